@@ -1,0 +1,37 @@
+"""Quarterstep: a 3D platformer engine with exact classic collision and gravity of any shape.
+
+Importing it compiles nothing and loads neither OpenGL nor SDL.
+"""
+
+from quarterstep import gravity
+from quarterstep.app import play
+from quarterstep.assets.mesh import Mesh
+from quarterstep.character.tuning import Tuning
+from quarterstep.collision.surface_types import SurfaceType
+from quarterstep.errors import QuarterstepError
+from quarterstep.level.content import action
+from quarterstep.level.level import Level
+from quarterstep.level.loading import load, load_mesh
+from quarterstep.world import events
+from quarterstep.world.inputs import Input
+from quarterstep.world.replay import Replay
+from quarterstep.world.snapshot import Snapshot
+from quarterstep.world.world import World
+
+__all__ = [
+    "Input",
+    "Level",
+    "Mesh",
+    "QuarterstepError",
+    "Replay",
+    "Snapshot",
+    "SurfaceType",
+    "Tuning",
+    "World",
+    "action",
+    "events",
+    "gravity",
+    "load",
+    "load_mesh",
+    "play",
+]

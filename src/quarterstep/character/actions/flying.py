@@ -1,0 +1,324 @@
+"""Jumps, falls and everything else in the air."""
+
+import numpy as np
+
+from quarterstep.character.actions.motion import bank_in_air, bounce_back, face_off_wall, steer_in_air, turn_round
+from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
+from quarterstep.character.body import (
+    HEIGHT,
+    WEDGE,
+    Body,
+    Button,
+    Death,
+    Mark,
+    Sense,
+    Stage,
+    doom,
+    set_speed,
+    take_damage,
+)
+from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
+from quarterstep.character.floors import is_slippery
+from quarterstep.character.steps.results import Air, Grab
+from quarterstep.character.steps.shared import air_step, shift_to
+from quarterstep.collision.geometry import TerrainType
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.angles import cos, sin
+from quarterstep.numeric.kernels import f32, kernel
+from quarterstep.numeric.scalars import approach, wrap16
+
+FEET_FIRST, HEAD_FIRST, BUTT_FIRST = 0, 1, 2  # The variants of `BURIED`.
+
+_NO_ATTACK, _DIVES, _KICKS_OR_DIVES = 0, 1, 2
+_GRAB_ANY = Grab.LEDGE | Grab.CEILING
+
+# From `JUMP` to `FALL`: the landing, what can be grabbed, and what the attack button does.
+_LEAPS = np.array(
+    [
+        (After.JUMP, _GRAB_ANY, _KICKS_OR_DIVES),
+        (After.DOUBLE_JUMP, _GRAB_ANY, _KICKS_OR_DIVES),
+        (After.TRIPLE_JUMP, Grab.NOTHING, _DIVES),
+        (After.BACKFLIP, Grab.NOTHING, _NO_ATTACK),
+        (After.SIDE_FLIP, Grab.LEDGE, _DIVES),
+        (After.LONG_JUMP, Grab.LEDGE, _NO_ATTACK),
+        (After.JUMP, Grab.LEDGE, _DIVES),
+        (After.FALL, Grab.LEDGE, _DIVES),
+    ],
+    np.int32,
+)
+
+
+@kernel
+def _gets_buried(body: Body, stage: Stage) -> bool:
+    soft = stage.space.terrain_type == TerrainType.SNOW or stage.space.terrain_type == TerrainType.SAND
+    if not soft or body.floor.traits & (Trait.BURNS | Trait.HARD | Trait.DYNAMIC | Trait.SAND):
+        return False
+    return body.peak_height - body.y > 1000.0 and body.floor.ny >= 0.8660254
+
+
+@kernel
+def _crashes(body: Body, stage: Stage, forward: int) -> bool:
+    """Take any fall damage. True if it knocks the character down."""
+    drop = body.peak_height - body.y
+    if not body.vy < -55.0:
+        return False
+    if drop > stage.tuning.hard_fall_height:
+        take_damage(body, 4)
+        return switch_now(body, Action.KNOCKBACK, Knock.HARD | Knock.HURT | forward)
+    if drop > stage.tuning.fall_damage_height and not is_slippery(body, stage):
+        take_damage(body, 2)
+        body.squash_timer = 30
+    return False
+
+
+@kernel
+def _lands_safely(body: Body, stage: Stage, way_in: int) -> bool:
+    """False if the landing has started an action of its own."""
+    if _gets_buried(body, stage):
+        return switch_next_tick(body, Action.BURIED, way_in)
+    return not _crashes(body, stage, Knock.FORWARD if way_in == HEAD_FIRST else 0)
+
+
+@kernel
+def touch_down(body: Body, stage: Stage, after: int) -> bool:
+    """Land on the feet."""
+    return _lands_safely(body, stage, FEET_FIRST) and switch_next_tick(body, Action.LAND, after)
+
+
+@kernel
+def _burns_on_wall(body: Body, stage: Stage, result: int) -> bool:
+    """The last outcome that an action looks for."""
+    if result == Air.HIT_LAVA:
+        burn(body, stage, True)
+    return False
+
+
+@kernel
+def _drop_back(body: Body) -> bool:
+    if body.speed >= 38.0:
+        return rebound(body)
+    body.vy = min(body.vy, 0.0)
+    if body.speed > 8.0:
+        set_speed(body, -8.0)
+    return take_off(body, Action.DROP_BACK, 0)
+
+
+@kernel
+def leap(body: Body, stage: Stage) -> bool:
+    """All the plain jumps, and the fall."""
+    kind, long = body.action - Action.JUMP, body.action == Action.LONG_JUMP
+    if body.pressed & Button.ATTACK and _LEAPS[kind, 2] != _NO_ATTACK:
+        return air_kick(body) if _LEAPS[kind, 2] == _KICKS_OR_DIVES and body.speed <= 28.0 else dive(body, stage)
+    if body.pressed & Button.CROUCH and not long:
+        return take_off(body, Action.GROUND_POUND, 0)
+
+    lasted(body, 0)
+    steer_in_air(body, stage)
+    result = air_step(body, stage, _LEAPS[kind, 1])
+    if result == Air.LANDED:
+        return touch_down(body, stage, body.variant if long else _LEAPS[kind, 0])
+    if result == Air.GRABBED_LEDGE:
+        return switch_next_tick(body, Action.LEDGE_HANG, 0)
+    if result == Air.GRABBED_CEILING:
+        return switch_next_tick(body, Action.CEILING_GRAB, 0)
+    if result == Air.HIT_WALL:
+        if not body.speed > 16.0:
+            set_speed(body, 0.0)
+        elif body.wall.index >= 0:
+            face_off_wall(body)
+            take_off(body, Action.WALL_CONTACT, 0)
+        else:
+            _drop_back(body)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def wall_contact(body: Body, stage: Stage) -> bool:
+    """The one tick on which a wall kick keeps all the speed."""
+    if body.pressed & Button.JUMP:
+        turn_round(body)
+        return launch(body, stage, Action.WALL_KICK)
+    body.wall_kick_timer = stage.tuning.wall_kick_ticks
+    return _drop_back(body)
+
+
+@kernel
+def tumble(body: Body, stage: Stage) -> bool:
+    """Drop back from a wall, or be knocked through the air. A wall kick is on offer for a moment."""
+    if body.pressed & Button.JUMP and body.wall_kick_timer and body.previous == Action.WALL_CONTACT:
+        turn_round(body)
+        return launch(body, stage, Action.WALL_KICK)
+    knocked, forward = body.action == Action.AIR_KNOCKBACK, body.variant & Knock.FORWARD
+    speed = body.speed if not knocked else 16.0 if forward else -16.0
+    set_speed(body, speed)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED and not knocked:
+        return touch_down(body, stage, After.FALL)
+    if result == Air.LANDED and _lands_safely(body, stage, FEET_FIRST):
+        strength = Knock.HARD if body.variant & Knock.STRENGTH == Knock.HARD else Knock.MEDIUM
+        return switch_next_tick(body, Action.KNOCKBACK, strength | body.variant & ~Knock.STRENGTH)
+    if result == Air.HIT_WALL:
+        face_off_wall(body)
+        turn_round(body)
+        body.vy = min(body.vy, 0.0)
+        set_speed(body, -speed)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def steep_jump(body: Body, stage: Stage) -> bool:
+    if body.pressed & Button.ATTACK:
+        return dive(body, stage)
+    set_speed(body, 0.98 * body.speed)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED and _lands_safely(body, stage, FEET_FIRST):
+        return not slip(body) if body.speed < 0.0 else switch_next_tick(body, Action.LAND, After.JUMP)
+    if result == Air.HIT_WALL:
+        set_speed(body, 0.0)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def water_jump(body: Body, stage: Stage) -> bool:
+    if body.speed < 15.0:
+        set_speed(body, 15.0)
+    result = air_step(body, stage, Grab.LEDGE)
+    if result == Air.LANDED:
+        return switch_next_tick(body, Action.LAND, After.JUMP)
+    if result == Air.GRABBED_LEDGE:
+        return switch_next_tick(body, Action.LEDGE_HANG, 0)
+    if result == Air.HIT_WALL:
+        set_speed(body, 15.0)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def _land_sliding(body: Body, action: int, ticks: int) -> bool:
+    """Go on into a slide whose clock has already run for `ticks`."""
+    switch_next_tick(body, action, 0)
+    body.timer = ticks
+    return False
+
+
+@kernel
+def diving(body: Body, stage: Stage) -> bool:
+    lasted(body, 0)
+    steer_in_air(body, stage)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.NONE and body.vy < 0.0:
+        body.pitch = max(body.pitch - 0x200, -0x2AAA)
+    elif result == Air.LANDED or result == Air.HIT_WALL:
+        body.pitch = 0
+    if result == Air.LANDED and _lands_safely(body, stage, HEAD_FIRST):
+        return _land_sliding(body, Action.DIVE_SLIDE, body.timer)
+    if result == Air.HIT_WALL:
+        bounce_back(body)
+        rebound(body)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def hop(body: Body, stage: Stage) -> bool:
+    """The rollout and the air kick."""
+    kicks = body.action == Action.AIR_KICK
+    if not lasted(body, 10) and body.timer >= 2 and kicks:
+        body.marks |= Mark.KICKING
+    steer_in_air(body, stage)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED:
+        return touch_down(body, stage, After.FALL) if kicks else switch_next_tick(body, Action.RECOVER, After.FALL)
+    if result == Air.HIT_WALL:
+        set_speed(body, 0.0)
+    return False if kicks else _burns_on_wall(body, stage, result)
+
+
+@kernel
+def sled(body: Body, stage: Stage) -> bool:
+    """The slide kick, and a butt slide that has left the ground. Both bounce once. The variant counts all the ticks."""
+    kicks = body.action == Action.SLIDE_KICK
+    body.variant = min(body.variant + 1, 1000)
+    if lasted(body, 31) and body.y - body.floor_height > 500.0:
+        return fall(body)
+    if kicks:
+        steer_in_air(body, stage)
+    else:
+        bank_in_air(body, stage)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED:
+        if body.phase or body.vy >= 0.0 or not (kicks or body.floor.ny >= 0.9848077):
+            return _land_sliding(body, Action.SLIDE_KICK_SLIDE if kicks else Action.BUTT_SLIDE, body.variant * kicks)
+        body.vy, body.phase = -body.vy / 2.0, 1
+        if kicks:
+            body.timer = 0
+    elif result == Air.HIT_WALL:
+        rebound(body)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def ground_pound(body: Body, stage: Stage) -> bool:
+    if not lasted(body, 16):
+        rise = f32(22 - 2 * body.timer)
+        if rise > 0.0 and body.y + rise + HEIGHT < body.ceiling_height:
+            shift_to(body, stage, body.x, body.y + rise, body.z)
+            body.peak_height = body.safe_y = body.y
+        body.vy = -stage.tuning.pound_speed
+        set_speed(body, 0.0)
+        return False
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED and _lands_safely(body, stage, BUTT_FIRST):
+        return switch_next_tick(body, Action.POUND_IMPACT, 0)
+    if result == Air.HIT_WALL:
+        set_speed(body, -16.0)
+        rebound(body)
+    return False
+
+
+@kernel
+def _steer_scorched(body: Body) -> None:
+    if body.senses & Sense.STEERING:
+        push, bearing = body.push / 32.0, body.wanted_yaw - body.yaw
+        body.speed += cos(bearing) * push
+        body.yaw = wrap16(int(f32(body.yaw) + sin(bearing) * push * 1024.0))
+        if body.speed < 0.0:
+            turn_round(body)
+            body.speed = -body.speed
+        if body.speed > 32.0:
+            body.speed -= 2.0
+    else:
+        body.speed = approach(body.speed, 0.0, 0.35, 0.35)
+    set_speed(body, body.speed)
+
+
+@kernel
+def lava_boost(body: Body, stage: Stage) -> bool:
+    """Fly up from lava, and bounce twice on safe ground. The phase counts the bounces."""
+    _steer_scorched(body)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED and body.floor.traits & Trait.BURNS:
+        take_damage(body, 3)
+        body.vy, body.phase = stage.tuning.lava_boost_speed, 0
+    elif result == Air.LANDED and body.phase < 2 and body.vy < 0.0:
+        body.vy, body.phase = -body.vy * 0.4, body.phase + 1
+        set_speed(body, body.speed * 0.5)
+    elif result == Air.LANDED:
+        switch_next_tick(body, Action.RECOVER, After.LAVA_BOOST)
+    elif result == Air.HIT_WALL:
+        face_off_wall(body)
+        turn_round(body)
+    if body.health < WEDGE:
+        doom(body, Death.HURT, 48)
+    return _burns_on_wall(body, stage, result)
+
+
+@kernel
+def updraft(body: Body, stage: Stage) -> bool:
+    """Ride a vertical wind."""
+    lasted(body, 0)
+    steer_in_air(body, stage)
+    result = air_step(body, stage, Grab.NOTHING)
+    if result == Air.LANDED:
+        return switch_next_tick(body, Action.DIVE_SLIDE, 0)
+    if result == Air.HIT_WALL:
+        set_speed(body, -16.0)
+    return False

@@ -1,0 +1,1 @@
+"""Steps move the character through the level. Actions call `steps.shared`, which picks the rules."""

@@ -1,0 +1,244 @@
+"""The steps under classic rules, exact to the bit."""
+
+from quarterstep.character.body import HEIGHT, Body, Contact, Power, Sense, Stage, clear_contact, heading
+from quarterstep.character.catalog import Does
+from quarterstep.character.steps.results import Air, Grab, Ground, Hang, Water, wall_in_air, wall_on_ground
+from quarterstep.collision.classic.dynamic import Platform, carry
+from quarterstep.collision.classic.grid import surface_at
+from quarterstep.collision.classic.queries import find_ceiling, find_floor, find_level, find_walls
+from quarterstep.collision.surface_types import Grip, Trait
+from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, angle_of
+from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.scalars import wrap16
+
+WATER_PLANE = -2
+
+Probe = tuple[int, float, int, float]  # A floor, its height, a ceiling and its height.
+
+
+@kernel
+def remember(contact: Contact, stage: Stage, index: int) -> None:
+    if index < 0:
+        clear_contact(contact)
+        if index == WATER_PLANE:
+            contact.index, contact.type, contact.traits = WATER_PLANE, 0x13, Grip.VERY_SLIPPERY
+        return
+    surface = surface_at(stage.space.grid, index)
+    contact.index, contact.type, contact.traits, contact.owner = index, surface.type, surface.traits, surface.owner
+    contact.nx, contact.ny, contact.nz = surface.nx, surface.ny, surface.nz
+    contact.flow, contact.calm = wrap16(surface.force << 8), (surface.force >> 8) & 3
+
+
+@kernel
+def _adopt(body: Body, stage: Stage, floor: int, height: float) -> None:
+    remember(body.floor, stage, floor)
+    body.floor_height = height
+
+
+@kernel
+def floor_at(stage: Stage, x: float, y: float, z: float) -> tuple[int, float]:
+    return find_floor(stage.space.grid, x, y, z, Trait.CAMERA_ONLY, False)
+
+
+@kernel
+def push_out(body: Body, stage: Stage, x: float, y: float, z: float, radius: float) -> tuple[float, float, int]:
+    """A point's x and z pushed out of walls, and the last wall recorded."""
+    skip = Trait.CAMERA_ONLY | (Trait.VANISH_PASSES if body.powers & Power.VANISH else 0)
+    find_walls(stage.space.grid, stage.walls, x, y, z, radius, skip)
+    return stage.walls.x, stage.walls.z, stage.walls.last
+
+
+@kernel
+def _probe(stage: Stage, x: float, y: float, z: float) -> Probe:
+    floor, floor_height = floor_at(stage, x, y, z)
+    # Quirk(exposed-ceilings): the ceiling is sought from the floor, so one with no floor over it blocks at any height.
+    ceiling, ceiling_height = find_ceiling(stage.space.grid, x, floor_height + 80.0, z, Trait.CAMERA_ONLY)
+    return floor, floor_height, ceiling, ceiling_height
+
+
+@kernel
+def _probe_with_water(body: Body, stage: Stage, x: float, y: float, z: float) -> Probe:
+    floor, floor_height, ceiling, ceiling_height = _probe(stage, x, y, z)
+    if body.does & Does.WALKS_ON_WATER and floor >= 0:
+        level = find_level(stage.space.grid, x, z, False)
+        if floor_height < level:
+            floor, floor_height = WATER_PLANE, level
+    return floor, floor_height, ceiling, ceiling_height
+
+
+@kernel
+def ride(body: Body, stage: Stage) -> None:
+    """Move with the platform that the last tick ended on."""
+    if body.platform >= 0:
+        platform = Platform.at(stage.space.platforms, body.platform)
+        body.x, body.y, body.z = carry(platform, body.x, body.y, body.z)
+        body.yaw = wrap16(body.yaw + platform.yaw_rate)
+
+
+@kernel
+def board(body: Body, stage: Stage) -> None:
+    """Note the platform underfoot at the end of a tick."""
+    body.platform = -1
+    if stage.space.grid.link_count:
+        floor, height = floor_at(stage, body.x, body.y, body.z)
+        if floor >= 0 and abs(body.y - height) < 4.0:
+            body.platform = surface_at(stage.space.grid, floor).owner
+
+
+@kernel
+def classic_look_around(body: Body, stage: Stage) -> None:
+    """Remember the floor, ceiling and water here."""
+    floor, floor_height, ceiling, body.ceiling_height = _probe(stage, body.x, body.y, body.z)
+    _adopt(body, stage, floor, floor_height)
+    remember(body.ceiling, stage, ceiling)
+    body.water_level = find_level(stage.space.grid, body.x, body.z, False)
+    body.senses = Sense.LOST if floor < 0 else 0
+    if floor >= 0 and body.y < find_level(stage.space.grid, body.x, body.z, True) - 100.0:
+        body.senses = Sense.IN_GAS
+
+
+@kernel
+def classic_start_frame(body: Body, stage: Stage) -> None:
+    x, z, _ = push_out(body, stage, body.x, body.y + 60.0, body.z, 50.0)
+    body.x, body.z, _ = push_out(body, stage, x, body.y + 30.0, z, 24.0)
+    classic_look_around(body, stage)
+    if body.floor.index < 0:
+        body.x, body.y, body.z = body.safe_x, body.safe_y, body.safe_z
+        classic_look_around(body, stage)
+
+
+@kernel
+def classic_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
+    """A quarter of a ground step: its result, and whether the step goes on."""
+    # Quirk(tunnelling): only the end point is tested, so a quarter longer than twice the radius can cross a wall.
+    x, y, z = body.x + body.floor.ny * (body.vx / 4.0), body.y, body.z + body.floor.ny * (body.vz / 4.0)
+    x, z, _ = push_out(body, stage, x, y + 30.0, z, 24.0)
+    x, z, wall = push_out(body, stage, x, y + 60.0, z, 50.0)
+    remember(body.wall, stage, wall)
+    floor, floor_height, _, ceiling_height = _probe_with_water(body, stage, x, y, z)
+    leaves = y > floor_height + 100.0
+    if not leaves:
+        y = floor_height
+    if floor == -1 or y + HEIGHT >= ceiling_height:
+        return Ground.HIT_WALL, False
+    body.x, body.y, body.z = x, y, z
+    _adopt(body, stage, floor, floor_height)
+    return (Ground.LEFT, False) if leaves else (wall_on_ground(body), True)
+
+
+@kernel
+def _move_vertically(body: Body, y: float) -> int:
+    """What is left of a quarter whose destination is out of bounds or under a ceiling."""
+    if y <= body.floor_height:
+        body.y = body.floor_height
+        return Air.LANDED
+    body.y = y
+    return Air.HIT_WALL
+
+
+@kernel
+def _grab_ledge(body: Body, stage: Stage, wall: int, x: float, y: float, z: float) -> bool:
+    surface = surface_at(stage.space.grid, wall)
+    x, z = x - surface.nx * 60.0, z - surface.nz * 60.0
+    # Quirk(glitchy-ledge-grab): the search starts 160 up and reaches 78 more, so it can pick a floor 238 above.
+    floor, height = floor_at(stage, x, y + HEIGHT, z)
+    if floor < 0 or not height - y > 100.0:
+        return False
+    body.x, body.y, body.z = x, height, z
+    _adopt(body, stage, floor, height)
+    body.floor_angle = heading(body.floor)
+    body.pitch, body.yaw = 0, wrap16(angle_of(surface.nz, surface.nx) + HALF_TURN)
+    return True
+
+
+@kernel
+def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
+    # Quirk(stale-wall-result): each quarter forgets the wall, although the step may report an earlier quarter's hit.
+    clear_contact(body.wall)
+    aim_x, y, aim_z = body.x + body.vx / 4.0, body.y + body.vy / 4.0, body.z + body.vz / 4.0
+    x, z, upper = push_out(body, stage, aim_x, y + 150.0, aim_z, 50.0)
+    x, z, lower = push_out(body, stage, x, y + 30.0, z, 50.0)
+    floor, floor_height, _, ceiling_height = _probe_with_water(body, stage, x, y, z)
+    if floor == -1:
+        return _move_vertically(body, y)
+    if y <= floor_height:
+        # Quirk(pedro-spots): a gap too low to enter still counts as a landing, at the old x and z.
+        if ceiling_height - floor_height > HEIGHT:
+            body.x, body.z = x, z
+            _adopt(body, stage, floor, floor_height)
+        body.y = floor_height
+        return Air.LANDED
+    if y + HEIGHT > ceiling_height:
+        if not body.vy >= 0.0:
+            return _move_vertically(body, y)
+        body.vy = 0.0
+        # Quirk(stale-ceiling): this is the ceiling from the start of the tick, not the one just hit.
+        return Air.GRABBED_CEILING if grabs & Grab.CEILING and body.ceiling.traits & Trait.HANGABLE else Air.NONE
+    at_ledge = grabs & Grab.LEDGE != 0 and lower >= 0 and upper < 0
+    if at_ledge and body.vy <= 0.0 and (x - aim_x) * body.vx + (z - aim_z) * body.vz <= 0.0:
+        if _grab_ledge(body, stage, lower, x, y, z):
+            return Air.GRABBED_LEDGE
+    body.x, body.y, body.z = x, y, z
+    _adopt(body, stage, floor, floor_height)
+    if at_ledge:
+        return Air.NONE
+    remember(body.wall, stage, upper if upper >= 0 else lower)
+    return wall_in_air(body)
+
+
+@kernel
+def classic_swim_to(body: Body, stage: Stage, x: float, y: float, z: float) -> int:
+    x, z, wall = push_out(body, stage, x, y + 10.0, z, 110.0)
+    floor, floor_height, _, ceiling_height = _probe(stage, x, y, z)
+    if floor < 0:
+        return Water.CANCELLED
+    if y >= floor_height and ceiling_height - y >= HEIGHT:
+        result = Water.HIT_WALL if wall >= 0 else Water.NONE
+    elif ceiling_height - floor_height < HEIGHT:
+        return Water.CANCELLED
+    elif y >= floor_height:
+        # Quirk(ceiling-down-warp): however far below the ceiling is, the swimmer is put under it.
+        y, result = ceiling_height - HEIGHT, Water.HIT_CEILING
+    else:
+        y, result = floor_height, Water.HIT_FLOOR
+    body.x, body.y, body.z = x, y, z
+    _adopt(body, stage, floor, floor_height)
+    return result
+
+
+@kernel
+def classic_hang_to(body: Body, stage: Stage, x: float, z: float) -> int:
+    x, z, wall = push_out(body, stage, x, body.y + 50.0, z, 50.0)
+    remember(body.wall, stage, wall)
+    floor, floor_height, ceiling, ceiling_height = _probe(stage, x, body.y, z)
+    rise = ceiling_height - (body.y + HEIGHT)
+    if floor < 0:
+        return Hang.BLOCKED
+    if ceiling < 0:
+        return Hang.LET_GO
+    if ceiling_height - floor_height <= HEIGHT:
+        return Hang.BLOCKED
+    if not surface_at(stage.space.grid, ceiling).traits & Trait.HANGABLE or rise > 30.0:
+        return Hang.LET_GO
+    if rise < -30.0:
+        return Hang.BLOCKED
+    body.x, body.y, body.z = x, body.ceiling_height - HEIGHT, z
+    _adopt(body, stage, floor, floor_height)
+    remember(body.ceiling, stage, ceiling)
+    body.ceiling_height = ceiling_height
+    return Hang.MOVED
+
+
+@kernel
+def classic_lower_onto_ledge(body: Body, stage: Stage) -> bool:
+    x, z, wall = push_out(body, stage, body.x, body.y - 10.0, body.z, 10.0)
+    if wall < 0:
+        return False
+    surface = surface_at(stage.space.grid, wall)
+    floor, height = floor_at(stage, x, body.y, z)
+    outward = angle_of(surface.nz, surface.nx)
+    if floor < 0 or not body.y - height > HEIGHT or angle_between(outward, body.yaw) >= QUARTER_TURN:
+        return False
+    body.x, body.z = x - 20.0 * surface.nx, z - 20.0 * surface.nz
+    body.pitch, body.yaw = 0, wrap16(outward + HALF_TURN)
+    return True

@@ -1,0 +1,93 @@
+"""The numbers that decide how the character feels."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from quarterstep.errors import QuarterstepError, integer, number
+from quarterstep.numeric.records import F32, I32, Record
+
+_DIVISORS = ("run_speed", "run_drag", "gravity", "terminal_speed")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """Speeds are units per tick, accelerations units per tick squared, and times ticks, at 30 ticks a second.
+
+    The defaults are the classic character's. Change some with `Tuning(jump_speed=50)`.
+    """
+
+    run_speed: float = 32
+    """The speed wanted at full stick."""
+    start_speed: float = 8
+    """What a walk starts at, if the stick asks for as much."""
+    run_acceleration: float = 1.1
+    run_drag: float = 43
+    """Acceleration falls by speed / run_drag. Both are scaled to suit a `run_speed` above 32."""
+    top_speed: float = 48
+    """The limit of running downhill, a dive and a long jump's launch. It is never below `run_speed`."""
+    slow_floor_speed: float = 24
+    crawl_share: float = 0.1
+    """The part of the wanted speed at which to crawl."""
+    turn_rate: float = 11.25
+    """Degrees per tick, on the ground."""
+    braking: float = 2
+    """Multiplies the floor's own braking: 2 on ordinary ground."""
+    skid_speed: float = 16
+    """From this speed, letting go brakes and reversing the stick skids."""
+    dive_speed: float = 29
+    """From this speed, an attack on the ground is a dive."""
+    dive_boost: float = 15
+    slide_top_speed: float = 100
+
+    gravity: float = 4
+    """Long jumps and slide kicks have half of it, and lava boosts 80%."""
+    terminal_speed: float = 75
+    air_drag: float = 0.35
+    air_acceleration: float = 1.5
+    air_sidestep: float = 10
+    jump_speed: float = 42
+    double_jump_speed: float = 52
+    triple_jump_speed: float = 69
+    flip_speed: float = 62
+    """Of the backflip and the side flip."""
+    wall_kick_speed: float = 62
+    long_jump_speed: float = 30
+    long_jump_boost: float = 1.5
+    """Multiplies the forward speed."""
+    rollout_speed: float = 30
+    run_to_lift: float = 0.25
+    """The part of the forward speed that is added to a single or double jump."""
+    jump_cut_speed: float = 20
+    """Letting go of jump while rising faster than this quarters the speed."""
+    triple_jump_run: float = 20
+    """The forward speed that a triple jump needs."""
+    chain_ticks: int = 5
+    """How long after a landing the next jump of a chain is on offer."""
+    wall_kick_ticks: int = 5
+    pound_speed: float = 50
+
+    swim_top_speed: float = 28
+    flutter_speed: float = 12
+    lava_boost_speed: float = 84
+    fall_damage_height: float = 1150
+    hard_fall_height: float = 3000
+    breath_drain: int = 1
+    """Health lost each tick under water, of 2176; three times as much in snow."""
+    invulnerable_ticks: int = 30
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            what, value = f"tuning value {field.name}", getattr(self, field.name)
+            if field.type is int:
+                integer(what, value, 0, 100_000)
+            elif number(what, value, 0, 1e9 if field.name.endswith("height") else 2000) < 0.01:
+                if field.name in _DIVISORS:
+                    raise QuarterstepError(f"{what} must be at least 0.01, not {value!r}")
+
+
+if TYPE_CHECKING:
+    TuningRow = Tuning
+else:
+    _hints = {field.name: I32 if field.type is int else F32 for field in dataclasses.fields(Tuning)}
+    TuningRow = type("TuningRow", (Record,), {"__annotations__": _hints})

@@ -1,0 +1,1 @@
+"""Surfaces and the queries on them, under classic and free rules."""

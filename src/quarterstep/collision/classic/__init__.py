@@ -1,0 +1,1 @@
+"""Classic collision: the reference's answers bit for bit, quirks included."""

@@ -1,0 +1,202 @@
+"""Floor, ceiling, wall, water and gas queries under classic rules.
+
+`skip` is a mask of traits: a surface that has any of them is not there.
+"""
+
+from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, Link, Lists, list_number, surface_at
+from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.kernels import f32, kernel
+from quarterstep.numeric.records import F32, I32, Int, Record
+from quarterstep.numeric.scalars import truncate16, wrap32
+
+NO_FLOOR = f32(-11000)
+NO_CEILING = f32(20000)
+NO_WATER = f32(-11000)
+REACH = f32(78)  # How far on the wrong side of a floor or ceiling a point still finds it.
+MAX_RADIUS = f32(200)
+
+
+class Box(Record):
+    """A water or gas box."""
+
+    id: I32
+    x1: F32
+    z1: F32
+    x2: F32
+    z2: F32
+    level: F32
+
+
+class Push(Record):
+    """The answer of a wall query."""
+
+    x: F32
+    z: F32
+    count: I32
+    wall0: I32
+    wall1: I32
+    wall2: I32
+    wall3: I32
+    last: I32  # The last wall recorded, or -1.
+
+
+@kernel
+def _edge_test(edge: Edge, x: int, z: int) -> int:
+    return wrap32(int(edge.per_x) * x + int(edge.per_z) * z + int(edge.constant))
+
+
+@kernel
+def _height_if_hit(surface: Surface, kind: int, x: int, y: int, z: int, skip: int) -> tuple[bool, float]:
+    first, second = _edge_test(surface.edge1, x, z), _edge_test(surface.edge2, x, z)
+    third = _edge_test(surface.edge3, x, z)
+    outside = (first | second | third) < 0 if kind == Kind.FLOOR else (-first | -second | -third) < 0
+    if outside or surface.traits & skip:
+        return False, 0.0
+    # Quirk(stair-stepped-slopes): the height is taken at the truncated point.
+    height = -(f32(x) * surface.nx + surface.nz * f32(z) + surface.offset) / surface.ny
+    return (f32(y) >= height - REACH if kind == Kind.FLOOR else f32(y) <= height + REACH), height
+
+
+@kernel
+def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
+    number = list_number(grid.fine, grid.bounds, kind, x, z)
+    place, end = int(Int.at(grid.fine.starts, number).value), int(Int.at(grid.fine.starts, number + 1).value)
+    while place < end:
+        index = int(Int.at(grid.fine.items, place).value)
+        hit, height = _height_if_hit(Surface.at(grid.statics, index), kind, x, y, z, skip)
+        if hit:
+            return index, height
+        place += 1
+    return -1, none
+
+
+@kernel
+def _first_link(grid: Grid, kind: int, x: int, z: int) -> int:
+    if grid.link_count == 0:
+        return -1
+    return Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z)).value
+
+
+@kernel
+def _first_dynamic(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
+    place = _first_link(grid, kind, x, z)
+    while place >= 0:
+        link = Link.at(grid.links, place)
+        hit, height = _height_if_hit(surface_at(grid, link.surface), kind, x, y, z, skip)
+        if hit:
+            return int(link.surface), height
+        place = int(link.next)
+    return -1, none
+
+
+@kernel
+def _outside(grid: Grid, x: int, z: int) -> bool:
+    return max(abs(x), abs(z)) >= grid.bounds
+
+
+@kernel
+def find_floor(grid: Grid, x: float, y: float, z: float, skip: int, intangible: bool) -> tuple[int, float]:
+    """The id and height of the floor at a point, or -1 and `NO_FLOOR`."""
+    # Quirk(parallel-universes): the point wraps at 16 bits, so floors and ceilings repeat every 65536 units.
+    ix, iy, iz = truncate16(x), truncate16(y), truncate16(z)
+    if _outside(grid, ix, iz):
+        return -1, NO_FLOOR
+    index, height = _first_static(grid, Kind.FLOOR, ix, iy, iz, skip, NO_FLOOR)
+    if index >= 0 and not intangible and Surface.at(grid.statics, index).traits & Trait.INTANGIBLE:
+        # Quirk(intangible-over-nothing): with nothing below, the height stays although there is no surface.
+        index, height = _first_static(grid, Kind.FLOOR, ix, int(height - 200.0), iz, skip, height)
+    moving, moving_height = _first_dynamic(grid, Kind.FLOOR, ix, iy, iz, skip, NO_FLOOR)
+    # Quirk(height-limits): "none" competes too, so it beats a static floor below -11000.
+    return (moving, moving_height) if moving_height > height else (index, height)
+
+
+@kernel
+def find_ceiling(grid: Grid, x: float, y: float, z: float, skip: int) -> tuple[int, float]:
+    """The id and height of the ceiling at a point, or -1 and `NO_CEILING`."""
+    ix, iy, iz = truncate16(x), truncate16(y), truncate16(z)
+    if _outside(grid, ix, iz):
+        return -1, NO_CEILING
+    index, height = _first_static(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
+    moving, moving_height = _first_dynamic(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
+    return (moving, moving_height) if moving_height < height else (index, height)
+
+
+@kernel
+def _within_outline(wall: Surface, x: float, y: float, z: float) -> bool:
+    # Quirk(seam-gaps): float tests, along different axes, let a point miss both walls at a seam or hit both.
+    if wall.traits & Trait.X_FACING:
+        u, u1, u2, u3, facing = -z, f32(-wall.a.z), f32(-wall.b.z), f32(-wall.c.z), wall.nx
+    else:
+        u, u1, u2, u3, facing = x, f32(wall.a.x), f32(wall.b.x), f32(wall.c.x), wall.nz
+    y1, y2, y3 = f32(wall.a.y), f32(wall.b.y), f32(wall.c.y)
+    first = (y1 - y) * (u2 - u1) - (u1 - u) * (y2 - y1)
+    second = (y2 - y) * (u3 - u2) - (u2 - u) * (y3 - y2)
+    third = (y3 - y) * (u1 - u3) - (u3 - u) * (y1 - y3)
+    if facing > 0.0:
+        return first <= 0.0 and second <= 0.0 and third <= 0.0
+    return first >= 0.0 and second >= 0.0 and third >= 0.0
+
+
+@kernel
+def _try_wall(push: Push, wall: Surface, index: int, x: float, y: float, z: float, radius: float, skip: int) -> None:
+    if not wall.lower <= y <= wall.upper:
+        return
+    distance = wall.nx * x + wall.ny * y + wall.nz * z + wall.offset
+    if not -radius <= distance <= radius or wall.traits & skip or not _within_outline(wall, x, y, z):
+        return
+    # Quirk(wall-overlap-push): every wall of a pass is tested from the same point, so overlaps push twice.
+    push.x += wall.nx * (radius - distance)
+    push.z += wall.nz * (radius - distance)
+    push.count += 1
+    if push.count > 4:
+        return  # Quirk(four-wall-limit): later walls push but are not recorded.
+    push.last = index
+    if push.count == 1:
+        push.wall0 = index
+    elif push.count == 2:
+        push.wall1 = index
+    elif push.count == 3:
+        push.wall2 = index
+    else:
+        push.wall3 = index
+
+
+@kernel
+def _static_walls(grid: Grid, lists: Lists, push: Push, number: int, y: float, radius: float, skip: int) -> None:
+    x, z = push.x, push.z
+    place, end = int(Int.at(lists.starts, number).value), int(Int.at(lists.starts, number + 1).value)
+    while place < end:
+        index = int(Int.at(lists.items, place).value)
+        _try_wall(push, Surface.at(grid.statics, index), index, x, y, z, radius, skip)
+        place += 1
+
+
+@kernel
+def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: float, skip: int) -> None:
+    """Push a point out of the walls within `radius` of it, and leave the answer in `push`."""
+    push.x, push.z, push.count, push.last = x, z, 0, -1
+    ix, iz = truncate16(x), truncate16(z)
+    if _outside(grid, ix, iz):
+        return
+    radius = min(radius, MAX_RADIUS)
+    place = _first_link(grid, Kind.WALL, ix, iz)
+    while place >= 0:
+        link = Link.at(grid.links, place)
+        _try_wall(push, surface_at(grid, link.surface), link.surface, x, y, z, radius, skip)
+        place = int(link.next)
+    # The fine index only holds for a point that is really in its cell: not pushed, and not wrapped.
+    indexed = radius <= INDEXED_RADIUS and push.count == 0 and max(abs(x), abs(z)) < 32768.0
+    lists = grid.fine if indexed else grid.cells
+    _static_walls(grid, lists, push, list_number(lists, grid.bounds, Kind.WALL, ix, iz), y, radius, skip)
+
+
+@kernel
+def find_level(grid: Grid, x: float, z: float, gas: bool) -> float:
+    """The height of the water, or of the gas, at a point; `NO_WATER` if there is none."""
+    for index in range(grid.box_count):
+        box = Box.at(grid.boxes, index)
+        fits = box.id >= 50 and box.id % 10 == 0 if gas else box.id < 50
+        if fits and box.x1 < x < box.x2 and box.z1 < z < box.z2:
+            return box.level
+    return NO_WATER

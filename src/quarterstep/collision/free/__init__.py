@@ -1,0 +1,1 @@
+"""Free collision: float64 triangles of any extent in bounding-volume hierarchies, with no built-in up."""

@@ -1,0 +1,176 @@
+"""What a level gives collision: its triangles and fluids, and the fixed indexes built from them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
+from quarterstep.collision.classic.surfaces import Surface, derive_all
+from quarterstep.collision.free.hierarchy import Node, Triangle, build_hierarchy
+from quarterstep.collision.surface_types import Trait, traits_of
+from quarterstep.errors import QuarterstepError
+from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.vectors import Vec
+
+BOUNDS = (8192, 16384, 32768)
+MAX_CELL_ENTRIES = 30_000_000
+_FINE_SIDE = 256
+_FINE_BUDGET = 8_000_000  # Fine cells are made larger for a level that would fill more entries than this.
+
+
+class TerrainType(IntEnum):
+    GRASS = 0
+    STONE = 1
+    SNOW = 2
+    SAND = 3
+    SPOOKY = 4
+    WATER = 5
+    SLIDE = 6
+
+
+class Pose(NamedTuple):
+    """Where a moving solid is. The rotation is pitch, yaw and roll in degrees."""
+
+    position: Vec = (0.0, 0.0, 0.0)
+    rotation: Vec = (0.0, 0.0, 0.0)
+    scale: Vec = (1.0, 1.0, 1.0)
+
+
+class Fluid(NamedTuple):
+    """A volume of water or gas: the box, or the ball, from -1 to 1 under a 4 x 4 matrix."""
+
+    matrix: Array
+    ball: bool
+    gas: bool
+
+
+class Tree(NamedTuple):
+    nodes: Array
+    triangles: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """Triangles that move together or not at all, with their surface ids."""
+
+    corners: Array  # (n, 3, 3) float64; whole numbers under classic rules.
+    types: Array
+    forces: Array
+    flows: Array  # (n, 3): the direction that the force stands for.
+    ids: Array
+    pose: Pose | None = None  # Where it starts, if it moves.
+
+    @property
+    def traits(self) -> Array:
+        return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.pose else 0)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The hierarchy over the triangles that have an area. Without any, it holds one that cannot be hit."""
+        a, b, c = self.corners.transpose(1, 0, 2)
+        sides = np.linalg.norm(b - a, axis=1) * np.linalg.norm(c - a, axis=1)
+        kept = np.flatnonzero(np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-12 * sides)
+        if not len(kept):
+            nodes = Node.zeros(1)
+            nodes["count"] = -1
+            return Tree(nodes, Triangle.zeros(1))
+        corners, boxes, nodes = self.corners[kept], Node.zeros(len(kept)), Node.zeros(2 * len(kept))
+        margin = 1e-6 + 1e-12 * np.abs(corners).max()
+        _fill(boxes["low"], corners.min(axis=1) - margin)
+        _fill(boxes["high"], corners.max(axis=1) + margin)
+        order = np.arange(len(kept), dtype=np.int32)
+        used = build_hierarchy.call(address_of(nodes), address_of(boxes), address_of(order), len(kept))
+        kept, triangles, trimmed = kept[order], Triangle.zeros(len(kept)), Node.zeros(used)
+        trimmed[:] = nodes[:used]
+        for corner, name in enumerate("abc"):
+            _fill(triangles[name], self.corners[kept, corner])
+        _fill(triangles["flow"], self.flows[kept])
+        triangles["index"], triangles["type"] = self.ids[kept], self.types[kept]
+        triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
+        return Tree(trimmed, triangles)
+
+    def classic_surfaces(self, owner: int = -1) -> Array:
+        """The triangles as classic surfaces whose planes are still to be derived."""
+        surfaces = Surface.zeros(len(self.corners))
+        for corner, name in enumerate("abc"):
+            _fill(surfaces[name], self.corners[:, corner])
+        surfaces["type"], surfaces["traits"], surfaces["owner"] = self.types, self.traits, owner
+        surfaces["force"] = self.forces
+        return surfaces
+
+
+def _fill(vectors: Array, values: Array) -> None:
+    vectors["x"], vectors["y"], vectors["z"] = values.T
+
+
+class StaticIndex:
+    """The fixed surfaces of a classic level, in their cells. `grid` is the record to copy."""
+
+    def __init__(self, solid: Solid, bounds: int) -> None:
+        self.surfaces = solid.classic_surfaces()
+        priorities = np.zeros(len(self.surfaces), np.int32)
+        derive_all.call(address_of(self.surfaces), len(self.surfaces), address_of(priorities))
+        order = np.argsort(-priorities, kind="stable").astype(np.int32)
+
+        self.grid = Grid.zeros(1)
+        grid = Grid.view(self.grid)
+        grid.bounds, grid.static_count, grid.statics = bounds, len(self.surfaces), address_of(self.surfaces)
+        self.starts: list[Array] = []
+        for lists, shift in ((grid.cells, CELL_SHIFT), (grid.fine, _fine_shift(solid.corners, bounds))):
+            lists.shift, lists.side = shift, 2 * bounds >> shift
+            self.starts.append(np.zeros(3 * lists.side**2 + 1, np.int32))
+            lists.starts = address_of(self.starts[-1])
+        list_statics.call(address_of(self.grid), address_of(order))
+        self.items: list[Array] = []
+        for lists, starts in zip((grid.cells, grid.fine), self.starts, strict=True):
+            self.items.append(np.zeros(int(starts.sum()) + 1, np.int32))
+            starts[1:] = np.cumsum(starts[:-1])
+            lists.items = address_of(self.items[-1])
+        list_statics.call(address_of(self.grid), address_of(order))
+
+
+def _fine_shift(corners: Array, bounds: int) -> int:
+    """The size of the fine cells, as a power of two. Refuses a level whose lists would be unreasonably long."""
+    extents = np.minimum(np.ptp(corners[:, :, ::2], axis=1) + 100, 2 * bounds) if len(corners) else np.zeros((0, 2))
+    for shift in range((2 * bounds // _FINE_SIDE).bit_length() - 1, CELL_SHIFT + 1):
+        entries = (extents / (1 << shift) + 1).prod(axis=1).sum()
+        if entries <= _FINE_BUDGET:
+            break
+    if entries > MAX_CELL_ENTRIES:
+        raise QuarterstepError(
+            f"the level's triangles would fill over {MAX_CELL_ENTRIES:,} entries of the classic grid",
+            hint="use fewer very large triangles, or free rules",
+        )
+    return shift
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """All of a level's collision. It never changes, so worlds share it.
+
+    `solids` starts with the fixed scenery, then come any fixed planetoids, then what moves.
+    """
+
+    solids: tuple[Solid, ...]
+    bounds: int | None  # None under free rules.
+    terrain_type: TerrainType = TerrainType.GRASS
+    boxes: tuple[tuple[int, ...], ...] = ()  # Classic water and gas: id, x1, z1, x2, z2, y.
+    fluids: tuple[Fluid, ...] = ()  # The same and more as volumes, for free rules and for drawing.
+    whirlpools: tuple[tuple[Vec, int, bool], ...] = ()  # Centre, strength, and whether it reaches twice as far.
+    custom_names: tuple[str, ...] = ()
+
+    @cached_property
+    def static_index(self) -> StaticIndex:
+        assert self.bounds is not None
+        return StaticIndex(self.solids[0], self.bounds)
+
+    @cached_property
+    def places(self) -> Array:
+        """For each surface id, the number of its solid and its row there."""
+        places = np.zeros((sum(len(solid.ids) for solid in self.solids), 2), np.int32)
+        for number, solid in enumerate(self.solids):
+            places[solid.ids, 0], places[solid.ids, 1] = number, np.arange(len(solid.ids))
+        return places

@@ -1,0 +1,248 @@
+"""`Terrain`: the collision queries as users call them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quarterstep.collision import space
+from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, NO_WATER
+from quarterstep.collision.free.nearby import FAR
+from quarterstep.collision.free.queries import EITHER_SIDE, WALL_LIMIT
+from quarterstep.collision.layout import Layout, pose_matrix
+from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Trait
+from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, triple
+from quarterstep.numeric import matrices
+from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.vectors import Vec
+
+_KINDS = ("floor", "ceiling", "wall", "degenerate")
+_SOLID, _CAMERA = int(Trait.CAMERA_ONLY), int(Trait.CAMERA_PASSES)
+_MOST_PUSHES = 8
+
+
+class Surface(NamedTuple):
+    """One triangle, where it is now."""
+
+    index: int  # type: ignore[assignment]
+    """Its place in the file, or in the order of `Level.add`, from 0. Moving objects come last."""
+    kind: str
+    """`floor`, `wall` or `ceiling` with +y for up; `degenerate` if it has no area."""
+    type: int
+    type_name: str
+    force: int
+    normal: Vec
+    vertices: tuple[Vec, Vec, Vec]
+
+
+class Height(NamedTuple):
+    """A floor or ceiling. With none, `surface` is None and `height` is -11000 for a floor and 20000 for a ceiling."""
+
+    height: float
+    surface: Surface | None
+
+
+class WallPush(NamedTuple):
+    """A point pushed out of walls: where it ends, how many walls pushed, and the first four of them."""
+
+    x: float
+    z: float
+    count: int  # type: ignore[assignment]
+    walls: tuple[Surface, ...]
+
+
+class Hit(NamedTuple):
+    """A point on a surface. `normal` is that of the side from which it was found."""
+
+    distance: float
+    point: Vec
+    normal: Vec
+    surface: Surface
+
+
+class Terrain:
+    """A world's collision. Distances are engine units, and the floor, ceiling and wall queries take +y for up.
+
+    Those queries find nothing at a NaN, infinite or enormous point. With `camera=True` a query is the camera's: it
+    passes through the surfaces that the camera does, and meets those that only the camera does.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._address = layout.address
+        self._free = layout.free
+        self._fixed_surfaces: dict[int, Surface] = {}
+
+    def __len__(self) -> int:
+        """The number of triangles, degenerate ones included."""
+        return len(self._layout.geometry.places)
+
+    def surface(self, index: int) -> Surface:
+        """The triangle with this index, as `find_floors` gives it."""
+        return self._surface(integer("a surface index", index, 0, len(self) - 1))
+
+    def find_floor(self, x: float, y: float, z: float, *, camera: bool = False, intangible: bool = False) -> Height:
+        """The floor under a point, or at most 78 above it. `intangible=True` finds intangible floors too."""
+        return self._height(False, x, y, z, _CAMERA if camera else _SOLID, intangible)
+
+    def find_ceil(self, x: float, y: float, z: float, *, camera: bool = False) -> Height:
+        """The ceiling over a point, or at most 78 below it."""
+        return self._height(True, x, y, z, _CAMERA if camera else _SOLID, False)
+
+    def find_floors(self, points: Any, *, camera: bool = False) -> tuple[Array, Array]:
+        """`find_floor` for an (n, 3) array, on one thread: the heights, and the surface indices with -1 for none."""
+        return self._heights(False, points, _CAMERA if camera else _SOLID, False)
+
+    def find_ceils(self, points: Any, *, camera: bool = False) -> tuple[Array, Array]:
+        """`find_ceil` for an (n, 3) array, as `find_floors`."""
+        return self._heights(True, points, _CAMERA if camera else _SOLID, False)
+
+    def find_wall_collisions(
+        self,
+        x: float,
+        y: float,
+        z: float,
+        offset_y: float = 60,
+        radius: float = 50,
+        *,
+        camera: bool = False,
+        vanish: bool = False,
+    ) -> WallPush:
+        """Push a point out of the walls within `radius` of it, at the height `y + offset_y`."""
+        skip = _CAMERA if camera else _SOLID | (Trait.VANISH_PASSES if vanish else 0)
+        if self._free:
+            return self._free_walls(*_floats(x, y, z, offset_y, radius), skip=skip | Trait.INTANGIBLE)
+        try:
+            x, z, count, walls = space.classic_walls.call(self._address, x, y, z, offset_y, radius, skip)
+        except (TypeError, ValueError, OverflowError):
+            raise _not_numbers(x, y, z, offset_y, radius) from None
+        return WallPush(x, z, count, tuple(map(self._surface, walls[:count])) if count else ())
+
+    def find_water_level(self, x: float, z: float) -> float:
+        """The height of the water's surface, or -11000."""
+        return self._level(x, z, False)
+
+    def find_poison_gas_level(self, x: float, z: float) -> float:
+        """The height of the top of the gas, or -11000."""
+        return self._level(x, z, True)
+
+    def ray_cast(
+        self, origin: Sequence[float], toward: Sequence[float], max_distance: float = math.inf, *, camera: bool = False
+    ) -> Hit | None:
+        """The first surface, from either side, along the direction `toward`; None if none is within reach."""
+        start, step = triple("a ray's origin", origin), direction("a ray's direction", toward)
+        self._layout.need_parts()
+        found = space.ray_cast.call(self._address, start, step, _limit(max_distance), _skip(camera), EITHER_SIDE)
+        return self._hit(found, start)
+
+    def closest_point(
+        self, point: Sequence[float], max_distance: float = math.inf, *, camera: bool = False
+    ) -> Hit | None:
+        """The nearest point of any surface; None if none is within reach."""
+        start = triple("a point", point)
+        self._layout.need_parts()
+        return self._hit(space.closest_point.call(self._address, start, _limit(max_distance), _skip(camera)), start)
+
+    def _height(self, ceiling: bool, x: float, y: float, z: float, skip: int, intangible: bool) -> Height:
+        if self._free:
+            heights, indices = self._heights(ceiling, [_floats(x, y, z)], skip, intangible)
+            index, height = int(indices[0]), float(heights[0])
+        else:
+            try:
+                index, height = space.classic_height.call(self._address, ceiling, x, y, z, skip, intangible)
+            except (TypeError, ValueError, OverflowError):
+                raise _not_numbers(x, y, z) from None
+        return Height(height, None if index < 0 else self._fixed_surfaces.get(index) or self._surface(index))
+
+    def _heights(self, ceiling: bool, points: Any, skip: int, intangible: bool) -> tuple[Array, Array]:
+        real = np.float64 if self._free else np.float32
+        try:
+            with np.errstate(over="ignore"):
+                array = np.require(points, real, ["C", "A"])
+        except (TypeError, ValueError, OverflowError):
+            raise QuarterstepError("points must be an (n, 3) array of numbers") from None
+        if array.shape != (0,) and (array.ndim != 2 or array.shape[1] != 3):
+            raise QuarterstepError(f"points must be an (n, 3) array, not one of shape {array.shape}")
+        heights, indices = np.empty(len(array), real), np.empty(len(array), np.int32)
+        arrays = address_of(array), len(array), address_of(heights), address_of(indices)
+        if self._free:
+            space.free_heights.call(
+                self._address, 1 if ceiling else -1, *arrays, skip | (not intangible) * Trait.INTANGIBLE
+            )
+            heights[indices < 0] = NO_CEILING if ceiling else NO_FLOOR
+        else:
+            space.classic_heights.call(self._address, ceiling, *arrays, skip)
+        return heights, indices
+
+    def _free_walls(self, x: float, y: float, z: float, offset: float, radius: float, *, skip: int) -> WallPush:
+        walls: list[int] = []
+        rows = self._layout.scratch()
+        while len(walls) < _MOST_PUSHES and abs(x) + abs(y + offset) + abs(z) + abs(radius) < LARGEST:
+            index, x, z = space.free_wall.call(self._address, address_of(rows), (x, y + offset, z), radius, skip)
+            if index < 0:
+                break
+            walls.append(index)
+        walls = list(dict.fromkeys(walls))
+        return WallPush(x, z, len(walls), tuple(map(self._surface, walls[:4])))
+
+    def _level(self, x: float, z: float, gas: bool) -> float:
+        x, z = _floats(x, z)
+        if not self._free:
+            return space.classic_level.call(self._address, x, z, gas)
+        level = space.free_level.call(self._address, x, z, gas) if abs(x) + abs(z) < LARGEST else -FAR
+        return level if level > -FAR else float(NO_WATER)
+
+    def _hit(self, found: space.Found, start: Vec) -> Hit | None:
+        index, distance, point, normal = found
+        if index < 0:
+            return None
+        if sum(n * (s - p) for n, s, p in zip(normal, start, point, strict=True)) < 0:
+            normal = 0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]
+        return Hit(distance, point, normal, self._surface(index))
+
+    def _surface(self, index: int) -> Surface:
+        if known := self._fixed_surfaces.get(index):
+            return known
+        layout, geometry = self._layout, self._layout.geometry
+        part, row = geometry.places[index].tolist()
+        solid = geometry.solids[part]
+        if self._free:
+            corners = solid.corners[row]
+            if solid.pose:
+                corners = matrices.apply(pose_matrix(layout.poses[part - layout.first_mover]), corners)
+            normal = matrices.normalized(np.cross(corners[1] - corners[0], corners[2] - corners[0]))
+            kind = 3 if not normal.any() else 2 if abs(normal[1]) < WALL_LIMIT else int(normal[1] < 0)
+        else:
+            statics = geometry.static_index.surfaces
+            record = statics[index] if solid.pose is None else layout.dynamics[index - len(statics)]
+            corners = np.array([record[name].tolist() for name in "abc"], float)
+            kind = int(record["kind"])
+            normal = np.array([record["nx"], record["ny"], record["nz"]]) * (kind != 3)
+        id = int(solid.types[row])
+        own, like = id >> CUSTOM_SHIFT, id & 0xFFFF
+        name = geometry.custom_names[own - 1] if own else TYPES[like].name if like in TYPES else f"{like:#04x}"
+        a, b, c = map(tuple, corners.tolist())
+        surface = Surface(index, _KINDS[kind], like, name, int(solid.forces[row]), tuple(normal.tolist()), (a, b, c))
+        if solid.pose is None:
+            self._fixed_surfaces[index] = surface
+        return surface
+
+
+def _skip(camera: bool) -> int:
+    return _CAMERA if camera else _SOLID | Trait.INTANGIBLE
+
+
+def _limit(distance: float) -> float:
+    return 1e15 if distance == math.inf else number("max_distance", distance, 0)
+
+
+def _not_numbers(*values: object) -> QuarterstepError:
+    return QuarterstepError(f"a query takes numbers that fit a float, not {values!r}")
+
+
+def _floats(*values: float) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, values))
+    except (TypeError, ValueError, OverflowError):
+        raise _not_numbers(*values) from None

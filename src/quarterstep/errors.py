@@ -1,0 +1,105 @@
+"""The one exception that a user's mistake raises, and the checks of arguments that raise it."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+LARGEST = 1e12  # No coordinate, size or speed may exceed this, so their squares and products stay finite.
+
+
+class Source(NamedTuple):
+    """A place in a user's file. Line 0 means the file as a whole."""
+
+    path: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+class QuarterstepError(Exception):
+    """A fault in a user's file or call: where it is, what is wrong and what to do about it."""
+
+    def __init__(self, message: str, *, where: Source | None = None, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.where = where
+        self.hint = hint
+
+    def __str__(self) -> str:
+        text = f"{self.where}: {self.message}" if self.where else self.message
+        return f"{text}\n  hint: {self.hint}" if self.hint else text
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """A hint for a misspelt name: the nearest known one, or the whole list if it is short."""
+    names = list(known)
+    if close := difflib.get_close_matches(str(name), names, n=1):
+        return f"did you mean {close[0]}?"
+    return f"choose one of: {', '.join(names)}" if 0 < len(names) <= 12 else ""
+
+
+def choice(what: str, value: Any, known: Iterable[str]) -> str:
+    """`value`, if it is one of the `known` names."""
+    names = list(known)
+    if not isinstance(value, str) or value not in names:
+        raise QuarterstepError(f"{what} cannot be {value!r}", hint=suggest(value, names))
+    return value
+
+
+def number(what: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
+    """`value` as a float, if it is a finite number from `low` to `high`."""
+    is_number: bool = isinstance(value, numbers.Real)
+    if not is_number or not -math.inf < value < math.inf:
+        raise QuarterstepError(f"{what} must be a finite number, not {value!r}")
+    if not low <= value <= high:
+        raise QuarterstepError(f"{what} must be from {low:g} to {high:g}, not {value!r}")
+    return float(value)
+
+
+def positive(what: str, value: Any) -> float:
+    """`value` as a float, if it is finite and above zero."""
+    if (result := number(what, value)) <= 0:
+        raise QuarterstepError(f"{what} must be above zero, not {value!r}")
+    return result
+
+
+def integer(what: str, value: Any, low: int, high: int) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise QuarterstepError(f"{what} must be a whole number from {low} to {high}, not {value!r}")
+    return int(value)
+
+
+def triple(what: str, value: Any) -> tuple[float, float, float]:
+    """`value` as three finite floats."""
+    try:
+        x, y, z = value
+    except (TypeError, ValueError):
+        raise QuarterstepError(f"{what} must be three numbers, not {value!r}") from None
+    return number(what, x), number(what, y), number(what, z)
+
+
+def direction(what: str, value: Any) -> tuple[float, float, float]:
+    """`value` scaled to unit length."""
+    x, y, z = triple(what, value)
+    if (size := math.hypot(x, y, z)) == 0:
+        raise QuarterstepError(f"{what} must be a direction, but it has no length")
+    return x / size, y / size, z / size
+
+
+def sides(what: str, value: Any) -> tuple[float, float, float]:
+    """Three lengths above zero, given as three or as one for all."""
+    x, y, z = (value,) * 3 if isinstance(value, numbers.Real) else triple(what, value)
+    return positive(what, x), positive(what, y), positive(what, z)
+
+
+def instance(what: str, value: Any, kind: type[T]) -> T:
+    """`value`, if it is of this class."""
+    if not isinstance(value, kind):
+        raise QuarterstepError(f"{what} must be a {kind.__name__}, not {value!r:.80}")
+    return value

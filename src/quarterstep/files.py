@@ -1,0 +1,86 @@
+"""Reading users' files within limits, and writing files atomically."""
+
+import codecs
+import os
+import uuid
+from pathlib import Path
+
+from quarterstep.errors import QuarterstepError, Source
+
+MAX_FILE_BYTES = 256 << 20
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of an ordinary file of at most `limit` bytes."""
+    where = Source(str(path))
+    try:
+        if not path.is_file():
+            reason = "this is a folder, not a file" if path.is_dir() else "there is no such file"
+            raise QuarterstepError(reason, where=where)
+        if path.stat().st_size > limit:
+            raise QuarterstepError(f"the file is larger than the limit of {limit >> 20} MiB", where=where)
+        return path.read_bytes()
+    except OSError as error:
+        raise QuarterstepError(f"cannot read the file: {error.strerror}", where=where) from None
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A text file with `\\n` line ends, whichever usual encoding, byte-order mark and line ends it was saved with."""
+    data = read_bytes(path, limit)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    elif b"\0" in data[1:2] + data[3:4] and data[1:400:2].count(0) > len(data[1:400:2]) // 2:
+        text = data.decode("utf-16-le", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def inside(root: Path, path: Path) -> bool:
+    """Whether `path`, with links followed, lies in the tree at `root`."""
+    try:
+        return path.resolve().is_relative_to(root.resolve())
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def project_root(path: Path) -> Path:
+    """The tree that a file's includes and textures may come from.
+
+    That is the folder above the nearest `levels` or `actors` folder, else the nearest folder that is a git checkout
+    or holds a `pyproject.toml`, else the file's own folder. A home folder or the file system's root is never one.
+    """
+    folder = path.resolve().parent
+    for parent in (folder, *folder.parents):
+        if parent == parent.parent or parent == Path(os.path.expanduser("~")):  # noqa: PTH111 (never raises)
+            break
+        holds_levels = folder != parent and folder.relative_to(parent).parts[0] in ("levels", "actors")
+        if holds_levels or (parent / ".git").exists() or (parent / "pyproject.toml").exists():
+            return parent
+    return folder
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Write a file so that it is always either the old one or the whole new one."""
+    target = Path(path)
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise QuarterstepError(
+            f"cannot write the file: {error.strerror}",
+            where=Source(str(target)),
+            hint="choose a file in a folder that exists and that you may write to",
+        ) from None

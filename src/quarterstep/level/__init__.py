@@ -1,0 +1,1 @@
+"""Levels: building them, loading them, and baking them into what a world runs."""

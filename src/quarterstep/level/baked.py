@@ -1,0 +1,153 @@
+"""A level in the fixed form that worlds share: collision, gravity, a start and a hash."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from quarterstep.collision.geometry import BOUNDS, Fluid, Geometry, Solid
+from quarterstep.collision.layout import Layout, pose_matrix
+from quarterstep.collision.terrain import Terrain
+from quarterstep.errors import QuarterstepError, suggest
+from quarterstep.gravity import Parallel
+from quarterstep.gravity.shapes import FieldRow
+from quarterstep.gravity.system import Gravity, PlacedPlanetoid
+from quarterstep.level.content import Content, Piece, StartPoint
+from quarterstep.level.start import find_start
+from quarterstep.numeric import matrices
+from quarterstep.numeric.records import Array
+
+_GAS_ID = 50
+_BOX_DEPTH = 2000  # How far under the level a classic water box, which has no bottom, reaches as a volume.
+
+
+class Baked:
+    """Checks a level as a whole. Nothing here changes afterwards."""
+
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.classic = content.rules == "classic"
+        if self.classic:
+            _check_classic(content)
+        fixed = [piece for piece in content.pieces if piece.pose is None and piece.solid]
+        self.movers = [piece for piece in content.pieces if piece.pose is not None]
+        groups = [[piece for piece in fixed if not piece.planetoid]]
+        groups += [[piece] for piece in (*(piece for piece in fixed if piece.planetoid), *self.movers)]
+        solid_pieces = [piece for piece in (*fixed, *self.movers) if piece.solid]
+        firsts = np.cumsum([0, *(len(piece.mesh) for piece in solid_pieces)])
+        solids = [self._solid(group, dict(zip(solid_pieces, firsts, strict=False))) for group in groups]
+
+        placed = [s.corners if s.pose is None else matrices.apply(pose_matrix(s.pose), s.corners) for s in solids]
+        points = np.concatenate([corners.reshape(-1, 3) for corners in placed])
+        self.low, self.high = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.zeros(3))
+        self.geometry = Geometry(
+            tuple(solids),
+            (content.bounds or self._least_bounds()) if self.classic else None,
+            content.terrain_type,
+            (*content.boxes, *map(_as_box, content.fluids if self.classic else ())),
+            (*filter(None, map(self._as_fluid, content.boxes)), *content.fluids),
+            tuple(content.whirlpools),
+            tuple(surface.name for surface in content.surface_types),
+        )
+        self.hosts = {group[0].name: part for part, group in enumerate(groups) if group and group[0].name}
+        self.planetoids = [
+            PlacedPlanetoid(group[0].planetoid, solids[part], part)
+            for part, group in enumerate(groups)
+            if group and group[0].planetoid
+        ]
+        self.fields = content.fields or ([] if self.planetoids else [Parallel()])
+        for field in self.fields:
+            if field.host is not None and field.host not in self.hosts:
+                message = f"a gravity field follows {field.host!r}, but the level has no object of that name"
+                raise QuarterstepError(message, hint=suggest(field.host, self.hosts))
+
+    def gravity(self, layout: Layout) -> Gravity:
+        return Gravity(layout, self.fields, self.planetoids, self.hosts)
+
+    @cached_property
+    def start(self) -> StartPoint:
+        if self.content.start:
+            return self.content.start
+        layout = Layout(self.geometry)
+        return find_start(self.geometry, Terrain(layout), self.gravity(layout), self.low, self.high)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of what decides a run, other than Python callbacks. Looks and the start point are left out."""
+        geometry, digest = self.geometry, hashlib.sha256()
+
+        def add(array: Array) -> None:
+            # To a thousandth, so that the last bit of a sine does not make it another level on another machine.
+            digest.update(np.round(np.asarray(array, np.float64) * 1000).astype("<i8").tobytes())
+
+        for solid in geometry.solids:
+            for array in (solid.corners, solid.types, solid.forces, solid.flows, np.array(solid.pose or ())):
+                add(array)
+        for fluid in geometry.fluids:
+            add(np.append(fluid.matrix, fluid[1:]))
+        for field in self.fields:
+            field.write(FieldRow.view(row := FieldRow.zeros(1)))
+            add(np.array([row[name][axis] for name in ("half", "up") for axis in "xyz"]))
+            add(np.array(row["frame"].tolist()))
+            add(np.array([row[name] for name in _FIELD_NUMBERS]))
+        planetoids = [(planetoid.part, planetoid.settings.probe) for planetoid in self.planetoids]
+        names = [*self.hosts, *geometry.custom_names, *(field.host for field in self.fields)]
+        rest = geometry.bounds, int(geometry.terrain_type), geometry.boxes, geometry.whirlpools, planetoids, names
+        digest.update(repr(rest).encode())
+        return digest.hexdigest()[:24]
+
+    def _solid(self, group: Sequence[Piece], firsts: dict[Piece, int]) -> Solid:
+        pose, pieces = group[0].pose if group else None, [piece for piece in group if piece.solid]
+
+        def joined(arrays: list[Array], *shape: int, dtype: type = np.float64) -> Array:
+            return np.concatenate([np.zeros((0, *shape)), *arrays]).astype(dtype)
+
+        corners = joined([piece.mesh.triangles for piece in pieces], 3, 3)
+        if self.classic:
+            corners = np.round(corners)
+            if len(corners) and not -0x8000 <= corners.min() <= corners.max() < 0x8000:
+                message = f"the level reaches {np.abs(corners).max():.0f}, and classic rules hold only 32767"
+                raise QuarterstepError(message, hint="use a smaller scale, or free rules")
+        return Solid(
+            corners,
+            joined([piece.types for piece in pieces], dtype=np.int32),
+            joined([piece.forces for piece in pieces], dtype=np.int32),
+            joined([piece.flows for piece in pieces], 3),
+            joined([firsts[piece] + np.arange(len(piece.mesh)) for piece in pieces], dtype=np.int32),
+            pose,
+        )
+
+    def _least_bounds(self) -> int:
+        reach = max(-self.low[::2].min(), self.high[::2].max())
+        return next((bounds for bounds in BOUNDS if reach <= bounds), BOUNDS[-1])
+
+    def _as_fluid(self, box: tuple[int, ...]) -> Fluid | None:
+        id, x1, z1, x2, z2, top = box
+        if x1 >= x2 or z1 >= z2 or (id >= _GAS_ID and id % 10):
+            return None
+        low, high = np.array([x1, min(self.low[1], top) - _BOX_DEPTH, z1]), np.array([x2, top, z2])
+        return Fluid(matrices.affine(np.diag(high - low) / 2, (high + low) / 2), False, id >= _GAS_ID)
+
+
+_FIELD_NUMBERS = (
+    *("form", "radius", "width", "height", "top_cut", "sector", "base_distance", "range", "distant"),
+    *("point_count", "regions", "distance_axis", "priority", "types", "inverse"),
+)
+
+
+def _check_classic(content: Content) -> None:
+    if content.fields or any(piece.planetoid for piece in content.pieces):
+        raise QuarterstepError(
+            "classic rules have no gravity but down", hint="use free rules for fields and planetoids"
+        )
+    for fluid in content.fluids:
+        linear = np.abs(fluid.matrix[:3, :3])
+        if fluid.ball or not np.allclose(linear.sum(axis=1), linear.max(axis=1)):
+            raise QuarterstepError("classic water and gas are upright boxes", hint="use free rules for other shapes")
+
+
+def _as_box(fluid: Fluid) -> tuple[int, ...]:
+    half, centre = np.abs(fluid.matrix[:3, :3]).sum(axis=1), fluid.matrix[:3, 3]
+    (x1, _, z1), (x2, top, z2) = (map(round, corner.tolist()) for corner in (centre - half, centre + half))
+    return _GAS_ID if fluid.gas else 0, x1, z1, x2, z2, top

@@ -1,0 +1,168 @@
+"""Opens a level from a file of any kind that the engine reads."""
+
+import dataclasses
+import os
+import runpy
+import sys
+import traceback
+from pathlib import Path
+
+import numpy as np
+
+from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.errors import QuarterstepError, Source, choice, positive
+from quarterstep.files import PathLike, read_bytes
+from quarterstep.formats.collision_source import read_collision, tree_bounds
+from quarterstep.formats.gltf import read_gltf
+from quarterstep.formats.wavefront import read_obj
+from quarterstep.gravity import Planetoid
+from quarterstep.level.content import Piece
+from quarterstep.level.level import RULES, Level, checked_bounds, force_directions
+
+_BUILT_IN = {"demo": Path(__file__).parents[1] / "demo" / "playground.py"}
+_MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
+_COLLISION_SUFFIXES = (".c", ".h", ".inc")
+_UNITS_PER_METRE = 100
+_FITTED_EXTENT = 4000
+
+
+def load(
+    path: PathLike,
+    *,
+    rules: str | None = None,
+    bounds: int | None = None,
+    scale: float | None = None,
+    gravity: str | None = None,
+) -> Level:
+    """Open a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file, or the built-in level `"demo"`.
+
+    A `.py` file is run, and must leave a `Level` in the variable `level`. No other kind of file runs any code.
+
+    `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
+    `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
+    """
+    file = _path(path)
+    if rules is not None:
+        choice("rules", rules, RULES)
+    on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
+    scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
+    suffix = file.suffix.lower()
+    if file.is_dir():
+        raise _folder_error(file)
+    if suffix == ".py":
+        if scale not in (None, 1):
+            raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
+        level = _run(file)
+    elif suffix in _COLLISION_SUFFIXES:
+        level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
+    elif suffix in _MESH_READERS:
+        level = _mesh_level(file, scale, on_surface)
+    else:
+        read_bytes(file)
+        hint = "open a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
+        raise QuarterstepError("this kind of file is not a level", where=Source(str(file)), hint=hint)
+
+    content = level._edit()
+    content.rules, content.bounds = rules or content.rules, bounds or content.bounds
+    if on_surface:
+        content.pieces = [
+            dataclasses.replace(piece, planetoid=piece.planetoid or Planetoid())
+            if piece.solid and len(piece.mesh)
+            else piece
+            for piece in content.pieces
+        ]
+    try:
+        level._bake()
+    except QuarterstepError as error:
+        raise QuarterstepError(error.message, where=Source(str(file)), hint=error.hint) from None
+    return level
+
+
+def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
+    """A `.glb`, `.gltf` or `.obj` model with its materials. By default the file's unit is a metre.
+
+    What has to be left out, such as a missing texture, is reported on standard error.
+    """
+    file = _path(path)
+    if not (reader := _MESH_READERS.get(file.suffix.lower())):
+        raise QuarterstepError(
+            "this kind of file is not a mesh", where=Source(str(file)), hint="use .glb, .gltf or .obj"
+        )
+    return reader(file, lambda text: print(f"warning: {file}: {text}", file=sys.stderr)).scaled(
+        positive("scale", scale)
+    )
+
+
+def _path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise QuarterstepError(f"a path is needed, not {path!r}")
+    return _BUILT_IN.get(path, Path(path)) if isinstance(path, str) else Path(path)
+
+
+def _folder_error(folder: Path) -> QuarterstepError:
+    patterns = ("collision.inc.c", "areas/*/collision.inc.c", "area_*/collision.inc.c")
+    files = sorted(str(file) for pattern in patterns for file in folder.glob(pattern))
+    hint = f"open one of its collision files: {', '.join(files)}" if files else "open a level's file"
+    return QuarterstepError("this is a folder", where=Source(str(folder)), hint=hint)
+
+
+def _collision_level(file: Path, scale: float, rules: str) -> Level:
+    data = read_collision(file)
+    folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
+    name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
+    level = Level(name, rules=rules, bounds=tree_bounds(file))
+    corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
+    content = level._edit()
+    mesh = Mesh._of(Patch(corners * scale))
+    content.pieces.append(Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces)))
+    content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]
+    level.warnings += data.warnings
+    return level
+
+
+def _mesh_level(file: Path, scale: float | None, on_surface: bool) -> Level:
+    level = Level(file.stem)
+    mesh = _MESH_READERS[file.suffix.lower()](file, lambda text: level.warnings.append(f"{file}: {text}"))
+    if scale is None:
+        scale = _default_scale(float(np.ptp(mesh.triangles.reshape(-1, 3), axis=0).max()), on_surface)
+        if scale != _UNITS_PER_METRE:
+            level.warnings.append(
+                f"{file}: a scale of {scale:g} was chosen to suit the model's size; set `scale` for another"
+            )
+    level.add(mesh.scaled(scale))
+    return level
+
+
+def _default_scale(extent: float, on_surface: bool) -> float:
+    """Metres if that gives a size to walk on, else engine units if that does, else whatever does."""
+    least, most = (1500, 30_000) if on_surface else (600, 60_000)
+    if least <= extent * _UNITS_PER_METRE <= most or extent == 0:
+        return _UNITS_PER_METRE
+    return 1 if extent >= least and (extent <= most or not on_surface) else float(f"{_FITTED_EXTENT / extent:.2g}")
+
+
+def _run(file: Path) -> Level:
+    read_bytes(file)
+    folder = str(file.resolve().parent)
+    sys.path.insert(0, folder)  # As for a script, so that a level can import its neighbours.
+    try:
+        level = runpy.run_path(str(file), run_name="quarterstep_level").get("level")
+    except SyntaxError as error:
+        raise QuarterstepError(error.msg, where=Source(error.filename or str(file), error.lineno or 0)) from error
+    except Exception as error:
+        raise blame(error, file) from error
+    finally:
+        sys.path.remove(folder)
+    if not isinstance(level, Level):
+        hint = "it needs a line such as `level = qs.Level()`"
+        raise QuarterstepError("this file leaves no Level in the variable `level`", where=Source(str(file)), hint=hint)
+    return level
+
+
+def blame(error: Exception, file: Path) -> QuarterstepError:
+    """An error as one that points at the last line of a user's Python file that led to it."""
+    lines = [frame.lineno or 0 for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file]
+    where = Source(str(file), lines[-1] if lines else 0)
+    if isinstance(error, QuarterstepError):
+        return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
+    return QuarterstepError(f"{type(error).__name__}: {error}", where=where)

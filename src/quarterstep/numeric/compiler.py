@@ -1,0 +1,198 @@
+"""Turns kernels into machine code. This is the only module that knows Numba.
+
+Left alone, Numba optimises and assembles each function together with everything that it calls, so the collision code
+would be compiled again for every action. Here each kernel is only lowered to LLVM IR, and an entry links what it
+needs and optimises once.
+"""
+
+import enum
+import functools
+import pickle
+import types as python_types
+from collections.abc import Callable
+from typing import Any, get_args
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import cgutils, codegen, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.extending import intrinsic
+from numba.core.registry import cpu_target
+
+from quarterstep.numeric import cache
+from quarterstep.numeric.kernels import Kernel, kernel_of
+from quarterstep.numeric.progress import Progress
+from quarterstep.numeric.records import STACK_ROWS, Record
+
+_LINK_SHARE = 3  # Linking and optimising an entry takes about as long as lowering one in three of its kernels.
+
+
+def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
+    """A native function for each kernel, from the disk cache where possible."""
+    with global_compiler_lock:
+        context = cpu_target.target_context
+        toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
+        keys = {root: cache.fingerprint(root, toolchain) for root in roots}
+        built = {}
+        for root, key in keys.items():
+            if saved := cache.load(root, key):
+                built[root] = compiler.CompileResult._rebuild(context, *pickle.loads(saved))
+        if missing := {root: cache.closure(root) for root in roots if root not in built}:
+            parts = dict.fromkeys(part for kernels in missing.values() for part in kernels)
+            links = {root: 1 + len(kernels) // _LINK_SHARE for root, kernels in missing.items()}
+            with Progress("Compiling the engine (first start only)", len(parts) + sum(links.values())) as progress:
+                for part in parts:
+                    if part not in missing:
+                        lowered(part)
+                    progress.advance()
+                for root, kernels in missing.items():
+                    built[root] = _link(root, kernels[:-1])
+                    cache.store(root, keys[root], pickle.dumps(built[root]._reduce()))
+                    progress.advance(links[root])
+        _alive.extend(built.values())
+        return [built[root].entry_point for root in roots]
+
+
+_alive: list[Any] = []  # An entry point does not keep its own code loaded.
+
+
+class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """One kernel's IR, neither optimised nor linked."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Left to the entry."""
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """An entry with all its parts."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = "internal"  # Lets LLVM change calling conventions and inline sole calls.
+        super()._optimize_final_module()
+
+
+@functools.cache
+def lowered(kernel: Kernel) -> Any:
+    """Numba's result for one kernel alone: its types and its IR."""
+    return _compile(kernel, _Part(cpu_target.target_context.codegen(), kernel.function.__name__), entry=False)
+
+
+def _link(root: Kernel, callees: list[Kernel]) -> Any:
+    library = _Whole(cpu_target.target_context.codegen(), root.function.__name__)
+    library.enable_object_caching()
+    # The linker takes only what is already referred to, so callers come first and Numba's own helpers last.
+    parts = [lowered(callee).library for callee in reversed(callees)]
+    for part in (*parts, *(helper for part in parts for helper in part._linking_libraries)):
+        library.add_linking_library(part)
+    return _compile(root, library, entry=True)
+
+
+def _compile(kernel: Kernel, library: Any, *, entry: bool) -> Any:
+    flags = compiler.Flags()
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.no_rewrites = True
+    flags.no_cfunc_wrapper = True
+    flags.no_compile = flags.no_cpython_wrapper = not entry
+    scope = {name: _stand_in(value) for name, value in cache.globals_of(kernel).items()}
+    scope |= {"__name__": kernel.function.__module__, "int": types.int64, "min": _selector("<"), "max": _selector(">")}
+    function = python_types.FunctionType(kernel.function.__code__, scope)
+    signature = _signature(kernel)
+    with global_compiler_lock:
+        return compiler.compile_extra(
+            cpu_target.typing_context,
+            cpu_target.target_context,
+            function,
+            signature.args,
+            signature.return_type,
+            flags,
+            {},
+            library=library,
+        )
+
+
+def _signature(kernel: Kernel) -> Any:
+    def numba_type(hint: Any) -> Any:
+        if parts := get_args(hint):
+            return types.Tuple([numba_type(part) for part in parts])
+        if isinstance(hint, type) and issubclass(hint, Record):
+            return _record_type(hint)
+        return {float: numba.from_dtype(kernel.real), int: types.int64, bool: types.boolean, None: types.none}[hint]
+
+    return numba_type(kernel.result)(*map(numba_type, kernel.parameters))
+
+
+@functools.cache
+def _record_type(record: type[Record]) -> Any:
+    return numba.from_dtype(record.dtype)
+
+
+def _stand_in(value: Any) -> Any:
+    """What compiled code sees in place of a module-level value."""
+    if callee := kernel_of(value):
+        return _caller(callee)
+    if isinstance(value, type) and issubclass(value, Record | enum.IntEnum):
+        return _namespace(value)
+    return int(value) if isinstance(value, enum.IntEnum) else value
+
+
+@functools.cache
+def _caller(kernel: Kernel) -> Any:
+    """A call with the declared signature. Numba converts the arguments, so each kernel is compiled only once."""
+    signature = _signature(kernel)
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return context.call_internal(builder, lowered(kernel).fndesc, signature, arguments)
+
+    # Numba reads the number of arguments from the typing function's own parameter list.
+    names = ", ".join(f"a{index}" for index in range(len(signature.args)))
+    return intrinsic(eval(f"lambda context, {names}: found", {"found": (signature, generate)}))
+
+
+@functools.cache
+def _namespace(owner: Any) -> python_types.ModuleType:
+    """An enum or a record class as a module, whose attributes Numba takes for constants."""
+    module = python_types.ModuleType(owner.__name__)
+    if issubclass(owner, enum.IntEnum):
+        vars(module).update({name: int(member) for name, member in owner.__members__.items()})
+        return module
+    record, size = _record_type(owner), owner.dtype.itemsize
+
+    def at(typing: Any, address: Any, index: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            offset = builder.mul(arguments[1], cgutils.intp_t(size))
+            row = builder.gep(builder.inttoptr(arguments[0], cgutils.voidptr_t), [offset])
+            return builder.bitcast(row, context.get_value_type(record))
+
+        return record(types.int64, types.int64), generate
+
+    def stack(typing: Any) -> Any:
+        def generate(context: Any, builder: Any, *_: Any) -> Any:
+            space = cgutils.alloca_once(builder, cgutils.intp_t, size=-(-STACK_ROWS * size // 8))
+            return builder.ptrtoint(space, cgutils.intp_t)
+
+        return types.int64(), generate
+
+    vars(module).update(at=intrinsic(at), stack=intrinsic(stack))
+    return module
+
+
+@functools.cache
+def _selector(comparison: str) -> Any:
+    """`min` or `max` of two numbers, with Python's choice between zeros and NaNs."""
+
+    def select(typing: Any, first: Any, second: Any) -> Any:
+        common = typing.unify_types(types.unliteral(first), types.unliteral(second))
+
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            compare = builder.fcmp_ordered if isinstance(common, types.Float) else builder.icmp_signed
+            return builder.select(compare(comparison, arguments[1], arguments[0]), arguments[1], arguments[0])
+
+        return common(common, common), generate
+
+    return intrinsic(select)

@@ -1,0 +1,128 @@
+"""Kernels: the functions that are compiled.
+
+A kernel is plain Python whose annotations are its signature. Under `@kernel` every float, literals included, is
+float32; under `@wide_kernel` it is float64. Called from Python a kernel is interpreted and gives the same bits,
+which is how one is debugged. `Entry` makes a kernel, with all that it calls, into machine code.
+
+Kernels may use other kernels, records, `IntEnum`s, NumPy scalars and tables, ints, `math`, `np`, `min` and `max`.
+"""
+
+import functools
+import inspect
+import os
+import threading
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, get_args
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+if TYPE_CHECKING:
+
+    def f32(value: float) -> float: ...
+    def f64(value: float) -> float: ...
+    def sqrt(value: float) -> float: ...
+else:
+    f32, f64, sqrt = np.float32, np.float64, np.sqrt
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """What the compiler needs to know of a kernel."""
+
+    function: types.FunctionType  # With its float literals already of type `real`.
+    real: type[np.floating[Any]]
+    parameters: tuple[Any, ...]
+    result: Any
+
+
+def kernel_of(value: object) -> Kernel | None:
+    """The kernel behind a decorated function; None for anything else."""
+    return getattr(value, "kernel", None) if isinstance(value, types.FunctionType) else None
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Declare a kernel whose floats are float32, rounded after every operation."""
+    return _declare(function, np.float32)
+
+
+def wide_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Declare a kernel whose floats are float64."""
+    return _declare(function, np.float64)
+
+
+def _declare(source: Callable[P, R], real: type[np.floating[Any]]) -> Callable[P, R]:
+    def typed(constant: Any) -> Any:
+        if isinstance(constant, tuple):
+            return tuple(map(typed, constant))
+        return real(constant) if isinstance(constant, float) else constant
+
+    code = source.__code__
+    function = types.FunctionType(code.replace(co_consts=typed(code.co_consts)), source.__globals__)
+    hints = dict(inspect.get_annotations(source))
+    result = hints.pop("return")
+    declared = Kernel(function, real, tuple(hints.values()), result)
+
+    @functools.wraps(source)
+    def interpreted(*arguments: Any) -> Any:
+        converted = [_convert(value, hint, real) for value, hint in zip(arguments, declared.parameters, strict=True)]
+        return _convert(function(*converted), result, real)
+
+    interpreted.kernel = declared  # type: ignore[attr-defined]
+    return cast(Callable[P, R], interpreted)
+
+
+def _convert(value: Any, hint: Any, real: type[np.floating[Any]]) -> Any:
+    """Convert a value at a call or a return, as compiled code does."""
+    if hint is float:
+        return real(value)
+    if hint is int or hint is bool:
+        return hint(value)
+    if parts := get_args(hint):
+        return tuple(_convert(item, part, real) for item, part in zip(value, parts, strict=True))
+    return value
+
+
+class Entry(Generic[P, R]):
+    """A kernel that Python calls as machine code. Its arguments are numbers and addresses.
+
+    `entry.call(...)` compiles it on first use, or loads it from the disk cache. With `NUMBA_DISABLE_JIT=1` in the
+    environment it is interpreted instead.
+    """
+
+    _lock = threading.RLock()
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self.kernel: Kernel = function.kernel  # type: ignore[attr-defined]
+        self.call: Callable[P, R] = self._first_call
+        self._ready = False
+
+    def interpret(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        """Run it as Python."""
+        with np.errstate(all="ignore"):
+            return self.function(*arguments, **keywords)
+
+    def _first_call(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        prepare(self)
+        return self.call(*arguments, **keywords)
+
+
+def prepare(*entries: Entry[..., Any]) -> None:
+    """Make entries ready to call, with one progress display for all that must be compiled."""
+    with Entry._lock:
+        waiting = [entry for entry in entries if not entry._ready]
+        if not waiting:
+            return
+        if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+            calls = [entry.interpret for entry in waiting]
+        else:
+            from quarterstep.numeric.compiler import machine_code  # Importing Numba takes a third of a second.
+
+            calls = machine_code([entry.kernel for entry in waiting])
+        for entry, call in zip(waiting, calls, strict=True):
+            entry.call, entry._ready = call, True

@@ -1,0 +1,45 @@
+"""4 x 4 matrices and NumPy vectors, for code outside kernels."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from quarterstep.numeric.records import Array
+
+
+def normalized(vectors: Any) -> Array:
+    """Vectors at length 1 along the last axis; zero vectors stay zero."""
+    array = np.asarray(vectors, np.float64)
+    return array / np.maximum(np.sqrt((array * array).sum(axis=-1, keepdims=True)), 1e-300)
+
+
+def rotation(axis: Any, degrees: float) -> Array:
+    """The 3 x 3 right-handed rotation about an axis."""
+    x, y, z = normalized(axis).tolist()
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    if degrees % 90 == 0:  # Exact, so that turned walls stay upright.
+        sine, cosine = round(sine), round(cosine)
+    skew = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + sine * skew + (1 - cosine) * skew @ skew
+
+
+def euler(pitch: float, yaw: float, roll: float) -> Array:
+    """The 3 x 3 rotation by roll about z, then pitch about x, then yaw about y, in degrees."""
+    return rotation((0, 1, 0), yaw) @ rotation((1, 0, 0), pitch) @ rotation((0, 0, 1), roll)
+
+
+def affine(linear: Array | None = None, offset: Sequence[float] | Array = (0, 0, 0)) -> Array:
+    """The 4 x 4 matrix that applies a 3 x 3 one and then moves by `offset`."""
+    matrix = np.eye(4)
+    if linear is not None:
+        matrix[:3, :3] = linear
+    matrix[:3, 3] = offset
+    return matrix
+
+
+def apply(matrix: Array, points: Array) -> Array:
+    """Points, along the last axis, mapped by a 4 x 4 matrix. The sums are spelt out, so no BLAS changes the bits."""
+    x, y, z = (points[..., axis, None] for axis in range(3))
+    return x * matrix[:3, 0] + y * matrix[:3, 1] + z * matrix[:3, 2] + matrix[:3, 3]

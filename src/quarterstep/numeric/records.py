@@ -1,0 +1,121 @@
+"""Records: fixed-layout structures that kernels reach by address and Python reaches as NumPy arrays.
+
+A record is declared as a class with annotated fields. The class is never instantiated: it names a layout.
+"""
+
+import ctypes
+import functools
+import inspect
+import weakref
+from collections import deque
+from typing import Annotated, Any, ClassVar, Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+F32 = Annotated[float, np.float32]
+F64 = Annotated[float, np.float64]
+I32 = Annotated[int, np.int32]
+I64 = Annotated[int, np.int64]
+Address = Annotated[int, np.int64]
+
+Array = NDArray[Any]
+
+STACK_ROWS = 64
+_CACHE_LINE = 64
+
+# Interpreted kernels find arrays here, and so get the bounds checks that compiled ones lack.
+_arrays: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
+_stacks: deque[Array] = deque(maxlen=16)
+
+
+class Record:
+    """Base of all layouts. Fields are `F32`, `F64`, `I32`, `I64`, `Address` or another record."""
+
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        hints = inspect.get_annotations(cls).items()
+        cls.dtype = np.dtype(
+            [(name, get_args(hint)[1] if get_args(hint) else hint.dtype) for name, hint in hints], True
+        )
+
+    @classmethod
+    def at(cls, address: int, index: int) -> Self:
+        """In a kernel: row `index` of the array at `address`."""
+        if not 0 <= index < _arrays[address].nbytes // cls.dtype.itemsize:
+            raise IndexError(f"row {index} of {cls.__name__}")
+        return _typed_structure(cls.dtype).from_address(address + int(index) * cls.dtype.itemsize)
+
+    @classmethod
+    def stack(cls) -> int:
+        """In a kernel: the address of `STACK_ROWS` rows of scratch space that last until the kernel returns."""
+        _stacks.append(cls.zeros(STACK_ROWS))
+        return address_of(_stacks[-1])
+
+    @classmethod
+    def zeros(cls, count: int) -> Array:
+        """A zeroed array of this record that starts on a cache line."""
+        size = count * cls.dtype.itemsize
+        raw = np.zeros(size + _CACHE_LINE, np.uint8)
+        start = -raw.ctypes.data % _CACHE_LINE
+        return raw[start : start + size].view(cls.dtype)
+
+    @classmethod
+    def view(cls, array: Array, index: int = 0) -> Self:
+        """One row, with fields that Python reads and writes in tens of nanoseconds. It keeps the array alive."""
+        return _structure(cls.dtype).from_buffer(array.view(np.uint8), index * cls.dtype.itemsize)
+
+
+@functools.cache
+def _structure(dtype: np.dtype[Any]) -> Any:
+    if dtype.names is None:
+        return np.ctypeslib.as_ctypes_type(dtype)
+    return type("View", (ctypes.Structure,), {"_fields_": [(name, _structure(dtype[name])) for name in dtype.names]})
+
+
+@functools.cache
+def _typed_structure(dtype: np.dtype[Any]) -> Any:
+    """A structure whose floats are read as NumPy's, so that interpreted kernels round as compiled ones do."""
+    if dtype.names is None:
+        return np.ctypeslib.as_ctypes_type(dtype)
+
+    def converted(stored: str, read: Any, write: Any) -> property:
+        return property(lambda row: read(getattr(row, stored)), lambda row, value: setattr(row, stored, write(value)))
+
+    members: dict[str, Any] = {"_fields_": []}
+    for name in dtype.names:
+        kind = dtype[name].kind
+        members["_fields_"].append((name if kind == "V" else f"_{name}", _typed_structure(dtype[name])))
+        if kind != "V":
+            members[name] = converted(f"_{name}", *((dtype[name].type, float) if kind == "f" else (int, int)))
+    return type("Row", (ctypes.Structure,), members)
+
+
+def address_of(array: Array) -> int:
+    """Where a contiguous array starts. The caller keeps this very array alive while kernels use the address."""
+    if not array.flags.c_contiguous:
+        raise ValueError("kernels need contiguous arrays")
+    address = int(array.ctypes.data)
+    _arrays[address] = array
+    return address
+
+
+class Int(Record):
+    """A row of an int32 array."""
+
+    value: I32
+
+
+class Float(Record):
+    """A row of a float32 array."""
+
+    value: F32
+
+
+class Point(Record):
+    """A row of an (n, 3) float32 array."""
+
+    x: F32
+    y: F32
+    z: F32

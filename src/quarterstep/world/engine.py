@@ -1,0 +1,87 @@
+"""The records of one character on one level, and the calls into the kernels that work on them."""
+
+import dataclasses
+import math
+
+from quarterstep.character.body import FULL_HEALTH, Body, Stage, Start
+from quarterstep.character.commands import Command, command
+from quarterstep.character.tick import tick
+from quarterstep.character.tuning import Tuning
+from quarterstep.collision import space
+from quarterstep.collision.classic.dynamic import load_platform
+from quarterstep.collision.classic.grid import list_statics
+from quarterstep.collision.classic.surfaces import derive_all
+from quarterstep.collision.free.hierarchy import build_hierarchy
+from quarterstep.collision.layout import Layout
+from quarterstep.collision.terrain import Terrain
+from quarterstep.gravity.pull import Sources, pull_at
+from quarterstep.level.baked import Baked
+from quarterstep.level.content import StartPoint
+from quarterstep.numeric.angles import from_degrees
+from quarterstep.numeric.kernels import Entry, prepare
+from quarterstep.numeric.records import address_of
+from quarterstep.numeric.vectors import Vec, write_vector
+
+
+def prepare_engine() -> None:
+    """Compile or load all that play needs, so that there is one wait and no later pause."""
+    queries = [value for value in vars(space).values() if isinstance(value, Entry)]
+    prepare(derive_all, list_statics, load_platform, build_hierarchy, *queries, pull_at, command, tick)
+
+
+class Engine:
+    """Owns the memory. `load` replaces everything but the body, so holders read the attributes afresh."""
+
+    def __init__(self, baked: Baked) -> None:
+        self.body_memory = Body.zeros(1)
+        self.body, self.body_address = Body.view(self.body_memory), address_of(self.body_memory)
+        self.body.health = FULL_HEALTH
+        self.tuning = baked.content.tuning
+        self.load(baked)
+
+    def load(self, baked: Baked) -> None:
+        start, memory = baked.start, Stage.zeros(1)
+        self.baked, self.layout = baked, Layout(baked.geometry, memory)
+        self.stage, self.stage_address = Stage.view(memory), self.layout.address
+        self.terrain, self.gravity = Terrain(self.layout), baked.gravity(self.layout)
+        self._scratch = self.layout.scratch()
+        self.stage.sources, self.stage.nearby.rows = Sources.view(self.gravity._sources), address_of(self._scratch)
+        write_vector(self.stage.low, baked.low)
+        write_vector(self.stage.high, baked.high)
+        self._write_start(self.stage.start, start)
+        self.tune(self.tuning)
+
+    def tune(self, tuning: Tuning) -> None:
+        self.tuning = tuning
+        for field in dataclasses.fields(tuning):
+            setattr(self.stage.tuning, field.name, getattr(tuning, field.name))
+
+    def command(self, what: Command, first: int = 0, second: int = 0) -> int:
+        return command.call(self.body_address, self.stage_address, int(what), int(first), second)
+
+    def place(self, start: StartPoint) -> None:
+        memory = Start.zeros(1)
+        self._write_start(Start.view(memory), start)
+        self.command(Command.PLACE, address_of(memory))
+
+    def to_world(self, x: float, y: float, z: float) -> Vec:
+        """A direction in the character's frame, in the world."""
+        if not self.layout.free:
+            return x, y, z
+        a, b, c = self.body.frame.x, self.body.frame.y, self.body.frame.z
+        return a.x * x + b.x * y + c.x * z, a.y * x + b.y * y + c.y * z, a.z * x + b.z * y + c.z * z
+
+    def yaw_toward(self, way: Vec) -> int:
+        """The yaw of a direction in the world."""
+        across, along = (
+            sum(map(math.prod, zip(self.to_world(*axis), way, strict=True))) for axis in ((1, 0, 0), (0, 0, 1))
+        )
+        return from_degrees(math.degrees(math.atan2(across, along)))
+
+    def _write_start(self, row: Start, start: StartPoint) -> None:
+        yaw = start.yaw
+        if start.facing and not self.layout.free:
+            yaw += math.degrees(math.atan2(start.facing[0], start.facing[2]))
+        write_vector(row.position, start.position)
+        write_vector(row.facing, start.facing or (0, 0, 0))
+        row.yaw = row.camera_yaw = from_degrees(yaw)

@@ -1,0 +1,159 @@
+"""Snapshots of a world's state, and the versioned format in which they are saved."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from quarterstep.character.body import Body, Death
+from quarterstep.character.catalog import Action, After
+from quarterstep.character.tuning import Tuning
+from quarterstep.collision.geometry import Pose
+from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, triple
+from quarterstep.files import PathLike, read_text, write_atomically
+from quarterstep.world.camera import MODES
+from quarterstep.world.objects import Object
+
+FORMAT_VERSION = 1
+RULES_VERSION = 1  # Raised when the same inputs give another run.
+
+_ACTION_FIELDS = ("action", "previous")
+
+# Kernels index tables by the variants of these actions.
+_LAST_VARIANTS = dict.fromkeys((Action.LAND, Action.LONG_JUMP), int(After.SLOW_LONG_JUMP))
+_LAST_VARIANTS |= {Action.RECOVER: max(After), Action.ATTACK: 4, Action.RUNNING_ATTACK: 4, Action.BURIED: 2}
+
+
+@dataclass(frozen=True, repr=False)
+class Snapshot:
+    """A world's whole state at one moment. Snapshots compare, hash, copy and pickle."""
+
+    _level_name: str = dataclasses.field(compare=False)
+    _level_hash: str
+    _body: bytes
+    _custom_action: str
+    _poses: tuple[tuple[Pose, Pose, Pose], ...]  # Of each object: a tick ago, now, and as set for the next tick.
+    _fields_on: tuple[bool, ...]
+    _camera: tuple[bool, str, int]  # Whether it follows, its mode, and the swing that is left.
+    _race: tuple[bool, int]  # Whether the clock runs; and the tick of its start if so, or else its reading.
+    _tuning: Tuning
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that every later release can open."""
+        save_document(path, "snapshot", self._encode())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return load_document(path, "snapshot", cls._decode)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (FORMAT_VERSION, self._encode())  # By name, so that a pickle outlives the layout too.
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {self._level_name!r} at tick {np.frombuffer(self._body, Body.dtype)[0]['tick']}>"
+
+    def _encode(self) -> dict[str, Any]:
+        player = _as_dict(np.frombuffer(self._body, Body.dtype)[0])
+        player |= {name: Action(player[name]).name.lower() for name in _ACTION_FIELDS}
+        return {
+            "level": {"name": self._level_name, "hash": self._level_hash},
+            "player": player | {"death": Death(player["death"]).name.lower(), "custom_action": self._custom_action},
+            "objects": [[pose._asdict() for pose in poses] for poses in self._poses],
+            "fields_on": self._fields_on,
+            "camera": dict(zip(("follow", "mode", "swing"), self._camera, strict=True)),
+            "race": dict(zip(("running", "ticks"), self._race, strict=True)),
+            "tuning": dataclasses.asdict(self._tuning),
+        }
+
+    @classmethod
+    def _decode(cls, data: dict[str, Any]) -> Self:
+        player, camera, race = dict(data["player"]), data["camera"], data["race"]
+        for name, names in (*((name, Action) for name in _ACTION_FIELDS), ("death", Death)):
+            player[name] = names[choice(name, player[name], map(str.lower, names.__members__)).upper()]
+        if player["action"] in _LAST_VARIANTS:
+            integer("variant", player["variant"], 0, _LAST_VARIANTS[player["action"]])
+        integer("timer", player["timer"], 0, 1 << 30)
+        body = np.zeros(1, Body.dtype)
+        _fill(body[0], player)
+        return cls(
+            str(data["level"]["name"]),
+            instance("the level's hash", data["level"]["hash"], str),
+            body.tobytes(),
+            instance("custom_action", player["custom_action"], str),
+            tuple((_pose(before), _pose(now), _pose(wanted)) for before, now, wanted in data["objects"]),
+            tuple(map(bool, data["fields_on"])),
+            (
+                bool(camera["follow"]),
+                choice("mode", camera["mode"], MODES),
+                integer("swing", camera["swing"], -0x8000, 0x8000),
+            ),
+            (bool(race["running"]), integer("the race clock", race["ticks"], 0, 1 << 62)),
+            Tuning(**data["tuning"]),
+        )
+
+
+def _unpickle(version: int, data: dict[str, Any]) -> Snapshot:
+    _check_version("format", version, FORMAT_VERSION)
+    return Snapshot._decode(data)
+
+
+def _pose(data: dict[str, Any]) -> Pose:
+    checked = Object("", Pose())
+    checked.position, checked.rotation, checked.scale = (
+        data["position"],
+        data["rotation"],
+        triple("scale", data["scale"]),
+    )
+    return checked._pose
+
+
+def _as_dict(record: Any) -> dict[str, Any]:
+    return {
+        name: _as_dict(record[name]) if record[name].dtype.names else record[name].item() for name in record.dtype.names
+    }
+
+
+def _fill(record: Any, values: dict[str, Any]) -> None:
+    for name in record.dtype.names:
+        if record[name].dtype.names:
+            _fill(record[name], values[name])
+        elif record[name].dtype.kind == "i":
+            limits = np.iinfo(record[name].dtype)
+            record[name] = integer(name, values[name], int(limits.min), int(limits.max))
+        else:
+            with np.errstate(over="ignore"):
+                record[name] = float(values[name])
+
+
+def _check_version(what: str, version: Any, newest: int) -> None:
+    if integer(f"the {what} version", version, 1, 1 << 30) > newest:
+        message = f"this has {what} version {version}, and this release reads up to {newest}"
+        raise QuarterstepError(message, hint="upgrade Quarterstep")
+
+
+def save_document(path: PathLike, kind: str, content: dict[str, Any]) -> None:
+    header = {"format": f"quarterstep {kind}", "version": FORMAT_VERSION, "rules_version": RULES_VERSION}
+    write_atomically(path, json.dumps(header | content, separators=(",", ":")).encode() + b"\n")
+
+
+def load_document(path: PathLike, kind: str, decode: Any) -> Any:
+    where, text = Source(str(path)), read_text(Path(path))
+    try:
+        data = json.loads(text)
+        if not isinstance(data, dict) or data.get("format") != f"quarterstep {kind}":
+            raise QuarterstepError(f"this is not a Quarterstep {kind}")
+        _check_version("format", data["version"], FORMAT_VERSION)
+        _check_version("rules", data["rules_version"], RULES_VERSION)
+        return decode(data)
+    except QuarterstepError as error:
+        raise QuarterstepError(error.message, where=where, hint=error.hint) from None
+    except json.JSONDecodeError as error:
+        raise QuarterstepError(
+            f"this is not a whole {kind}: {error.msg}", where=Source(str(path), error.lineno)
+        ) from None
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise QuarterstepError(f"this {kind} is damaged: {cause}", where=where) from None

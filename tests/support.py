@@ -1,0 +1,124 @@
+"""What many tests share: the vectors, small levels, and ways of driving a world."""
+
+import csv
+import gzip
+import math
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import quarterstep as qs
+
+ROOT = Path(__file__).parents[1]
+VECTORS = ROOT / "tests" / "vectors"
+FORWARD = qs.Input(stick=(0, 1))
+JUMP = qs.Input(jump=True)
+REST = qs.Input()
+
+both_rules = pytest.mark.parametrize("rules", ["classic", "free"])
+
+
+def rows(path):
+    path = VECTORS / path
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", newline="") as file:
+        found = list(csv.DictReader(file))
+    assert found
+    return found
+
+
+def bits(value):
+    """A value's float32 bits, which tell -0 from 0."""
+    return struct.pack("<f", float(value)).hex()
+
+
+def decomp():
+    if not (path := os.environ.get("SM64_DECOMP")):
+        pytest.skip("set SM64_DECOMP to a checkout of n64decomp/sm64")
+    return Path(path)
+
+
+def quad(*corners):
+    return qs.Mesh(corners, [range(len(corners))])
+
+
+def floor(y=0, x=(-4000, 4000), z=(-4000, 4000)):
+    return quad((x[0], y, z[0]), (x[0], y, z[1]), (x[1], y, z[1]), (x[1], y, z[0]))
+
+
+def ceiling(y, x=(-4000, 4000), z=(-4000, 4000)):
+    return floor(y, x, z).inside_out()
+
+
+def wall(z, x=(-1000, 1000), y=(0, 1000)):
+    """A wall that faces -z."""
+    return quad((x[0], y[0], z), (x[0], y[1], z), (x[1], y[1], z), (x[1], y[0], z))
+
+
+def ramp(degrees, length=3000):
+    """A floor through the origin that rises toward +z."""
+    rise = math.tan(math.radians(degrees)) * length
+    return quad((-3000, -rise, -length), (-3000, rise, length), (3000, rise, length), (3000, -rise, -length))
+
+
+def level_of(*meshes, rules="free", start=(0, 0, 0), **options):
+    """A level of meshes, each alone or with the options of `Level.add`."""
+    level = qs.Level(rules=rules, **options)
+    for mesh in meshes:
+        mesh, keywords = mesh if isinstance(mesh, tuple) else (mesh, {})
+        level.add(mesh, **keywords)
+    if start is not None:
+        level.set_start(start)
+    return level
+
+
+def world_of(*meshes, **options):
+    return qs.World(level_of(*meshes, **options))
+
+
+def hold(world, held, ticks):
+    """Step, and give all the events."""
+    return [event for _ in range(ticks) for event in world.step(held)]
+
+
+def watch(world, held, ticks, what):
+    """Step, and give an attribute of the player after each tick."""
+    return [(world.step(held), getattr(world.player, what))[1] for _ in range(ticks)]
+
+
+def until(world, held, done, limit=600):
+    """Step until the player is in an action, or a function of it is true. Gives the number of ticks."""
+    for ticks in range(1, limit + 1):
+        world.step(held)
+        if world.player.action == done if isinstance(done, str) else done(world.player):
+            return ticks
+    raise AssertionError(
+        f"no {done} in {limit} ticks; the player is in {world.player.action} at {world.player.position}"
+    )
+
+
+def random_inputs(seed, ticks):
+    """Input as a person gives it: directions and buttons that are held for a while."""
+    random = np.random.default_rng(seed)
+    inputs, stick, buttons = [], (0, 0), 0
+    for chances in random.random((ticks, 7)).tolist():
+        if chances[0] < 0.06:
+            size = 0 if chances[1] < 0.15 else 80 if chances[1] < 0.8 else 80 * chances[2]
+            stick = round(size * math.sin(math.tau * chances[3])), round(size * math.cos(math.tau * chances[3]))
+        for bit, chance, press, release in zip(
+            (1, 2, 4), chances[4:], (0.08, 0.012, 0.012), (0.15, 0.5, 0.15), strict=True
+        ):
+            buttons ^= bit * (chance < (release if buttons & bit else press))
+        inputs.append(qs.Input._of((*stick, buttons, 0)))
+    return inputs
+
+
+def degrees_between(a, b):
+    return math.degrees(math.atan2(np.linalg.norm(np.cross(a, b)), np.dot(a, b)))
+
+
+def random_rotation(seed):
+    random = np.random.default_rng(seed)
+    return random.normal(size=3), random.uniform(30, 330)
