@@ -1,8 +1,12 @@
 """Playing in a window."""
 
+import os
+
 from quarterstep.files import PathLike
 from quarterstep.level.level import Level
 from quarterstep.world.world import World
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # It would go to standard output.
 
 
 def play(level: Level | World, *, roll_camera: bool = True, record: PathLike | None = None) -> None:

@@ -147,7 +147,7 @@ _GROUP_STARTS = {
     Action.SQUISHED: Does.HELPLESS | Does.INVULNERABLE,
 }
 _EXTRAS = {
-    Does.VARIABLE_HEIGHT: (Action.JUMP, Action.DOUBLE_JUMP, Action.STEEP_JUMP, Action.WALL_KICK),
+    Does.VARIABLE_HEIGHT: (Action.JUMP, Action.DOUBLE_JUMP, Action.STEEP_JUMP, Action.WALL_KICK, Action.AIR_SLIDE),
     Does.INVULNERABLE: (
         Action.KNOCKBACK,
         Action.DROP_BACK,

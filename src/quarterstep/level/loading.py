@@ -19,7 +19,9 @@ from quarterstep.gravity import Planetoid
 from quarterstep.level.content import Piece
 from quarterstep.level.level import RULES, Level, checked_bounds, force_directions
 
-_BUILT_IN = {"demo": Path(__file__).parents[1] / "demo" / "playground.py"}
+DEMO_FOLDER = Path(__file__).parents[1] / "demo"
+
+_BUILT_IN = {"demo": DEMO_FOLDER / "playground.py"}
 _MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
 _COLLISION_SUFFIXES = (".c", ".h", ".inc")
 _UNITS_PER_METRE = 100

@@ -64,7 +64,7 @@ def ledge_move(body: Body, stage: Stage) -> bool:
             return interrupt(body, stage)
     _hold_on(body, stage)
     if body.action == Action.LEDGE_DESCEND:
-        return lasted(body, 11) and switch_next_tick(body, Action.LEDGE_HANG, 0)
+        return lasted(body, 10) and switch_next_tick(body, Action.LEDGE_HANG, 0)
     if lasted(body, 17 if body.action == Action.LEDGE_VAULT else 35):
         _step_in(body, stage)
         return switch_next_tick(body, Action.IDLE, 0)

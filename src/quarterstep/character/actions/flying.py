@@ -30,6 +30,7 @@ from quarterstep.numeric.scalars import approach, wrap16
 FEET_FIRST, HEAD_FIRST, BUTT_FIRST = 0, 1, 2  # The variants of `BURIED`.
 
 _NO_ATTACK, _DIVES, _KICKS_OR_DIVES = 0, 1, 2
+_STEEPEST_DIVE = -0x2AAA
 _GRAB_ANY = Grab.LEDGE | Grab.CEILING
 
 # From `JUMP` to `FALL`: the landing, what can be grabbed, and what the attack button does.
@@ -60,7 +61,7 @@ def _gets_buried(body: Body, stage: Stage) -> bool:
 def _crashes(body: Body, stage: Stage, forward: int) -> bool:
     """Take any fall damage. True if it knocks the character down."""
     drop = body.peak_height - body.y
-    if not body.vy < -55.0:
+    if not body.vy < -55.0 or body.floor.traits & Trait.BURNS:
         return False
     if drop > stage.tuning.hard_fall_height:
         take_damage(body, 4)
@@ -74,7 +75,7 @@ def _crashes(body: Body, stage: Stage, forward: int) -> bool:
 @kernel
 def _lands_safely(body: Body, stage: Stage, way_in: int) -> bool:
     """False if the landing has started an action of its own."""
-    if _gets_buried(body, stage):
+    if _gets_buried(body, stage) and (way_in != HEAD_FIRST or body.pitch == _STEEPEST_DIVE):
         return switch_next_tick(body, Action.BURIED, way_in)
     return not _crashes(body, stage, Knock.FORWARD if way_in == HEAD_FIRST else 0)
 
@@ -206,12 +207,13 @@ def diving(body: Body, stage: Stage) -> bool:
     steer_in_air(body, stage)
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.NONE and body.vy < 0.0:
-        body.pitch = max(body.pitch - 0x200, -0x2AAA)
-    elif result == Air.LANDED or result == Air.HIT_WALL:
+        body.pitch = max(body.pitch - 0x200, _STEEPEST_DIVE)
+    elif result == Air.LANDED:
+        if _lands_safely(body, stage, HEAD_FIRST):
+            _land_sliding(body, Action.DIVE_SLIDE, body.timer)
         body.pitch = 0
-    if result == Air.LANDED and _lands_safely(body, stage, HEAD_FIRST):
-        return _land_sliding(body, Action.DIVE_SLIDE, body.timer)
-    if result == Air.HIT_WALL:
+    elif result == Air.HIT_WALL:
+        body.pitch = 0
         bounce_back(body)
         rebound(body)
     return _burns_on_wall(body, stage, result)

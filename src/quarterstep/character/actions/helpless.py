@@ -12,7 +12,7 @@ from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import kernel
 
 # Feet, head and butt first: the tick on which the character comes loose, and the last.
-_BURIALS = np.array([(117, 153), (97, 156), (128, 156)], np.int32)
+_BURIALS = np.array([(116, 153), (96, 156), (127, 156)], np.int32)
 
 _PRESSED, _FLAT, _RELEASED = 0, 1, 2
 

@@ -87,11 +87,15 @@ def walking(body: Body, stage: Stage) -> bool:
     if not body.senses & Sense.STEERING:
         return _stop_walking(body, stage)
     if _stick_is_reversed(body) and body.speed >= stage.tuning.skid_speed:
-        return switch_now(body, Action.SKID, 0)
+        # Quirk(instant-skid): straight after a turn, the next one's clock has already run out.
+        spent = body.previous == Action.SKID_EXIT and body.timer == 0
+        switch_now(body, Action.SKID, 0)
+        body.timer = _TURN_TICKS if spent else 0
+        return True
     if body.pressed & Button.CROUCH:
         return switch_now(body, Action.CROUCH_SLIDE, 0)
 
-    body.phase = 0
+    body.phase, body.timer = 0, 1
     run(body, stage, 1.0)
     _tread(body)
     if move_or_fall(body, stage) == Ground.HIT_WALL:

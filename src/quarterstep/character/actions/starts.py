@@ -100,7 +100,7 @@ def chain_jump(body: Body, stage: Stage) -> bool:
     action, after = int(Action.JUMP), body.previous_variant
     landed, recovered = body.previous == Action.LAND, body.previous == Action.RECOVER
     if body.chain_timer and not body.squash_timer:
-        if ((landed or recovered) and after <= After.FALL) or (recovered and after == After.SIDE_FLIP):
+        if (landed and after <= After.FALL) or (recovered and after == After.SIDE_FLIP):
             action = Action.DOUBLE_JUMP
         elif landed and after == After.DOUBLE_JUMP:
             action = third_jump(body, stage)

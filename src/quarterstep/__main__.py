@@ -1,0 +1,3 @@
+from quarterstep.cli import main
+
+main()

@@ -1,0 +1,69 @@
+"""What is drawn over the game: help, health, the race clock and short notices."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PIL import Image
+
+from quarterstep.app.controls import HELP
+from quarterstep.character.body import WEDGE
+from quarterstep.render import lettering
+from quarterstep.render.renderer import Renderer
+from quarterstep.world import events
+from quarterstep.world.world import World
+
+_NOTICE_TICKS = 75
+_DEATHS = {
+    "fell": "Fell out of the level",
+    "out_of_bounds": "Out of bounds",
+    "hurt": "Out of health",
+    "quicksand": "Lost in the sand",
+    "drowned": "Out of breath",
+    "crushed": "Crushed",
+}
+_UNREMARKABLE = (events.Footstep, events.Jumped, events.Landed, events.Splashed, events.Hurt, events.Respawned)
+
+
+class Hud:
+    def __init__(self, renderer: Renderer, world: World) -> None:
+        self._renderer, self._world = renderer, world
+        self._pictures: dict[str, tuple[object, Any]] = {}
+        self._notice, self._notice_ticks = "", 0
+        self.shows_help = True
+
+    def announce(self, text: str) -> None:
+        self._notice, self._notice_ticks = text, _NOTICE_TICKS
+
+    def tick(self, happened: list[events.Event]) -> None:
+        """Tell of a death, and of what a surface asks for, since nothing else would show it."""
+        self._notice_ticks = max(0, self._notice_ticks - 1)
+        for event in happened:
+            if isinstance(event, events.Died):
+                self.announce(_DEATHS[event.cause])
+            elif not isinstance(event, _UNREMARKABLE):
+                self.announce(repr(event).removesuffix("()"))
+
+    def draw(self, size: tuple[int, int]) -> None:
+        world, letter = self._world, max(9, round(min(size[0] / 68, size[1] / 42)))
+
+        def show(slot: str, content: object, make: Callable[[], Image.Image], across: float, down: float) -> None:
+            if self._pictures.get(slot, (None,))[0] != (content, letter):
+                self._pictures[slot] = (content, letter), self._renderer.texture(make())
+            texture = self._pictures[slot][1]
+            x, y = (letter + round((size[i] - texture.size[i] - 2 * letter) * at) for i, at in enumerate((across, down)))
+            self._renderer.overlay(texture, (x, y), size)
+
+        def say(slot: str, text: str, across: float, down: float, scale: float = 1) -> None:
+            show(slot, text, lambda: lettering.tag(text, round(letter * scale)), across, down)
+
+        if self.shows_help:
+            show("help", None, lambda: lettering.table(HELP, letter), 0, 0)
+        else:
+            say("hint", "H: help", 0, 0)
+        say("action", world.player.action.replace("_", " "), 0, 1)
+        if (wedges := world.player.health // WEDGE) < 8:
+            show("health", wedges, lambda: lettering.gauge(wedges, 5 * letter), 1, 0)
+        if world.race_ticks:
+            say("clock", f"{world.race_ticks / 30:.1f} s", 1, 1, 1.5)
+        if self._notice_ticks:
+            say("notice", self._notice, 0.5, 0.92, 1.3)

@@ -1,0 +1,150 @@
+"""The commands."""
+
+import itertools
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+import quarterstep
+from quarterstep.cli.options import (
+    INPUTS_HELP,
+    BoundsOption,
+    GravityOption,
+    HeadingOption,
+    LevelArgument,
+    RulesOption,
+    ScaleOption,
+    StartOption,
+    YawOption,
+    blaming,
+    cue_inputs,
+    open_world,
+)
+from quarterstep.cli.trace import trace
+from quarterstep.errors import QuarterstepError
+from quarterstep.level.loading import DEMO_FOLDER
+from quarterstep.numeric.matrices import normalized
+from quarterstep.world.view import Shot, View
+from quarterstep.world.world import World
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """A 3D platformer engine. With no command, it plays the built-in playground."""
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"quarterstep {installed('quarterstep')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from quarterstep.app.window import has_display
+
+        if has_display():
+            play()
+        else:
+            _tour()
+
+
+@app.command()
+def play(
+    level: LevelArgument = "demo",
+    rules: RulesOption = None,
+    bounds: BoundsOption = None,
+    scale: ScaleOption = None,
+    gravity: GravityOption = None,
+    start: StartOption = None,
+    yaw: YawOption = None,
+    roll_camera: Annotated[bool, typer.Option(help="Whether the camera rolls with gravity.")] = True,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run as a replay.")] = None,
+) -> None:
+    """Play a level in a window."""
+    with blaming(level):
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
+        quarterstep.play(world, roll_camera=roll_camera, record=record)
+
+
+@app.command()
+def run(
+    level: LevelArgument,
+    inputs: Annotated[Path, typer.Option(metavar="FILE", help=INPUTS_HELP)],
+    camera_heading: HeadingOption = None,
+    rules: RulesOption = None,
+    bounds: BoundsOption = None,
+    scale: ScaleOption = None,
+    gravity: GravityOption = None,
+    start: StartOption = None,
+    yaw: YawOption = None,
+) -> None:
+    """Step without a window, and print a CSV trace."""
+    with blaming(level):
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
+        sys.stdout.writelines(f"{row}\n" for row in trace(world, cue_inputs(world, inputs, camera_heading)))
+        sys.stdout.flush()
+
+
+@app.command()
+def shot(
+    level: LevelArgument = "demo",
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="The picture to write.")] = Path("quarterstep.png"),
+    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    overview: Annotated[bool, typer.Option("--overview", help="Show the whole level from above.")] = False,
+    inputs: Annotated[Path | None, typer.Option(metavar="FILE", help=f"Play these first. {INPUTS_HELP}")] = None,
+    camera_heading: HeadingOption = None,
+    rules: RulesOption = None,
+    bounds: BoundsOption = None,
+    scale: ScaleOption = None,
+    gravity: GravityOption = None,
+    start: StartOption = None,
+    yaw: YawOption = None,
+) -> None:
+    """Draw a picture without a window."""
+    from quarterstep.render.picture import LARGEST_SIDE, picture_format, save_picture, take_picture
+
+    sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
+    if not sides or not all(0 < int(side) <= LARGEST_SIDE for side in sides.groups()):
+        raise QuarterstepError(f"--size cannot be {size!r}", hint=f"write it as 1280x720, with sides of up to {LARGEST_SIDE}")
+    picture_format(output)
+    with blaming(level):
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
+        ticks = [] if inputs is None else cue_inputs(world, inputs, camera_heading)
+        if camera_heading is not None:
+            world.camera.heading = camera_heading
+        view = View(world)
+        for held in ticks:
+            world.step(held)
+            view.update()
+    picture = take_picture(world, _overview(world, view.now) if overview else view.between(1), (int(sides[1]), int(sides[2])))
+    save_picture(picture, output)
+    print(f"Wrote {output}", file=sys.stderr)
+
+
+def _overview(world: World, near: Shot) -> Shot:
+    baked, up = world._engine.baked, np.array([0.0, 1.0, 0.0])
+    middle, radius = (baked.low + baked.high) / 2, float(np.linalg.norm(baked.high - baked.low)) / 2 + 200
+    return near._replace(eye=middle + normalized((0.35, 0.7, -0.8)) * radius * 1.9, focus=middle - 0.12 * radius * up, up=up)
+
+
+def _tour() -> None:
+    """What plain `quarterstep` does where it cannot open a window."""
+    from quarterstep.render.picture import save_picture, take_picture
+
+    print("There is no display, so here is a short recorded run without a window.", file=sys.stderr)
+    world = open_world("demo")
+    inputs, view, actions = cue_inputs(world, DEMO_FOLDER / "tour.csv", None), View(world), []
+    for held in inputs:
+        world.step(held)
+        view.update()
+        actions.append(world.player.action)
+    print(f"{len(actions)} ticks: {', '.join(action for action, _ in itertools.groupby(actions))}")
+    names = (Path(f"quarterstep{f'-{number}' * bool(number)}.png") for number in itertools.count())
+    path = next(name for name in names if not name.exists())
+    save_picture(take_picture(world, view.between(1), (1280, 720)), path)
+    print(f"Wrote {path}")

@@ -1,0 +1,97 @@
+"""The options that commands share, and the world that they describe."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quarterstep.errors import QuarterstepError, triple
+from quarterstep.files import read_text
+from quarterstep.formats.inputs_csv import read_inputs
+from quarterstep.level.loading import blame, load
+from quarterstep.world.inputs import Input
+from quarterstep.world.replay import Replay
+from quarterstep.world.world import World
+
+
+class Rules(StrEnum):
+    CLASSIC = "classic"
+    FREE = "free"
+
+
+class Gravity(StrEnum):
+    DOWN = "down"
+    SURFACE = "surface"
+
+
+LevelArgument = Annotated[
+    str, typer.Argument(metavar="LEVEL", help="A collision.inc.c, .glb, .gltf, .obj or .py file, or 'demo'.")
+]
+RulesOption = Annotated[Rules | None, typer.Option(help="By default classic for collision files, and free for meshes.")]
+BoundsOption = Annotated[int | None, typer.Option(help="The classic bounds: 8192, 16384 or 32768.")]
+ScaleOption = Annotated[float | None, typer.Option(help="Engine units per unit of the file. The character is 160 tall.")]
+GravityOption = Annotated[Gravity | None, typer.Option(help="With 'surface', the level pulls toward its own surface.")]
+StartOption = Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Where the feet start, in engine units.")]
+YawOption = Annotated[float | None, typer.Option(metavar="DEG", help="The facing at the start: 0 is +z and 90 is +x.")]
+HeadingOption = Annotated[
+    float | None, typer.Option(metavar="DEG", help="Fix the camera in the character's frame; 0 looks along +z.")
+]
+INPUTS_HELP = "A replay, or a CSV with the columns stick_x, stick_y, a, b and z and a row for each tick."
+
+
+def open_world(
+    path: str,
+    rules: Rules | None = None,
+    bounds: int | None = None,
+    scale: float | None = None,
+    gravity: Gravity | None = None,
+    start: str | None = None,
+    yaw: float | None = None,
+) -> World:
+    position = None if start is None else _point(start)
+    level = load(path, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
+    for warning in level.warnings[:20]:
+        print(f"warning: {warning}", file=sys.stderr)
+    if len(level.warnings) > 20:
+        print(f"warning: and {len(level.warnings) - 20} more", file=sys.stderr)
+    if position is not None or yaw is not None:
+        level.set_start(position or World(level).player.position, yaw=yaw or 0)
+    return World(level)
+
+
+def _point(text: str) -> tuple[float, float, float]:
+    try:
+        return triple("--start", [float(part) for part in text.strip("()[] ").split(",")])
+    except ValueError:
+        raise QuarterstepError(f"--start must be three numbers, not {text!r}", hint="write --start=0,500,-200") from None
+
+
+def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:
+    """Read a replay or a table of inputs, and set the world up to play it."""
+    world.camera.follow = True
+    if read_text(path).lstrip().startswith("{"):
+        replay = Replay.load(path)
+        world.restore(replay.start)
+        inputs = replay.inputs
+    else:
+        inputs = [Input._of((*row, 0)) for row in read_inputs(path)]
+    if heading is not None:
+        world.camera.follow, world.camera.heading = False, heading
+        inputs = [Input._of((*held._raw[:3], 0)) for held in inputs]
+    return inputs
+
+
+@contextlib.contextmanager
+def blaming(level: str) -> Iterator[None]:
+    """Report an exception that passed through a Python level's own callbacks at the line of that file."""
+    try:
+        yield
+    except Exception as error:
+        blamed = blame(error, Path(level))
+        if blamed.where and blamed.where.line:
+            raise blamed from None
+        raise

@@ -1,0 +1,31 @@
+"""The CSV trace that `run` prints."""
+
+from collections.abc import Iterable, Iterator
+
+from quarterstep.world.inputs import Input
+from quarterstep.world.world import World
+
+HEADER = "frame,stick_x,stick_y,a,b,z,pos_x,pos_y,pos_z,forward_speed,vertical_speed,yaw,action,health,up_x,up_y,up_z"
+
+
+def trace(world: World, inputs: Iterable[Input]) -> Iterator[str]:
+    """The header, the start as frame 0, and then the state after each input."""
+    yield HEADER
+    yield _row(world, 0, Input())
+    for frame, held in enumerate(inputs, 1):
+        world.step(held)
+        yield _row(world, frame, held)
+
+
+def _row(world: World, frame: int, held: Input) -> str:
+    player, body = world.player, world._body
+    digits = 12 if world._engine.layout.free else 9  # Nine give back a float32 exactly.
+    return ",".join(
+        [
+            *map(str, (frame, *held._raw[:2], int(held.jump), int(held.attack), int(held.crouch))),
+            *(f"{value:.{digits}g}" for value in player.position),
+            *(f"{value:.9g}" for value in (body.speed, body.vy)),
+            *map(str, (body.yaw & 0xFFFF, player.action, player.health)),
+            *(f"{value + 0.0:.9g}" for value in player.up),
+        ]
+    )

@@ -1,0 +1,1 @@
+"""The built-in level. It uses only the public API."""
