@@ -114,7 +114,7 @@ def _act(body: Body, stage: Stage) -> bool:
 def _update_health(body: Body, stage: Stage) -> None:
     if body.health < WEDGE:
         return
-    if not (body.hurting or body.healing or body.does & Does.HELPLESS):
+    if not (body.hurting or body.healing or body.death):
         snow = stage.space.terrain_type == TerrainType.SNOW
         if body.senses & Sense.IN_GAS:
             body.health -= 4

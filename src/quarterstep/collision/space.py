@@ -130,7 +130,7 @@ def free_wall(space: int, rows: int, point: Vec, radius: float, skip: int) -> tu
     put(frame.origin, point)
     nearby.rows, overlap.wall, overlap.depth = rows, -1, TOUCH
     gather(nearby, Space.at(space, 0).parts, frame, (0.0, 0.0, 0.0), (radius, 1.0, radius), skip)
-    find_overlap(nearby, overlap, 0.0, 0.0, 0.0, 0.0, radius)
+    find_overlap(nearby, overlap, 0.0, 0.0, 0.0, 0.0, radius, True)
     if overlap.wall < 0:
         return -1, point[0], point[2]
     return (

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
-from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast_part, closest_in_part, front_normal, reset
+from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast_part, closest_in_part, corners_in_world, front_normal, plane_weights, reset
 from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
 from quarterstep.gravity.shapes import FieldRow, Shape, ask_shape
@@ -13,6 +13,7 @@ from quarterstep.numeric.vectors import (
     Vec,
     Vector,
     along,
+    cross,
     dot,
     get,
     length,
@@ -29,6 +30,7 @@ NORMAL_TYPE = 1
 _NO_PRIORITY = -(2**31)
 _UNLIMITED = f64(1e15)
 _SWITCH_RATIO = f64(0.9)
+_REFINED_HEIGHT = f64(100)
 _NOT_GROUND = Trait.CAMERA_ONLY | Trait.INTANGIBLE
 
 
@@ -145,20 +147,35 @@ def _choose_planetoid(hit: Hit, sources: Sources, parts: Parts, point: Vec, curr
 
 
 @wide_kernel
+def _blend_normals(planetoid: PlanetoidRow, part: Part, slot: int, second: float, third: float, away: Vec) -> Vec:
+    """A triangle's corner normals on the side of `away`, which stands in for those of sharp corners."""
+    total, weights = (0.0, 0.0, 0.0), (1.0 - second - third, second, third)
+    for corner in range(3):
+        normal = unit(unmap_vector(part.to_own, get(Vector.at(planetoid.normals, 3 * slot + corner))))
+        if dot(normal, normal) == 0.0:
+            normal = away
+        total = along(total, normal, weights[corner] if dot(normal, away) >= 0.0 else -weights[corner])
+    return unit(total)
+
+
+@wide_kernel
 def _away_from_surface(planetoid: PlanetoidRow, part: Part, hit: Hit, point: Vec) -> Vec:
     """The direction from the nearest point, bent toward the vertex normals where the surface is smooth."""
     away = sub(point, get(hit.point))
     away = unit(away) if hit.distance > 0.001 else front_normal(part, Triangle.at(part.triangles, hit.slot))
     if planetoid.normals == 0:
         return away
-    total = (0.0, 0.0, 0.0)
-    weights = 1.0 - hit.second - hit.third, hit.second, hit.third
-    for corner in range(3):
-        normal = unit(unmap_vector(part.to_own, get(Vector.at(planetoid.normals, 3 * hit.slot + corner))))
-        if dot(normal, normal) == 0.0:
-            normal = away
-        total = along(total, normal, weights[corner] if dot(normal, away) >= 0.0 else -weights[corner])
-    return unit(total)
+    up = _blend_normals(planetoid, part, hit.slot, hit.second, hit.third, away)
+    # The normal that counts is the one under the feet, which is along up and not at the nearest point. On a faceted
+    # ball, following it there makes up exactly radial, so a straight run does not wander.
+    a, b, c = corners_in_world(part, Triangle.at(part.triangles, hit.slot))
+    start = along(get(hit.point), away, min(hit.distance, _REFINED_HEIGHT))
+    for _ in range(2 if dot(up, away) < 1.0 - 1e-12 else 0):
+        face = cross(sub(b, a), sub(c, a))
+        second, third = plane_weights(along(start, up, dot(sub(a, start), face) / dot(up, face)), a, b, c)
+        if min(min(second, third), 1.0 - second - third) > -0.5:  # Not NaN, and not far outside the triangle.
+            up = _blend_normals(planetoid, part, hit.slot, second, third, away)
+    return up
 
 
 @wide_kernel

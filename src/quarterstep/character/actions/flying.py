@@ -173,6 +173,7 @@ def steep_jump(body: Body, stage: Stage) -> bool:
     set_speed(body, 0.98 * body.speed)
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED and _lands_safely(body, stage, FEET_FIRST):
+        body.pitch = 0
         return not slip(body) if body.speed < 0.0 else switch_next_tick(body, Action.LAND, After.JUMP)
     if result == Air.HIT_WALL:
         set_speed(body, 0.0)

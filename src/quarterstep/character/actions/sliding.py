@@ -7,7 +7,7 @@ from quarterstep.character.body import Body, Button, Sense, Stage, heading, set_
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Ground
-from quarterstep.character.steps.shared import ground_step
+from quarterstep.character.steps.shared import ground_step, hug_floor
 from quarterstep.numeric.angles import HALF_TURN, cos, sin
 from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import wrap16
@@ -20,6 +20,8 @@ _ESCAPE_TICKS = 45
 def _slide_step(body: Body, stage: Stage, end: int, variant: int) -> bool:
     """Move, and meet any wall. `end` is the action in which the slide comes to rest."""
     result = ground_step(body, stage)
+    if result != Ground.LEFT:
+        hug_floor(body, stage)
     if result == Ground.LEFT:
         take_off(body, Action.AIR_SLIDE if body.action == Action.BUTT_SLIDE else Action.FALL, 0)
     elif result == Ground.HIT_WALL and not is_slippery(body, stage):

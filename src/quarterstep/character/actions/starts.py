@@ -78,6 +78,7 @@ def _steep_jump(body: Body, stage: Stage) -> bool:
         across, up = sin(body.yaw - uphill) * body.speed, cos(body.yaw - uphill) * body.speed * 0.75
         body.speed = sqrt(across * across + up * up)
         body.yaw = wrap16(angle_of(up, across) + uphill)
+    body.pitch = -0x2000
     return launch(body, stage, Action.STEEP_JUMP)
 
 

@@ -30,6 +30,7 @@ RADIUS = f64(50)
 SNAP = f64(100)  # A floor this far below still holds a character that is on the ground.
 STRIDE = f64(16)  # The longest move that is made in one piece.
 _SHIN_RADIUS = f64(24)
+_WAIST_RADIUS = f64(17)  # The steepest floor or ceiling is just clear of it.
 _LONGEST_PUSH = f64(64)
 
 
@@ -166,16 +167,21 @@ def overlap_at(body: Body, stage: Stage, point: Vec, bottom: float, top: float, 
     """How deep the walls reach into a cylinder around a point. `stage.overlap` gets the deepest, if one touches."""
     _cover_body(body, stage, point)
     stage.overlap.depth, stage.overlap.wall = -TOUCH, -1
-    find_overlap(stage.nearby, stage.overlap, point[0], point[2], point[1] + bottom, point[1] + top, radius)
+    find_overlap(stage.nearby, stage.overlap, point[0], point[2], point[1] + bottom, point[1] + top, radius, True)
     return stage.overlap.depth
 
 
 @wide_kernel
 def _body_overlap(body: Body, stage: Stage, point: Vec, airborne: bool) -> float:
-    """`overlap_at` for the body, which passes over anything below 30 and on the ground has narrower shins."""
+    """`overlap_at` for the body, which passes over anything below 30 and on the ground has narrower shins.
+
+    Its waist also keeps clear of the rims of floors and ceilings, which a single sheet has no wall to guard.
+    """
+    x, y, z = point
     overlap_at(body, stage, point, 30.0 if airborne else 60.0, 150.0, RADIUS)
     if not airborne:
-        find_overlap(stage.nearby, stage.overlap, point[0], point[2], point[1] + 30.0, point[1] + 60.0, _SHIN_RADIUS)
+        find_overlap(stage.nearby, stage.overlap, x, z, y + 30.0, y + 60.0, _SHIN_RADIUS, True)
+    find_overlap(stage.nearby, stage.overlap, x, z, y + 55.0, y + 105.0, _WAIST_RADIUS, False)
     return stage.overlap.depth
 
 
@@ -187,7 +193,7 @@ def _push_out(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
     for _ in range(6):
         depth = _body_overlap(body, stage, point, airborne)
         opposed = overlap.x * body.vx + overlap.z * body.vz
-        if overlap.wall >= 0 and opposed < most_opposed:
+        if overlap.wall >= 0 and opposed < most_opposed and is_wall(stage.nearby, overlap.wall):
             local = Local.at(stage.nearby.rows, overlap.wall)
             remember(stage.touched, body, stage, local.part, local.slot, (overlap.x, 0.0, overlap.z))
             most_opposed = opposed
@@ -262,7 +268,7 @@ def perch(body: Body, stage: Stage) -> None:
 @wide_kernel
 def perch_if_wedged(body: Body, stage: Stage) -> bool:
     """Stand here if there is no floor but no way down either, as in a crevice."""
-    if stage.nearby.walls == 0 or reach_through_air(body, stage, along(feet(body), (0.0, -1.0, 0.0), STRIDE + 1.0)):
+    if reach_through_air(body, stage, along(feet(body), (0.0, -1.0, 0.0), STRIDE + 1.0)):
         return False
     perch(body, stage)
     return True

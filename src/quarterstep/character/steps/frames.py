@@ -1,6 +1,6 @@
 """The carried frame of a body under free rules: how it follows gravity and what it stands on."""
 
-from quarterstep.character.body import Body, Death, Sense, Stage, doom
+from quarterstep.character.body import Body, Death, Sense, Stage, doom, set_speed
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.steps.feelers import (
     CENTRE,
@@ -112,8 +112,8 @@ def _keep_velocity(body: Body, old: Affine, cosine: float) -> None:
         body.peak_height, body.marks, body.boost_timer = body.y, 0, 0
     else:
         velocity = add(level, unmap_vector(body.frame, map_vector(old, rising)))
-    body.vx, body.vy, body.vz = velocity
-    body.speed = dot(velocity, facing)
+    body.vy = velocity[1]
+    set_speed(body, dot(velocity, facing))
     body.drift_x, _, body.drift_z = flatten(velocity, facing)
 
 

@@ -222,7 +222,8 @@ def _air_stride(body: Body, stage: Stage, stride: Vec, grabs: int) -> int:
         body.vy = min(body.vy, 0.0)
         return wall_in_air(body)
     take_spot(body, stage)
-    if target[1] <= stage.column.floor_height + TOUCH * TOUCH:
+    # A jump skims up a very steep floor. If that ended it, there would be no leaving a steep hollow.
+    if target[1] <= stage.column.floor_height + TOUCH * TOUCH and (body.vy <= 0.0 or body.floor.ny > 0.65):
         return Air.LANDED
     if target[1] + TALL > stage.column.ceiling_height and body.vy >= 0.0:
         body.vy = 0.0

@@ -84,11 +84,17 @@ def ground_step(body: Body, stage: Stage) -> int:
 
 
 @kernel
+def hug_floor(body: Body, stage: Stage) -> None:
+    """Go to the remembered floor's height, which a blocked step leaves undone."""
+    if not (stage.space.free and body.senses & Sense.OFF_FLOOR):
+        body.y = body.floor_height
+
+
+@kernel
 def hold_still(body: Body, stage: Stage) -> None:
     """Stop dead on the floor."""
     set_speed(body, 0.0)
-    if not (stage.space.free and body.senses & Sense.OFF_FLOOR):
-        body.y = body.floor_height
+    hug_floor(body, stage)
     _finish(body)
 
 

@@ -270,16 +270,19 @@ def _nearer_on_cut(best: Vec, a: Vec, b: Vec, c: Vec, x: float, z: float, y: flo
 
 @wide_kernel
 def find_overlap(
-    nearby: Nearby, overlap: Overlap, x: float, z: float, bottom: float, top: float, radius: float
+    nearby: Nearby, overlap: Overlap, x: float, z: float, bottom: float, top: float, radius: float, walls: bool
 ) -> None:
-    """Find the wall that reaches deepest into an upright cylinder, if it is deeper than what `overlap` holds."""
-    if nearby.walls == 0:
+    """Find what reaches deepest into an upright cylinder, if it is deeper than what `overlap` holds.
+
+    That is sought among the walls, or else among the floors and ceilings.
+    """
+    if walls and nearby.walls == 0:
         return
     reach = radius + TOUCH
     low, high = (x - reach, bottom, z - reach), (x + reach, top, z + reach)
     for row in range(nearby.count):
         local = Local.at(nearby.rows, row)
-        if abs(local.normal.y) >= WALL_LIMIT or _apart(low, high, local.low, local.high):
+        if (abs(local.normal.y) < WALL_LIMIT) != walls or _apart(low, high, local.low, local.high):
             continue
         a, b, c = get(local.a), get(local.b), get(local.c)
         if a[1] > b[1]:

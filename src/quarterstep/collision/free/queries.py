@@ -132,12 +132,19 @@ def share_along(start: Vec, end: Vec, point: Vec) -> float:
 
 
 @wide_kernel
-def nearest_on_triangle(point: Vec, a: Vec, b: Vec, c: Vec) -> tuple[Vec, float, float]:
-    """A triangle's nearest point, with the weights of `b` and `c` there."""
+def plane_weights(point: Vec, a: Vec, b: Vec, c: Vec) -> tuple[float, float]:
+    """The weights of `b` and `c` at the nearest point of a triangle's plane."""
     ab, ac, offset = sub(b, a), sub(c, a), sub(point, a)
     normal = cross(ab, ac)
     area = dot(normal, normal)
-    second, third = dot(cross(offset, ac), normal) / area, dot(cross(ab, offset), normal) / area
+    return dot(cross(offset, ac), normal) / area, dot(cross(ab, offset), normal) / area
+
+
+@wide_kernel
+def nearest_on_triangle(point: Vec, a: Vec, b: Vec, c: Vec) -> tuple[Vec, float, float]:
+    """A triangle's nearest point, with the weights of `b` and `c` there."""
+    ab, ac = sub(b, a), sub(c, a)
+    second, third = plane_weights(point, a, b, c)
     if second >= 0.0 and third >= 0.0 and second + third <= 1.0:
         return along(along(a, ab, second), ac, third), second, third
     best, found = 1e300, (a, 0.0, 0.0)
