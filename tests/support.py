@@ -5,6 +5,8 @@ import gzip
 import math
 import os
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -122,3 +124,21 @@ def degrees_between(a, b):
 def random_rotation(seed):
     random = np.random.default_rng(seed)
     return random.normal(size=3), random.uniform(30, 330)
+
+
+def collision_text(triangles, tail=""):
+    """Collision source for triangles, each given as three corners and perhaps a surface type."""
+    corners = "".join(f"    COL_VERTEX({x}, {y}, {z}),\n" for triangle in triangles for x, y, z in triangle[:3])
+    faces = "".join(
+        f"    COL_TRI_INIT({(*triangle, 'SURFACE_DEFAULT')[3]}, 1),\n    COL_TRI({3 * n}, {3 * n + 1}, {3 * n + 2}),\n"
+        for n, triangle in enumerate(triangles)
+    )
+    start = f"const Collision test[] = {{\n    COL_INIT(),\n    COL_VERTEX_INIT({3 * len(triangles)}),\n"
+    return f"{start}{corners}{faces}    COL_TRI_STOP(),\n{tail}    COL_END(),\n}};\n"
+
+
+def command(*arguments, cwd=None, **environment):
+    """Run `quarterstep` with no display."""
+    blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL_" not in name}
+    call = [sys.executable, "-m", "quarterstep", *map(str, arguments)]
+    return subprocess.run(call, cwd=cwd, env=blind | environment, capture_output=True, text=True, timeout=300)

@@ -24,7 +24,9 @@ def test_torus():
     points = outward * 350 + (1000, 0, 3)
     article, robust = world_on(torus, probe="centre").gravity, world_on(torus).gravity
     assert np.mean([not any(article.at(point).direction) for point in points]) == pytest.approx(0.57, abs=0.02)
-    assert max(degrees_between(robust.at(point).direction, -way) for point, way in zip(points, outward, strict=True)) < 2
+    assert (
+        max(degrees_between(robust.at(point).direction, -way) for point, way in zip(points, outward, strict=True)) < 2
+    )
 
 
 def test_concave_shape():
@@ -113,14 +115,21 @@ def test_the_jump_boost_lasts_250_ms():
 
 def test_inverse_square():
     world = world_on(qs.Mesh.sphere(1000), start=(0, 2920, 0), probe="inverse_square")
-    assert world.gravity.at((0, 0, 2000)) == ((0, 0, -1), Planetoid(probe="inverse_square"), pytest.approx(1000, abs=2), pytest.approx(0.25))
+    assert world.gravity.at((0, 0, 2000)) == (
+        (0, 0, -1),
+        Planetoid(probe="inverse_square"),
+        pytest.approx(1000, abs=2),
+        pytest.approx(0.25),
+    )
     assert watch(world, REST, 1, "vertical_speed") == [pytest.approx(-4 / 9)]
 
 
 def test_without_smoothing_down_is_exactly_toward_the_closest_point():
     world = world_on(qs.Mesh.sphere(1000, detail=6), smooth=False)
     for point in np.random.default_rng(0).normal(size=(50, 3)) * 1500:
-        assert degrees_between(world.gravity.at(point).direction, world.terrain.closest_point(point).point - point) < 1e-6
+        assert (
+            degrees_between(world.gravity.at(point).direction, world.terrain.closest_point(point).point - point) < 1e-6
+        )
 
 
 def test_range_and_priority():

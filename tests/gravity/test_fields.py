@@ -25,7 +25,11 @@ def field_of(name):
     common = {"range": float(row["range"]), "distant": float(row["distant"]), "priority": int(row["priority"])}
     common |= {"inverse": row["inverse"] == "1", "types": type_names(row["type"]), "name": name}
     common["host"] = "host" if row["move"] else None
-    box = {"size": [2 * math.hypot(*p[a]) for a in ("ax", "ay", "az")], "axes": [p["ax"], p["ay"], p["az"]]} if "az" in p else {}
+    box = (
+        {"size": [2 * math.hypot(*p[a]) for a in ("ax", "ay", "az")], "axes": [p["ax"], p["ay"], p["az"]]}
+        if "az" in p
+        else {}
+    )
     sector = {key: p[key] for key in ("side", "degrees") if key in p}
     match row["shape"]:
         case "point":

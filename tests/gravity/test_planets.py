@@ -140,12 +140,47 @@ def test_the_jump_is_the_same_everywhere(source):
 
 SHAPES = {
     "cube": (qs.Mesh.box(1200), gravity.Cube((0, 0, 0), 1200), (37, 600, 0), (0, 0, 1), (1, 0, 0), (0, 0, 0)),
-    "cube askew": (qs.Mesh.box(1200), gravity.Cube((0, 0, 0), 1200), (-400, 600, 0), (0.04, 0, 1), (1, 0, 0), (0, 0, 0)),
-    "torus, the long way": (qs.Mesh.torus(1000, 300), gravity.Ring((0, 0, 0), 1000), (1300, 0, 0), (0, 0, 1), (0, 1, 0), (0, 0, 0)),
-    "torus, the short way": (qs.Mesh.torus(1000, 300), gravity.Ring((0, 0, 0), 1000), (1300, 0, 0), (0, 1, 0), (0, 0, 1), (1000, 0, 0)),
-    "capsule": (qs.Mesh.capsule(400, 1200), gravity.Segment((0, -600, 0), (0, 600, 0)), (400, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0)),
-    "hollow": (qs.Mesh.sphere(1000).inside_out(), gravity.Point(inverse=True), (0, -990, 0), (0, 0, 1), (1, 0, 0), (0, 0, 0)),
-}  # fmt: skip
+    "cube askew": (
+        qs.Mesh.box(1200),
+        gravity.Cube((0, 0, 0), 1200),
+        (-400, 600, 0),
+        (0.04, 0, 1),
+        (1, 0, 0),
+        (0, 0, 0),
+    ),
+    "torus, the long way": (
+        qs.Mesh.torus(1000, 300),
+        gravity.Ring((0, 0, 0), 1000),
+        (1300, 0, 0),
+        (0, 0, 1),
+        (0, 1, 0),
+        (0, 0, 0),
+    ),
+    "torus, the short way": (
+        qs.Mesh.torus(1000, 300),
+        gravity.Ring((0, 0, 0), 1000),
+        (1300, 0, 0),
+        (0, 1, 0),
+        (0, 0, 1),
+        (1000, 0, 0),
+    ),
+    "capsule": (
+        qs.Mesh.capsule(400, 1200),
+        gravity.Segment((0, -600, 0), (0, 600, 0)),
+        (400, 0, 0),
+        (0, 1, 0),
+        (0, 0, 1),
+        (0, 0, 0),
+    ),
+    "hollow": (
+        qs.Mesh.sphere(1000).inside_out(),
+        gravity.Point(inverse=True),
+        (0, -990, 0),
+        (0, 0, 1),
+        (1, 0, 0),
+        (0, 0, 0),
+    ),
+}
 
 
 @each_source

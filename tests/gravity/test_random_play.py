@@ -40,7 +40,9 @@ def generate(kind, random):
         case "bumpy planetoid":
             return [lumpy(random, 1200, 0.5)], None
         case "concave":
-            return [qs.Mesh.torus(800, 350, detail=5), *clutter(random, 5, 900, thin=False)], gravity.Ring((0, 0, 0), 800)
+            return [qs.Mesh.torus(800, 350, detail=5), *clutter(random, 5, 900, thin=False)], gravity.Ring(
+                (0, 0, 0), 800
+            )
         case "concave planetoid":
             return [qs.Mesh.torus(800, 350, detail=5), *clutter(random, 5, 900, thin=False)], None
         case "hollow":
@@ -91,7 +93,16 @@ def test_the_check_itself_sees_a_crossing():
     assert crossings(qs.Mesh.box(100).triangles, starts, ends).tolist() == [True, False, True]
 
 
-KINDS = ["bumpy", "bumpy planetoid", "concave", "concave planetoid", "hollow", "hollow planetoid", "thin-walled", "boxes"]
+KINDS = [
+    "bumpy",
+    "bumpy planetoid",
+    "concave",
+    "concave planetoid",
+    "hollow",
+    "hollow planetoid",
+    "thin-walled",
+    "boxes",
+]
 
 
 def test_that_makes_a_million_ticks():

@@ -5,7 +5,23 @@ import math
 
 import numpy as np
 import pytest
-from support import FORWARD, JUMP, REST, both_rules, ceiling, degrees_between, floor, hold, level_of, quad, ramp, until, wall, watch, world_of
+from support import (
+    FORWARD,
+    JUMP,
+    REST,
+    both_rules,
+    ceiling,
+    degrees_between,
+    floor,
+    hold,
+    level_of,
+    quad,
+    ramp,
+    until,
+    wall,
+    watch,
+    world_of,
+)
 
 import quarterstep as qs
 from quarterstep import gravity
@@ -34,8 +50,8 @@ def test_up_never_oscillates_on_a_cubes_edge(source):
     def tilts(held, ticks):
         return [math.degrees(math.atan2(up[2], up[1])) for up in watch(world, held, ticks, "up")]
 
-    creeping, stopping = tilts(qs.Input(stick=(0, 0.28)), 30), tilts(REST, 40)
-    returning = tilts(qs.Input(stick=(0, -0.28)), 50)
+    creeping, stopping = tilts(qs.Input(stick=(0, 0.28)), 52), tilts(REST, 40)
+    returning = tilts(qs.Input(stick=(0, -0.28)), 70)
     assert 25 < stopping[-1] < 65
     assert min(np.diff(creeping + stopping)) > -1e-6
     assert np.ptp(stopping[5:]) < 1e-6
@@ -70,7 +86,11 @@ def test_an_exact_reversal_turns_at_a_bounded_rate_and_never_mirrors():
 
 
 def test_priority_decides_and_then_the_blend():
-    fields = gravity.Parallel((0, 0, 1)), gravity.Point((100, 0, 0), priority=1), gravity.Disk((0, -200, 0), 500, priority=1)
+    fields = (
+        gravity.Parallel((0, 0, 1)),
+        gravity.Point((100, 0, 0), priority=1),
+        gravity.Disk((0, -200, 0), 500, priority=1),
+    )
     down = with_fields(level_of(), *fields).gravity.at((0, 0, 0))
     assert down.direction == pytest.approx(np.array([4, -1, 0]) / 17**0.5)
     assert down.source is fields[1]
@@ -113,7 +133,9 @@ def test_no_creep_on_a_slope():
 @pytest.mark.parametrize("degrees", [8, 20, 45, 90, 135])
 def test_no_jitter_in_a_corner(degrees):
     side = wall(0, (0, 3000)).rotated((0, 1, 0), 90)
-    world = world_of(floor(), *(side.rotated((0, 1, 0), turn).moved((0, 0, 1000)) for turn in (degrees / 2, -degrees / 2)))
+    world = world_of(
+        floor(), *(side.rotated((0, 1, 0), turn).moved((0, 0, 1000)) for turn in (degrees / 2, -degrees / 2))
+    )
     world.player.place((4, 0, -500))
     path = watch(world, FORWARD, 200, "position")
     assert np.ptp(path[-50:], axis=0).max() < 0.01
@@ -200,7 +222,9 @@ def test_the_terrain_is_reloaded_under_the_character():
 def test_a_crack_neither_leaks_nor_snags(gap):
     planks = [floor(z=(z, z + 100 - gap)) for z in range(-500, 2500, 100)]
     cracked, whole = world_of(*planks), world_of(floor())
-    assert np.array(watch(cracked, FORWARD, 80, "position")) == pytest.approx(np.array(watch(whole, FORWARD, 80, "position")))
+    assert np.array(watch(cracked, FORWARD, 80, "position")) == pytest.approx(
+        np.array(watch(whole, FORWARD, 80, "position"))
+    )
     cracked.player.place((0, 400, -gap / 2))
     until(cracked, REST, "land")
 
@@ -225,6 +249,10 @@ def test_a_crevice_between_walls_is_stood_in_and_jumped_from():
 @both_rules
 @pytest.mark.parametrize("rise", [10, 25])
 def test_stairs(rules, rise):
-    world = world_of(floor(), *(qs.Mesh.box((900, rise, 4000), (0, (step + 0.5) * rise, 2300 + 70 * step)) for step in range(12)), rules=rules)
+    world = world_of(
+        floor(),
+        *(qs.Mesh.box((900, rise, 4000), (0, (step + 0.5) * rise, 2300 + 70 * step)) for step in range(12)),
+        rules=rules,
+    )
     assert set(watch(world, FORWARD, 60, "action")) == {"walk"}
     assert world.player.position[1] == pytest.approx(12 * rise)

@@ -132,7 +132,10 @@ class Controls:
         for pad in self._pads.values():
             stick = max(stick, _stick(pad, pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY), key=_size)
             look = max(look, _stick(pad, pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY), key=_size)
-            if max(map(pad.get_axis, (pygame.CONTROLLER_AXIS_TRIGGERLEFT, pygame.CONTROLLER_AXIS_TRIGGERRIGHT))) > 10000:
+            if (
+                max(map(pad.get_axis, (pygame.CONTROLLER_AXIS_TRIGGERLEFT, pygame.CONTROLLER_AXIS_TRIGGERRIGHT)))
+                > 10000
+            ):
                 held.add("crouch")
         turn = -look[0] * _TURN_SPEED - self._drag[0] * _DRAG_DEGREES
         pitch = -look[1] * _PITCH_SPEED + self._drag[1] * _DRAG_DEGREES

@@ -53,7 +53,8 @@ class Game:
 
     def _tick(self, reading: Reading) -> None:
         self.running = "quit" not in reading.pressed
-        self._hud.shows_help ^= "help" in reading.pressed
+        if "help" in reading.pressed:
+            self._hud.toggle_help()
         if self.controls.notice:
             self._hud.announce(self.controls.notice)
             self.controls.notice = ""
@@ -85,8 +86,12 @@ class Game:
 
 def run_game(level: Level | World, *, roll_camera: bool, record: PathLike | None) -> None:
     if record is not None and (not Path(record).parent.is_dir() or Path(record).is_dir()):
-        raise QuarterstepError("the replay could not be saved here", where=Source(str(record)), hint="name a file in a folder that exists")
-    game = Game(level if isinstance(level, World) else World(level), roll_camera=roll_camera, records=record is not None)
+        raise QuarterstepError(
+            "the replay could not be saved here", where=Source(str(record)), hint="name a file in a folder that exists"
+        )
+    game = Game(
+        level if isinstance(level, World) else World(level), roll_camera=roll_camera, records=record is not None
+    )
     try:
         before = time.perf_counter()
         while game.running:

@@ -13,6 +13,7 @@ from quarterstep.world import events
 from quarterstep.world.world import World
 
 _NOTICE_TICKS = 75
+_HELP_TICKS = 240  # The help that the game opens with goes once the character has moved for this long.
 _DEATHS = {
     "fell": "Fell out of the level",
     "out_of_bounds": "Out of bounds",
@@ -29,7 +30,10 @@ class Hud:
         self._renderer, self._world = renderer, world
         self._pictures: dict[str, tuple[object, Any]] = {}
         self._notice, self._notice_ticks = "", 0
-        self.shows_help = True
+        self._shows_help, self._help_ticks = True, _HELP_TICKS
+
+    def toggle_help(self) -> None:
+        self._shows_help, self._help_ticks = not self._shows_help, -1
 
     def announce(self, text: str) -> None:
         self._notice, self._notice_ticks = text, _NOTICE_TICKS
@@ -37,6 +41,9 @@ class Hud:
     def tick(self, happened: list[events.Event]) -> None:
         """Tell of a death, and of what a surface asks for, since nothing else would show it."""
         self._notice_ticks = max(0, self._notice_ticks - 1)
+        if self._help_ticks > 0 and self._world.player.speed:
+            self._help_ticks -= 1
+            self._shows_help = self._help_ticks > 0
         for event in happened:
             if isinstance(event, events.Died):
                 self.announce(_DEATHS[event.cause])
@@ -50,13 +57,15 @@ class Hud:
             if self._pictures.get(slot, (None,))[0] != (content, letter):
                 self._pictures[slot] = (content, letter), self._renderer.texture(make())
             texture = self._pictures[slot][1]
-            x, y = (letter + round((size[i] - texture.size[i] - 2 * letter) * at) for i, at in enumerate((across, down)))
+            x, y = (
+                letter + round((size[i] - texture.size[i] - 2 * letter) * at) for i, at in enumerate((across, down))
+            )
             self._renderer.overlay(texture, (x, y), size)
 
         def say(slot: str, text: str, across: float, down: float, scale: float = 1) -> None:
             show(slot, text, lambda: lettering.tag(text, round(letter * scale)), across, down)
 
-        if self.shows_help:
+        if self._shows_help:
             show("help", None, lambda: lettering.table(HELP, letter), 0, 0)
         else:
             say("hint", "H: help", 0, 0)

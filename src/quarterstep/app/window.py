@@ -53,7 +53,11 @@ class Window:
             if attempt or samples:
                 pygame.display.quit()
                 pygame.display.init()
-            for attribute, value in (*_ATTRIBUTES, (pygame.GL_MULTISAMPLEBUFFERS, min(count, 1)), (pygame.GL_MULTISAMPLESAMPLES, count)):
+            for attribute, value in (
+                *_ATTRIBUTES,
+                (pygame.GL_MULTISAMPLEBUFFERS, min(count, 1)),
+                (pygame.GL_MULTISAMPLESAMPLES, count),
+            ):
                 pygame.display.gl_set_attribute(attribute, value)
             try:
                 pygame.display.set_mode(size, pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE, vsync=vsync)

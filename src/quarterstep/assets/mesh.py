@@ -10,6 +10,7 @@ from quarterstep.assets import shapes
 from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, positive, sides, triple
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Triple
 
 MAX_TRIANGLES = 5_000_000
 
@@ -104,28 +105,28 @@ class Mesh:
         return mesh
 
     @classmethod
-    def _round(cls, surface: tuple[Array, Array], centre: Sequence[float]) -> Self:
+    def _round(cls, surface: tuple[Array, Array], centre: Triple) -> Self:
         return cls._of(Patch(surface[0] + triple("centre", centre), surface[1]))
 
     @classmethod
-    def box(cls, size: float | Sequence[float], centre: Sequence[float] = (0, 0, 0)) -> Self:
+    def box(cls, size: float | Triple, centre: Triple = (0, 0, 0)) -> Self:
         """A box with these side lengths."""
         return cls._of(Patch(shapes.box() * sides("size", size) + triple("centre", centre)))
 
     @classmethod
-    def sphere(cls, radius: float, centre: Sequence[float] = (0, 0, 0), *, detail: int = 16) -> Self:
+    def sphere(cls, radius: float, centre: Triple = (0, 0, 0), *, detail: int = 16) -> Self:
         """A ball of 20 x detail x detail nearly equal triangles."""
         normals = shapes.ball(integer("detail", detail, 1, 500))
         return cls._round((normals * positive("radius", radius), normals), centre)
 
     @classmethod
-    def torus(cls, radius: float, tube: float, centre: Sequence[float] = (0, 0, 0), *, detail: int = 16) -> Self:
+    def torus(cls, radius: float, tube: float, centre: Triple = (0, 0, 0), *, detail: int = 16) -> Self:
         """A doughnut around the y axis: a tube of radius `tube` bent into a circle of `radius`."""
         size = positive("radius", radius), positive("tube", tube), integer("detail", detail, 2, 500)
         return cls._round(shapes.torus(*size), centre)
 
     @classmethod
-    def capsule(cls, radius: float, length: float, centre: Sequence[float] = (0, 0, 0), *, detail: int = 16) -> Self:
+    def capsule(cls, radius: float, length: float, centre: Triple = (0, 0, 0), *, detail: int = 16) -> Self:
         """Everything within `radius` of a segment of `length` along the y axis."""
         size = positive("radius", radius), number("length", length, 0), integer("detail", detail, 2, 500)
         return cls._round(shapes.capsule(*size), centre)
@@ -135,16 +136,16 @@ class Mesh:
         """The corners, as a new (n, 3, 3) array."""
         return np.concatenate([np.zeros((0, 3, 3)), *(patch.corners for patch in self._patches)])
 
-    def moved(self, offset: Sequence[float]) -> Self:
+    def moved(self, offset: Triple) -> Self:
         return self._transformed(matrices.affine(None, triple("offset", offset)))
 
-    def rotated(self, axis: Sequence[float], degrees: float) -> Self:
+    def rotated(self, axis: Triple, degrees: float) -> Self:
         """Turned right-handedly about an axis through the origin."""
         return self._transformed(
             matrices.affine(matrices.rotation(direction("axis", axis), number("degrees", degrees)))
         )
 
-    def scaled(self, factor: float | Sequence[float]) -> Self:
+    def scaled(self, factor: float | Triple) -> Self:
         """Scaled about the origin. A negative factor mirrors it, and outsides stay outsides."""
         return self._transformed(
             matrices.affine(np.diag(triple("factor", (factor,) * 3 if np.ndim(factor) == 0 else factor)))

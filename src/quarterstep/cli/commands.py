@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 import quarterstep
@@ -27,11 +26,11 @@ from quarterstep.cli.options import (
 from quarterstep.cli.trace import trace
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.loading import DEMO_FOLDER
-from quarterstep.numeric.matrices import normalized
-from quarterstep.world.view import Shot, View
-from quarterstep.world.world import World
+from quarterstep.world.view import View
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -93,7 +92,9 @@ def run(
 @app.command()
 def shot(
     level: LevelArgument = "demo",
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="The picture to write.")] = Path("quarterstep.png"),
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.png", help="The picture to write.")] = Path(
+        "quarterstep.png"
+    ),
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     overview: Annotated[bool, typer.Option("--overview", help="Show the whole level from above.")] = False,
     inputs: Annotated[Path | None, typer.Option(metavar="FILE", help=f"Play these first. {INPUTS_HELP}")] = None,
@@ -106,11 +107,14 @@ def shot(
     yaw: YawOption = None,
 ) -> None:
     """Draw a picture without a window."""
-    from quarterstep.render.picture import LARGEST_SIDE, picture_format, save_picture, take_picture
+    from quarterstep.render.picture import LARGEST_SIDE, picture_format, save_picture, take_picture, whole_level
 
     sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
     if not sides or not all(0 < int(side) <= LARGEST_SIDE for side in sides.groups()):
-        raise QuarterstepError(f"--size cannot be {size!r}", hint=f"write it as 1280x720, with sides of up to {LARGEST_SIDE}")
+        raise QuarterstepError(
+            f"--size cannot be {size!r}", hint=f"write it as 1280x720, with sides of up to {LARGEST_SIDE}"
+        )
+    pixels = int(sides[1]), int(sides[2])
     picture_format(output)
     with blaming(level):
         world = open_world(level, rules, bounds, scale, gravity, start, yaw)
@@ -121,15 +125,9 @@ def shot(
         for held in ticks:
             world.step(held)
             view.update()
-    picture = take_picture(world, _overview(world, view.now) if overview else view.between(1), (int(sides[1]), int(sides[2])))
+    picture = take_picture(world, whole_level(world, view.now, pixels) if overview else view.between(1), pixels)
     save_picture(picture, output)
     print(f"Wrote {output}", file=sys.stderr)
-
-
-def _overview(world: World, near: Shot) -> Shot:
-    baked, up = world._engine.baked, np.array([0.0, 1.0, 0.0])
-    middle, radius = (baked.low + baked.high) / 2, float(np.linalg.norm(baked.high - baked.low)) / 2 + 200
-    return near._replace(eye=middle + normalized((0.35, 0.7, -0.8)) * radius * 1.9, focus=middle - 0.12 * radius * up, up=up)
 
 
 def _tour() -> None:

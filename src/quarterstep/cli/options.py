@@ -33,7 +33,9 @@ LevelArgument = Annotated[
 ]
 RulesOption = Annotated[Rules | None, typer.Option(help="By default classic for collision files, and free for meshes.")]
 BoundsOption = Annotated[int | None, typer.Option(help="The classic bounds: 8192, 16384 or 32768.")]
-ScaleOption = Annotated[float | None, typer.Option(help="Engine units per unit of the file. The character is 160 tall.")]
+ScaleOption = Annotated[
+    float | None, typer.Option(help="Engine units per unit of the file. The character is 160 tall.")
+]
 GravityOption = Annotated[Gravity | None, typer.Option(help="With 'surface', the level pulls toward its own surface.")]
 StartOption = Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Where the feet start, in engine units.")]
 YawOption = Annotated[float | None, typer.Option(metavar="DEG", help="The facing at the start: 0 is +z and 90 is +x.")]
@@ -67,7 +69,9 @@ def _point(text: str) -> tuple[float, float, float]:
     try:
         return triple("--start", [float(part) for part in text.strip("()[] ").split(",")])
     except ValueError:
-        raise QuarterstepError(f"--start must be three numbers, not {text!r}", hint="write --start=0,500,-200") from None
+        raise QuarterstepError(
+            f"--start must be three numbers, not {text!r}", hint="write --start=0,500,-200"
+        ) from None
 
 
 def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:

@@ -19,12 +19,12 @@ def trace(world: World, inputs: Iterable[Input]) -> Iterator[str]:
 
 def _row(world: World, frame: int, held: Input) -> str:
     player, body = world.player, world._body
-    digits = 12 if world._engine.layout.free else 9  # Nine give back a float32 exactly.
+    digits = 12 if world._engine.layout.free else 9  # Nine give back a float32 exactly. Adding 0 turns -0 into 0.
     return ",".join(
         [
             *map(str, (frame, *held._raw[:2], int(held.jump), int(held.attack), int(held.crouch))),
-            *(f"{value:.{digits}g}" for value in player.position),
-            *(f"{value:.9g}" for value in (body.speed, body.vy)),
+            *(f"{value + 0.0:.{digits}g}" for value in player.position),
+            *(f"{value + 0.0:.9g}" for value in (body.speed, body.vy)),
             *map(str, (body.yaw & 0xFFFF, player.action, player.health)),
             *(f"{value + 0.0:.9g}" for value in player.up),
         ]

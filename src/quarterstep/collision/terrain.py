@@ -1,7 +1,6 @@
 """`Terrain`: the collision queries as users call them."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Trait
 from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, triple
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array, address_of
-from quarterstep.numeric.vectors import Vec
+from quarterstep.numeric.vectors import Triple, Vec
 
 _KINDS = ("floor", "ceiling", "wall", "degenerate")
 _SOLID, _CAMERA = int(Trait.CAMERA_ONLY), int(Trait.CAMERA_PASSES)
@@ -128,7 +127,7 @@ class Terrain:
         return self._level(x, z, True)
 
     def ray_cast(
-        self, origin: Sequence[float], toward: Sequence[float], max_distance: float = math.inf, *, camera: bool = False
+        self, origin: Triple, toward: Triple, max_distance: float = math.inf, *, camera: bool = False
     ) -> Hit | None:
         """The first surface, from either side, along the direction `toward`; None if none is within reach."""
         start, step = triple("a ray's origin", origin), direction("a ray's direction", toward)
@@ -136,9 +135,7 @@ class Terrain:
         found = space.ray_cast.call(self._address, start, step, _limit(max_distance), _skip(camera), EITHER_SIDE)
         return self._hit(found, start)
 
-    def closest_point(
-        self, point: Sequence[float], max_distance: float = math.inf, *, camera: bool = False
-    ) -> Hit | None:
+    def closest_point(self, point: Triple, max_distance: float = math.inf, *, camera: bool = False) -> Hit | None:
         """The nearest point of any surface; None if none is within reach."""
         start = triple("a point", point)
         self._layout.need_parts()

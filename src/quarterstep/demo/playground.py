@@ -5,7 +5,7 @@ import math
 import quarterstep as qs
 
 level = qs.Level("playground", rules="classic")
-level.set_start((0, 0, -600))
+level.set_start((0, 0, -400))
 
 EDGE = 6400
 TILE = 800  # The ground is made of squares this large, so that any of them can be of another type or left out.
@@ -30,13 +30,19 @@ def fence(x: float, z: float, width: float, depth: float, low: float, high: floa
 
 def block(x: float, z: float, width: float, depth: float, height: float, color: str) -> None:
     """A box on the ground. It has no underside, which under classic rules could be an invisible wall."""
-    level.add(flat(x, z, width, depth, height).colored(color) + fence(x, z, width, depth, 0, height).colored("#efe4d2"))
+    cap = flat(x, z, width, depth, height) + fence(x, z, width, depth, height - 70, height)
+    level.add(cap.colored(color) + fence(x, z, width, depth, 0, height - 70).colored("#fff3e0"))
 
 
-def pit(x: int, z: int, columns: int, rows: int, depth: float, surface: str = "default") -> None:
+def pit(x: int, z: int, columns: int, rows: int, depth: float, *bottoms: str) -> None:
+    """A hole whose bottom is strips of the given types, from -z to +z."""
     tiles.update({(x + i * TILE, z + j * TILE): None for i in range(columns) for j in range(rows)})
     level.add(fence(x, z, columns * TILE, rows * TILE, -depth, 0).inside_out())
-    level.add(flat(x, z, columns * TILE, rows * TILE, -depth), surface=surface, flow=(0, 0, 1), flow_level=2)
+    strip = rows * TILE / len(bottoms)
+    for number, surface in enumerate(bottoms):
+        level.add(
+            flat(x, z + number * strip, columns * TILE, strip, -depth), surface=surface, flow=(1, 0, 0), flow_level=2
+        )
 
 
 def sign(text: str, x: float, z: float, y: float = 230) -> None:
@@ -63,7 +69,7 @@ def build_jumps() -> None:
         block(x, 3000, 200, 800, 380, "#f2c12e")
     level.add(flat(-3300, 3000, 1200, 800, 380).inside_out(), surface="hangable")
     level.add(qs.Mesh.box((1600, 60, 800), (-2700, 420, 3400)).colored("#f2c12e"))
-    sign("Hangable: jump and hold", -2700, 2950, 560)
+    sign("hangable: jump and hold", -2700, 2950, 560)
     level.add(qs.Mesh.box((500, 60, 500)).colored("#ff9166"), name="lift", at=(1300, 40, 5300))
     sign("Lift", 1300, 4950)
 
@@ -79,45 +85,50 @@ def build_slopes() -> None:
     for number, (surface, length) in enumerate(slopes):
         near, far, foot = -1600 + number * TILE, -800 + number * TILE, 5600 - length
         level.add(sheet((foot, 0, near), (foot, 0, far), (5600, 900, far), (5600, 900, near)), surface=surface)
-        level.add(sheet((foot, 0, near), (5600, 900, near), (5600, 0, near)) + sheet((foot, 0, far), (5600, 0, far), (5600, 900, far)))
+        level.add(
+            sheet((foot, 0, near), (5600, 900, near), (5600, 0, near))
+            + sheet((foot, 0, far), (5600, 0, far), (5600, 900, far))
+        )
         sign(f"{surface.replace('_', ' ')}, {math.degrees(math.atan2(900, length)):.0f}°", foot - 50, near + 400)
 
 
 def build_pool() -> None:
-    pit(-5600, -1600, 4, 3, 1100)
-    pit(-5600, 800, 4, 1, 1100, "flowing_water")
+    pit(-5600, -1600, 4, 4, 1100, "water", "water", "water", "flowing_water")
     level.add_water((-4000, -580, 0), size=(3200, 1040, 3200))
     level.add_whirlpool((-4900, -800, -900), 12)
-    sign("Pool", -2400, -400)
+    sign("Pool: water", -2400, -400)
     sign("flowing water", -3200, 1200, 130)
     sign("whirlpool", -4900, -900, 130)
 
 
 def build_surfaces() -> None:
-    rows = (
-        ("slow", "ice", "slippery", "not_slippery", "noise_default", "hard", "horizontal_wind", "burning"),
-        ("shallow_quicksand", "quicksand", "deep_quicksand", "instant_quicksand", "shallow_moving_quicksand", "moving_quicksand", "deep_moving_quicksand", "instant_moving_quicksand"),
-        ("timer_start", "timer_end", "warp", "instant_warp_1b", "painting_wobble_a6", "painting_warp_d3", "look_up_warp", "mgr_music"),
-    )  # fmt: skip
-    for row, names in enumerate(rows):
-        for column, name in enumerate(names):
-            tiles[-5600 + 1600 * column, -3200 - 1600 * row + 800 * (row == 2)] = name
-    cameras = ("close_camera", "boss_fight_camera", "camera_free_roam", "camera_8_dir")
-    for column, name in enumerate((*cameras, "camera_middle", "camera_rotate_right", "camera_rotate_left", "death_plane")):
-        tiles[-6400 + 1600 * column, -6400] = name
+    rows = {
+        (-5600, -3200): "slow ice slippery not_slippery noise_default hard horizontal_wind burning",
+        (-5600, -4800): "shallow_quicksand quicksand deep_quicksand instant_quicksand",
+        (800, -4800): "shallow_moving_quicksand moving_quicksand deep_moving_quicksand instant_moving_quicksand",
+        (-6400, -5600): "timer_start timer_end warp instant_warp_1b",
+        (0, -5600): "painting_wobble_a6 painting_warp_d3 look_up_warp mgr_music",
+        (-5600, -6400): "close_camera boss_fight_camera camera_free_roam camera_8_dir",
+        (800, -6400): "camera_middle camera_rotate_right camera_rotate_left death_plane",
+    }
+    for (x, z), names in rows.items():
+        tiles.update({(x + 2 * TILE * column, z): name for column, name in enumerate(names.split())})
     for (x, z), surface in tiles.items():
         if surface:
             sign(surface.replace("_", " "), x + 400, z + 400)
 
     pit(-5600, 4000, 2, 2, 4500, "vertical_wind")
     sign("vertical wind", -4800, 4000)
-    pit(-3200, 4800, 1, 1, 300)
+    pit(-3200, 4800, 1, 1, 200, "default")
     level.add(flat(-3200, 4800, TILE, TILE), surface="intangible")
     sign("intangible", -2800, 4800)
-    pit(2400, 4800, 1, 1, 220)
+    pit(2400, 4800, 1, 1, 220, "default")
     level.add_gas((2800, -110, 5200), size=(800, 220, 800))
     sign("poison gas", 2800, 4800)
-    for x, surface in ((3800, "burning"), (4500, "vanish_cap_walls"), (5200, "no_cam_collision"), (5900, "camera_boundary")):
+    for number, surface in enumerate(
+        ("burning", "vanish_cap_walls", "no_cam_collision", "camera_boundary", "wall_misc")
+    ):
+        x = 3500 + 600 * number
         level.add(flat(x, 5200, 400, 200, 500) + fence(x, 5200, 400, 200, 0, 500), surface=surface)
         sign(surface.replace("_", " "), x + 200, 5150, 600)
 

@@ -224,7 +224,8 @@ class _Reader:
             shading.get("baseColorFactor", shading.get("diffuseFactor", (1, 1, 1, 1)))
         ).tolist()
         use = shading.get("baseColorTexture") or shading.get("diffuseTexture") or {}
-        image, sampler = None, {}
+        image = None
+        sampler: dict[str, Any] = {}
         if use:
             texture = self._item("textures", use["index"])
             source = texture.get("source", texture.get("extensions", {}).get("EXT_texture_webp", {}).get("source"))

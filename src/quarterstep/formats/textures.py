@@ -40,7 +40,7 @@ def find_beside(model: Path, name: str) -> Path | None:
 
 def decode(data: bytes, name: str, warn: Warn) -> Array | None:
     """An image as RGBA bytes; None, with a warning, if it cannot be read."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
@@ -50,7 +50,7 @@ def decode(data: bytes, name: str, warn: Warn) -> Array | None:
         rgba.thumbnail((_DRAWN_SIDE, _DRAWN_SIDE))
         return np.asarray(rgba)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "it is not an image in a known format" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "it is not an image in a known format" if isinstance(error, UnidentifiedImageError) else error
         warn(f"the texture {name} is left out: {cause}")
         return None
 

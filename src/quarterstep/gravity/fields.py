@@ -10,9 +10,7 @@ from quarterstep.errors import QuarterstepError, choice, direction, integer, num
 from quarterstep.gravity.shapes import FieldRow, Region, Shape
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
-from quarterstep.numeric.vectors import write_affine, write_vector
-
-Triple = Sequence[float]
+from quarterstep.numeric.vectors import Triple, write_affine, write_vector
 
 TYPES = {"normal": 1, "shadow": 2, "magnet": 4, "launcher": 8}
 POWERS = ("light", "normal", "heavy")

@@ -1,7 +1,6 @@
 """Planetoids as a level's author describes them, and the smoothed normals that their pull follows."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from quarterstep.errors import QuarterstepError, choice, integer, number, positive, triple
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Triple
 
 PROBES = ("closest", "down", "centre", "inverse_square")
 _SMOOTH_DEGREES = 22  # A vertex is smooth if no face around it is further than this from its normal.
@@ -35,7 +35,7 @@ class Planetoid:
     """How far from its surface it pulls; None is without limit."""
     priority: int = 0
     """It hides fields of lower priority. Fields of this priority or higher hide it."""
-    centre: Sequence[float] | None = None
+    centre: Triple | None = None
     """In the mesh's own space; by default the middle of its bounding box."""
     radius: float | None = None
     """The distance at which an `inverse_square` pull is normal; by default the mean distance of the vertices."""

@@ -3,7 +3,16 @@
 from enum import IntEnum
 
 from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
-from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast_part, closest_in_part, corners_in_world, front_normal, plane_weights, reset
+from quarterstep.collision.free.queries import (
+    EITHER_SIDE,
+    Hit,
+    cast_part,
+    closest_in_part,
+    corners_in_world,
+    front_normal,
+    plane_weights,
+    reset,
+)
 from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
 from quarterstep.gravity.shapes import FieldRow, Shape, ask_shape

@@ -15,7 +15,7 @@ from quarterstep.gravity.planetoid import PROBES, Planetoid, corner_normals
 from quarterstep.gravity.pull import PlanetoidRow, Pull, Sources, pull_at
 from quarterstep.gravity.shapes import FieldRow
 from quarterstep.numeric.records import Array, address_of
-from quarterstep.numeric.vectors import Vec, read_vector, write_vector
+from quarterstep.numeric.vectors import Triple, Vec, read_vector, write_vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +80,10 @@ class Gravity:
 
     def at(
         self,
-        point: Sequence[float],
+        point: Triple,
         *,
         types: str | Collection[str] = "normal",
-        up: Sequence[float] = (0, 1, 0),
+        up: Triple = (0, 1, 0),
         ignoring: str | None = None,
     ) -> Down:
         """Gravity at a point, from the fields of these types. Planetoids are of the type `normal`.

@@ -40,7 +40,9 @@ class Baked:
 
         placed = [s.corners if s.pose is None else matrices.apply(pose_matrix(s.pose), s.corners) for s in solids]
         points = np.concatenate([corners.reshape(-1, 3) for corners in placed])
-        self.low, self.high = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.zeros(3))
+        points = points if len(points) else np.zeros((1, 3))
+        self.low: Array = points.min(axis=0)
+        self.high: Array = points.max(axis=0)
         self.geometry = Geometry(
             tuple(solids),
             (content.bounds or self._least_bounds()) if self.classic else None,

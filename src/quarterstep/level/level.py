@@ -18,8 +18,8 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import Content, CustomAction, Label, Piece, StartPoint
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Triple
 
-Triple = Sequence[float]
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 
 RULES = ("classic", "free")
@@ -166,7 +166,7 @@ class Level:
     def every_tick(self, function: Hook) -> Hook:
         """Call `function(world)` before each tick. Use it as a decorator.
 
-        Snapshots hold only the world, so a function that is to be rewound works from `world.tick` and the world's state.
+        Snapshots hold only the world, so to be rewound the function must work from `world.tick` and the like.
         """
         if not callable(function):
             raise QuarterstepError(f"every_tick takes a function of the world, not {function!r}")

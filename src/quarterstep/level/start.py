@@ -16,6 +16,7 @@ from quarterstep.numeric.records import Array
 
 _CANDIDATES = 160
 _FINALISTS = 24
+_LONG_VIEW = 4000
 _HAZARDS = Trait.BURNS | Trait.SAND | Trait.FALL_OUT | Trait.WIND | Trait.CUE
 _UNREAL = Trait.CAMERA_ONLY | Trait.INTANGIBLE
 _BEARINGS = np.arange(8) * (math.tau / 8)
@@ -43,9 +44,10 @@ def find_start(geometry: Geometry, terrain: Terrain, gravity: Gravity, low: Arra
     for spot in sorted(spots, key=lambda spot: -spot.score)[:_FINALISTS]:
         ways = _ways(spot.up)
         runs = np.array([_clear_run(terrain, spot, way) for way in ways])
-        # Face the middle, with ground ahead and room for the camera behind.
-        merits = runs + np.roll(runs, 4) + ways @ matrices.normalized(middle - spot.position)
-        choices.append((spot.score + 4 * float(runs.mean()), spot, ways[np.argmax(merits)]))
+        # Face the middle, with ground and a view ahead and room for the camera behind.
+        views = np.array([_view(terrain, spot, way) for way in ways])
+        merits = runs + np.roll(runs, 4) + 1.5 * views + ways @ matrices.normalized(middle - spot.position)
+        choices.append((spot.score + 4 * float(runs.mean() + views.mean()), spot, ways[np.argmax(merits)]))
     _, spot, way = max(choices, key=lambda choice: choice[0])
     x, y, z = spot.position.tolist()
     if spot.up[1] == 1:
@@ -61,7 +63,7 @@ def _candidates(geometry: Geometry, *, flat: bool) -> list[tuple[Array, Array, i
     traits = np.concatenate([solid.traits for solid in geometry.solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     areas, normals = np.linalg.norm(normals, axis=1), matrices.normalized(normals)
-    found = []
+    found: list[tuple[Array, Array, int]] = []
     usable = (areas > 0) & (traits & _UNREAL == 0)
     safe = usable & (traits & _HAZARDS == 0)
     for pool in (
@@ -83,11 +85,13 @@ def _assess(
     geometry: Geometry, terrain: Terrain, gravity: Gravity, position: Array, normal: Array, traits: int
 ) -> _Spot | None:
     """Score a point to stand on; None if one cannot."""
-    up, flipped = -np.array(gravity.at(position + 80 * normal, up=normal).direction), False
-    if up @ normal < 0.5:
-        up, flipped = -np.array(gravity.at(position - 80 * normal, up=-normal).direction), True
-    if (level := float(up @ normal) * (-1 if flipped else 1)) < 0.5:
+    for side in (normal, -normal):
+        up: Array = 0.0 - np.asarray(gravity.at(position + 80 * side, up=side).direction, np.float64)
+        if (level := float(up @ side)) >= 0.5:
+            break
+    else:
         return None
+    flipped = side is not normal
     if geometry.bounds is not None:
         x, y, z = np.round(position).tolist()
         floor = terrain.find_floor(x, y + 5, z)
@@ -117,6 +121,12 @@ def _ways(up: Array) -> Array:
     """Eight level directions."""
     ahead = matrices.normalized(np.cross(np.eye(3)[0 if abs(up[0]) < 0.9 else 1], up))
     return np.outer(np.cos(_BEARINGS), ahead) + np.outer(np.sin(_BEARINGS), np.cross(up, ahead))
+
+
+def _view(terrain: Terrain, spot: _Spot, way: Array) -> float:
+    """How far, from 0 to 1, one can see in a direction."""
+    hit = terrain.ray_cast(spot.position + 300 * spot.up, way, _LONG_VIEW)
+    return hit.distance / _LONG_VIEW if hit else 1
 
 
 def _clear_run(terrain: Terrain, spot: _Spot, way: Array) -> float:

@@ -9,12 +9,13 @@ import enum
 import functools
 import pickle
 import types as python_types
-from collections.abc import Callable
-from typing import Any, get_args
+from collections.abc import Callable, Hashable
+from typing import Any, cast, get_args
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import cgutils, codegen, compiler, types
+from numba import types
+from numba.core import cgutils, codegen, compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.extending import intrinsic
 from numba.core.registry import cpu_target
@@ -87,8 +88,8 @@ def _link(root: Kernel, callees: list[Kernel]) -> Any:
     library.enable_object_caching()
     # The linker takes only what is already referred to, so callers come first and Numba's own helpers last.
     parts = [lowered(callee).library for callee in reversed(callees)]
-    for part in (*parts, *(helper for part in parts for helper in part._linking_libraries)):
-        library.add_linking_library(part)
+    for needed in (*parts, *(helper for part in parts for helper in part._linking_libraries)):
+        library.add_linking_library(needed)
     return _compile(root, library, entry=True)
 
 
@@ -121,15 +122,15 @@ def _signature(kernel: Kernel) -> Any:
         if parts := get_args(hint):
             return types.Tuple([numba_type(part) for part in parts])
         if isinstance(hint, type) and issubclass(hint, Record):
-            return _record_type(hint)
+            return _record_type(hint.dtype)
         return {float: numba.from_dtype(kernel.real), int: types.int64, bool: types.boolean, None: types.none}[hint]
 
     return numba_type(kernel.result)(*map(numba_type, kernel.parameters))
 
 
 @functools.cache
-def _record_type(record: type[Record]) -> Any:
-    return numba.from_dtype(record.dtype)
+def _record_type(dtype: Any) -> Any:
+    return numba.from_dtype(dtype)
 
 
 def _stand_in(value: Any) -> Any:
@@ -137,7 +138,7 @@ def _stand_in(value: Any) -> Any:
     if callee := kernel_of(value):
         return _caller(callee)
     if isinstance(value, type) and issubclass(value, Record | enum.IntEnum):
-        return _namespace(value)
+        return _namespace(cast(Hashable, value))
     return int(value) if isinstance(value, enum.IntEnum) else value
 
 
@@ -161,7 +162,7 @@ def _namespace(owner: Any) -> python_types.ModuleType:
     if issubclass(owner, enum.IntEnum):
         vars(module).update({name: int(member) for name, member in owner.__members__.items()})
         return module
-    record, size = _record_type(owner), owner.dtype.itemsize
+    record, size = _record_type(owner.dtype), owner.dtype.itemsize
 
     def at(typing: Any, address: Any, index: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:

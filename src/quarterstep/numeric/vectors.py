@@ -1,11 +1,14 @@
 """float64 vectors and affine maps for kernels. A vector is a tuple in flight and a `Vector` record at rest."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from quarterstep.numeric.kernels import sqrt, wide_kernel
 from quarterstep.numeric.records import F64, Array, Record
 
 Vec = tuple[float, float, float]
+Triple = Sequence[float] | Array  # A vector as a user may give it.
 
 
 class Vector(Record):

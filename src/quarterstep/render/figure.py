@@ -29,7 +29,9 @@ def parts() -> list[Array]:
     trunk += _rod(_BOOT, 2, 14, (0, 158, -4)) + _ball(_TRIM, (6, 6, 6), (0, 169, -4), 2)
     trunk += _rod(_TRIM, 3.5, 14, (0, 0, 0)).rotated((1, 0, 0), 90).moved((0, 70, -30))
     for side in (-1, 1):
-        trunk += _ball(_GLOW, (4.5, 7.5, 3), (10 * side, 124, 32.5), 2) + _ball(_COAT, (6, 12, 12), (35 * side, 124, 0), 2)
+        trunk += _ball(_GLOW, (4.5, 7.5, 3), (10 * side, 124, 32.5), 2) + _ball(
+            _COAT, (6, 12, 12), (35 * side, 124, 0), 2
+        )
         trunk += Mesh.torus(8, 3, detail=3).rotated((1, 0, 0), 90).moved((10 * side, 70, -41)).colored(_TRIM)
     arm = _rod(_COAT, 7.5, 22, (0, -14, 0)) + _ball(_SHELL, (11, 11, 11), (0, -37, 0))
     leg = _rod(_BOOT, 8, 18, (0, -14, 0)) + _ball(_BOOT, (13, 10, 19), (0, -34, 6))

@@ -6,7 +6,7 @@ from quarterstep.assets.mesh import color_of
 from quarterstep.collision.surface_types import Grip, Trait, traits_of
 from quarterstep.numeric.records import Array
 
-FLOOR, STEEP_FLOOR, WALL, CEILING = "#7cc06b", "#c2b46e", "#b3a89f", "#c9707c"
+FLOOR, STEEP_FLOOR, WALL, CEILING = "#7cc06b", "#c2b46e", "#cbbba8", "#c9707c"
 WATER, GAS = (0.16, 0.55, 0.85, 0.58), (0.72, 0.82, 0.2, 0.4)
 
 # The first row whose traits, under its mask, are as given.

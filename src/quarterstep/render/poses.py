@@ -74,7 +74,7 @@ def _mix(start: Posture, end: Posture, share: float) -> Posture:
     def blend(a: float, b: float) -> float:
         return a + (b - a) * min(max(share, 0), 1)
 
-    numbers = [blend(a, b) for a, b in zip(start[:6], end[:6], strict=True)]  # type: ignore[arg-type]
+    numbers = [blend(a, b) for a, b in zip(start[:6], end[:6], strict=True)]
     limbs = [(blend(a[0], b[0]), blend(a[1], b[1])) for a, b in zip(start[6:], end[6:], strict=True)]
     return Posture(*numbers, *limbs)  # type: ignore[arg-type]
 
@@ -93,7 +93,9 @@ def _attack(body: Body) -> Posture:
         return _mix(Posture(), _STILL[Action.AIR_KICK], out)
     fists = (92, 0), (-35, 25)
     right, left = fists if body.variant == 0 else fists[::-1]
-    return _mix(Posture(), Posture(pitch=10, spin=-32 if body.variant else 32, ahead=14, left_arm=left, right_arm=right), out)
+    return _mix(
+        Posture(), Posture(pitch=10, spin=-32 if body.variant else 32, ahead=14, left_arm=left, right_arm=right), out
+    )
 
 
 def _swim(body: Body, time: float) -> Posture:
@@ -141,7 +143,11 @@ def _by_action(body: Body, share: float) -> Posture:
         case Action.KNOCKBACK:
             return _PRONE if body.variant & Knock.FORWARD else _SEATED._replace(pitch=-45)
         case Action.LEDGE_VAULT | Action.LEDGE_CLIMB | Action.LEDGE_DESCEND:
-            done = 1 - ticks / 10 if action == Action.LEDGE_DESCEND else ticks / (14 if action == Action.LEDGE_VAULT else 27)
+            done = (
+                1 - ticks / 10
+                if action == Action.LEDGE_DESCEND
+                else ticks / (14 if action == Action.LEDGE_VAULT else 27)
+            )
             top = _mix(_CROUCHED._replace(ahead=-25, pitch=35), Posture(), 3 * done - 2)
             return _mix(_STILL[Action.LEDGE_HANG], top, 1.5 * done)
         case Action.CEILING_MOVE:

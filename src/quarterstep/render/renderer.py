@@ -21,14 +21,19 @@ from quarterstep.render.scenery import Look
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
-FIELD_OF_VIEW = 50.0  # Degrees, across the window's shorter side.
+FIELD_OF_VIEW = 52.0  # Degrees, across the window's shorter side.
 
 _NEAR = 16.0
-_SUN = normalized((0.5, 0.75, -0.42))
+_SUN = normalized((-0.36, 0.72, -0.58))
 _DAY = {"haze": (0.8, 0.89, 0.97), "zenith": (0.3, 0.56, 0.92), "nadir": (0.5, 0.66, 0.86), "stars": 0.0}
 _SPACE = {"haze": (0.17, 0.14, 0.36), "zenith": (0.03, 0.04, 0.14), "nadir": (0.04, 0.09, 0.2), "stars": 1.0}
 _UNDER_WATER = dict.fromkeys(("haze", "zenith", "nadir"), (0.1, 0.38, 0.6)) | {"stars": 0.0}
 _LABEL_HEIGHT, _LABEL_RANGE = 70, 3800
+
+
+def field_of_view(size: tuple[int, int]) -> Array:
+    """The tangents of half the view's width and height."""
+    return math.tan(math.radians(FIELD_OF_VIEW / 2)) * np.array(size) / min(size)
 
 
 class Renderer:
@@ -55,7 +60,7 @@ class Renderer:
         ahead = normalized(shot.focus - shot.eye)
         right = normalized(np.cross(ahead, shot.up))
         basis = np.array([right, np.cross(right, ahead), -ahead])
-        spread = math.tan(math.radians(FIELD_OF_VIEW / 2)) * np.array(size) / min(size)
+        spread = field_of_view(size)
         depth = float(np.linalg.norm(shot.eye - self._origin)) + self._extent
         near = max(_NEAR / max(1.0, float(spread.max())), float(np.linalg.norm(shot.focus - shot.eye)) / 200)
         projection = np.zeros((4, 4))  # With no far plane.
@@ -65,7 +70,10 @@ class Renderer:
         sky = _UNDER_WATER if submerged else _SPACE if self._in_space else _DAY
         sun = normalized(0.8 * shot.up + 0.45 * right - 0.4 * ahead) if self._in_space else _SUN
         shared = {"camera": camera, "sun": sun, "up": shot.up, "haze": sky["haze"], **self._shadow(shot)}
-        shared |= {"fog_distance": 4000.0 if submerged else max(24000.0, 1.5 * depth), "time": (self._world.tick + share) / 30}
+        shared |= {
+            "fog_distance": 4000.0 if submerged else max(24000.0, 1.5 * depth),
+            "time": (self._world.tick + share) / 30,
+        }
         for program in self._solids.values():
             program.set(**shared)
 
@@ -98,9 +106,15 @@ class Renderer:
     def _load(self, baked: Baked) -> None:
         self._baked, self._in_space = baked, scenery.has_curved_gravity(baked)
         self._origin, self._extent = (baked.low + baked.high) / 2, float(np.linalg.norm(baked.high - baked.low))
-        self._batches = [(look, self._array(look.style, rows)) for look, rows in scenery.batches(baked, self._origin).items()]
-        self._textures = {look.material: self._upload(look.material) for look, _ in self._batches if look.style == "TEXTURE"}
-        self._labels = [(np.array(label.position), self.texture(lettering.tag(label.text, 36))) for label in baked.content.labels]
+        self._batches = [
+            (look, self._array(look.style, rows)) for look, rows in scenery.batches(baked, self._origin).items()
+        ]
+        self._textures = {
+            look.material: self._upload(look.material) for look, _ in self._batches if look.style == "TEXTURE"
+        }
+        self._labels = [
+            (np.array(label.position), self.texture(lettering.tag(label.text, 36))) for label in baked.content.labels
+        ]
         for _, texture in self._labels:
             texture.build_mipmaps()
         self._waters = [(np.linalg.inv(fluid.matrix), fluid.ball) for fluid in baked.geometry.fluids if not fluid.gas]
@@ -118,13 +132,19 @@ class Renderer:
         return texture
 
     def _is_under_water(self, eye: Array) -> bool:
-        return any(np.linalg.norm(matrices.apply(to_unit, eye), 2 if ball else np.inf) < 1 for to_unit, ball in self._waters)
+        return any(
+            np.linalg.norm(matrices.apply(to_unit, eye), 2 if ball else np.inf) < 1 for to_unit, ball in self._waters
+        )
 
     def _shadow(self, shot: Shot) -> dict[str, Any]:
         """The shadow is a column along gravity, or along a shadow field, from the character to the first surface."""
         world = self._world
         centre, down = shot.feet + 80 * shot.body[:, 1], -np.array(world.player.up)
-        if world._engine.layout.free and (cast := world.gravity.at(centre, types="shadow")).source and any(cast.direction):
+        if (
+            world._engine.layout.free
+            and (cast := world.gravity.at(centre, types="shadow")).source
+            and any(cast.direction)
+        ):
             down = np.array(cast.direction)
         hit = world.terrain.ray_cast(centre, down, 6000)
         if hit is None:

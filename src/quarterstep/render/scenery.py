@@ -75,9 +75,16 @@ def batches(baked: Baked, origin: Array) -> dict[Look, Array]:
         unit = shapes.ball(12) if fluid.ball else 2 * shapes.box()
         if baked.classic or (not fluid.ball and baked.content.boxes):
             unit = unit[matrices.apply(fluid.matrix, unit)[..., 1].min(axis=1) > fluid.matrix[1, 3]]  # Only its top.
-        corners = matrices.apply(fluid.matrix, unit * (1 if fluid.ball else 1 - 0.5 / np.abs(fluid.matrix[:3, :3]).max(axis=0)))
+        corners = matrices.apply(
+            fluid.matrix, unit * (1 if fluid.ball else 1 - 0.5 / np.abs(fluid.matrix[:3, :3]).max(axis=0))
+        )
         normals = matrices.normalized(corners - fluid.matrix[:3, 3]) if fluid.ball else face_normals(corners)[:, None]
-        columns = corners, normals, np.array(palette.GAS if fluid.gas else palette.WATER), _projected(corners, _RIPPLE_PERIOD)
+        columns = (
+            corners,
+            normals,
+            np.array(palette.GAS if fluid.gas else palette.WATER),
+            _projected(corners, _RIPPLE_PERIOD),
+        )
         found[Look("RIPPLE", blends=True)].append((columns, origin))
     return {
         look: np.concatenate([vertices(corners - shift, *rest) for (corners, *rest), shift in parts])
@@ -99,7 +106,11 @@ def _patch_batches(baked: Baked, piece: Piece, patch: Patch, types: Array) -> It
         looks = {Look("RIPPLE", lit=False): lava, Look("GRID", blends=True): ghostly, Look("GRID"): ~lava & ~ghostly}
     else:
         colors = np.array(material.color) * (np.ones((len(corners), 1, 4)) if patch.colors is None else patch.colors)
-        look = Look("GRID" if patch.uvs is None and patch.colors is None else "PLAIN", blends=material.alpha == "blend", lit=material.lit)
+        look = Look(
+            "GRID" if patch.uvs is None and patch.colors is None else "PLAIN",
+            blends=material.alpha == "blend",
+            lit=material.lit,
+        )
         if material.texture is not None and patch.uvs is not None:
             look, uvs = look._replace(style="TEXTURE", material=material), patch.uvs
         looks = {look: shown}

@@ -16,8 +16,8 @@ void main() {
     vec3 point = (model * vec4(position, 1)).xyz, way = normalize(point);  // The model is placed relative to the eye.
     vec3 facing = normalize(mat3(model) * normal);
     if (dot(facing, way) > 0.25) facing = -facing;
-    vec3 light = mix(vec3(0.44, 0.42, 0.50), vec3(0.62, 0.66, 0.74), dot(facing, up) * 0.5 + 0.5)
-        + vec3(0.50, 0.45, 0.34) * max(dot(facing, sun), 0.0) + 0.09 * abs(dot(facing, way));
+    vec3 light = mix(vec3(0.62, 0.60, 0.66), vec3(0.60, 0.64, 0.70), dot(facing, up) * 0.5 + 0.5)
+        + vec3(0.32, 0.27, 0.17) * max(dot(facing, sun), 0.0) + 0.13 * dot(facing, sun) + 0.12 * abs(dot(facing, way));
     tint = vec4(color.rgb * mix(vec3(1), light, lit), color.a);
     offset = point;
     place = vec3(uv, 0);
@@ -43,7 +43,7 @@ void main() {
     // A faint chequer, which fades where its squares are too small to see.
     vec2 edge = abs(fract(place.xy) - 0.5) - 0.25, blur = fwidth(place.xy) * 0.7 + 1e-5;
     vec2 side = clamp(edge / blur, -1.0, 1.0) * clamp(1.5 - 6.0 * blur, 0.0, 1.0);
-    color.rgb *= 1.0 + 0.035 * side.x * side.y;
+    color.rgb *= 1.0 + 0.028 * side.x * side.y;
 #elif defined(RIPPLE)
     vec2 wave = abs(fract(place.xy + 0.13 * sin(place.yx * 5.0 + time * vec2(1.3, 1.7))) - 0.5);
     color.rgb += (0.16 * smoothstep(0.36, 0.5, max(wave.x, wave.y))) * clamp(1.0 - 3.0 * place.z, 0.0, 1.0);

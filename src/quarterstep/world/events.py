@@ -41,7 +41,7 @@ class Landed(Event):
 @dataclass(frozen=True)
 class Footstep(Event):
     sound: str
-    """`water` in a puddle, `quicksand` on it, `ice` on a very slippery floor, and otherwise the level's terrain type."""
+    """`water` in a puddle, `quicksand` on it, `ice` on a very slippery floor, or else the level's terrain type."""
     alternative: bool = False
     """The floor asks for the terrain's other sound."""
 

@@ -41,7 +41,7 @@ class Input:
 
     @classmethod
     def raw(cls, stick_x: int, stick_y: int, buttons: int = 0) -> Self:
-        """From a controller's own numbers: axes from -128 to 127 with 80 for full travel; 1 jump, 2 attack, 4 crouch."""
+        """From a controller's own numbers: axes from -128 to 127 (80 is full travel); 1 jump, 2 attack, 4 crouch."""
         x, y = integer("stick_x", stick_x, -128, 127), integer("stick_y", stick_y, -128, 127)
         return cls._of((x, y, integer("buttons", buttons, 0, 7), 0))
 

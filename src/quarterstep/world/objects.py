@@ -1,10 +1,8 @@
 """The level's moving objects."""
 
-from collections.abc import Sequence
-
 from quarterstep.collision.geometry import Pose
 from quarterstep.errors import QuarterstepError, number, sides, triple
-from quarterstep.numeric.vectors import Vec
+from quarterstep.numeric.vectors import Triple, Vec
 
 LEAST_SCALE, MOST_SCALE = 1e-3, 1e3
 
@@ -24,7 +22,7 @@ class Object:
         return self._current().position
 
     @position.setter
-    def position(self, position: Sequence[float]) -> None:
+    def position(self, position: Triple) -> None:
         self._pose = self._current()._replace(position=triple("position", position))
 
     @property
@@ -33,7 +31,7 @@ class Object:
         return self._current().rotation
 
     @rotation.setter
-    def rotation(self, degrees: Sequence[float]) -> None:
+    def rotation(self, degrees: Triple) -> None:
         self._pose = self._current()._replace(rotation=triple("rotation", degrees))
 
     @property
@@ -42,7 +40,7 @@ class Object:
         return self._current().scale
 
     @scale.setter
-    def scale(self, factors: float | Sequence[float]) -> None:
+    def scale(self, factors: float | Triple) -> None:
         x, y, z = (number("scale", factor, LEAST_SCALE, MOST_SCALE) for factor in sides("scale", factors))
         self._pose = self._current()._replace(scale=(x, y, z))
 

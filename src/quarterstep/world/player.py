@@ -1,7 +1,6 @@
 """The character as a game sees it: `Player` between ticks, and `Body` inside a game's own action."""
 
 import math
-from collections.abc import Sequence
 
 from quarterstep.character.body import FULL_HEALTH, WEDGE, Button, Mark, Power
 from quarterstep.character.catalog import NAMES, Action, Does, Falls
@@ -13,7 +12,7 @@ from quarterstep.gravity.system import Down
 from quarterstep.level.content import CustomAction
 from quarterstep.level.level import start_point
 from quarterstep.numeric.angles import from_degrees, to_degrees
-from quarterstep.numeric.vectors import Vec
+from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.world.engine import Engine
 from quarterstep.world.inputs import Input
 
@@ -35,7 +34,7 @@ class Player:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._body = engine, engine.body
 
-    def place(self, position: Sequence[float], yaw: float = 0, *, facing: Sequence[float] | None = None) -> None:
+    def place(self, position: Triple, yaw: float = 0, *, facing: Triple | None = None) -> None:
         """Put the feet at a point, at rest, with the camera behind.
 
         Yaw 0 faces +z and 90 faces +x. Where up is not +y, yaw is measured in the world's frame as swung to that up,
@@ -146,7 +145,7 @@ class Player:
     def vanish(self, on: bool) -> None:
         self._body.powers = self._body.powers & ~Power.VANISH | (Power.VANISH if on else 0)
 
-    def hurt(self, wedges: int = 1, *, source: Sequence[float] | None = None) -> bool:
+    def hurt(self, wedges: int = 1, *, source: Triple | None = None) -> bool:
         """Take damage and be knocked away from a point, or backward. False if the character is invulnerable."""
         toward = self._body.yaw
         if source is not None:

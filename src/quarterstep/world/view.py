@@ -20,7 +20,7 @@ BODY_TURN, CAMERA_TURN = 12, 6  # The most degrees in one tick by which each fol
 PITCH_RANGE = (-25.0, 80.0)
 ZOOM_RANGE = (0.4, 4.0)
 
-_DISTANCES = {"follow": 950, "close": 600, "free_roam": 1250, "boss": 1600, "eight_directions": 1300}
+_DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "eight_directions": 1300}
 _CLEARANCE = 28.0  # Kept between the eye and any surface; more than the near plane's corners need.
 _JUMP_CUT = 1500  # A longer move in one tick is a warp.
 _UP = np.array([0.0, 1.0, 0.0])
@@ -66,7 +66,9 @@ class View:
 
     def __init__(self, world: World, *, rolls: bool = True) -> None:
         self._world, self.rolls = world, rolls
-        self.pitch, self.zoom, self.orbit = 20.0, 1.0, world.camera.heading
+        self.pitch, self.zoom, self.orbit = 15.0, 1.0, world.camera.heading
+        if world._body.pull.curved:  # A planet's horizon is close, and is seen better from higher up.
+            self.pitch, self.zoom = 24.0, 1.2
         self._stick_angle: float | None = None
         self.cut()
 
@@ -130,7 +132,7 @@ class View:
         world, body = self._world, self._world._body
         frame, heading = (self._camera_frame, world.camera.heading) if self.rolls else (np.eye(3), self.orbit)
         up, ahead = frame[:, 1], frame @ matrices.rotation(_UP, heading)[:, 2]
-        rise = 55 - self._lag
+        rise = 80 - self._lag
         if abs(rise) > 1e-6:  # Keep the focus on the character's side of any floor or ceiling.
             rise = math.copysign(self._clear_distance(centre, up * np.sign(rise), abs(rise), probes=False), rise)
         focus = centre + up * rise

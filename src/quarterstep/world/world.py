@@ -1,5 +1,8 @@
 """`World`: one character in one level, tick by tick."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from quarterstep.character import body as records
@@ -29,7 +32,7 @@ _PLAIN_EVENTS = {
     int(Happened.LANDED): events.Landed(),
     int(Happened.SPLASHED): events.Splashed(),
 }
-_CUE_EVENTS = {
+_CUE_EVENTS: dict[str, Callable[[Any], events.Event]] = {
     "warp": lambda _: events.WarpFloor(),
     "look_up": lambda _: events.LookUpSpot(),
     "music": lambda _: events.MusicCue(),
@@ -115,9 +118,10 @@ class World:
         else:
             engine = self._engine
             happened = tick.call(engine.body_address, engine.stage_address, x, y, buttons, _ALL_PHASES)
+        found = self._report(happened) if happened else []
         if self.camera.follow:
             self.camera._trail(turn != 0)
-        return self._report(happened) if happened else []
+        return found
 
     def snapshot(self) -> Snapshot:
         """A copy of all that can affect a later tick."""
@@ -170,7 +174,7 @@ class World:
     def _adopt_level(self) -> None:
         baked, old = self._engine.baked, self._objects
         self._objects = {
-            piece.name: old.pop(piece.name, None) or Object(piece.name, piece.pose or Pose()) for piece in baked.movers
+            piece.name: old.pop(piece.name, Object(piece.name, piece.pose or Pose())) for piece in baked.movers
         }
         for thing in old.values():
             thing._removed = True

@@ -88,8 +88,9 @@ def headroom(stage: Stage) -> float:
 
 @wide_kernel
 def fits(body: Body, stage: Stage) -> bool:
-    """Whether the probed column has room to stand, or at least as much as where the body is."""
-    return headroom(stage) >= min(TALL, f64(body.ceiling_height) - body.floor_height) - 10.0 * TOUCH
+    """Whether the probed column has room to stand; or, for a body that is already squeezed, no less than it has."""
+    present = f64(body.ceiling_height) - body.floor_height
+    return headroom(stage) >= (present if present < TALL - 1.0 else TALL) - 10.0 * TOUCH
 
 
 @wide_kernel
@@ -212,7 +213,7 @@ def _push_out(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
 
 @wide_kernel
 def reach(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
-    """Find where a move to `target` would end. That is left in `stage.spot`, probed, and any wall in `stage.touched`."""
+    """Find where a move to `target` would end. It is left in `stage.spot`, probed, with any wall in `stage.touched`."""
     start = feet(body)
     clear_contact(stage.touched)
     if not (_push_out(body, stage, target, airborne) and path_is_clear(body, stage, start, get(stage.spot))):

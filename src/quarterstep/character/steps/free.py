@@ -25,7 +25,14 @@ from quarterstep.character.steps.feelers import (
     take_spot,
     unseen,
 )
-from quarterstep.character.steps.frames import ANY_TURN, feel_vice, follow_movers, recentre, turn_to_gravity
+from quarterstep.character.steps.frames import (
+    ANY_TURN,
+    feel_gravity,
+    feel_vice,
+    follow_movers,
+    recentre,
+    turn_to_gravity,
+)
 from quarterstep.character.steps.results import Air, Grab, Ground, Hang, Water, wall_in_air, wall_on_ground
 from quarterstep.collision.free.hierarchy import greatest, least
 from quarterstep.collision.free.nearby import FAR, TOUCH, Local, forget
@@ -305,6 +312,8 @@ def free_lower_onto_ledge(body: Body, stage: Stage) -> bool:
     yaw = angle_of(outward[2], outward[0])
     reset(stage.hit, CENTRE + TALL)
     start = map_point(body.frame, centre_over(along(here, outward, depth + RADIUS)))
+    if dot(feel_gravity(stage.pull, body, stage, start), get(body.frame.y)) < 0.9:
+        return False  # Gravity goes round this edge, and so will the character.
     cast(stage.hit, stage.space.parts, start, scale(get(body.frame.y), -1.0), unseen(body), EITHER_SIDE)
     if stage.hit.part >= 0 or angle_between(yaw, body.yaw) >= QUARTER_TURN:
         return False

@@ -221,7 +221,8 @@ def _find_foothold(nearby: Nearby, column: Column, centre: Vec) -> None:
         a, b, c = get(local.a), get(local.b), get(local.c)
         dx, height, dz = _nearer(_nearer(_nearer((FAR, 0.0, 0.0), a, b, x, z), b, c, x, z), c, a, x, z)
         if dx * dx + dz * dz <= FOOT_RADIUS * FOOT_RADIUS and lowest < height < y - _FOOTHOLD_RISE:
-            column.floor, column.floor_height, column.beside, lowest = row, height, 1, height
+            column.floor, column.beside, lowest = row, 1, height
+            column.floor_height = max(column.floor_height, height)
 
 
 @wide_kernel

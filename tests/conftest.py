@@ -1,0 +1,51 @@
+"""Fixtures for the tests that need OpenGL or a display. Where `CI` is set they fail rather than skip."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from quarterstep import QuarterstepError
+from quarterstep.world.engine import prepare_engine
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    prepare_engine()  # Once, before any worker or child process needs it.
+
+
+def lacking(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"this needs {what}")
+    pytest.skip(f"this needs {what}")
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    from quarterstep.render.context import windowless_context
+
+    try:
+        windowless_context().release()
+    except QuarterstepError as error:
+        lacking(f"OpenGL: {error}")
+
+
+@pytest.fixture
+def display(opengl):
+    """The environment of a process that is to use a new, empty X server."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        lacking("Xvfb and xdotool")
+    read, write = os.pipe()
+    command = ["Xvfb", "-displayfd", str(write), "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server, os.fdopen(read) as pipe:
+        os.close(write)
+        try:
+            yield os.environ | {"DISPLAY": f":{pipe.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
+        finally:
+            server.terminate()

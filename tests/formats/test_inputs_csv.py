@@ -1,0 +1,48 @@
+"""Tables of inputs, as spreadsheets save them."""
+
+import pytest
+
+from quarterstep import QuarterstepError
+from quarterstep.formats.inputs_csv import read_inputs
+
+GOOD = "stick_x,stick_y,a,b,z\n-12,80,1,0,0\n0,5,0,1,1\n"
+
+
+def read(tmp_path, content):
+    (tmp_path / "inputs.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_inputs(tmp_path / "inputs.csv")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GOOD,
+        GOOD.replace("\n", "\r\n").encode("utf-8-sig"),
+        GOOD.replace(",", "\t").encode("utf-16"),
+        GOOD.replace(",", ";").replace("80", "80,00").upper(),
+        GOOD.replace(",", " , ").replace("stick_", "Stick "),
+        "sep=;\nMy run;;\n\n" + GOOD.replace(",", ";") + ";;;;\n\n",
+        '"stick_x","stick_y","a","b","z",\n"\u221212","+80","TRUE","","FALSE",\n0.0,5,0,1,1,\n',
+        "frame,z,b,a,note,stick_y,stick_x\n0,0,0,0,start,0,0\n1,0,0,1,é,80,-12\n2,1,1,0,,5,0".encode("cp1252"),
+    ],
+)
+def test_forms_of_one_table(tmp_path, content):
+    assert read(tmp_path, content) == [(-12, 80, 1), (0, 5, 6)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no column named stick_x"),
+        (GOOD.replace(",z", ",c"), ":1: there is no column named z"),
+        (GOOD.replace(",z", ",z,a"), ":1: two columns"),
+        (GOOD.replace("80", "0.5"), ":2: stick_y is '0.5'"),
+        (GOOD.replace("80", "300"), ":2: stick_y is '300'"),
+        (GOOD.replace("80", "nan"), ":2: stick_y is 'nan'"),
+        (GOOD.replace("1,1", "1,2"), ":3: z is '2'"),
+        (GOOD[:-5], ":3: this row has 3 cells"),
+    ],
+)
+def test_faults(tmp_path, content, message):
+    with pytest.raises(QuarterstepError, match=message):
+        read(tmp_path, content)

@@ -1,0 +1,151 @@
+"""The compiler and its cache."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import floor, level_of, random_inputs
+
+import quarterstep as qs
+from quarterstep.character.commands import command
+from quarterstep.character.tick import tick
+from quarterstep.collision.classic.queries import find_floor
+from quarterstep.numeric import cache
+from quarterstep.numeric.kernels import kernel, wide_kernel
+from quarterstep.numeric.records import Int, address_of
+
+MAIN = """
+from quarterstep.numeric.kernels import Entry, kernel
+from callee import scaled
+
+@Entry
+@kernel
+def answer(value: float) -> float:
+    return scaled(value)
+
+print(answer.call(1))
+"""
+CALLEE = """
+from quarterstep.numeric.kernels import kernel
+from constants import OFFSET, TABLE
+
+@kernel
+def scaled(value: float) -> float:
+    return value * 2.0 + OFFSET + TABLE[1]
+"""
+CONSTANTS = "import numpy as np\nOFFSET = np.float32(10)\nTABLE = np.array([0, 100], np.float32)\n"
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Runs a small kernel in a new process; gives its answer, and whether it was compiled."""
+    for name, text in (("main", MAIN), ("callee", CALLEE), ("constants", CONSTANTS)):
+        (tmp_path / f"{name}.py").write_text(text)
+
+    def run(**changes):
+        environment = os.environ | {"QUARTERSTEP_CACHE": str(tmp_path / "cache"), "TMPDIR": str(tmp_path)} | changes
+        done = subprocess.run(
+            [sys.executable, "-B", tmp_path / "main.py"], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return float(done.stdout), "Compiling the engine" in done.stderr
+
+    return run
+
+
+def test_a_changed_kernel_is_never_served_stale(project, tmp_path):
+    assert [project(), project()] == [(112, True), (112, False)]
+    for name, old, new, answer in (
+        ("callee", "2.0", "3.0", 113),
+        ("constants", "(10)", "(20)", 123),
+        ("constants", "100", "200", 223),
+    ):
+        path = tmp_path / f"{name}.py"
+        written = path.stat()
+        path.write_text(path.read_text().replace(old, new))
+        os.utime(path, ns=(written.st_atime_ns, written.st_mtime_ns))
+        assert project() == (answer, True)
+
+
+def test_a_damaged_cache_is_compiled_again(project, tmp_path):
+    project()
+    (file,) = (tmp_path / "cache").iterdir()
+    file.write_bytes(file.read_bytes()[:-40])
+    assert [project(), project()] == [(112, True), (112, False)]
+
+
+def test_without_a_usable_home_the_cache_is_in_the_temporary_folder(project):
+    assert [project(QUARTERSTEP_CACHE=f"{os.devnull}/cache") for _ in range(2)] == [(112, True), (112, False)]
+
+
+def test_the_compiler_can_be_switched_off(project):
+    assert project(NUMBA_DISABLE_JIT="1") == (112, False)
+
+
+def test_importing_compiles_nothing_and_loads_no_window_library():
+    code = "import quarterstep, sys; print(sorted({'numba', 'pygame', 'moderngl'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_literals_have_the_kernels_precision():
+    def tenth(value: float) -> float:
+        return value * 0.1
+
+    assert (type(kernel(tenth)(3)), kernel(tenth)(3)) == (np.float32, np.float32(3) * np.float32(0.1))
+    assert (type(wide_kernel(tenth)(3)), wide_kernel(tenth)(3)) == (np.float64, 3 * 0.1)
+
+
+def test_interpreted_rows_are_bounds_checked():
+    numbers = np.arange(3, dtype=np.int32)
+    assert Int.at(address_of(numbers), 2).value == 2
+    for index in (-1, 3):
+        with pytest.raises(IndexError):
+            Int.at(address_of(numbers), index)
+
+
+def float64_arithmetic(declared):
+    from numba.core import ir, types
+
+    from quarterstep.numeric.compiler import lowered
+
+    notes = lowered(declared).type_annotation
+    return [
+        f"{declared.function.__name__}:{statement.loc.line}"
+        for block in notes.blocks.values()
+        for statement in block.find_insts(ir.Assign)
+        if getattr(statement.value, "op", "") in ("binop", "inplace_binop", "phi")
+        and notes.typemap[statement.target.name] == types.float64
+    ]
+
+
+def test_no_float32_kernel_computes_in_float64():
+    @kernel
+    def stray(value: float, count: int) -> float:
+        return value * count
+
+    assert float64_arithmetic(stray.kernel)
+    narrow = {k for root in (tick, command, find_floor) for k in cache.closure(root.kernel) if k.real is np.float32}
+    assert len(narrow) > 200
+    assert [place for declared in narrow for place in float64_arithmetic(declared)] == []
+
+
+def planet():
+    level = level_of((qs.Mesh.sphere(600, detail=4) + qs.Mesh.box(800), {"gravity": "surface"}), start=None)
+    level.add_water((0, 0, 700), radius=500)
+    return level
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda: qs.load("demo"), lambda: level_of(floor(), qs.Mesh.box(600, (0, 0, 500)).rotated((1, 2, 0), 20)), planet],
+    ids=["classic", "free", "planet"],
+)
+def test_interpreted_ticks_give_the_same_bits(make, monkeypatch):
+    world, inputs = qs.World(make()), random_inputs(5, 250)
+    start, compiled = world.snapshot(), [(world.step(held), world.snapshot()) for held in inputs]
+    world.restore(start)
+    monkeypatch.setattr(tick, "call", tick.interpret)
+    for number, (held, expected) in enumerate(zip(inputs, compiled, strict=True)):
+        assert (world.step(held), world.snapshot()._encode()) == (expected[0], expected[1]._encode()), number
