@@ -217,7 +217,7 @@ def test_tuning_changes_the_moves():
 def test_every_tuning_value_has_an_effect():
     level, ahead = qs.load("demo"), (0, 0, -400)
     tour = [qs.Input.raw(*row) for row in read_inputs(DEMO_FOLDER / "tour.csv")]
-    kicks = [qs.Input(stick=(-1, 0), jump=tick > 18 and tick % 4 == 0) for tick in range(60)]
+    kicks = [qs.Input(stick=(-1, 0), jump=tick > 15 and tick % 6 == 0) for tick in range(90)]
     runs = [
         (ahead, tour),
         (ahead, [FORWARD] * 40 + [qs.Input(stick=(0, 1), crouch=True, jump=n > 0) for n in range(9)]),

@@ -246,6 +246,12 @@ def test_a_crevice_between_walls_is_stood_in_and_jumped_from():
     assert max(y for _, y, _ in watch(world, JUMP, 20, "position")) == pytest.approx(resting + 242, abs=1)
 
 
+def test_a_slide_that_gets_nowhere_finds_a_footing():
+    world = world_of(ramp(60), ramp(-60), start=(0, 347, 200))
+    assert 45 < until(world, REST, "idle") < 200
+    assert max(y for _, y, _ in watch(world, JUMP, 20, "position")) > 240
+
+
 @both_rules
 @pytest.mark.parametrize("rise", [10, 25])
 def test_stairs(rules, rise):

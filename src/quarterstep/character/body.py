@@ -166,6 +166,8 @@ class Body(Record):
 
     frame: Affine
     pull: Pull
+    anchor: Vector  # A place in the world that it has stayed near,
+    stalled: I32  # and the ticks that it has spent there on a floor that forces a slide.
 
 
 class Start(Record):

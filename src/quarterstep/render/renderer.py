@@ -68,7 +68,8 @@ class Renderer:
         camera = projection @ matrices.affine(basis)
         submerged = self._is_under_water(shot.eye)
         sky = _UNDER_WATER if submerged else _SPACE if self._in_space else _DAY
-        sun = normalized(0.8 * shot.up + 0.45 * right - 0.4 * ahead) if self._in_space else _SUN
+        lamp = normalized(0.8 * shot.up + 0.45 * right - 0.4 * ahead)  # Over the shoulder: for what has no fixed up.
+        sun = lamp if self._in_space else _SUN
         shared = {"camera": camera, "sun": sun, "up": shot.up, "haze": sky["haze"], **self._shadow(shot)}
         shared |= {
             "fog_distance": 4000.0 if submerged else max(24000.0, 1.5 * depth),
@@ -83,7 +84,7 @@ class Renderer:
         context.enable_only(moderngl.DEPTH_TEST)
         context.depth_func = "<="
         self._draw_scenery(shot, share, blends=False)
-        self._draw_figure(shot, share)
+        self._draw_figure(shot, share, lamp)
         self._sky.set(rays=basis.T * (*spread, 1), **sky)
         self._sky_quad.render()
         context.enable(moderngl.BLEND)
@@ -175,13 +176,13 @@ class Renderer:
                     self._textures[look.material].use()
                 array.render()
 
-    def _draw_figure(self, shot: Shot, share: float) -> None:
+    def _draw_figure(self, shot: Shot, share: float, lamp: Array) -> None:
         body, program = self._world._body, self._solids["PLAIN"]
         too_near = np.linalg.norm(shot.eye - shot.focus) < 70
         if too_near or body.invulnerable_timer % 4 >= 2:
             return
         stance = matrices.affine(shot.body, shot.feet - shot.eye)
-        program.set(lit=1.0, shadow=(1.0, 0.0, 0.0))
+        program.set(lit=1.0, sun=lamp, shadow=(1.0, 0.0, 0.0))
         for part, placement in figure.placements(posture_of(body, share - 1)):
             program.set(model=stance @ placement)
             self._figure[part].render()

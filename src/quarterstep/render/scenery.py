@@ -107,7 +107,7 @@ def _patch_batches(baked: Baked, piece: Piece, patch: Patch, types: Array) -> It
     else:
         colors = np.array(material.color) * (np.ones((len(corners), 1, 4)) if patch.colors is None else patch.colors)
         look = Look(
-            "GRID" if patch.uvs is None and patch.colors is None else "PLAIN",
+            "GRID" if patch.colors is None else "PLAIN",
             blends=material.alpha == "blend",
             lit=material.lit,
         )

@@ -13,7 +13,6 @@ from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import wrap16
 
 _SETTLE_TICKS = 5
-_ESCAPE_TICKS = 45
 
 
 @kernel
@@ -68,9 +67,9 @@ def crouch_slide(body: Body, stage: Stage) -> bool:
 
 @kernel
 def _rolls_out(body: Body, stage: Stage) -> bool:
-    # A steep floor allows no rollout, so a steep hollow holds a classic character for ever. Free rules relent.
-    held_down = body.senses & Sense.ABOVE_SLIDE != 0 and not (stage.space.free and body.timer > _ESCAPE_TICKS)
-    return not held_down and body.pressed & (Button.JUMP | Button.ATTACK) != 0 and launch(body, stage, Action.ROLLOUT)
+    if body.senses & Sense.ABOVE_SLIDE or not body.pressed & (Button.JUMP | Button.ATTACK):
+        return False
+    return launch(body, stage, Action.ROLLOUT)
 
 
 @kernel

@@ -29,6 +29,7 @@ TALL = f64(160)
 RADIUS = f64(50)
 SNAP = f64(100)  # A floor this far below still holds a character that is on the ground.
 STRIDE = f64(16)  # The longest move that is made in one piece.
+STALL_TICKS = 45
 _SHIN_RADIUS = f64(24)
 _WAIST_RADIUS = f64(17)  # The steepest floor or ceiling is just clear of it.
 _LONGEST_PUSH = f64(64)
@@ -118,8 +119,12 @@ def remember(contact: Contact, body: Body, stage: Stage, number: int, slot: int,
 
 @wide_kernel
 def _as_floor(body: Body, number: int, normal: Vec) -> Vec:
-    """The normal by which to stand on a triangle. A wall that can be stood on, and any planetoid, count as level."""
-    if abs(normal[1]) < WALL_LIMIT or abs(normal[1]) > 1.0 - 1e-12:
+    """The normal by which to stand on a triangle.
+
+    A wall that can be stood on counts as level, and so does a planetoid. So does a slope on which a slide is getting
+    nowhere: a steep hollow would hold the character for ever, so it finds a footing there.
+    """
+    if abs(normal[1]) < WALL_LIMIT or abs(normal[1]) > 1.0 - 1e-12 or body.stalled >= STALL_TICKS:
         return 0.0, 1.0, 0.0
     if body.pull.level_ground and body.pull.host == number:
         return 0.0, 1.0, 0.0

@@ -47,6 +47,7 @@ from quarterstep.numeric.vectors import Vec, add, along, dot, flatten, get, leng
 _MOST_STRIDES = 64  # In a quarter step, which limits speed to 4096 units a tick.
 _LONGEST_DROP = f64(20000)  # A floor further below than this is not felt.
 _FALL_OUT_DISTANCE = f64(4000)
+_STALL_RADIUS = f64(120)
 _ONE_DEGREE = f64(0.99985)
 
 
@@ -115,6 +116,11 @@ def free_end_frame(body: Body, stage: Stage) -> None:
         turn_to_gravity(body, stage, ANY_TURN)
     recentre(body, stage)
     here = get(body.frame.origin)
+    if not length(flatten(sub(here, get(body.anchor)), get(body.frame.y))) < _STALL_RADIUS:
+        put(body.anchor, here)
+        body.stalled = 0
+    elif body.senses & Sense.ABOVE_SLIDE and body.does & Does.GROUNDED:
+        body.stalled += 1
     back = sub(greatest(get(stage.low), least(get(stage.high), here)), here)
     if length(back) > _FALL_OUT_DISTANCE and body.pull.host < 0 and body.platform < 0:
         middle = sub(scale(add(get(stage.low), get(stage.high)), 0.5), here)

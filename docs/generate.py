@@ -1,0 +1,114 @@
+"""Makes the parts of the docs that come from the engine: `python docs/generate.py [--pictures]`."""
+
+import dataclasses
+import itertools
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import quarterstep as qs
+from quarterstep import gravity
+from quarterstep.collision.surface_types import TYPES, Grip, Trait
+from quarterstep.render.picture import take_picture
+from quarterstep.world.view import View
+
+DOCS = Path(__file__).parent
+GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
+
+
+def surface_table():
+    lines = ["| Id | Name | Grip | Effect |", "|---|---|---|---|"]
+    for (grip, effect), group in itertools.groupby(
+        TYPES.values(), lambda info: (info.traits & Trait.GRIP, info.effect)
+    ):
+        infos = list(group)
+        separator = " to " if len(infos) > 3 else ", "
+        shown = [infos[0], infos[-1]] if len(infos) > 3 else infos
+        ids, names = separator.join(f"0x{i.id:02X}" for i in shown), separator.join(f"`{i.name}`" for i in shown)
+        lines.append(f"| {ids} | {names} | {Grip(grip).name.lower().replace('_', ' ') if grip else ''} | {effect} |")
+    return "\n".join(lines) + "\n"
+
+
+def tuning_table():
+    values = [f"`{field.name}` {field.default}" for field in dataclasses.fields(qs.Tuning)]
+    return " · ".join(values) + "\n"
+
+
+def pages():
+    """Each page that has a generated part, with the text that it should have."""
+    for name, make in (("surfaces.md", surface_table), ("character.md", tuning_table)):
+        yield DOCS / name, GENERATED.sub(make(), (DOCS / name).read_text(encoding="utf-8"))
+
+
+def circle(radius):
+    return [(radius * np.sin(turn), radius * np.cos(turn)) for turn in np.linspace(0, 2 * np.pi, 60)]
+
+
+ZIGZAG = [(-420, -150), (-120, 200), (120, -180), (420, 150)]
+BOX = [(-260, -170), (260, -170), (260, 170), (-260, 170), (-260, -170)]
+
+# Each field, and the lines that show its shape in the plane z = 0.
+FIELDS = {
+    "point": (gravity.Point(range=560), [circle(12)]),
+    "parallel-sphere": (gravity.Parallel(range=520), [circle(12)]),
+    "parallel-box": (gravity.Parallel((0.5, 1, 0), size=(1000, 760, 1000)), [circle(12)]),
+    "parallel-cylinder": (gravity.Parallel(centre=(0, -480, 0), radius=330, height=960), [[(-330, -480), (330, -480)]]),
+    "cube": (gravity.Cube((0, 0, 0), (520, 340, 500), range=330), [BOX]),
+    "disk": (gravity.Disk((0, 0, 0), 280, range=320), [[(-280, 0), (280, 0)]]),
+    "ring": (gravity.Ring((0, 0, 0), 370, width=70, range=240), [[(-370, 0), (-300, 0)], [(300, 0), (370, 0)]]),
+    "segment": (gravity.Segment((-240, -240, 0), (240, 240, 0), range=320), [[(-240, -240), (240, 240)]]),
+    "wire": (gravity.Wire([(x, y, 0) for x, y in ZIGZAG], range=200), [ZIGZAG]),
+    "cone": (gravity.Cone((0, -240, 0), 320, 520, range=290), [[(-320, -240), (320, -240), (0, 280), (-320, -240)]]),
+}
+
+
+def field_picture(field, lines, side=640):
+    """A cut through a field: tinted where it applies, with arrows from the engine's own answers."""
+    level = qs.Level()
+    level.add_gravity(field)
+    down = qs.World(level).gravity.at
+
+    def pixel(x, y):
+        return side / 2 + x / 2, side / 2 - y / 2
+
+    steps = np.linspace(-side, side, 160)
+    inside = np.array([[down((x, -y, 0)).source is not None for x in steps] for y in steps])
+    tint = np.where(inside[..., None], (52, 60, 128), (20, 22, 48)).astype(np.uint8)
+    image = Image.fromarray(tint).resize((side, side), Image.Resampling.BICUBIC)
+    draw = ImageDraw.Draw(image)
+    for line in lines:
+        draw.line([pixel(*point) for point in line], (255, 197, 61), 9, "curve")
+    for x, y in itertools.product(range(-550, 600, 100), repeat=2):
+        if (way := complex(*down((x, y, 0)).direction[:2])) != 0:
+            tail, *head = (complex(x, y) + way * offset for offset in (-32, 34, 4 + 15j, 4 - 15j))
+            draw.line([pixel(tail.real, tail.imag), pixel(x + 8 * way.real, y + 8 * way.imag)], (190, 235, 255), 4)
+            draw.polygon([pixel(point.real, point.imag) for point in head], (190, 235, 255))
+    return image.resize((side // 2, side // 2), Image.Resampling.LANCZOS)
+
+
+def front_page():
+    """The playground and the two planets, each in the middle of a jump."""
+    picture = Image.new("RGB", (1408, 440), "white")
+    scenes = ("demo", 30, 11, -22), (DOCS.parent / "examples" / "two_planets.py", 12, 9, -18)
+    for number, (level, running, jumping, turn) in enumerate(scenes):
+        world = qs.World(qs.load(level))
+        view = View(world)
+        for tick in range(running + jumping):
+            world.step(qs.Input(stick=(0, 1), jump=tick >= running))
+            view.update()
+        world.camera.heading, view.pitch = turn, 14
+        view.cut()
+        picture.paste(take_picture(world, view.now, (700, 440)), (708 * number, 0))
+    return picture
+
+
+if __name__ == "__main__":
+    for path, text in pages():
+        path.write_text(text, encoding="utf-8")
+    if "--pictures" in sys.argv:
+        front_page().save(DOCS / "images" / "front.png", optimize=True)
+        for name, (field, lines) in FIELDS.items():
+            field_picture(field, lines).quantize(64).save(DOCS / "images" / f"{name}.png", optimize=True)
