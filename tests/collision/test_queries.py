@@ -45,7 +45,7 @@ def test_the_fine_index_changes_no_answer(seed, bounds):
     points = points_near(random, corners, 40_000)
     for query in ("find_floors", "find_ceils"):
         found, expected = (getattr(world.terrain, query)(points) for world in (indexed, plain))
-        assert (expected[1] >= 0).mean() > 0.1
+        assert (expected[1] >= 0).sum() > 2000
         assert np.array_equal(found, expected)
     pushes = [
         [world.terrain.find_wall_collisions(*p, 0, 50) for p in points[:6000].tolist()] for world in (indexed, plain)

@@ -115,7 +115,7 @@ def find_floor(grid: Grid, x: float, y: float, z: float, skip: int, intangible: 
 def find_ceiling(grid: Grid, x: float, y: float, z: float, skip: int) -> tuple[int, float]:
     """The id and height of the ceiling at a point, or -1 and `NO_CEILING`."""
     ix, iy, iz = truncate16(x), truncate16(y), truncate16(z)
-    if _outside(grid, ix, iz):
+    if _outside(grid, ix, iz) or not abs(y) < 2147483648.0:
         return -1, NO_CEILING
     index, height = _first_static(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
     moving, moving_height = _first_dynamic(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
