@@ -5,13 +5,18 @@ Importing it compiles nothing and loads neither OpenGL nor SDL.
 
 from quarterstep import gravity
 from quarterstep.app import play
+from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.content import action
 from quarterstep.level.level import Level
-from quarterstep.level.loading import load, load_mesh
+from quarterstep.level.loading import load, load_mesh, load_script
+from quarterstep.objects import op
+from quarterstep.objects.behavior import Behavior, field
+from quarterstep.scene import geo
+from quarterstep.script.instructions import Script
 from quarterstep.world import events
 from quarterstep.world.inputs import Input
 from quarterstep.world.replay import Replay
@@ -19,19 +24,26 @@ from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.world import World
 
 __all__ = [
+    "Animation",
+    "Behavior",
     "Input",
     "Level",
     "Mesh",
     "QuarterstepError",
     "Replay",
+    "Script",
     "Snapshot",
     "SurfaceType",
     "Tuning",
     "World",
     "action",
     "events",
+    "field",
+    "geo",
     "gravity",
     "load",
     "load_mesh",
+    "load_script",
+    "op",
     "play",
 ]

@@ -60,6 +60,7 @@ def project_root(path: Path) -> Path:
         if parent == parent.parent or parent == Path(os.path.expanduser("~")):  # noqa: PTH111 (never raises)
             break
         holds_levels = folder != parent and folder.relative_to(parent).parts[0] in ("levels", "actors")
+        holds_levels = holds_levels or (parent / "include" / "sm64.h").is_file()
         if holds_levels or (parent / ".git").exists() or (parent / "pyproject.toml").exists():
             return parent
     return folder

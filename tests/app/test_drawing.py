@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from models import data_uri, png, textured_model, write_model
+from quarterstep.render.figure import placements
 from support import ceiling, floor, level_of, wall, world_of
 
 import quarterstep as qs
 from quarterstep.character.catalog import Action
 from quarterstep.numeric.matrices import normalized
-from quarterstep.render.figure import placements
 from quarterstep.render.picture import take_picture
 from quarterstep.render.poses import posture_of
 from quarterstep.world.view import View

@@ -63,6 +63,14 @@ class Happened(IntEnum):
     RESPAWNED = 64
     CUE = 128  # `cue` has changed.
     TOUCHED = 256  # A game's own surface.
+    THREW = 512
+    DROPPED = 1024
+
+
+class Load(IntEnum):
+    NONE = 0
+    LIGHT = 1
+    HEAVY = 2
 
 
 class Death(IntEnum):
@@ -142,6 +150,14 @@ class Body(Record):
     push: F32  # The stick's demand, from 0 to 32.
     wanted_yaw: I32
     camera_yaw: I32  # The way that stick up goes.
+
+    load: I32
+    throw_timer: I32
+    pole_x: F32  # The world sets these four on each tick on a pole.
+    pole_z: F32
+    pole_bottom: F32
+    pole_top: F32
+    pole_height: F32  # Of the feet above its bottom.
 
     health: I32
     hurting: I32  # Quarter wedges still to lose.

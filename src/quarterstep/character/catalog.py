@@ -24,6 +24,7 @@ class Does(IntEnum):
     IGNORES_UPDRAFT = 512
     RIDES_UPDRAFT = 1024  # An updraft does not turn it into `UPDRAFT`.
     WALKS_ON_WATER = 2048
+    CARRIES = 4096  # It can be done with something in hand.
 
 
 class Falls(IntEnum):
@@ -52,6 +53,9 @@ class Action(IntEnum):
     POUND_IMPACT = auto()
     GET_UP = auto()
     ATTACK = auto()
+    PICK_UP = auto()
+    THROW = auto()
+    PUT_DOWN = auto()
     WALK = auto()
     SLOW_DOWN = auto()
     BRAKE = auto()
@@ -94,6 +98,8 @@ class Action(IntEnum):
     LEDGE_DESCEND = auto()
     CEILING_GRAB = auto()
     CEILING_MOVE = auto()
+    POLE = auto()
+    HANDSTAND = auto()
     PLUNGE = auto()
     TREAD = auto()
     STROKE = auto()
@@ -155,6 +161,11 @@ _EXTRAS = {
         Action.LAVA_BOOST,
         Action.WATER_KNOCKBACK,
         Action.DROWN,
+    ),
+    Does.CARRIES: (
+        *(Action.IDLE, Action.STUCK, Action.LEAN, Action.RECOVER, Action.PICK_UP, Action.THROW, Action.PUT_DOWN),
+        *(Action.WALK, Action.SLOW_DOWN, Action.BRAKE, Action.LAND, Action.STRUGGLE, Action.BUTT_SLIDE),
+        *(Action.JUMP, Action.FALL, Action.STEEP_JUMP, Action.AIR_SLIDE),
     ),
     Does.CRAWLS: (Action.CRAWL,),
     Does.IGNORES_UPDRAFT: (Action.GROUND_POUND,),

@@ -15,6 +15,7 @@ from quarterstep.character.actions.flying import (
     wall_contact,
     water_jump,
 )
+from quarterstep.character.actions.handling import handle, handstand, mind_load, pole
 from quarterstep.character.actions.helpless import buried, dead, die, sink, squished
 from quarterstep.character.actions.running import braking, crawl, land, skid, skid_exit, slow_down, struggle, walking
 from quarterstep.character.actions.sliding import belly_slide, butt_slide, crouch_slide, dive_slide, slide_kick_slide
@@ -41,6 +42,8 @@ from quarterstep.numeric.kernels import kernel
 @kernel
 def is_interrupted(body: Body, stage: Stage) -> bool:
     """Start another action if water, a crusher, an updraft, death or quicksand calls for one."""
+    if body.load and mind_load(body):
+        return True
     if body.does & Does.HELPLESS:
         return False
     if body.does & Does.SWIMS:
@@ -73,6 +76,8 @@ def _stand(body: Body, stage: Stage) -> bool:
         return bend(body, stage)
     if action == Action.ATTACK:
         return attack(body, stage)
+    if Action.PICK_UP <= action <= Action.PUT_DOWN:
+        return handle(body, stage)
     if action == Action.POUND_IMPACT:
         return pound_impact(body, stage)
     return lean(body, stage) if action == Action.LEAN else change_posture(body, stage)
@@ -140,6 +145,10 @@ def _fly(body: Body, stage: Stage) -> bool:
 
 @kernel
 def _cling(body: Body, stage: Stage) -> bool:
+    if body.action == Action.POLE:
+        return pole(body, stage)
+    if body.action == Action.HANDSTAND:
+        return handstand(body, stage)
     if body.action == Action.LEDGE_HANG:
         return ledge_hang(body, stage)
     if body.action == Action.CEILING_GRAB:

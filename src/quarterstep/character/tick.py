@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from quarterstep.character.actions.fighting import recoil_from_wall
+from quarterstep.character.actions.handling import finish_air_throw
 from quarterstep.character.actions.helpless import die
 from quarterstep.character.actions.starts import burn
 from quarterstep.character.body import (
@@ -133,6 +134,7 @@ def _settle(body: Body, stage: Stage) -> None:
     if not body.senses & Sense.LOST:
         body.squash_timer = max(0, body.squash_timer - 1)
         _update_health(body, stage)
+    finish_air_throw(body)
     if not body.does & Does.FLIES:
         body.drift_x, body.drift_z, body.boost_timer = 0.0, 0.0, 0
     if body.was & Does.FLIES and body.does & Does.GROUNDED:

@@ -1,5 +1,6 @@
 """What a level gives collision: its triangles and fluids, and the fixed indexes built from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
 from quarterstep.collision.classic.surfaces import Surface, derive_all
 from quarterstep.collision.free.hierarchy import Node, Triangle, build_hierarchy
-from quarterstep.collision.surface_types import Trait, traits_of
+from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Vec
@@ -29,14 +30,6 @@ class TerrainType(IntEnum):
     SPOOKY = 4
     WATER = 5
     SLIDE = 6
-
-
-class Pose(NamedTuple):
-    """Where a moving solid is. The rotation is pitch, yaw and roll in degrees."""
-
-    position: Vec = (0.0, 0.0, 0.0)
-    rotation: Vec = (0.0, 0.0, 0.0)
-    scale: Vec = (1.0, 1.0, 1.0)
 
 
 class Fluid(NamedTuple):
@@ -61,11 +54,11 @@ class Solid:
     forces: Array
     flows: Array  # (n, 3): the direction that the force stands for.
     ids: Array
-    pose: Pose | None = None  # Where it starts, if it moves.
+    moves: bool = False  # Then its ids count from 0.
 
     @property
     def traits(self) -> Array:
-        return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.pose else 0)
+        return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.moves else 0)
 
     @cached_property
     def tree(self) -> Tree:
@@ -92,12 +85,13 @@ class Solid:
         triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
         return Tree(trimmed, triangles)
 
-    def classic_surfaces(self, owner: int = -1) -> Array:
+    @cached_property
+    def classic_model(self) -> Array:
         """The triangles as classic surfaces whose planes are still to be derived."""
         surfaces = Surface.zeros(len(self.corners))
         for corner, name in enumerate("abc"):
             _fill(surfaces[name], self.corners[:, corner])
-        surfaces["type"], surfaces["traits"], surfaces["owner"] = self.types, self.traits, owner
+        surfaces["type"], surfaces["traits"], surfaces["owner"] = self.types, self.traits, -1
         surfaces["force"] = self.forces
         return surfaces
 
@@ -110,7 +104,7 @@ class StaticIndex:
     """The fixed surfaces of a classic level, in their cells. `grid` is the record to copy."""
 
     def __init__(self, solid: Solid, bounds: int) -> None:
-        self.surfaces = solid.classic_surfaces()
+        self.surfaces = solid.classic_model
         priorities = np.zeros(len(self.surfaces), np.int32)
         derive_all.call(address_of(self.surfaces), len(self.surfaces), address_of(priorities))
         order = np.argsort(-priorities, kind="stable").astype(np.int32)
@@ -149,9 +143,9 @@ def _fine_shift(corners: Array, bounds: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """All of a level's collision. It never changes, so worlds share it.
+    """An area's fixed collision. It never changes, so worlds share it.
 
-    `solids` starts with the fixed scenery, then come any fixed planetoids, then what moves.
+    `solids` starts with the fixed scenery, and then come any fixed planetoids.
     """
 
     solids: tuple[Solid, ...]
@@ -160,7 +154,7 @@ class Geometry:
     boxes: tuple[tuple[int, ...], ...] = ()  # Classic water and gas: id, x1, z1, x2, z2, y.
     fluids: tuple[Fluid, ...] = ()  # The same and more as volumes, for free rules and for drawing.
     whirlpools: tuple[tuple[Vec, int, bool], ...] = ()  # Centre, strength, and whether it reaches twice as far.
-    custom_names: tuple[str, ...] = ()
+    custom_types: Sequence[SurfaceType] = ()  # The level's own, which behaviours may add to.
 
     @cached_property
     def static_index(self) -> StaticIndex:

@@ -27,7 +27,7 @@ class Space(Record):
     terrain_type: I32
     platforms: Address  # Classic rules only.
     parts: Parts
-    volumes: Address  # Free rules only.
+    volumes: Address
     volume_count: I32
     whirlpool_count: I32
     whirlpools: Address
@@ -82,7 +82,7 @@ def _found(parts: Parts, hit: Hit) -> Found:
         return -1, 0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
     part = Part.at(parts.rows, hit.part)
     triangle = Triangle.at(part.triangles, hit.slot)
-    return triangle.index, hit.distance, get(hit.point), front_normal(part, triangle)
+    return part.first_id + triangle.index, hit.distance, get(hit.point), front_normal(part, triangle)
 
 
 @Entry
@@ -90,7 +90,7 @@ def _found(parts: Parts, hit: Hit) -> Found:
 def ray_cast(space: int, origin: Vec, direction: Vec, limit: float, skip: int, facing: float) -> Found:
     parts, hit = Space.at(space, 0).parts, Hit.at(Hit.stack(), 0)
     reset(hit, limit)
-    cast(hit, parts, origin, direction, skip, facing)
+    cast(hit, parts, origin, direction, skip, facing, -1)
     return _found(parts, hit)
 
 
@@ -113,7 +113,7 @@ def free_heights(space: int, up: float, points: int, count: int, heights: int, i
         x, y, z = get(Vector.at(points, row))
         reset(hit, 1e15)
         if math.isfinite(x + y + z):
-            cast(hit, parts, (x, y - 78.0 * up, z), (0.0, up, 0.0), skip, WALL_LIMIT)
+            cast(hit, parts, (x, y - 78.0 * up, z), (0.0, up, 0.0), skip, WALL_LIMIT, -1)
         Int.at(indices, row).value, _, point, _ = _found(parts, hit)
         Double.at(heights, row).value = point[1]
 

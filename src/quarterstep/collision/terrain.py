@@ -9,12 +9,12 @@ from quarterstep.collision import space
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, NO_WATER
 from quarterstep.collision.free.nearby import FAR
 from quarterstep.collision.free.queries import EITHER_SIDE, WALL_LIMIT
-from quarterstep.collision.layout import Layout, pose_matrix
+from quarterstep.collision.layout import Layout
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Trait
 from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, triple
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array, address_of
-from quarterstep.numeric.vectors import Triple, Vec
+from quarterstep.numeric.vectors import Triple, Vec, read_affine
 
 _KINDS = ("floor", "ceiling", "wall", "degenerate")
 _SOLID, _CAMERA = int(Trait.CAMERA_ONLY), int(Trait.CAMERA_PASSES)
@@ -75,7 +75,7 @@ class Terrain:
 
     def __len__(self) -> int:
         """The number of triangles, degenerate ones included."""
-        return len(self._layout.geometry.places)
+        return self._layout.first_ids[-1]
 
     def surface(self, index: int) -> Surface:
         """The triangle with this index, as `find_floors` gives it."""
@@ -202,26 +202,25 @@ class Terrain:
         if known := self._fixed_surfaces.get(index):
             return known
         layout, geometry = self._layout, self._layout.geometry
-        part, row = geometry.places[index].tolist()
-        solid = geometry.solids[part]
+        part, solid, row = layout.locate(index)
         if self._free:
             corners = solid.corners[row]
-            if solid.pose:
-                corners = matrices.apply(pose_matrix(layout.poses[part - layout.first_mover]), corners)
+            if solid.moves:
+                corners = matrices.apply(read_affine(layout.parts[part].to_world), corners)
             normal = matrices.normalized(np.cross(corners[1] - corners[0], corners[2] - corners[0]))
             kind = 3 if not normal.any() else 2 if abs(normal[1]) < WALL_LIMIT else int(normal[1] < 0)
         else:
             statics = geometry.static_index.surfaces
-            record = statics[index] if solid.pose is None else layout.dynamics[index - len(statics)]
+            record = layout.dynamics[index - len(statics)] if solid.moves else statics[index]
             corners = np.array([record[name].tolist() for name in "abc"], float)
             kind = int(record["kind"])
             normal = np.array([record["nx"], record["ny"], record["nz"]]) * (kind != 3)
         id = int(solid.types[row])
         own, like = id >> CUSTOM_SHIFT, id & 0xFFFF
-        name = geometry.custom_names[own - 1] if own else TYPES[like].name if like in TYPES else f"{like:#04x}"
+        name = geometry.custom_types[own - 1].name if own else TYPES[like].name if like in TYPES else f"{like:#04x}"
         a, b, c = map(tuple, corners.tolist())
         surface = Surface(index, _KINDS[kind], like, name, int(solid.forces[row]), tuple(normal.tolist()), (a, b, c))
-        if solid.pose is None:
+        if not solid.moves:
             self._fixed_surfaces[index] = surface
         return surface
 

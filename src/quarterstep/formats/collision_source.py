@@ -28,6 +28,7 @@ _ARITY = {
     "COL_WATER_BOX": 6,
     "COL_END": 0,
 }
+COLLISION_MACROS = frozenset(_ARITY)
 _SPECIALS = tuple(name for name in _ARITY if name.startswith("SPECIAL_"))
 _HEADERS = {"COL_VERTEX": "COL_VERTEX_INIT", "COL_TRI": "COL_TRI_INIT", "COL_TRI_SPECIAL": "COL_TRI_INIT"}
 _HEADERS |= {"COL_WATER_BOX": "COL_WATER_BOX_INIT"} | dict.fromkeys(_SPECIALS, "COL_SPECIAL_INIT")
@@ -53,12 +54,16 @@ def read_collision(path: Path) -> CollisionData:
         if isinstance(value := declaration.value, Group):
             first = value.items[0] if value.items else None
             if declaration.type == "Collision" or (isinstance(first, Call) and first.name == "COL_INIT"):
-                return _Reader(declaration.name, value, path).data
+                return collision_of(declaration.name, value, path)
     raise QuarterstepError(
         "there is no collision data in this file",
         where=Source(str(path)),
         hint="it should hold `const Collision name[] = { COL_INIT(), ... COL_END() };`",
     )
+
+
+def collision_of(name: str, array: Group, path: Path) -> CollisionData:
+    return _Reader(name, array, path).data
 
 
 def tree_bounds(path: Path) -> int | None:

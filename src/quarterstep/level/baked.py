@@ -1,4 +1,4 @@
-"""A level in the fixed form that worlds share: collision, gravity, a start and a hash."""
+"""An area in the fixed form that worlds share: collision, gravity, a start and a hash."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from quarterstep.collision.geometry import BOUNDS, Fluid, Geometry, Solid
-from quarterstep.collision.layout import Layout, pose_matrix
+from quarterstep.collision.layout import Layout, Mover
+from quarterstep.collision.poses import Pose
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.gravity import Parallel
@@ -18,27 +19,29 @@ from quarterstep.level.start import find_start
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 
+_PLAIN_GRAVITY = Parallel(priority=-(2**30))  # Any gravity that an object brings hides it.
 _GAS_ID = 50
 _BOX_DEPTH = 2000  # How far under the level a classic water box, which has no bottom, reaches as a volume.
 
 
 class Baked:
-    """Checks a level as a whole. Nothing here changes afterwards."""
+    """Checks an area as a whole. Nothing here changes afterwards."""
 
     def __init__(self, content: Content) -> None:
         self.content = content
         self.classic = content.rules == "classic"
         if self.classic:
             _check_classic(content)
-        fixed = [piece for piece in content.pieces if piece.pose is None and piece.solid]
-        self.movers = [piece for piece in content.pieces if piece.pose is not None]
-        groups = [[piece for piece in fixed if not piece.planetoid]]
-        groups += [[piece] for piece in (*(piece for piece in fixed if piece.planetoid), *self.movers)]
-        solid_pieces = [piece for piece in (*fixed, *self.movers) if piece.solid]
-        firsts = np.cumsum([0, *(len(piece.mesh) for piece in solid_pieces)])
-        solids = [self._solid(group, dict(zip(solid_pieces, firsts, strict=False))) for group in groups]
+        fixed = [piece for piece in content.pieces if piece.position is None and piece.solid]
+        self.movers = [piece for piece in content.pieces if piece.position is not None]
+        groups = [[piece for piece in fixed if not piece.planetoid], *([piece] for piece in fixed if piece.planetoid)]
+        firsts = dict(zip(fixed, np.cumsum([0, *(len(piece.mesh) for piece in fixed)]), strict=False))
+        solids = [solid_of(group, self.classic, firsts) for group in groups]
 
-        placed = [s.corners if s.pose is None else matrices.apply(pose_matrix(s.pose), s.corners) for s in solids]
+        placed = [
+            *(solid.corners for solid in solids),
+            *(piece.mesh.triangles + piece.position for piece in self.movers),
+        ]
         points = np.concatenate([corners.reshape(-1, 3) for corners in placed])
         points = points if len(points) else np.zeros((1, 3))
         self.low: Array = points.min(axis=0)
@@ -50,29 +53,36 @@ class Baked:
             (*content.boxes, *map(_as_box, content.fluids if self.classic else ())),
             (*filter(None, map(self._as_fluid, content.boxes)), *content.fluids),
             tuple(content.whirlpools),
-            tuple(surface.name for surface in content.surface_types),
+            content.surface_types,
         )
-        self.hosts = {group[0].name: part for part, group in enumerate(groups) if group and group[0].name}
-        self.planetoids = [
-            PlacedPlanetoid(group[0].planetoid, solids[part], part)
+        self.planetoids = {
+            part: PlacedPlanetoid(group[0].planetoid, solids[part])
             for part, group in enumerate(groups)
             if group and group[0].planetoid
-        ]
-        self.fields = content.fields or ([] if self.planetoids else [Parallel()])
+        }
+        self.has_planetoids = any(piece.planetoid for piece in content.pieces)
+        self.fields = content.fields or ([] if self.has_planetoids else [_PLAIN_GRAVITY])
+        hosts = [piece.name for piece in self.movers]
         for field in self.fields:
-            if field.host is not None and field.host not in self.hosts:
+            if field.host is not None and field.host not in hosts:
                 message = f"a gravity field follows {field.host!r}, but the level has no object of that name"
-                raise QuarterstepError(message, hint=suggest(field.host, self.hosts))
+                raise QuarterstepError(message, hint=suggest(field.host, hosts))
 
     def gravity(self, layout: Layout) -> Gravity:
-        return Gravity(layout, self.fields, self.planetoids, self.hosts)
+        return Gravity(layout, self.fields, self.planetoids)
 
     @cached_property
     def start(self) -> StartPoint:
         if self.content.start:
             return self.content.start
-        layout = Layout(self.geometry)
-        return find_start(self.geometry, Terrain(layout), self.gravity(layout), self.low, self.high)
+        layout, poses, movers = Layout(self.geometry), [Pose(piece.position or (0, 0, 0)) for piece in self.movers], []
+        for piece, pose in zip(self.movers, poses, strict=True):
+            solid = solid_of([piece], self.classic, None)
+            movers.append(
+                Mover(0, piece.name, solid, pose, piece.planetoid and PlacedPlanetoid(piece.planetoid, solid))
+            )
+        layout.arrange(movers, poses, poses)
+        return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high)
 
     @cached_property
     def digest(self) -> str:
@@ -84,7 +94,7 @@ class Baked:
             digest.update(np.round(np.asarray(array, np.float64) * 1000).astype("<i8").tobytes())
 
         for solid in geometry.solids:
-            for array in (solid.corners, solid.types, solid.forces, solid.flows, np.array(solid.pose or ())):
+            for array in (solid.corners, solid.types, solid.forces, solid.flows):
                 add(array)
         for fluid in geometry.fluids:
             add(np.append(fluid.matrix, fluid[1:]))
@@ -93,32 +103,11 @@ class Baked:
             add(np.array([row[name][axis] for name in ("half", "up") for axis in "xyz"]))
             add(np.array(row["frame"].tolist()))
             add(np.array([row[name] for name in _FIELD_NUMBERS]))
-        planetoids = [(planetoid.part, planetoid.settings.probe) for planetoid in self.planetoids]
-        names = [*self.hosts, *geometry.custom_names, *(field.host for field in self.fields)]
+        planetoids = [(part, planetoid.settings.probe) for part, planetoid in self.planetoids.items()]
+        names = [field.host for field in self.fields]
         rest = geometry.bounds, int(geometry.terrain_type), geometry.boxes, geometry.whirlpools, planetoids, names
         digest.update(repr(rest).encode())
         return digest.hexdigest()[:24]
-
-    def _solid(self, group: Sequence[Piece], firsts: dict[Piece, int]) -> Solid:
-        pose, pieces = group[0].pose if group else None, [piece for piece in group if piece.solid]
-
-        def joined(arrays: list[Array], *shape: int, dtype: type = np.float64) -> Array:
-            return np.concatenate([np.zeros((0, *shape)), *arrays]).astype(dtype)
-
-        corners = joined([piece.mesh.triangles for piece in pieces], 3, 3)
-        if self.classic:
-            corners = np.round(corners)
-            if len(corners) and not -0x8000 <= corners.min() <= corners.max() < 0x8000:
-                message = f"the level reaches {np.abs(corners).max():.0f}, and classic rules hold only 32767"
-                raise QuarterstepError(message, hint="use a smaller scale, or free rules")
-        return Solid(
-            corners,
-            joined([piece.types for piece in pieces], dtype=np.int32),
-            joined([piece.forces for piece in pieces], dtype=np.int32),
-            joined([piece.flows for piece in pieces], 3),
-            joined([firsts[piece] + np.arange(len(piece.mesh)) for piece in pieces], dtype=np.int32),
-            pose,
-        )
 
     def _least_bounds(self) -> int:
         reach = max(-self.low[::2].min(), self.high[::2].max())
@@ -153,3 +142,26 @@ def _as_box(fluid: Fluid) -> tuple[int, ...]:
     half, centre = np.abs(fluid.matrix[:3, :3]).sum(axis=1), fluid.matrix[:3, 3]
     (x1, _, z1), (x2, top, z2) = (map(round, corner.tolist()) for corner in (centre - half, centre + half))
     return _GAS_ID if fluid.gas else 0, x1, z1, x2, z2, top
+
+
+def solid_of(group: Sequence[Piece], classic: bool, firsts: dict[Piece, int] | None) -> Solid:
+    """Pieces as one solid. `firsts` has each one's first surface id; without it the solid moves."""
+    pieces = [piece for piece in group if piece.solid]
+
+    def joined(arrays: list[Array], *shape: int, dtype: type = np.float64) -> Array:
+        return np.concatenate([np.zeros((0, *shape)), *arrays]).astype(dtype)
+
+    corners = joined([piece.mesh.triangles for piece in pieces], 3, 3)
+    if classic:
+        corners = np.round(corners)
+        if len(corners) and not -0x8000 <= corners.min() <= corners.max() < 0x8000:
+            message = f"the level reaches {np.abs(corners).max():.0f}, and classic rules hold only 32767"
+            raise QuarterstepError(message, hint="use a smaller scale, or free rules")
+    return Solid(
+        corners,
+        joined([piece.types for piece in pieces], dtype=np.int32),
+        joined([piece.forces for piece in pieces], dtype=np.int32),
+        joined([piece.flows for piece in pieces], 3),
+        joined([(firsts[piece] if firsts else 0) + np.arange(len(piece.mesh)) for piece in pieces], dtype=np.int32),
+        moves=firsts is None,
+    )

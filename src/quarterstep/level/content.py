@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from quarterstep.assets.mesh import Mesh
+import numpy as np
+
+from quarterstep.assets.mesh import Mesh, Patch
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.geometry import Fluid, Pose, TerrainType
+from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
+from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
@@ -26,7 +29,32 @@ class Piece:
     visible: bool = True
     planetoid: Planetoid | None = None
     name: str = ""
-    pose: Pose | None = None  # Where it starts, if it moves.
+    position: Vec | None = None  # Where it starts, if it moves.
+
+
+def plain_piece(mesh: Mesh, type: int) -> Piece:
+    forces = np.zeros(len(mesh), np.int32)
+    return Piece(mesh, forces + np.int32(type), forces, force_directions(forces))
+
+
+def collision_piece(data: CollisionData, scale: float) -> Piece:
+    corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
+    return Piece(Mesh._of(Patch(corners * scale)), np.array(data.types, np.int32), forces, force_directions(forces))
+
+
+def force_directions(forces: Array) -> Array:
+    """The direction that each classic force value stands for."""
+    turn = (forces & 0xFF) * (np.pi / 128)
+    return np.transpose([np.sin(turn), 0 * turn, np.cos(turn)])
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A display list: the solid or the translucent triangles of pieces, and perhaps the area's water and gas."""
+
+    pieces: tuple[Piece, ...]
+    fluids: bool
+    blends: bool
 
 
 class StartPoint(NamedTuple):
@@ -67,9 +95,9 @@ def action(
     return make
 
 
-@dataclass
+@dataclass(eq=False)
 class Content:
-    """All of a level. Worlds get a copy, so later additions to the level do not reach them."""
+    """One area, with the last three lists, which all of a level's areas share."""
 
     name: str
     rules: str
@@ -83,6 +111,18 @@ class Content:
     boxes: list[tuple[int, ...]] = field(default_factory=list)  # Water and gas from a collision file.
     whirlpools: list[tuple[Vec, int, bool]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    commands: list[Any] = field(default_factory=list)  # Level instructions, or functions that make one.
     surface_types: list[SurfaceType] = field(default_factory=list)
     actions: list[CustomAction] = field(default_factory=list)
     hooks: list[Callable[[Any], object]] = field(default_factory=list)
+
+    def emptied(self) -> "Content":
+        """A new area of the same level."""
+        shared = {"surface_types": self.surface_types, "actions": self.actions, "hooks": self.hooks}
+        return Content(self.name, self.rules, self.bounds, self.terrain_type, self.tuning, **shared)  # type: ignore[arg-type]
+
+    def surface_id(self, surface: SurfaceType) -> int:
+        """The number, from 1, of one of the level's own surface types."""
+        if surface not in self.surface_types:
+            self.surface_types.append(surface)
+        return self.surface_types.index(surface) + 1

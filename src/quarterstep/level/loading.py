@@ -5,19 +5,23 @@ import os
 import runpy
 import sys
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
 from quarterstep.files import PathLike, read_bytes
 from quarterstep.formats.collision_source import read_collision, tree_bounds
 from quarterstep.formats.gltf import read_gltf
+from quarterstep.formats.script_source import read_scripts
 from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
-from quarterstep.level.content import Piece
-from quarterstep.level.level import RULES, Level, checked_bounds, force_directions
+from quarterstep.level.content import collision_piece
+from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.script.instructions import Script, Symbol
 
 DEMO_FOLDER = Path(__file__).parents[1] / "demo"
 
@@ -76,7 +80,27 @@ def load(
     try:
         level._bake()
     except QuarterstepError as error:
-        raise QuarterstepError(error.message, where=Source(str(file)), hint=error.hint) from None
+        raise QuarterstepError(error.message, where=error.where or Source(str(file)), hint=error.hint) from None
+    return level
+
+
+def load_script(
+    *paths: PathLike,
+    entry: Script | str,
+    name: str = "level",
+    rules: str = "classic",
+    symbols: Mapping[str, Any] | None = None,
+) -> Level:
+    """A level that is run by a level script of your own, from C files or from Python.
+
+    `symbols` supplies what the scripts name and the files lack: natives as functions, display lists and collision as
+    meshes, behaviours as `Behavior` classes, and other levels by their `name`.
+    """
+    level = Level(name, rules=rules)
+    level._symbols = read_scripts(map(_path, paths))[0] | dict(symbols or {})
+    level._links = [value for value in level._symbols.values() if isinstance(value, Level)]
+    level._entry = Symbol(entry) if isinstance(entry, str) else entry
+    level._link()
     return level
 
 
@@ -113,10 +137,8 @@ def _collision_level(file: Path, scale: float, rules: str) -> Level:
     folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
     name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
     level = Level(name, rules=rules, bounds=tree_bounds(file))
-    corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
     content = level._edit()
-    mesh = Mesh._of(Patch(corners * scale))
-    content.pieces.append(Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces)))
+    content.pieces.append(collision_piece(data, scale))
     content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]
     level.warnings += data.warnings
     return level

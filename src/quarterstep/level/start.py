@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.collision.geometry import Geometry
-from quarterstep.collision.layout import pose_matrix
+from quarterstep.collision.layout import Layout
 from quarterstep.collision.surface_types import Trait
 from quarterstep.collision.terrain import Terrain
 from quarterstep.gravity.system import Gravity
@@ -28,14 +28,12 @@ class _Spot(NamedTuple):
     up: Array
 
 
-def find_start(geometry: Geometry, terrain: Terrain, gravity: Gravity, low: Array, high: Array) -> StartPoint:
+def find_start(layout: Layout, terrain: Terrain, gravity: Gravity, low: Array, high: Array) -> StartPoint:
     middle, span = (low + high) / 2, float(np.linalg.norm(high - low)) + 1
     spots = [
         spot
-        for position, normal, traits in _candidates(
-            geometry, flat=not gravity._planetoids and len(gravity._fields) == 1
-        )
-        if (spot := _assess(geometry, terrain, gravity, position, normal, traits))
+        for position, normal, traits in _candidates(layout, flat=not gravity._planetoids and len(gravity._fields) == 1)
+        if (spot := _assess(layout.geometry, terrain, gravity, position, normal, traits))
     ]
     if not spots:
         return StartPoint((float(middle[0]), float(high[1]) + 200, float(middle[2])))
@@ -55,12 +53,12 @@ def find_start(geometry: Geometry, terrain: Terrain, gravity: Gravity, low: Arra
     return StartPoint((x, y, z), facing=tuple(way.tolist()))
 
 
-def _candidates(geometry: Geometry, *, flat: bool) -> list[tuple[Array, Array, int]]:
+def _candidates(layout: Layout, *, flat: bool) -> list[tuple[Array, Array, int]]:
     """Points spread over the surface by area, with its normal and traits. If gravity is `flat`, floors are favoured."""
-    corners = np.concatenate(
-        [s.corners if s.pose is None else matrices.apply(pose_matrix(s.pose), s.corners) for s in geometry.solids]
-    )
-    traits = np.concatenate([solid.traits for solid in geometry.solids])
+    solids = [*layout.geometry.solids, *(mover.solid for mover in layout.movers)]
+    offsets = [(0.0, 0.0, 0.0)] * layout.first_mover + [pose.position for pose in layout.poses]
+    corners = np.concatenate([solid.corners + offset for solid, offset in zip(solids, offsets, strict=True)])
+    traits = np.concatenate([solid.traits for solid in solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     areas, normals = np.linalg.norm(normals, axis=1), matrices.normalized(normals)
     found: list[tuple[Array, Array, int]] = []

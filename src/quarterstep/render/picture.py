@@ -9,9 +9,11 @@ from PIL import Image
 from quarterstep.collision.surface_types import Trait, traits_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import write_atomically
+from quarterstep.level.building import FIELD_OF_VIEW
 from quarterstep.numeric.matrices import normalized
 from quarterstep.render.context import windowless_context
-from quarterstep.render.renderer import Renderer, field_of_view
+from quarterstep.render.renderer import Renderer
+from quarterstep.scene.traversal import spread_of
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
@@ -40,14 +42,15 @@ def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
     """The character as in `near`, seen from just far enough above to show all the scenery."""
     baked, up = world._engine.baked, np.array([0.0, 1.0, 0.0])
     points, backdrop = [near.feet[None] + (0, 160, 0), near.feet[None]], Trait.FALL_OUT | Trait.CAMERA_ONLY
+    points += [np.array([thing.position]) for thing in world.objects]
     for piece in baked.content.pieces:
         corners = piece.mesh.triangles[traits_of(piece.types) & backdrop == 0].reshape(-1, 3)
-        points += [corners + (piece.pose.position if piece.pose else 0)] * piece.visible
+        points += [corners + (piece.position or 0)] * piece.visible
     back = normalized((0.3, 0.55, -0.8))
     right = normalized(np.cross(up, back))
     basis = np.array([right, np.cross(back, right), back])
     seen = np.concatenate(points) @ basis.T
-    spread = 0.92 * field_of_view(size)
+    spread = 0.92 * np.array(spread_of(FIELD_OF_VIEW, *size))
     # Each pair of the frustum's sides is slid in until it touches.
     ahead, behind = ((side * seen[:, :2] + spread * seen[:, 2:]).max(axis=0) for side in (1, -1))
     eye = np.append((ahead - behind) / 2, ((ahead + behind) / (2 * spread)).max() + 100)

@@ -56,6 +56,10 @@ _STILL = {
     Action.AIR_KICK: Posture(pitch=-18, left_arm=(-30, 50), right_arm=(-30, 50), right_leg=(100, 4), left_leg=(-20, 4)),
     Action.LEDGE_HANG: _REACHING._replace(rise=-138, ahead=-44),
     Action.CEILING_GRAB: _REACHING._replace(rise=-4),
+    Action.POLE: _even((120, 6), (45, 16), ahead=-34),
+    Action.HANDSTAND: _REACHING._replace(pitch=180, rise=-12),
+    Action.THROW: _even((140, 10), pitch=16),
+    **dict.fromkeys((Action.PICK_UP, Action.PUT_DOWN), _CROUCHED._replace(pitch=24, squat=0.85)),
     Action.DEAD: _even((0, 80), (0, 20), pitch=-88, rise=-44),
     Action.DROWN: _even((60, 40), (10, 15), pitch=70),
     Action.SINK: _even((10, 150)),
@@ -161,6 +165,8 @@ def _by_action(body: Body, share: float) -> Posture:
 def posture_of(body: Body, share: float) -> Posture:
     """The posture at a fraction of a tick after the body's state."""
     posture = _by_action(body, share)
+    if body.load:
+        posture = posture._replace(left_arm=(80, 8), right_arm=(80, 8))
     squat = posture.squat * (1 - 0.6 * min(body.squash_timer / 10, 1))
     if body.action == Action.SQUISHED:
         squat = min(max((body.ceiling_height - body.floor_height) / 160, 0.06), 1)

@@ -1,18 +1,20 @@
-"""Turns a level into vertex arrays, batched by look and by what they move with."""
+"""Turns display lists into vertex arrays, batched by look."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from quarterstep.assets import shapes
-from quarterstep.assets.mesh import Material, Patch
+from quarterstep.assets.mesh import Material, Mesh, Patch
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.collision.surface_types import Trait, traits_of
+from quarterstep.errors import QuarterstepError
 from quarterstep.gravity import Parallel
 from quarterstep.level.baked import Baked
-from quarterstep.level.content import Piece
+from quarterstep.level.content import Drawing, Piece, plain_piece
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.render import palette
@@ -27,14 +29,14 @@ class Look(NamedTuple):
     """What makes one draw call differ from another."""
 
     style: str
-    mover: int = -1
     blends: bool = False
     lit: bool = True
+    small: bool = False  # No larger than a character.
     material: Material = _UNTEXTURED  # Only if it has a texture.
 
 
 def has_curved_gravity(baked: Baked) -> bool:
-    return bool(baked.planetoids) or not all(isinstance(field, Parallel) for field in baked.fields)
+    return baked.has_planetoids or not all(isinstance(field, Parallel) for field in baked.fields)
 
 
 def vertices(corners: Array, normals: Array, colors: Array, uvs: Array) -> Array:
@@ -62,16 +64,25 @@ def _projected(corners: Array, period: float) -> Array:
     return uvs - np.floor(uvs[:, :1])
 
 
-def batches(baked: Baked, origin: Array) -> dict[Look, Array]:
-    """Fixed vertices are relative to `origin`, which keeps float32 precise in a level that is far from zero."""
-    found = defaultdict(list)
-    for piece in baked.content.pieces:
-        mover, first = baked.movers.index(piece) if piece.pose else -1, 0
-        for patch in piece.mesh._patches if piece.visible else ():
+def batches(baked: Baked, what: Any) -> tuple[Array, dict[Look, Array]]:
+    """A display list's origin, and its vertices relative to that, which keeps float32 precise far from zero."""
+    if isinstance(what, Mesh):
+        pieces, blends = [dataclasses.replace(plain_piece(what, 0), solid=False)], None
+    elif isinstance(what, Drawing):
+        pieces, blends = [piece for piece in what.pieces if piece.visible], what.blends
+    else:
+        raise QuarterstepError(f"{what!r:.60} cannot be drawn", hint="a display list must be a Mesh")
+    found: dict[Look, list[tuple[Array, ...]]] = defaultdict(list)
+    small = isinstance(what, Mesh) and len(what) > 0 and np.ptp(what.triangles.reshape(-1, 3), axis=0).max() <= 200
+    for piece in pieces:
+        first = 0
+        for patch in piece.mesh._patches:
             types = piece.types[first : (first := first + len(patch.corners))]
-            for look, rows in _patch_batches(baked, piece, patch, types):
-                found[look._replace(mover=mover)].append((rows, 0 if piece.pose else origin))
-    for fluid in baked.geometry.fluids:
+            for look, columns in _patch_batches(baked, piece, patch, types):
+                if blends in (None, look.blends):
+                    plain = small and look.style == "GRID"
+                    found[look._replace(small=bool(small), style="PLAIN" if plain else look.style)].append(columns)
+    for fluid in baked.geometry.fluids if isinstance(what, Drawing) and what.fluids else ():
         unit = shapes.ball(12) if fluid.ball else 2 * shapes.box()
         if baked.classic or (not fluid.ball and baked.content.boxes):
             unit = unit[matrices.apply(fluid.matrix, unit)[..., 1].min(axis=1) > fluid.matrix[1, 3]]  # Only its top.
@@ -85,9 +96,10 @@ def batches(baked: Baked, origin: Array) -> dict[Look, Array]:
             np.array(palette.GAS if fluid.gas else palette.WATER),
             _projected(corners, _RIPPLE_PERIOD),
         )
-        found[Look("RIPPLE", blends=True)].append((columns, origin))
-    return {
-        look: np.concatenate([vertices(corners - shift, *rest) for (corners, *rest), shift in parts])
+        found[Look("RIPPLE", blends=True)].append(columns)
+    origin = next((parts[0][0][0, 0] for parts in found.values()), np.zeros(3))
+    return origin, {
+        look: np.concatenate([vertices(corners - origin, *rest) for corners, *rest in parts])
         for look, parts in found.items()
     }
 

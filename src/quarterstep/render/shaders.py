@@ -86,23 +86,31 @@ void main() {
 """
 
 _SPRITE_VERTEX = """
-uniform vec4 centre;  // In clip space.
-uniform vec2 reach;
+uniform mat4 placement;  // From the unit square to clip space.
 in vec2 corner;
 out vec2 uv;
 void main() {
     uv = vec2(0.5, -0.5) * corner + 0.5;
-    gl_Position = centre + vec4(corner * reach, 0, 0);
+    gl_Position = placement * vec4(corner, 0, 1);
 }
 """
 
 _SPRITE_FRAGMENT = """
 uniform sampler2D image;
-uniform float opacity;
 in vec2 uv;
 out vec4 pixel;
 void main() {
-    pixel = texture(image, uv) * vec4(1, 1, 1, opacity);
+    pixel = texture(image, uv);
+}
+"""
+
+_BLOT_FRAGMENT = """
+uniform vec4 color;
+uniform float roundness;
+in vec2 uv;
+out vec4 pixel;
+void main() {
+    pixel = vec4(color.rgb, color.a * (1.0 - roundness * smoothstep(0.15, 0.25, dot(uv - 0.5, uv - 0.5))));
 }
 """
 
@@ -129,6 +137,10 @@ def solid_program(context: Any, style: str) -> Program:
 
 def sky_program(context: Any) -> Program:
     return Program(context, _SKY_VERTEX, _SKY_FRAGMENT)
+
+
+def blot_program(context: Any) -> Program:
+    return Program(context, _SPRITE_VERTEX, _BLOT_FRAGMENT)
 
 
 def sprite_program(context: Any) -> Program:

@@ -2,6 +2,9 @@
 
 import dataclasses
 import math
+from typing import Any
+
+import numpy as np
 
 from quarterstep.character.body import FULL_HEALTH, Body, Stage, Start
 from quarterstep.character.commands import Command, command
@@ -12,7 +15,8 @@ from quarterstep.collision.classic.dynamic import load_platform
 from quarterstep.collision.classic.grid import list_statics
 from quarterstep.collision.classic.surfaces import derive_all
 from quarterstep.collision.free.hierarchy import build_hierarchy
-from quarterstep.collision.layout import Layout
+from quarterstep.collision.layout import Layout, Mover
+from quarterstep.collision.poses import Pose, pose_part
 from quarterstep.collision.terrain import Terrain
 from quarterstep.gravity.pull import Sources, pull_at
 from quarterstep.level.baked import Baked
@@ -20,13 +24,25 @@ from quarterstep.level.content import StartPoint
 from quarterstep.numeric.angles import from_degrees
 from quarterstep.numeric.kernels import Entry, prepare
 from quarterstep.numeric.records import address_of
-from quarterstep.numeric.vectors import Vec, write_vector
+from quarterstep.numeric.vectors import Vec, write_affine, write_vector
+from quarterstep.objects.physics import object_step
 
 
 def prepare_engine() -> None:
     """Compile or load all that play needs, so that there is one wait and no later pause."""
     queries = [value for value in vars(space).values() if isinstance(value, Entry)]
-    prepare(derive_all, list_statics, load_platform, build_hierarchy, *queries, pull_at, command, tick)
+    prepare(
+        derive_all,
+        list_statics,
+        load_platform,
+        build_hierarchy,
+        *queries,
+        pose_part,
+        object_step,
+        pull_at,
+        command,
+        tick,
+    )
 
 
 class Engine:
@@ -35,21 +51,74 @@ class Engine:
     def __init__(self, baked: Baked) -> None:
         self.body_memory = Body.zeros(1)
         self.body, self.body_address = Body.view(self.body_memory), address_of(self.body_memory)
-        self.body.health = FULL_HEALTH
+        self.body.health, self.body.pull.strength = FULL_HEALTH, 1
+        write_affine(self.body.frame, np.eye(4))
         self.tuning = baked.content.tuning
         self.load(baked)
 
     def load(self, baked: Baked) -> None:
-        start, memory = baked.start, Stage.zeros(1)
+        memory = Stage.zeros(1)
         self.baked, self.layout = baked, Layout(baked.geometry, memory)
         self.stage, self.stage_address = Stage.view(memory), self.layout.address
         self.terrain, self.gravity = Terrain(self.layout), baked.gravity(self.layout)
-        self._scratch = self.layout.scratch()
-        self.stage.sources, self.stage.nearby.rows = Sources.view(self.gravity._sources), address_of(self._scratch)
         write_vector(self.stage.low, baked.low)
         write_vector(self.stage.high, baked.high)
-        self._write_start(self.stage.start, start)
+        self.start = StartPoint((0, 0, 0))
         self.tune(self.tuning)
+        self._refresh()
+        self.forget_contacts()
+
+    def arrange(self, movers: list[Mover], poses: list[Pose], before: list[Pose]) -> None:
+        """Change which movers there are, and renumber what the body remembers of them."""
+        layout, body, pull = self.layout, self.body, self.body.pull
+        first = layout.first_mover if layout.free else 0
+        places = {mover.uid: number for number, mover in enumerate(movers, first)}
+        renumbered = {number: places.get(mover.uid, -1) for number, mover in enumerate(layout.movers, first)}
+        planetoid = self.gravity._planetoid_parts[pull.planetoid] if pull.planetoid >= 0 else -1
+        layout.arrange(movers, poses, before)
+        self.gravity._arrange()
+        self._refresh()
+        for record, name in (
+            (body, "platform"),
+            (pull, "host"),
+            *((c, "owner") for c in (body.floor, body.ceiling, body.wall)),
+        ):
+            setattr(record, name, renumbered.get(getattr(record, name), getattr(record, name)))
+        parts, planetoid = self.gravity._planetoid_parts, renumbered.get(planetoid, planetoid)
+        pull.planetoid = parts.index(planetoid) if planetoid in parts else -1
+
+    def _refresh(self) -> None:
+        layout = self.layout
+        self.parts_by_uid = {mover.uid: part for part, mover in enumerate(layout.movers, layout.first_mover)}
+        self._scratch, self.sources_address = layout.scratch(), address_of(self.gravity._sources)
+        self.stage.sources, self.stage.nearby.rows = Sources.view(self.gravity._sources), address_of(self._scratch)
+
+    def forget_contacts(self) -> None:
+        body = self.body
+        body.platform = body.pull.host = body.pull.planetoid = body.pull.dominant = -1
+        for contact in (body.floor, body.ceiling, body.wall):
+            contact.index, contact.owner, contact.type, contact.traits = -1, -1, 0, 0
+
+    def set_start(self, start: StartPoint) -> None:
+        self.start = start
+        self._write_start(self.stage.start, start)
+
+    def shift(self, offset: Vec) -> None:
+        """Move the character, and change nothing else about it."""
+        body, (x, y, z) = self.body, offset
+        place: Any = body.frame.origin if self.layout.free else body
+        place.x, place.y, place.z = place.x + x, place.y + y, place.z + z
+        if not self.layout.free:
+            body.safe_x, body.safe_y, body.safe_z, body.peak_height = body.x, body.y, body.z, body.peak_height + y
+
+    def to_local(self, point: Vec) -> Vec:
+        """A point of the world, in the character's frame."""
+        if not self.layout.free:
+            return point
+        frame = self.body.frame
+        x, y, z = point[0] - frame.origin.x, point[1] - frame.origin.y, point[2] - frame.origin.z
+        a, b, c = frame.x, frame.y, frame.z
+        return a.x * x + a.y * y + a.z * z, b.x * x + b.y * y + b.z * z, c.x * x + c.y * y + c.z * z
 
     def tune(self, tuning: Tuning) -> None:
         self.tuning = tuning

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 
 __all__ = [
+    "Attacked",
     "CameraModeChanged",
+    "Collected",
     "Died",
+    "Dropped",
+    "Emitted",
     "Event",
     "Footstep",
     "Hurt",
@@ -15,11 +19,15 @@ __all__ = [
     "MusicCue",
     "PaintingEntered",
     "PaintingRippled",
+    "PickedUp",
     "Respawned",
     "Splashed",
+    "Stomped",
+    "Threw",
     "TimerStarted",
     "TimerStopped",
     "WarpFloor",
+    "Warped",
 ]
 
 
@@ -114,3 +122,49 @@ class MusicCue(Event):
 @dataclass(frozen=True)
 class CameraModeChanged(Event):
     mode: str
+
+
+@dataclass(frozen=True)
+class Collected(Event):
+    name: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Stomped(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class Attacked(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class PickedUp(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class Threw(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class Dropped(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class Warped(Event):
+    level: str
+    area: int
+
+
+@dataclass(frozen=True)
+class Emitted(Event):
+    """From `World.emit`."""
+
+    name: str
+    at: tuple[float, float, float] | None = None
+    value: object = None

@@ -9,8 +9,8 @@ from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.collision.terrain import Surface
 from quarterstep.errors import QuarterstepError, choice, integer, number, triple
 from quarterstep.gravity.system import Down
+from quarterstep.level.area import start_point
 from quarterstep.level.content import CustomAction
-from quarterstep.level.level import start_point
 from quarterstep.numeric.angles import from_degrees, to_degrees
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.world.engine import Engine
@@ -116,7 +116,7 @@ class Player:
     def floor(self) -> Surface | None:
         """The floor below, however far."""
         index = self._body.floor.index
-        return self._engine.terrain.surface(index) if index >= 0 else None
+        return self._engine.terrain.surface(index) if 0 <= index < len(self._engine.terrain) else None
 
     @property
     def gravity(self) -> Down:

@@ -4,18 +4,24 @@ import dataclasses
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from quarterstep.character.body import Body, Death
 from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.geometry import Pose
+from quarterstep.collision.poses import Pose
 from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, triple
 from quarterstep.files import PathLike, read_text, write_atomically
+from quarterstep.level.area import start_point
+from quarterstep.level.content import StartPoint
+from quarterstep.level.machine import SavedMachine
+from quarterstep.objects.behavior import plain
+from quarterstep.objects.saving import SavedPool, decode_pool, encode_pool
 from quarterstep.world.camera import MODES
-from quarterstep.world.objects import Object
+from quarterstep.world.solids import SavedSolids
+from quarterstep.world.warps import Fade, Pending
 
 FORMAT_VERSION = 1
 RULES_VERSION = 1  # Raised when the same inputs give another run.
@@ -27,6 +33,22 @@ _LAST_VARIANTS = dict.fromkeys((Action.LAND, Action.LONG_JUMP), int(After.SLOW_L
 _LAST_VARIANTS |= {Action.RECOVER: max(After), Action.ATTACK: 4, Action.RUNNING_ATTACK: 4, Action.BURIED: 2}
 
 
+class Flow(NamedTuple):
+    """Where play is in the level, and what is under way."""
+
+    area: int
+    room: int
+    gone: tuple[tuple[int, int], ...]
+    screen: tuple[tuple[str, Any], ...]
+    start: StartPoint
+    warp: Pending | None
+    checkpoint: tuple[str, int, int] | None
+    fade: Fade
+    held: int
+    pole: int
+    ignored: int
+
+
 @dataclass(frozen=True, repr=False)
 class Snapshot:
     """A world's whole state at one moment. Snapshots compare, hash, copy and pickle."""
@@ -35,7 +57,10 @@ class Snapshot:
     _level_hash: str
     _body: bytes
     _custom_action: str
-    _poses: tuple[tuple[Pose, Pose, Pose], ...]  # Of each object: a tick ago, now, and as set for the next tick.
+    _script: SavedMachine
+    _flow: Flow
+    _objects: SavedPool
+    _solids: SavedSolids
     _fields_on: tuple[bool, ...]
     _camera: tuple[bool, str, int]  # Whether it follows, its mode, and the swing that is left.
     _race: tuple[bool, int]  # Whether the clock runs; and the tick of its start if so, or else its reading.
@@ -61,7 +86,13 @@ class Snapshot:
         return {
             "level": {"name": self._level_name, "hash": self._level_hash},
             "player": player | {"death": Death(player["death"]).name.lower(), "custom_action": self._custom_action},
-            "objects": [[pose._asdict() for pose in poses] for poses in self._poses],
+            "script": self._script._asdict(),
+            "flow": {
+                name: value._asdict() if hasattr(value, "_asdict") else value
+                for name, value in self._flow._asdict().items()
+            },
+            "pool": encode_pool(self._objects),
+            "solids": [[uid, before._asdict(), now._asdict()] for uid, before, now in self._solids],
             "fields_on": self._fields_on,
             "camera": dict(zip(("follow", "mode", "swing"), self._camera, strict=True)),
             "race": dict(zip(("running", "ticks"), self._race, strict=True)),
@@ -83,7 +114,10 @@ class Snapshot:
             instance("the level's hash", data["level"]["hash"], str),
             body.tobytes(),
             instance("custom_action", player["custom_action"], str),
-            tuple((_pose(before), _pose(now), _pose(wanted)) for before, now, wanted in data["objects"]),
+            SavedMachine(**{name: plain(name, value) for name, value in data["script"].items()}),
+            _flow(data["flow"]),
+            decode_pool(data["pool"]),
+            tuple((int(uid), _pose(before), _pose(now)) for uid, before, now in data["solids"]),
             tuple(map(bool, data["fields_on"])),
             (
                 bool(camera["follow"]),
@@ -101,13 +135,27 @@ def _unpickle(version: int, data: dict[str, Any]) -> Snapshot:
 
 
 def _pose(data: dict[str, Any]) -> Pose:
-    checked = Object("", Pose())
-    checked.position, checked.rotation, checked.scale = (
-        data["position"],
-        data["rotation"],
-        triple("scale", data["scale"]),
+    return Pose(*(triple(name, data[name]) for name in Pose._fields))
+
+
+def _flow(data: dict[str, Any]) -> Flow:
+    numbers: dict[str, Any] = {
+        name: integer(name, data[name], -1, 1 << 62) for name in ("area", "room", "held", "pole", "ignored")
+    }
+    start, warp, fade = data["start"], data["warp"], data["fade"]
+    red, green, blue = (integer("a colour", part, 0, 255) for part in fade["color"])
+    return Flow(
+        gone=tuple((int(area), int(spawn)) for area, spawn in data["gone"]),
+        screen=tuple((name, plain(name, dict(data["screen"])[name])) for name in ("blackout", "gamma", "music")),
+        start=start_point(start["position"], start["yaw"], None)._replace(
+            facing=start["facing"] and triple("facing", start["facing"])
+        ),
+        warp=warp and Pending(*(kind(warp[name]) for name, kind in Pending.__annotations__.items())),
+        checkpoint=data["checkpoint"]
+        and (str(data["checkpoint"][0]), int(data["checkpoint"][1]), int(data["checkpoint"][2])),
+        fade=Fade(bool(fade["inward"]), int(fade["ticks"]), int(fade["elapsed"]), (red, green, blue)),
+        **numbers,
     )
-    return checked._pose
 
 
 def _as_dict(record: Any) -> dict[str, Any]:
@@ -154,6 +202,6 @@ def load_document(path: PathLike, kind: str, decode: Any) -> Any:
         raise QuarterstepError(
             f"this is not a whole {kind}: {error.msg}", where=Source(str(path), error.lineno)
         ) from None
-    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError, AttributeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise QuarterstepError(f"this {kind} is damaged: {cause}", where=where) from None

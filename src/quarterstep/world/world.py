@@ -1,71 +1,69 @@
-"""`World`: one character in one level, tick by tick."""
+"""`World`: one character in a level, tick by tick."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from quarterstep.character import body as records
 from quarterstep.character.body import Death, Happened
-from quarterstep.character.catalog import Action, Does, traits_of_action
+from quarterstep.character.catalog import Action, Does
 from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase, tick
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.geometry import Pose
-from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Cue, Grip, Trait
 from quarterstep.collision.terrain import Terrain
-from quarterstep.errors import QuarterstepError, instance, integer, suggest
+from quarterstep.errors import QuarterstepError, choice, instance, integer, number, suggest, triple
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.content import StartPoint
+from quarterstep.level.definitions import Warp
 from quarterstep.level.level import Level
-from quarterstep.world import events
-from quarterstep.world.camera import MODES, Camera
+from quarterstep.level.machine import ACT
+from quarterstep.numeric.vectors import Triple
+from quarterstep.objects.behavior import checked_values, plain
+from quarterstep.objects.object import Object
+from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYER, Stop
+from quarterstep.objects.slots import ACTIVE_FLAGS, Active
+from quarterstep.script.instructions import caller
+from quarterstep.script.names import Node
+from quarterstep.world import events, keeping
+from quarterstep.world.camera import Camera
+from quarterstep.world.director import NOWHERE, Director
 from quarterstep.world.engine import Engine, prepare_engine
 from quarterstep.world.inputs import Input, Raw
-from quarterstep.world.objects import Object
-from quarterstep.world.player import Body, Player, custom_traits
+from quarterstep.world.interactions import Interactions
+from quarterstep.world.player import Body, Player
+from quarterstep.world.reporting import Reporter
 from quarterstep.world.snapshot import Snapshot
 
 _NOTHING = Input()
 _ALL_PHASES = int(Phase.ALL)
-_PLAIN_EVENTS = {
-    int(Happened.JUMPED): events.Jumped(),
-    int(Happened.LANDED): events.Landed(),
-    int(Happened.SPLASHED): events.Splashed(),
-}
-_CUE_EVENTS: dict[str, Callable[[Any], events.Event]] = {
-    "warp": lambda _: events.WarpFloor(),
-    "look_up": lambda _: events.LookUpSpot(),
-    "music": lambda _: events.MusicCue(),
-    "instant_warp": events.InstantWarp,
-    "ripple": lambda place: events.PaintingRippled(*place),
-    "painting": lambda place: events.PaintingEntered(*place),
-}
+_STOPS = {"objects": Stop.OBJECTS, "player": Stop.OBJECTS | Stop.PLAYER, "everything": 7}
 
 
 class World:
     """A level in play. It ticks 30 times to the second, and the same inputs always give the same run.
 
-    `seed` starts the world's random generator, from 0 to 65535; the character itself draws nothing from it.
+    `seed`, from 0 to 65535, starts its random generator. `area` is where to start, and `act` chooses the objects.
     """
 
     player: Player
     camera: Camera
 
-    def __init__(self, level: Level, seed: int = 0, *, tuning: Tuning | None = None) -> None:
+    def __init__(
+        self, level: Level, seed: int = 0, *, area: int | None = None, act: int = 1, tuning: Tuning | None = None
+    ) -> None:
         if not isinstance(level, Level):
             raise QuarterstepError(f"a world is made from a Level, not {level!r:.80}", hint="use qs.load(path)")
-        seed = integer("seed", seed, -(1 << 64), 1 << 64)
+        seed, act = integer("seed", seed, -(1 << 64), 1 << 64), integer("act", act, 1, 6)
         prepare_engine()
-        self._engine = engine = Engine(level._bake())
+        levels = level._link_all()
+        self._engine = engine = Engine(levels[level.name].baked(NOWHERE))
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
-        self._race = False, 0
-        self._objects: dict[str, Object] = {}
+        self._race, self._quiet = (False, 0), False
+        self._events: list[events.Event] = []
         self.player, self.camera = Player(engine), Camera(engine.body)
+        self._director, self._interactions, self._reporter = Director(self, levels), Interactions(self), Reporter(self)
         if tuning is not None:
             self.tuning = tuning
-        self._adopt_level()
-        engine.place(engine.baked.start)
+        self._director.enter(levels[level.name], act, area)
 
     @property
     def tick(self) -> int:
@@ -73,7 +71,21 @@ class World:
         return self._body.tick
 
     @property
+    def level_name(self) -> str:
+        return self._director.linked.name
+
+    @property
+    def area(self) -> int:
+        """The index of the area in play; -1 while the level's script has none loaded."""
+        return self._director.area_index
+
+    @property
+    def act(self) -> int:
+        return self._director.machine.variables[ACT]
+
+    @property
     def terrain(self) -> Terrain:
+        """The collision of the area in play."""
         return self._engine.terrain
 
     @property
@@ -82,13 +94,20 @@ class World:
 
     @property
     def objects(self) -> tuple[Object, ...]:
-        return tuple(self._objects.values())
+        """In the order in which they are updated."""
+        return tuple(thing for thing in self._director.pool if thing.alive)
 
     def object(self, name: str) -> Object:
-        """The mesh that was added to the level with this name."""
-        if name not in self._objects:
-            raise QuarterstepError(f"there is no object named {name!r}", hint=suggest(name, self._objects))
-        return self._objects[name]
+        """The first object with this name."""
+        for thing in self._director.pool:
+            if thing._name == name and thing.alive:
+                return thing
+        raise QuarterstepError(f"there is no object named {name!r}", hint=suggest(name, {t.name for t in self.objects}))
+
+    @property
+    def held(self) -> Object | None:
+        """What the character is carrying."""
+        return self._director.pool.by_uid.get(self._interactions.held)
 
     @property
     def tuning(self) -> Tuning:
@@ -113,123 +132,153 @@ class World:
             raise QuarterstepError(f"step takes an Input, not {held!r:.80}") from None
         if turn:
             self.camera._turn(turn)
-        if self._scripted:
-            happened = self._scripted_tick(raw)
-        else:
+        if self._quiet:
             engine = self._engine
             happened = tick.call(engine.body_address, engine.stage_address, x, y, buttons, _ALL_PHASES)
-        found = self._report(happened) if happened else []
+            found = self._reporter.report(happened) if happened else []
+        else:
+            found = self._run_script(raw)
+        if self._events:
+            found, self._events = found + self._events, []
         if self.camera.follow:
             self.camera._trail(turn != 0)
         return found
 
+    def spawn(self, behavior: Any, at: Triple, *, yaw: float = 0, name: str = "", **fields: Any) -> Any:
+        """Make an object of a `Behavior` class, with starting values for any of its fields."""
+        values, position, yaw = checked_values(behavior, fields), triple("at", at), number("yaw", yaw)
+        thing = self._director.spawn(behavior, caller(), str(name))
+        thing.position, thing.yaw, self._quiet = position, yaw, False
+        for field, value in values.items():
+            setattr(thing, field, value)
+        self._director.stand_upright(thing)
+        return thing
+
+    def emit(self, name: str, at: Triple | None = None, value: Any = None) -> None:
+        """Add an `Emitted` event to this tick's."""
+        self._events.append(
+            events.Emitted(str(name), None if at is None else triple("at", at), plain("an event", value))
+        )
+
+    def random(self) -> float:
+        """The world's next random number, from 0 up to 1, in steps of 1/65536. Snapshots cover it."""
+        return self._director.draw() / 65536
+
+    def warp(self, entrance: str) -> None:
+        """Fade out, and go to one of this level's entrances."""
+        if entrance not in (entrances := self._director.linked.entrances):
+            raise QuarterstepError(
+                f"there is no entrance named {entrance!r}", where=caller(), hint=suggest(entrance, entrances)
+            )
+        self._director.warps.ask(Warp(None, *entrances[entrance], False, caller()), 20)
+        self._quiet = False
+
+    def succeed(self) -> None:
+        """Fade out, and go where the area's `on_success` leads."""
+        self._director.warps.succeed(caller(), needed=True)
+
+    def stop_time(self, by: Object | None = None, *, freeze: str = "objects") -> None:
+        """From the next tick, update only the character, doors, unimportant objects and the object `by`.
+
+        `freeze="player"` stops the character and doors too, and `"everything"` stops all.
+        """
+        self._director.pool.stop_asked, self._quiet = _STOPS[choice("freeze", freeze, _STOPS)], False
+        if by is not None:
+            instance("by", by, Object)._ints[ACTIVE_FLAGS] |= Active.STOPPED_TIME
+
+    def resume_time(self) -> None:
+        self._director.pool.stop_asked = 0
+        for thing in self._director.pool:
+            thing._ints[ACTIVE_FLAGS] &= ~Active.STOPPED_TIME
+
     def snapshot(self) -> Snapshot:
         """A copy of all that can affect a later tick."""
-        engine, camera, layout = self._engine, self.camera, self._engine.layout
-        wanted = (thing._pose for thing in self._objects.values())
-        return Snapshot(
-            engine.baked.content.name,
-            engine.baked.digest,
-            engine.body_memory.tobytes(),
-            self.player.action if self._body.action == Action.CUSTOM else "",
-            tuple(zip(layout.poses_before, layout.poses, wanted, strict=True)),
-            tuple(map(bool, engine.gravity._field_rows["active"].tolist())),
-            (bool(camera.follow), camera._mode, camera._swing),
-            self._race,
-            engine.tuning,
-        )
+        return keeping.take(self)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back, or forward, to a snapshot of this level. It may come from another world."""
-        engine, camera = self._engine, self.camera
-        memory = self._checked_body(instance("what is restored", snapshot, Snapshot))
-        engine.body_memory.view(np.uint8)[:] = memory.view(np.uint8)
-        if snapshot._poses:
-            before, now, wanted = zip(*snapshot._poses, strict=True)
-            engine.layout.move(now, before)
-            for thing, pose in zip(self._objects.values(), wanted, strict=True):
-                thing._pose = pose
-        engine.gravity._field_rows["active"] = snapshot._fields_on
-        (camera.follow, camera._mode, camera._swing), self._race = snapshot._camera, snapshot._race
-        if snapshot._tuning is not engine.tuning:
-            engine.tune(snapshot._tuning)
+        """Go back, or forward, to a snapshot of this level or of one that it leads to. It may come from another world."""
+        keeping.put_back(self, instance("what is restored", snapshot, Snapshot))
+        self._quiet, self._events = False, []
 
     def reload(self, level: Level) -> None:
-        """Swap in another level, or a changed one, and go on from the same place at the same speed."""
-        baked, engine, body = instance("the level", level, Level)._bake(), self._engine, self._body
-        here, same_rules = (
-            StartPoint(self.player.position, facing=self.player.facing),
-            baked.classic == engine.baked.classic,
-        )
-        if body.action == Action.CUSTOM:
+        """Swap in another level, or a changed one, and go on from the same place at the same speed.
+
+        Its objects start afresh.
+        """
+        levels, engine, director = instance("the level", level, Level)._link_all(), self._engine, self._director
+        if self._body.action == Action.CUSTOM:
             self.player.start("fall" if self.player.airborne else "idle")
-        engine.load(baked)
-        self._adopt_level()
-        body.platform = body.pull.host = body.pull.planetoid = body.pull.dominant = -1
-        for contact in (body.floor, body.ceiling, body.wall):
-            contact.index, contact.owner, contact.type, contact.traits = -1, -1, 0, 0
-        if not same_rules:
+        here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.classic
+        body, area = engine.body_memory.copy(), self.area if self.area in level._areas else None
+        director.levels, director.warps.pending, self._quiet = levels, None, False
+        director.enter(levels[level.name], self.act, area)
+        if engine.baked.classic == classic:
+            engine.body_memory[:] = body
+            engine.forget_contacts()
+        else:
             engine.place(here)
 
-    def _adopt_level(self) -> None:
-        baked, old = self._engine.baked, self._objects
-        self._objects = {
-            piece.name: old.pop(piece.name, Object(piece.name, piece.pose or Pose())) for piece in baked.movers
-        }
-        for thing in old.values():
-            thing._removed = True
-        poses = [thing._pose for thing in self._objects.values()]
-        self._engine.layout.move(poses, poses)
-        self._scripted = bool(self._objects or baked.content.hooks or baked.content.actions)
+    def _run_script(self, raw: Raw) -> list[events.Event]:
+        """Give the level script its frame, in which it has the game run one."""
+        director, before, found = self._director, self.tick, []
+        director.game_frame = lambda: found.extend(self._game_frame(raw))
+        director.frame()
+        director.game_frame, self._body.tick = None, before + 1
+        director.warps.count_down()
+        # With nothing to run but the character, the script and the objects need not be asked.
+        common, area, warps = director.linked.common, director.area, director.warps
+        busy = director.pool.by_uid or director.pool.stop_asked or common.hooks or common.actions or self._body.load
+        busy = busy or area.nodes or area.paintings or area.instant_warps or area.rooms or warps.pending
+        self._quiet = not busy and warps.fade.elapsed >= warps.fade.ticks and director.machine.only_plays
+        return found
 
-    def _checked_body(self, snapshot: Snapshot) -> np.ndarray:
-        """A snapshot's body, if it belongs to this level and none of its indices could lead a kernel astray."""
-        baked = self._engine.baked
-        if snapshot._level_hash != baked.digest:
-            raise QuarterstepError(
-                f"this was saved in the level {snapshot._level_name!r}, and {baked.content.name!r} differs from that",
-                hint="open the same level, with the same rules, bounds, scale and gravity",
-            )
-        memory = np.frombuffer(bytearray(snapshot._body), records.Body.dtype)
-        body = records.Body.view(memory)
-        owners = len(baked.movers if baked.classic else baked.geometry.solids)
-        contacts = body.floor, body.ceiling, body.wall
-        indices = [
-            (body.platform, owners),
-            (body.pull.host, owners),
-            *((contact.owner, owners) for contact in contacts),
-        ]
-        indices += [(body.pull.planetoid, len(baked.planetoids)), (body.pull.dominant, len(baked.fields))]
-        indices += [(contact.type >> CUSTOM_SHIFT, len(baked.content.surface_types) + 1) for contact in contacts]
-        counts = len(snapshot._poses), len(snapshot._fields_on)
-        if any(not -1 <= index < count for index, count in indices) or counts != (len(baked.movers), len(baked.fields)):
-            raise QuarterstepError("this snapshot is damaged: it refers to things that the level does not have")
-        if body.action != Action.CUSTOM:
-            body.does, body.falls = traits_of_action(body.action)
-            return memory
-        for variant, action in enumerate(baked.content.actions):
-            if action.name == snapshot._custom_action:
-                body.variant, body.does = variant, custom_traits(action)
-                return memory
-        raise QuarterstepError(
-            f"this snapshot is in the action {snapshot._custom_action!r}, which the level does not have"
-        )
-
-    def _scripted_tick(self, raw: Raw) -> int:
-        engine, body = self._engine, self._body
-        content = engine.baked.content
-        for hook in content.hooks:
+    def _game_frame(self, raw: Raw) -> list[events.Event]:
+        director, body, touch = self._director, self._body, self._interactions
+        if director.area.instant_warps:
+            director.warp_instantly(self._floor_type())
+        for hook in director.linked.common.hooks:
             hook(self)
-        engine.layout.move([thing._pose for thing in self._objects.values()], engine.layout.poses)
+        pool = director.pool
+        director.room = director.room_at(self.player.position) or director.room
+        pool.begin(self.tick, self.player.position, director.room)
+        pool.update(BEFORE_OVERLAPS)
+        director.solids.follow(pool, director.linked)
+        near = touch.find()
+        pool.update(BEFORE_PLAYER)
+        happened = 0 if pool.stop & Stop.PLAYER else self._move_character(raw, near)
+        touch.after(happened)
+        pool.player = self.player.position
+        pool.update(AFTER_PLAYER)
+        found = self._reporter.report(happened) if happened else []
+        director.sweep()
+        if body.cue:
+            director.warps.follow_floor(body.cue)
+        if happened & Happened.DIED:
+            nodes = (Node.WARP_FLOOR, Node.DEATH) if body.death == Death.FELL else (Node.DEATH,)
+            director.warps.take_node(nodes, body.respawn_timer + 1)
+            body.respawn_timer += 2 * bool(director.warps.pending)  # The warp comes first.
+        return found
+
+    def _floor_type(self) -> int:
+        player = self.player
+        if not self._engine.layout.free:
+            return floor.type if (floor := self.terrain.find_floor(*player.position).surface) else 0
+        hit = self.terrain.ray_cast(np.add(player.position, player.up), np.negative(player.up))
+        return hit.surface.type if hit else 0
+
+    def _move_character(self, raw: Raw, near: list[Object]) -> int:
+        engine, body = self._engine, self._body
+        actions, marks = engine.baked.content.actions, body.marks
 
         def run(phases: int) -> int:
-            return tick.call(engine.body_address, engine.stage_address, raw[0], raw[1], raw[2], int(phases))
+            return tick.call(engine.body_address, engine.stage_address, raw[0], raw[1], raw[2], phases)
 
-        if not content.actions:
-            return run(Phase.ALL)
+        if not (actions or near or self._interactions.pole >= 0 or self._interactions.ignored >= 0):
+            return run(_ALL_PHASES)
         run(Phase.SENSE)
+        self._interactions.meet(near, marks)
         if not (body.does & Does.HELPLESS or body.death):
-            for variant, action in enumerate(content.actions):
+            for variant, action in enumerate(actions):
                 if action.when and (body.action, body.variant) != (Action.CUSTOM, variant) and action.when(self._actor):
                     self._actor.start(action)
                     break
@@ -237,70 +286,7 @@ class World:
             if run(Phase.ACT) != AT_CUSTOM_ACTION:
                 break
             variant = body.variant
-            if content.actions[variant].run(self._actor) is not True:
+            if actions[variant].run(self._actor) is not True:
                 body.timer += (body.action, body.variant) == (Action.CUSTOM, variant)
                 break
         return run(Phase.SETTLE)
-
-    def _report(self, happened: int) -> list[events.Event]:
-        body = self._body
-        found: list[events.Event] = [event for bit, event in _PLAIN_EVENTS.items() if happened & bit]
-        if happened & Happened.FOOTSTEP:
-            found.append(events.Footstep(self._footstep_sound(), bool(body.floor.traits & Trait.NOISY)))
-        if happened < Happened.HURT:
-            return found
-        if happened & Happened.HURT:
-            found.append(events.Hurt(body.damage))
-            body.damage = 0
-        if happened & Happened.CUE:
-            info = TYPES.get(body.cue & 0xFFFF)
-            found += self._take_cue(info.cue if info and info.cue else Cue(""))
-        if happened & Happened.DIED and body.death:
-            found.append(events.Died(Death(body.death).name.lower()))
-        if happened & Happened.RESPAWNED:
-            self._race = False, 0
-            found.append(events.Respawned())
-        elif happened & Happened.TOUCHED:
-            self._touch()
-        return found
-
-    def _footstep_sound(self) -> str:
-        body = self._body
-        if body.y < body.water_level - 10:
-            return "water"
-        if body.floor.traits & Trait.SAND:
-            return "quicksand"
-        return (
-            "ice"
-            if body.floor.traits & Trait.GRIP == Grip.VERY_SLIPPERY
-            else self._engine.baked.content.terrain_type.name.lower()
-        )
-
-    def _take_cue(self, cue: Cue) -> list[events.Event]:
-        found: list[events.Event] = []
-        if (mode := cue.value if cue.kind == "camera" else MODES[0]) != self.camera._mode:
-            self.camera._mode = mode
-            found.append(events.CameraModeChanged(mode))
-        if cue.kind in _CUE_EVENTS:
-            found.append(_CUE_EVENTS[cue.kind](cue.value))
-        elif cue.kind == "swing" and self.camera.follow:
-            self.camera._start_swing(cue.value)
-        elif cue.kind == "timer_start" and not self._race[0]:
-            self._race = True, self.tick
-            found.append(events.TimerStarted())
-        elif cue.kind == "timer_end" and self._race[0]:
-            self._race = False, self.race_ticks
-            found.append(events.TimerStopped(self.race_ticks))
-        return found
-
-    def _touch(self) -> None:
-        """Call back each of the game's own surface types that the character is touching."""
-        body = self._body
-        touching = (
-            (body.floor, not body.does & Does.FLIES and body.y - body.floor_height < 4),
-            (body.wall, True),
-            (body.ceiling, body.action in (Action.CEILING_GRAB, Action.CEILING_MOVE)),
-        )
-        numbers = {contact.type >> CUSTOM_SHIFT for contact, touches in touching if touches}
-        for number in sorted(numbers - {0}):
-            self._engine.baked.content.surface_types[number - 1].on_touch(self)

@@ -115,7 +115,7 @@ def leap(body: Body, stage: Stage) -> bool:
 
     lasted(body, 0)
     steer_in_air(body, stage)
-    result = air_step(body, stage, _LEAPS[kind, 1])
+    result = air_step(body, stage, Grab.NOTHING if body.load else _LEAPS[kind, 1])
     if result == Air.LANDED:
         return touch_down(body, stage, body.variant if long else _LEAPS[kind, 0])
     if result == Air.GRABBED_LEDGE:
@@ -123,7 +123,7 @@ def leap(body: Body, stage: Stage) -> bool:
     if result == Air.GRABBED_CEILING:
         return switch_next_tick(body, Action.CEILING_GRAB, 0)
     if result == Air.HIT_WALL:
-        if not body.speed > 16.0:
+        if not body.speed > 16.0 or body.load:
             set_speed(body, 0.0)
         elif body.wall.index >= 0:
             face_off_wall(body)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quarterstep.character.body import Body, Sense, Stage, heading, set_speed
+from quarterstep.character.body import Body, Load, Sense, Stage, heading, set_speed
 from quarterstep.character.catalog import Action, Knock
 from quarterstep.character.floors import blow_in_air, faces_downhill, grip, is_slope, push_on_ground, tilt
 from quarterstep.collision.surface_types import Grip, Trait
@@ -26,7 +26,8 @@ def top_speed(stage: Stage) -> float:
 
 @kernel
 def wanted_speed(body: Body, stage: Stage) -> float:
-    return body.push * (stage.tuning.run_speed / FULL_PUSH)
+    speed = body.push * (stage.tuning.run_speed / FULL_PUSH)
+    return speed if not body.load else speed * (0.1 if body.load == Load.HEAVY else 0.4)
 
 
 @kernel

@@ -103,7 +103,7 @@ def walking(body: Body, stage: Stage) -> bool:
             set_speed(body, 6.0)
         if body.wall.index >= 0 and angle_between(heading(body.wall), body.yaw) < _HEAD_ON:
             body.phase, body.variant = 1, wrap16(heading(body.wall) + HALF_TURN)
-    if body.speed < 10.0 and lower_onto_ledge(body, stage):
+    if body.speed < 10.0 and not body.load and lower_onto_ledge(body, stage):
         return switch_next_tick(body, Action.LEDGE_DESCEND, 0)
     return False
 

@@ -41,7 +41,8 @@ def _spring(body: Body, stage: Stage, action: int, speed: float, with_run: bool)
 def launch(body: Body, stage: Stage, action: int) -> bool:
     """Start one of the jumps."""
     tuning = stage.tuning
-    if action == Action.DOUBLE_JUMP and (body.squash_timer or body.sand_depth >= 1.0):
+    hampered = action == Action.DOUBLE_JUMP and (body.squash_timer != 0 or body.sand_depth >= 1.0)
+    if hampered or (body.load and Action.DOUBLE_JUMP <= action <= Action.LONG_JUMP):
         action = Action.JUMP
     if action == Action.JUMP or action == Action.DOUBLE_JUMP:
         _spring(body, stage, action, tuning.jump_speed if action == Action.JUMP else tuning.double_jump_speed, True)

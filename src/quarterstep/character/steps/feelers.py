@@ -109,7 +109,12 @@ def supports(stage: Stage, y: float) -> bool:
 def remember(contact: Contact, body: Body, stage: Stage, number: int, slot: int, normal: Vec) -> None:
     part = Part.at(stage.space.parts.rows, number)
     triangle = Triangle.at(part.triangles, slot)
-    contact.index, contact.type, contact.traits, contact.owner = triangle.index, triangle.type, triangle.traits, number
+    contact.index, contact.type, contact.traits, contact.owner = (
+        part.first_id + triangle.index,
+        triangle.type,
+        triangle.traits,
+        number,
+    )
     contact.nx, contact.ny, contact.nz = normal
     contact.flow, contact.calm = 0, (triangle.force >> 8) & 3
     if triangle.traits & Trait.HAS_FORCE:

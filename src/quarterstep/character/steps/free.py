@@ -76,6 +76,7 @@ def free_look_around(body: Body, stage: Stage) -> None:
             scale(up, -1.0),
             unseen(body) & ~Trait.VANISH_PASSES,
             EITHER_SIDE,
+            -1,
         )
         if stage.hit.part >= 0:
             adopt_hit(body, stage, body.y + CENTRE - stage.hit.distance)
@@ -320,7 +321,7 @@ def free_lower_onto_ledge(body: Body, stage: Stage) -> bool:
     start = map_point(body.frame, centre_over(along(here, outward, depth + RADIUS)))
     if dot(feel_gravity(stage.pull, body, stage, start), get(body.frame.y)) < 0.9:
         return False  # Gravity goes round this edge, and so will the character.
-    cast(stage.hit, stage.space.parts, start, scale(get(body.frame.y), -1.0), unseen(body), EITHER_SIDE)
+    cast(stage.hit, stage.space.parts, start, scale(get(body.frame.y), -1.0), unseen(body), EITHER_SIDE, -1)
     if stage.hit.part >= 0 or angle_between(yaw, body.yaw) >= QUARTER_TURN:
         return False
     x, _, z = top = along(here, outward, depth - 20.0)

@@ -41,6 +41,7 @@ class Part(Record):
     to_placed: Affine  # From where a point of it is now to where it was when the level was built.
     from_placed: Affine
     least_scale: F64
+    first_id: I32  # Added to its triangles' indices.
     moves: I32
     moved: I32  # In the last tick.
 

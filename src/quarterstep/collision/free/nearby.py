@@ -113,7 +113,7 @@ def _consider(nearby: Nearby, parts: Parts, number: int, slot: int, frame: Affin
     put(local.normal, normal)
     put(local.low, low)
     put(local.high, high)
-    local.part, local.slot, local.index, local.traits = number, slot, triangle.index, triangle.traits
+    local.part, local.slot, local.index, local.traits = number, slot, part.first_id + triangle.index, triangle.traits
     nearby.count += 1
     nearby.walls += 1 if wall else 0
 

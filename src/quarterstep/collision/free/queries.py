@@ -118,10 +118,11 @@ def cast_part(hit: Hit, parts: Parts, number: int, origin: Vec, direction: Vec, 
 
 
 @wide_kernel
-def cast(hit: Hit, parts: Parts, origin: Vec, direction: Vec, skip: int, facing: float) -> None:
-    """`cast_part` at every part."""
+def cast(hit: Hit, parts: Parts, origin: Vec, direction: Vec, skip: int, facing: float, ignored: int) -> None:
+    """`cast_part` at every part but the one that is ignored, if that is not -1."""
     for number in range(parts.count):
-        cast_part(hit, parts, number, origin, direction, skip, facing)
+        if number != ignored:
+            cast_part(hit, parts, number, origin, direction, skip, facing)
 
 
 @wide_kernel

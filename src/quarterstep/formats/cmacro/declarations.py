@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from quarterstep.errors import Source
-from quarterstep.formats.cmacro.expressions import Node, Parser
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.formats.cmacro.expressions import Name, Node, Parser, evaluate
 from quarterstep.formats.cmacro.preprocessor import Preprocessor
 from quarterstep.formats.cmacro.tokens import is_name
 
@@ -20,6 +20,7 @@ class Declaration(NamedTuple):
     name: str
     value: Node
     source: Source
+    static: bool = False
 
 
 def read_declarations(path: Path, keep: Callable[[str], bool] = lambda name: False) -> list[Declaration]:
@@ -27,29 +28,50 @@ def read_declarations(path: Path, keep: Callable[[str], bool] = lambda name: Fal
 
     Macros for which `keep` is true stay calls, even if the file or a header defines them.
     """
-    text = Preprocessor(path, keep)
+    return read_unit(path, keep)[0]
+
+
+def read_unit(path: Path, keep: Callable[[str], bool], prelude: str = "") -> tuple[list[Declaration], dict[str, int]]:
+    """`read_declarations`, and the members of enums. `prelude` is directives to read first."""
+    text = Preprocessor(path, keep, prelude)
     parser = Parser(text.tokens, text.sources, Source(str(path)))
-    declarations = []
+    declarations: list[Declaration] = []
+    enums: dict[str, int] = {}
     words: list[str] = []
     while token := parser.tokens[parser.at]:
         source = parser.sources[parser.at]
         parser.at += 1
-        if token == "=" and words:
-            declarations.append(
-                Declaration(words[-2] if len(words) > 1 else "int", words[-1], parser.expression(), source)
-            )
-            if not parser.take(","):
-                parser.take(";")
-                words = []
-            del words[-1:]
+        if token == "=" and (names := [word for word in words if word not in _QUALIFIERS]):
+            kind = names[-2] if len(names) > 1 else "int"
+            declarations.append(Declaration(kind, names[-1], parser.expression(), source, "static" in words))
+            words = words[:-1] if parser.take(",") else []
+        elif token == "{" and "enum" in words[-2:]:
+            _read_enum(parser, enums)
+            words = []
         elif token in _CLOSERS:
             _skip(parser, token)
             words = [] if token == "{" else words
         elif token == ";":
             words = []
-        elif is_name(token) and token not in _QUALIFIERS:
+        elif is_name(token):
             words.append(token)
-    return declarations
+    return declarations, enums
+
+
+def _read_enum(parser: Parser, enums: dict[str, int]) -> None:
+    """A member whose value cannot be worked out is left out, with those that count on from it."""
+    following: int | None = 0
+    while not parser.take("}"):
+        source, member = parser.sources[parser.at], parser.expression()
+        if parser.take("="):
+            value = parser.expression()
+            try:
+                following = int(evaluate(value, enums, source))
+            except (QuarterstepError, ArithmeticError, ValueError):
+                following = None
+        if following is not None and isinstance(member, Name):
+            enums[member.text], following = following, following + 1
+        parser.take(",")
 
 
 def _skip(parser: Parser, opener: str) -> None:

@@ -42,7 +42,7 @@ class Preprocessor:
     Macros for which `keep` is true are never expanded, even if the source defines them.
     """
 
-    def __init__(self, path: Path, keep: Callable[[str], bool]) -> None:
+    def __init__(self, path: Path, keep: Callable[[str], bool], prelude: str = "") -> None:
         self.tokens: list[str] = []
         self.sources: list[Source] = []
         self._macros = {"VERSION_US": Macro(None, ["1"])}
@@ -51,6 +51,8 @@ class Preprocessor:
         self._open: list[Path] = []
         self._once: set[Path] = set()
         self._expanded = self._bytes = self._includes = 0
+        for _, line in lines(prelude, ""):
+            self._directive(line, [], path, Source(str(path)))
         self._read(path)
 
     def _read(self, path: Path) -> None:
@@ -135,8 +137,12 @@ class Preprocessor:
         if not text.startswith('"'):
             return  # A system header.
         name = text[1:].partition('"')[0].replace("\\", "/")
-        places = [place for base in (path.parent, self._root) if inside(self._root, place := base / name)]
-        if not places:
+        places = [
+            place
+            for base in (path.parent, self._root, self._root / "include", self._root / "src")
+            if inside(self._root, place := base / name)
+        ]
+        if not any(inside(self._root, base / name) for base in (path.parent, self._root)):
             raise QuarterstepError(f"the include {name!r} leaves the project's folder", where=source)
         if not (found := next((place for place in places if _is_file(place)), None)):
             if name.endswith(".h"):

@@ -1,0 +1,240 @@
+"""`Area`: one part of a level, loaded as a whole, and all that can be put in it."""
+
+import dataclasses
+import functools
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.geometry import Fluid
+from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, Trait, traits_of, type_id
+from quarterstep.errors import (
+    QuarterstepError,
+    choice,
+    direction,
+    instance,
+    integer,
+    number,
+    positive,
+    sides,
+    suggest,
+    triple,
+)
+from quarterstep.gravity import Field, Planetoid
+from quarterstep.gravity.fields import box_axes
+from quarterstep.level import standard
+from quarterstep.level.content import Content, Label, Piece, StartPoint
+from quarterstep.level.definitions import INSTANT_SLOTS, PAINTING_SLOTS
+from quarterstep.numeric import matrices
+from quarterstep.numeric.vectors import Triple
+from quarterstep.objects.behavior import checked_values
+from quarterstep.script.instructions import Instruction, caller, make
+from quarterstep.script.names import Interact, Node
+
+if TYPE_CHECKING:
+    from quarterstep.level.level import Level
+
+AT_THE_START = 0xFF  # As the node that a warp leads to.
+_FIRST_NODE = 0x0A
+_PAINTINGS = PAINTING_SLOTS // 3
+
+
+class Area:
+    """A level is its own first area, and `Level.area` gives the others.
+
+    Where a warp leads, `to`, is the name of one of this level's entrances; another level, for its start; or a pair of
+    another level and the name of an entrance there.
+    """
+
+    def __init__(self, level: "Level", index: int, content: Content) -> None:
+        self._level, self._index, self._content = level, index, content
+        self._next_node = _FIRST_NODE
+
+    def add(
+        self,
+        mesh: Mesh,
+        *,
+        surface: str | int | SurfaceType = "default",
+        flow: Triple | None = None,
+        flow_level: int = 0,
+        gravity: Planetoid | str | None = None,
+        name: str | None = None,
+        at: Triple = (0, 0, 0),
+        solid: bool = True,
+        visible: bool = True,
+    ) -> None:
+        """Add a mesh, with its origin `at` a point.
+
+        `flow` is the direction of a surface's wind, current or drift, and `flow_level` goes from 0, the strongest, to
+        3. `gravity="surface"`, or a `Planetoid`, makes the mesh pull toward itself. With a `name` it can move: see
+        `World.object`.
+        """
+        content, count = self._edit(), len(instance("the mesh", mesh, Mesh))
+        if gravity is not None and not isinstance(gravity, Planetoid):
+            choice("a mesh's gravity", gravity, ["surface"])
+            gravity = Planetoid()
+        if gravity and not (solid and count):
+            raise QuarterstepError("a planetoid must be solid and have triangles")
+        if name is not None and (
+            not instance("name", name, str) or any(piece.name == name for piece in content.pieces)
+        ):
+            raise QuarterstepError(f"each moving object needs a name of its own, which {name!r} is not")
+        way = direction("flow", (0, 0, 1) if flow is None else flow)
+        force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
+        types, position = np.full(count, self._surface_id(surface), np.int32), triple("at", at)
+        forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
+        if name is None and any(position):
+            mesh = mesh.moved(position)
+            if gravity and gravity.centre is not None:
+                gravity = dataclasses.replace(gravity, centre=np.add(gravity.centre, position).tolist())
+        start = None if name is None else position
+        flows = np.broadcast_to(way, (count, 3))
+        content.pieces.append(Piece(mesh, types, forces, flows, bool(solid), bool(visible), gravity, name or "", start))
+
+    def add_gravity(self, field: Field) -> None:
+        """Add a field from `quarterstep.gravity`. A level with no field and no planetoid pulls along -y."""
+        self._edit().fields.append(instance("a gravity field", field, Field))
+
+    def add_water(
+        self,
+        centre: Triple,
+        *,
+        size: float | Triple | None = None,
+        radius: float | None = None,
+        axes: Sequence[Triple] | None = None,
+    ) -> None:
+        """Fill a box of `size`, whose own x, y and z are `axes`, or a ball of `radius`.
+
+        Classic rules allow only an upright box, and it has no bottom.
+        """
+        self._edit().fluids.append(_fluid(centre, size, radius, axes, gas=False))
+
+    def add_gas(
+        self,
+        centre: Triple,
+        *,
+        size: float | Triple | None = None,
+        radius: float | None = None,
+        axes: Sequence[Triple] | None = None,
+    ) -> None:
+        """Add poison gas, as `add_water` adds water."""
+        self._edit().fluids.append(_fluid(centre, size, radius, axes, gas=True))
+
+    def add_whirlpool(self, centre: Triple, strength: int = 20) -> None:
+        """Draw swimmers within 2000 of a point round and in, by up to `strength` a tick; or out, if it is negative."""
+        self._edit().whirlpools.append((triple("centre", centre), integer("strength", strength, -1000, 1000), False))
+
+    def add_label(self, text: str, position: Triple) -> None:
+        """Float a short text in the level."""
+        self._edit().labels.append(Label(str(text), triple("position", position)))
+
+    def set_start(self, position: Triple, *, yaw: float = 0, facing: Triple | None = None) -> None:
+        """Where the character starts and respawns, as for `Player.place`. Without this, open ground is chosen."""
+        self._edit().start = start_point(position, yaw, facing)
+
+    def add_object(
+        self,
+        behavior: Any,
+        at: Triple = (0, 0, 0),
+        *,
+        yaw: float = 0,
+        name: str = "",
+        acts: Collection[int] | None = None,
+        **fields: Any,
+    ) -> None:
+        """Place a `Behavior`, with starting values for any of its fields, in all acts or in some from 1 to 6."""
+        values, mask = (
+            checked_values(behavior, fields),
+            sum({1 << integer("an act", act, 1, 6) - 1 for act in acts or ()}),
+        )
+        # A mask of exactly acts 1 to 5 would mean all six, so it gets a bit that no act has.
+        command = make(
+            "OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, 0x3F if acts is None else mask | 0x80
+        )
+        self._edit().commands.append(command)
+        self._level._placed[id(command)] = str(name), values
+
+    def add_entrance(self, name: str, at: Triple, *, yaw: float = 0) -> None:
+        """A place that warps can lead to."""
+        if instance("an entrance's name", name, str) in self._level._entrances:
+            raise QuarterstepError(f"this level already has an entrance named {name!r}")
+        id = self._add_node_object(at, yaw, "bhvInstantActiveWarp")
+        self._level._entrances[name] = self._index, id
+        self._content.commands.append(make("WARP_NODE", id, None, self._index, id, 0))
+
+    def add_warp(self, at: Triple, to: Any, *, radius: float = 100) -> None:
+        """Warp on touching a cylinder that is 160 tall."""
+        behavior = standard.touchable("bhvWarp", Interact.WARP, positive("radius", radius), 160)
+        self._lead("WARP_NODE", [self._add_node_object(at, 0, behavior)], to)
+
+    def add_painting(self, number: int, to: Any) -> None:
+        """Warp on coming over a floor that enters this painting, from 0 to 14."""
+        first = 3 * integer("a painting's number", number, 0, _PAINTINGS - 1)
+        self._lead("PAINTING_WARP_NODE", range(first, first + 3), to)
+
+    def add_instant_warp(self, slot: int, offset: Triple, *, area: int | None = None) -> None:
+        """Over an instant warp floor of this slot, from 0 to 3, move by `offset` at once, perhaps into another area."""
+        slot = integer("slot", slot, 0, INSTANT_SLOTS - 1)
+        self._edit().commands.append(
+            make("INSTANT_WARP", slot, self._index if area is None else area, *triple("offset", offset))
+        )
+
+    def on_death(self, to: Any) -> None:
+        """Where dying here leads, instead of back to where the character came in."""
+        self._lead("WARP_NODE", [Node.DEATH], to)
+
+    def on_success(self, to: Any) -> None:
+        """Where `World.succeed` leads."""
+        self._lead("WARP_NODE", [Node.SUCCESS], to)
+
+    def _add_node_object(self, at: Triple, yaw: float, behavior: Any) -> int:
+        if (id := self._next_node) == Node.SUCCESS:
+            raise QuarterstepError(f"an area can have {Node.SUCCESS - _FIRST_NODE} warps and entrances")
+        self._edit().commands.append(make("OBJECT", 0, *triple("at", at), 0, yaw, 0, id << 16, behavior))
+        self._next_node += 1
+        return id
+
+    def _lead(self, macro: str, ids: Sequence[int], to: Any) -> None:
+        """Entrances are looked up when the level is first played, so they can be added later."""
+        level, name = (
+            (self._level, to) if isinstance(to, str) else to if isinstance(to, tuple) and len(to) == 2 else (to, None)
+        )
+        where = caller()
+        if not isinstance(level, Area) or level is not level._level:
+            raise QuarterstepError(
+                f"a warp cannot lead to {to!r:.60}", where=where, hint="give an entrance's name, a Level, or both"
+            )
+        other = level._level
+        self._level._links.append(other)
+
+        def command(id: int) -> Instruction:
+            if name is not None and name not in other._entrances:
+                message = f"this leads to the entrance {name!r}, which {other.name!r} does not have"
+                raise QuarterstepError(message, where=where, hint=suggest(name, other._entrances))
+            area, node = other._entrances.get(name, (0, AT_THE_START))
+            return make(macro, id, None if other is self._level else other.name, area, node, 0, source=where)
+
+        self._edit().commands += [functools.partial(command, id) for id in ids]
+
+    def _edit(self) -> Content:
+        self._level._linked = None
+        return self._content
+
+    def _surface_id(self, surface: str | int | SurfaceType) -> int:
+        if not isinstance(surface, SurfaceType):
+            return type_id(surface)
+        return self._content.surface_id(surface) << CUSTOM_SHIFT | type_id(surface.like)
+
+
+def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:
+    way = None if facing is None else direction("facing", facing)
+    return StartPoint(triple("the position", position), number("yaw", yaw), way)
+
+
+def _fluid(centre: Triple, size: Any, radius: float | None, axes: Sequence[Triple] | None, *, gas: bool) -> Fluid:
+    if (size is None) == (radius is None):
+        raise QuarterstepError("give either `size`, for a box, or `radius`, for a ball")
+    half = np.array(sides("size", size)) / 2 if radius is None else positive("radius", radius)
+    return Fluid(matrices.affine(box_axes(axes).T * half, triple("centre", centre)), radius is not None, gas)

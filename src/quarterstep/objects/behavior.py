@@ -1,0 +1,155 @@
+"""`Behavior`: a kind of object, written in Python."""
+
+import numbers
+import weakref
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.gravity import Field, Planetoid
+from quarterstep.objects import op
+from quarterstep.objects.natives import stay_solid
+from quarterstep.objects.object import Object
+from quarterstep.script.instructions import Script, caller, make
+from quarterstep.script.names import Flag, Interact, List
+
+# So that a snapshot can name a behaviour that the level spawns only at run time. The latest of a name wins.
+DEFINED: weakref.WeakValueDictionary[str, type["Behavior"]] = weakref.WeakValueDictionary()
+
+_PLAIN = (float, int, bool, str, type(None))
+
+
+def plain(what: str, value: Any) -> Any:
+    """A value as a field holds it: one that cannot change behind a snapshot's back, and that a file can store."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if hasattr(value, "tolist"):
+        return plain(what, value.tolist())
+    if isinstance(value, tuple | list):
+        return tuple(plain(what, item) for item in value)
+    raise QuarterstepError(
+        f"{what} cannot hold {value!r:.60}", hint="a field holds numbers, text, None, or a tuple of them"
+    )
+
+
+class _Declared:
+    def __init__(self, default: Any) -> None:
+        self.default, self.index, self.name = plain("a field", default), 0, ""
+
+    def __get__(self, thing: Object | None, owner: type) -> Any:
+        return self if thing is None else thing._values[self.index]
+
+    def __set__(self, thing: Object, value: Any) -> None:
+        thing._values[self.index] = value if type(value) in _PLAIN else plain(self.name, value)
+
+
+def field(default: Any) -> Any:
+    """Declare something that a behaviour remembers. Declared fields are saved and rewound."""
+    return _Declared(default)
+
+
+class _Closed(type):
+    """Gives instances no attributes but their declared fields, since a snapshot would lose any other."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> "_Closed":
+        return super().__new__(cls, name, bases, {"__slots__": ()} | members)
+
+
+class Behavior(Object, metaclass=_Closed):
+    """Subclass this: declare what it remembers with `field`, leave waiting to its `script`, and do the rest in methods.
+
+    Place it with `Level.add_object`, or make one with `World.spawn`.
+    """
+
+    script: ClassVar[Sequence[Any]] = ()
+    """Steps from `quarterstep.op`, and methods that take the world. It rests when it comes to the end."""
+    model: ClassVar[Any] = None
+    """A `Mesh`, something made with `quarterstep.geo`, or the name of one of the level's models."""
+    animations: ClassVar[Sequence[Any]] = ()
+    """For `animate`. The first plays from the start."""
+    gravity: ClassVar[Field | Planetoid | Sequence[Field]] = ()
+    """Fields in its own space, which follow it; or a `Planetoid`, if it is solid."""
+
+    _fields: ClassVar[dict[str, Any]] = {}
+    _compiled: ClassVar[Script]
+    _defined_at: ClassVar[Source]
+
+    def __init_subclass__(cls) -> None:
+        cls._defined_at, cls._fields = caller(), {}
+        for owner in reversed(cls.__mro__):
+            for name, member in vars(owner).items():
+                if isinstance(member, _Declared):
+                    cls._fields[name] = member.default
+        for index, (name, default) in enumerate(cls._fields.items()):
+            given = getattr(cls, name)
+            own = _Declared(
+                default if isinstance(given, _Declared) else given
+            )  # A subclass may just give a new default.
+            own.index, own.name, cls._fields[name] = index, name, own.default
+            setattr(cls, name, own)
+        script = cls.script if isinstance(cls.script, tuple | list) else (cls.script,)
+        cls._compiled = _whole_script(cls, op.steps(*script))
+        DEFINED[cls.__qualname__] = cls
+
+    @classmethod
+    def _script(cls) -> Script:
+        return cls._compiled
+
+    def on_collect(self, world: Any) -> None:
+        """The player touched it. By default it goes."""
+        self.remove()
+
+    def on_stomp(self, world: Any) -> None:
+        """The player landed on it. By default it goes."""
+        self.remove()
+
+    def on_attack(self, world: Any) -> None:
+        """The player hit it. By default it goes."""
+        self.remove()
+
+    def on_throw(self, world: Any) -> None:
+        """The player threw it. By default `physics` will take it 30 forward and 20 up a tick."""
+        self["oForwardVel"], self["oVelY"] = 30, 20
+
+
+def _whole_script(cls: type[Behavior], body: op.Steps) -> Script:
+    calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
+    order = (
+        List.SURFACE
+        if stay_solid in calls or cls.gravity
+        else List.POLELIKE
+        if Interact.POLE in calls
+        else List.DEFAULT
+    )
+    head = [
+        make("BEGIN", order),
+        make("OR_INT", "oFlags", Flag.UPDATE_GFX_POS_AND_ANGLE),
+        make("SET_HOME"),
+        op.physics(),
+    ]
+    if cls.animations:
+        head += [make("LOAD_ANIMATIONS", "oAnimations", tuple(cls.animations)), make("ANIMATE", 0)]
+    # A method is called as the subclass has it, even from a script that a base class wrote.
+    methods = {id(member): name for owner in cls.__mro__ for name, member in vars(owner).items() if callable(member)}
+    bound = [
+        make(step.op, getattr(cls, methods[id(step.args[0])]), source=step.source)
+        if step.op == "CALL_NATIVE" and id(step.args[0]) in methods
+        else step
+        for step in body
+    ]
+    return Script(cls.__qualname__, head, bound, make("BREAK"))
+
+
+def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
+    """Starting values for a behaviour's fields."""
+    if not isinstance(behavior, Script) and not (isinstance(behavior, _Closed) and behavior is not Behavior):
+        raise QuarterstepError(f"an object needs a subclass of Behavior, or a Script, not {behavior!r:.60}")
+    known = getattr(behavior, "_fields", {})
+    for name in values:
+        if name not in known:
+            raise QuarterstepError(
+                f"{behavior._script().name if known else 'it'} has no field {name}", hint=suggest(name, known)
+            )
+    return {name: plain(name, value) for name, value in values.items()}

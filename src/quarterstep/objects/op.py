@@ -1,0 +1,130 @@
+"""The steps of a behaviour's script. A method, or any function of the object and the world, is a step too."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.surface_types import SurfaceType
+from quarterstep.errors import QuarterstepError, Source, integer, positive
+from quarterstep.objects.natives import stay_solid
+from quarterstep.script.instructions import Instruction, flatten
+from quarterstep.script.instructions import make as raw
+from quarterstep.script.names import Interact, Subtype
+
+__all__ = [
+    "breakable",
+    "carryable",
+    "collectable",
+    "delay",
+    "enemy",
+    "hitbox",
+    "hurts",
+    "loop",
+    "physics",
+    "pole",
+    "raw",
+    "remove",
+    "repeat",
+    "solid",
+]
+
+Steps = tuple[Instruction, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Collider:
+    """A mesh to collide with: itself, the name of one of the level's models, or None for the object's own model."""
+
+    mesh: Mesh | str | None
+    surface: str | int | SurfaceType
+
+
+def steps(*items: Any) -> Steps:
+    def step(item: Any) -> Any:
+        if isinstance(item, tuple | list):
+            return steps(*item)
+        code = getattr(item, "__code__", None)
+        return (
+            raw("CALL_NATIVE", item, source=code and Source(code.co_filename, code.co_firstlineno))
+            if callable(item)
+            else item
+        )
+
+    return tuple(flatten(map(step, items)))
+
+
+def loop(*body: Any) -> Steps:
+    """Do the steps for ever. Each time round ends the tick."""
+    return steps(raw("BEGIN_LOOP"), body, raw("END_LOOP"))
+
+
+def repeat(times: int, *body: Any, pause: bool = True) -> Steps:
+    """Do the steps so many times. Each time round ends the tick, unless `pause` is off."""
+    end = raw("END_REPEAT" if pause else "END_REPEAT_CONTINUE")
+    return steps(raw("BEGIN_REPEAT", integer("times", times, 1, 0x7FFF)), body, end)
+
+
+def delay(ticks: int) -> Instruction:
+    return raw("DELAY", integer("ticks", ticks, 1, 0x7FFF))
+
+
+def remove() -> Instruction:
+    """Leave the world."""
+    return raw("DEACTIVATE")
+
+
+def solid(mesh: Mesh | str | None = None, *, surface: str | int | SurfaceType = "default") -> Steps:
+    """Be solid from here on: as a mesh, as the level's model of that name, or as the behaviour's own model."""
+    if not isinstance(mesh, Mesh | str | None):
+        raise QuarterstepError(f"op.solid takes a Mesh or a model's name, not {mesh!r:.60}")
+    return raw("LOAD_COLLISION_DATA", Collider(mesh, surface)), raw("CALL_NATIVE", stay_solid)
+
+
+def hitbox(radius: float, height: float) -> Steps:
+    """The cylinder, standing on its position, by which it touches things. It is 50 by 100 at first."""
+    return raw("SET_HITBOX", positive("radius", radius), positive("height", height)), raw(
+        "SET_INT", "oIntangibleTimer", 0
+    )
+
+
+def _interacts(type: int, value: int = 0, subtype: int = 0) -> Steps:
+    settings = raw("SET_INTERACT_TYPE", type), raw("SET_INTERACT_SUBTYPE", subtype)
+    return *settings, raw("SET_INT", "oDamageOrCoinValue", value), raw("SET_INT", "oIntangibleTimer", 0)
+
+
+def collectable(value: int = 1) -> Steps:
+    """Touching it calls `on_collect`."""
+    return _interacts(Interact.COIN, value)
+
+
+def hurts(wedges: int = 1) -> Steps:
+    """Touching it hurts."""
+    return _interacts(Interact.DAMAGE, wedges)
+
+
+def enemy(wedges: int = 1, *, springy: bool = False) -> Steps:
+    """Landing on it calls `on_stomp` and bounces, a blow calls `on_attack`, and any other touch hurts."""
+    return _interacts(Interact.BOUNCE_TOP, wedges, Subtype.TWIRL_BOUNCE * bool(springy))
+
+
+def breakable() -> Steps:
+    """A blow calls `on_attack`."""
+    return _interacts(Interact.BREAKABLE)
+
+
+def carryable(*, heavy: bool = False) -> Steps:
+    """A punch or a dive picks it up. Attack then throws it, and crouch puts it down."""
+    return _interacts(Interact.GRABBABLE, 0, Subtype.GRABS_MARIO * bool(heavy))
+
+
+def pole(height: float) -> Steps:
+    """Jumping at it catches hold."""
+    return *hitbox(60, height), *_interacts(Interact.POLE)
+
+
+def physics(
+    *, gravity: float = 4, bounce: float = 0, friction: float = 0, radius: float = 40, buoyancy: float = 0
+) -> Instruction:
+    """Settings for `Object.physics`. `bounce` is the share of a fall that it keeps, and `friction` the share of its
+    speed that it loses each tick on the ground. With `buoyancy` above `gravity` it floats."""
+    return raw("SET_OBJ_PHYSICS", radius, -100 * gravity, -100 * bounce, 0, 100 - 100 * friction, 100 * buoyancy, 0, 0)

@@ -1,0 +1,82 @@
+"""Builds models as geo layouts, from the inside out. Each function takes meshes and other parts as its children."""
+
+from collections.abc import Callable
+from typing import Any
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.errors import choice, positive, triple
+from quarterstep.numeric.vectors import Triple
+from quarterstep.scene.natives import by_animation_state
+from quarterstep.script.instructions import Script, make
+from quarterstep.script.names import Layer
+
+__all__ = ["billboard", "generated", "group", "joint", "moved", "scaled", "shadow", "switch", "within"]
+
+Part = tuple[Any, ...]
+
+
+def _node(macro: str, operands: tuple[Any, ...], children: tuple[Any, ...]) -> Part:
+    inner = [_lists(child) if isinstance(child, Mesh) else child for child in children]
+    return make(macro, *operands), *((make("GEO_OPEN_NODE"), inner, make("GEO_CLOSE_NODE")) if inner else ())
+
+
+def _lists(mesh: Mesh) -> Part:
+    """A mesh's solid triangles, and its translucent ones in a later layer."""
+    halves: dict[Layer, list[Any]] = {}
+    for patch in mesh._patches:
+        blends = patch.material is not None and patch.material.alpha == "blend"
+        halves.setdefault(Layer.TRANSPARENT if blends else Layer.OPAQUE, []).append(patch)
+    lists = tuple(make("GEO_DISPLAY_LIST", layer, Mesh._of(*patches)) for layer, patches in halves.items())
+    return lists if len(lists) == 1 else _node("GEO_NODE_START", (), lists)
+
+
+def group(*children: Any) -> Part:
+    return _node("GEO_NODE_START", (), children)
+
+
+def moved(offset: Triple, *children: Any, rotation: Triple = (0, 0, 0)) -> Part:
+    """Turned by pitch, yaw and roll, and then moved."""
+    return _node("GEO_TRANSLATE_ROTATE", (0, *triple("offset", offset), *triple("rotation", rotation)), children)
+
+
+def scaled(factor: float, *children: Any) -> Part:
+    return _node("GEO_SCALE", (0, round(positive("factor", factor) * 65536)), children)
+
+
+def joint(offset: Triple, *children: Any) -> Part:
+    """A part that an `Animation` turns. Joints are numbered in the order in which they are written."""
+    return _node("GEO_ANIMATED_PART", (0, *triple("offset", offset), None), children)
+
+
+def billboard(*children: Any) -> Part:
+    """Turned so that its +z faces the camera."""
+    return _node("GEO_BILLBOARD", (), children)
+
+
+def within(distance: float, *children: Any, beyond: float = -1e9) -> Part:
+    """Drawn only while it is less than `distance`, and at least `beyond`, in front of the camera."""
+    return _node("GEO_RENDER_RANGE", (beyond, distance), children)
+
+
+def switch(*children: Any) -> Part:
+    """One of the children, chosen by the object's `look`."""
+    return _node("GEO_SWITCH_CASE", (len(children), by_animation_state), children)
+
+
+def shadow(size: float, *children: Any, shape: str = "circle") -> Part:
+    """With a shadow `size` across on the ground below."""
+    return _node("GEO_SHADOW", (10 * (choice("shape", shape, ("circle", "square")) == "square"), 110, size), children)
+
+
+def generated(function: Callable[[Any], Mesh | None]) -> Part:
+    """Whatever mesh `function(world)` gives, each time that it is drawn. It must not change the world."""
+
+    def native(world: Any, reason: str, parameter: int) -> Mesh | None:
+        return function(world) if reason == "draw" else None
+
+    return (make("GEO_ASM", 0, native),)
+
+
+def layout(name: str, model: Any, radius: float) -> Script:
+    """A whole layout, for a model that is culled by this radius."""
+    return Script(name, _node("GEO_CULLING_RADIUS", (radius,), (model,)), make("GEO_END"))

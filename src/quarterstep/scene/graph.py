@@ -1,0 +1,167 @@
+"""Runs a geo layout, which builds a tree of nodes."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.numeric import matrices
+from quarterstep.numeric.records import Array
+from quarterstep.script.linker import BUDGET, Step, Target, blame_native
+
+_STACK_SLOTS = 16
+_MOST_DEPTH = 32
+
+
+class Kind(IntEnum):
+    """The types of node, by the opcode that makes them."""
+
+    ROOT = 0x08
+    ORTHOGRAPHIC = 0x09
+    PERSPECTIVE = 0x0A
+    GROUP = 0x0B
+    MASTER_LIST = 0x0C
+    LEVEL_OF_DETAIL = 0x0D
+    SWITCH = 0x0E
+    CAMERA = 0x0F
+    TRANSLATION_ROTATION = 0x10
+    TRANSLATION = 0x11
+    ROTATION = 0x12
+    JOINT = 0x13
+    BILLBOARD = 0x14
+    DISPLAY_LIST = 0x15
+    SHADOW = 0x16
+    OBJECTS = 0x17
+    GENERATED = 0x18
+    BACKGROUND = 0x19
+    HELD_OBJECT = 0x1C
+    SCALE = 0x1D
+    CULLING_RADIUS = 0x20
+
+
+class NodeFlag(IntEnum):
+    ACTIVE = 1
+    CHILDREN_ONLY = 2
+    BILLBOARD = 4
+    DEPTH_BUFFER = 8
+    INVISIBLE = 0x10
+    ANIMATING = 0x20
+
+
+@dataclass(eq=False)
+class Node:
+    kind: Kind
+    operands: dict[str, Any]
+    source: Source
+    flags: int = NodeFlag.ACTIVE  # The high byte is the layer.
+    matrix: Array | None = None  # Of a node that transforms.
+    children: list["Node"] = field(default_factory=list, repr=False)
+    views: dict[int, "Node"] = field(default_factory=dict, repr=False)  # Of a root.
+
+    def walk(self) -> list["Node"]:
+        """This node and all below it, depth first."""
+        return [self, *(node for child in self.children for node in child.walk())]
+
+    def call(self, *arguments: Any) -> Any:
+        """The answer of the node's function; None if it has none."""
+        try:
+            return (function := self.operands.get("function")) and function(*arguments)
+        except Exception as error:
+            raise blame_native(error, function, self.source) from error
+
+    def notify(self, world: Any, reason: str) -> None:
+        """Tell the generated nodes of this tree that it has been built, loaded or unloaded."""
+        for node in self.walk():
+            if node.kind == Kind.GENERATED:
+                node.call(world, reason, node.operands["parameter"])
+
+
+def make_node(kind: Kind, operands: dict[str, Any], source: Source) -> Node:
+    node, get = Node(kind, operands, source), operands.get
+    node.flags |= ((get("layer", 0) & 7) << 8 if "list" in operands else 0) | (
+        NodeFlag.DEPTH_BUFFER if get("on") else 0
+    )
+    if kind == Kind.SCALE:
+        node.matrix = matrices.affine(matrices.euler(0, 0, 0) * operands["scale"] / 65536)
+    elif Kind.TRANSLATION_ROTATION <= kind <= Kind.BILLBOARD or kind == Kind.HELD_OBJECT:
+        offset = [get(axis, 0) / (4 if kind == Kind.HELD_OBJECT else 1) for axis in "xyz"]
+        node.matrix = matrices.affine(matrices.euler(get("pitch", 0), get("yaw", 0), get("roll", 0)), offset)
+    return node
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.root: Node | None = None
+        self.latest: list[Node | None] = [None] * _MOST_DEPTH
+        self.depth = 0
+        self.stack: list[tuple[Target, int | None]] = []  # A return address, with the depth if that is to be restored.
+
+    def push(self, back: Target, depth: int | None, source: Source) -> None:
+        self.stack.append((back, depth))
+        if 2 + sum(1 if saved is None else 2 for _, saved in self.stack) > _STACK_SLOTS:
+            raise QuarterstepError(f"this overflows the layout's stack of {_STACK_SLOTS} slots", where=source)
+
+    def add(self, node: Node) -> None:
+        self.latest[self.depth] = node
+        if self.depth == 0:
+            self.root = self.root or node  # Later nodes at the top are lost.
+        elif parent := self.latest[self.depth - 1]:
+            parent.children.append(node)
+        if node.kind == Kind.CAMERA and self.root:
+            self.root.views[0] = node
+
+    def run(self, step: Step, after: Target) -> Target | None:
+        """Carry out a command, and give the next; None at the end."""
+        opcode, operands, source = step
+        latest = self.latest[self.depth]
+        match opcode:
+            case 0x00 | 0x02:
+                if operands.get("link", 1) == 1:
+                    self.push(after, self.depth if opcode == 0 else None, source)
+                return operands["target"]
+            case 0x01:
+                while self.stack:
+                    back, depth = self.stack.pop()
+                    if depth is not None:
+                        self.depth = depth
+                        return back
+                return None
+            case 0x03:
+                return self.stack.pop()[0] if self.stack else None  # A part of a layout can be built alone.
+            case 0x04:
+                if self.depth + 1 == _MOST_DEPTH:
+                    raise QuarterstepError(f"this opens nodes more than {_MOST_DEPTH - 1} deep", where=source)
+                self.depth += 1
+                self.latest[self.depth] = latest
+            case 0x05:
+                self.depth = max(0, self.depth - 1)
+            case 0x06 if self.root and latest and 0 <= operands["index"] < self.root.operands.get("views", -2) + 2:
+                self.root.views[operands["index"]] = latest
+            case 0x07 if latest:
+                bits = operands["bits"]
+                latest.flags = {0: bits, 1: latest.flags | bits, 2: latest.flags & ~bits}.get(
+                    operands["operation"], latest.flags
+                )
+            case 0x1B:
+                view = self.root and self.root.views.get(operands["index"])
+                self.add(Node(Kind.OBJECTS if view and view.kind == Kind.OBJECTS else Kind.GROUP, operands, source))
+            case _ if opcode in Kind.__members__.values():
+                self.add(make_node(Kind(opcode), operands, source))
+        return after
+
+
+def build(layout: Target) -> Node | None:
+    """The root of the tree that a layout builds; None if it makes no node."""
+    builder = _Builder()
+    place: Target | None = layout
+    for _ in range(BUDGET):
+        if place is None:
+            if builder.root:
+                builder.root.notify(None, "build")
+            return builder.root
+        routine, index = place
+        if index >= len(routine.steps):
+            raise routine.overrun()
+        place = builder.run(routine.steps[index], Target(routine, index + 1))
+    message = f"{layout.routine.script.name} is still going after {BUDGET:,} commands"
+    raise QuarterstepError(message, where=routine.steps[index].source, hint="is it an endless loop?")

@@ -1,0 +1,148 @@
+"""Resolves the names in scripts, following only what an entry reaches."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.script.instructions import Script, Symbol
+from quarterstep.script.tables import LANGUAGES, MACROS, SYMBOL_KINDS
+
+BUDGET = 100_000  # Instructions that one script may run without pausing.
+
+
+class Step(NamedTuple):
+    """A linked instruction. Its operands go by name; a reference to a script is a `Target`."""
+
+    opcode: int
+    operands: dict[str, Any]
+    source: Source
+
+
+@dataclass(eq=False)
+class Routine:
+    """A linked script, with a name that is its own in the program."""
+
+    name: str
+    script: Script
+    language: str
+    owner: Any = None  # The Python behaviour whose script it is.
+    steps: list[Step] = field(default_factory=list, repr=False)
+
+    def overrun(self) -> QuarterstepError:
+        where = self.steps[-1].source if self.steps else self.script.source
+        return QuarterstepError(f"{self.script.name} runs past its end", where=where)
+
+
+class Target(NamedTuple):
+    routine: Routine
+    index: int  # type: ignore[assignment]
+
+
+def blame_native(error: Exception, function: Any, source: Source) -> QuarterstepError:
+    """An exception from an author's function, as an error at the last line of that function's file that it passed."""
+    path, trace, where = getattr(getattr(function, "__code__", None), "co_filename", None), error.__traceback__, source
+    while trace:
+        if trace.tb_frame.f_code.co_filename == path:
+            where = Source(str(path), trace.tb_lineno)
+        trace = trace.tb_next
+    if isinstance(error, QuarterstepError):
+        return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
+    return QuarterstepError(
+        f"{getattr(function, '__name__', 'a native')} raised {type(error).__name__}: {error}", where=where
+    )
+
+
+class Program:
+    """Linked scripts and the data that they name.
+
+    An unknown name is an error. If `tolerant`, an unknown function or datum is instead None, and is listed in `missing`.
+    """
+
+    def __init__(self, symbols: Mapping[str, Any], *, tolerant: bool = False) -> None:
+        self._symbols, self._tolerant = symbols, tolerant
+        self.routines: dict[str, Routine] = {}
+        self.data: dict[str, Any] = {}  # By names that are the same each time that these scripts are linked.
+        self.missing: dict[str, Source] = {}
+        self._linked: dict[Any, Routine] = {}
+        self._names: dict[int, str] = {}
+        self._waiting: list[Routine] = []
+
+    def link(self, value: Any, language: str, where: Source) -> Target:
+        """Link a script, a Python behaviour or a symbol for one, and all that it reaches."""
+        target = self._target(value, language, where)
+        while self._waiting:
+            self._fill(self._waiting.pop())
+        return target
+
+    def name_of(self, datum: Any) -> str:
+        return "" if datum is None else self._names[id(datum)]
+
+    def digest(self, describe: Callable[[Any], str], routines: list[Routine]) -> str:
+        """A hash of what routines do. Layouts and starts are left out; `describe` stands for collision data."""
+        digest = hashlib.sha256()
+        for routine in routines:
+            for opcode, operands, _ in routine.steps if routine.language != "geo" else ():
+                if routine.language != "level" or opcode not in (0x21, 0x22, 0x2B, 0x32):
+                    shown = [
+                        self._shown(value, describe)
+                        for name, value in operands.items()
+                        if name not in ("layout", "model")
+                    ]
+                    digest.update(repr((opcode, shown)).encode())
+        return digest.hexdigest()[:24]
+
+    def _shown(self, value: Any, describe: Callable[[Any], str]) -> Any:
+        if isinstance(value, Target):
+            return value.routine.name, value.index
+        if isinstance(value, int | float):
+            return round(value * 1000)
+        return value if isinstance(value, str | None) else describe(value)
+
+    def _resolve(self, symbol: Symbol, where: Source, *, needed: bool) -> Any:
+        value = self._symbols.get(symbol.name) if symbol.value is None else symbol.value
+        if value is None and (needed or not self._tolerant):
+            raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, self._symbols))
+        if value is None:
+            self.missing.setdefault(symbol.name, where)
+        return value
+
+    def _target(self, value: Any, language: str, where: Source) -> Target:
+        offset = value.offset if isinstance(value, Symbol) else 0
+        if isinstance(value, Symbol):
+            value = self._resolve(value, where, needed=True)
+        script = value._script() if hasattr(value, "_script") else value
+        if not isinstance(script, Script) or script.language not in (language, ""):
+            raise QuarterstepError(f"{str(value):.60} is not a {language} script", where=where)
+        if (value, language) not in self._linked:
+            name, copies = script.name, 1
+            while name in self.routines:
+                name = f"{script.name}~{(copies := copies + 1)}"
+            routine = Routine(name, script, language, None if value is script else value)
+            self.routines[name] = self._linked[value, language] = routine
+            self._waiting.append(routine)
+        if offset and offset not in script.words[:-1]:
+            raise QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
+        return Target(self._linked[value, language], script.words.index(offset) if offset else 0)
+
+    def _fill(self, routine: Routine) -> None:
+        for index, instruction in enumerate(routine.script.instructions):
+            macro, operands = MACROS[routine.language][instruction.op], {}
+            for (name, kind), value in zip(macro.operands, instruction.args, strict=True):
+                if kind in LANGUAGES:
+                    value = self._target(value, kind, instruction.source)
+                elif kind in SYMBOL_KINDS:
+                    value = self._datum(value, kind, f"{routine.name}#{index}", instruction.source)
+                operands[name] = value
+            routine.steps.append(Step(macro.opcode, operands, instruction.source))
+
+    def _datum(self, value: Any, kind: str, name: str, where: Source) -> Any:
+        if isinstance(value, Symbol):
+            name, value = value.name, self._resolve(value, where, needed=False)
+        if kind == "native" and not (value is None or callable(value)):
+            raise QuarterstepError(f"{name} is not a function", where=where)
+        if value is not None and id(value) not in self._names:
+            name += f"~{len(self.data)}" if name in self.data else ""
+            self._names[id(value)], self.data[name] = name, value
+        return value

@@ -1,0 +1,192 @@
+"""What happens when the character and an object touch."""
+
+import math
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+from quarterstep.character.body import Happened, Load, Mark
+from quarterstep.character.catalog import Action, Does
+from quarterstep.character.commands import Command
+from quarterstep.numeric.vectors import Vec
+from quarterstep.objects import slots
+from quarterstep.objects.object import Object
+from quarterstep.objects.pool import hitbox, overlaps
+from quarterstep.objects.slots import Held, Status
+from quarterstep.script.linker import blame_native
+from quarterstep.script.names import FIELDS, Interact, Subtype
+from quarterstep.world import events
+
+if TYPE_CHECKING:
+    from quarterstep.world.world import World
+
+RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
+
+_SUBTYPE = FIELDS["oInteractionSubtype"]
+_COLLECTED = Interact.COIN | Interact.STAR_OR_KEY
+_ENEMIES = Interact.BOUNCE_TOP | Interact.BOUNCE_TOP2 | Interact.HIT_FROM_BELOW | Interact.KOOPA
+_HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
+_LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP, Action.CROUCH_SLIDE)
+_RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
+_ON_POLE = (Action.POLE, Action.HANDSTAND)
+_BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
+
+
+class Blow(IntEnum):
+    """The low byte of `oInteractStatus`."""
+
+    NONE = 0
+    PUNCH = 1
+    KICK = 2
+    FROM_ABOVE = 3
+    GROUND_POUND = 4
+    RUSH = 5
+
+
+class Interactions:
+    """`held`, `pole` and `ignored` are the numbers of objects, or -1. The last is a pole or a warp just left, which does
+    nothing until the character is clear of it."""
+
+    def __init__(self, world: "World") -> None:
+        self._world, self._body = world, world._body
+        self.held = self.pole = self.ignored = -1
+
+    def find(self) -> list[Object]:
+        """The objects that the character touches or can strike. This also counts down their intangibility."""
+        world, found = self._world, []
+        (x, y, z), reach = world.player.position, RADIUS + _BLOW_REACH + HEIGHT
+        for thing in world._director.pool:
+            ints = thing._ints
+            if ints[slots.INTANGIBLE]:
+                ints[slots.INTANGIBLE] -= ints[slots.INTANGIBLE] > 0
+            if ints[slots.INTERACT_TYPE] and not ints[slots.INTANGIBLE] and ints[slots.HELD] != Held.HELD:
+                floats = thing._floats
+                apart = math.hypot(
+                    floats[slots.POSITION] - x, floats[slots.POSITION + 1] - y, floats[slots.POSITION + 2] - z
+                )
+                if apart < reach + floats[slots.HITBOX] + floats[slots.HITBOX + 1] + abs(floats[slots.HITBOX + 2]):
+                    found.append(thing)
+        return found
+
+    def meet(self, near: list[Object], marks: int) -> None:
+        """Act on what `find` gave, once the character has sensed its surroundings. `marks` are the last tick's."""
+        player, body = self._world.player, self._body
+        cylinder = player.position, player.up, RADIUS, CROUCHED_HEIGHT if body.action in _LOW else HEIGHT
+        touched = [thing for thing in near if thing.alive and overlaps(thing, *cylinder)]
+        if all(thing._uid != self.ignored for thing in touched):
+            self.ignored = -1
+        for thing in near if not (body.does & Does.HELPLESS or body.death) else ():
+            reached = marks & Mark.STRIKING and overlaps(thing, *cylinder[:2], RADIUS + _BLOW_REACH, HEIGHT)
+            if thing.alive and thing._uid != self.ignored and (reached or thing in touched):
+                self._interact(
+                    thing, self._blow(thing, marks, thing in touched), cylinder if thing in touched else None
+                )
+        self._follow_pole()
+
+    def after(self, happened: int) -> None:
+        """Move what is held with the hands, and let go of it when the character has."""
+        body, player, thing = self._body, self._world.player, self._world._director.pool.by_uid.get(self.held)
+        if self.pole >= 0 and body.action not in _ON_POLE:
+            self.pole, self.ignored = -1, self.pole
+        if thing is None or not thing.alive:
+            self.held, body.load = -1, Load.NONE
+            return
+        position, up, facing = player.position, player.up, player.facing
+        hands = _along(position, up, 60 if body.load or happened & Happened.THREW else 0)
+        wall = self._world.terrain.ray_cast(_along(position, up, 60), facing, 110)
+        thing.position = _along(hands, facing, max(0, wall.distance - 40) if wall else 70)
+        thing._take_frame(up, self._world._engine.to_world(0.0, 0.0, 1.0))
+        thing.rotation, thing.speed, thing.vertical_speed = (0, player.yaw, 0), 0, 0
+        if not body.load:
+            thrown = happened & Happened.THREW
+            self.held, thing._ints[slots.HELD], thing._ints[slots.MOVE_FLAGS] = (
+                -1,
+                Held.THROWN if thrown else Held.DROPPED,
+                0,
+            )
+            self._tell(
+                thing, events.Threw(thing.name) if thrown else events.Dropped(thing.name), "on_throw" if thrown else ""
+            )
+
+    def _blow(self, thing: Object, marks: int, touches: bool) -> Blow:
+        body = self._body
+        x, y, z = self._world._engine.to_local(thing.position)
+        bearing = abs((math.degrees(math.atan2(x - body.x, z - body.z)) - self._world.player.yaw + 180) % 360 - 180)
+        if marks & Mark.STRIKING and bearing <= (90 if marks & Mark.SWEEPING else 60):
+            return Blow.PUNCH if marks & Mark.PUNCHING else Blow.KICK
+        if not touches:
+            return Blow.NONE
+        if body.action == Action.POUND_IMPACT or (body.action == Action.GROUND_POUND and body.timer >= 16):
+            return Blow.GROUND_POUND
+        if body.action in (Action.SLIDE_KICK, Action.SLIDE_KICK_SLIDE) or (
+            body.action in _RUSHING and abs(body.speed) >= 26
+        ):
+            return Blow.RUSH
+        falls = body.does & Does.FLIES and not body.does & Does.INVULNERABLE and body.vy < 0 and body.y > y
+        return Blow.FROM_ABOVE if falls else Blow.NONE
+
+    def _interact(self, thing: Object, blow: Blow, cylinder: Any) -> None:
+        """`cylinder` is the character's, if they touch."""
+        body, ints = self._body, thing._ints
+        kind = ints[slots.INTERACT_TYPE]
+        if kind & Interact.GRABBABLE:
+            self._grab(thing, blow, cylinder is not None)
+        elif kind & _ENEMIES and blow == Blow.FROM_ABOVE:
+            ints[slots.STATUS] = Status.INTERACTED | Status.WAS_ATTACKED | blow
+            body.vy, body.marks = 80 if ints[_SUBTYPE] & Subtype.TWIRL_BOUNCE else 30, body.marks & ~Mark.JUMPED
+            self._tell(thing, events.Stomped(thing.name), "on_stomp")
+        elif kind & (_ENEMIES | Interact.BREAKABLE) and blow not in (Blow.NONE, Blow.FROM_ABOVE):
+            ints[slots.STATUS], ints[slots.INTANGIBLE] = (
+                Status.INTERACTED | Status.WAS_ATTACKED | blow,
+                8,
+            )  # One hit a blow.
+            self._tell(thing, events.Attacked(thing.name), "on_attack")
+        elif cylinder:
+            self._touch(thing, kind, cylinder)
+
+    def _touch(self, thing: Object, kind: int, cylinder: Any) -> None:
+        world, body, ints = self._world, self._body, thing._ints
+        if kind & _COLLECTED and not ints[slots.STATUS] & Status.INTERACTED:
+            ints[slots.STATUS] = Status.INTERACTED
+            self._tell(thing, events.Collected(thing.name, thing.value), "on_collect")
+            if kind & Interact.STAR_OR_KEY and not ints[_SUBTYPE] & Subtype.NO_EXIT:
+                world._director.warps.succeed(thing._kind.script.source, needed=False)
+        elif kind & _HARMFUL and (not thing._floats[slots.HURTBOX] or overlaps(thing, *cylinder, slots.HURTBOX)):
+            if world.player.hurt(min(max(thing.value, 1), 100), source=thing.position):
+                ints[slots.STATUS] = Status.INTERACTED | Status.HURT_PLAYER
+        elif kind & Interact.POLE and Action.JUMP <= body.action <= Action.DIVE and not body.load:
+            self.pole = thing._uid
+            world._engine.command(Command.START, Action.POLE)
+            body.pole_height = max(0.0, body.y - world._engine.to_local(hitbox(thing)[0])[1])
+        elif kind & (Interact.WARP | Interact.WARP_DOOR):
+            ints[slots.STATUS] = Status.INTERACTED
+            world._director.warps.through(thing)
+
+    def _grab(self, thing: Object, blow: Blow, touches: bool) -> None:
+        body, subtype = self._body, thing._ints[_SUBTYPE]
+        punches = blow == Blow.PUNCH and body.action in (Action.ATTACK, Action.RUNNING_ATTACK) and body.variant == 0
+        dives = touches and body.action in (Action.DIVE, Action.DIVE_SLIDE)
+        if (punches or dives) and not body.load and not subtype & Subtype.NOT_GRABBABLE:
+            self.held, body.load = thing._uid, Load.HEAVY if subtype & Subtype.GRABS_MARIO else Load.LIGHT
+            thing._ints[slots.HELD] = Held.HELD
+            self._world._engine.command(Command.START, Action.FALL if body.does & Does.FLIES else Action.PICK_UP)
+            self._tell(thing, events.PickedUp(thing.name), "")
+
+    def _follow_pole(self) -> None:
+        body, thing = self._body, self._world._director.pool.by_uid.get(self.pole)
+        if body.action in _ON_POLE:
+            base, _, _, height = hitbox(thing) if thing else (self._world.player.position, 0, 0, 0.0)
+            body.pole_x, body.pole_bottom, body.pole_z = self._world._engine.to_local(base)
+            body.pole_top = body.pole_bottom + height
+
+    def _tell(self, thing: Object, event: events.Event, hook: str) -> None:
+        self._world._events.append(event)
+        if method := getattr(type(thing), hook, None):
+            try:
+                method(thing, self._world)
+            except Exception as error:
+                raise blame_native(error, method, thing._kind.script.source) from error
+            thing._ints[slots.STATUS] = 0
+
+
+def _along(start: Vec, way: Vec, distance: float) -> Vec:
+    return start[0] + way[0] * distance, start[1] + way[1] * distance, start[2] + way[2] * distance
