@@ -13,6 +13,7 @@ import quarterstep as qs
 from quarterstep import gravity
 from quarterstep.collision.surface_types import TYPES, Grip, Trait
 from quarterstep.render.picture import take_picture
+from quarterstep.script.tables import MACROS
 from quarterstep.world.view import View
 
 DOCS = Path(__file__).parent
@@ -37,9 +38,20 @@ def tuning_table():
     return " · ".join(values) + "\n"
 
 
+def command_tables():
+    tables = []
+    for language, title in (("level", "Level scripts"), ("geo", "Geo layouts"), ("behavior", "Behaviour scripts")):
+        lines = [f"### {title}", "", "| Opcode | Macros |", "|---|---|"]
+        for opcode, macros in itertools.groupby(MACROS[language].values(), lambda macro: macro.opcode):
+            calls = (f"`{macro.name}({', '.join(operand.name for operand in macro.operands)})`" for macro in macros)
+            lines.append(f"| 0x{opcode:02X} | {', '.join(calls)} |")
+        tables.append("\n".join(lines) + "\n")
+    return "\n".join(tables)
+
+
 def pages():
     """Each page that has a generated part, with the text that it should have."""
-    for name, make in (("surfaces.md", surface_table), ("character.md", tuning_table)):
+    for name, make in (("surfaces.md", surface_table), ("character.md", tuning_table), ("scripts.md", command_tables)):
         yield DOCS / name, GENERATED.sub(make(), (DOCS / name).read_text(encoding="utf-8"))
 
 
@@ -105,10 +117,20 @@ def front_page():
     return picture
 
 
+def objects_picture():
+    """The objects example, from above and to one side, in the middle of a jump."""
+    world = qs.World(qs.load(DOCS.parent / "examples" / "objects.py"))
+    for tick in range(20):
+        world.step(qs.Input(stick=(0, 1), jump=tick >= 13))
+    shot = View(world).now._replace(eye=np.array([-380.0, 560, -900]), focus=np.array([20.0, 190, 250]))
+    return take_picture(world, shot, (1000, 560))
+
+
 if __name__ == "__main__":
     for path, text in pages():
         path.write_text(text, encoding="utf-8")
     if "--pictures" in sys.argv:
         front_page().save(DOCS / "images" / "front.png", optimize=True)
+        objects_picture().save(DOCS / "images" / "objects.png", optimize=True)
         for name, (field, lines) in FIELDS.items():
             field_picture(field, lines).quantize(64).save(DOCS / "images" / f"{name}.png", optimize=True)

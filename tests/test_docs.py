@@ -43,7 +43,52 @@ def test_the_two_planets_are_short_and_can_be_jumped_between():
         assert isinstance(world.player.gravity.source, shape)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.fixture
+def objects():
+    return qs.World(qs.load(ROOT / "examples" / "objects.py"))
+
+
+def events_of(world, held, ticks):
+    return [event for _ in range(ticks) for event in world.step(held)]
+
+
+def test_the_example_beetle_is_stomped_and_leaves_a_coin(objects):
+    x, y, z = objects.object("Beetle").position
+    objects.player.place((x, y + 250, z))
+    events = events_of(objects, qs.Input(), 40)
+    assert qs.events.Stomped("Beetle") in events
+    assert qs.events.Collected("Coin", 1) in events
+
+
+def test_the_example_crate_is_carried_and_thrown(objects):
+    x, y, z = objects.object("Crate").position
+    objects.player.place((x, y, z - 110))
+    for event in (qs.events.PickedUp("Crate"), qs.events.Threw("Crate")):
+        assert event in events_of(objects, qs.Input(attack=True), 1) + events_of(objects, qs.Input(), 30)
+    assert objects.object("Crate").position[2] > z + 300
+
+
+def test_the_example_pole_is_climbed(objects):
+    x, y, z = objects.object("Pole").position
+    objects.player.place((x, y, z - 150))
+    until(objects, qs.Input(stick=(0, 1), jump=True), "pole")
+    until(objects, FORWARD, lambda player: player.position[1] > 490)
+
+
+def test_the_example_ferry_carries(objects):
+    objects.player.place(start := objects.object("Ferry").position)
+    hold(objects, qs.Input(), 80)
+    assert objects.player.position[2] > start[2] + 450
+
+
+def test_the_example_rings_lead_to_the_moon_and_back(objects):
+    for ring, area in (((-300, 0, 2300), 2), ((0, 800, 0), 1)):
+        objects.player.place(ring)
+        assert qs.events.Warped("objects", area) in events_of(objects, qs.Input(), 60)
+        assert (objects.area, objects.player.action) == (area, "idle")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/objects.md", "docs/scripts.md"])
 def test_the_code_of_a_page_runs(played, page):
     scope = {}
     for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
@@ -67,7 +112,8 @@ def test_every_action_and_event_is_documented():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     for name, anchor in links:
-        assert (page.parent / name).exists(), name
+        target = page.parent / name if name else page
+        assert target.exists(), name
         if anchor:
-            headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(",", "").replace(" ", "-") for heading in headings], anchor
