@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import sys
 
 import numpy as np
@@ -39,6 +40,37 @@ def test_run_plays_a_replay_and_refuses_one_of_another_level(tmp_path):
     assert "saved in the level 'two planets'" in command("run", "demo", "--inputs", tmp_path / "run.json").stderr
 
 
+def test_play_refuses_a_replay_by_name_before_it_looks_for_a_display(tmp_path):
+    path = tmp_path / "run.json"
+    qs.Replay(qs.World(qs.Level("elsewhere")).snapshot()).save(path)
+    done = command("play", "demo", "--replay", path)
+    assert (done.returncode, "run.json: this was saved in the level 'elsewhere'" in done.stderr) == (2, True)
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 99}))
+    with pytest.raises(qs.QuarterstepError, match=r"run\.json: this has format version 99"):
+        qs.play(qs.load("demo"), replay=path)
+
+
+TWO_AREAS = """
+import quarterstep as qs
+level = qs.Level()
+for index in (1, 2):
+    level.area(index).add(qs.Mesh.box((4000, 100, 4000), (0, -50, 0)))
+    level.area(index).set_start((100 * index, 0, 0))
+level.every_tick(lambda world: world.player.place((world.area, 0, world.act)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [([], [100, 1, 1]), (["--area", 2, "--act", 3], [200, 2, 3]), (["--area", 2, "--start=700,0,0"], [700, 2, 1])],
+)
+def test_area_and_act(tmp_path, options, expected):
+    (tmp_path / "level.py").write_text(TWO_AREAS)
+    (tmp_path / "inputs.csv").write_text("stick_x,stick_y,a,b,z\n0,0,0,0,0\n")
+    start, after = table(command("run", "level.py", "--inputs", "inputs.csv", *options, cwd=tmp_path))
+    assert [float(start["pos_x"]), float(after["pos_x"]), float(after["pos_z"])] == pytest.approx(expected)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -52,6 +84,8 @@ def test_run_plays_a_replay_and_refuses_one_of_another_level(tmp_path):
         (["play", "--gravity", "surface"], "no gravity but down"),
         (["play", "--rules", "galaxy"], "galaxy"),
         (["shot", "-o", "picture.txt"], "not the name of a picture"),
+        (["play", "--area", "5"], "area 5, which"),
+        (["shot", "--act", "7"], "act must be"),
         (["shot", "--size", "0x9"], "--size"),
         (["run", "demo", "--inputs", "broken.py"], "no column named"),
         (["run", "broken.py", "--inputs", "inputs.csv"], "broken.py:2: radius must be above zero"),

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 from models import data_uri, png, textured_model, write_model
-from quarterstep.render.figure import placements
 from support import ceiling, floor, level_of, wall, world_of
 
 import quarterstep as qs
 from quarterstep.character.catalog import Action
 from quarterstep.numeric.matrices import normalized
+from quarterstep.render.cast import sight_of
 from quarterstep.render.picture import take_picture
-from quarterstep.render.poses import posture_of
+from quarterstep.scene.traversal import traverse
 from quarterstep.world.view import View
 
 
@@ -97,7 +97,10 @@ def test_a_moving_object_is_drawn_where_it_collides(opengl):
 
 
 def test_every_action_has_a_finite_posture():
-    body = world_of(floor())._body
+    world = world_of(floor())
+    body, sight = world._body, sight_of(world, View(world).now, (64, 64), 0.5)
     for body.action in Action:
         for body.timer in (0, 7, 500):
-            assert np.isfinite([matrix for _, matrix in placements(posture_of(body, -0.5))]).all()
+            (drawn,) = traverse(world._director.area.graph, sight)
+            parts = [draw.matrix for draw in drawn.draws if isinstance(draw.what, qs.Mesh)]
+            assert (len(parts), np.isfinite(parts).all()) == (5, True)

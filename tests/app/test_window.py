@@ -44,9 +44,9 @@ class Desk:
 def play(display, tmp_path):
     """Opens a level, lets a function work the desk, presses Escape, and gives the states that were recorded."""
 
-    def play(level, work):
+    def play(level, work, *options):
         call = [sys.executable, "-m", "quarterstep", "play", str(level), "--record", str(tmp_path / "run.json")]
-        with subprocess.Popen(call, env=display) as process:
+        with subprocess.Popen([*call, *options], env=display) as process:
             try:
                 desk = Desk(display, process)
                 work(desk)
@@ -91,6 +91,22 @@ def test_keys_mouse_help_and_resizing(play):
     assert positions[-1][2] > positions[0][2] + 300
     assert max(y for _, y, _ in positions) > 150
     assert headings[-1] == pytest.approx(310, abs=1)
+
+
+def test_a_replay_is_played_back_and_hands_over(play, tmp_path):
+    world = qs.World(qs.load("demo"))
+    qs.Replay(world.snapshot(), [qs.Input(jump=True)] * 20).save(tmp_path / "jump.json")
+
+    def work(desk):
+        assert desk.send("getwindowname", desk.window).strip() == f"Quarterstep: {world.level_name}"
+        desk.send("sleep", 2, "keydown", "w", "sleep", 1, "keyup", "w")
+
+    actions = [action for action, _, _ in play("demo", work, "--replay", tmp_path / "jump.json")]
+    assert (actions[0], "walk" in actions[20:]) == ("jump", True)
+
+
+def test_holding_backspace_rewinds_to_the_beginning(play):
+    assert play("demo", lambda desk: desk.send("keydown", "BackSpace", "sleep", 6)) == []
 
 
 def test_a_real_level_plays(play):

@@ -22,7 +22,24 @@ _DEATHS = {
     "drowned": "Out of breath",
     "crushed": "Crushed",
 }
-_UNREMARKABLE = (events.Footstep, events.Jumped, events.Landed, events.Splashed, events.Hurt, events.Respawned)
+_SURFACE_CUES = (
+    events.CameraModeChanged,
+    events.InstantWarp,
+    events.LookUpSpot,
+    events.MusicCue,
+    events.PaintingEntered,
+    events.PaintingRippled,
+    events.TimerStarted,
+    events.TimerStopped,
+    events.WarpFloor,
+)
+
+
+def notice_of(event: events.Event) -> str | None:
+    """Tell of a death, and of what a surface asks for, since nothing else would show it."""
+    if isinstance(event, events.Died):
+        return _DEATHS[event.cause]
+    return repr(event).removesuffix("()") if isinstance(event, _SURFACE_CUES) else None
 
 
 class Hud:
@@ -35,20 +52,16 @@ class Hud:
     def toggle_help(self) -> None:
         self._shows_help, self._help_ticks = not self._shows_help, -1
 
-    def announce(self, text: str) -> None:
-        self._notice, self._notice_ticks = text, _NOTICE_TICKS
+    def announce(self, text: str, ticks: int = _NOTICE_TICKS) -> None:
+        self._notice, self._notice_ticks = text, ticks
 
     def tick(self, happened: list[events.Event]) -> None:
-        """Tell of a death, and of what a surface asks for, since nothing else would show it."""
         self._notice_ticks = max(0, self._notice_ticks - 1)
         if self._help_ticks > 0 and self._world.player.speed:
             self._help_ticks -= 1
             self._shows_help = self._help_ticks > 0
-        for event in happened:
-            if isinstance(event, events.Died):
-                self.announce(_DEATHS[event.cause])
-            elif not isinstance(event, _UNREMARKABLE):
-                self.announce(repr(event).removesuffix("()"))
+        for notice in filter(None, map(notice_of, happened)):
+            self.announce(notice)
 
     def draw(self, size: tuple[int, int]) -> None:
         world, letter = self._world, max(9, round(min(size[0] / 68, size[1] / 42)))

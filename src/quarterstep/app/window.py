@@ -45,6 +45,9 @@ class Window:
         except Exception as error:  # The OpenGL binding raises plain `Exception`.
             pygame.display.quit()
             raise no_opengl(error) from None
+        self.name(title)
+
+    def name(self, title: str) -> None:
         pygame.display.set_caption(title)
 
     def _open(self, size: tuple[int, int], *, samples: int) -> None:

@@ -11,6 +11,8 @@ import typer
 import quarterstep
 from quarterstep.cli.options import (
     INPUTS_HELP,
+    ActOption,
+    AreaOption,
     BoundsOption,
     GravityOption,
     HeadingOption,
@@ -61,13 +63,19 @@ def play(
     gravity: GravityOption = None,
     start: StartOption = None,
     yaw: YawOption = None,
+    area: AreaOption = None,
+    act: ActOption = 1,
     roll_camera: Annotated[bool, typer.Option(help="Whether the camera rolls with gravity.")] = True,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run as a replay.")] = None,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Play a replay back, then take over.")] = None,
 ) -> None:
-    """Play a level in a window."""
+    """Play a level in a window.
+
+    Hold Backspace, or the gamepad's Y, to rewind up to two minutes. H shows the other controls.
+    """
     with blaming(level):
-        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
-        quarterstep.play(world, roll_camera=roll_camera, record=record)
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
+        quarterstep.play(world, roll_camera=roll_camera, record=record, replay=replay)
 
 
 @app.command()
@@ -81,10 +89,12 @@ def run(
     gravity: GravityOption = None,
     start: StartOption = None,
     yaw: YawOption = None,
+    area: AreaOption = None,
+    act: ActOption = 1,
 ) -> None:
     """Step without a window, and print a CSV trace."""
     with blaming(level):
-        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
         sys.stdout.writelines(f"{row}\n" for row in trace(world, cue_inputs(world, inputs, camera_heading)))
         sys.stdout.flush()
 
@@ -105,6 +115,8 @@ def shot(
     gravity: GravityOption = None,
     start: StartOption = None,
     yaw: YawOption = None,
+    area: AreaOption = None,
+    act: ActOption = 1,
 ) -> None:
     """Draw a picture without a window."""
     from quarterstep.render.picture import LARGEST_SIDE, picture_format, save_picture, take_picture, whole_level
@@ -117,14 +129,13 @@ def shot(
     pixels = int(sides[1]), int(sides[2])
     picture_format(output)
     with blaming(level):
-        world = open_world(level, rules, bounds, scale, gravity, start, yaw)
+        world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
         ticks = [] if inputs is None else cue_inputs(world, inputs, camera_heading)
         if camera_heading is not None:
             world.camera.heading = camera_heading
         view = View(world)
         for held in ticks:
-            world.step(held)
-            view.update()
+            view.update(world.step(held))
     picture = take_picture(world, whole_level(world, view.now, pixels) if overview else view.between(1), pixels)
     save_picture(picture, output)
     print(f"Wrote {output}", file=sys.stderr)
@@ -138,8 +149,7 @@ def _tour() -> None:
     world = open_world("demo")
     inputs, view, actions = cue_inputs(world, DEMO_FOLDER / "tour.csv", None), View(world), []
     for held in inputs:
-        world.step(held)
-        view.update()
+        view.update(world.step(held))
         actions.append(world.player.action)
     print(f"{len(actions)} ticks: {', '.join(action for action, _ in itertools.groupby(actions))}")
     names = (Path(f"quarterstep{f'-{number}' * bool(number)}.png") for number in itertools.count())

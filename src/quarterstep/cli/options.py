@@ -14,7 +14,7 @@ from quarterstep.files import read_text
 from quarterstep.formats.inputs_csv import read_inputs
 from quarterstep.level.loading import blame, load
 from quarterstep.world.inputs import Input
-from quarterstep.world.replay import Replay
+from quarterstep.world.replay import cue_replay
 from quarterstep.world.world import World
 
 
@@ -39,6 +39,8 @@ ScaleOption = Annotated[
 GravityOption = Annotated[Gravity | None, typer.Option(help="With 'surface', the level pulls toward its own surface.")]
 StartOption = Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Where the feet start, in engine units.")]
 YawOption = Annotated[float | None, typer.Option(metavar="DEG", help="The facing at the start: 0 is +z and 90 is +x.")]
+AreaOption = Annotated[int | None, typer.Option(metavar="N", help="The area to start in; by default the level's own.")]
+ActOption = Annotated[int, typer.Option(metavar="N", help="The act, from 1 to 6, which chooses the objects.")]
 HeadingOption = Annotated[
     float | None, typer.Option(metavar="DEG", help="Fix the camera in the character's frame; 0 looks along +z.")
 ]
@@ -53,6 +55,8 @@ def open_world(
     gravity: Gravity | None = None,
     start: str | None = None,
     yaw: float | None = None,
+    area: int | None = None,
+    act: int = 1,
 ) -> World:
     position = None if start is None else _point(start)
     level = load(path, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
@@ -61,8 +65,9 @@ def open_world(
     if len(level.warnings) > 20:
         print(f"warning: and {len(level.warnings) - 20} more", file=sys.stderr)
     if position is not None or yaw is not None:
-        level.set_start(position or World(level).player.position, yaw=yaw or 0)
-    return World(level)
+        usual = World(level, area=area, act=act).player.position
+        (level if area is None else level.area(area)).set_start(position or usual, yaw=yaw or 0)
+    return World(level, area=area, act=act)
 
 
 def _point(text: str) -> tuple[float, float, float]:
@@ -78,9 +83,7 @@ def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:
     """Read a replay or a table of inputs, and set the world up to play it."""
     world.camera.follow = True
     if read_text(path).lstrip().startswith("{"):
-        replay = Replay.load(path)
-        world.restore(replay.start)
-        inputs = replay.inputs
+        inputs = cue_replay(world, path)
     else:
         inputs = [Input._of((*row, 0)) for row in read_inputs(path)]
     if heading is not None:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
-from quarterstep.errors import QuarterstepError, instance, integer
+from quarterstep.errors import QuarterstepError, Source, instance, integer
 from quarterstep.files import PathLike
 from quarterstep.world.inputs import Input
 from quarterstep.world.snapshot import Snapshot, load_document, save_document
+from quarterstep.world.world import World
 
 MAX_TICKS = 50_000_000  # Nineteen days.
 
@@ -42,3 +43,13 @@ class Replay:
             raw = Input.raw(x, y, buttons)._raw
             replay.inputs += [Input._of((*raw[:3], integer("a turn", turn, -0x8000, 0x7FFF)))] * ticks
         return replay
+
+
+def cue_replay(world: World, path: PathLike) -> list[Input]:
+    """Take a world to the start of a saved replay, and give its inputs."""
+    replay = Replay.load(path)
+    try:
+        world.restore(replay.start)
+    except QuarterstepError as error:
+        raise QuarterstepError(error.message, where=error.where or Source(str(path)), hint=error.hint) from None
+    return replay.inputs

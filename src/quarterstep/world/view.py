@@ -4,16 +4,18 @@ This only reads the world, so a run is the same with or without it.
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from quarterstep.character.catalog import Action, Does
-from quarterstep.collision.surface_types import TYPE_IDS
+from quarterstep.collision.surface_types import TYPE_IDS, TYPES
 from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import read_affine
+from quarterstep.world.events import Event, Warped
 from quarterstep.world.world import World
 
 BODY_TURN, CAMERA_TURN = 12, 6  # The most degrees in one tick by which each follows up.
@@ -58,7 +60,7 @@ def _ease(start: Array, end: Array, most: float, share: float = 0.25) -> Array:
 
 
 class View:
-    """Call `update` after each tick, and draw `between(share)`.
+    """Call `update` with each tick's events, and draw `between(share)`.
 
     With `rolls` off the camera keeps the world's up and its own `orbit`, and `stick_turn` keeps the stick true to
     the screen.
@@ -77,15 +79,19 @@ class View:
         self._frame = self._camera_frame = self._true_frame()
         self._yaw, self._lag, self._lift = self._world.player.yaw, 0.0, 0.0
         self._distance = _DISTANCES[self._world.camera.mode] * self.zoom
-        self._centre = self._true_centre()
+        self._centre, self._place = self._true_centre(), self._true_place()
+        self._warp_is_due = self._over_instant_warp()
         for _ in range(12):
             self._before = self.now = self._shoot(self._centre)
 
-    def update(self) -> None:
+    def update(self, happened: Iterable[Event] = ()) -> None:
+        """Follow the world through one tick; or cut, if the character has warped."""
         centre, frame, player = self._true_centre(), self._true_frame(), self._world.player
-        if not np.linalg.norm(centre - self._centre) < _JUMP_CUT:
+        warped = self._warp_is_due or any(isinstance(event, Warped) for event in happened)
+        if warped or self._place != self._true_place() or not np.linalg.norm(centre - self._centre) < _JUMP_CUT:
             self.cut()
             return
+        self._warp_is_due = self._over_instant_warp()
         self._frame = _ease(self._frame, frame, BODY_TURN)
         self._camera_frame = _ease(self._camera_frame, frame, CAMERA_TURN)
         self._yaw += ((player.yaw - self._yaw + 180) % 360 - 180) * 0.6
@@ -120,6 +126,15 @@ class View:
         facing = float(ahead @ frame[:, 1])
         way = wish - ahead * (wish @ frame[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
         return math.degrees(math.atan2(way @ frame[:, 0], way @ frame[:, 2])) + angle - self._world.camera.heading
+
+    def _over_instant_warp(self) -> bool:
+        """Whether the next tick will begin with an instant warp."""
+        warps = self._world._director.area.instant_warps
+        info = TYPES.get(self._world._floor_type() & 0xFFFF) if warps else None
+        return bool(info and info.cue and info.cue[0] == "instant_warp" and info.cue[1] in warps)
+
+    def _true_place(self) -> tuple[str, int]:
+        return self._world.level_name, self._world.area
 
     def _true_frame(self) -> Array:
         return read_affine(self._world._body.frame)[:3, :3]
