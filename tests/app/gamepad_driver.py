@@ -26,6 +26,7 @@ def play(name, ticks):
         "speed": player.speed,
         "heading": game.world.camera.heading,
         "z": player.position[2],
+        "tick": game.world.tick,
     }
 
 
@@ -45,6 +46,8 @@ for round in ("first", "second"):
     sdl.SDL_JoystickSetVirtualButton(pad, pygame.CONTROLLER_BUTTON_A, 1)
     sdl.SDL_JoystickSetVirtualAxis(pad, pygame.CONTROLLER_AXIS_RIGHTX, 32767 * (round == "second"))
     play(f"{round} jump", 3)
+    sdl.SDL_JoystickSetVirtualButton(pad, pygame.CONTROLLER_BUTTON_Y, 1)
+    play(f"{round} rewind", 2)
     sdl.SDL_JoystickDetachVirtual(device)
     play(f"{round} pulled out", 70)
 game.close()

@@ -49,6 +49,14 @@ def test_rewinding_reaches_two_minutes():
     assert world.tick == 10
 
 
+def test_a_crowded_world_rewinds_less_far(monkeypatch):
+    world = busy_world()
+    monkeypatch.setattr("quarterstep.app.timeline._MOST_OBJECTS_KEPT", 8 * len(world.objects))
+    timeline = Timeline(world)
+    advance(timeline, [REST] * 20)
+    assert sum(timeline.rewind() for _ in range(20)) == 8
+
+
 def test_a_recording_drops_what_was_rewound(tmp_path):
     world = busy_world()
     timeline = Timeline(world, records=True)

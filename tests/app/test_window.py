@@ -124,5 +124,6 @@ def test_a_hot_plugged_gamepad(display):
     for round in ("first", "second"):
         actions = [log[f"{round} {stage}"]["action"] for stage in ("dead zone", "run", "trigger", "jump", "pulled out")]
         assert actions == ["idle", "walk", "crouch_slide", "long_jump", "idle"]
+        assert log[f"{round} rewind"]["tick"] == log[f"{round} jump"]["tick"] - 2
     assert log["first pulled out"]["z"] > log["before"]["z"] + 1000
     assert log["second jump"]["heading"] == pytest.approx(360 - 3 * 4.5, abs=0.1)

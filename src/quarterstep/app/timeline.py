@@ -10,6 +10,7 @@ from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.world import World
 
 REWIND_TICKS = 2 * 60 * 30
+_MOST_OBJECTS_KEPT = 240 * REWIND_TICKS  # About 700 MB. A more crowded world rewinds less far.
 
 
 class Timeline:
@@ -35,6 +36,8 @@ class Timeline:
         else:
             self._handed_over = True
         self._past.append(self._world.snapshot())
+        while len(self._past) * len(self._world._director.pool.by_uid) > _MOST_OBJECTS_KEPT:
+            self._past.popleft()
         self._ticks += 1
         if self.recording:
             self.recording.inputs.append(held)
