@@ -1,5 +1,6 @@
 """Every row of the collision vectors, bit for bit, compiled; and a sample of them interpreted."""
 
+import dataclasses
 import functools
 
 import numpy as np
@@ -14,13 +15,12 @@ from quarterstep.character.steps.classic import classic_hang_to, remember
 from quarterstep.character.steps.results import Air
 from quarterstep.character.steps.shared import air_step, ground_step, start_frame, stationary_step, water_step
 from quarterstep.collision.classic.grid import CELL_SHIFT
-from quarterstep.collision.geometry import Pose
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
 from quarterstep.formats.collision_source import read_collision
-from quarterstep.level.content import Piece
 from quarterstep.numeric.kernels import Entry, kernel
 from quarterstep.numeric.records import address_of
+from quarterstep.objects import slots
 
 LEVELS = ["terrain", "rooms", "edge_cases", "dynamic"]
 KINDS = ["floor", "ceil", "wall"]
@@ -33,18 +33,21 @@ each_level = pytest.mark.parametrize("name", LEVELS)
 def world_named(name):
     folder = VECTORS / "collision" / name
     level = qs.load(folder / "collision.inc.c", bounds=8192)
-    for row in rows(folder / "objects.csv") if name == "dynamic" else ():
+    objects = rows(folder / "objects.csv") if name == "dynamic" else ()
+    for row in objects:
         model = qs.load(folder / "models" / row["model"] / "collision.inc.c")._content.pieces[0]
-        pose = Pose(  # Not through `Object`, which refuses the zero and negative scales that the vectors have.
-            tuple(float(row[axis]) for axis in "xyz"),
-            tuple(int(row[angle]) * 360 / 65536 for angle in ("pitch", "yaw", "roll")),
-            tuple(float(row[f"scale_{axis}"]) for axis in "xyz"),
-        )
-        level._edit().pieces.append(
-            Piece(model.mesh, model.types, model.forces, model.flows, name=row["object"], pose=pose)
-        )
+        position = tuple(float(row[axis]) for axis in "xyz")
+        level._edit().pieces.append(dataclasses.replace(model, name=row["object"], position=position))
     level.set_start((0, 0, 0))
-    return qs.World(level)
+    world = qs.World(level)
+    for row in objects:  # Not through `Object`, which refuses the zero and negative scales that the vectors have.
+        thing = world.object(row["object"])
+        for axis, angle in enumerate(("pitch", "yaw", "roll")):
+            thing._ints[slots.FACE_ANGLES + axis] = int(row[angle])
+            thing._floats[slots.SCALE + axis] = float(row[f"scale_{'xyz'[axis]}"])
+    for _ in range(2):  # The second leaves them at rest.
+        world._director.solids.follow(world._director.pool, world._director.linked)
+    return world
 
 
 def floats(row, *names):

@@ -103,8 +103,8 @@ def test_weights(name):
         if first["move"]:
             move_host(world, json.loads(first["move"]))
         blend = np.array(world.gravity.at([float(row[f"p{axis}"]) for axis in "xyz"], types=field.types).direction)
-        weight = 1 / math.tan(math.atan2(blend @ across / np.linalg.norm(across), blend @ direction))
-        assert math.atan(weight) == pytest.approx(math.atan(float(row["weight"])), rel=0.001), row
+        angle = math.atan2(blend @ direction, blend @ across / np.linalg.norm(across))
+        assert angle == pytest.approx(math.atan(float(row["weight"])), rel=0.001), row
 
 
 @pytest.mark.parametrize(

@@ -115,10 +115,14 @@ def test_files_of_format_1_still_open(rules):
         (lambda data: data["player"].update(action="recover", variant=99), "variant"),
         (lambda data: data["player"].update(action="custom", custom_action="fly"), "action 'fly'"),
         (lambda data: data["player"].update(platform=7), "damaged"),
-        (lambda data: data["player"]["pull"].update(planetoid=0), "damaged"),
+        (lambda data: data["player"]["pull"].update(planetoid=1), "damaged"),
         (lambda data: data["player"].update(yaw=1e99), "yaw"),
-        (lambda data: data["objects"][0][1].update(scale=[0, 1, 1]), "scale"),
-        (lambda data: data.update(objects=[]), "damaged"),
+        (lambda data: data["solids"][0][1].update(scale=[1, 1]), "scale"),
+        (lambda data: data["pool"].update(objects=[]), "damaged"),
+        (lambda data: data["pool"]["objects"][0].update(behavior="Ghost"), "behaviour 'Ghost'"),
+        (lambda data: data["pool"]["objects"][0].update(stack=[["level", 0]]), "behaviour 'level'"),
+        (lambda data: data["script"].update(place=["nowhere", 0]), "damaged"),
+        (lambda data: data["flow"].update(area=5), "damaged"),
     ],
 )
 def test_a_bad_snapshot_is_refused_and_changes_nothing(change, message, tmp_path):

@@ -16,14 +16,14 @@ from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_K
 _LANGUAGES = {"LevelScript": "level", "GeoLayout": "geo", "BehaviorScript": "behavior"}
 _KEPT = {name for table in MACROS.values() for name in table} | COLLISION_MACROS | {"NULL"}
 _PRELUDE = "".join(f"#define BPARAM{n}(v) (((v) & 0xFF) << {32 - 8 * n})\n" for n in (1, 2, 3, 4))
-_PRELUDE += "#define OBJECT_FIELDS_INDEX_DIRECTLY\n"
+_PRELUDE += "#define OBJECT_FIELDS_INDEX_DIRECTLY\n#define NON_MATCHING 1\n#define AVOID_UB 1\n"
 
 
 def read_scripts(paths: Iterable[Path]) -> tuple[dict[str, Any], list[Script]]:
     """What files define for each other, by name; and all their scripts, static ones too.
 
-    Each file is a translation unit. Besides scripts they give collision arrays, room lists, animations and their tables,
-    and droplet settings. A static name is also offered, if no file has one of that name for all.
+    Each file is a translation unit. Besides scripts they give collision arrays, room lists, animations and their
+    tables, and droplet settings. A static name is also offered, if no file has one of that name for all.
     """
     shared: dict[str, Any] = {}
     scripts: list[Script] = []

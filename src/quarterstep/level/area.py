@@ -213,7 +213,7 @@ class Area:
             if name is not None and name not in other._entrances:
                 message = f"this leads to the entrance {name!r}, which {other.name!r} does not have"
                 raise QuarterstepError(message, where=where, hint=suggest(name, other._entrances))
-            area, node = other._entrances.get(name, (0, AT_THE_START))
+            area, node = (0, AT_THE_START) if name is None else other._entrances[name]
             return make(macro, id, None if other is self._level else other.name, area, node, 0, source=where)
 
         self._edit().commands += [functools.partial(command, id) for id in ids]

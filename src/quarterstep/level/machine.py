@@ -12,9 +12,8 @@ STACK_SLOTS = 32
 RUNNING, PAUSED, PAUSED_FOR_EXIT = 1, 0, -1
 ACT, AREA = 2, 4  # Variables.
 
-Entry = tuple[
-    str, int, int
-]  # A command that defined something: its routine, its number there, and the act at the time.
+# A command that defined something: its routine, its number there, and the act at the time.
+Entry = tuple[str, int, int]
 
 _TESTS = (
     operator.and_,

@@ -84,9 +84,8 @@ class Behavior(Object, metaclass=_Closed):
                     cls._fields[name] = member.default
         for index, (name, default) in enumerate(cls._fields.items()):
             given = getattr(cls, name)
-            own = _Declared(
-                default if isinstance(given, _Declared) else given
-            )  # A subclass may just give a new default.
+            # A subclass may just give a new default.
+            own = _Declared(default if isinstance(given, _Declared) else given)
             own.index, own.name, cls._fields[name] = index, name, own.default
             setattr(cls, name, own)
         script = cls.script if isinstance(cls.script, tuple | list) else (cls.script,)
@@ -149,7 +148,6 @@ def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
     known = getattr(behavior, "_fields", {})
     for name in values:
         if name not in known:
-            raise QuarterstepError(
-                f"{behavior._script().name if known else 'it'} has no field {name}", hint=suggest(name, known)
-            )
+            owner = getattr(behavior, "__name__", behavior)
+            raise QuarterstepError(f"{owner} has no field {name}", hint=suggest(name, known))
     return {name: plain(name, value) for name, value in values.items()}

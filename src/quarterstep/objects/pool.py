@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import interpreter, slots
+from quarterstep.objects.hitboxes import Cells
 from quarterstep.objects.interpreter import Code, single
 from quarterstep.objects.natives import stay_solid
 from quarterstep.objects.object import Object, _mapped
@@ -29,7 +29,6 @@ _DISTANCE, _BEARING, _DRAWING_DISTANCE = (
     FIELDS[name] for name in ("oDistanceToMario", "oAngleToMario", "oDrawingDistance")
 )
 _RELATIVE = FIELDS["oParentRelativePosX"]
-_CELL = 400
 _ONLY_DRAWN = int(Flag.UPDATE_GFX_POS_AND_ANGLE)
 _LOOKS_FOR_PLAYER = int(Flag.COMPUTE_DIST_TO_MARIO | Flag.COMPUTE_ANGLE_TO_MARIO)
 _WAS, _DRAWN = slice(slots.WAS_DRAWN, slots.WAS_DRAWN + 6), slice(slots.DRAWN, slots.DRAWN + 6)
@@ -54,7 +53,7 @@ class Pool:
         self.player: Vec = (0.0, 0.0, 0.0)  # and its position, as objects see them.
         self.leaving: list[Object] = []
         self._codes: dict[Routine, Code] = {}
-        self._cells: dict[tuple[int, ...], list[Object]] | None = None
+        self._cells: Cells | None = None
 
     def __iter__(self) -> Iterator[Object]:
         """In update order."""
@@ -142,21 +141,8 @@ class Pool:
         return thing._ints[slots.ROOM] in (-1, self.room) or self.room == 0
 
     def touching(self, thing: Object) -> list[Object]:
-        """Objects are binned into cells once a tick, so this costs the same however many there are."""
-        if self._cells is None:
-            self._cells = defaultdict(list)
-            for other in self:
-                if other._ints[slots.INTANGIBLE] == 0:
-                    for cell in _cells_of(other):
-                        self._cells[cell].append(other)
-        near = {other._uid: other for cell in (*_cells_of(thing), ()) for other in self._cells.get(cell, ())}
-        if _cells_of(thing) == [()]:
-            near = {other._uid: other for others in self._cells.values() for other in others}
-        return [
-            near[uid]
-            for uid in sorted(near)
-            if uid != thing._uid and near[uid].alive and overlaps(near[uid], *hitbox(thing))
-        ]
+        self._cells = self._cells or Cells(self)
+        return self._cells.touching(thing)
 
     def _runs_in_time_stop(self, thing: Object) -> bool:
         ints = thing._ints
@@ -238,30 +224,3 @@ def appear(thing: Object) -> None:
     """Draw a new object where it is, with no glide from the origin."""
     thing._show()
     thing._ints[_WAS] = thing._ints[_DRAWN]
-
-
-def hitbox(thing: Object) -> tuple[Vec, Vec, float, float]:
-    """An object's hitbox as its base, its axis, its radius and its height."""
-    (x, y, z), up, floats = thing.position, thing.up, thing._floats
-    down = floats[slots.HITBOX + 2]
-    return (x - up[0] * down, y - up[1] * down, z - up[2] * down), up, floats[slots.HITBOX], floats[slots.HITBOX + 1]
-
-
-def overlaps(thing: Object, base: Vec, up: Vec, radius: float, height: float, box: int = slots.HITBOX) -> bool:
-    """Whether an object's hitbox, or its hurtbox, meets a cylinder. Both are taken to stand along that one's axis."""
-    own, own_up, _, _ = hitbox(thing)
-    own_radius, half = thing._floats[box], thing._floats[box + 1] / 2
-    x, y, z = (own[axis] + own_up[axis] * half - base[axis] for axis in range(3))
-    rise = x * up[0] + y * up[1] + z * up[2]
-    return -half <= rise <= height + half and x * x + y * y + z * z - rise * rise < (radius + own_radius) ** 2
-
-
-def _cells_of(thing: Object) -> list[tuple[int, ...]]:
-    """The cells that a hitbox reaches. One that is too large for them goes in the cell that all queries read."""
-    floats = thing._floats
-    reach = math.hypot(floats[slots.HITBOX], abs(floats[slots.HITBOX + 1]) + abs(floats[slots.HITBOX + 2]))
-    if not reach < 2 * _CELL or not math.isfinite(sum(thing.position)):
-        return [()]
-    return list(
-        itertools.product(*(range(int((c - reach) // _CELL), int((c + reach) // _CELL) + 1) for c in thing.position))
-    )

@@ -57,7 +57,7 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
 class Program:
     """Linked scripts and the data that they name.
 
-    An unknown name is an error. If `tolerant`, an unknown function or datum is instead None, and is listed in `missing`.
+    An unknown name is an error. If `tolerant`, an unknown function or datum is None, and is listed in `missing`.
     """
 
     def __init__(self, symbols: Mapping[str, Any], *, tolerant: bool = False) -> None:
@@ -114,7 +114,7 @@ class Program:
             value = self._resolve(value, where, needed=True)
         script = value._script() if hasattr(value, "_script") else value
         if not isinstance(script, Script) or script.language not in (language, ""):
-            raise QuarterstepError(f"{str(value):.60} is not a {language} script", where=where)
+            raise QuarterstepError(f"{value!s:.60} is not a {language} script", where=where)
         if (value, language) not in self._linked:
             name, copies = script.name, 1
             while name in self.routines:

@@ -140,7 +140,8 @@ _GEO = f"""
 1F 16 GEO_NOP_1F
 20 4 GEO_CULLING_RADIUS radius:real
 """ + "".join(
-    f"{opcode:X} {size} {name} layer:u8 {operands}\n{opcode:X} {size + 4} {name}_WITH_DL layer:u8 {operands} list:list\n"
+    f"{opcode:X} {size} {name} layer:u8 {operands}\n"
+    f"{opcode:X} {size + 4} {name}_WITH_DL layer:u8 {operands} list:list\n"
     for opcode, size, name, operands in _TRANSFORMS
 )
 

@@ -41,9 +41,8 @@ class Director:
         self.world, self.engine, self.levels = world, world._engine, levels
         self.solids, self.warps = Solids(self.engine), Warps(self)
         self.area, self.area_index, self.room = NOWHERE, -1, 0
-        self.gone: frozenset[tuple[int, int]] = (
-            frozenset()
-        )  # Spawns, by area and number, that stay away until a reload.
+        # Spawns, by area and number, that stay away until a reload.
+        self.gone: frozenset[tuple[int, int]] = frozenset()
         self.screen: dict[str, Any] = {"blackout": False, "gamma": False, "music": None}
         self.game_frame: Callable[[], None] | None = None  # Set for one use on each tick.
         self._first_area: int | None = None
@@ -182,6 +181,7 @@ class Director:
                 self.load_area(index)
                 self.engine.set_start(self.engine.baked.start)
             self.engine.shift(offset)
+            self.world._events.append(events.InstantWarp(slot))
 
     def draw(self) -> int:
         body = self.engine.body

@@ -9,8 +9,8 @@ from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import slots
+from quarterstep.objects.hitboxes import hitbox, overlaps
 from quarterstep.objects.object import Object
-from quarterstep.objects.pool import hitbox, overlaps
 from quarterstep.objects.slots import Held, Status
 from quarterstep.script.linker import blame_native
 from quarterstep.script.names import FIELDS, Interact, Subtype
@@ -43,8 +43,8 @@ class Blow(IntEnum):
 
 
 class Interactions:
-    """`held`, `pole` and `ignored` are the numbers of objects, or -1. The last is a pole or a warp just left, which does
-    nothing until the character is clear of it."""
+    """`held`, `pole` and `ignored` are the numbers of objects, or -1. The last is a pole or a warp just left, which
+    does nothing until the character is clear of it."""
 
     def __init__(self, world: "World") -> None:
         self._world, self._body = world, world._body
@@ -150,7 +150,7 @@ class Interactions:
             self._tell(thing, events.Collected(thing.name, thing.value), "on_collect")
             if kind & Interact.STAR_OR_KEY and not ints[_SUBTYPE] & Subtype.NO_EXIT:
                 world._director.warps.succeed(thing._kind.script.source, needed=False)
-        elif kind & _HARMFUL and (not thing._floats[slots.HURTBOX] or overlaps(thing, *cylinder, slots.HURTBOX)):
+        elif kind & _HARMFUL and (not thing._floats[slots.HURTBOX] or overlaps(thing, *cylinder, box=slots.HURTBOX)):
             if world.player.hurt(min(max(thing.value, 1), 100), source=thing.position):
                 ints[slots.STATUS] = Status.INTERACTED | Status.HURT_PLAYER
         elif kind & Interact.POLE and Action.JUMP <= body.action <= Action.DIVE and not body.load:

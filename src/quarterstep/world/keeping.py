@@ -27,21 +27,22 @@ _DAMAGED = "this snapshot is damaged: it refers to things that the level does no
 def take(world: "World") -> Snapshot:
     engine, director, camera, touch = world._engine, world._director, world.camera, world._interactions
     warps = director.warps
-    flow = Flow(
-        *(
-            director.area_index,
-            director.room,
-            tuple(sorted(director.gone)),
-            tuple(director.screen.items()),
-            engine.start,
-        ),
-        *(warps.pending, warps.checkpoint, warps.fade, touch.held, touch.pole, touch.ignored),
-    )
+    gone, screen = tuple(sorted(director.gone)), tuple(director.screen.items())
+    leads, hands = (warps.pending, warps.checkpoint, warps.fade), (touch.held, touch.pole, touch.ignored)
+    flow = Flow(director.area_index, director.room, gone, screen, engine.start, *leads, *hands)
     return Snapshot(
-        *(director.linked.name, director.linked.digest, engine.body_memory.tobytes()),
+        director.linked.name,
+        director.linked.digest,
+        engine.body_memory.tobytes(),
         world.player.action if engine.body.action == Action.CUSTOM else "",
-        *(director.machine.save(), flow, save_pool(director.pool), director.solids.save(), tuple(engine.gravity._on)),
-        *((bool(camera.follow), camera._mode, camera._swing), world._race, engine.tuning),
+        director.machine.save(),
+        flow,
+        save_pool(director.pool),
+        director.solids.save(),
+        tuple(engine.gravity._on),
+        (bool(camera.follow), camera._mode, camera._swing),
+        world._race,
+        engine.tuning,
     )
 
 

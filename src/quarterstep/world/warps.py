@@ -94,6 +94,7 @@ class Warps:
 
     def follow_floor(self, cue: int) -> None:
         """Start the warp of the painting or the warp floor that the character is over."""
+        value: Any
         kind, value = info.cue if (info := TYPES.get(cue & 0xFFFF)) and info.cue else ("", None)
         if kind == "painting" and (warp := self._director.area.paintings.get(3 * value[0] + value[1])):
             self.ask(warp, _PAINTING_TICKS, WHITE, by_painting=True)

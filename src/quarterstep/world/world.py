@@ -196,7 +196,7 @@ class World:
         return keeping.take(self)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back, or forward, to a snapshot of this level or of one that it leads to. It may come from another world."""
+        """Go to a snapshot of this level, or of one that it leads to. It may come from another world."""
         keeping.put_back(self, instance("what is restored", snapshot, Snapshot))
         self._quiet, self._events = False, []
 
@@ -227,8 +227,8 @@ class World:
         director.warps.count_down()
         # With nothing to run but the character, the script and the objects need not be asked.
         common, area, warps = director.linked.common, director.area, director.warps
-        busy = director.pool.by_uid or director.pool.stop_asked or common.hooks or common.actions or self._body.load
-        busy = busy or area.nodes or area.paintings or area.instant_warps or area.rooms or warps.pending
+        busy = any((director.pool.by_uid, director.pool.stop_asked, common.hooks, common.actions, self._body.load))
+        busy = busy or any((area.nodes, area.paintings, area.instant_warps, area.rooms, warps.pending))
         self._quiet = not busy and warps.fade.elapsed >= warps.fade.ticks and director.machine.only_plays
         return found
 
