@@ -178,7 +178,7 @@ def test_touching_agrees_with_all_pairs():
     kinds = [Coin] * 120 + [Pole] * 5 + [type("Mast", (qs.Behavior,), {"script": op.pole(2000)})]
     things = [world.spawn(kind, [900 * world.random() + shift for shift in (1000, -450, 0)]) for kind in kinds]
     world.step()
-    expected = [[b for b in world.objects if b is not a and overlaps(b, *hitbox(a))] for a in things]
+    expected = [[b for b in things if b is not a and overlaps(b, *hitbox(a))] for a in things]
     assert ([thing.touching() for thing in things], any(expected)) == (expected, True)
 
 

@@ -122,6 +122,8 @@ def test_random_numbers():
 
 def test_real_scripts_parse_link_and_build():
     patterns = "levels/*/script.c levels/*/geo.c levels/scripts.c levels/entry.c actors/*_geo.c data/behavior_data.c"
+    # These four are included with the models, and not with the other layouts.
+    patterns += "".join(f" actors/{name}/geo.inc.c" for name in ("manta", "wiggler_body", "chillychief", "tornado"))
     shared, scripts = read_scripts(path for pattern in patterns.split() for path in sorted(decomp().glob(pattern)))
     counts = collections.Counter()
     for script in scripts:

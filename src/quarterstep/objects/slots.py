@@ -13,7 +13,8 @@ HOME, ROOM, MOVE_FLAGS, VALUE = (FIELDS[name] for name in ("oHomeX", "oRoom", "o
 # The engine's own, in the order of their slots. Saved files go by these names.
 _OWN = (
     "scale_x. scale_y. scale_z. hit_radius. hit_height. hit_down. hurt_radius. hurt_height. node_flags active_flags "
-    "delay animation animation_clock animation_height. solidity origin framed up_x. up_y. up_z. ahead_x. ahead_y. ahead_z. "
+    "delay animation animation_clock animation_height. solidity origin framed "
+    "up_x. up_y. up_z. ahead_x. ahead_y. ahead_z. "
     "drawn_x. drawn_y. drawn_z. drawn_pitch drawn_yaw drawn_roll was_x. was_y. was_z. was_pitch was_yaw was_roll"
 ).split()
 OWN = {name.rstrip("."): slot for slot, name in enumerate(_OWN, FIELD_COUNT)}
@@ -27,11 +28,8 @@ SCALE, HITBOX, HURTBOX = OWN["scale_x"], OWN["hit_radius"], OWN["hurt_radius"]
 NODE_FLAGS, ACTIVE_FLAGS, DELAY = OWN["node_flags"], OWN["active_flags"], OWN["delay"]
 ANIMATION, CLOCK, SOLIDITY = OWN["animation"], OWN["animation_clock"], OWN["solidity"]
 ORIGIN = OWN["origin"]  # Which of its area's spawns it is, or -1.
-FRAMED, UP, AHEAD = (
-    OWN["framed"],
-    OWN["up_x"],
-    OWN["ahead_x"],
-)  # Its angles are in this frame, if that is not the world's.
+# Its angles are in this frame, if that is not the world's.
+FRAMED, UP, AHEAD = OWN["framed"], OWN["up_x"], OWN["ahead_x"]
 DRAWN, WAS_DRAWN = OWN["drawn_x"], OWN["was_x"]  # A position and three angles, now and a tick ago.
 
 
