@@ -94,6 +94,25 @@ def test_droplets():
     assert 0 < max(abs(drop.position[0]), abs(drop.position[2])) <= 25
 
 
+@pytest.mark.parametrize("command", [raw("SPAWN_WATER_DROPLET", (1, 2)), raw("LOAD_ANIMATIONS", "oAnimations", (1,))])
+def test_data_of_the_wrong_kind(command):
+    with pytest.raises(qs.QuarterstepError, match=r"test_commands\.py"):
+        run_behavior(command)
+
+
+def test_an_int_in_a_float_field_is_saved_exactly(tmp_path):
+    world = run_behavior(raw("SET_INT", "oVelX", -2), raw("SET_INT", "oVelZ", 5))[0]._pool.host.world
+    world.snapshot().save(tmp_path / "saved.json")
+    assert qs.Snapshot.load(tmp_path / "saved.json") == world.snapshot()
+
+
+def test_a_world_that_has_not_begun_can_be_restored():
+    world = run_level(after=raw("SLEEP", 9))
+    saved = world.snapshot()
+    world.restore(saved)
+    assert world.snapshot() == saved
+
+
 def test_area_commands():
     world = run_level(
         *(raw("TERRAIN_TYPE", 2), raw("ROOMS", (3, 3)), raw("SHOW_DIALOG", 1, 44), raw("MACRO_OBJECTS", (1, 2))),
@@ -163,6 +182,7 @@ def test_layout_flow():
     )
     assert shape(tree(GROUP, OPEN, raw("GEO_BRANCH", 1, returns), GROUP)) == ("GROUP", ("OBJECTS", ("GROUP",)))
     assert shape(tree(GROUP, OPEN, raw("GEO_BRANCH_AND_LINK", ends), GROUP)) == ("GROUP", ("OBJECTS",), ("GROUP",))
+    assert shape(tree(GROUP, OPEN, raw("GEO_BRANCH_AND_LINK", None), GROUP)) == ("GROUP",)
     assert shape(tree(GROUP, OPEN, raw("GEO_BRANCH", 0, ends), GROUP)) == ("GROUP", ("OBJECTS",))
 
 

@@ -122,6 +122,7 @@ def test_files_of_format_1_still_open(rules):
         (lambda data: data["pool"]["objects"][0].update(behavior="Ghost"), "behaviour 'Ghost'"),
         (lambda data: data["pool"]["objects"][0].update(stack=[["level", 0]]), "behaviour 'level'"),
         (lambda data: data["script"].update(place=["nowhere", 0]), "damaged"),
+        (lambda data: data["script"].update(place=5), "damaged"),
         (lambda data: data["flow"].update(area=5), "damaged"),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from quarterstep.errors import Source
+from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
 from quarterstep.level.machine import Entry
 from quarterstep.numeric.vectors import Vec
@@ -113,6 +113,8 @@ class Definitions:
                 area.terrain = operands["data"]
             case 0x2F:
                 area.rooms = tuple(operands["data"] or ())
+                if not all(type(room) is int for room in area.rooms):
+                    raise QuarterstepError("rooms are whole numbers, one for each triangle", where=source)
             case 0x30 if operands["index"] < 2:
                 area.dialogs[operands["index"]] = operands["dialog"]
             case 0x31:

@@ -203,7 +203,8 @@ class Machine:
                 else item
             )
 
-        self.place, self.register, self.stack = found(saved.place), int(saved.register), list(map(found, saved.stack))
+        self.place = None if saved.place is None else found(tuple(saved.place))
+        self.register, self.stack = int(saved.register), list(map(found, saved.stack))
         self.base, self.status = integer("the stack's base", saved.base, 0, len(self.stack)), saved.status
         (first, second), (file, course, act, level, area) = map(int, saved.sleeps), map(int, saved.variables)
         self.sleeps, self.variables = [first, second], [file, course, act, level, area]

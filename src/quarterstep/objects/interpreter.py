@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
+from quarterstep.assets.animation import Animation
 from quarterstep.errors import QuarterstepError
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
@@ -186,6 +187,8 @@ def _setting(step: Step, pool: Any) -> Command | None:
                 for slot, value in enumerate(values, places[opcode]):
                     floats[slot] = value
             case 0x27 if operands["field"] == FIELDS["oAnimations"]:
+                if not all(isinstance(each, Animation) for each in operands["table"] or ()):
+                    raise QuarterstepError("this needs a table of animations", where=source)
                 thing._animations, ints[slots.ANIMATION] = operands["table"], -1
             case 0x28 if thing._animations is not None:
                 try:
@@ -224,6 +227,8 @@ def _spawning(step: Step, pool: Any) -> Command:
     def droplet(thing: Object) -> None:
         if operands["data"] is None:
             return
+        if not isinstance(operands["data"], tuple) or len(operands["data"]) != 11:
+            raise QuarterstepError("a droplet's settings are the 11 values of a WaterDropletParams", where=source)
         flags, model, behavior, turn, scatter, *ranges = operands["data"]
         made = pool.spawn_child(thing, pool.program.link(behavior, "behavior", source), model, source)
         ints, floats = made._ints, made._floats

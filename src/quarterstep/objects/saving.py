@@ -1,5 +1,6 @@
 """The state of a pool as immutable values, and those values by name for files."""
 
+import math
 from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, instance, integer
@@ -9,6 +10,8 @@ from quarterstep.objects.interpreter import STACK_SLOTS
 from quarterstep.objects.object import Object
 from quarterstep.objects.pool import FIRST_CAPACITY, MOST_OBJECTS, Pool
 from quarterstep.script.linker import Program, Routine, Target
+
+_NOT_FINITE = 0x7F80_0000  # The exponent of a float32.
 
 Place = tuple[str, int]  # A routine's name, and a command's number in it.
 
@@ -105,8 +108,8 @@ def restore_pool(pool: Pool, saved: SavedPool) -> None:
 def encode_pool(saved: SavedPool) -> dict[str, Any]:
     def encode(thing: Saved) -> dict[str, Any]:
         ints, floats = memoryview(thing.memory).cast("i"), memoryview(thing.memory).cast("f")
-        named = {
-            slots.NAMES[slot]: (floats if slot in slots.FLOATS else ints)[slot]
+        named = {  # A float that is not finite goes as its bits, since a script may have put an int there.
+            slots.NAMES[slot]: floats[slot] if slot in slots.FLOATS and math.isfinite(floats[slot]) else bits
             for slot, bits in enumerate(ints)
             if bits
         }
@@ -123,7 +126,9 @@ def decode_pool(data: dict[str, Any]) -> SavedPool:
     def decode(thing: dict[str, Any]) -> Saved:
         memory = bytearray(4 * slots.SLOT_COUNT)
         for name, value in thing["memory"].items():
-            memoryview(memory).cast("f" if (slot := slots.NAMES.index(name)) in slots.FLOATS else "i")[slot] = value
+            slot = slots.NAMES.index(name)
+            as_bits = slot not in slots.FLOATS or (type(value) is int and value & _NOT_FINITE == _NOT_FINITE)
+            memoryview(memory).cast("i" if as_bits else "f")[slot] = value
         stack = tuple(item if type(item) is int else place(item) for item in thing["stack"][:STACK_SLOTS])
         texts = {name: instance(name, thing[name], str) for name in ("name", "behavior", "collision", "animations")}
         numbers = {name: integer(name, thing[name], -1, 1 << 62) for name in ("uid", "parent", "child")}

@@ -136,7 +136,7 @@ def _checked(operand: Operand, value: Any) -> Any:
         if isinstance(value, str):
             script, _, offset = value.partition("+")
             return Symbol(script.strip(), int(offset) if offset.strip().isdecimal() else 0)
-        if value is None and kind in LANGUAGES:
+        if value is None and kind in ("level", "behavior"):
             raise QuarterstepError(f"{name} must be a script, or the name of one")
         if kind == "native" and not (value is None or callable(value) or isinstance(value, Symbol)):
             raise QuarterstepError(f"{name} must be a function, not {value!r:.60}")

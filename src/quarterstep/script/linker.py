@@ -130,7 +130,7 @@ class Program:
         for index, instruction in enumerate(routine.script.instructions):
             macro, operands = MACROS[routine.language][instruction.op], {}
             for (name, kind), value in zip(macro.operands, instruction.args, strict=True):
-                if kind in LANGUAGES:
+                if kind in LANGUAGES and (value is not None or kind != "geo"):  # A null layout just ends.
                     value = self._target(value, kind, instruction.source)
                 elif kind in SYMBOL_KINDS:
                     value = self._datum(value, kind, f"{routine.name}#{index}", instruction.source)

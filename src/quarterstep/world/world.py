@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from quarterstep.character.body import Death, Happened
-from quarterstep.character.catalog import Action, Does
+from quarterstep.character.catalog import Action, Does, traits_of_action
 from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase, tick
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.terrain import Terrain
@@ -57,6 +57,7 @@ class World:
         self._engine = engine = Engine(levels[level.name].baked(NOWHERE))
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
+        self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
         self._race, self._quiet = (False, 0), False
         self._events: list[events.Event] = []
         self.player, self.camera = Player(engine), Camera(engine.body)
