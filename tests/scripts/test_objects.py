@@ -76,9 +76,14 @@ def test_poles(rules):
     heights = [position[1] for position in watch(world, FORWARD, 20, "position")]
     assert heights[-1] - heights[-2] == pytest.approx(8)
     hold(world, REST, 2)
-    _, base, _ = world.player.position
+    holding, base = world.snapshot(), world.player.position[1]
     assert max(position[1] for position in watch(world, JUMP, 30, "position")) - base == pytest.approx(512, abs=1)
     assert world.player.position[2] < 100
+
+    world.restore(holding)
+    assert set(watch(world, FORWARD, 90, "action")) == {"pole"}
+    world.step()
+    assert until(world, FORWARD, "handstand") == 1
 
 
 @both_rules
