@@ -198,6 +198,41 @@ def test_only_declared_fields_can_be_set():
         walker.pace = {}
 
 
+def test_physics_uses_a_declared_speed():
+    class Puck(qs.Behavior):
+        speed = qs.field(8.0)
+
+        def glide(self, world):
+            self.physics()
+
+        script = (op.physics(friction=0.5), op.loop(glide))
+
+    world = world_with(Puck, (0, 0, 900), speed=16)
+    hold(world, REST, 30)
+    assert (world.objects[0].speed < 0.01, 915 < world.objects[0].position[2] < 950) == (True, True)
+
+
+def set_undeclared(thing, world):
+    thing.mood = 1
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"__init__": lambda self: None}, "__init__"),
+        ({"position": qs.field(1)}, "another name"),
+        ({"script": (op.collectable,)}, "brackets"),
+        ({"script": set_undeclared}, "qs.field"),
+        ({"script": lambda self, world: Coin()}, "add_object"),
+        ({"script": lambda self, world: world.step()}, "its own ticks"),
+        ({"script": lambda self, world: world.restore(world.snapshot())}, "its own ticks"),
+    ],
+)
+def test_common_mistakes_are_explained(members, message):
+    with pytest.raises(qs.QuarterstepError, match=rf"(?s)test_objects\.py.*{message}"):
+        world_with(type("Mistaken", (qs.Behavior,), members), (0, 0, 900)).step()
+
+
 def test_acts():
     level = level_of(floor())
     level.add_object(Coin, (0, 0, 900), acts=range(1, 6))

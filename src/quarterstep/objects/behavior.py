@@ -5,17 +5,19 @@ import weakref
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.errors import QuarterstepError, Source, number, suggest
 from quarterstep.gravity import Field, Planetoid
-from quarterstep.objects import op
+from quarterstep.objects import op, slots
 from quarterstep.objects.natives import stay_solid
-from quarterstep.objects.object import Object
+from quarterstep.objects.object import Object, Slot
+from quarterstep.objects.pool import Pool
 from quarterstep.script.instructions import Script, caller, make
 from quarterstep.script.names import Flag, Interact, List
 
 # So that a snapshot can name a behaviour that the level spawns only at run time. The latest of a name wins.
 DEFINED: weakref.WeakValueDictionary[str, type["Behavior"]] = weakref.WeakValueDictionary()
 
+_SPEEDS = {"speed": slots.SPEED, "vertical_speed": slots.VELOCITY + 1}  # `physics` uses fields of these names.
 _PLAIN = (float, int, bool, str, type(None))
 
 
@@ -73,21 +75,35 @@ class Behavior(Object, metaclass=_Closed):
     """Fields in its own space, which follow it; or a `Planetoid`, if it is solid."""
 
     _fields: ClassVar[dict[str, Any]] = {}
+    _declared_speeds: ClassVar[list[tuple[str, int]]] = []
     _compiled: ClassVar[Script]
     _defined_at: ClassVar[Source]
 
+    def __init__(self, *identity: Any, **others: Any) -> None:
+        if others or not (identity and isinstance(identity[0], Pool)):
+            hint = "give the class itself to Level.add_object or World.spawn"
+            raise QuarterstepError(f"{type(self).__name__} is made by a world", where=caller(), hint=hint)
+        super().__init__(*identity)
+
     def __init_subclass__(cls) -> None:
         cls._defined_at, cls._fields = caller(), {}
+        if "__init__" in vars(cls):
+            hint = "declare fields with qs.field, and set up in a method at the start of its script"
+            raise QuarterstepError("a behaviour cannot have an __init__", where=cls._defined_at, hint=hint)
         for owner in reversed(cls.__mro__):
             for name, member in vars(owner).items():
                 if isinstance(member, _Declared):
                     cls._fields[name] = member.default
         for index, (name, default) in enumerate(cls._fields.items()):
+            if hasattr(Behavior, name) and not isinstance(getattr(Behavior, name), Slot):
+                message = f"every behaviour has a `{name}`, so a field needs another name"
+                raise QuarterstepError(message, where=cls._defined_at)
             given = getattr(cls, name)
             # A subclass may just give a new default.
             own = _Declared(default if isinstance(given, _Declared) else given)
             own.index, own.name, cls._fields[name] = index, name, own.default
             setattr(cls, name, own)
+        cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in cls._fields]
         script = cls.script if isinstance(cls.script, tuple | list) else (cls.script,)
         cls._compiled = _whole_script(cls, op.steps(*script))
         DEFINED[cls.__qualname__] = cls
@@ -95,6 +111,13 @@ class Behavior(Object, metaclass=_Closed):
     @classmethod
     def _script(cls) -> Script:
         return cls._compiled
+
+    def physics(self, *, stop_at_edges: bool = False) -> None:
+        for name, slot in self._declared_speeds:
+            self._floats[slot] = number(name, getattr(self, name))
+        super().physics(stop_at_edges=stop_at_edges)
+        for name, slot in self._declared_speeds:
+            setattr(self, name, self._floats[slot])
 
     def on_collect(self, world: Any) -> None:
         """The player touched it. By default it goes."""
@@ -110,7 +133,7 @@ class Behavior(Object, metaclass=_Closed):
 
     def on_throw(self, world: Any) -> None:
         """The player threw it. By default `physics` will take it 30 forward and 20 up a tick."""
-        self["oForwardVel"], self["oVelY"] = 30, 20
+        self.speed, self.vertical_speed = 30, 20
 
 
 def _whole_script(cls: type[Behavior], body: op.Steps) -> Script:

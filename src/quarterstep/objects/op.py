@@ -7,7 +7,7 @@ from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source, integer, positive
 from quarterstep.objects.natives import stay_solid
-from quarterstep.script.instructions import Instruction, flatten
+from quarterstep.script.instructions import Instruction, caller, flatten
 from quarterstep.script.instructions import make as raw
 from quarterstep.script.names import Interact, Subtype
 
@@ -43,6 +43,8 @@ def steps(*items: Any) -> Steps:
     def step(item: Any) -> Any:
         if isinstance(item, tuple | list):
             return steps(*item)
+        if callable(item) and getattr(item, "__module__", "") == __name__:
+            raise QuarterstepError(f"write op.{item.__name__}() with its brackets", where=caller())
         code = getattr(item, "__code__", None)
         return (
             raw("CALL_NATIVE", item, source=code and Source(code.co_filename, code.co_firstlineno))

@@ -49,9 +49,9 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
         trace = trace.tb_next
     if isinstance(error, QuarterstepError):
         return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
-    return QuarterstepError(
-        f"{getattr(function, '__name__', 'a native')} raised {type(error).__name__}: {error}", where=where
-    )
+    undeclared = isinstance(error, AttributeError) and error.name is None  # Reading would have given the name.
+    message = f"{getattr(function, '__name__', 'a native')} raised {type(error).__name__}: {error}"
+    return QuarterstepError(message, where=where, hint="declare it with qs.field" if undeclared else "")
 
 
 class Program:

@@ -58,7 +58,7 @@ class World:
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
         self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
-        self._race, self._quiet = (False, 0), False
+        self._race, self._quiet, self._in_tick = (False, 0), False, False
         self._events: list[events.Event] = []
         self.player, self.camera = Player(engine), Camera(engine.body)
         self._director, self._interactions, self._reporter = Director(self, levels), Interactions(self), Reporter(self)
@@ -198,6 +198,7 @@ class World:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go to a snapshot of this level, or of one that it leads to. It may come from another world."""
+        self._between_ticks("be restored")
         keeping.put_back(self, instance("what is restored", snapshot, Snapshot))
         self._quiet, self._events = False, []
 
@@ -206,6 +207,7 @@ class World:
 
         Its objects start afresh.
         """
+        self._between_ticks("reload")
         levels, engine, director = instance("the level", level, Level)._link_all(), self._engine, self._director
         if self._body.action == Action.CUSTOM:
             self.player.start("fall" if self.player.airborne else "idle")
@@ -219,12 +221,20 @@ class World:
         else:
             engine.place(here)
 
+    def _between_ticks(self, what: str) -> None:
+        if self._in_tick:
+            raise QuarterstepError(f"a world cannot {what} during one of its own ticks", where=caller())
+
     def _run_script(self, raw: Raw) -> list[events.Event]:
         """Give the level script its frame, in which it has the game run one."""
         director, before, found = self._director, self.tick, []
-        director.game_frame = lambda: found.extend(self._game_frame(raw))
-        director.frame()
-        director.game_frame, self._body.tick = None, before + 1
+        self._between_ticks("step")
+        director.game_frame, self._in_tick = lambda: found.extend(self._game_frame(raw)), True
+        try:
+            director.frame()
+        finally:
+            director.game_frame, self._in_tick = None, False
+        self._body.tick = before + 1
         director.warps.count_down()
         # With nothing to run but the character, the script and the objects need not be asked.
         common, area, warps = director.linked.common, director.area, director.warps
