@@ -171,6 +171,12 @@ def traits_of(types: Array) -> Array:
     )
 
 
+def cue_of(type: int) -> Cue:
+    """What a surface of this type asks of the game. Its kind is empty if it asks nothing."""
+    info = TYPES.get(type & 0xFFFF)
+    return info.cue if info and info.cue else Cue("")
+
+
 def type_id(surface: str | int) -> int:
     """The id of a built-in type, given as an id, as `"ice"` or as `"SURFACE_ICE"`. `"lava"` is `"burning"`."""
     if not isinstance(surface, str):

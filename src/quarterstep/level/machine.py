@@ -55,6 +55,7 @@ class SavedMachine(NamedTuple):
 class Machine:
     def __init__(self, program: Program, entry: Target, host: Host, act: int = 1) -> None:
         self._program, self._host = program, host
+        self._budget = BUDGET + sum(len(routine.steps) for routine in program.routines.values())
         self.place: Target | None = entry  # None once the script has exited.
         self.register, self.base, self.status = 0, 0, RUNNING
         self.stack: list[Target | int] = []
@@ -77,7 +78,7 @@ class Machine:
     def frame(self) -> None:
         """Run until the script pauses or exits."""
         self.status = RUNNING
-        for _ in range(BUDGET + sum(len(routine.steps) for routine in self._program.routines.values())):
+        for _ in range(self._budget):
             if self.status != RUNNING or self.place is None:
                 return
             routine, index = here = self.place

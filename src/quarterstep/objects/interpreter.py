@@ -8,6 +8,7 @@ from quarterstep.assets.animation import Animation
 from quarterstep.errors import QuarterstepError
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
+from quarterstep.script.instructions import wrapped
 from quarterstep.script.linker import BUDGET, Routine, Step, Target, blame_native
 from quarterstep.script.names import FIELDS
 
@@ -19,10 +20,6 @@ Command = Callable[[Object], object]
 def single(value: float) -> float:
     """Round to float32."""
     return array("f", (value,))[0]
-
-
-def wrap(value: int) -> int:
-    return ((value + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000
 
 
 class Code:
@@ -160,7 +157,7 @@ def _arithmetic(step: Step, pool: Any) -> Command | None:
 
     def assign_int(thing: Object) -> None:
         if opcode != 0x33 or (thing := pool.by_uid.get(thing._parent)):
-            thing._ints[slot] = wrap(ints[opcode](thing._ints))
+            thing._ints[slot] = wrapped(ints[opcode](thing._ints), "s32")
 
     return assign_float if opcode in floats else assign_int if opcode in ints else None
 
@@ -200,7 +197,9 @@ def _setting(step: Step, pool: Any) -> Command | None:
             case 0x2D:
                 ints[slots.HOME : slots.HOME + 3] = ints[slots.POSITION : slots.POSITION + 3]
             case 0x2F | 0x31:
-                ints[slots.INTERACT_TYPE if opcode == 0x2F else FIELDS["oInteractionSubtype"]] = wrap(values[0])
+                ints[slots.INTERACT_TYPE if opcode == 0x2F else FIELDS["oInteractionSubtype"]] = wrapped(
+                    values[0], "s32"
+                )
             case 0x30:
                 for name, value in zip(physics, values, strict=False):
                     floats[FIELDS[name]] = value if name == physics[0] else value / 100

@@ -57,14 +57,13 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
 class Program:
     """Linked scripts and the data that they name.
 
-    An unknown name is an error. If `tolerant`, an unknown function or datum is None, and is listed in `missing`.
+    An unknown name is an error. If `tolerant`, an unknown function or datum is None.
     """
 
     def __init__(self, symbols: Mapping[str, Any], *, tolerant: bool = False) -> None:
         self._symbols, self._tolerant = symbols, tolerant
         self.routines: dict[str, Routine] = {}
         self.data: dict[str, Any] = {}  # By names that are the same each time that these scripts are linked.
-        self.missing: dict[str, Source] = {}
         self._linked: dict[Any, Routine] = {}
         self._names: dict[int, str] = {}
         self._waiting: list[Routine] = []
@@ -104,8 +103,6 @@ class Program:
         value = self._symbols.get(symbol.name) if symbol.value is None else symbol.value
         if value is None and (needed or not self._tolerant):
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, self._symbols))
-        if value is None:
-            self.missing.setdefault(symbol.name, where)
         return value
 
     def _target(self, value: Any, language: str, where: Source) -> Target:

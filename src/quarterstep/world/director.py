@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from quarterstep.collision.surface_types import TYPES
+import numpy as np
+
+from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import Source
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AreaDefinition, Definitions, Spawn
@@ -172,9 +174,15 @@ class Director:
             self.gone |= {(self.area_index, origin) for origin in self.pool.sweep()}
             self.solids.follow(self.pool, self.linked, moving=False)
 
-    def warp_instantly(self, cue: int) -> None:
-        kind, slot = info.cue if (info := TYPES.get(cue & 0xFFFF)) and info.cue else ("", None)
-        if kind == "instant_warp" and slot in self.area.instant_warps:
+    def due_instant_warp(self) -> int | None:
+        """The slot of the instant warp that the character is over, if the area defines it."""
+        if not self.area.instant_warps:
+            return None
+        kind, slot = cue_of(self._floor_type())
+        return slot if kind == "instant_warp" and slot in self.area.instant_warps else None
+
+    def warp_instantly(self) -> None:
+        if (slot := self.due_instant_warp()) is not None:
             index, offset, source = self.area.instant_warps[slot]
             check_area(index, self.definitions, self.linked.name, source, "this warp leads to")
             if index != self.area_index:
@@ -182,6 +190,13 @@ class Director:
                 self.engine.set_start(self.engine.baked.start)
             self.engine.shift(offset)
             self.world._events.append(events.InstantWarp(slot))
+
+    def _floor_type(self) -> int:
+        player, terrain = self.world.player, self.engine.terrain
+        if not self.engine.layout.free:
+            return floor.type if (floor := terrain.find_floor(*player.position).surface) else 0
+        hit = terrain.ray_cast(np.add(player.position, player.up), np.negative(player.up))
+        return hit.surface.type if hit else 0
 
     def draw(self) -> int:
         body = self.engine.body

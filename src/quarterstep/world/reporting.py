@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from quarterstep.character.body import Death, Happened
 from quarterstep.character.catalog import Action, Does
-from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Cue, Grip, Trait
+from quarterstep.collision.surface_types import CUSTOM_SHIFT, Cue, Grip, Trait, cue_of
 from quarterstep.world import events
 from quarterstep.world.camera import MODES
 
@@ -42,8 +42,7 @@ class Reporter:
             found.append(events.Hurt(body.damage))
             body.damage = 0
         if happened & Happened.CUE:
-            info = TYPES.get(body.cue & 0xFFFF)
-            found += self._take_cue(info.cue if info and info.cue else Cue(""))
+            found += self._take_cue(cue_of(body.cue))
         if happened & Happened.DIED and body.death:
             found.append(events.Died(Death(body.death).name.lower()))
         if happened & Happened.RESPAWNED:

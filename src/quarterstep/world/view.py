@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.character.catalog import Action, Does
-from quarterstep.collision.surface_types import TYPE_IDS, TYPES
+from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
@@ -80,7 +80,7 @@ class View:
         self._yaw, self._lag, self._lift = self._world.player.yaw, 0.0, 0.0
         self._distance = _DISTANCES[self._world.camera.mode] * self.zoom
         self._centre, self._place = self._true_centre(), self._true_place()
-        self._warp_is_due = self._over_instant_warp()
+        self._warp_is_due = self._world._director.due_instant_warp() is not None
         for _ in range(12):
             self._before = self.now = self._shoot(self._centre)
 
@@ -91,7 +91,7 @@ class View:
         if warped or self._place != self._true_place() or not np.linalg.norm(centre - self._centre) < _JUMP_CUT:
             self.cut()
             return
-        self._warp_is_due = self._over_instant_warp()
+        self._warp_is_due = self._world._director.due_instant_warp() is not None
         self._frame = _ease(self._frame, frame, BODY_TURN)
         self._camera_frame = _ease(self._camera_frame, frame, CAMERA_TURN)
         self._yaw += ((player.yaw - self._yaw + 180) % 360 - 180) * 0.6
@@ -126,12 +126,6 @@ class View:
         facing = float(ahead @ frame[:, 1])
         way = wish - ahead * (wish @ frame[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
         return math.degrees(math.atan2(way @ frame[:, 0], way @ frame[:, 2])) + angle - self._world.camera.heading
-
-    def _over_instant_warp(self) -> bool:
-        """Whether the next tick will begin with an instant warp."""
-        warps = self._world._director.area.instant_warps
-        info = TYPES.get(self._world._floor_type() & 0xFFFF) if warps else None
-        return bool(info and info.cue and info.cue[0] == "instant_warp" and info.cue[1] in warps)
 
     def _true_place(self) -> tuple[str, int]:
         return self._world.level_name, self._world.area

@@ -4,7 +4,7 @@ import math
 import sys
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from quarterstep.collision.surface_types import TYPES
+from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.area import AT_THE_START
 from quarterstep.level.content import StartPoint
@@ -94,8 +94,7 @@ class Warps:
 
     def follow_floor(self, cue: int) -> None:
         """Start the warp of the painting or the warp floor that the character is over."""
-        value: Any
-        kind, value = info.cue if (info := TYPES.get(cue & 0xFFFF)) and info.cue else ("", None)
+        kind, value = cue_of(cue)
         if kind == "painting" and (warp := self._director.area.paintings.get(3 * value[0] + value[1])):
             self.ask(warp, _PAINTING_TICKS, WHITE, by_painting=True)
         elif kind == "warp":

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from quarterstep.character.body import Death, Happened
 from quarterstep.character.catalog import Action, Does, traits_of_action
 from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase, tick
@@ -245,8 +243,7 @@ class World:
 
     def _game_frame(self, raw: Raw) -> list[events.Event]:
         director, body, touch = self._director, self._body, self._interactions
-        if director.area.instant_warps:
-            director.warp_instantly(self._floor_type())
+        director.warp_instantly()
         for hook in director.linked.common.hooks:
             hook(self)
         pool = director.pool
@@ -269,13 +266,6 @@ class World:
             director.warps.take_node(nodes, body.respawn_timer + 1)
             body.respawn_timer += 2 * bool(director.warps.pending)  # The warp comes first.
         return found
-
-    def _floor_type(self) -> int:
-        player = self.player
-        if not self._engine.layout.free:
-            return floor.type if (floor := self.terrain.find_floor(*player.position).surface) else 0
-        hit = self.terrain.ray_cast(np.add(player.position, player.up), np.negative(player.up))
-        return hit.surface.type if hit else 0
 
     def _move_character(self, raw: Raw, near: list[Object]) -> int:
         engine, body = self._engine, self._body
