@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 import quarterstep
+from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import (
-    INPUTS_HELP,
     ActOption,
     AreaOption,
     BoundsOption,
@@ -22,7 +22,6 @@ from quarterstep.cli.options import (
     StartOption,
     YawOption,
     blaming,
-    cue_inputs,
     open_world,
 )
 from quarterstep.cli.trace import trace

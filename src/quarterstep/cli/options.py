@@ -10,11 +10,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.errors import QuarterstepError, triple
-from quarterstep.files import read_text
-from quarterstep.formats.inputs_csv import read_inputs
 from quarterstep.level.loading import blame, load
-from quarterstep.world.inputs import Input
-from quarterstep.world.replay import cue_replay
 from quarterstep.world.world import World
 
 
@@ -44,7 +40,6 @@ ActOption = Annotated[int, typer.Option(metavar="N", help="The act, from 1 to 6,
 HeadingOption = Annotated[
     float | None, typer.Option(metavar="DEG", help="Fix the camera in the character's frame; 0 looks along +z.")
 ]
-INPUTS_HELP = "A replay, or a CSV with the columns stick_x, stick_y, a, b and z and a row for each tick."
 
 
 def open_world(
@@ -77,19 +72,6 @@ def _point(text: str) -> tuple[float, float, float]:
         raise QuarterstepError(
             f"--start must be three numbers, not {text!r}", hint="write --start=0,500,-200"
         ) from None
-
-
-def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:
-    """Read a replay or a table of inputs, and set the world up to play it."""
-    world.camera.follow = True
-    if read_text(path).lstrip().startswith("{"):
-        inputs = cue_replay(world, path)
-    else:
-        inputs = [Input._of((*row, 0)) for row in read_inputs(path)]
-    if heading is not None:
-        world.camera.follow, world.camera.heading = False, heading
-        inputs = [Input._of((*held._raw[:3], 0)) for held in inputs]
-    return inputs
 
 
 @contextlib.contextmanager

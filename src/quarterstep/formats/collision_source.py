@@ -43,6 +43,8 @@ class CollisionData:
     corners: list[tuple[tuple[int, ...], ...]] = field(default_factory=list)
     types: list[int] = field(default_factory=list)
     forces: list[int] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)  # Of each triangle.
+    corner_sources: list[tuple[tuple[int, Source], ...]] = field(default_factory=list)  # Vertex numbers and places.
     special_objects: list[Call] = field(default_factory=list)
     boxes: list[tuple[int, ...]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -99,6 +101,7 @@ class _Reader:
         self.data = CollisionData(name)
         self._path, self._type_names = path, C_NAMES
         self._vertices: list[tuple[int, ...]] = []
+        self._places: list[tuple[int, Source]] = []
         self._calls: list[Call] = []
         for item in array.items:
             self._calls.append(self._checked(item, self._calls[-1].source if self._calls else array.source))
@@ -126,7 +129,9 @@ class _Reader:
 
     def _section(self, call: Call) -> None:
         if call.name == "COL_VERTEX_INIT":
-            self._vertices = [self._shorts(row) for row in self._rows(call, "COL_VERTEX")]
+            rows = self._rows(call, "COL_VERTEX")
+            self._vertices = [self._shorts(row) for row in rows]
+            self._places = [(index, row.source) for index, row in enumerate(rows)]
             self.data.vertex_count += len(self._vertices)
         elif call.name == "COL_TRI_INIT":
             self._triangles(call)
@@ -187,6 +192,8 @@ class _Reader:
                     raise QuarterstepError(message, where=row.source)
             force = _whole(row.arguments[3], row) if has_force and row.name == "COL_TRI_SPECIAL" else 0
             data.corners.append(tuple(vertices[index] for index in indices))
+            data.corner_sources.append(tuple(self._places[index] for index in indices))
+            data.sources.append(row.source)
             data.types.append(type)
             data.forces.append((force + 0x8000) % 0x10000 - 0x8000)
         if len(data.types) > MAX_TRIANGLES:

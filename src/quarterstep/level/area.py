@@ -130,6 +130,10 @@ class Area:
         """Float a short text in the level."""
         self._edit().labels.append(Label(str(text), triple("position", position)))
 
+    def set_music(self, tune: str | None) -> None:
+        """The tune that the window plays here; None for silence."""
+        self._edit().commands.append(make("SET_BACKGROUND_MUSIC", 0, tune and instance("a tune's name", tune, str)))
+
     def set_start(self, position: Triple, *, yaw: float = 0, facing: Triple | None = None) -> None:
         """Where the character starts and respawns, as for `Player.place`. Without this, open ground is chosen."""
         self._edit().start = start_point(position, yaw, facing)

@@ -30,6 +30,7 @@ class Piece:
     planetoid: Planetoid | None = None
     name: str = ""
     position: Vec | None = None  # Where it starts, if it moves.
+    read_from: CollisionData | None = None
 
 
 def plain_piece(mesh: Mesh, type: int) -> Piece:
@@ -39,7 +40,8 @@ def plain_piece(mesh: Mesh, type: int) -> Piece:
 
 def collision_piece(data: CollisionData, scale: float) -> Piece:
     corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
-    return Piece(Mesh._of(Patch(corners * scale)), np.array(data.types, np.int32), forces, force_directions(forces))
+    mesh = Mesh._of(Patch(corners * scale))
+    return Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces), read_from=data)
 
 
 def force_directions(forces: Array) -> Array:

@@ -43,6 +43,7 @@ def take(world: "World") -> Snapshot:
         (bool(camera.follow), camera._mode, camera._swing),
         world._race,
         engine.tuning,
+        tuple(world.progress.items()),
     )
 
 
@@ -78,6 +79,7 @@ def put_back(world: "World", snapshot: Snapshot) -> None:
         engine.body.pull.planetoid = -1
     engine.set_start(flow.start)
     (camera.follow, camera._mode, camera._swing), world._race = snapshot._camera, snapshot._race
+    world.progress._values = dict(snapshot._progress)
     if snapshot._tuning is not engine.tuning:
         engine.tune(snapshot._tuning)
 

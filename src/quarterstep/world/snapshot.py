@@ -65,6 +65,7 @@ class Snapshot:
     _camera: tuple[bool, str, int]  # Whether it follows, its mode, and the swing that is left.
     _race: tuple[bool, int]  # Whether the clock runs; and the tick of its start if so, or else its reading.
     _tuning: Tuning
+    _progress: tuple[tuple[str, Any], ...]
 
     def save(self, path: PathLike) -> None:
         """Write a file that every later release can open."""
@@ -97,6 +98,7 @@ class Snapshot:
             "camera": dict(zip(("follow", "mode", "swing"), self._camera, strict=True)),
             "race": dict(zip(("running", "ticks"), self._race, strict=True)),
             "tuning": dataclasses.asdict(self._tuning),
+            "progress": dict(self._progress),
         }
 
     @classmethod
@@ -126,6 +128,7 @@ class Snapshot:
             ),
             (bool(race["running"]), integer("the race clock", race["ticks"], 0, 1 << 62)),
             Tuning(**data["tuning"]),
+            tuple((name, plain(name, value)) for name, value in data.get("progress", {}).items()),
         )
 
 

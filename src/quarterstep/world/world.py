@@ -27,6 +27,7 @@ from quarterstep.world.engine import Engine, prepare_engine
 from quarterstep.world.inputs import Input, Raw
 from quarterstep.world.interactions import Interactions
 from quarterstep.world.player import Body, Player
+from quarterstep.world.progress import Progress
 from quarterstep.world.reporting import Reporter
 from quarterstep.world.snapshot import Snapshot
 
@@ -43,6 +44,7 @@ class World:
 
     player: Player
     camera: Camera
+    progress: Progress
 
     def __init__(
         self, level: Level, seed: int = 0, *, area: int | None = None, act: int = 1, tuning: Tuning | None = None
@@ -58,7 +60,7 @@ class World:
         self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
         self._race, self._quiet, self._in_tick = (False, 0), False, False
         self._events: list[events.Event] = []
-        self.player, self.camera = Player(engine), Camera(engine.body)
+        self.player, self.camera, self.progress = Player(engine), Camera(engine.body), Progress()
         self._director, self._interactions, self._reporter = Director(self, levels), Interactions(self), Reporter(self)
         if tuning is not None:
             self.tuning = tuning
