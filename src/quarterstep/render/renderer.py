@@ -1,13 +1,15 @@
 """Carries out the draw commands that a world's scene graph gives."""
 
+import itertools
 import math
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 from PIL import Image
 
-from quarterstep.assets.mesh import Material
+from quarterstep.assets.mesh import Material, Mesh
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import Label
 from quarterstep.numeric import matrices
@@ -15,8 +17,12 @@ from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.render import lettering, scenery, shaders
 from quarterstep.render.cast import sight_of
+from quarterstep.render.painters import PAINTERS
+from quarterstep.render.painting import Painter, Setting
+from quarterstep.render.quality import resolved
 from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, traverse
 from quarterstep.script.names import Layer
+from quarterstep.world.events import Event
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
@@ -30,11 +36,19 @@ _NO_SHADOW = (1.0, 0.0, 0.0)
 _MOST_LISTS = 4096  # Beyond this, display lists that have not been drawn in the last frame are let go.
 
 
+class Extra(NamedTuple):
+    """A mesh in world space that is drawn with the scene. If it shows `through`, nothing hides it."""
+
+    mesh: Mesh
+    through: bool = False
+
+
 class Renderer:
     """Draws into whichever framebuffer is in use."""
 
-    def __init__(self, context: Any, world: World) -> None:
-        self._context, self._world = context, world
+    def __init__(self, context: Any, world: World, *, quality: str = "auto") -> None:
+        self._context, self._world, self.quality = context, world, resolved(context, quality)
+        self._painters: dict[type, Painter] = {}
         self._solids = {style: shaders.solid_program(context, style) for style in shaders.SOLID_STYLES}
         self._sky, self._sprite, self._blot = (
             make(context) for make in (shaders.sky_program, shaders.sprite_program, shaders.blot_program)
@@ -48,11 +62,20 @@ class Renderer:
         self._uploaded: dict[Any, Any] = {}
         context.gc_mode = "auto"
 
-    def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0) -> None:
+    def set_quality(self, name: str) -> None:
+        self.quality = resolved(self._context, name)
+
+    def tick(self, happened: Iterable[Event] = ()) -> None:
+        """Follow the world through one tick."""
+
+    def cut(self) -> None:
+        """Forget what was following the world, which has jumped to another moment."""
+
+    def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
         context, director = self._context, self._world._director
         if self._world._engine.baked is not self._baked:
-            self._baked, self._uploaded = self._world._engine.baked, {}
+            self._baked, self._uploaded, self._painters = self._world._engine.baked, {}, {}
         graph = None if director.screen["blackout"] else director.area.graph
         passes = traverse(graph, sight_of(self._world, shot, size, share)) if graph else []
         context.viewport, context.fbo.depth_mask = (0, 0, *size), True
@@ -60,6 +83,9 @@ class Renderer:
         context.depth_func = "<="
         for each in passes:
             self._draw_pass(each, shot, size, share)
+        for lens in [each.lens for each in passes if each.depth_buffer and each.lens.spread][:1]:
+            for mesh, through in extras:
+                self._draw_pass(Pass(lens, not through, [Draw(Layer.TRANSPARENT, np.eye(4), mesh)]), shot, size, share)
         context.viewport, context.fbo.depth_mask, context.polygon_offset = (0, 0, *size), True, (0, 0)
         if (fade := director.warps.fade).opacity:
             context.enable_only(moderngl.BLEND)
@@ -88,15 +114,26 @@ class Renderer:
             program.set(**shared)
         # With a depth buffer the sky can wait for the solid layers, and is then drawn only where it shows.
         late = {id(draw) for draw in each.draws if each.depth_buffer and isinstance(draw.what, Sky)}
-        state = None
-        for draw in sorted(each.draws, key=lambda draw: Layer.ALPHA + 0.5 if id(draw) in late else draw.layer):
+        setting = Setting(lens, camera, each.depth_buffer, shared["time"], sky is _UNDER_WATER, shared)
+        ordered = sorted(each.draws, key=lambda draw: Layer.ALPHA + 0.5 if id(draw) in late else draw.layer)
+        for (layer, kind), run in itertools.groupby(ordered, lambda draw: (draw.layer, type(draw.what))):
+            blends = layer >= Layer.TRANSPARENT or kind in (Shadow, Fill)
+            context.enable_only(moderngl.DEPTH_TEST * each.depth_buffer | moderngl.BLEND * blends)
+            context.fbo.depth_mask = each.depth_buffer and not blends
+            context.polygon_offset = (-1, -2) if layer in _DECALS else (0, 0)
+            context.depth_func, context.blend_func = "<=", moderngl.DEFAULT_BLENDING
+            if kind in PAINTERS:
+                if kind not in self._painters:
+                    self._painters[kind] = PAINTERS[kind](context)
+                to_eye = matrices.affine(None, -lens.eye)
+                self._painters[kind].paint([(draw.what, to_eye @ draw.matrix) for draw in run], layer, setting)
+            else:
+                self._draw_run(run, setting, sky)
+
+    def _draw_run(self, run: Iterable[Draw], setting: Setting, sky: dict[str, Any]) -> None:
+        lens, camera, shared = setting.lens, setting.camera, setting.uniforms
+        for draw in run:
             what = draw.what
-            blends = draw.layer >= Layer.TRANSPARENT or isinstance(what, Shadow | Fill)
-            if state != (draw.layer, blends):
-                state = draw.layer, blends
-                context.enable_only(moderngl.DEPTH_TEST * each.depth_buffer | moderngl.BLEND * blends)
-                context.fbo.depth_mask = each.depth_buffer and not blends
-                context.polygon_offset = (-1, -2) if draw.layer in _DECALS else (0, 0)
             model = draw.matrix.copy()
             model[:3, 3] -= lens.eye
             if isinstance(what, Sky):
@@ -125,7 +162,7 @@ class Renderer:
         depth = float(np.linalg.norm(lens.eye - (baked.low + baked.high) / 2) + np.linalg.norm(baked.high - baked.low))
         lamp = normalized(0.8 * shot.up + 0.45 * lens.basis[0] + 0.4 * lens.basis[2])  # For what has no fixed up.
         light = {"sun": lamp if in_space else _SUN, "lamp": lamp, "up": shot.up, "haze": sky["haze"]}
-        return sky, light | {"fog_distance": 4000.0 if under else max(24000.0, 1.5 * depth)}
+        return sky, light | {"submerged": float(under), "fog_distance": 4000.0 if under else max(24000.0, 1.5 * depth)}
 
     def _upload(self, what: Any) -> Any:
         """A label's texture, or a display list's origin and batches."""

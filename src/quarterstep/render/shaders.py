@@ -26,9 +26,23 @@ void main() {
 }
 """
 
-_SOLID_FRAGMENT = """
+# For any fragment shader. `offset` is from the eye to the fragment, along the world's axes.
+ATMOSPHERE = """
 uniform vec3 haze, shadow_centre, shadow_axis;
 uniform vec3 shadow;  // Radius, darkness, and how far the floor is below the centre.
+uniform float submerged;
+vec3 player_shadow(vec3 color, vec3 offset) {
+    vec3 apart = offset - shadow_centre;
+    float below = dot(apart, shadow_axis), across = dot(apart, apart) - below * below;
+    float inside = 1.0 - smoothstep(0.6, 1.0, across / (shadow.x * shadow.x));
+    return color * (1.0 - shadow.y * inside * step(0.0, below) * step(below, shadow.z));
+}
+vec3 water_haze(vec3 color, vec3 offset) {
+    return mix(color, haze, submerged * min(length(offset) / 4000.0, 0.85));
+}
+"""
+
+_SOLID_FRAGMENT = """
 uniform sampler2D image;
 uniform float cutoff, time;
 in vec4 tint;
@@ -48,10 +62,7 @@ void main() {
     vec2 wave = abs(fract(place.xy + 0.13 * sin(place.yx * 5.0 + time * vec2(1.3, 1.7))) - 0.5);
     color.rgb += (0.16 * smoothstep(0.36, 0.5, max(wave.x, wave.y))) * clamp(1.0 - 3.0 * place.z, 0.0, 1.0);
 #endif
-    vec3 apart = offset - shadow_centre;
-    float below = dot(apart, shadow_axis), across = dot(apart, apart) - below * below;
-    float inside = 1.0 - smoothstep(0.6, 1.0, across / (shadow.x * shadow.x));
-    color.rgb *= 1.0 - shadow.y * inside * step(0.0, below) * step(below, shadow.z);
+    color.rgb = player_shadow(color.rgb, offset);
     pixel = vec4(mix(color.rgb, haze, min(place.z * place.z, 0.85)), color.a);
 }
 """
@@ -132,7 +143,7 @@ class Program:
 
 
 def solid_program(context: Any, style: str) -> Program:
-    return Program(context, _SOLID_VERTEX, _SOLID_FRAGMENT, style)
+    return Program(context, _SOLID_VERTEX, ATMOSPHERE + _SOLID_FRAGMENT, style)
 
 
 def sky_program(context: Any) -> Program:

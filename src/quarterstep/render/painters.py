@@ -1,0 +1,9 @@
+"""The types of display list that have a painter of their own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from quarterstep.render.painting import Painter
+
+# A painter is made from the OpenGL context when it is first needed, and is let go when the area changes.
+PAINTERS: dict[type, Callable[[Any], Painter]] = {}
