@@ -128,9 +128,9 @@ class Renderer:
                 to_eye = matrices.affine(None, -lens.eye)
                 self._painters[kind].paint([(draw.what, to_eye @ draw.matrix) for draw in run], layer, setting)
             else:
-                self._draw_run(run, setting, sky)
+                self._draw_run(run, setting, sky, shot)
 
-    def _draw_run(self, run: Iterable[Draw], setting: Setting, sky: dict[str, Any]) -> None:
+    def _draw_run(self, run: Iterable[Draw], setting: Setting, sky: dict[str, Any], shot: Shot) -> None:
         lens, camera, shared = setting.lens, setting.camera, setting.uniforms
         for draw in run:
             what = draw.what
