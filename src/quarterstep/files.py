@@ -1,8 +1,11 @@
 """Reading users' files within limits, and writing files atomically."""
 
 import codecs
+import contextlib
 import os
 import uuid
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
@@ -12,8 +15,28 @@ MAX_FILE_BYTES = 256 << 20
 PathLike = str | os.PathLike[str]
 
 
+_watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
+
+
+@contextlib.contextmanager
+def noting(seen: set[Path]) -> Iterator[None]:
+    """Add to `seen` each file that is read, or looked for, meanwhile."""
+    token = _watchers.set((*_watchers.get(), seen))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
+def note(path: Path) -> None:
+    """Say that what is being loaded depends on this file, or on this folder's entries."""
+    for seen in _watchers.get():
+        seen.add(path.absolute())
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """The content of an ordinary file of at most `limit` bytes."""
+    note(path)
     where = Source(str(path))
     try:
         if not path.is_file():

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 from quarterstep.errors import QuarterstepError, triple
-from quarterstep.level.loading import blame, load
+from quarterstep.level.loading import load
+from quarterstep.level.python_file import blame
 from quarterstep.world.world import World
 
 

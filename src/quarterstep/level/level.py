@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from quarterstep.character.tuning import Tuning
@@ -62,6 +63,8 @@ class Level(Area):
         self._entry: Any = None  # A script to run instead of the one that is built from the areas.
         self._symbols: dict[str, Any] = {}
         self._linked: Linked | None = None
+        self._read_from: set[Path] = set()
+        self._reader: Callable[[], Level] | None = None
         self.warnings = []
 
     @property
@@ -103,6 +106,14 @@ class Level(Area):
             raise QuarterstepError(f"every_tick takes a function of the world, not {function!r}")
         self._edit().hooks.append(function)
         return function
+
+    def _files(self) -> list[Path]:
+        """The files and folders that `load` read it from, some of which may be missing. The list can grow in play."""
+        return sorted(self._read_from)
+
+    def _load_again(self) -> "Level":
+        """The level as its files now are."""
+        return self._reader() if self._reader else self
 
     def _link(self) -> Linked:
         """The level as it now is. Worlds keep this, so later additions do not reach them."""

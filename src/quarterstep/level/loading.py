@@ -2,9 +2,7 @@
 
 import dataclasses
 import os
-import runpy
 import sys
-import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,7 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
-from quarterstep.files import PathLike, read_bytes
+from quarterstep.files import PathLike, noting, read_bytes
 from quarterstep.formats.collision_source import read_collision, tree_bounds
 from quarterstep.formats.gltf import read_gltf
 from quarterstep.formats.script_source import read_scripts
@@ -21,11 +19,14 @@ from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.level.content import collision_piece
 from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.level.python_file import run_level
 from quarterstep.script.instructions import Script, Symbol
 
 DEMO_FOLDER = Path(__file__).parents[1] / "demo"
 
-_BUILT_IN = {"demo": DEMO_FOLDER / "playground.py"}
+GAME_FILE = "game.py"
+
+_BUILT_IN = {"demo": DEMO_FOLDER / "playground.py", "playground": DEMO_FOLDER / "playground.py"}
 _MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
 _COLLISION_SUFFIXES = (".c", ".h", ".inc")
 _UNITS_PER_METRE = 100
@@ -47,9 +48,22 @@ def load(
     `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
     `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
     """
-    file = _path(path)
+    file, seen = _path(path), set[Path]()
+
+    def read() -> Level:
+        with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
+            level = _open(file, rules, bounds, scale, gravity)
+        level._read_from, level._reader = seen, read
+        return level
+
+    return read()
+
+
+def _open(file: Path, rules: str | None, bounds: int | None, scale: float | None, gravity: str | None) -> Level:
     if rules is not None:
         choice("rules", rules, RULES)
+    if (file / GAME_FILE).is_file():
+        file /= GAME_FILE
     on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
     scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
     suffix = file.suffix.lower()
@@ -58,7 +72,7 @@ def load(
     if suffix == ".py":
         if scale not in (None, 1):
             raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
-        level = _run(file)
+        level = run_level(file)
     elif suffix in _COLLISION_SUFFIXES:
         level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
     elif suffix in _MESH_READERS:
@@ -163,30 +177,3 @@ def _default_scale(extent: float, on_surface: bool) -> float:
     if least <= extent * _UNITS_PER_METRE <= most or extent == 0:
         return _UNITS_PER_METRE
     return 1 if extent >= least and (extent <= most or not on_surface) else float(f"{_FITTED_EXTENT / extent:.2g}")
-
-
-def _run(file: Path) -> Level:
-    read_bytes(file)
-    folder = str(file.resolve().parent)
-    sys.path.insert(0, folder)  # As for a script, so that a level can import its neighbours.
-    try:
-        level = runpy.run_path(str(file), run_name="quarterstep_level").get("level")
-    except SyntaxError as error:
-        raise QuarterstepError(error.msg, where=Source(error.filename or str(file), error.lineno or 0)) from error
-    except Exception as error:
-        raise blame(error, file) from error
-    finally:
-        sys.path.remove(folder)
-    if not isinstance(level, Level):
-        hint = "it needs a line such as `level = qs.Level()`"
-        raise QuarterstepError("this file leaves no Level in the variable `level`", where=Source(str(file)), hint=hint)
-    return level
-
-
-def blame(error: Exception, file: Path) -> QuarterstepError:
-    """An error as one that points at the last line of a user's Python file that led to it."""
-    lines = [frame.lineno or 0 for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file]
-    where = Source(str(file), lines[-1] if lines else 0)
-    if isinstance(error, QuarterstepError):
-        return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
-    return QuarterstepError(f"{type(error).__name__}: {error}", where=where)

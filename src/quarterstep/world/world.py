@@ -205,16 +205,21 @@ class World:
     def reload(self, level: Level) -> None:
         """Swap in another level, or a changed one, and go on from the same place at the same speed.
 
-        Its objects start afresh.
+        If warps have led to another level, play goes on in the new one of that name. Objects start afresh. If the
+        level cannot be played, the error leaves the world as it was.
         """
         self._between_ticks("reload")
         levels, engine, director = instance("the level", level, Level)._link_all(), self._engine, self._director
+        linked, trial = levels.get(self.level_name) or levels[level.name], World(level, act=self.act)._director
+        trial.enter(linked, self.act)
+        area = self.area if self.area in trial.definitions.areas else None
+        trial.enter(linked, self.act, area)
         if self._body.action == Action.CUSTOM:
             self.player.start("fall" if self.player.airborne else "idle")
         here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.classic
-        body, area = engine.body_memory.copy(), self.area if self.area in level._areas else None
+        body = engine.body_memory.copy()
         director.levels, director.warps.pending, self._quiet = levels, None, False
-        director.enter(levels[level.name], self.act, area)
+        director.enter(linked, self.act, area)
         if engine.baked.classic == classic:
             engine.body_memory[:] = body
             engine.forget_contacts()
