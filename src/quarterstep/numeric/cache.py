@@ -17,7 +17,7 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import write_atomically
-from quarterstep.numeric.kernels import Kernel, kernel_of
+from quarterstep.numeric.kernels import Entry, Kernel, kernel_of
 from quarterstep.numeric.records import Record
 
 _KEPT_VERSIONS = 8  # Of each entry, so that several installations can share the folder.
@@ -56,7 +56,7 @@ def closure(root: Kernel) -> list[Kernel]:
 
 def fingerprint(root: Kernel, toolchain: str) -> str:
     """A hash of the code, constants, tables and layouts that a kernel reaches, and of what compiles them."""
-    digest = hashlib.sha256(f"{toolchain} {sys.version} {np.__version__}".encode())
+    digest = hashlib.sha256(f"{toolchain} {sys.version} {np.__version__} {root.threaded}".encode())
     for name in ("compiler.py", "kernels.py", "records.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())
     described: dict[int, str] = {}
@@ -69,17 +69,24 @@ def fingerprint(root: Kernel, toolchain: str) -> str:
     for kernel in closure(root):
         code = kernel.function.__code__
         values = [describe(value) for value in (*kernel.parameters, kernel.result, *globals_of(kernel).values())]
-        digest.update(code.co_code + repr((_name(kernel), kernel.real, code.co_consts, code.co_names, values)).encode())
+        digest.update(
+            code.co_code + repr((name_of(kernel), kernel.real, code.co_consts, code.co_names, values)).encode()
+        )
     return digest.hexdigest()[:32]
 
 
-def _name(kernel: Kernel) -> str:
+def name_of(kernel: Kernel) -> str:
     return f"{kernel.function.__module__}.{kernel.function.__name__}"
 
 
 def _describe(value: Any) -> str:
     if callee := kernel_of(value):
-        return _name(callee)
+        return name_of(callee)
+    if isinstance(value, Entry):
+        called = value.kernel
+        return repr((name_of(called), called.real, [_describe(hint) for hint in (*called.parameters, called.result)]))
+    if isinstance(value, types.FunctionType):
+        return value.__name__
     if isinstance(value, np.ndarray):
         return hashlib.sha256(f"{value.dtype} {value.shape}".encode() + value.tobytes()).hexdigest()
     if isinstance(value, types.GenericAlias):
@@ -117,7 +124,7 @@ def load(kernel: Kernel, key: str) -> bytes | None:
     """What `store` was given, unless it is missing or damaged."""
     for folder in _folders():
         with contextlib.suppress(OSError):
-            data = (folder / f"{_name(kernel)}-{key}.bin").read_bytes()
+            data = (folder / f"{name_of(kernel)}-{key}.bin").read_bytes()
             if _private(folder) and hashlib.sha256(data[32:]).digest() == data[:32]:
                 return data[32:]
     return None
@@ -129,8 +136,8 @@ def store(kernel: Kernel, key: str, data: bytes) -> None:
         with contextlib.suppress(OSError, QuarterstepError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if _private(folder):
-                write_atomically(folder / f"{_name(kernel)}-{key}.bin", hashlib.sha256(data).digest() + data)
-                versions = sorted(folder.glob(f"{_name(kernel)}-*.bin"), key=lambda path: path.stat().st_mtime)
+                write_atomically(folder / f"{name_of(kernel)}-{key}.bin", hashlib.sha256(data).digest() + data)
+                versions = sorted(folder.glob(f"{name_of(kernel)}-*.bin"), key=lambda path: path.stat().st_mtime)
                 for old in versions[:-_KEPT_VERSIONS]:
                     old.unlink()
                 return

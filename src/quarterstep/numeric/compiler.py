@@ -21,15 +21,16 @@ from numba.core.extending import intrinsic
 from numba.core.registry import cpu_target
 
 from quarterstep.numeric import cache
-from quarterstep.numeric.kernels import Kernel, kernel_of
+from quarterstep.numeric.kernels import Entry, Kernel, kernel_of, prepare
 from quarterstep.numeric.progress import Progress
-from quarterstep.numeric.records import STACK_ROWS, Record
+from quarterstep.numeric.records import STACK_ROWS, Record, take_ticket
 
 _LINK_SHARE = 3  # Linking and optimising an entry takes about as long as lowering one in three of its kernels.
 
 
 def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
     """A native function for each kernel, from the disk cache where possible."""
+    prepare(*(entry for root in roots for entry in _entries_called(root)))
     with global_compiler_lock:
         context = cpu_target.target_context
         toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
@@ -51,7 +52,14 @@ def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
                     cache.store(root, keys[root], pickle.dumps(built[root]._reduce()))
                     progress.advance(links[root])
         _alive.extend(built.values())
+        for root, result in built.items():
+            llvm.add_symbol(cache.name_of(root), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
         return [built[root].entry_point for root in roots]
+
+
+def _entries_called(root: Kernel) -> list[Entry[..., Any]]:
+    values = (value for kernel in cache.closure(root) for value in cache.globals_of(kernel).values())
+    return [value for value in values if isinstance(value, Entry)]
 
 
 _alive: list[Any] = []  # An entry point does not keep its own code loaded.
@@ -99,6 +107,7 @@ def _compile(kernel: Kernel, library: Any, *, entry: bool) -> Any:
     flags.error_model = "numpy"
     flags.no_rewrites = True
     flags.no_cfunc_wrapper = True
+    flags.release_gil = kernel.threaded
     flags.no_compile = flags.no_cpython_wrapper = not entry
     scope = {name: _stand_in(value) for name, value in cache.globals_of(kernel).items()}
     scope |= {"__name__": kernel.function.__module__, "int": types.int64, "min": _selector("<"), "max": _selector(">")}
@@ -136,23 +145,41 @@ def _record_type(dtype: Any) -> Any:
 def _stand_in(value: Any) -> Any:
     """What compiled code sees in place of a module-level value."""
     if callee := kernel_of(value):
-        return _caller(callee)
+        return _caller(callee, False)
+    if isinstance(value, Entry):
+        return _caller(value.kernel, True)
+    if value is take_ticket:
+        return _take_ticket
     if isinstance(value, type) and issubclass(value, Record | enum.IntEnum):
         return _namespace(cast(Hashable, value))
     return int(value) if isinstance(value, enum.IntEnum) else value
 
 
 @functools.cache
-def _caller(kernel: Kernel) -> Any:
+def _caller(kernel: Kernel, is_entry: bool) -> Any:
     """A call with the declared signature. Numba converts the arguments, so each kernel is compiled only once."""
     signature = _signature(kernel)
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return context.call_internal(builder, lowered(kernel).fndesc, signature, arguments)
+        if not is_entry:
+            return context.call_internal(builder, lowered(kernel).fndesc, signature, arguments)
+        convention, result = context.call_conv, signature.return_type
+        kind = convention.get_function_type(result, signature.args)
+        function = cgutils.get_or_insert_function(builder.module, kind, cache.name_of(kernel))
+        return convention.call_function(builder, function, result, signature.args, arguments)[1]
 
     # Numba reads the number of arguments from the typing function's own parameter list.
     names = ", ".join(f"a{index}" for index in range(len(signature.args)))
     return intrinsic(eval(f"lambda context, {names}: found", {"found": (signature, generate)}))
+
+
+@intrinsic
+def _take_ticket(typing: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        counter = builder.inttoptr(arguments[0], cgutils.int32_t.as_pointer())
+        return builder.atomic_rmw("add", counter, cgutils.int32_t(1), "monotonic")
+
+    return types.int32(types.int64), generate
 
 
 @functools.cache

@@ -4,7 +4,8 @@ A kernel is plain Python whose annotations are its signature. Under `@kernel` ev
 float32; under `@wide_kernel` it is float64. Called from Python a kernel is interpreted and gives the same bits,
 which is how one is debugged. `Entry` makes a kernel, with all that it calls, into machine code.
 
-Kernels may use other kernels, records, `IntEnum`s, NumPy scalars and tables, ints, `math`, `np`, `min` and `max`.
+Kernels may use other kernels, entries, records, `IntEnum`s, NumPy scalars and tables, ints, `math`, `np`, `min`
+and `max`.
 """
 
 import functools
@@ -13,7 +14,7 @@ import os
 import threading
 import types
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
@@ -38,6 +39,7 @@ class Kernel:
     real: type[np.floating[Any]]
     parameters: tuple[Any, ...]
     result: Any
+    threaded: bool = False  # As an entry, it lets other threads run Python meanwhile.
 
 
 def kernel_of(value: object) -> Kernel | None:
@@ -91,7 +93,7 @@ class Entry(Generic[P, R]):
     """A kernel that Python calls as machine code. Its arguments are numbers and addresses.
 
     `entry.call(...)` compiles it on first use, or loads it from the disk cache. With `NUMBA_DISABLE_JIT=1` in the
-    environment it is interpreted instead.
+    environment it is interpreted instead. A kernel that calls `entry(...)` shares that machine code, and takes no copy.
     """
 
     _lock = threading.RLock()
@@ -102,6 +104,9 @@ class Entry(Generic[P, R]):
         self.call: Callable[P, R] = self._first_call
         self._ready = False
 
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        return self.function(*arguments, **keywords)
+
     def interpret(self, *arguments: P.args, **keywords: P.kwargs) -> R:
         """Run it as Python."""
         with np.errstate(all="ignore"):
@@ -110,6 +115,13 @@ class Entry(Generic[P, R]):
     def _first_call(self, *arguments: P.args, **keywords: P.kwargs) -> R:
         prepare(self)
         return self.call(*arguments, **keywords)
+
+
+def threaded_entry(function: Callable[P, R]) -> Entry[P, R]:
+    """An entry that several threads can be in at once."""
+    entry = Entry(function)
+    entry.kernel = replace(entry.kernel, threaded=True)
+    return entry
 
 
 def prepare(*entries: Entry[..., Any]) -> None:

@@ -6,6 +6,7 @@ A record is declared as a class with annotated fields. The class is never instan
 import ctypes
 import functools
 import inspect
+import threading
 import weakref
 from collections import deque
 from typing import Annotated, Any, ClassVar, Self, get_args
@@ -27,6 +28,7 @@ _CACHE_LINE = 64
 # Interpreted kernels find arrays here, and so get the bounds checks that compiled ones lack.
 _arrays: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
 _stacks: deque[Array] = deque(maxlen=16)
+_ticket_lock = threading.Lock()
 
 
 class Record:
@@ -105,6 +107,14 @@ class Int(Record):
     """A row of an int32 array."""
 
     value: I32
+
+
+def take_ticket(address: int) -> int:
+    """In a kernel: give the `Int` at an address and add one to it, so that no two threads get the same number."""
+    with _ticket_lock:
+        counter = Int.at(address, 0)
+        counter.value += 1
+        return counter.value - 1
 
 
 class Float(Record):
