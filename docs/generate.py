@@ -1,6 +1,5 @@
 """Makes the parts of the docs that come from the engine: `python docs/generate.py [--pictures]`."""
 
-import dataclasses
 import itertools
 import re
 import sys
@@ -34,7 +33,7 @@ def surface_table():
 
 
 def tuning_table():
-    values = [f"`{field.name}` {field.default}" for field in dataclasses.fields(qs.Tuning)]
+    values = [f"`{name}` {'by the rules' if value is None else value}" for name, value in vars(qs.Tuning()).items()]
     return " · ".join(values) + "\n"
 
 

@@ -245,6 +245,8 @@ def test_every_tuning_value_has_an_effect():
 
     usual = list(outcome(qs.Tuning()))
     for field in dataclasses.fields(qs.Tuning):
+        if field.default is None:
+            continue  # Left to the rules, and tested with the leniency that it sets.
         value = 0 if field.type is int else field.default * (0.3 if field.name != "triple_jump_run" else 3)
         assert any(a != b for a, b in zip(outcome(qs.Tuning(**{field.name: value})), usual, strict=True)), field.name
 

@@ -10,7 +10,7 @@ from quarterstep.collision.space import Space
 from quarterstep.gravity.pull import Pull, Sources
 from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
-from quarterstep.numeric.records import F32, I32, I64, Record
+from quarterstep.numeric.records import F32, I32, I64, Address, Record
 from quarterstep.numeric.vectors import Affine, Vector
 
 HEIGHT = f32(160)
@@ -169,6 +169,8 @@ class Body(Record):
     blown_gravity: F32
     chain_timer: I32
     wall_kick_timer: I32
+    coyote_timer: I32
+    buffer_timer: I32
     squash_timer: I32
     invulnerable_timer: I32
     boost_timer: I32  # Half ticks.
@@ -214,6 +216,8 @@ class Stage(Record):
     touched: Contact
     pull: Pull
     old_frame: Affine
+    trail: Address  # Where classic quarter steps are noted, or 0.
+    trail_count: I64
 
 
 @kernel

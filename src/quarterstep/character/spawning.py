@@ -43,7 +43,7 @@ def place(body: Body, stage: Stage, start: Start) -> None:
     body.vx = body.vy = body.vz = body.drift_x = body.drift_z = body.sand_depth = 0.0
     body.pitch = body.yaw_rate = body.marks = body.death = body.respawn_timer = body.stalled = 0
     body.chain_timer = body.wall_kick_timer = body.squash_timer = body.boost_timer = 0
-    body.load = body.throw_timer = 0
+    body.load = body.throw_timer = body.coyote_timer = body.buffer_timer = 0
     body.stroke_limit, body.platform = SLOWEST_STROKE, -1
     body.pull.strength, body.pull.planetoid, body.pull.host, body.pull.dominant = 1.0, -1, -1, -1
     clear_contact(body.wall)

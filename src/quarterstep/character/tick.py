@@ -5,6 +5,7 @@ from enum import IntEnum
 from quarterstep.character.actions.fighting import recoil_from_wall
 from quarterstep.character.actions.handling import finish_air_throw
 from quarterstep.character.actions.helpless import die
+from quarterstep.character.actions.leniency import buffer_jump, time_coyote
 from quarterstep.character.actions.starts import burn
 from quarterstep.character.body import (
     FULL_HEALTH,
@@ -84,6 +85,7 @@ def _sense(body: Body, stage: Stage, raw_x: int, raw_y: int, buttons: int) -> No
     body.was = body.does
     clear_contact(body.wall)
     _read_input(body, raw_x, raw_y, buttons)
+    buffer_jump(body, stage)
     start_frame(body, stage)
     if body.stick_size > 0.0:
         body.senses |= Sense.STEERING
@@ -135,6 +137,7 @@ def _settle(body: Body, stage: Stage) -> None:
         body.squash_timer = max(0, body.squash_timer - 1)
         _update_health(body, stage)
     finish_air_throw(body)
+    time_coyote(body, stage)
     if not body.does & Does.FLIES:
         body.drift_x, body.drift_z, body.boost_timer = 0.0, 0.0, 0
     if body.was & Does.FLIES and body.does & Does.GROUNDED:

@@ -8,6 +8,7 @@ from quarterstep.errors import QuarterstepError, integer, number
 from quarterstep.numeric.records import F32, I32, Record
 
 _DIVISORS = ("run_speed", "run_drag", "gravity", "terminal_speed")
+_LENIENT_TICKS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,10 @@ class Tuning:
     chain_ticks: int = 5
     """How long after a landing the next jump of a chain is on offer."""
     wall_kick_ticks: int = 5
+    coyote_ticks: int | None = None
+    """How long after going over an edge a jump is still on offer. None is 4 under free rules and 0 under classic."""
+    jump_buffer_ticks: int | None = None
+    """How long before a landing or a wall a press of jump still counts. None is as for `coyote_ticks`."""
     pound_speed: float = 50
 
     swim_top_speed: float = 28
@@ -79,15 +84,27 @@ class Tuning:
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             what, value = f"tuning value {field.name}", getattr(self, field.name)
-            if field.type is int:
+            if value is None and field.default is None:
+                continue
+            if field.type is not float:
                 integer(what, value, 0, 100_000)
             elif number(what, value, 0, 1e9 if field.name.endswith("height") else 2000) < 0.01:
                 if field.name in _DIVISORS:
                     raise QuarterstepError(f"{what} must be at least 0.01, not {value!r}")
 
 
+def tuning_values(tuning: Tuning, *, free: bool) -> dict[str, float]:
+    """Every value by name, with those that are left to the rules filled in."""
+    by_rules = _LENIENT_TICKS if free else 0
+    return {name: by_rules if value is None else value for name, value in vars(tuning).items()}
+
+
 if TYPE_CHECKING:
-    TuningRow = Tuning
+
+    class TuningRow(Tuning):
+        coyote_ticks: int
+        jump_buffer_ticks: int
+
 else:
-    _hints = {field.name: I32 if field.type is int else F32 for field in dataclasses.fields(Tuning)}
+    _hints = {field.name: F32 if field.type is float else I32 for field in dataclasses.fields(Tuning)}
     TuningRow = type("TuningRow", (Record,), {"__annotations__": _hints})

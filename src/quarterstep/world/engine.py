@@ -1,6 +1,5 @@
 """The records of one character on one level, and the calls into the kernels that work on them."""
 
-import dataclasses
 import math
 from typing import Any
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from quarterstep.character.body import FULL_HEALTH, Body, Stage, Start
 from quarterstep.character.commands import Command, command
+from quarterstep.character.steps.trail import TRAIL_LENGTH, Footprint, QuarterStep, read_trail
 from quarterstep.character.tick import tick
-from quarterstep.character.tuning import Tuning
+from quarterstep.character.tuning import Tuning, tuning_values
 from quarterstep.collision import space
 from quarterstep.collision.classic.dynamic import load_platform
 from quarterstep.collision.classic.grid import list_statics
@@ -54,6 +54,7 @@ class Engine:
         self.body.health, self.body.pull.strength = FULL_HEALTH, 1
         write_affine(self.body.frame, np.eye(4))
         self.tuning = baked.content.tuning
+        self._trail, self._keeps_trail = Footprint.zeros(TRAIL_LENGTH), False
         self.load(baked)
 
     def load(self, baked: Baked) -> None:
@@ -65,6 +66,7 @@ class Engine:
         write_vector(self.stage.high, baked.high)
         self.start = StartPoint((0, 0, 0))
         self.tune(self.tuning)
+        self.keep_trail(self._keeps_trail)
         self._refresh()
         self.forget_contacts()
 
@@ -122,8 +124,19 @@ class Engine:
 
     def tune(self, tuning: Tuning) -> None:
         self.tuning = tuning
-        for field in dataclasses.fields(tuning):
-            setattr(self.stage.tuning, field.name, getattr(tuning, field.name))
+        for name, value in tuning_values(tuning, free=self.layout.free).items():
+            setattr(self.stage.tuning, name, value)
+
+    def keep_trail(self, on: bool) -> None:
+        """Start or stop noting quarter steps. It lasts through changes of area, but notes only classic ones."""
+        self._keeps_trail = on
+        self.stage.trail = address_of(self._trail) if on and not self.layout.free else 0
+        if not on:
+            self.stage.trail_count = 0
+
+    def trail(self) -> list[QuarterStep]:
+        """The last four quarter steps taken in this area since `keep_trail`, oldest first."""
+        return read_trail(self._trail, self.stage.trail_count)
 
     def command(self, what: Command, first: int = 0, second: int = 0) -> int:
         return command.call(self.body_address, self.stage_address, int(what), int(first), second)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from quarterstep.character.actions.leniency import jumps_late
 from quarterstep.character.actions.motion import bank_in_air, bounce_back, face_off_wall, steer_in_air, turn_round
 from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
 from quarterstep.character.body import (
@@ -108,6 +109,8 @@ def _drop_back(body: Body) -> bool:
 def leap(body: Body, stage: Stage) -> bool:
     """All the plain jumps, and the fall."""
     kind, long = body.action - Action.JUMP, body.action == Action.LONG_JUMP
+    if jumps_late(body, stage):
+        return True
     if body.pressed & Button.ATTACK and _LEAPS[kind, 2] != _NO_ATTACK:
         return air_kick(body) if _LEAPS[kind, 2] == _KICKS_OR_DIVES and body.speed <= 28.0 else dive(body, stage)
     if body.pressed & Button.CROUCH and not long:

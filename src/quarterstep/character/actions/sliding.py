@@ -2,7 +2,7 @@
 
 from quarterstep.character.actions.motion import bounce_back, slide, slide_speed
 from quarterstep.character.actions.running import move_or_fall
-from quarterstep.character.actions.starts import SWEEP, jump, launch, take_off
+from quarterstep.character.actions.starts import LONG_JUMP_RUN, SWEEP, jump, launch, take_off
 from quarterstep.character.body import Body, Button, Sense, Stage, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
@@ -53,7 +53,7 @@ def butt_slide(body: Body, stage: Stage) -> bool:
 def crouch_slide(body: Body, stage: Stage) -> bool:
     if body.senses & Sense.ABOVE_SLIDE:
         return switch_now(body, Action.BUTT_SLIDE, 0)
-    if not lasted(body, 17) and body.pressed & Button.JUMP and body.speed > 10.0:
+    if not lasted(body, 17) and body.pressed & Button.JUMP and body.speed > LONG_JUMP_RUN:
         return jump(body, stage, Action.LONG_JUMP)
     if body.pressed & Button.ATTACK:
         if body.speed < 10.0:

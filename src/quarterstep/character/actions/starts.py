@@ -7,11 +7,13 @@ from quarterstep.character.floors import faces_downhill, grip, is_steep
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import Grip
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
-from quarterstep.numeric.kernels import kernel, sqrt
+from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
 
 SWEEP = 4  # The variant of an attack that is made while crouched.
 BOOST_HALF_TICKS = 15
+LONG_JUMP_RUN = f32(10)  # The speed that a long jump needs.
+TOPPLE_NORMAL = f32(0.29237169)  # The cosine of 73 degrees.
 
 
 @kernel
@@ -41,6 +43,7 @@ def _spring(body: Body, stage: Stage, action: int, speed: float, with_run: bool)
 def launch(body: Body, stage: Stage, action: int) -> bool:
     """Start one of the jumps."""
     tuning = stage.tuning
+    body.coyote_timer = body.buffer_timer = 0
     hampered = action == Action.DOUBLE_JUMP and (body.squash_timer != 0 or body.sand_depth >= 1.0)
     if hampered or (body.load and Action.DOUBLE_JUMP <= action <= Action.LONG_JUMP):
         action = Action.JUMP
@@ -97,15 +100,21 @@ def third_jump(body: Body, stage: Stage) -> int:
 
 
 @kernel
-def chain_jump(body: Body, stage: Stage) -> bool:
-    """Make the next jump of a chain, if the last landing is fresh."""
-    action, after = int(Action.JUMP), body.previous_variant
+def next_in_chain(body: Body, stage: Stage) -> int:
+    """The next jump of a chain if the last landing is fresh, or else the plain jump."""
+    after = body.previous_variant
     landed, recovered = body.previous == Action.LAND, body.previous == Action.RECOVER
     if body.chain_timer and not body.squash_timer:
         if (landed and after <= After.FALL) or (recovered and after == After.SIDE_FLIP):
-            action = Action.DOUBLE_JUMP
-        elif landed and after == After.DOUBLE_JUMP:
-            action = third_jump(body, stage)
+            return Action.DOUBLE_JUMP
+        if landed and after == After.DOUBLE_JUMP:
+            return third_jump(body, stage)
+    return Action.JUMP
+
+
+@kernel
+def chain_jump(body: Body, stage: Stage) -> bool:
+    action = next_in_chain(body, stage)
     if body.sand_depth < 11.0:
         body.chain_timer = 0
     return jump(body, stage, action)
@@ -148,7 +157,7 @@ def loses_footing(body: Body, stage: Stage) -> bool:
 @kernel
 def topple(body: Body) -> bool:
     """Fall off a floor that is nearly a wall, if this is one."""
-    if not body.floor.ny < 0.29237169:
+    if not body.floor.ny < TOPPLE_NORMAL:
         return False
     downhill = faces_downhill(body)
     body.speed = 16.0 if downhill else -16.0

@@ -3,6 +3,7 @@
 from quarterstep.character.body import HEIGHT, Body, Contact, Power, Sense, Stage, clear_contact, heading
 from quarterstep.character.catalog import Does
 from quarterstep.character.steps.results import Air, Grab, Ground, Hang, Water, wall_in_air, wall_on_ground
+from quarterstep.character.steps.trail import Probe, StepKind, note_attempt
 from quarterstep.collision.classic.dynamic import Platform, carry
 from quarterstep.collision.classic.grid import surface_at
 from quarterstep.collision.classic.queries import find_ceiling, find_floor, find_level, find_walls
@@ -12,8 +13,6 @@ from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import wrap16
 
 WATER_PLANE = -2
-
-Probe = tuple[int, float, int, float]  # A floor, its height, a ceiling and its height.
 
 
 @kernel
@@ -111,11 +110,13 @@ def classic_start_frame(body: Body, stage: Stage) -> None:
 def classic_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
     """A quarter of a ground step: its result, and whether the step goes on."""
     # Quirk(tunnelling): only the end point is tested, so a quarter longer than twice the radius can cross a wall.
-    x, y, z = body.x + body.floor.ny * (body.vx / 4.0), body.y, body.z + body.floor.ny * (body.vz / 4.0)
+    x, y, z = aim = body.x + body.floor.ny * (body.vx / 4.0), body.y, body.z + body.floor.ny * (body.vz / 4.0)
     x, z, _ = push_out(body, stage, x, y + 30.0, z, 24.0)
     x, z, wall = push_out(body, stage, x, y + 60.0, z, 50.0)
     remember(body.wall, stage, wall)
-    floor, floor_height, _, ceiling_height = _probe_with_water(body, stage, x, y, z)
+    floor, floor_height, _, ceiling_height = found = _probe_with_water(body, stage, x, y, z)
+    if stage.trail:
+        note_attempt(stage, StepKind.GROUND, aim, found, wall)
     leaves = y > floor_height + 100.0
     if not leaves:
         y = floor_height
@@ -158,7 +159,9 @@ def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
     aim_x, y, aim_z = body.x + body.vx / 4.0, body.y + body.vy / 4.0, body.z + body.vz / 4.0
     x, z, upper = push_out(body, stage, aim_x, y + 150.0, aim_z, 50.0)
     x, z, lower = push_out(body, stage, x, y + 30.0, z, 50.0)
-    floor, floor_height, _, ceiling_height = _probe_with_water(body, stage, x, y, z)
+    floor, floor_height, _, ceiling_height = found = _probe_with_water(body, stage, x, y, z)
+    if stage.trail:
+        note_attempt(stage, StepKind.AIR, (aim_x, y, aim_z), found, upper if upper >= 0 else lower)
     if floor == -1:
         return _move_vertically(body, y)
     if y <= floor_height:
@@ -187,9 +190,11 @@ def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
 
 
 @kernel
-def classic_swim_to(body: Body, stage: Stage, x: float, y: float, z: float) -> int:
-    x, z, wall = push_out(body, stage, x, y + 10.0, z, 110.0)
-    floor, floor_height, _, ceiling_height = _probe(stage, x, y, z)
+def classic_swim_to(body: Body, stage: Stage, aim_x: float, y: float, aim_z: float) -> int:
+    x, z, wall = push_out(body, stage, aim_x, y + 10.0, aim_z, 110.0)
+    floor, floor_height, _, ceiling_height = found = _probe(stage, x, y, z)
+    if stage.trail:
+        note_attempt(stage, StepKind.WATER, (aim_x, y, aim_z), found, wall)
     if floor < 0:
         return Water.CANCELLED
     if y >= floor_height and ceiling_height - y >= HEIGHT:
@@ -207,10 +212,12 @@ def classic_swim_to(body: Body, stage: Stage, x: float, y: float, z: float) -> i
 
 
 @kernel
-def classic_hang_to(body: Body, stage: Stage, x: float, z: float) -> int:
-    x, z, wall = push_out(body, stage, x, body.y + 50.0, z, 50.0)
+def classic_hang_to(body: Body, stage: Stage, aim_x: float, aim_z: float) -> int:
+    x, z, wall = push_out(body, stage, aim_x, body.y + 50.0, aim_z, 50.0)
     remember(body.wall, stage, wall)
-    floor, floor_height, ceiling, ceiling_height = _probe(stage, x, body.y, z)
+    floor, floor_height, ceiling, ceiling_height = found = _probe(stage, x, body.y, z)
+    if stage.trail:
+        note_attempt(stage, StepKind.HANG, (aim_x, body.y, aim_z), found, wall)
     rise = ceiling_height - (body.y + HEIGHT)
     if floor < 0:
         return Hang.BLOCKED

@@ -27,6 +27,7 @@ from quarterstep.character.steps.free import (
     free_swim_to,
 )
 from quarterstep.character.steps.results import Air, Ground
+from quarterstep.character.steps.trail import note_result
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, kernel
@@ -77,6 +78,7 @@ def ground_step(body: Body, stage: Stage) -> int:
     result = int(Ground.NONE)
     for _ in range(4):
         result, goes_on = free_ground_quarter(body, stage) if stage.space.free else classic_ground_quarter(body, stage)
+        note_result(body, stage, result)
         if not goes_on:
             break
     _finish(body)
@@ -172,6 +174,7 @@ def air_step(body: Body, stage: Stage, grabs: int) -> int:
     result = int(Air.NONE)
     for _ in range(4):
         quarter = free_air_quarter(body, stage, grabs) if stage.space.free else classic_air_quarter(body, stage, grabs)
+        note_result(body, stage, quarter)
         if quarter != Air.NONE:
             result = quarter
             if quarter != Air.HIT_WALL:
@@ -206,6 +209,7 @@ def water_step(body: Body, stage: Stage) -> int:
         result = free_swim_to(body, stage, (goal_x, goal_y, goal_z))
     else:
         result = classic_swim_to(body, stage, goal_x, goal_y, goal_z)
+    note_result(body, stage, result)
     _finish(body)
     return result
 
@@ -215,6 +219,7 @@ def hang_step(body: Body, stage: Stage) -> int:
     """Move along the ceiling by the velocity."""
     x, z = body.x - body.ceiling.ny * body.vx, body.z - body.ceiling.ny * body.vz
     result = free_hang_to(body, stage, x, z) if stage.space.free else classic_hang_to(body, stage, x, z)
+    note_result(body, stage, result)
     _finish(body)
     return result
 
