@@ -7,6 +7,7 @@ from quarterstep import gravity
 from quarterstep.app import play
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
+from quarterstep.batch.batch import Batch
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
@@ -25,6 +26,7 @@ from quarterstep.world.world import World
 
 __all__ = [
     "Animation",
+    "Batch",
     "Behavior",
     "Input",
     "Level",

@@ -70,6 +70,16 @@ class Engine:
         self._refresh()
         self.forget_contacts()
 
+    def frozen_copy(self) -> "Engine":
+        """Another engine as this one now is, whose movers stand still."""
+        other, layout = Engine(self.baked), self.layout
+        other.arrange(layout.movers, layout.poses, layout.poses)
+        other.gravity._set_switches(self.gravity._on)
+        other.tune(self.tuning)
+        other.set_start(self.start)
+        other.body_memory.view(np.uint8)[:] = self.body_memory.view(np.uint8)
+        return other
+
     def arrange(self, movers: list[Mover], poses: list[Pose], before: list[Pose]) -> None:
         """Change which movers there are, and renumber what the body remembers of them."""
         layout, body, pull = self.layout, self.body, self.body.pull
@@ -103,7 +113,7 @@ class Engine:
 
     def set_start(self, start: StartPoint) -> None:
         self.start = start
-        self._write_start(self.stage.start, start)
+        self.write_start(self.stage.start, start)
 
     def shift(self, offset: Vec) -> None:
         """Move the character, and change nothing else about it."""
@@ -143,7 +153,7 @@ class Engine:
 
     def place(self, start: StartPoint) -> None:
         memory = Start.zeros(1)
-        self._write_start(Start.view(memory), start)
+        self.write_start(Start.view(memory), start)
         self.command(Command.PLACE, address_of(memory))
 
     def to_world(self, x: float, y: float, z: float) -> Vec:
@@ -160,7 +170,7 @@ class Engine:
         )
         return from_degrees(math.degrees(math.atan2(across, along)))
 
-    def _write_start(self, row: Start, start: StartPoint) -> None:
+    def write_start(self, row: Start, start: StartPoint) -> None:
         yaw = start.yaw
         if start.facing and not self.layout.free:
             yaw += math.degrees(math.atan2(start.facing[0], start.facing[2]))

@@ -1,0 +1,277 @@
+"""`Batch`: many independent characters on one level."""
+
+import math
+from typing import Any, ClassVar, NoReturn
+
+import numpy as np
+
+from quarterstep.batch import arguments, kernels
+from quarterstep.batch.arguments import Selection, finite, shaped
+from quarterstep.batch.crew import Crew
+from quarterstep.batch.kernels import Fan, Feed, Outcome, Reading, Rollout
+from quarterstep.character.body import Body, Start
+from quarterstep.character.catalog import NAMES, Action, Does
+from quarterstep.character.tuning import Tuning
+from quarterstep.errors import QuarterstepError, instance, integer
+from quarterstep.level.area import start_point
+from quarterstep.level.level import Level
+from quarterstep.numeric.angles import HALF_TURN
+from quarterstep.numeric.kernels import prepare
+from quarterstep.numeric.records import Array, address_of
+from quarterstep.world.player import Player
+from quarterstep.world.world import World
+
+MAX_COUNT = 100_000_000
+MAX_THREADS = 1024
+MAX_TICKS = 2**31 - 1
+
+_ACTION_NAMES = tuple(dict.fromkeys(NAMES[: Action.CUSTOM]))
+_ACTION_NUMBERS = np.array([_ACTION_NAMES.index(name) for name in NAMES[: Action.CUSTOM]], np.int32)
+_STATE = np.dtype((np.void, Body.dtype.itemsize))  # NumPy copies these whole, and records field by field.
+
+
+class Batch:
+    """`count` characters that do not meet, on a level's terrain and gravity. Each moves exactly as a `World`'s would.
+
+    They begin at the level's start; or, given a `World` instead of a level, as its player now is. Nothing else runs:
+    solid objects stand still, and there are no behaviours, warps or Python callbacks. The keywords are `World`'s.
+
+    Each property gives a new array with a row for each character. `where=` is a mask or a list of indices.
+    """
+
+    action_names: ClassVar[tuple[str, ...]] = _ACTION_NAMES
+    """What the numbers in `actions` stand for."""
+
+    def __init__(
+        self,
+        level: Level | World,
+        count: int,
+        threads: int = 1,
+        *,
+        seed: int = 0,
+        area: int | None = None,
+        act: int = 1,
+        tuning: Tuning | None = None,
+    ) -> None:
+        count, threads = integer("count", count, 1, MAX_COUNT), integer("threads", threads, 1, MAX_THREADS)
+        self._engine = _world_of(level, seed, area, act)._engine.frozen_copy()
+        if tuning is not None:
+            self._engine.tune(instance("tuning", tuning, Tuning))
+        if self._engine.body.action == Action.CUSTOM:
+            player = Player(self._engine)
+            player.start("fall" if player.airborne else "idle")
+        prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
+        self._crew = Crew(self._engine, threads)
+        try:
+            self._bodies, self._outcomes = Body.zeros(count), Outcome.zeros(count)
+        except MemoryError:
+            raise _too_large(f"{count:,} characters", count * _STATE.itemsize) from None
+        self._address, self._states = address_of(self._bodies), self._bodies.view(_STATE)
+        self._outcomes["died_at"] = -1
+        self.reset()
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} in {self._engine.baked.content.name!r}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise QuarterstepError("a batch cannot be pickled or copied", hint="make one in each process, from the level")
+
+    def step(self, sticks: Any, buttons: Any = 0) -> None:
+        """Run one tick.
+
+        `sticks` is (n, 2) raw axes from -128 to 127, where 80 is full travel. `buttons` is (n,): 1 jump, 2 attack and
+        4 crouch. One stick, or one number, serves for all.
+        """
+        sticks = shaped("sticks", arguments.raw_sticks(sticks), (len(self), 2), (2,))
+        self._roll(sticks, shaped("buttons", arguments.raw_buttons(buttons), (len(self),), ()), 1, None)
+
+    def rollout(self, sticks: Any, buttons: Any = 0, *, ticks: int | None = None, record: bool = False) -> Array | None:
+        """Run many ticks in one call. With `record`, give the positions after each, as (ticks, n, 3).
+
+        `sticks` is (ticks, n, 2) and `buttons` is (ticks, n); an n of 1 serves for all. An input that is given as for
+        `step` is held throughout. If both are, `ticks` says for how long.
+        """
+        sticks, buttons, count = arguments.raw_sticks(sticks), arguments.raw_buttons(buttons), len(self)
+        if ticks is None:
+            if sticks.ndim < 3 and buttons.ndim < 2:
+                raise QuarterstepError("these inputs are for one tick", hint="give ticks=, or sticks of (ticks, n, 2)")
+            ticks = len(sticks if sticks.ndim >= 3 else buttons)
+        ticks = integer("ticks", ticks, 0, MAX_TICKS)
+        shaped("sticks", sticks, (ticks, count, 2), (ticks, 1, 2), (count, 2), (2,))
+        shaped("buttons", buttons, (ticks, count), (ticks, 1), (count,), ())
+        try:
+            track = np.empty((ticks, count, 3)) if record else None
+        except MemoryError:
+            raise _too_large(f"the positions of {ticks:,} ticks", ticks * count * 24) from None
+        self._roll(sticks, buttons, ticks, track)
+        return track
+
+    def place(self, positions: Any, yaw: Any = 0, *, facing: Any = None, where: Any = None) -> None:
+        """`Player.place` for many: put their feet at points, at rest, with their cameras behind. Their health stays.
+
+        Each argument is one value for all, or has a row for each character that is placed.
+        """
+        chosen = Selection(where, len(self))
+        points, yaws = (
+            chosen.each("positions", finite("positions", positions), 3),
+            chosen.each("yaw", finite("yaw", yaw)),
+        )
+        starts = Start.zeros(len(points))
+        if facing is None:
+            starts["position"]["x"], starts["position"]["y"], starts["position"]["z"] = points.T
+            starts["yaw"] = starts["camera_yaw"] = arguments.angles(yaws)
+        else:
+            for row, start in enumerate(
+                map(start_point, points, yaws, chosen.each("facing", finite("facing", facing), 3))
+            ):
+                self._engine.write_start(Start.view(starts, row), start)
+        with self._crew.lock:
+            kernels.place_one_by_one.call(
+                self._address, self._engine.stage_address, address_of(chosen.indices), address_of(starts), len(starts)
+            )
+
+    def reset(self, where: Any = None) -> None:
+        """Put characters back exactly as the batch began."""
+        self._put(self._engine.body_memory.view(np.uint8), where)
+
+    def copy(self, source: Any, where: Any = None) -> None:
+        """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
+        chosen, sources = Selection(where, len(self)), arguments.indices("source", source, len(self))
+        with self._crew.lock:
+            self._states[chosen.indices] = self._states[chosen.each("source", sources) if sources.ndim else [sources]]
+
+    @property
+    def positions(self) -> Array:
+        """(n, 3): of the feet."""
+        return self._read(Reading.POSITION)
+
+    @property
+    def velocities(self) -> Array:
+        """(n, 3), in units per tick."""
+        return self._read(Reading.VELOCITY)
+
+    @property
+    def ups(self) -> Array:
+        """(n, 3)."""
+        return self._read(Reading.UP)
+
+    @property
+    def facings(self) -> Array:
+        """(n, 3)."""
+        turns = np.radians(self.yaws)
+        across, along = np.sin(turns)[:, None], np.cos(turns)[:, None]
+        x, z = (np.stack([self._bodies["frame"][axis][part] for part in "xyz"], axis=1) for axis in "xz")
+        return x * across + z * along
+
+    @property
+    def yaws(self) -> Array:
+        """The facing in each character's own frame, in degrees from 0 up to 360."""
+        return _degrees(self._bodies["yaw"])
+
+    @property
+    def speeds(self) -> Array:
+        """Along the facing; negative for backward."""
+        return self._bodies["speed"].astype(np.float64)
+
+    @property
+    def actions(self) -> Array:
+        """Indices into `action_names`."""
+        return _ACTION_NUMBERS[self._bodies["action"]]
+
+    @property
+    def airborne(self) -> Array:
+        return self._bodies["does"] & Does.FLIES != 0
+
+    @property
+    def health(self) -> Array:
+        """2176 when full. A wedge is 256, and under 256 is dead."""
+        return self._bodies["health"].copy()
+
+    @property
+    def died(self) -> Array:
+        """Whether each died during the last `step` or `rollout`. Left alone, it soon respawns at the start."""
+        return self._outcomes["died_at"] >= 0
+
+    @property
+    def camera_headings(self) -> Array:
+        """The yaw that each stick's up asks for, in degrees. Assign one for all, or one for each."""
+        return _degrees(self._bodies["camera_yaw"])
+
+    @camera_headings.setter
+    def camera_headings(self, degrees: Any) -> None:
+        headings = shaped("camera_headings", finite("camera_headings", degrees), (len(self),), ())
+        self._bodies["camera_yaw"] = arguments.angles(headings)
+
+    def _read(self, reading: Reading) -> Array:
+        vectors = np.empty((len(self), 3))
+        kernels.read_vectors.call(self._address, len(self), self._engine.layout.free, int(reading), address_of(vectors))
+        return vectors
+
+    def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
+        job = Rollout.view(memory := Rollout.zeros(1))
+        job.bodies, job.count, job.ticks, job.outcomes = self._address, len(self), ticks, address_of(self._outcomes)
+        job.track = 0 if track is None else address_of(track)
+        _connect(job.sticks, sticks, sticks.shape[:-1])
+        _connect(job.buttons, buttons, buttons.shape)
+        used = self._bodies, self._outcomes, sticks, buttons, track
+        self._crew.share(kernels.roll.call, len(self), max(1, ticks), memory, used)
+
+    def _take(self, where: Any = None) -> Array:
+        """Characters' states as rows of bytes, which mean the same to any batch of this level and release."""
+        return self._states[Selection(where, len(self)).indices].view(np.uint8).reshape(-1, _STATE.itemsize)
+
+    def _put(self, states: Array, where: Any = None) -> None:
+        """Set characters from what `_take` gave. Kernels trust the bytes, so they must not come from a user's file."""
+        chosen = Selection(where, len(self))
+        rows = chosen.each("states", np.ascontiguousarray(states, np.uint8).view(_STATE)[..., 0])
+        with self._crew.lock:
+            self._states[chosen.indices] = rows
+
+    def _show(self, index: int, world: World) -> None:
+        """Give a character's state to the player of a world in the same area, so that it can be drawn."""
+        world._engine.body_memory.view(_STATE)[0] = self._states[index]
+        world._engine.forget_contacts()
+
+    def _cast_rays(self, directions: Any, *, height: float, limit: float, by_camera: bool = False) -> Array:
+        """How far each character sees along each unit direction, as (n, rays) float32, with `limit` for no hit.
+
+        Rays start `height` above the feet. +y is the character's up, and +z its facing or its camera's heading.
+        """
+        prepare(kernels.cast_fans)
+        self._engine.layout.need_parts()
+        directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
+        distances, fan = np.empty((len(self), len(directions)), np.float32), Fan.zeros(1)
+        fan[0] = self._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
+        used = self._bodies, directions, distances
+        self._crew.share(kernels.cast_fans.call, len(self), max(1, len(directions)), fan, used)
+        return distances
+
+
+def _world_of(level: Level | World, seed: int, area: int | None, act: int) -> World:
+    if isinstance(level, World):
+        if (seed, area, act) != (0, None, 1):
+            raise QuarterstepError("a batch that is made from a world has that world's seed, area and act")
+        return level
+    if not isinstance(level, Level):
+        raise QuarterstepError(f"a batch is made from a Level or a World, not {level!r:.80}", hint="use qs.load(path)")
+    return World(level, seed, area=area, act=act)
+
+
+def _connect(feed: Feed, array: Array, shape: tuple[int, ...]) -> None:
+    """Point a feed at an array that has a row for each (tick, character), for each character, or for all."""
+    feed.rows = address_of(array)
+    feed.per_tick = shape[1] if len(shape) == 2 else 0
+    feed.per_character = bool(shape) and shape[-1] > 1
+
+
+def _degrees(angles: Array) -> Array:
+    return (angles & 0xFFFF) * (180 / HALF_TURN)
+
+
+def _too_large(what: str, size: int) -> QuarterstepError:
+    return QuarterstepError(
+        f"there is not enough memory for {what}: {math.ceil(size / 1e9):,} GB", hint="ask for fewer"
+    )

@@ -1,0 +1,184 @@
+"""The loops over a batch's characters. Each runs the same machine code for one character as a `World` does."""
+
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from quarterstep.character.body import Body, Happened, Start
+from quarterstep.character.catalog import Does
+from quarterstep.character.commands import Command, command
+from quarterstep.character.tick import Phase, tick
+from quarterstep.collision.free.queries import EITHER_SIDE
+from quarterstep.collision.space import Space, ray_cast
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.angles import cos, sin
+from quarterstep.numeric.kernels import Entry, f64, kernel, threaded_entry, wide_kernel
+from quarterstep.numeric.records import F64, I32, I64, Address, Float, Int, Record, take_ticket
+from quarterstep.numeric.vectors import Vec, Vector, add, get, map_vector, put
+
+I8 = Annotated[int, np.int8]
+
+_BODY_SIZE, _START_SIZE = Body.dtype.itemsize, Start.dtype.itemsize
+_UNSEEN = Trait.CAMERA_ONLY | Trait.INTANGIBLE
+
+
+class Work(Record):
+    """Items that threads take in runs, each as it becomes free."""
+
+    ticket: I32  # The next run to be taken. It comes first, so that the work's address is also its own.
+    run: I32
+    count: I64
+
+
+class Stick(Record):
+    x: I8
+    y: I8
+
+
+class Buttons(Record):
+    bits: I8
+
+
+class Feed(Record):
+    """An array of inputs, and its rows from one tick, and from one character, to the next. Either can be 0."""
+
+    rows: Address
+    per_tick: I64
+    per_character: I64
+
+
+class Outcome(Record):
+    happened: I32  # The bits of `Happened`, from all the ticks.
+    died_at: I32  # The first tick, from 0, on which it died; or -1.
+
+
+class Rollout(Record):
+    bodies: Address
+    count: I64
+    ticks: I64
+    sticks: Feed
+    buttons: Feed
+    outcomes: Address
+    track: Address  # A position for each tick and character, or 0.
+
+
+class Fan(Record):
+    """Rays that every character casts."""
+
+    bodies: Address
+    directions: Address
+    distances: Address
+    rays: I32
+    by_camera: I32
+    height: F64
+    limit: F64
+
+
+class Reading(IntEnum):
+    POSITION = 0
+    VELOCITY = 1
+    UP = 2
+
+
+@kernel
+def _take_run(address: int) -> tuple[int, int]:
+    """The start and the end of a run of items that no other thread has. It is empty when the work is done."""
+    work = Work.at(address, 0)
+    first = take_ticket(address) * int(work.run)
+    return first, min(first + work.run, work.count)
+
+
+@wide_kernel
+def _to_world(body: Body, free: bool, direction: Vec) -> Vec:
+    return map_vector(body.frame, direction) if free else direction
+
+
+@wide_kernel
+def _position(body: Body, free: bool) -> Vec:
+    feet = f64(body.x), f64(body.y), f64(body.z)
+    return add(get(body.frame.origin), map_vector(body.frame, feet)) if free else feet
+
+
+@wide_kernel
+def _velocity(body: Body, free: bool) -> Vec:
+    rise = f64(body.vy) if body.does & (Does.FLIES | Does.SWIMS) else 0.0
+    return _to_world(body, free, (f64(body.vx) + body.drift_x, rise, f64(body.vz) + body.drift_z))
+
+
+@kernel
+def _row_of(feed: Feed, number: int, index: int) -> int:
+    return number * feed.per_tick + index * feed.per_character
+
+
+@wide_kernel
+def _roll_one(rollout: Rollout, stage: int, index: int) -> None:
+    body, free = Body.at(rollout.bodies, index), Space.at(stage, 0).free != 0
+    happened, died_at = 0, -1
+    for number in range(rollout.ticks):
+        stick = Stick.at(rollout.sticks.rows, _row_of(rollout.sticks, number, index))
+        buttons = Buttons.at(rollout.buttons.rows, _row_of(rollout.buttons, number, index))
+        happened |= tick(rollout.bodies + index * _BODY_SIZE, stage, stick.x, stick.y, buttons.bits, Phase.ALL)
+        if happened & Happened.DIED and died_at < 0:
+            died_at = number
+        if rollout.track:
+            put(Vector.at(rollout.track, number * rollout.count + index), _position(body, free))
+    if happened & Happened.HURT:
+        body.damage = 0  # As a world does, on reporting it.
+    outcome = Outcome.at(rollout.outcomes, index)
+    outcome.happened, outcome.died_at = happened, died_at
+
+
+@threaded_entry
+@kernel
+def roll(work: int, stage: int, rollout: int) -> None:
+    """Take each character through all the ticks before the next, so that its surroundings stay in the cache."""
+    first, end = _take_run(work)
+    while first < end:
+        for index in range(first, end):
+            _roll_one(Rollout.at(rollout, 0), stage, index)
+        first, end = _take_run(work)
+
+
+@Entry
+@kernel
+def place_one_by_one(bodies: int, stage: int, indices: int, starts: int, count: int) -> None:
+    for number in range(count):
+        body = bodies + Int.at(indices, number).value * _BODY_SIZE
+        command(body, stage, Command.PLACE, starts + number * _START_SIZE, 0)
+
+
+@Entry
+@wide_kernel
+def read_vectors(bodies: int, count: int, free: bool, reading: int, vectors: int) -> None:
+    for index in range(count):
+        body, vector = Body.at(bodies, index), Vector.at(vectors, index)
+        if reading == Reading.POSITION:
+            put(vector, _position(body, free))
+        elif reading == Reading.VELOCITY:
+            put(vector, _velocity(body, free))
+        else:
+            put(vector, _to_world(body, free, (0.0, 1.0, 0.0)))
+
+
+@wide_kernel
+def _cast_fan(fan: Fan, stage: int, index: int) -> None:
+    body, free = Body.at(fan.bodies, index), Space.at(stage, 0).free != 0
+    origin = add(_position(body, free), _to_world(body, free, (0.0, fan.height, 0.0)))
+    yaw = body.camera_yaw if fan.by_camera else body.yaw
+    sine, cosine = f64(sin(yaw)), f64(cos(yaw))
+    for ray in range(fan.rays):
+        x, y, z = get(Vector.at(fan.directions, ray))
+        direction = _to_world(body, free, (x * cosine + z * sine, y, z * cosine - x * sine))
+        surface, distance, _, _ = ray_cast(stage, origin, direction, fan.limit, _UNSEEN, EITHER_SIDE)
+        Float.at(fan.distances, index * fan.rays + ray).value = distance if surface >= 0 else fan.limit
+
+
+@threaded_entry
+@kernel
+def cast_fans(work: int, stage: int, fan: int) -> None:
+    first, end = _take_run(work)
+    while first < end:
+        for index in range(first, end):
+            _cast_fan(Fan.at(fan, 0), stage, index)
+        first, end = _take_run(work)
