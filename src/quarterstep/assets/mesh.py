@@ -1,77 +1,23 @@
 """Triangle meshes: what is drawn and what is collided with."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
-from quarterstep.assets import shapes
+from quarterstep.assets import finishes, landforms, shapes
+from quarterstep.assets.noise import noise
+from quarterstep.assets.patch import Color, Material, Patch, color_of, painted
 from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, positive, sides, triple
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
 
 MAX_TRIANGLES = 5_000_000
+_GRAIN = 64  # Lumps are rounded to 1/64 of a unit, so that the last bit of a sine does not change a level.
 
-Color = tuple[float, float, float, float]
-
-
-@dataclass(frozen=True, eq=False)
-class Material:
-    """How triangles look. Colours are sRGB from 0 to 1, with alpha."""
-
-    color: Color = (1, 1, 1, 1)
-    texture: Array | None = None  # (height, width, 4) bytes, from the top row.
-    alpha: str = "opaque"  # Or `cutout`, or `blend`.
-    lit: bool = True
-    repeats: tuple[bool, bool] = (True, True)
-    smooth_texels: bool = True
-
-
-@dataclass(frozen=True, eq=False)
-class Patch:
-    """Triangles of one material. Each array has a row for each corner of each triangle: (n, 3, ...)."""
-
-    corners: Array
-    normals: Array | None = None  # None for flat shading.
-    uvs: Array | None = None  # v runs down the texture.
-    colors: Array | None = None
-    material: Material | None = None  # None is coloured by surface type.
-
-    def transformed(self, matrix: Array) -> "Patch":
-        """Under a mirroring the corners change order, so that fronts stay fronts."""
-        linear = matrix[:3, :3]
-        cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]], axis=0)
-        mirrors = float(cofactors[:, 0] @ linear[:, 0]) < 0
-        normals = None
-        if self.normals is not None:
-            normals = matrices.normalized(
-                matrices.apply(matrices.affine(-cofactors if mirrors else cofactors), self.normals)
-            )
-        moved = Patch(matrices.apply(matrix, self.corners), normals, self.uvs, self.colors, self.material)
-        return moved.reversed(keep_normals=True) if mirrors else moved
-
-    def reversed(self, *, keep_normals: bool = False) -> "Patch":
-        """The same triangles, facing the other way."""
-        normals = self.normals if keep_normals or self.normals is None else -self.normals
-        normals, uvs, colors = (None if a is None else a[:, [0, 2, 1]] for a in (normals, self.uvs, self.colors))
-        return Patch(self.corners[:, [0, 2, 1]], normals, uvs, colors, self.material)
-
-
-def color_of(value: Any) -> Color:
-    """A colour from `"#rrggbb"`, a CSS name, or three or four numbers from 0 to 1."""
-    if isinstance(value, str):
-        from PIL import ImageColor
-
-        try:
-            value = [part / 255 for part in ImageColor.getrgb(value)]
-        except ValueError:
-            raise QuarterstepError(f"{value!r} is not a colour", hint="write it as '#44aa66' or 'teal'") from None
-    if np.ndim(value) != 1 or len(value) not in (3, 4):
-        raise QuarterstepError(f"a colour is a name, '#rrggbb', or three or four numbers from 0 to 1, not {value!r}")
-    red, green, blue, alpha = (number("a part of a colour", part, 0, 1) for part in (*value, 1)[:4])
-    return red, green, blue, alpha
+__all__ = ["MAX_TRIANGLES", "Color", "Material", "Mesh", "Patch", "color_of"]
 
 
 class Mesh:
@@ -131,6 +77,55 @@ class Mesh:
         size = positive("radius", radius), number("length", length, 0), integer("detail", detail, 2, 500)
         return cls._round(shapes.capsule(*size), centre)
 
+    @classmethod
+    def cylinder(
+        cls, radius: float, height: float, centre: Triple = (0, 0, 0), *, top: float | None = None, sides: int = 16
+    ) -> Self:
+        """An upright cylinder with flat sides. `top` is the radius of its upper end: 0 makes a cone."""
+        radii = number("radius", radius, 0), number("top", radius if top is None else top, 0)
+        positive("the wider end's radius", max(radii))
+        corners = landforms.cylinder(*radii, positive("height", height), integer("sides", sides, 3, 2000))
+        return cls._of(Patch(corners + triple("centre", centre)))
+
+    @classmethod
+    def prism(cls, outline: Any, bottom: float, top: float) -> Self:
+        """The solid between two heights inside an outline of (x, z) corners, which may be concave."""
+        heights = number("bottom", bottom), number("top", top)
+        positive("the height from bottom to top", heights[1] - heights[0])
+        return cls._of(Patch(landforms.prism(_points("the outline", outline, 2), *heights)))
+
+    @classmethod
+    def terrain(cls, heights: Any, size: tuple[float, float], centre: Triple = (0, 0, 0), *, detail: int = 32) -> Self:
+        """Ground that is `size` across in x and z. A height of None or NaN leaves a hole.
+
+        `heights` is rows of numbers, which run along x; or a function of x and z, measured from the centre, which is
+        asked at the corners of `detail` x `detail` cells.
+        """
+        width, depth = (positive("size", side) for side in _points("size", [size], 2)[0])
+        if callable(heights):
+            steps = np.linspace(-0.5, 0.5, integer("detail", detail, 1, 1500) + 1).tolist()
+            heights = [[heights(x * width, z * depth) for x in steps] for z in steps]
+        grid = _numbers(heights)
+        if grid.ndim != 2 or min(grid.shape) < 2:
+            raise QuarterstepError(
+                "heights must be at least two equal rows of two numbers, or a function that gives one"
+            )
+        return cls._of(Patch(landforms.terrain(grid, width, depth) + triple("centre", centre)))
+
+    @classmethod
+    def ribbon(
+        cls, path: Any, width: float, *, lip: float = 0, thickness: float = 40, detail: int = 6, up: Triple = (0, 1, 0)
+    ) -> Self:
+        """A road whose surface curves through the points of `path`, in `detail` pieces from each to the next.
+
+        With a `lip`, the height of a wall along each side, it is a chute.
+        """
+        if len(points := _points("the path", path, 3)) < 2:
+            raise QuarterstepError("a ribbon's path needs at least two points")
+        section = positive("width", width), number("lip", lip, 0), positive("thickness", thickness)
+        line = landforms.curve(points, integer("detail", detail, 1, 500))
+        return cls._of(Patch(landforms.ribbon(line, *section, np.array(direction("up", up)))))
+
     @property
     def triangles(self) -> Array:
         """The corners, as a new (n, 3, 3) array."""
@@ -155,11 +150,61 @@ class Mesh:
         """With every face turned round, for a room or a hollow world."""
         return self._of(*(patch.reversed() for patch in self._patches))
 
-    def colored(self, color: str | Sequence[float]) -> Self:
-        """In one plain colour: a CSS name, `"#rrggbb"`, or numbers from 0 to 1. With alpha it is translucent."""
+    def lumpy(self, height: float, size: float, *, seed: int = 0) -> Self:
+        """With its corners pushed about by up to about `height`, in lumps about `size` apart, and flat faces."""
+        height, size, seed = number("height", height), positive("size", size), integer("seed", seed, 0, 2**32)
+
+        def pushed(corners: Array) -> Array:
+            push = np.stack([noise(corners / size, 3 * seed + axis) for axis in range(3)], axis=-1)
+            return np.round((corners + height * push) * _GRAIN) / _GRAIN
+
+        return self._of(*(replace(patch, corners=pushed(patch.corners), normals=None) for patch in self._patches))
+
+    def flat(self) -> Self:
+        """Shaded so that each face shows."""
+        return self._of(*(replace(patch, normals=None) for patch in self._patches))
+
+    def smooth(self, crease: float = 50) -> Self:
+        """Shaded as a curve, except at edges that bend by more than `crease` degrees."""
+        normals = finishes.smooth_normals(self.triangles, number("crease", crease, 0, 180))
+        parts = np.split(normals, np.cumsum([len(patch.corners) for patch in self._patches]))
+        return self._of(*(replace(patch, normals=part) for patch, part in zip(self._patches, parts, strict=False)))
+
+    def colored(self, color: str | Sequence[float] | Callable[[Any, Any], Any], *, chequer: bool = False) -> Self:
+        """In a colour: a CSS name, `"#rrggbb"`, or numbers from 0 to 1. With alpha it is translucent.
+
+        A function `color(position, normal)` is asked for each flat face, and for each corner of a smooth one. A faint
+        `chequer` helps the eye to judge distance on large plain faces.
+        """
+        if callable(color):
+            return self._of(*(painted(patch, color, bool(chequer)) for patch in self._patches))
         rgba = color_of(color)
-        material = Material(rgba, alpha="blend" if rgba[3] < 1 else "opaque")
+        material = Material(rgba, alpha="blend" if rgba[3] < 1 else "opaque", chequer=bool(chequer))
         return self._of(*(Patch(patch.corners, patch.normals, material=material) for patch in self._patches))
+
+    def textured(self, image: Any, *, tile: float | None = None) -> Self:
+        """Covered by a Pillow image, or a (height, width, 3 or 4) array. Clear pixels are holes.
+
+        The picture fills each side of the box round the mesh, upright; or it repeats every `tile` units.
+        """
+        texture, points = finishes.texture_of(image), self.triangles.reshape(-1, 3)
+        low, size = np.zeros(3), np.full(3, 1 if tile is None else positive("tile", tile))
+        if tile is None and len(points):
+            low, size = points.min(axis=0), np.ptp(points, axis=0)
+        alpha = "cutout" if texture[..., 3].min() < 128 else "opaque"
+        material = Material(texture=texture, alpha=alpha, repeats=(tile is not None, tile is not None))
+        return self._of(
+            *(
+                Patch(patch.corners, patch.normals, finishes.box_uvs(patch.corners, low, size), material=material)
+                for patch in self._patches
+            )
+        )
+
+    def glowing(self) -> Self:
+        """At its full colour whatever the light. Colour it first."""
+        return self._of(
+            *(replace(patch, material=replace(patch.material or Material(), lit=False)) for patch in self._patches)
+        )
 
     def _transformed(self, matrix: Array) -> Self:
         return self._of(*(patch.transformed(matrix) for patch in self._patches))
@@ -173,6 +218,21 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self)} triangles>"
+
+
+def _numbers(value: Any) -> Array:
+    """An array of floats; an empty one if it is anything else."""
+    try:
+        return np.array(value, np.float64)
+    except (TypeError, ValueError):
+        return np.zeros(0)
+
+
+def _points(what: str, value: Any, axes: int) -> Array:
+    points = _numbers(value)
+    if points.ndim != 2 or points.shape[1] != axes or not (np.abs(points) <= LARGEST).all():
+        raise QuarterstepError(f"{what} must be given as {axes} finite numbers at a time, not {value!r:.60}")
+    return points
 
 
 def _triangles(points: Array, faces: Any) -> Array:

@@ -17,6 +17,17 @@ def _outward(triangles: Array) -> Array:
     return triangles
 
 
+def areas(triangles: Array) -> Array:
+    """Each one's normal, with a length of twice its area."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+
+
+def sheet(grid: Array) -> Array:
+    """Two triangles for each cell of a (rows, columns, 3) grid whose rows, from the front, run right and stack up."""
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
+
+
 def box() -> Array:
     """The cube of side 1 around the origin."""
     square = np.array([(0.5, -0.5, -0.5), (0.5, 0.5, -0.5), (0.5, 0.5, 0.5), (0.5, -0.5, 0.5)])
@@ -47,12 +58,10 @@ def _lathe(profile: Array, normals: Array, sides: int) -> tuple[Array, Array]:
 
     def spun(outline: Array) -> Array:
         radius, y = outline[:, :1], outline[:, 1:]
-        grid = np.stack(np.broadcast_arrays(radius * np.sin(turn), y, radius * np.cos(turn)), axis=-1)
-        a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-        return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
+        return sheet(np.stack(np.broadcast_arrays(radius * np.sin(turn), y, radius * np.cos(turn)), axis=-1))
 
     corners = spun(profile)
-    has_area = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).any(axis=1)
+    has_area = areas(corners).any(axis=1)
     return corners[has_area], spun(normals)[has_area]
 
 
@@ -81,9 +90,9 @@ def triangulate(corners: Array, sizes: Array) -> tuple[Array, Array]:
     blade = np.arange(len(polygon)) - firsts[polygon]
     triangles = starts[polygon, None] + np.transpose([0 * blade, blade + 1, blade + 2])
     # A fan is right unless one of its blades faces the other way.
-    areas = np.cross(*(corners[triangles[:, k]] - corners[triangles[:, 0]] for k in (1, 2)))
-    normals = np.add.reduceat(areas, firsts) if len(areas) else areas
-    for number in np.unique(polygon[(areas * normals[polygon]).sum(axis=1) < 0]):
+    blades = areas(corners[triangles])
+    normals = np.add.reduceat(blades, firsts) if len(blades) else blades
+    for number in np.unique(polygon[(blades * normals[polygon]).sum(axis=1) < 0]):
         if sizes[number] <= _MOST_EARS:
             ears = _clip_ears(corners[starts[number] : starts[number] + sizes[number]], normals[number])
             triangles[firsts[number] : firsts[number] + counts[number]] = starts[number] + ears

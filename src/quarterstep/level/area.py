@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.skies import CLIMATES
 from quarterstep.collision.geometry import Fluid
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, Trait, traits_of, type_id
 from quarterstep.errors import (
@@ -129,6 +130,16 @@ class Area:
     def add_label(self, text: str, position: Triple) -> None:
         """Float a short text in the level."""
         self._edit().labels.append(Label(str(text), triple("position", position)))
+
+    def set_sky(self, name: str, *, sun: Triple | None = None, fog: float | None = None) -> None:
+        """Choose the sky, and with it the light: `day`, `sunset`, `snow`, `desert`, `night`, `space`, `lava`, `cave` or
+        `underwater`. `sun` is the direction toward the sun, and `fog` the distance at which things are lost in haze.
+        """
+        climate = CLIMATES[choice("the sky", name, CLIMATES)]
+        self._edit().climate = climate._replace(
+            sun=climate.sun if sun is None else direction("sun", sun),
+            fog=climate.fog if fog is None else positive("fog", fog),
+        )
 
     def set_music(self, tune: str | None) -> None:
         """The tune that the window plays here; None for silence."""

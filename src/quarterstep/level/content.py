@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.skies import Climate
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.surface_types import SurfaceType
@@ -107,6 +108,7 @@ class Content:
     terrain_type: TerrainType
     tuning: Tuning
     start: StartPoint | None = None
+    climate: Climate | None = None
     pieces: list[Piece] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     fluids: list[Fluid] = field(default_factory=list)

@@ -1,0 +1,89 @@
+"""Colours, materials, and patches: the triangles of a mesh that share a material."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from quarterstep.assets import finishes
+from quarterstep.errors import QuarterstepError, number
+from quarterstep.numeric import matrices
+from quarterstep.numeric.records import Array
+
+Color = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """How triangles look. Colours are sRGB from 0 to 1, with alpha."""
+
+    color: Color = (1, 1, 1, 1)
+    texture: Array | None = None  # (height, width, 4) bytes, from the top row.
+    alpha: str = "opaque"  # Or `cutout`, or `blend`.
+    lit: bool = True
+    repeats: tuple[bool, bool] = (True, True)
+    smooth_texels: bool = True
+    chequer: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Triangles of one material. Each array has a row for each corner of each triangle: (n, 3, ...)."""
+
+    corners: Array
+    normals: Array | None = None  # None for flat shading.
+    uvs: Array | None = None  # v runs down the texture.
+    colors: Array | None = None
+    material: Material | None = None  # None is coloured by surface type.
+
+    def transformed(self, matrix: Array) -> "Patch":
+        """Under a mirroring the corners change order, so that fronts stay fronts."""
+        linear = matrix[:3, :3]
+        cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]], axis=0)
+        mirrors = float(cofactors[:, 0] @ linear[:, 0]) < 0
+        normals = None
+        if self.normals is not None:
+            normals = matrices.normalized(
+                matrices.apply(matrices.affine(-cofactors if mirrors else cofactors), self.normals)
+            )
+        moved = Patch(matrices.apply(matrix, self.corners), normals, self.uvs, self.colors, self.material)
+        return moved.reversed(keep_normals=True) if mirrors else moved
+
+    def reversed(self, *, keep_normals: bool = False) -> "Patch":
+        """The same triangles, facing the other way."""
+        normals = self.normals if keep_normals or self.normals is None else -self.normals
+        normals, uvs, colors = (None if a is None else a[:, [0, 2, 1]] for a in (normals, self.uvs, self.colors))
+        return Patch(self.corners[:, [0, 2, 1]], normals, uvs, colors, self.material)
+
+
+@functools.lru_cache(1024)
+def _named_color(name: str) -> Color:
+    from PIL import ImageColor
+
+    try:
+        return color_of([part / 255 for part in ImageColor.getrgb(name)])
+    except ValueError:
+        raise QuarterstepError(f"{name!r} is not a colour", hint="write it as '#44aa66' or 'teal'") from None
+
+
+def color_of(value: Any) -> Color:
+    """A colour from `"#rrggbb"`, a CSS name, or three or four numbers from 0 to 1."""
+    if isinstance(value, str):
+        return _named_color(value)
+    if np.ndim(value) != 1 or len(value) not in (3, 4):
+        raise QuarterstepError(f"a colour is a name, '#rrggbb', or three or four numbers from 0 to 1, not {value!r}")
+    red, green, blue, alpha = (number("a part of a colour", part, 0, 1) for part in (*value, 1)[:4])
+    return red, green, blue, alpha
+
+
+def painted(patch: Patch, paint: Callable[[Any, Any], Any], chequer: bool) -> Patch:
+    points, normals = patch.corners, patch.normals
+    if normals is None:
+        points, normals = points.mean(axis=1, keepdims=True), finishes.face_normals(points)[:, None]
+    color_at = functools.cache(lambda *spot: color_of(paint(spot[:3], spot[3:])))
+    spots = np.concatenate([points, normals], axis=2).reshape(-1, 6).tolist()
+    colors = np.reshape([color_at(*spot) for spot in spots], (*points.shape[:2], 4))
+    material = Material(alpha="blend" if (colors[..., 3] < 1).any() else "opaque", chequer=chequer)
+    return Patch(patch.corners, patch.normals, None, np.broadcast_to(colors, (len(colors), 3, 4)), material)
