@@ -1,8 +1,9 @@
 """`Behavior`: a kind of object, written in Python."""
 
+import math
 import numbers
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from quarterstep.errors import QuarterstepError, Source, number, suggest
@@ -19,12 +20,35 @@ DEFINED: weakref.WeakValueDictionary[str, type["Behavior"]] = weakref.WeakValueD
 
 _SPEEDS = {"speed": slots.SPEED, "vertical_speed": slots.VELOCITY + 1}  # `physics` uses fields of these names.
 _PLAIN = (float, int, bool, str, type(None))
+_LIBRARY = "quarterstep.library."
+
+Check = Callable[[str, Any], Any]
+
+
+class Kind(str):
+    """A behaviour as a field holds it: its name, which also keeps the class from being collected."""
+
+    behavior: type["Behavior"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def behavior_named(name: Any) -> type["Behavior"]:
+    """The class that a field holds."""
+    if not isinstance(name, str) or not (found := getattr(name, "behavior", None) or DEFINED.get(name)):
+        raise QuarterstepError(f"{name!r:.60} is not a behaviour", hint="give a subclass of Behavior")
+    return found
 
 
 def plain(what: str, value: Any) -> Any:
     """A value as a field holds it: one that cannot change behind a snapshot's back, and that a file can store."""
-    if type(value) in _PLAIN:
+    if type(value) in _PLAIN or isinstance(value, Kind):
         return value
+    if isinstance(value, _Closed) and value is not Behavior:
+        kind = Kind(value._compiled.name)  # type: ignore[attr-defined]
+        kind.behavior = value  # type: ignore[assignment]
+        return kind
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if hasattr(value, "tolist"):
@@ -37,19 +61,26 @@ def plain(what: str, value: Any) -> Any:
 
 
 class _Declared:
-    def __init__(self, default: Any) -> None:
-        self.default, self.index, self.name = plain("a field", default), 0, ""
+    def __init__(self, default: Any, check: Check | None, name: str = "a field", index: int = 0) -> None:
+        self.check, self.name, self.index = check, name, index
+        self.default = self.checked(default)
+
+    def checked(self, value: Any) -> Any:
+        return plain(self.name, self.check(self.name, value) if self.check else value)
 
     def __get__(self, thing: Object | None, owner: type) -> Any:
         return self if thing is None else thing._values[self.index]
 
     def __set__(self, thing: Object, value: Any) -> None:
-        thing._values[self.index] = value if type(value) in _PLAIN else plain(self.name, value)
+        thing._values[self.index] = value if type(value) in _PLAIN and not self.check else self.checked(value)
 
 
-def field(default: Any) -> Any:
-    """Declare something that a behaviour remembers. Declared fields are saved and rewound."""
-    return _Declared(default)
+def field(default: Any, *, check: Check | None = None) -> Any:
+    """Declare something that a behaviour remembers. Declared fields are saved and rewound.
+
+    `check(name, value)` is given each new value, and returns the one to keep or raises a `QuarterstepError`.
+    """
+    return _Declared(default, check)
 
 
 class _Closed(type):
@@ -76,6 +107,7 @@ class Behavior(Object, metaclass=_Closed):
 
     _fields: ClassVar[dict[str, Any]] = {}
     _declared_speeds: ClassVar[list[tuple[str, int]]] = []
+    _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
     _compiled: ClassVar[Script]
     _defined_at: ClassVar[Source]
 
@@ -90,23 +122,25 @@ class Behavior(Object, metaclass=_Closed):
         if "__init__" in vars(cls):
             hint = "declare fields with qs.field, and set up in a method at the start of its script"
             raise QuarterstepError("a behaviour cannot have an __init__", where=cls._defined_at, hint=hint)
-        for owner in reversed(cls.__mro__):
-            for name, member in vars(owner).items():
-                if isinstance(member, _Declared):
-                    cls._fields[name] = member.default
-        for index, (name, default) in enumerate(cls._fields.items()):
+        members = (item for owner in reversed(cls.__mro__) for item in vars(owner).items())
+        declared = {name: member for name, member in members if isinstance(member, _Declared)}
+        for index, (name, member) in enumerate(declared.items()):
             if hasattr(Behavior, name) and not isinstance(getattr(Behavior, name), Slot):
                 message = f"every behaviour has a `{name}`, so a field needs another name"
                 raise QuarterstepError(message, where=cls._defined_at)
             given = getattr(cls, name)
             # A subclass may just give a new default.
-            own = _Declared(default if isinstance(given, _Declared) else given)
-            own.index, own.name, cls._fields[name] = index, name, own.default
+            own = _Declared(member.default if isinstance(given, _Declared) else given, member.check, name, index)
+            cls._fields[name] = own.default
             setattr(cls, name, own)
         cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in cls._fields]
-        script = cls.script if isinstance(cls.script, tuple | list) else (cls.script,)
-        cls._compiled = _whole_script(cls, op.steps(*script))
-        DEFINED[cls.__qualname__] = cls
+        number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
+        cls._compiled = _whole_script(cls, cls._steps())
+        DEFINED[cls._compiled.name] = cls
+
+    @classmethod
+    def _steps(cls) -> op.Steps:
+        return op.steps(cls.script)
 
     @classmethod
     def _script(cls) -> Script:
@@ -131,6 +165,9 @@ class Behavior(Object, metaclass=_Closed):
         """The player hit it. By default it goes."""
         self.remove()
 
+    def on_touch(self, world: Any) -> None:
+        """The player is touching a sensor."""
+
     def on_throw(self, world: Any) -> None:
         """The player threw it. By default `physics` will take it 30 forward and 20 up a tick."""
         self.speed, self.vertical_speed = 30, 20
@@ -140,7 +177,7 @@ def _whole_script(cls: type[Behavior], body: op.Steps) -> Script:
     calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
     order = (
         List.SURFACE
-        if stay_solid in calls or cls.gravity
+        if stay_solid in calls or cls.gravity or cls._before_player
         else List.POLELIKE
         if Interact.POLE in calls
         else List.DEFAULT
@@ -161,7 +198,8 @@ def _whole_script(cls: type[Behavior], body: op.Steps) -> Script:
         else step
         for step in body
     ]
-    return Script(cls.__qualname__, head, bound, make("BREAK"))
+    # A game's own `Coin` must not be taken for the library's in a snapshot.
+    return Script("library." * cls.__module__.startswith(_LIBRARY) + cls.__qualname__, head, bound, make("BREAK"))
 
 
 def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
@@ -173,4 +211,4 @@ def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
         if name not in known:
             owner = getattr(behavior, "__name__", behavior)
             raise QuarterstepError(f"{owner} has no field {name}", hint=suggest(name, known))
-    return {name: plain(name, value) for name, value in values.items()}
+    return {name: getattr(behavior, name).checked(value) for name, value in values.items()}

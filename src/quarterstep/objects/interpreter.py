@@ -106,11 +106,13 @@ def _flow(step: Step, pool: Any) -> Command | None:
         thing._index -= 1
         return True
 
+    function = operands.get("function")
+
     def native(thing: Object) -> None:
         try:
-            operands["function"](thing, pool.host.world)
+            function(thing, pool.host.world)  # type: ignore[misc]
         except Exception as error:
-            raise blame_native(error, operands["function"], source) from error
+            raise blame_native(error, function, source) from error
 
     commands: dict[int, Command] = {0x02: call, 0x03: return_, 0x09: end_loop}
     commands |= {0x04: lambda thing: go(thing, operands["target"]), 0x08: lambda thing: push(thing, here(thing))}
@@ -119,7 +121,7 @@ def _flow(step: Step, pool: Any) -> Command | None:
         dict.fromkeys((0x01, 0x25), delay) | dict.fromkeys((0x06, 0x07), end_repeat) | dict.fromkeys((0x0A, 0x0B), rest)
     )
     commands[0x1D] = lambda thing: pool.deactivate(thing) or rest(thing)
-    return native if opcode == 0x0C and operands["function"] else commands.get(opcode)
+    return native if opcode == 0x0C and function else commands.get(opcode)
 
 
 def _arithmetic(step: Step, pool: Any) -> Command | None:

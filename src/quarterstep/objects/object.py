@@ -1,7 +1,7 @@
 """`Object`: a thing in the world, as natives and games see it."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ Axes = tuple[Vec, Vec, Vec]
 
 _RADIANS = math.tau / 0x10000
 _LEAST_SCALE, _MOST_SCALE = 1e-3, 1e3
+_INVISIBLE = 0x10  # Of its node's flags.
 _FRESH = slots.fresh_memory()
 
 
@@ -61,9 +62,14 @@ class Object:
     __slots__ = (
         *("_ints", "_floats", "_memory", "_uid", "_name", "_pool", "_list", "_kind", "_code", "_index", "_stack"),
         *("_model", "_collision", "_animations", "_parent", "_child", "_values", "_array", "__weakref__"),
+        *("_place", "_settled"),
     )
     _ints: Any
     _floats: Any
+
+    wake_range: ClassVar[float] = math.inf
+    """After its first tick it sleeps while its `action` is 0 and the character is at least this far away."""
+    drawn_asleep: ClassVar[bool] = True
 
     speed = Slot(slots.SPEED, "Along its yaw, for `physics`.")
     vertical_speed = Slot(slots.VELOCITY + 1, "Along its up, for `physics`.")
@@ -87,6 +93,8 @@ class Object:
         self._memory = bytearray(memory)
         self._array: Any = None
         self._ints, self._floats = memoryview(self._memory).cast("i"), memoryview(self._memory).cast("f")
+        self._place = self._floats[POSITION : POSITION + 3]
+        self._settled = b""  # Its memory when it last slept, which shows at once that nothing has touched it.
 
     def _detach(self) -> None:
         self._ints = self._floats = self._values = _Gone(self._name)  # type: ignore[assignment]
@@ -161,6 +169,49 @@ class Object:
         return self._ints[slots.HELD] == slots.Held.HELD
 
     @property
+    def visible(self) -> bool:
+        return not self._ints[slots.NODE_FLAGS] & _INVISIBLE
+
+    @visible.setter
+    def visible(self, on: bool) -> None:
+        self._ints[slots.NODE_FLAGS] = self._ints[slots.NODE_FLAGS] & ~_INVISIBLE | (0 if on else _INVISIBLE)
+
+    @property
+    def tangible(self) -> bool:
+        """Whether its hitbox touches things."""
+        return self._ints[slots.INTANGIBLE] == 0
+
+    @tangible.setter
+    def tangible(self, on: bool) -> None:
+        self._ints[slots.INTANGIBLE] = 0 if on else -1
+
+    @property
+    def solid(self) -> bool:
+        """Whether it is collided with. Only an object whose script has `op.solid` can be."""
+        return self._ints[slots.SOLIDITY] != slots.Solidity.NONE
+
+    @solid.setter
+    def solid(self, on: bool) -> None:
+        if on and self._collision is None:
+            raise QuarterstepError(f"{self._name} has nothing to be solid as", hint="put op.solid() in its script")
+        self._ints[slots.SOLIDITY] = slots.Solidity.ALWAYS if on else slots.Solidity.NONE
+
+    @property
+    def stood_on(self) -> bool:
+        """Whether the character stands on it, or hangs from it."""
+        return self._pool.host.solids.underfoot() == self._uid
+
+    @property
+    def holds_player(self) -> bool:
+        """While this is on, the character ignores its input and touches only collectables. One object can hold it."""
+        return self._pool.holder == self._uid
+
+    @holds_player.setter
+    def holds_player(self, on: bool) -> None:
+        if on or self.holds_player:
+            self._pool.holder = self._uid if on else -1
+
+    @property
     def on_ground(self) -> bool:
         """Whether `physics` left it on a floor."""
         return bool(self._ints[slots.MOVE_FLAGS] & Moved.ON_GROUND)
@@ -189,9 +240,20 @@ class Object:
 
     def face(self, point: Triple, most: float = 180) -> None:
         """Turn toward a point, by at most this many degrees."""
-        offset = [there - here for there, here in zip(triple("the point", point), self.position, strict=True)]
-        across, _, along = (sum(map(math.prod, zip(axis, offset, strict=True))) for axis in self._frame())
+        (x, y, z), (own_x, own_y, own_z) = triple("the point", point), self.position
+        across, _, along = _unmapped(self._frame(), (x - own_x, y - own_y, z - own_z))
         self.yaw += max(-most, min(most, (math.degrees(math.atan2(across, along)) - self.yaw + 180) % 360 - 180))
+
+    def to_world(self, offset: Triple) -> Vec:
+        """The point at an offset along its own axes, where +y is its up and +z ahead. Its scale is not applied."""
+        x, y, z = _mapped(self._own_axes(), triple("the offset", offset))
+        own_x, own_y, own_z = self.position
+        return own_x + x, own_y + y, own_z + z
+
+    def to_own(self, point: Triple) -> Vec:
+        """The reverse of `to_world`."""
+        (x, y, z), (own_x, own_y, own_z) = triple("the point", point), self.position
+        return _unmapped(self._own_axes(), (x - own_x, y - own_y, z - own_z))
 
     def distance_to(self, point: Triple) -> float:
         return math.dist(self.position, triple("the point", point))
@@ -236,8 +298,9 @@ class Object:
 
     def _axes(self, angles: Any) -> Axes:
         """Its own x, y and z in the world, when it has these angles."""
-        sp, sy, sr = (math.sin(angle * _RADIANS) for angle in angles)
-        cp, cy, cr = (math.cos(angle * _RADIANS) for angle in angles)
+        pitch, yaw, roll = angles[0] * _RADIANS, angles[1] * _RADIANS, angles[2] * _RADIANS
+        sp, sy, sr = math.sin(pitch), math.sin(yaw), math.sin(roll)
+        cp, cy, cr = math.cos(pitch), math.cos(yaw), math.cos(roll)
         x = cy * cr + sp * sy * sr, cp * sr, sp * cy * sr - sy * cr
         y = sp * sy * cr - cy * sr, cp * cr, sy * sr + sp * cy * cr
         z = cp * sy, -sp, cp * cy
@@ -245,6 +308,9 @@ class Object:
             return x, y, z
         frame = self._frame()
         return _mapped(frame, x), _mapped(frame, y), _mapped(frame, z)
+
+    def _own_axes(self) -> Axes:
+        return self._axes(self._ints[FACE_ANGLES : FACE_ANGLES + 3])
 
     def _take_frame(self, up: Vec, ahead: Vec) -> None:
         for slot, value in enumerate((*up, *ahead), slots.UP):
@@ -272,3 +338,8 @@ def _slot_of(field: str | int) -> int:
 def _mapped(axes: Axes, vector: Vec) -> Vec:
     (x, y, z), (a, b, c) = vector, axes
     return a[0] * x + b[0] * y + c[0] * z, a[1] * x + b[1] * y + c[1] * z, a[2] * x + b[2] * y + c[2] * z
+
+
+def _unmapped(axes: Axes, vector: Vec) -> Vec:
+    (x, y, z), (a, b, c) = vector, axes
+    return a[0] * x + a[1] * y + a[2] * z, b[0] * x + b[1] * y + b[2] * z, c[0] * x + c[1] * y + c[2] * z

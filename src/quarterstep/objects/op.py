@@ -25,8 +25,11 @@ __all__ = [
     "raw",
     "remove",
     "repeat",
+    "sensor",
     "solid",
 ]
+
+SENSOR = 1 << 8  # A kind of interaction that the reference leaves unused.
 
 Steps = tuple[Instruction, ...]
 
@@ -110,13 +113,18 @@ def enemy(wedges: int = 1, *, springy: bool = False) -> Steps:
 
 
 def breakable() -> Steps:
-    """A blow calls `on_attack`."""
+    """A blow, or a jump into it from below, calls `on_attack`."""
     return _interacts(Interact.BREAKABLE)
 
 
 def carryable(*, heavy: bool = False) -> Steps:
     """A punch or a dive picks it up. Attack then throws it, and crouch puts it down."""
     return _interacts(Interact.GRABBABLE, 0, Subtype.GRABS_MARIO * bool(heavy))
+
+
+def sensor() -> Steps:
+    """Each tick on which the character touches it calls `on_touch`."""
+    return _interacts(SENSOR)
 
 
 def pole(height: float) -> Steps:

@@ -29,6 +29,7 @@ _DISTANCE, _BEARING, _DRAWING_DISTANCE = (
     FIELDS[name] for name in ("oDistanceToMario", "oAngleToMario", "oDrawingDistance")
 )
 _RELATIVE = FIELDS["oParentRelativePosX"]
+_ANY_DISTANCE = math.inf
 _ONLY_DRAWN = int(Flag.UPDATE_GFX_POS_AND_ANGLE)
 _LOOKS_FOR_PLAYER = int(Flag.COMPUTE_DIST_TO_MARIO | Flag.COMPUTE_ANGLE_TO_MARIO)
 _WAS, _DRAWN = slice(slots.WAS_DRAWN, slots.WAS_DRAWN + 6), slice(slots.DRAWN, slots.DRAWN + 6)
@@ -51,6 +52,7 @@ class Pool:
         self.stop = self.stop_asked = 0
         self.frame, self.room = 0, 0  # The world's tick and the player's room,
         self.player: Vec = (0.0, 0.0, 0.0)  # and its position, as objects see them.
+        self.holder = -1  # The number of the object that holds the player.
         self.leaving: list[Object] = []
         self._codes: dict[Routine, Code] = {}
         self._cells: Cells | None = None
@@ -111,12 +113,21 @@ class Pool:
             self.leaving.append(thing)
 
     def begin(self, frame: int, player: Vec, room: int) -> None:
+        if room != self.room:
+            for thing in self:
+                thing._settled = b""
         self.frame, self.player, self.room, self.stop, self._cells = frame, player, room, self.stop_asked, None
 
     def update(self, lists: Sequence[int]) -> None:
+        player, distance = self.player, math.dist
         for number in lists:
             for thing in self.lists[number]:  # This also reaches those that are spawned meanwhile.
-                ints = thing._ints
+                ints, reach = thing._ints, thing.wake_range
+                drowsy = reach < _ANY_DISTANCE and thing._index and not (ints[ACTION] or ints[LAST_ACTION])
+                if drowsy and (not reach or distance(thing._place, player) >= reach):
+                    if thing._memory != thing._settled:
+                        self._sleep(thing)
+                    continue
                 ints[_WAS] = ints[_DRAWN]
                 if ints[ACTIVE_FLAGS] and (not self.stop or self._runs_in_time_stop(thing)):
                     self._update(thing)
@@ -129,6 +140,7 @@ class Pool:
         for thing in self.leaving:
             self.by_uid.pop(thing._uid)._detach()
         self.leaving, self._cells = [], None
+        self.holder = self.holder if self.holder in self.by_uid else -1
         return [origin for origin in gone if origin >= 0]
 
     def clear(self) -> None:
@@ -151,8 +163,19 @@ class Pool:
             door or ints[ACTIVE_FLAGS] & (Active.UNIMPORTANT | Active.STOPPED_TIME)
         )
 
+    def _sleep(self, thing: Object) -> None:
+        """Keep a sleeper drawn where it is, since others may move it."""
+        ints = thing._ints
+        ints[_WAS] = ints[_DRAWN]
+        thing._show()
+        ints[slots.NODE_FLAGS] = ints[slots.NODE_FLAGS] & ~1 | (thing.drawn_asleep and self.shares_room(thing))
+        if ints[_WAS] == ints[_DRAWN]:
+            thing._settled = bytes(thing._memory)
+
     def _update(self, thing: Object) -> None:
         ints = thing._ints
+        if not thing.drawn_asleep:
+            ints[slots.NODE_FLAGS] |= 1
         distance = self._look_for_player(thing) if ints[FLAGS] & _LOOKS_FOR_PLAYER else 0.0
         if ints[slots.SOLIDITY] == 1:
             ints[slots.SOLIDITY] = 0
@@ -196,7 +219,7 @@ class Pool:
             floats[velocity + 1] = max(floats[velocity + 1], -70)
             floats[POSITION + 1] += floats[velocity + 1]
         if flags & Flag.TRANSFORM_RELATIVE_TO_PARENT and (parent := thing.parent):
-            axes = parent._axes(parent._ints[face : face + 3])
+            axes = parent._own_axes()
             x, y, z = (
                 offset * scale for offset, scale in zip(floats[_RELATIVE : _RELATIVE + 3], parent.scale, strict=True)
             )

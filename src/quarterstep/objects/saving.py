@@ -37,6 +37,7 @@ class SavedPool(NamedTuple):
     next_uid: int
     capacity: int
     time_stop: int
+    holder: int
 
 
 def save_pool(pool: Pool) -> SavedPool:
@@ -51,7 +52,7 @@ def save_pool(pool: Pool) -> SavedPool:
         )
         for thing in pool
     ]
-    return SavedPool(tuple(objects), pool.next_uid, pool.capacity, pool.stop_asked)
+    return SavedPool(tuple(objects), pool.next_uid, pool.capacity, pool.stop_asked, pool.holder)
 
 
 def _routine(program: Program, name: str) -> Routine:
@@ -103,6 +104,7 @@ def restore_pool(pool: Pool, saved: SavedPool) -> None:
     for thing in old.values():
         thing._detach()
     pool.next_uid, pool.capacity, pool.stop_asked = saved.next_uid, saved.capacity, saved.time_stop
+    pool.holder = saved.holder
 
 
 def encode_pool(saved: SavedPool) -> dict[str, Any]:
@@ -147,4 +149,5 @@ def decode_pool(data: dict[str, Any]) -> SavedPool:
         raise QuarterstepError("two objects have the same number")
     next_uid = integer("next_uid", data["next_uid"], max((thing.uid + 1 for thing in objects), default=0), 1 << 62)
     capacity = integer("capacity", data["capacity"], FIRST_CAPACITY, MOST_OBJECTS)
-    return SavedPool(objects, next_uid, capacity, integer("time_stop", data["time_stop"], 0, 7))
+    holder = integer("holder", data.get("holder", -1), -1, 1 << 62)
+    return SavedPool(objects, next_uid, capacity, integer("time_stop", data["time_stop"], 0, 7), holder)

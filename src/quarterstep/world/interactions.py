@@ -4,14 +4,18 @@ import math
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from quarterstep.character.body import Happened, Load, Mark
+from quarterstep.character.body import Happened, Load, Mark, Sense
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command
+from quarterstep.errors import Source
+from quarterstep.level.area import AT_THE_START
+from quarterstep.level.definitions import Warp
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import slots
 from quarterstep.objects.hitboxes import hitbox, overlaps
 from quarterstep.objects.object import Object
-from quarterstep.objects.slots import Held, Status
+from quarterstep.objects.op import SENSOR
+from quarterstep.objects.slots import HELD, HITBOX, INTANGIBLE, INTERACT_TYPE, Held, Status
 from quarterstep.script.linker import blame_native
 from quarterstep.script.names import FIELDS, Interact, Subtype
 from quarterstep.world import events
@@ -29,6 +33,8 @@ _LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Ac
 _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
 _ON_POLE = (Action.POLE, Action.HANDSTAND)
 _BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
+_BLOW_TICKS = 8  # What is hit is intangible for this long, so that a blow hits once.
+_NEAR = RADIUS + _BLOW_REACH + HEIGHT
 
 
 class Blow(IntEnum):
@@ -40,6 +46,7 @@ class Blow(IntEnum):
     FROM_ABOVE = 3
     GROUND_POUND = 4
     RUSH = 5
+    FROM_BELOW = 6
 
 
 class Interactions:
@@ -51,35 +58,40 @@ class Interactions:
         self.held = self.pole = self.ignored = -1
 
     def find(self) -> list[Object]:
-        """The objects that the character touches or can strike. This also counts down their intangibility."""
-        world, found = self._world, []
-        (x, y, z), reach = world.player.position, RADIUS + _BLOW_REACH + HEIGHT
-        for thing in world._director.pool:
+        """The objects that the character touches or can strike, and any that holds it. Intangibility counts down."""
+        pool, here, distance = self._world._director.pool, self._world.player.position, math.dist
+        found = [pool.by_uid[pool.holder]] if pool.holder in pool.by_uid else []
+        for thing in pool:
             ints = thing._ints
-            if ints[slots.INTANGIBLE]:
-                ints[slots.INTANGIBLE] -= ints[slots.INTANGIBLE] > 0
-            if ints[slots.INTERACT_TYPE] and not ints[slots.INTANGIBLE] and ints[slots.HELD] != Held.HELD:
+            if ints[INTANGIBLE] > 0:
+                ints[INTANGIBLE] -= 1
+            if ints[INTERACT_TYPE] and not ints[INTANGIBLE]:
                 floats = thing._floats
-                apart = math.hypot(
-                    floats[slots.POSITION] - x, floats[slots.POSITION + 1] - y, floats[slots.POSITION + 2] - z
-                )
-                if apart < reach + floats[slots.HITBOX] + floats[slots.HITBOX + 1] + abs(floats[slots.HITBOX + 2]):
+                size = floats[HITBOX] + floats[HITBOX + 1] + abs(floats[HITBOX + 2])
+                if distance(thing._place, here) < _NEAR + size and ints[HELD] != Held.HELD:
                     found.append(thing)
         return found
 
     def meet(self, near: list[Object], marks: int) -> None:
         """Act on what `find` gave, once the character has sensed its surroundings. `marks` are the last tick's."""
         player, body = self._world.player, self._body
+        if self._world._director.pool.holder >= 0:
+            self._drop_input()
+            near = [thing for thing in near if thing._ints[INTERACT_TYPE] & _COLLECTED and thing.tangible]
         cylinder = player.position, player.up, RADIUS, CROUCHED_HEIGHT if body.action in _LOW else HEIGHT
         touched = [thing for thing in near if thing.alive and overlaps(thing, *cylinder)]
         if all(thing._uid != self.ignored for thing in touched):
             self.ignored = -1
         for thing in near if not (body.does & Does.HELPLESS or body.death) else ():
-            reached = marks & Mark.STRIKING and overlaps(thing, *cylinder[:2], RADIUS + _BLOW_REACH, HEIGHT)
-            if thing.alive and thing._uid != self.ignored and (reached or thing in touched):
-                self._interact(
-                    thing, self._blow(thing, marks, thing in touched), cylinder if thing in touched else None
-                )
+            if not thing.alive or thing._uid == self.ignored:
+                continue
+            if self._butts(thing):
+                body.vy = 0
+                self._strike(thing, Blow.FROM_BELOW)
+            elif thing in touched:
+                self._interact(thing, self._blow(thing, marks, True), cylinder)
+            elif marks & Mark.STRIKING and overlaps(thing, *cylinder[:2], RADIUS + _BLOW_REACH, HEIGHT):
+                self._interact(thing, self._blow(thing, marks, False), None)
         self._follow_pole()
 
     def after(self, happened: int) -> None:
@@ -87,7 +99,7 @@ class Interactions:
         body, player, thing = self._body, self._world.player, self._world._director.pool.by_uid.get(self.held)
         if self.pole >= 0 and body.action not in _ON_POLE:
             self.pole, self.ignored = -1, self.pole
-        if thing is None or not thing.alive:
+        if thing is None or not (thing.alive and thing.held):
             self.held, body.load = -1, Load.NONE
             return
         position, up, facing = player.position, player.up, player.facing
@@ -106,6 +118,32 @@ class Interactions:
             self._tell(
                 thing, events.Threw(thing.name) if thrown else events.Dropped(thing.name), "on_throw" if thrown else ""
             )
+
+    def send(self, level: str, entrance: str, ticks: int, where: Source | None) -> None:
+        """Warp to a level's entrance, or with an empty name to its start."""
+        director = self._world._director
+        area, node = director.levels[level].entrances[entrance] if entrance else (0, AT_THE_START)
+        director.warps.ask(Warp(level, area, node, False, where or Source("")), ticks)
+
+    def _drop_input(self) -> None:
+        body = self._body
+        body.held = body.pressed = 0
+        body.stick_x = body.stick_y = body.stick_size = body.push = 0.0
+        body.wanted_yaw, body.senses = body.yaw, body.senses & ~Sense.STEERING
+
+    def _butts(self, thing: Object) -> bool:
+        """Whether the character's head will reach the underside of something breakable in this tick."""
+        body = self._body
+        if not (thing._ints[INTERACT_TYPE] == Interact.BREAKABLE and body.does & Does.FLIES and body.vy > 0):
+            return False
+        base, _, radius, _ = hitbox(thing)
+        x, y, z = self._world._engine.to_local(base)
+        return -1 <= y - body.y - HEIGHT <= body.vy and math.hypot(x - body.x, z - body.z) < radius + RADIUS
+
+    def _strike(self, thing: Object, blow: Blow) -> None:
+        thing._ints[slots.STATUS] = Status.INTERACTED | Status.WAS_ATTACKED | blow
+        thing._ints[INTANGIBLE] = _BLOW_TICKS
+        self._tell(thing, events.Attacked(thing.name), "on_attack")
 
     def _blow(self, thing: Object, marks: int, touches: bool) -> Blow:
         body = self._body
@@ -128,18 +166,14 @@ class Interactions:
         """`cylinder` is the character's, if they touch."""
         body, ints = self._body, thing._ints
         kind = ints[slots.INTERACT_TYPE]
-        if kind & Interact.GRABBABLE:
-            self._grab(thing, blow, cylinder is not None)
-        elif kind & _ENEMIES and blow == Blow.FROM_ABOVE:
+        if kind & Interact.GRABBABLE and self._grab(thing, blow, cylinder is not None):
+            return
+        if kind & _ENEMIES and blow == Blow.FROM_ABOVE:
             ints[slots.STATUS] = Status.INTERACTED | Status.WAS_ATTACKED | blow
             body.vy, body.marks = 80 if ints[_SUBTYPE] & Subtype.TWIRL_BOUNCE else 30, body.marks & ~Mark.JUMPED
             self._tell(thing, events.Stomped(thing.name), "on_stomp")
         elif kind & (_ENEMIES | Interact.BREAKABLE) and blow not in (Blow.NONE, Blow.FROM_ABOVE):
-            ints[slots.STATUS], ints[slots.INTANGIBLE] = (
-                Status.INTERACTED | Status.WAS_ATTACKED | blow,
-                8,
-            )  # One hit a blow.
-            self._tell(thing, events.Attacked(thing.name), "on_attack")
+            self._strike(thing, blow)
         elif cylinder:
             self._touch(thing, kind, cylinder)
 
@@ -160,8 +194,10 @@ class Interactions:
         elif kind & (Interact.WARP | Interact.WARP_DOOR):
             ints[slots.STATUS] = Status.INTERACTED
             world._director.warps.through(thing)
+        elif kind & SENSOR:
+            self._call(thing, "on_touch")
 
-    def _grab(self, thing: Object, blow: Blow, touches: bool) -> None:
+    def _grab(self, thing: Object, blow: Blow, touches: bool) -> bool:
         body, subtype = self._body, thing._ints[_SUBTYPE]
         punches = blow == Blow.PUNCH and body.action in (Action.ATTACK, Action.RUNNING_ATTACK) and body.variant == 0
         dives = touches and body.action in (Action.DIVE, Action.DIVE_SLIDE)
@@ -170,6 +206,7 @@ class Interactions:
             thing._ints[slots.HELD] = Held.HELD
             self._world._engine.command(Command.START, Action.FALL if body.does & Does.FLIES else Action.PICK_UP)
             self._tell(thing, events.PickedUp(thing.name), "")
+        return thing.held
 
     def _follow_pole(self) -> None:
         body, thing = self._body, self._world._director.pool.by_uid.get(self.pole)
@@ -180,6 +217,9 @@ class Interactions:
 
     def _tell(self, thing: Object, event: events.Event, hook: str) -> None:
         self._world._events.append(event)
+        self._call(thing, hook)
+
+    def _call(self, thing: Object, hook: str) -> None:
         if method := getattr(type(thing), hook, None):
             try:
                 method(thing, self._world)

@@ -42,6 +42,11 @@ class Player:
         """
         self._engine.place(start_point(position, yaw, facing))
 
+    def move_to(self, position: Triple) -> None:
+        """Put the feet at a point, through anything, and keep the action, the speeds and the camera."""
+        x, y, z = (there - here for there, here in zip(triple("position", position), self.position, strict=True))
+        self._engine.shift((x, y, z))
+
     @property
     def position(self) -> Vec:
         """Of the feet."""

@@ -45,6 +45,8 @@ class Reporter:
             found += self._take_cue(cue_of(body.cue))
         if happened & Happened.DIED and body.death:
             found.append(events.Died(Death(body.death).name.lower()))
+            if self._world.progress.get("lives"):
+                self._world.progress["lives"] -= 1
         if happened & Happened.RESPAWNED:
             self._world._race = False, 0
             found.append(events.Respawned())

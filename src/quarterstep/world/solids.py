@@ -32,6 +32,13 @@ class Solids:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._made: dict[int, tuple[Any, Mover]] = {}
+        self._poses: dict[int, tuple[bytes, Pose]] = {}  # With the memory that each was read from.
+
+    def underfoot(self) -> int:
+        """The number of the object that carries the character, or -1."""
+        layout = self._engine.layout
+        index = self._engine.body.platform - (layout.first_mover if layout.free else 0)
+        return layout.movers[index].uid if 0 <= index < len(layout.movers) else -1
 
     def follow(self, pool: Pool, linked: Linked, *, moving: bool = True) -> None:
         """Take the objects' poses for this tick. If not `moving`, only drop those that have gone."""
@@ -43,7 +50,7 @@ class Solids:
         things = [
             t for number in BEFORE_OVERLAPS for t in pool.lists[number] if t._ints[slots.SOLIDITY] or _has_gravity(t)
         ]
-        poses = [pose_of(thing) for thing in things]
+        poses = [self._pose(thing) for thing in things]
         self._set(
             things, linked, poses, [before.get(thing._uid, pose) for thing, pose in zip(things, poses, strict=True)]
         )
@@ -57,6 +64,12 @@ class Solids:
             [pool.by_uid[uid] for uid, _, _ in saved], linked, [each[2] for each in saved], [each[1] for each in saved]
         )
 
+    def _pose(self, thing: Object) -> Pose:
+        known = self._poses.get(thing._uid)
+        if not known or known[0] != thing._memory:
+            known = self._poses[thing._uid] = bytes(thing._memory), pose_of(thing)
+        return known[1]
+
     def _set(self, things: Sequence[Object], linked: Linked, poses: list[Pose], before: list[Pose]) -> None:
         layout, movers = self._engine.layout, [self._mover(thing, linked) for thing in things]
         if len(movers) == len(layout.movers) and all(
@@ -65,6 +78,7 @@ class Solids:
             layout.move(poses, before)
         else:
             self._made = {mover.uid: self._made[mover.uid] for mover in movers}
+            self._poses = {}
             self._engine.arrange(movers, poses, before)
 
     def _mover(self, thing: Object, linked: Linked) -> Mover:
