@@ -125,11 +125,20 @@ def objects_picture():
     return take_picture(world, shot, (1000, 560))
 
 
+def library_picture():
+    world = qs.World(qs.load(DOCS.parent / "examples" / "library.py"))
+    for _ in range(25):
+        world.step()
+    shot = View(world).now._replace(eye=np.array([0.0, 560, -1330]), focus=np.array([0.0, 60, 150]))
+    return take_picture(world, shot, (1200, 600))
+
+
 if __name__ == "__main__":
     for path, text in pages():
         path.write_text(text, encoding="utf-8")
     if "--pictures" in sys.argv:
         front_page().save(DOCS / "images" / "front.png", optimize=True)
         objects_picture().save(DOCS / "images" / "objects.png", optimize=True)
+        library_picture().save(DOCS / "images" / "library.png", optimize=True)
         for name, (field, lines) in FIELDS.items():
             field_picture(field, lines).quantize(64).save(DOCS / "images" / f"{name}.png", optimize=True)

@@ -88,7 +88,9 @@ def test_the_example_rings_lead_to_the_moon_and_back(objects):
         assert (objects.area, objects.player.action) == (area, "idle")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/objects.md", "docs/scripts.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/objects.md", "docs/library.md", "docs/scripts.md"]
+)
 def test_the_code_of_a_page_runs(played, page):
     scope = {}
     for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):

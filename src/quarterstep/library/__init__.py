@@ -1,0 +1,65 @@
+"""The standard library of behaviours: `level.add_object(library.Coin, (0, 100, 0))`."""
+
+from quarterstep.library.boxes import Box, ItemBox, StrongBox
+from quarterstep.library.doors import Door, WarpDoor
+from quarterstep.library.enemies import Beetle, Bomb
+from quarterstep.library.fire import Explosion, Flame, Flamethrower
+from quarterstep.library.launchers import Launcher, Spring
+from quarterstep.library.pickups import BlueCoin, Coin, CoinFormation, ExtraLife, Heart
+from quarterstep.library.platforms import (
+    FallingPlatform,
+    PathPlatform,
+    Platform,
+    SlidingPlatform,
+    TiltingPlatform,
+    TurningPlatform,
+)
+from quarterstep.library.scenery import Palm, Pine, Pole, Scenery, Sign, Tree
+from quarterstep.library.stars import RedCoin, RedCoinStar, Secret, SecretStar, Star
+from quarterstep.library.switches import BlueCoinSwitch, Switch, TimedSwitch
+from quarterstep.library.thing import Thing
+from quarterstep.library.warps import Pipe, Teleporter, Warp
+
+__all__ = [
+    "Beetle",
+    "BlueCoin",
+    "BlueCoinSwitch",
+    "Bomb",
+    "Box",
+    "Coin",
+    "CoinFormation",
+    "Door",
+    "Explosion",
+    "ExtraLife",
+    "FallingPlatform",
+    "Flame",
+    "Flamethrower",
+    "Heart",
+    "ItemBox",
+    "Launcher",
+    "Palm",
+    "PathPlatform",
+    "Pine",
+    "Pipe",
+    "Platform",
+    "Pole",
+    "RedCoin",
+    "RedCoinStar",
+    "Scenery",
+    "Secret",
+    "SecretStar",
+    "Sign",
+    "SlidingPlatform",
+    "Spring",
+    "Star",
+    "StrongBox",
+    "Switch",
+    "Teleporter",
+    "Thing",
+    "TiltingPlatform",
+    "TimedSwitch",
+    "Tree",
+    "TurningPlatform",
+    "Warp",
+    "WarpDoor",
+]

@@ -1,0 +1,106 @@
+"""Doors, which open when the character comes up to them."""
+
+import math
+from typing import Any
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.library import checks
+from quarterstep.library.models import carving, fixtures
+from quarterstep.library.models.fixtures import DOOR_HEIGHT, DOOR_WIDTH
+from quarterstep.library.scenery import Scenery
+from quarterstep.library.thing import Thing
+from quarterstep.library.warps import Warp
+from quarterstep.objects.behavior import field
+
+_WIDE_OPEN, _SWING_RATE = 100, 14  # Degrees, and degrees a tick.
+_REACH, _CLEAR = 150, 230  # It opens within the first of the doorway, and shuts beyond the second.
+
+
+class Doorway(Scenery):
+    model = fixtures.doorway(dark=False)
+
+
+class DarkDoorway(Scenery):
+    model = fixtures.doorway(dark=True)
+
+
+class Door(Thing):
+    """Swings away from the character, and shuts behind it. With a `channel` it opens only while that is on."""
+
+    stars = field(0, check=checks.count)
+    """How many it takes to open."""
+    framed = field(True)
+    locked = field(False)
+    swing = field(0.0)  # Degrees from shut,
+    way = field(0)  # and the side to which it is opening, or 0.
+    shut_yaw = field(0.0)
+    refusing = field(False)
+
+    wake_range = 1000
+    model = fixtures.door(carving.WOOD)
+    collision = Mesh.box((DOOR_WIDTH, DOOR_HEIGHT, 16), (0, DOOR_HEIGHT / 2, 0))
+    _frame_kind: Any = Doorway
+
+    def start(self, world: Any) -> None:
+        self.shut_yaw = self.yaw
+        if self.framed:
+            self.spawn(self._frame_kind, size=self.size, host=self.host)
+
+    def on_switch(self, world: Any, on: bool) -> None:
+        self.locked = not on
+
+    def update(self, world: Any) -> None:
+        self.position, self.yaw = self.home, self.shut_yaw
+        x, y, z = (part / self.size for part in self.to_own(world.player.position))
+        near = math.hypot(x, z) < (_CLEAR if self.way or self.refusing else _REACH) and -100 < y < DOOR_HEIGHT - 60
+        if not self._refuses(world, near) and near != bool(self.way):
+            self.way = near * (1 if z > 0 else -1)
+            if near:
+                world.emit("door", self.position)
+        self._swing(self.way)
+
+    def _refuses(self, world: Any, near: bool) -> bool:
+        """Whether it stays shut in the character's face. If that is for want of stars, it says so."""
+        short = self.stars - len(world.progress.get("stars", ()))
+        if (near and short > 0) != self.refusing:
+            self.refusing = not self.refusing
+            need = f"This door needs {short} more star{'s' * (short > 1)}."
+            world.emit("say", self.position, need if self.refusing else "")
+        return near and not self.way and (self.locked or short > 0)
+
+    def _swing(self, way: int) -> None:
+        """From the shut pose, turn about the hinge."""
+        self.swing += max(-_SWING_RATE, min(_SWING_RATE, way * _WIDE_OPEN - self.swing))
+        self.solid, self.action = not self.swing, bool(self.swing or self.refusing)
+        if self.swing:
+            self.move(right=self.size * DOOR_WIDTH / 2)
+            self.yaw += self.swing
+            self.move(right=-self.size * DOOR_WIDTH / 2)
+
+
+class WarpDoor(Door, Warp):
+    """Warps whoever walks into it."""
+
+    model = fixtures.door(carving.DEEP_TEAL, fixtures.star_badge().scaled(0.7))
+    _frame_kind = DarkDoorway
+    _KNOCK = 75  # The character is stopped 58 from its middle.
+
+    def start(self, world: Any) -> None:
+        super().start(world)
+        self._check_destination(world)
+
+    def update(self, world: Any) -> None:
+        self.position, self.yaw = self.home, self.shut_yaw
+        pending, player = world._director.warps.pending, world.player
+        if self.way and not pending:
+            self.way, self.holds_player = 0, False
+        x, y, z = (part / self.size for part in self.to_own(player.position))
+        at = abs(x) < DOOR_WIDTH / 2 + 5 and -50 < y < 100
+        ahead = self.to_own([feet + way for feet, way in zip(player.position, player.facing, strict=True)])[2]
+        pushes = abs(z) < self._KNOCK and abs(ahead / self.size) < abs(z) - 0.3 / self.size and player.speed > 0
+        if not self._refuses(world, at and abs(z) < _REACH) and at and pushes and not pending:
+            self.way = 1 if z > 0 else -1
+            world.emit("door", self.position)
+            player.speed, self.holds_player = 0, True
+            self._go(world)
+        self._swing(self.way)

@@ -1,0 +1,211 @@
+"""What wanders and gives chase."""
+
+import math
+from enum import IntEnum
+from typing import Any
+
+from quarterstep.library import checks
+from quarterstep.library.fire import Explosion
+from quarterstep.library.models import creatures
+from quarterstep.library.pickups import SMALL_RANGE, Coin, scatter
+from quarterstep.library.thing import Thing
+from quarterstep.objects import op, slots
+from quarterstep.objects.behavior import behavior_named, field
+from quarterstep.script.names import Interact
+
+_LONGEST_FALL = 150  # Ticks, after which it has left the level.
+
+
+class Mood(IntEnum):
+    CALM = 0
+    RIDING = 1  # Calm, but never asleep, or its host would leave it behind.
+    CHASING = 2
+    BEATEN = 3
+    THROWN = 4
+    AWAY = 5
+
+
+class Roamer(Thing):
+    """Wanders near its home, turning back at walls and edges, and chases the character when it is in sight."""
+
+    pace = field(3.0, check=checks.length)
+    chase_pace = field(11.0, check=checks.length)
+    sight = field(550.0, check=checks.length)
+    roam = field(700.0, check=checks.length)
+    """How far from home it wanders. It chases twice as far."""
+    loot = field(Coin, check=checks.behavior)
+    count = field(1, check=checks.count)
+    """Of its loot."""
+    turn = field(0.0)  # Degrees that it has still to turn.
+    falling = field(0)
+
+    wake_range, drawn_asleep = SMALL_RANGE, False
+    animations = creatures.GAITS
+    _roams = True
+    _TURN_RATE = 7
+
+    def start(self, world: Any) -> None:
+        self._calm_down()
+
+    def update(self, world: Any) -> None:
+        if self.action <= Mood.RIDING:
+            self.wander(world)
+            if self._sees(world, self.sight):
+                self.on_notice(world)
+        else:
+            self.chase(world)
+        self._walk()
+
+    def on_notice(self, world: Any) -> None:
+        """It has seen the character. By default it hops and gives chase."""
+        self.action, self.speed = Mood.CHASING, 0
+        self.vertical_speed = 18 if self.on_ground else self.vertical_speed
+        self._play(1)
+
+    def wander(self, world: Any) -> None:
+        self.speed = self.pace
+        if self.turn:
+            step = max(-self._TURN_RATE, min(self._TURN_RATE, self.turn))
+            self.yaw, self.turn = self.yaw + step, self.turn - step
+        elif self.blocked:
+            self.turn = 110 + 70 * world.random()
+        elif self.distance_to(self.home) > self.roam:
+            self.face(self.home, self._TURN_RATE)
+        elif self.timer % 50 == 49:
+            self.turn = 160 * world.random() - 80
+
+    def chase(self, world: Any) -> None:
+        self.face(self._pool.player, self._TURN_RATE)
+        self.speed = min(self.chase_pace, self.speed + 0.6)
+        if not self._sees(world, 1.5 * self.sight):
+            self._calm_down()
+
+    def _sees(self, world: Any, distance: float) -> bool:
+        player = self._pool.player
+        return self.distance_to(player) < distance and math.dist(player, self.home) < 2 * self.roam + self.sight
+
+    def _calm_down(self) -> None:
+        self.action = Mood.RIDING if self.host else Mood.CALM
+        self._play(0)
+
+    def _play(self, gait: int) -> None:
+        if gait < len(self.animations):
+            self.animate(gait)
+
+    def _walk(self) -> None:
+        self.physics(stop_at_edges=True)
+        self.falling = 0 if self.on_ground or self.held else self.falling + 1
+        if self.falling > _LONGEST_FALL:
+            self.remove()
+
+    def _drop_loot(self, world: Any) -> None:
+        if self.loot is not None:
+            scatter(self, world, behavior_named(self.loot), self.count)
+
+
+class Beetle(Roamer):
+    """Hurts at a touch. A stomp, a blow or a blast beats it, and it leaves its loot."""
+
+    wedges = field(1, check=checks.count)
+
+    model = creatures.beetle()
+    setup = op.hitbox(62, 100), op.enemy()
+    _SQUASH_TICKS = 14
+
+    def start(self, world: Any) -> None:
+        super().start(world)
+        self.value = self.wedges
+
+    def defeat(self, world: Any) -> None:
+        if self.action != Mood.BEATEN:
+            self.action, self.tangible = Mood.BEATEN, False
+            world.emit("defeat", self.position)
+
+    def on_stomp(self, world: Any) -> None:
+        self.defeat(world)
+
+    def on_attack(self, world: Any) -> None:
+        self.defeat(world)
+
+    def on_blast(self, world: Any) -> None:
+        self.defeat(world)
+
+    def update(self, world: Any) -> None:
+        if self.action != Mood.BEATEN:
+            super().update(world)
+        elif self.timer < self._SQUASH_TICKS:
+            flat = min(1, (self.timer + 1) / 3)
+            self.scale = [self.size * factor for factor in (1 + 0.3 * flat, 1 - 0.75 * flat, 1 + 0.3 * flat)]
+        else:
+            self._drop_loot(world)
+            self.remove()
+
+
+class Bomb(Roamer):
+    """Lights its fuse on seeing the character or being picked up. Thrown or kicked, it goes off where it hits."""
+
+    sight, chase_pace = 420.0, 13.0
+    fuse = field(150, check=checks.ticks)
+    returns = field(150, check=checks.ticks)
+    """The ticks until it is back at home after going off; 0 is never."""
+    burnt = field(0)
+
+    model = creatures.keg()
+    setup = op.hitbox(55, 110), op.carryable(), op.raw("SET_INTERACT_TYPE", Interact.GRABBABLE | Interact.BREAKABLE)
+    _WARNING_TICKS, _CHAIN_TICKS = 45, 6
+    _UNSEEN = 600  # It comes back only when the character is this far from its home.
+
+    def update(self, world: Any) -> None:
+        if self.action == Mood.AWAY:
+            self._wait(world)
+            return
+        if self.held:
+            self.action = Mood.CHASING
+        elif self.action == Mood.THROWN:
+            self.physics()
+            if self.on_ground or self.blocked or any(isinstance(other, Roamer) for other in self.touching()):
+                self.burnt = self.fuse
+        else:
+            super().update(world)
+        if self.action >= Mood.CHASING:
+            self._burn(world)
+
+    def chase(self, world: Any) -> None:
+        self.face(self._pool.player, self._TURN_RATE)
+        self.speed = min(self.chase_pace, self.speed + 0.6) if self._sees(world, math.inf) else 0
+        if self.distance_to(self._pool.player) < 90 * self.size:
+            self.speed = 0
+
+    def on_throw(self, world: Any) -> None:
+        self.action, self.speed, self.vertical_speed = Mood.THROWN, 28, 24
+
+    def on_attack(self, world: Any) -> None:
+        self.face(world.player.position)
+        self.yaw += 180
+        self.on_throw(world)
+
+    def on_blast(self, world: Any) -> None:
+        self.action, self.burnt = Mood.CHASING, max(self.burnt, self.fuse - self._CHAIN_TICKS)
+
+    def explode(self, world: Any) -> None:
+        self.action, self._ints[slots.HELD] = Mood.AWAY, slots.Held.FREE
+        self.visible = self.tangible = False
+        self.spawn(Explosion, (0, 50 * self.size, 0), radius=Explosion.radius.default * self.size)
+        self._drop_loot(world)
+        self.loot = None
+        if not self.returns:
+            self.remove()
+
+    def _burn(self, world: Any) -> None:
+        self.burnt += 1
+        left = self.fuse - self.burnt
+        self.look = 2 if left < self._WARNING_TICKS and left % 6 < 3 else 1
+        if left <= 0:
+            self.explode(world)
+
+    def _wait(self, world: Any) -> None:
+        if self.timer >= self.returns and math.dist(self.home, self._pool.player) > self._UNSEEN:
+            self.position, self.speed, self.vertical_speed, self.burnt, self.look = self.home, 0, 0, 0, 0
+            self.visible = self.tangible = True
+            self._pool.host.stand_upright(self)
+            self._calm_down()

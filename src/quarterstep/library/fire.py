@@ -1,0 +1,99 @@
+"""Flames, flamethrowers and explosions."""
+
+import math
+from typing import Any
+
+from quarterstep.errors import number, positive
+from quarterstep.library import checks
+from quarterstep.library.models import creatures, fixtures
+from quarterstep.library.pickups import SMALL_RANGE
+from quarterstep.library.thing import Thing
+from quarterstep.objects import op, slots
+from quarterstep.objects.behavior import Behavior, field
+from quarterstep.objects.hitboxes import hitbox, overlaps
+from quarterstep.script.names import Interact
+
+
+class Flame(Thing):
+    wake_range, drawn_asleep = SMALL_RANGE, False
+    model = creatures.flame()
+    setup = op.hitbox(32, 80), op.hurts()
+
+    def update(self, world: Any) -> None:
+        self.yaw += 17
+        self.scale = self.size, self.size * (1 + 0.12 * math.sin(0.9 * self.timer + self._uid)), self.size
+
+
+class Puff(Flame):
+    """A flame in flight, which swells and dies."""
+
+    velocity = field((0, 0, 0))
+    lifetime = field(20)
+
+    wake_range = math.inf
+    setup = op.hitbox(30, 60), op.hurts()
+
+    def update(self, world: Any) -> None:
+        self.position = [here + step for here, step in zip(self.position, self.velocity, strict=True)]
+        self.yaw += 17
+        self.scale = self.size * (0.45 + 0.75 * self.timer / self.lifetime)
+        if self.timer + 1 >= self.lifetime:
+            self.remove()
+
+
+class Flamethrower(Thing):
+    """Sends out a jet along its facing, by fits."""
+
+    reach = field(600.0, check=positive)
+    pitch = field(0.0, check=number)
+    """Degrees above its level; 90 is straight up."""
+    burns = field(60, check=checks.ticks)
+    rests = field(60, check=checks.ticks)
+    phase = field(0, check=checks.ticks)
+    """How many ticks into its cycle it starts."""
+
+    wake_range = 3000
+    model = fixtures.nozzle()
+    _PACE, _INTERVAL = 30, 3  # Of its puffs: units a tick, and ticks between.
+
+    def start(self, world: Any) -> None:
+        pitch, yaw, roll = self.rotation
+        self.rotation = pitch - self.pitch, yaw, roll
+
+    def update(self, world: Any) -> None:
+        beat = (world.tick + self.phase) % max(1, self.burns + self.rests)
+        if beat < self.burns and beat % self._INTERVAL == 0:
+            self._spit(self.to_world((0, 0, self._PACE)), math.ceil(self.reach / self._PACE))
+
+    def _spit(self, next_place: Any, lifetime: int) -> None:
+        velocity = [there - here for there, here in zip(next_place, self.position, strict=True)]
+        self.spawn(Puff, velocity=velocity, lifetime=lifetime, size=self.size).move(up=-35 * self.size)
+
+
+class Explosion(Thing):
+    """Hurts the character, breaks boxes, beats enemies and sets off bombs."""
+
+    radius = field(220.0, check=positive)
+
+    model = creatures.blast()
+    setup = op.hurts(2)
+    _TICKS, _HARMFUL_TICKS = 12, 5
+    _VICTIMS = Interact.BREAKABLE | Interact.BOUNCE_TOP
+
+    def start(self, world: Any) -> None:
+        world.emit("explosion", self.position, self.radius)
+        self._set_hitbox(self.radius, 2 * self.radius)
+        self._floats[slots.HITBOX + 2] = self.radius
+        for other in world.objects:
+            if other is not self and other.alive and other.tangible and overlaps(other, *hitbox(self)):
+                if isinstance(other, Thing):
+                    other.on_blast(world)
+                elif isinstance(other, Behavior) and other["oInteractType"] & self._VICTIMS:
+                    other.on_attack(world)
+
+    def update(self, world: Any) -> None:
+        self.scale = self.radius / 100 * max(0.05, math.sin(math.pi * ((self.timer + 1) / self._TICKS) ** 0.6))
+        self.yaw += 9
+        self.tangible = self.timer < self._HARMFUL_TICKS
+        if self.timer + 1 >= self._TICKS:
+            self.remove()

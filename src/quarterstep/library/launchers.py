@@ -1,0 +1,143 @@
+"""What throws the character."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from quarterstep.errors import QuarterstepError, positive
+from quarterstep.library import checks
+from quarterstep.library.models import fixtures
+from quarterstep.library.pickups import SMALL_RANGE
+from quarterstep.library.tether import on_host
+from quarterstep.library.thing import Thing
+from quarterstep.numeric.vectors import Vec
+from quarterstep.objects import op
+from quarterstep.objects.behavior import field
+
+
+class Spring(Thing):
+    """Throws whoever touches it straight up."""
+
+    height = field(900.0, check=positive)
+
+    wake_range = 0
+    model = fixtures.spring()
+    setup = op.hitbox(55, 80), op.sensor()
+    _RECOIL = 1, 2, 2, 2, 0, 1, 0, 2, 0  # Its looks after a bounce.
+
+    def on_touch(self, world: Any) -> None:
+        player, gravity = world.player, world.tuning.gravity
+        if self.action and player.vertical_speed > 0:
+            return
+        player.start("fall" if world.held else "triple_jump")
+        player.vertical_speed = math.sqrt(2 * gravity * self.height) - gravity / 2
+        world.emit("bounce", self.position)
+        self.action, self.timer = 1, 0
+
+    def update(self, world: Any) -> None:
+        if self.action:
+            self.look = self._RECOIL[min(self.timer, len(self._RECOIL) - 1)]
+            self.action = self.timer < len(self._RECOIL)
+
+
+class Launcher(Thing):
+    """Throws whoever touches it along an arc that comes down on a point, whatever the gravity on the way."""
+
+    to = field(None, check=checks.point)
+    onto = field("", check=checks.text)
+    """The name of a moving object that carries `to`."""
+    arc = field(0.4, check=checks.length)
+    """How far the way swings out from the ground at each end, as a share of the distance."""
+    pace = field(60.0, check=positive)
+    flight = field(None)  # Where it began, the way out, and how many ticks it takes.
+
+    wake_range = 2 * SMALL_RANGE
+    model = fixtures.launcher()
+    setup = op.hitbox(80, 140), op.sensor()
+    _WINDING, _FLYING = 1, 2
+    _WIND_TICKS, _FEET_FIRST_TICKS = 10, 12
+    _SEAT, _RELEASE = 40, 130  # The heights of the feet above it at the start, and above `to` at the end.
+
+    def start(self, world: Any) -> None:
+        if self.to is None:
+            raise QuarterstepError(
+                f"{self.name} has nowhere to go", where=self._source(), hint="give it a point as `to`"
+            )
+        if self.onto:
+            self._find(self.onto, world)
+
+    def on_touch(self, world: Any) -> None:
+        if not self.action:
+            self.action, self.holds_player = self._WINDING, True
+
+    def update(self, world: Any) -> None:
+        self.yaw += 25 if self.action else 2
+        if self.action and (not self.holds_player or world._body.death):
+            self._let_go()
+        elif self.action == self._WINDING:
+            here, seat = np.array(world.player.position), self.to_world((0, self._SEAT, 0))
+            self._carry(world.player, here + 0.4 * (seat - here), "fall")
+            if self.timer >= self._WIND_TICKS:
+                self._take_off(world)
+        elif self.action == self._FLYING:
+            self._fly(world, world.player)
+
+    def _goal(self, world: Any) -> Vec:
+        if not self.onto:
+            return self.to
+        host = world.object(self.onto)
+        return host.to_world(on_host(self.to, host, world, as_placed=True))
+
+    def _take_off(self, world: Any) -> None:
+        start = world.player.position
+        self.flight = start, self.up, 1
+        path = self._points(world, np.linspace(0, 1, 17))
+        length = sum(map(math.dist, path, path[1:]))
+        self.flight, self.action = (start, self.up, max(math.ceil(length / self.pace), 8)), self._FLYING
+        world.emit("launch", self.position)
+
+    def _points(self, world: Any, shares: Any) -> list[list[float]]:
+        """On a Bezier curve that leaves along the launcher's up and arrives along gravity."""
+        (start, up, _), goal = self.flight, self._goal(world)
+        swing, there = self.arc * math.dist(start, goal), _up_at(world, goal, up)
+        handles = [
+            (start, up, 0),
+            (start, up, swing),
+            (goal, there, self._RELEASE + swing),
+            (goal, there, self._RELEASE),
+        ]
+        points = []
+        for t in map(float, shares):
+            weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+            parts = list(zip(weights, handles, strict=True))
+            points.append([sum(w * (base[n] + way[n] * out) for w, (base, way, out) in parts) for n in range(3)])
+        return points
+
+    def _fly(self, world: Any, player: Any) -> None:
+        done, ticks = self.timer + 1, self.flight[2]
+        (there,) = self._points(world, [done / ticks])
+        x, _, z = world._engine.to_local(there)
+        x, z = x - world._body.x, z - world._body.z
+        if math.hypot(x, z) > self.pace / 4:
+            player.yaw = math.degrees(math.atan2(x, z))
+        self._carry(player, there, "dive" if ticks - done > self._FEET_FIRST_TICKS and not world.held else "fall")
+        if done >= ticks:
+            player.vertical_speed = -20
+            self._let_go()
+
+    def _carry(self, player: Any, position: Any, action: str) -> None:
+        player.move_to(position)
+        player.start(action)  # Afresh on each tick, so that the flight does not count as a fall.
+        player.speed = player.vertical_speed = 0
+
+    def _let_go(self) -> None:
+        self.action, self.holds_player, self.flight = 0, False, None
+
+
+def _up_at(world: Any, point: Vec, default: Vec) -> Vec:
+    """Against gravity, as it is felt just off the ground by a point that may be on it."""
+    if near := world.terrain.closest_point(point, 60):
+        point = tuple(part + 80 * out for part, out in zip(near.point, near.surface.normal, strict=True))
+    x, y, z = world.gravity.at(point).direction
+    return (-x, -y, -z) if x or y or z else default

@@ -1,0 +1,1 @@
+"""The library's models. Each stands on its origin and faces +z."""

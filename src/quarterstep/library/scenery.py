@@ -1,0 +1,73 @@
+"""Scenery, things to climb, and signs."""
+
+from typing import Any
+
+from quarterstep.errors import positive
+from quarterstep.library import checks
+from quarterstep.library.models import carving, fixtures
+from quarterstep.library.thing import Thing, every
+from quarterstep.objects import op
+from quarterstep.objects.behavior import field
+
+
+class Scenery(Thing):
+    """Only seen, unless `of` is given a `collision`."""
+
+    wake_range = 0
+
+
+class Tree(Scenery):
+    """Its trunk is climbed as a pole."""
+
+    model = fixtures.broadleaf()
+    setup = op.pole(fixtures.TREE_HEIGHT)
+
+
+class Pine(Tree):
+    model = fixtures.conifer(carving.MOSS)
+
+
+class Palm(Tree):
+    model = fixtures.palm()
+
+
+class Pole(Scenery):
+    height = field(float(fixtures.POLE_HEIGHT), check=positive)
+
+    model = fixtures.pole()
+    setup = op.pole(fixtures.POLE_HEIGHT)
+
+    def start(self, world: Any) -> None:
+        self._set_hitbox(60, self.height)
+        if type(self).model is Pole.model:
+            self.scale = self.size, self.height / fixtures.POLE_HEIGHT, self.size
+
+
+class Sign(Thing):
+    """Emits `say` with its text when the character comes near, and with an empty text when it leaves."""
+
+    text = field("", check=checks.text)
+    reach = field(260.0, check=positive)
+
+    wake_range = 2000
+    model = fixtures.signpost()
+    _READ = 1
+    _SLACK = 40  # So that the text does not flicker at the edge of its reach.
+
+    def update(self, world: Any) -> None:
+        near = self.distance_to(self._pool.player) < self.reach + self._SLACK * self.action
+        if near and not self.action:
+            self.action = self._READ
+            world.emit("say", self.position, self.text)
+        elif self.action and not near:
+            self._fall_silent(world)
+
+    def on_switch(self, world: Any, on: bool) -> None:
+        if self.action and not on:
+            self._fall_silent(world)
+        super().on_switch(world, on)
+
+    def _fall_silent(self, world: Any) -> None:
+        self.action = 0
+        other = next((sign for sign in every(world, Sign) if sign.action), None)
+        world.emit("say", (other or self).position, other.text if other else "")

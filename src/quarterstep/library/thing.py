@@ -1,0 +1,149 @@
+"""`Thing`: what all of the library's behaviours have in common."""
+
+import hashlib
+from typing import Any, ClassVar, Self
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.surface_types import SurfaceType
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.library import checks
+from quarterstep.library.tether import tie
+from quarterstep.numeric.vectors import Triple, Vec
+from quarterstep.objects import op, slots
+from quarterstep.objects.behavior import Behavior, field
+from quarterstep.script.names import Flag
+
+_PART_BITS = 16  # A part's origin is its maker's, plus one, above this many bits of its own number.
+_LONGEST_DROP = 2000
+
+
+class Thing(Behavior):
+    """A behaviour that runs `setup` and `start` once, and then `update` on each tick on which it is awake."""
+
+    size = field(1.0, check=checks.factor)
+    """Scales its model, its hitbox and its collision."""
+    channel = field("", check=checks.text)
+    """With one, it is hidden except while a switch of that channel is on."""
+    host = field("", check=checks.text)
+    """The name of a moving object that carries it."""
+    hidden = field(False)
+
+    setup: ClassVar[Any] = ()
+    """Steps from `op` that say how it is touched."""
+    collision: ClassVar[Mesh | None] = None
+    """What it is solid as, if anything."""
+    surface: ClassVar[str | SurfaceType] = "default"
+    _roams: ClassVar[bool] = False  # Physics moves it, so a host carries only its home.
+
+    def start(self, world: Any) -> None:
+        """Called once, on its first tick, when its fields have their starting values."""
+
+    def update(self, world: Any) -> None:
+        """Called on each tick on which it is awake and not hidden."""
+
+    def on_switch(self, world: Any, on: bool) -> None:
+        """A switch of its channel went on or off. By default it appears or hides."""
+        self.show(on)
+
+    def on_blast(self, world: Any) -> None:
+        """An explosion reached it."""
+
+    def show(self, on: bool) -> None:
+        """Appear; or be neither drawn, touched, solid nor updated."""
+        self.hidden, self.visible, self.tangible = not on, on, on
+        self.solid = on and self._collision is not None
+
+    def spawn(self, behavior: Any, offset: Triple = (0, 0, 0), **fields: Any) -> Any:
+        """Make a child at an offset along its own axes, facing as it does."""
+        director = self._pool.host
+        child = director.world.spawn(behavior, self.to_world(offset), **{"yaw": self.yaw} | fields)
+        child._parent, child._ints[slots.ROOM] = self._uid, self._ints[slots.ROOM]
+        child._take_frame(*self._frame()[1:])
+        director.stand_upright(child)
+        return child
+
+    @classmethod
+    def of(cls, model: Any, *, collision: Mesh | None = None, surface: str | SurfaceType | None = None) -> type[Self]:
+        """This behaviour with another model. If it is a solid one, it is solid as `collision`, or else as that mesh."""
+        members = {"model": model, "animations": (), "surface": cls.surface if surface is None else surface}
+        shape = model if collision is None and cls.collision is not None else collision
+        if not isinstance(shape, Mesh | None):
+            raise QuarterstepError(f"{cls.__name__} is solid, and only a Mesh can be", hint="give one as `collision`")
+        # Snapshots name a behaviour, so each of these needs a name of its own that is the same in every run.
+        meshes = [each.triangles.round().astype("<i8").tobytes() for each in (model, shape) if isinstance(each, Mesh)]
+        mark = hashlib.sha256(b"".join(meshes)).hexdigest()[:8]
+        names = {"__qualname__": f"{mark}.{cls.__qualname__}", "__module__": cls.__module__}
+        return type(cls)(cls.__name__, (cls,), members | names | {"collision": shape})  # type: ignore[misc]
+
+    def _begin(self, world: Any) -> None:
+        if self.size != 1:
+            self.scale = [self.size * factor for factor in self.scale]
+            for slot in range(slots.HITBOX, slots.HITBOX + 3):
+                self._floats[slot] *= self.size
+        if self.host:
+            tie(self, self._find(self.host, world), world, home_only=self._roams)
+        self.start(world)
+        if self.channel:
+            self.on_switch(world, False)
+
+    def _run(self, world: Any) -> None:
+        if not self.hidden:
+            self.update(world)
+
+    script: ClassVar[Any] = (op.loop(_run),)
+
+    @classmethod
+    def _steps(cls) -> op.Steps:
+        solid = () if cls.collision is None else op.solid(cls.collision, surface=cls.surface)
+        return op.steps(solid, cls.setup, cls._begin, cls.script)
+
+    def _spawn_part(self, number: int, behavior: Any, offset: Triple, **fields: Any) -> Any:
+        """Like `spawn`; but once removed, the part stays away as a placed object does, and this gives None."""
+        director, own = self._pool.host, self._ints[slots.ORIGIN]
+        origin = (own + 1 << _PART_BITS) + number if 0 <= own < 1 << _PART_BITS - 1 else -1
+        if (director.area_index, origin) in director.gone:
+            return None
+        if issubclass(behavior, Thing):
+            fields = {"host": self.host, "channel": self.channel} | fields
+        part = self.spawn(behavior, offset, **fields)
+        part._ints[slots.ORIGIN] = origin
+        return part
+
+    def _come_back(self) -> None:
+        """Be there again when the area is next loaded, even if removed."""
+        self._ints[slots.FLAGS] |= Flag.PERSISTENT_RESPAWN
+
+    def _set_hitbox(self, radius: float, height: float) -> None:
+        self._floats[slots.HITBOX], self._floats[slots.HITBOX + 1] = radius, height
+
+    def _spawn_record(self) -> Any:
+        """What the level says of it, if the level placed it."""
+        spawns, origin = self._pool.host.area.spawns, self._ints[slots.ORIGIN]
+        return spawns[origin] if 0 <= origin < len(spawns) else None
+
+    def _source(self) -> Source | None:
+        return spawn.source if (spawn := self._spawn_record()) else None
+
+    def _find(self, name: str, world: Any) -> Any:
+        try:
+            return world.object(name)
+        except QuarterstepError as error:
+            raise QuarterstepError(error.message, where=self._source(), hint=error.hint) from None
+
+    def _placed_at(self) -> Vec:
+        """Its home before any host moved it."""
+        return spawn.position if self.host and (spawn := self._spawn_record()) else self.home
+
+
+def drop_to_floor(thing: Behavior) -> None:
+    """Put a new object on the floor, if there is one not far below."""
+    director, here = thing._pool.host, thing.position
+    director.drop_to_floor(thing)
+    if thing.distance_to(here) > _LONGEST_DROP:
+        thing.position = here
+    director.stand_upright(thing)
+
+
+def every(world: Any, kind: Any) -> list[Any]:
+    """The objects of a class that are in the world."""
+    return [thing for thing in world._director.pool if isinstance(thing, kind) and thing.alive]

@@ -1,0 +1,133 @@
+"""Things that take the character elsewhere."""
+
+import math
+from typing import Any, ClassVar
+
+from quarterstep.errors import QuarterstepError, suggest
+from quarterstep.library.models import carving, fixtures
+from quarterstep.library.thing import Thing
+from quarterstep.objects.behavior import field
+
+WARP_TICKS = 20
+_AT_THE_START = 8  # The character is this near to where it came in only when it has just done so.
+
+
+def _destination(what: str, value: Any) -> Any:
+    if not (isinstance(value, str) or (isinstance(value, tuple) and [type(part) for part in value] == [str, str])):
+        raise QuarterstepError(f"a warp cannot lead to {value!r:.60}", hint="give an entrance's name, a Level, or both")
+    return value
+
+
+class Warp(Thing):
+    """An unseen cylinder that warps whoever comes into it. Arriving inside one does not set it off."""
+
+    to = field("", check=_destination)
+    """The name of an entrance; another level; or a pair of a level and an entrance there."""
+    radius = field(100.0)
+    inside = field(False)
+
+    wake_range = 3000
+    _before_player = True
+    _SPAN: ClassVar[tuple[float, float]] = -100, 160  # The heights of the feet at which they are inside.
+    _TAKING = 1
+
+    def start(self, world: Any) -> None:
+        self._check_destination(world)
+
+    def update(self, world: Any) -> None:
+        if self.action == self._TAKING:
+            if not world._director.warps.pending:
+                self.action, self.holds_player, self.inside = 0, False, False
+                self._reset()
+            else:
+                return
+        was_inside, self.inside = self.inside, self._contains(world.player)
+        if self.inside and not was_inside and not world._director.warps.pending:
+            if math.dist(world.player.position, world._engine.start.position) < _AT_THE_START:
+                self.on_arrive(world)
+            else:
+                self.on_enter(world)
+
+    def on_enter(self, world: Any) -> None:
+        """The character came in. By default it stops, and the warp begins."""
+        world.emit("warp", self.position)
+        world.player.speed = 0
+        self._take(world)
+
+    def on_arrive(self, world: Any) -> None:
+        """A warp or a respawn has put the character inside."""
+
+    def _take(self, world: Any) -> None:
+        self._go(world)
+        self.action, self.holds_player = self._TAKING, True
+
+    def _reset(self) -> None:
+        """Undo what taking the character did."""
+
+    def _contains(self, player: Any) -> bool:
+        x, y, z = (part / self.size for part in self.to_own(player.position))
+        return math.hypot(x, z) < self.radius and self._SPAN[0] <= y <= self._SPAN[1]
+
+    def _check_destination(self, world: Any) -> None:
+        level, entrance = self._place_names(world)
+        if level not in world._director.levels:
+            message = f"{self.name} leads to the level {level!r}, which is not joined to this one"
+            raise QuarterstepError(message, where=self._source(), hint="give the Level itself")
+        if not (entrances := world._director.levels[level].entrances).get(entrance) and (entrance or not self.to):
+            message = f"{self.name} leads to the entrance {entrance!r}, which {level!r} does not have"
+            raise QuarterstepError(message, where=self._source(), hint=suggest(entrance, entrances) or "set its `to`")
+
+    def _place_names(self, world: Any) -> tuple[str, str]:
+        return (world.level_name, self.to) if isinstance(self.to, str) else self.to
+
+    def _go(self, world: Any) -> None:
+        world._interactions.send(*self._place_names(world), WARP_TICKS, self._source())
+
+
+class Teleporter(Warp):
+    """A pad that warps whoever stands still on it."""
+
+    radius = 85.0
+    model = fixtures.pad()
+    still = field(-1)  # How long the character has stood on it, if it walked on.
+    _SPAN = -50, 100
+    _PATIENCE = 8
+
+    def on_enter(self, world: Any) -> None:
+        self.still = 0
+
+    def update(self, world: Any) -> None:
+        super().update(world)
+        if not self.inside:
+            self.still = -1
+        elif self.still >= 0:
+            self.still = self.still + 1 if world.player.action == "idle" else 0
+            if self.still >= self._PATIENCE:
+                self.still = -1
+                super().on_enter(world)
+
+
+class Pipe(Warp):
+    """Swallows whoever stands on its mouth. An entrance at its foot or on its top springs the character out."""
+
+    radius = 80.0
+    model = fixtures.pipe()
+    collision = carving.drum(fixtures.PIPE_RADIUS, 0, fixtures.PIPE_HEIGHT, 8, carving.COPPER)
+    _SPAN = -10, fixtures.PIPE_HEIGHT + 10
+    _SPRING = 11, 44  # Forward and up.
+
+    def on_enter(self, world: Any) -> None:
+        super().on_enter(world)
+        self.solid = False
+        world.player.start("fall")
+        world.player.speed = 0
+        world.player.move_to(self.to_world((0, self.to_own(world.player.position)[1], 0)))
+
+    def on_arrive(self, world: Any) -> None:
+        player = world.player
+        player.move_to(self.to_world((0, fixtures.PIPE_HEIGHT * self.size + 1, 0)))
+        player.start("fall")
+        player.speed, player.vertical_speed = self._SPRING[0] * self.size, self._SPRING[1]
+
+    def _reset(self) -> None:
+        self.solid = True
