@@ -1,1 +1,85 @@
 """The `check` command."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quarterstep.cli.commands import app
+from quarterstep.cli.options import (
+    ActOption,
+    BoundsOption,
+    GravityOption,
+    LevelArgument,
+    RulesOption,
+    ScaleOption,
+    blaming,
+)
+from quarterstep.files import write_atomically
+from quarterstep.level.loading import load
+
+_PIPED_WIDTH = 120
+
+
+@app.command()
+def check(
+    level: LevelArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON, not a table.")] = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with a map of the findings.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every error in the table, and the notes.")] = False,
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Fail only on errors that it lacks.")] = None,
+    save_baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Accept today's errors.")] = None,
+    area: Annotated[int | None, typer.Option(metavar="N", help="The area to check; by default all.")] = None,
+    act: ActOption = 1,
+    rules: RulesOption = None,
+    bounds: BoundsOption = None,
+    scale: ScaleOption = None,
+    gravity: GravityOption = None,
+) -> None:
+    """Find invisible walls and other collision faults, and say how to mend them.
+
+    The exit status is 1 if there is an error, and 0 if there are only notes.
+    """
+    from rich.console import Console
+
+    from quarterstep.check import baseline as baselines
+    from quarterstep.check.checker import check_level
+    from quarterstep.check.data import report_data
+    from quarterstep.check.page import report_page
+    from quarterstep.check.table import print_report
+
+    known = baselines.read_baseline(baseline) if baseline else []
+    earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
+    with blaming(level):
+        opened = load(level, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
+        report = check_level(opened, area=area, act=act, track=_track)
+    for warning in report.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if save_baseline:
+        baselines.save_baseline(report, save_baseline, earlier if area is not None else [])
+        known = baselines.read_baseline(save_baseline)
+        print(f"Wrote {save_baseline}", file=sys.stderr)
+    report = baselines.against(report, known)
+    if html:
+        write_atomically(html, report_page(report).encode(errors="replace"))
+        print(f"Wrote {html}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(report_data(report)), flush=True)
+    else:
+        print_report(report, Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH), everything=everything)
+    raise typer.Exit(int(report.fails))
+
+
+def _track(areas: list[int]) -> Iterable[int]:
+    """Shows progress as a bar on a terminal, and as a line for each area elsewhere."""
+    from rich.console import Console
+    from rich.progress import track
+
+    terminal = sys.stderr.isatty()
+    for index in track(areas, "Checking", console=Console(stderr=True), transient=True) if terminal else areas:
+        if not terminal:
+            print(f"Checking area {index}", file=sys.stderr)
+        yield index

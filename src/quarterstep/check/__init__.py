@@ -1,0 +1,1 @@
+"""The level checker: finds collision faults, and says how to mend them."""

@@ -1,0 +1,95 @@
+"""`shadowed-floor` and `low-clearance`: faults of one surface over another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from quarterstep.character.body import HEIGHT
+from quarterstep.check import topology
+from quarterstep.check.classic import sightings
+from quarterstep.check.classic.mending import Draft
+from quarterstep.check.findings import Finding, Mend
+from quarterstep.check.site import Site
+from quarterstep.check.sweeps.columns import STEP_DOWN
+from quarterstep.check.sweeps.overlaps import sweep_overlaps
+from quarterstep.check.sweeps.surveyor import Surveyor
+from quarterstep.check.wording import amount, counted, some
+from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.numeric.records import Array
+
+_NOTICED_DEPTH = 25  # A character that sinks less far into a floor comes to no harm.
+_LOOKS_PASSABLE = 80  # A space that closes to less than this is plainly not a way through.
+_LEAST_PASSAGE = 2500  # Columns.
+
+
+def shadowed_floors(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+    for rows in sightings.by_surface(site, surveyor.run(sweep_overlaps, site.of_kind(Kind.FLOOR), False)):
+        seen = sightings.witness(site, rows, rows["measure"])
+        depth = float(seen.row["measure"])
+        effect = "falls through it" if depth > STEP_DOWN else "sinks into it"
+        yield Finding(
+            kind="shadowed-floor",
+            error=seen.in_play and depth >= _NOTICED_DEPTH,
+            position=seen.position,
+            surfaces=sightings.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
+            size=counted(sightings.column_count(rows), "column"),
+            cause=f"A floor is listed after one that is {amount(depth)} below it, so the character {effect}. "
+            "Floors are listed by the height of their first vertex.",
+            mend=_reorder(site, rows),
+            **sightings.whereabouts(rows),
+        )
+
+
+def _reorder(site: Site, rows: Array) -> Mend:
+    """Start the hidden floors at their highest vertex and, where that is not enough, the others at their lowest."""
+    heights, draft = site.corners[:, :, 1], Draft(site)
+    keys = np.unique(rows["surface"].astype(np.int64) << 32 | rows["other"])
+    pairs = [divmod(key, 1 << 32) for key in keys.tolist()]
+    firsts: dict[int, int] = {}
+
+    def in_order(hidden: int, hiding: int) -> bool:
+        upper, lower = (heights[index, firsts.get(index, 0)] for index in (hidden, hiding))
+        return bool(upper > lower or (upper == lower and hidden < hiding))
+
+    for hidden, hiding in pairs:
+        for index, first in ((hidden, heights[hidden].argmax()), (hiding, heights[hiding].argmin())):
+            if not in_order(hidden, hiding) and heights[index, first] != heights[index, 0]:
+                firsts.setdefault(index, int(first))
+    stuck = sorted({hiding for hidden, hiding in pairs if not in_order(hidden, hiding) or (hiding, hidden) in pairs})
+    if stuck:
+        names = some([site.triangle_name(index) for index in stuck], 2, ", ")
+        return Mend(f"Cut {names} where the floors cross, and delete the part that is underneath.")
+    for index, first in firsts.items():
+        words = f"start {site.triangle_name(index)} at {site.vertex_name(3 * index + first)}, keeping its winding"
+        draft.replace(index, np.roll(site.own[index], -first, axis=0)[None], words)
+    return draft.mend("Delete the part of the lower floor that is underneath.")
+
+
+def low_clearances(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+    for rows in sightings.by_surface(site, surveyor.run(sweep_overlaps, np.flatnonzero(site.ground), True)):
+        seen = sightings.witness(site, rows, rows["last"] - rows["first"])
+        least, columns = float(rows["measure"].min()), sightings.column_count(rows)
+        moves = site.owners[seen.row["surface"]] != site.owners[seen.row["other"]]
+        passage = least >= _LOOKS_PASSABLE and columns >= _LEAST_PASSAGE and not moves
+        yield Finding(
+            kind="low-clearance",
+            error=seen.in_play and passage,
+            position=seen.position,
+            surfaces=sightings.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
+            size=counted(columns, "column"),
+            cause=f"The headroom falls to {amount(least)}, and the character needs more than {HEIGHT:.0f} to go in.",
+            mend=_raise(site, rows, int(HEIGHT + 2 - least)) if passage else Mend("If it is a way through, widen it."),
+            **sightings.whereabouts(rows),
+        )
+
+
+def _raise(site: Site, rows: Array, lift: int) -> Mend:
+    """Raise the whole solid if it is apart from the floor, and else only its ceiling."""
+    ceilings, draft = np.unique(rows["surface"]), Draft(site)
+    body = site.bodies[ceilings[0]]
+    apart = body not in site.bodies[rows["other"]]
+    for corner in topology.edges_of(np.flatnonzero(site.bodies == body) if apart else ceilings).tolist():
+        at = divmod(corner, 3)
+        draft.move(corner, np.add(site.own[at], (0, lift, 0)), np.add(site.corners[at], (0, lift, 0)))
+    names = some([site.triangle_name(index) for index in ceilings.tolist()], 2, ", ")
+    return draft.mend("", summary=f"Raise {'the solid that has ' * apart}{names} by {lift}, or wall the space off.")

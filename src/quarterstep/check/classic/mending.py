@@ -1,0 +1,169 @@
+"""Works out the edits that close a gap, and puts edits into words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from quarterstep.check import topology
+from quarterstep.check.classic import sightings
+from quarterstep.check.findings import Mend, Move, Replace
+from quarterstep.check.site import Site, vec
+from quarterstep.check.wording import point, sentence
+from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.numeric.records import Array
+
+PLAN, SPACE = np.array([1.0, 0.0, 1.0]), np.ones(3)  # Weights for distances as seen from above, and for true ones.
+
+_WEDGE_REACH = 100  # The furthest that a vertex is moved to close a gap that goes on widening.
+_MOST_EDGES = 400
+
+
+class Draft:
+    """A mend in the making. Corners are numbered as in `topology`."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._moves: dict[int, tuple[int, Array, Array]] = {}  # By vertex: a corner, and its own and world places.
+        self._replaced: list[Replace] = []
+        self._steps: list[str] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._moves or self._replaced)
+
+    def corners(self, triangles: Array) -> Array:
+        """Where their corners are in the world after the moves."""
+        corners, vertices = self.site.corners[triangles], self.site.vertices[triangles]
+        for vertex, (_, _, world) in self._moves.items():
+            corners[vertices == vertex] = world
+        return corners
+
+    def place(self, corner: int) -> tuple[Array, Array]:
+        """A corner's own place and its place in the world, after the moves."""
+        site, at = self.site, divmod(corner, 3)
+        return self._moves.get(site.vertices[at], (corner, site.own[at], site.corners[at]))[1:]
+
+    def moves(self, corner: int) -> bool:
+        return self.site.vertices.flat[corner] in self._moves
+
+    def move(self, corner: int, own: Array, world: Array, verb: str = "move") -> None:
+        if not self.moves(corner) and (own != self.place(corner)[0]).any():
+            self._moves[int(self.site.vertices.flat[corner])] = corner, own, world
+            self._steps.append(f"{verb} {self.site.vertex_name(corner)} to {point(own)}")
+
+    def line_up(self, corner: int, target: int, weights: Array = PLAN) -> None:
+        """Move a corner to another or, by the weights, straight above or below it."""
+        own, world = (
+            np.where(weights, new, old) for new, old in zip(self.place(target), self.place(corner), strict=True)
+        )
+        steps = len(self._steps)
+        self.move(corner, own, world)
+        if len(self._steps) > steps and (own == self.place(target)[0]).all():
+            self._steps[-1] = f"weld {self.site.vertex_name(corner)} to {self.site.vertex_name(target)}"
+
+    def replace(self, surface: int, triangles: Array, words: str) -> None:
+        self._replaced.append(Replace(surface, tuple(tuple(map(vec, corners)) for corners in triangles)))
+        self._steps.append(words)
+
+    def mend(self, otherwise: str, *, summary: str = "") -> Mend:
+        """`otherwise` is the advice if there are no edits. A `summary` stands for the list of the steps."""
+        moves = [
+            Move(corner // 3, vec(self.site.own[divmod(corner, 3)]), vec(own))
+            for corner, own, _ in self._moves.values()
+        ]
+        return Mend(summary or sentence(self._steps), (*moves, *self._replaced)) if self else Mend(otherwise)
+
+
+def attachment(site: Site, corner: int) -> tuple[int, int]:
+    """How many walls, and how many triangles in all, a move of this corner would change."""
+    users = (site.vertices == site.vertices.flat[corner]).any(axis=1)
+    return int((site.kinds[users] == Kind.WALL).sum()), int(users.sum())
+
+
+def stacked(site: Site, corner: int) -> list[int]:
+    """The other corners, straight above or below this one, of the walls that it is in."""
+    walls = np.flatnonzero((site.vertices == site.vertices.flat[corner]).any(axis=1) & (site.kinds == Kind.WALL))
+    others = topology.edges_of(walls)
+    offsets = site.corners.reshape(-1, 3)[others] - site.corners[divmod(corner, 3)]
+    return others[~(offsets * PLAN).any(axis=1) & (offsets[:, 1] != 0)].tolist()
+
+
+class _Projection(NamedTuple):
+    share: Array  # How far along each edge the nearest point is, from 0 to 1.
+    distance: Array
+
+
+def _project(points: Array, starts: Array, ends: Array) -> _Projection:
+    """Each point (a row) on each edge (a column)."""
+    ways, offsets = ends - starts, points[:, None] - starts
+    share = np.clip((offsets * ways).sum(axis=2) / np.maximum((ways * ways).sum(axis=1), 1e-9), 0, 1)
+    return _Projection(share, np.linalg.norm(offsets - share[..., None] * ways, axis=2))
+
+
+def close_gap(site: Site, rows: Array, weights: Array) -> Draft:
+    """Weld the vertices that face each other across a gap, and split edges at the vertices that face them."""
+    draft, places = Draft(site), site.corners.reshape(-1, 3) * weights
+    reach = _WEDGE_REACH if sightings.widens(rows) else 1.5 * float(rows["measure"].max()) + 2
+    edges = site.open_edges(np.array(sightings.surfaces(rows["surface"], rows["other"])))
+    if len(edges) > _MOST_EDGES or len(set(site.owners[edges // 3])) > 1:
+        return draft
+    seen = sightings.points(rows[sightings.spread(len(rows), 1000)]) * weights
+    distances = _project(seen, places[edges], places[topology.following(edges)]).distance
+    # An edge that only ends at the gap has few of the sightings beside it.
+    beside = distances <= distances.min(axis=1, keepdims=True) + rows["measure"].max() + 1
+    edges = edges[beside.any(axis=0)]
+    ends = np.concatenate([edges, topology.following(edges)])
+    ends = ends[np.unique(site.vertices.flat[ends], return_index=True)[1]]
+    _weld(draft, ends, weights, reach)
+    for edge, between in _junctions(draft, edges, ends, weights, reach):
+        _split(draft, edge, between, weights)
+    return draft
+
+
+def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
+    site, places = draft.site, draft.site.corners.reshape(-1, 3)[ends]
+    near = np.linalg.norm((places[:, None] - places) * weights, axis=2) <= reach
+    for group in topology.groups(topology.components(len(ends), *np.nonzero(near))):
+        if len(group) == 1:
+            continue
+        *loose, anchor = sorted(ends[group].tolist(), key=lambda corner: attachment(site, corner))
+        for corner in loose:
+            level = abs(site.corners[divmod(corner, 3)][1] - site.corners[divmod(anchor, 3)][1]) <= reach
+            draft.line_up(corner, anchor, SPACE if level else weights)
+            for other in stacked(site, corner) if weights is PLAN else ():  # So that its walls stay upright.
+                draft.line_up(other, anchor)
+
+
+def _junctions(draft: Draft, edges: Array, ends: Array, weights: Array, reach: float) -> Iterator[tuple[int, Array]]:
+    """The edges that have other triangles' vertices beside them, each with those vertices in order."""
+
+    def placed(corners: Array) -> Array:
+        return np.array([draft.place(corner)[1] for corner in corners.tolist()]).reshape(-1, 3) * weights
+
+    ends = ends[np.unique(placed(ends), axis=0, return_index=True)[1]]
+    found = _project(placed(ends), placed(edges), placed(topology.following(edges)))
+    beside = (found.distance <= reach) & (found.share > 0) & (found.share < 1)
+    for column, edge in enumerate(edges.tolist()):
+        rows = np.flatnonzero(
+            beside[:, column] & ~np.isin(draft.site.vertices.flat[ends], draft.site.vertices[edge // 3])
+        )
+        if len(rows) and found.distance[rows, column].max() > 1e-6:
+            yield edge, ends[rows[np.argsort(found.share[rows, column])]]
+
+
+def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
+    site, surface = draft.site, edge // 3
+    if any(edit.surface == surface for edit in draft._replaced):
+        return
+    start, end, apex = (draft.place(3 * surface + (edge + turn) % 3)[0] for turn in range(3))
+    added = np.array([draft.place(corner)[0] for corner in between.tolist()])
+    heights = (
+        start[1]
+        + (end[1] - start[1]) * _project(added * weights, start[None] * weights, end[None] * weights).share[:, 0]
+    )
+    added[:, 1] = np.where(np.abs(added[:, 1] - heights) > _WEDGE_REACH / 10, np.round(heights), added[:, 1])
+    rim = [start, *added, end]
+    fan = np.array([np.roll((rim[n], rim[n + 1], apex), edge % 3, axis=0) for n in range(len(rim) - 1)])
+    names = " and ".join(site.vertex_name(corner) for corner in between[:2].tolist())
+    more = f" and {len(between) - 2} more" if len(between) > 2 else ""
+    draft.replace(surface, fan, f"split {site.triangle_name(surface)} at {names}{more}")

@@ -1,0 +1,109 @@
+"""What is done with the sightings of any sweep."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quarterstep.check import topology
+from quarterstep.check.site import Site, vec
+from quarterstep.check.sweeps.columns import WIDEST_GAP, Seen
+from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Vec
+
+HIGHEST_REACH = 2000  # A fault that is further than this above the ground is only a note.
+
+_TRIED = 12  # How many of a finding's sightings are tried for one that is not inside a solid.
+_MARKS = 48
+_CRACK_SHAPE = 4  # A crack is at least so many times as long as it is wide,
+_WEDGE_SHAPE = 20  # and one that goes on widening is this slender, unlike the sharp corner of a pit.
+_NEARLY_WIDEST = WIDEST_GAP - 4
+
+
+class Witness(NamedTuple):
+    """The sighting that shows a fault best, and whether the character can meet it."""
+
+    row: Any
+    position: Vec
+    in_play: bool
+
+
+def points(rows: Array) -> Array:
+    return np.column_stack([rows["x"], rows["y"], rows["z"]]).astype(np.float64)
+
+
+def in_play(rows: Array) -> Array:
+    return (rows["flags"] & Seen.IN_PLAY != 0) & (rows["rise"] <= HIGHEST_REACH)
+
+
+def spread(count: int, most: int) -> Array:
+    """At most so many of the numbers below `count`, evenly apart."""
+    taken = min(count, most)
+    return (2 * np.arange(taken) + 1) * count // (2 * taken)
+
+
+def witness(site: Site, rows: Array, merit: Array) -> Witness:
+    """Of the sightings with most merit, the one in the middle; but one that is in play comes before any other."""
+    playable = np.flatnonzero(in_play(rows))
+    pool = playable if len(playable) else np.arange(len(rows))
+    best = pool[merit[pool] == merit[pool].max()]
+    choices = [best[len(best) // 2], *playable[spread(len(playable), _TRIED)]]
+    for choice in choices if len(playable) else ():
+        if not site.buried(position := vec(points(rows[[choice]])[0])):
+            return Witness(rows[choice], position, True)
+    return Witness(rows[choices[0]], vec(points(rows[choices[:1]])[0]), False)
+
+
+def whereabouts(rows: Array) -> dict[str, Any]:
+    """The box and the marks of a finding."""
+    low = rows["first"].min(), rows["y"].min(), rows["z"].min()
+    high = rows["last"].max(), rows["y"].max(), rows["z"].max()
+    marks = tuple(map(vec, points(rows[spread(len(rows), _MARKS)]).tolist()))
+    return {"low": vec(low), "high": vec(high), "marks": marks}
+
+
+def surfaces(*lists: Any) -> tuple[int, ...]:
+    """The triangles of these lists, each once, with those of an earlier list first."""
+    return tuple(dict.fromkeys(index for each in lists for index in np.unique(each).tolist() if index >= 0))
+
+
+def column_count(rows: Array) -> int:
+    """How many columns the runs of sightings cover."""
+    line = rows["z"].astype(np.int64) << 20
+    order = np.argsort(line + rows["first"], kind="stable")
+    first, last = (line + rows["first"])[order], np.maximum.accumulate((line + rows["last"])[order])
+    return int((last + 1 - np.maximum(first, np.append(first[0], last[:-1] + 1))).sum())
+
+
+def length(rows: Array) -> float:
+    return float(np.linalg.norm(np.ptp(points(rows), axis=0))) + 1
+
+
+def by_surface(site: Site, rows: Array) -> list[Array]:
+    """The sightings in groups, by which of their surfaces hang together."""
+    triangles, members = np.unique(rows["surface"], return_inverse=True)
+    return [rows[group] for group in topology.groups(topology.sharing(site.vertices[triangles])[members])]
+
+
+def cracks(rows: Array) -> list[Array]:
+    """Sightings of narrow gaps in groups, one for each crack or pinhole. The corners of wide openings are left out."""
+    labels = topology.clusters(points(rows), (WIDEST_GAP, 4 * WIDEST_GAP, WIDEST_GAP))
+    kept = [group for group in topology.groups(labels) if _is_crack(rows[group])]
+    if not kept:
+        return []
+    places = np.concatenate(kept)
+    rows, labels = rows[places], labels[places]
+    # A crack that is thinner than a column is a dotted line, whose dots lie between the same two triangles.
+    low, high = np.sort([rows["surface"], rows["other"]], axis=0).astype(np.int64)
+    joined = topology.sharing(np.column_stack([-1 - labels, low << 32 | high]))
+    return [rows[group] for group in topology.groups(joined)]
+
+
+def widens(rows: Array) -> bool:
+    return bool(rows["measure"].max() >= _NEARLY_WIDEST)
+
+
+def _is_crack(rows: Array) -> bool:
+    slenderness = length(rows) / max(float(rows["measure"].max()), 1)
+    if widens(rows):
+        return slenderness >= _WEDGE_SHAPE
+    return slenderness >= _CRACK_SHAPE or bool((rows["flags"] & Seen.ENCLOSED).all())

@@ -1,0 +1,48 @@
+"""A report as plain data, for `--json` and for the page."""
+
+from typing import Any
+
+from quarterstep.check.findings import Finding, Move, Replace, Report
+from quarterstep.check.site import Site
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    return {
+        "level": report.level,
+        "areas": [
+            {"area": site.area, "rules": site.rules, "bounds": site.bounds, "triangles": len(site.corners)}
+            for site, _ in report.areas
+        ],
+        "warnings": report.warnings,
+        "findings": [_finding(site, finding) for site, finding in report.listed],
+    }
+
+
+def _finding(site: Site, finding: Finding) -> dict[str, Any]:
+    return {
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "area": site.area,
+        "position": finding.position,
+        "surfaces": finding.surfaces,
+        "known": finding.known,
+        "size": finding.size,
+        "low": finding.low,
+        "high": finding.high,
+        "cause": finding.cause,
+        "mend": finding.mend.text,
+        "edits": [_edit(edit) for edit in finding.mend.edits],
+        "sources": [_source(site, surface) for surface in finding.surfaces],
+        "marks": finding.marks,
+    }
+
+
+def _edit(edit: Move | Replace) -> dict[str, Any]:
+    if isinstance(edit, Move):
+        return {"surface": edit.surface, "move": edit.start, "to": edit.end}
+    return {"surface": edit.surface, "replace_with": edit.triangles}
+
+
+def _source(site: Site, surface: int) -> dict[str, Any]:
+    file, line = site.source(surface) or (None, None)
+    return {"surface": surface, "file": file, "line": line, "object": site.model(surface).owner or None}

@@ -1,0 +1,161 @@
+"""`flipped-face` and `hole`: faults of a mesh's own make."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from quarterstep.assets.shapes import triangulate
+from quarterstep.check import topology
+from quarterstep.check.findings import Finding, Mend, Replace
+from quarterstep.check.site import Site, vec
+from quarterstep.check.wording import amount, counted, some
+from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.numeric import matrices
+from quarterstep.numeric.records import Array
+
+_BRIDGED = 20  # The character stands across a gap that is no wider.
+_TOO_NARROW_FOR_A_PIT = 100
+_LARGEST_HOLE = 0.26  # As a share of its mesh's area. A larger opening is the mesh's outer edge.
+_TOUCHING = 30
+_FACES_UP = 0.5
+
+
+class Sheets:
+    """How the triangles hang together by their edges."""
+
+    def __init__(self, site: Site) -> None:
+        edges = topology.edges_of(np.flatnonzero(site.kinds != Kind.DEGENERATE))
+        starts, ends = site.vertices.flat[edges], site.vertices.flat[topology.following(edges)]
+        keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
+        _, members, uses = np.unique(keys, return_inverse=True, return_counts=True)
+        self.open_edges = edges[uses[members] == 1]
+        paired = np.flatnonzero(uses[members] == 2)
+        first, second = paired[np.argsort(keys[paired], kind="stable")].reshape(-1, 2).T
+        # Each triangle has a node for its front and one for its back. Neighbours that disagree join front to back.
+        clash, count = starts[first] == starts[second], len(site.corners)
+        here, there = edges[first] // 3, edges[second] // 3
+        sides = topology.components(
+            2 * count, np.append(2 * here, 2 * here + 1), np.append(2 * there + clash, 2 * there + ~clash)
+        ).reshape(-1, 2)
+        self.labels, self.turned = sides.min(axis=1) // 2, sides[:, 0] > sides[:, 1]
+        self.areas = np.linalg.norm(site.crosses, axis=1) / 2
+        self.sheet_areas = np.bincount(self.labels, self.areas, count)
+
+
+def flipped(site: Site, sheets: Sheets) -> Array:
+    """Which triangles face the wrong way: against most of their sheet, or away from a character that starts on it."""
+    turned_areas = np.bincount(sheets.labels, sheets.areas * sheets.turned, len(site.corners))
+    wrong = sheets.turned != (2 * turned_areas > sheets.sheet_areas)[sheets.labels]
+    player = site.world.player
+    hit = site.terrain.ray_cast(np.add(player.position, np.multiply(player.up, 80)), np.negative(player.up))
+    if hit and (np.dot(hit.surface.normal, player.up) < 0) != wrong[hit.surface.index]:
+        doubled = (np.sort(site.vertices, axis=1) == np.sort(site.vertices[hit.surface.index])).all(axis=1).sum() > 1
+        if not doubled and not _rests_on_another(site, hit.surface.index, hit.point):
+            wrong ^= sheets.labels == sheets.labels[hit.surface.index]
+    return wrong & (site.kinds != Kind.DEGENERATE)
+
+
+def _rests_on_another(site: Site, underside: int, point: tuple[float, ...]) -> bool:
+    """Whether a triangle that was met from behind is only the bottom of a solid that the start is in."""
+    above = site.terrain.ray_cast(point - site.normals[underside], -site.normals[underside])
+    return bool(
+        above and site.bodies[above.surface.index] == site.bodies[underside] and not site.model(underside).planetoid
+    )
+
+
+def flipped_faces(site: Site, wrong: Array) -> Iterator[Finding]:
+    for faces in site.joined(np.flatnonzero(wrong)):
+        low, high = site.box(faces)
+        names = some([site.triangle_name(index) for index in faces[:4].tolist()], 3, ", ") if len(faces) < 5 else "them"
+        edits = [Replace(index, (tuple(map(vec, site.own[index, ::-1])),)) for index in faces.tolist()]
+        yield Finding(
+            kind="flipped-face",
+            error=True,
+            position=vec(site.corners[faces[0]].mean(axis=0)),
+            surfaces=tuple(faces.tolist()),
+            low=low,
+            high=high,
+            size=counted(len(faces), "triangle"),
+            cause="Faces are wound the wrong way, so they are not seen from outside, and smooth gravity bends at them.",
+            mend=Mend(f"Reverse the winding of {names}, or recalculate the mesh's normals.", tuple(edits)),
+        )
+
+
+def holes(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
+    edges = sheets.open_edges
+    # The rim of a hole runs against the edges beside it.
+    ends = np.column_stack([topology.following(edges), edges])
+    ends = np.where(wrong[edges // 3, None], ends[:, ::-1], ends)
+    for loop in _loops(site.vertices.flat[ends].reshape(-1, 2)):
+        if finding := _hole(site, sheets, ends[loop, 0]):
+            yield finding
+
+
+def _loops(ends: Array) -> Iterator[list[int]]:
+    """The rows of (start, end) pairs in simple closed chains."""
+    leaving: dict[int, list[int]] = {}
+    for row, start in enumerate(ends[:, 0].tolist()):
+        leaving.setdefault(start, []).append(row)
+    for vertex in leaving:
+        path: list[int] = []
+        visited: dict[int, int] = {}
+        while leaving.get(vertex):
+            visited[vertex] = len(path)
+            path.append(leaving[vertex].pop())
+            vertex = int(ends[path[-1], 1])
+            if vertex in visited:
+                loop, path = path[visited[vertex] :], path[: visited[vertex]]
+                for row in loop:
+                    del visited[int(ends[row, 0])]
+                yield loop
+
+
+def _hole(site: Site, sheets: Sheets, corners: Array) -> Finding | None:
+    rim, beside = site.corners.reshape(-1, 3)[corners], corners // 3
+    spanned = np.cross(rim - rim[0], np.roll(rim, -1, axis=0) - rim[0]).sum(axis=0) / 2
+    area, normal = float(np.linalg.norm(spanned)), matrices.normalized(spanned)
+    width = 4 * area / float(np.linalg.norm(rim - np.roll(rim, 1, axis=0), axis=1).sum())
+    whole = sheets.sheet_areas[np.unique(sheets.labels[beside])].sum()
+    # What would close a sheet's outer edge is its own back.
+    outer = area > _LARGEST_HOLE * whole or normal @ matrices.normalized(site.crosses[beside].sum(axis=0)) < -0.5
+    if width < 1 or outer:
+        return None
+    patch = triangulate(rim, np.array([len(rim)]))[0]
+    a, b, c = rim[patch.T]
+    middle = ((a + b + c) / 3)[np.linalg.norm(np.cross(b - a, c - a), axis=1).argmax()]
+    if _covered(site, middle, normal):
+        return None
+    first = int(beside[0])
+    added = tuple(tuple(map(vec, each)) for each in (site.own[first], *site.own.reshape(-1, 3)[corners][patch]))
+    return Finding(
+        kind="hole",
+        error=width > _BRIDGED and _is_a_slip(site, first, len(rim), width, middle, normal),
+        position=vec(middle),
+        surfaces=tuple(np.unique(beside).tolist()),
+        low=vec(rim.min(axis=0)),
+        high=vec(rim.max(axis=0)),
+        size=f"{counted(len(rim), 'edge')}, {amount(width)} across",
+        cause="The mesh is open here, and nothing covers the opening.",
+        mend=Mend("Fill the hole, unless it is meant as a way in.", (Replace(first, added),)),
+        marks=tuple(map(vec, rim[:64].tolist())),
+    )
+
+
+def _covered(site: Site, middle: Array, normal: Array) -> bool:
+    """Whether an opening lies against other triangles, or is sunk into them."""
+    if site.terrain.ray_cast(middle - _TOUCHING * normal, normal, 2 * _TOUCHING):
+        return True
+    beyond = site.terrain.ray_cast(middle, normal)
+    return bool(beyond and np.dot(beyond.surface.normal, normal) > 0)
+
+
+def _is_a_slip(site: Site, beside: int, sides: int, width: float, middle: Array, normal: Array) -> bool:
+    """Whether a hole looks like a lost face or a tear, and not like a pit, a doorway or a bottom that was left off."""
+    if sides == 3 or site.model(beside).planetoid:
+        return True
+    down = np.array(site.world.gravity.at(middle + 80 * normal, up=normal).direction)
+    if -down @ normal < _FACES_UP:
+        return False
+    below = site.terrain.ray_cast(middle, down)
+    into_a_solid = below is not None and np.dot(below.surface.normal, down) > 0
+    return into_a_solid or width < _TOO_NARROW_FOR_A_PIT or (sides == 4 and below is None)

@@ -1,0 +1,53 @@
+"""A report as one web page, with a map, that needs no other file."""
+
+import base64
+import hashlib
+import html
+import json
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from quarterstep.check.data import report_data
+from quarterstep.check.findings import Report
+from quarterstep.check.site import Site
+from quarterstep.check.table import rules_of
+from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.surface_types import Trait
+
+_FOLDER = Path(__file__).parent
+
+
+def report_page(report: Report) -> str:
+    """The level's names reach the page only as JSON, and its script sets them only as text."""
+    data = report_data(report)
+    for area, (site, _) in zip(data["areas"], report.areas, strict=True):
+        area |= _map(site)
+    page, style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    return Template(page).substitute(
+        title=html.escape(report.level),
+        style=style,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _map(site: Site) -> dict[str, Any]:
+    """Nine numbers for each triangle, and a letter for how it is drawn."""
+    floors = site.real & (site.kinds == Kind.FLOOR)
+    cases = {
+        "p": floors & (site.traits & Trait.FALL_OUT != 0),
+        "l": floors & (site.traits & Trait.BURNS != 0),
+        "o": floors & (site.owners > 0),
+        "f": floors,
+        "w": site.real & (site.kinds == Kind.WALL),
+    }
+    return {
+        "rules": rules_of(site),
+        "corners": np.round(site.corners).astype(np.int64).reshape(-1).tolist(),
+        "looks": "".join(np.select(list(cases.values()), list(cases), "-").tolist()),
+        "start": site.world.player.position,
+    }

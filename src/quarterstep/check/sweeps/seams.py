@@ -1,0 +1,94 @@
+"""Walks along the edges of walls, to find the points between two of them that neither pushes."""
+
+import math
+
+from quarterstep.check.sweeps.columns import (
+    WALL_RADIUS,
+    WIDEST_GAP,
+    Seen,
+    Survey,
+    corner_of,
+    distance_from,
+    floor_at,
+    is_ground,
+    sight,
+    wall_at,
+    wall_at_legs,
+)
+from quarterstep.collision.classic.surfaces import Surface
+from quarterstep.numeric.kernels import Entry, f64, wide_kernel
+from quarterstep.numeric.records import Int
+from quarterstep.numeric.vectors import Vec, along, cross, dot, unit
+
+_SPACING = 4  # Of the points that are tried along an open edge.
+_THINNEST = f64(1 / 128)  # A slit that is thinner than this is lost in rounding.
+_IN_LINE = 8  # How far from a slit the plane of the wall beyond it may be.
+_ALIKE = f64(0.7)  # The least cosine between two walls that are meant as one.
+_FLOAT_TRIES = 512
+_GOLDEN = f64(0.6180339887498949)
+
+
+@wide_kernel
+def _wall_in_line(survey: Survey, normal: Vec, point: Vec) -> int:
+    """A wall that goes on, at a point, from one with this normal; or -1."""
+    index = wall_at(survey, point[0], point[1], point[2])
+    if index < 0:
+        return -1
+    wall = Surface.at(survey.plan.statics, index)
+    alike = dot(normal, (f64(wall.nx), f64(wall.ny), f64(wall.nz))) > _ALIKE
+    return index if alike and abs(distance_from(wall, point[0], point[1], point[2])) <= _IN_LINE else -1
+
+
+@wide_kernel
+def _look_for_slit(survey: Survey, index: int, normal: Vec, point: Vec, outward: Vec) -> None:
+    """The measure is the slit's width."""
+    x, y, z = along(point, outward, _THINNEST)
+    if wall_at(survey, x, y, z) >= 0:
+        return
+    clear, width, other = _THINNEST, 0.125, -1
+    while other < 0:
+        width *= 2.0
+        if width > WIDEST_GAP:
+            return
+        other = _wall_in_line(survey, normal, along(point, outward, width))
+    for _ in range(8):
+        middle = (clear + width) / 2.0
+        if _wall_in_line(survey, normal, along(point, outward, middle)) < 0:
+            clear = middle
+        else:
+            width = middle
+    x, y, z = along(point, outward, width / 2.0)
+    if wall_at(survey, x, y, z) < 0:
+        floor, level = floor_at(survey, x + normal[0] * WALL_RADIUS, y, z + normal[2] * WALL_RADIUS)
+        passes = is_ground(survey, floor) and y >= level and wall_at_legs(survey, x, y, z) < 0
+        row = sight(survey, index, other, x, y, z, width)
+        row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * passes
+
+
+@wide_kernel
+def _look_for_rounding(survey: Survey, edge: int, start: Vec, way: Vec) -> None:
+    """Points on a shared edge round to one side of it or the other, where each wall's test can round the wrong way."""
+    for number in range(1, _FLOAT_TRIES):
+        x, y, z = along(start, way, 0.02 + 0.96 * (number * _GOLDEN % 1.0))
+        if max(abs(x), abs(z)) < survey.plan.bounds and wall_at(survey, x, y, z) < 0:
+            sight(survey, edge // 3, edge, x, y, z, 0.0)
+            return
+
+
+@Entry
+@wide_kernel
+def walk_seams(address: int, edges: int, count: int, shared: bool) -> None:
+    """Sight the slits beside open edges. For `shared` ones, sight a point that both walls miss, with the edge."""
+    survey = Survey.at(address, 0)
+    for place in range(count):
+        edge = int(Int.at(edges, place).value)
+        wall = Surface.at(survey.plan.statics, edge // 3)
+        a, b = corner_of(wall, edge % 3), corner_of(wall, edge % 3 + 1)
+        start, way = (f64(a.x), f64(a.y), f64(a.z)), (f64(b.x - a.x), f64(b.y - a.y), f64(b.z - a.z))
+        if shared:
+            _look_for_rounding(survey, edge, start, way)
+            continue
+        normal = f64(wall.nx), f64(wall.ny), f64(wall.nz)
+        outward, points = unit(cross(way, normal)), 1 + int(math.sqrt(dot(way, way)) / _SPACING)
+        for number in range(points):
+            _look_for_slit(survey, edge // 3, normal, along(start, way, (number + 0.5) / points), outward)

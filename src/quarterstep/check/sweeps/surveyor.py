@@ -1,0 +1,56 @@
+"""Runs the sweeps over a set of triangles."""
+
+import numpy as np
+
+from quarterstep.check.site import Site
+from quarterstep.check.sweeps.columns import Sighting, Survey
+from quarterstep.check.sweeps.exposure import sweep_ceilings
+from quarterstep.check.sweeps.overlaps import sweep_overlaps
+from quarterstep.check.sweeps.rims import walk_rims
+from quarterstep.check.sweeps.seams import walk_seams
+from quarterstep.collision.classic.grid import Grid
+from quarterstep.collision.geometry import Solid, StaticIndex
+from quarterstep.numeric.kernels import Entry, prepare
+from quarterstep.numeric.records import Array, address_of
+
+Sweep = Entry[[int, int, int, bool], None]
+
+_FIRST_CAPACITY = 1 << 20  # Pages that are never written cost nothing.
+
+
+def prepare_sweeps() -> None:
+    prepare(sweep_ceilings, sweep_overlaps, walk_rims, walk_seams)
+
+
+class Surveyor:
+    def __init__(self, index: StaticIndex, real: int) -> None:
+        self._index, self._memory = index, Survey.zeros(1)
+        self._survey = Survey.view(self._memory)
+        self._survey.plan, self._survey.real = Grid.view(index.grid), real
+
+    def run(self, sweep: Sweep, things: Array, option: bool) -> Array:
+        """The sightings of a sweep over some triangles or edges."""
+        survey, numbers = self._survey, np.ascontiguousarray(things, np.int32)
+        capacity = _FIRST_CAPACITY
+        while True:
+            rows = Sighting.zeros(capacity + 1)
+            survey.sightings, survey.capacity, survey.count = address_of(rows), capacity, 0
+            sweep.call(address_of(self._memory), address_of(numbers), len(numbers), option)
+            if survey.count <= capacity:
+                return rows[: survey.count]
+            capacity = survey.count
+
+
+def surveyor_of(site: Site) -> Surveyor:
+    if not site.layout.movers:
+        return Surveyor(site.layout.geometry.static_index, site.layout.address)
+    return trial_surveyor(site, np.arange(len(site.corners)), site.corners)
+
+
+def trial_surveyor(site: Site, triangles: Array, corners: Array) -> Surveyor:
+    """A surveyor of only these triangles, numbered from 0, with other corners."""
+    assert site.bounds is not None
+    nothing = np.zeros(len(triangles), np.int32)
+    index = StaticIndex(Solid(corners, nothing, nothing, np.zeros((len(triangles), 3)), nothing), site.bounds)
+    index.surfaces["traits"] |= site.traits[triangles]
+    return Surveyor(index, site.layout.address)
