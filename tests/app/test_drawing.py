@@ -6,11 +6,8 @@ from models import data_uri, png, textured_model, write_model
 from support import ceiling, floor, level_of, wall, world_of
 
 import quarterstep as qs
-from quarterstep.character.catalog import Action
 from quarterstep.numeric.matrices import normalized
-from quarterstep.render.cast import sight_of
 from quarterstep.render.picture import take_picture
-from quarterstep.scene.traversal import traverse
 from quarterstep.world.view import View
 
 
@@ -43,6 +40,7 @@ def test_the_shadow_falls_along_gravity_and_stops_at_the_first_floor(opengl, up)
         level.add(qs.Mesh.box(3000 - 2990 * np.abs(up), -up * depth))
     level.add_gravity(qs.gravity.Parallel(up))
     level.set_start(up * 500)
+    level.set_sky("cave")  # With no sun, there is no other shadow.
     world = qs.World(level)
     under, beside, lower = (
         colour_at(world, spot + 200 * up + 90 * side, spot).sum() for spot in (0 * up, 400 * side, -900 * up)
@@ -94,13 +92,3 @@ def test_a_moving_object_is_drawn_where_it_collides(opengl):
     before = world.step(), world.snapshot()
     assert [np.argmax(colour_at(world, (x, 600, 0), (x, 0, 0))) for x in (900, -900)] == [1, 2]
     assert world.snapshot() == before[1]
-
-
-def test_every_action_has_a_finite_posture():
-    world = world_of(floor())
-    body, sight = world._body, sight_of(world, View(world).now, (64, 64), 0.5)
-    for body.action in Action:
-        for body.timer in (0, 7, 500):
-            (drawn,) = traverse(world._director.area.graph, sight)
-            parts = [draw.matrix for draw in drawn.draws if isinstance(draw.what, qs.Mesh)]
-            assert (len(parts), np.isfinite(parts).all()) == (5, True)

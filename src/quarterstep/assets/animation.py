@@ -1,5 +1,6 @@
 """Animation data: a value for each channel on each frame, with no interpolation."""
 
+import functools
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
@@ -7,8 +8,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from quarterstep.errors import QuarterstepError, positive
+from quarterstep.numeric.records import Array
 
 ONE_FRAME = 1 << 16  # Clocks are 16.16 fixed point.
+_KEPT_FRAMES = 1024
 
 
 class Playing(IntEnum):
@@ -21,10 +24,36 @@ class Playing(IntEnum):
     NO_TRANSLATION = 0x40
 
 
+_MASKS = {Playing.ONLY_Y: (0, 1, 0), Playing.ONLY_XZ: (1, 0, 1), Playing.NO_TRANSLATION: (0, 0, 0)}
+
+
 class Frame(NamedTuple):
-    translation: Sequence[float]
-    rotations: Sequence[Sequence[float]]  # Degrees about x, y and z, for each joint.
-    shadow_follows: bool = True
+    turns: Sequence[Array]  # A 4 x 4 matrix for each joint. The first also moves.
+    shadow_shift: tuple[float, float] = (0, 0)  # Along x and z.
+
+
+def frame_of(pose: Array, *, shadow_follows: bool = True) -> Frame:
+    """From rows of three: the first joint's translation, and then each joint's degrees about x, y and z."""
+    radians = np.radians(pose[1:].T)
+    (sx, sy, sz), (cx, cy, cz) = np.sin(radians), np.cos(radians)
+    turns = np.zeros((len(sx), 4, 4))
+    turns[:, :3, :3] = np.array(
+        [
+            [cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz],
+            [cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz],
+            [-sy, sx * cy, cx * cy],
+        ]
+    ).transpose(2, 0, 1)
+    turns[:, 3, 3], turns[:1, :3, 3] = 1, pose[0]
+    x, _, z = pose[0].tolist() if shadow_follows else (0, 0, 0)
+    return Frame(list(turns), (x, z))
+
+
+def pose_change(start: Array, end: Array) -> Array:
+    """What takes one pose to another, with each angle going the short way round."""
+    change = end - start
+    change[1:] = (change[1:] + 180) % 360 - 180
+    return change
 
 
 class Animation:
@@ -79,10 +108,27 @@ class Animation:
         return clock if clock >> 16 < end else (end - 1 if once else first) * ONE_FRAME
 
     def _frame(self, clock: int, height: float) -> Frame:
-        values = [channel[min(max(clock >> 16, 0), len(channel) - 1)] for channel in self._channels]
-        masks = {Playing.ONLY_Y: (0, 1, 0), Playing.ONLY_XZ: (1, 0, 1), Playing.NO_TRANSLATION: (0, 0, 0)}
-        mask = next((mask for flag, mask in masks.items() if self._flags & flag), (1, 1, 1))
-        gain = height / self._divisor if self._divisor else 1
-        translation = [value * on * gain for value, on in zip(values, mask, strict=False)]
-        rotations = [values[n : n + 3] for n in range(3, len(values) - 2, 3)]
-        return Frame(translation, rotations, not self._flags & Playing.STILL_SHADOW)
+        return _kept_frame(self, clock >> 16, height / self._divisor if self._divisor else 1)
+
+    def _pose(self, frame: int) -> Array:
+        values = [channel[min(max(frame, 0), len(channel) - 1)] for channel in self._channels]
+        return np.array(values[: len(values) // 3 * 3], float).reshape(-1, 3)
+
+    def _pose_after(self, ticks: float) -> Array:
+        """The pose this long after the start, which may be between two frames."""
+        frame, share = divmod(max(ticks, 0) * self._rate / ONE_FRAME, 1)
+        frames = int(frame), int(frame) + 1
+        start, end = (self._pose(n if self._flags & Playing.ONCE else n % self._loop[1]) for n in frames)
+        return start + pose_change(start, end) * share
+
+    @property
+    def _ticks(self) -> float:
+        """How long it takes to play once."""
+        return self._loop[1] * ONE_FRAME / self._rate
+
+
+@functools.lru_cache(_KEPT_FRAMES)
+def _kept_frame(animation: Animation, frame: int, gain: float) -> Frame:
+    pose, flags = animation._pose(frame), animation._flags
+    pose[0] *= np.multiply(next((mask for flag, mask in _MASKS.items() if flags & flag), 1), gain)
+    return frame_of(pose, shadow_follows=not flags & Playing.STILL_SHADOW)

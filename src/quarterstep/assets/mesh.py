@@ -1,5 +1,6 @@
 """Triangle meshes: what is drawn and what is collided with."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -130,6 +131,11 @@ class Mesh:
     def triangles(self) -> Array:
         """The corners, as a new (n, 3, 3) array."""
         return np.concatenate([np.zeros((0, 3, 3)), *(patch.corners for patch in self._patches)])
+
+    @functools.cached_property
+    def _reach(self) -> float:
+        """How far its furthest corner is from the origin."""
+        return float(np.linalg.norm(self.triangles, axis=2).max(initial=0))
 
     def moved(self, offset: Triple) -> Self:
         return self._transformed(matrices.affine(None, triple("offset", offset)))

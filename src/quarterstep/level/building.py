@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from quarterstep.assets.mesh import Mesh
 from quarterstep.level import standard
 from quarterstep.level.content import Content, Drawing, Piece
 from quarterstep.objects.natives import stay_solid
@@ -16,21 +13,12 @@ from quarterstep.script.names import Layer, List
 
 PLAYER_MODEL = "the player"
 FIELD_OF_VIEW = 52
-_NEVER_CULLED = 1e9
 _LABEL_RANGE = (450, 3600)
 
 
 def model_layout(name: str, model: Any) -> Script:
     """A layout for a mesh, or for something made with `geo`."""
-    if isinstance(model, Script):
-        return model
-    parts = (
-        [model]
-        if isinstance(model, Mesh)
-        else [value for step in Script(name, model).instructions for value in step.args]
-    )
-    reach = max((np.abs(part.triangles).max(initial=0) for part in parts if isinstance(part, Mesh)), default=0)
-    return geo.layout(f"{name} (model)", model, max(4 * float(reach), 600))
+    return model if isinstance(model, Script) else geo.layout(f"{name} (model)", model)
 
 
 def _lists(pieces: list[Piece], *, fluids: bool) -> list[Instruction]:
@@ -70,9 +58,7 @@ def _area(index: int, content: Content, placed: dict[int, Any]) -> Iterator[Inst
     for piece in content.pieces:
         if piece.position is not None:
             key = f"{piece.name} in area {index}"
-            yield make(
-                "LOAD_MODEL_FROM_GEO", key, geo.layout(f"{key} (model)", _lists([piece], fluids=False), _NEVER_CULLED)
-            )
+            yield make("LOAD_MODEL_FROM_GEO", key, geo.layout(f"{key} (model)", _lists([piece], fluids=False)))
             behavior = standard.script(
                 key, List.SURFACE, make("LOAD_COLLISION_DATA", piece), make("CALL_NATIVE", stay_solid)
             )

@@ -59,6 +59,10 @@ class Drawing:
     fluids: bool
     blends: bool
 
+    @property
+    def _reach(self) -> float:
+        return max((piece.mesh._reach for piece in self.pieces), default=0)
+
 
 class StartPoint(NamedTuple):
     position: Vec

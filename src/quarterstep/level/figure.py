@@ -1,41 +1,107 @@
 """Pip, the character: a small wind-up explorer built from balls and capsules."""
 
+from enum import IntEnum
+
 from quarterstep.assets.mesh import Mesh
+from quarterstep.numeric.vectors import Vec
 from quarterstep.scene import geo
 from quarterstep.scene.traversal import PLAYER_SHADOW
 from quarterstep.script.instructions import Script, make
 
-_SHELL, _COAT, _TRIM, _VISOR, _GLOW, _BOOT = "#fbf3e2", "#f2683c", "#ffc53d", "#1f2547", "#7df3ff", "#35508f"
-_SHOULDER, _HIP = (29, 88, 0), (14, 44, 0)
+MIDDLE = 76  # The height of the first joint, about which the whole body tumbles.
+HIP_DROP, THIGH, SHIN, SOLE = 24, 20, 20, 12  # From there down to the ground.
+_UPPER_ARM, _FOREARM = 22, 20
+_SHELL, _COAT, _TRIM, _VISOR, _GLOW, _BOOT = "#fdf6e7", "#f4673a", "#ffc53d", "#1b2145", "#7df3ff", "#3b5aa6"
+_X, _Y, _Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
 
-def _ball(color: str, radii: tuple[float, float, float], centre: tuple[float, float, float], detail: int = 3) -> Mesh:
+class Joint(IntEnum):
+    """A limb has four joints: one swings it forward, one outward, one bends it, and one turns its hand or foot."""
+
+    HIPS = 0
+    CHEST = 1
+    HEAD = 2
+    ANTENNA = 3
+    KEY = 4
+    LEFT_ARM = 5
+    RIGHT_ARM = 9
+    LEFT_LEG = 13
+    RIGHT_LEG = 17
+
+
+class Eyes(IntEnum):
+    OPEN = 0
+    SHUT = 1
+    HAPPY = 2
+    DAZED = 3
+
+
+def _ball(color: str, radii: Vec, centre: Vec = (0, 0, 0), detail: int = 2) -> Mesh:
     return Mesh.sphere(1, detail=detail).scaled(radii).moved(centre).colored(color)
 
 
-def _rod(color: str, radius: float, length: float, centre: tuple[float, float, float]) -> Mesh:
-    return Mesh.capsule(radius, length, centre, detail=3).colored(color)
+def _rod(color: str, radius: float, length: float) -> Mesh:
+    """Hanging from the origin."""
+    return Mesh.capsule(radius, length, (0, -length / 2, 0), detail=2).colored(color)
+
+
+def _band(color: str, radius: float, height: float, centre: Vec, top: float | None = None) -> Mesh:
+    return Mesh.cylinder(radius, height, centre, top=top, sides=12).smooth().colored(color)
+
+
+def _pair(left: Mesh) -> Mesh:
+    return left + left.scaled((-1, 1, 1))
+
+
+def _eyes() -> geo.Part:
+    def stroke(length: float, degrees: float, x: float = 0) -> Mesh:
+        return _ball(_GLOW, (length, 2, 2), detail=1).rotated(_Z, degrees).moved((x, 0, 0))
+
+    shapes = {
+        Eyes.OPEN: _ball(_GLOW, (4.8, 8, 2.5)) + _ball("white", (2, 2.6, 1.5), (0.8, 3.2, 1.6), 1),
+        Eyes.SHUT: stroke(7, 0),
+        Eyes.HAPPY: stroke(6, 50, -3) + stroke(6, -50, 3),
+        Eyes.DAZED: stroke(8, 45) + stroke(8, -45),
+    }
+    return geo.switch(*(_pair(eye.rotated(_Y, 16).moved((10.5, 27, 32.6))).glowing() for eye in shapes.values()))
+
+
+def _head() -> geo.Part:
+    ear = (_band(_COAT, 12, 8, (0, 33, 0), 10) + _ball(_TRIM, (5.5, 3, 5.5), (0, 37, 0), 1)).rotated(_Z, -90)
+    skull = _ball(_SHELL, (34, 28, 30), (0, 27, 0), 5) + _ball(_VISOR, (27, 18.5, 18), (0, 26, 16), 4)
+    antenna = _rod(_BOOT, 1.8, 16).moved((0, 16, 0)) + _ball(_TRIM, (6, 6, 6), (0, 19, 0)).glowing()
+    return geo.joint((0, 32, 0), skull + _pair(ear.moved((0, 26, 0))), _eyes(), geo.joint((0, 53, -3), antenna))
+
+
+def _key() -> geo.Part:
+    bows = _pair(Mesh.torus(8.5, 3.4, (11, 0, -22), detail=3)).colored(_TRIM)
+    return geo.joint((0, 12, -18), _rod(_TRIM, 3.5, 22).rotated(_X, 90) + bows)
+
+
+def _limb(root: Vec, upper: Mesh, length: float, lower: Mesh, rest: float, end: Mesh) -> geo.Part:
+    bend = geo.joint((0, -length, 0), lower, geo.joint((0, -rest, 0), end))
+    return geo.joint(root, geo.joint((0, 0, 0), upper, bend))
+
+
+def _arm(side: int) -> geo.Part:
+    upper = _ball(_COAT, (9.5, 9.5, 9.5)) + _rod(_COAT, 6.5, _UPPER_ARM)
+    lower = _rod(_COAT, 6, _FOREARM - 4) + _band(_TRIM, 8.2, 5, (0, 3 - _FOREARM, 0))
+    mitten = _ball(_SHELL, (9.5, 11, 10.5), (0, -8, 0)) + _ball(_SHELL, (4.5, 5.5, 5), (-4 * side, -5, 9), 1)
+    return _limb((27 * side, 21, 0), upper, _UPPER_ARM, lower, _FOREARM, mitten)
+
+
+def _leg(side: int) -> geo.Part:
+    shin = _rod(_BOOT, 7, SHIN) + _band(_SHELL, 9, 5, (0, 6 - SHIN, 0), 10)
+    boot = _ball(_COAT, (11.5, 10, 17), (0, -1.5, 5)) + _band(_SHELL, 12, 4, (0, 2 - SOLE, 3.5)).scaled((1, 1, 1.45))
+    return _limb((13 * side, -HIP_DROP, 0), _rod(_BOOT, 8, THIGH), THIGH, shin, SHIN, boot)
 
 
 def layout() -> Script:
-    """Each limb has two joints, which swing it forward and then out: left arm, right arm, left leg, right leg."""
-    trunk = _ball(_COAT, (30, 33, 26), (0, 68, 0), 4) + _ball(_SHELL, (18, 19, 10), (0, 64, 18))
-    trunk += Mesh.torus(20, 7, (0, 94, 0), detail=4).colored(_TRIM)
-    trunk += _ball(_SHELL, (36, 30, 32), (0, 124, 0), 5) + _ball(_VISOR, (27, 18, 17), (0, 123, 18), 4)
-    trunk += _rod(_BOOT, 2, 14, (0, 158, -4)) + _ball(_TRIM, (6, 6, 6), (0, 169, -4), 2)
-    trunk += _rod(_TRIM, 3.5, 14, (0, 0, 0)).rotated((1, 0, 0), 90).moved((0, 70, -30))
-    for side in (-1, 1):
-        trunk += _ball(_GLOW, (4.5, 7.5, 3), (10 * side, 124, 32.5), 2) + _ball(
-            _COAT, (6, 12, 12), (35 * side, 124, 0), 2
-        )
-        trunk += Mesh.torus(8, 3, detail=3).rotated((1, 0, 0), 90).moved((10 * side, 70, -41)).colored(_TRIM)
-    arm = _rod(_COAT, 7.5, 22, (0, -14, 0)) + _ball(_SHELL, (11, 11, 11), (0, -37, 0))
-    leg = _rod(_BOOT, 8, 18, (0, -14, 0)) + _ball(_BOOT, (13, 10, 19), (0, -34, 6))
-    limbs = [
-        geo.joint((x * side, y, z), geo.joint((0, 0, 0), mesh))
-        for (x, y, z), mesh in ((_SHOULDER, arm), (_HIP, leg))
-        for side in (1, -1)
-    ]
+    """Its joints are in the order of `Joint`, and its subject's `look` is one of `Eyes`."""
+    dial = (_band(_SHELL, 11, 6, (0, 20, 0), 10) + _ball(_GLOW, (5.5, 2.5, 5.5), (0, 23, 0)).glowing()).rotated(_X, 90)
+    scarf = Mesh.torus(17, 6, (0, 31, 0), detail=3).colored(_TRIM)
+    trunk = _ball(_COAT, (26, 25, 22), (0, 11, 0), 3) + dial.moved((0, 11, 0)) + scarf
+    chest = geo.joint((0, -12, 0), trunk, _head(), _key(), _arm(1), _arm(-1))
+    hips = geo.joint((0, MIDDLE, 0), _ball(_BOOT, (23, 16, 20), (0, -17, 0), 3), chest, _leg(1), _leg(-1))
     hands = make("GEO_HELD_OBJECT", 0, 0, 4 * 60, 4 * 72, None)
-    shadow = make("GEO_SHADOW", PLAYER_SHADOW, 115, 104)
-    return geo.layout("pip_geo", geo.group(shadow, trunk, *limbs, hands), 1e9)
+    return geo.layout("pip_geo", geo.group(make("GEO_SHADOW", PLAYER_SHADOW, 125, 104), hips, hands))

@@ -1,40 +1,39 @@
-"""What a traversal needs of a world: its objects and the character as actors, and the ground under a shadow."""
+"""What a traversal needs of a world: its objects and the character, as actors."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
-from quarterstep.assets.animation import Frame
-from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.level import standard
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
 from quarterstep.objects.behavior import Behavior
 from quarterstep.objects.object import Object
-from quarterstep.render.poses import posture_of
+from quarterstep.render.grounds import Grounds
+from quarterstep.render.puppet import Stance
 from quarterstep.scene.graph import Node, NodeFlag
-from quarterstep.scene.traversal import Actor, Ground, Sight
+from quarterstep.scene.traversal import Actor, Sight
 from quarterstep.script.instructions import caller
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
-_MIDDLE = 76  # The height about which the character tumbles.
 _LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
-_SHOWN = NodeFlag.ACTIVE | NodeFlag.INVISIBLE
+_NEAREST_EYE = 70  # The character is not drawn round the camera.
+_SHOWN, _ACTIVE, _BILLBOARD = int(NodeFlag.ACTIVE | NodeFlag.INVISIBLE), int(NodeFlag.ACTIVE), int(NodeFlag.BILLBOARD)
+_ANIMATION_HEIGHT = slots.OWN["animation_height"]
 
 
-def sight_of(world: World, shot: Shot, size: tuple[int, int], share: float) -> Sight:
-    def actors() -> Iterator[Actor]:
-        for thing in world._director.pool:
-            if thing._ints[slots.NODE_FLAGS] & _SHOWN == NodeFlag.ACTIVE and not thing.held:
-                if actor := _object(world, thing, share):
-                    yield actor
-        if player := _player(world, shot, share):
-            yield player
+def sight_of(world: World, shot: Shot, size: tuple[int, int], share: float, stance: Stance, grounds: Grounds) -> Sight:
+    def actors() -> list[Actor]:
+        shown = [
+            thing
+            for thing in world._director.pool
+            if thing._ints[slots.NODE_FLAGS] & _SHOWN == _ACTIVE and not thing.held
+        ]
+        return _objects(world, shown, share) + _player(world, shot, share, stance)
 
-    return Sight(world, shot.eye, shot.focus, shot.up, size, actors, lambda point: _ground_under(world, point))
+    return Sight(world, shot.eye, shot.focus, shot.up, size, actors, grounds.under)
 
 
 def _model_of(world: World, thing: Object) -> Node | None:
@@ -44,57 +43,58 @@ def _model_of(world: World, thing: Object) -> Node | None:
     return model if isinstance(model, Node) else director.definitions.models.get(model)
 
 
-def _object(world: World, thing: Object, share: float) -> Actor | None:
-    if not (model := _model_of(world, thing)):
-        return None
-    ints, floats, was, now = thing._ints, thing._floats, slots.WAS_DRAWN, slots.DRAWN
-    if not math.dist(floats[was : was + 3], floats[now : now + 3]) < _LONGEST_GLIDE:
-        was = now
-    position = [floats[was + n] + (floats[now + n] - floats[was + n]) * share for n in range(3)]
-    angles = [
-        ints[was + n] + ((ints[now + n] - ints[was + n] + 0x8000) % 0x10000 - 0x8000) * share for n in range(3, 6)
-    ]
-    matrix = np.array([*zip(*thing._axes(angles), position, strict=True), (0, 0, 0, 1)])
-    frame = None
-    if ints[slots.ANIMATION] >= 0:
-        frame = thing._animations[ints[slots.ANIMATION]]._frame(
-            ints[slots.CLOCK], floats[slots.OWN["animation_height"]]
-        )
-    return Actor(model, matrix, thing.scale, bool(ints[slots.NODE_FLAGS] & NodeFlag.BILLBOARD), frame, thing)
+def _objects(world: World, things: list[Object], share: float) -> list[Actor]:
+    modelled = [(thing, model) for thing in things if (model := _model_of(world, thing))]
+    memory = b"".join([thing._ints for thing, _ in modelled])
+    ints, floats = (np.frombuffer(memory, kind).reshape(-1, slots.SLOT_COUNT) for kind in (np.int32, np.float32))
+    with np.errstate(invalid="ignore", over="ignore"):  # A script can write any bits.
+        placements = _placements(ints, floats, share)
+    scales = np.nan_to_num(floats[:, slots.SCALE : slots.SCALE + 3]).tolist()
+    states = ints[:, [slots.NODE_FLAGS, slots.ANIMATION, slots.CLOCK]].tolist()
+    actors = []
+    for (thing, model), matrix, scale, (flags, playing, clock) in zip(
+        modelled, placements, scales, states, strict=True
+    ):
+        frame = None if playing < 0 else thing._animations[playing]._frame(clock, thing._floats[_ANIMATION_HEIGHT])
+        actors.append(Actor(model, matrix, scale, bool(flags & _BILLBOARD), frame, thing))
+    return actors
 
 
-def _player(world: World, shot: Shot, share: float) -> Actor | None:
-    body, director = world._body, world._director
-    if np.linalg.norm(shot.eye - shot.focus) < 70 or body.invulnerable_timer % 4 >= 2:
-        return None
+def _placements(ints: Array, floats: Array, share: float) -> Array:
+    """A matrix for each object, from its row of slots."""
+    was, now = (floats[:, slot : slot + 3].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
+    faced, faces = (ints[:, slot + 3 : slot + 6].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
+    glides = (np.linalg.norm(now - was, axis=1) < _LONGEST_GLIDE)[:, None]
+    angles = faces - ((faces - faced + 0x8000) % 0x10000 - 0x8000) * (1 - share) * glides
+    (sp, sy, sr), (cp, cy, cr) = (wave(angles.T * (math.pi / 0x8000)) for wave in (np.sin, np.cos))
+    turns = np.array(
+        [
+            [cy * cr + sp * sy * sr, sp * sy * cr - cy * sr, cp * sy],
+            [cp * sr, cp * cr, -sp],
+            [sp * cy * sr - sy * cr, sy * sr + sp * cy * cr, cp * cy],
+        ]
+    ).transpose(2, 0, 1)
+    if (framed := ints[:, slots.FRAMED] != 0).any():
+        up, ahead = (floats[framed, slot : slot + 3] for slot in (slots.UP, slots.AHEAD))
+        turns[framed] = np.stack([np.cross(up, ahead), up, ahead], axis=2) @ turns[framed]
+    placed = np.zeros((len(ints), 4, 4))
+    placed[:, :3, :3], placed[:, :3, 3], placed[:, 3, 3] = turns, np.where(glides, was + (now - was) * share, now), 1
+    return np.nan_to_num(placed, copy=False, posinf=0, neginf=0)
+
+
+def _player(world: World, shot: Shot, share: float, stance: Stance) -> list[Actor]:
+    director = world._director
     linked, spawn = director.linked, director.definitions.player
-    model = director.definitions.models.get(spawn.model) if spawn else None
-    model = model or linked.graph(linked.program.link(standard.symbols()["pip_geo"], "geo", caller()))
-    if spawn is None or model is None:
-        return None
-    posture = posture_of(body, share - 1)
-    middle = np.array([0, _MIDDLE * posture.squat, 0])
-    turn = matrices.euler(posture.pitch, posture.spin, posture.roll)
-    matrix = matrices.affine(shot.body, shot.feet) @ matrices.affine(
-        turn, middle - turn @ middle + (0, posture.rise, posture.ahead)
-    )
-    limbs = (posture.left_arm, 1), (posture.right_arm, -1), (posture.left_leg, 1), (posture.right_leg, -1)
-    joints = [angles for (forward, out), side in limbs for angles in ((-forward, 0, 0), (0, 0, side * out))]
-    bulge, held = 1 + 0.45 * (1 - posture.squat), world.held and _object(world, world.held, share)
-    return Actor(model, matrix, (bulge, posture.squat, bulge), False, Frame((0, 0, 0), joints), None, held or None)
-
-
-def _ground_under(world: World, point: Array) -> Ground | None:
-    """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
-    if not np.abs(point).max() < 1e11:
-        return None
-    down = np.array([0.0, -1.0, 0.0])
-    if world._engine.layout.free:
-        pulls = (world.gravity.at(point, types=kind, up=world.player.up).direction for kind in ("shadow", "normal"))
-        down = np.array(next(filter(any, pulls), np.negative(world.player.up)))
-    if not (hit := world.terrain.ray_cast(point, down, 6000)):
-        return None
-    if down[1] == -1 and hit.point[1] < (level := world.terrain.find_water_level(point[0], point[2])) < point[1]:
-        return Ground(np.array([point[0], level, point[2]]), -down, down, "liquid")
-    kind = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}.get(hit.surface.type, "solid")
-    return Ground(np.array(hit.point), np.array(hit.normal), down, kind)
+    if spawn is None or math.dist(shot.eye, shot.focus) < _NEAREST_EYE or world._body.invulnerable_timer % 4 >= 2:
+        return []
+    model = director.definitions.models.get(spawn.model)
+    if not (model := model or linked.graph(linked.program.link(standard.symbols()["pip_geo"], "geo", caller()))):
+        return []
+    facing = shot.body
+    if stance.showing_off > 0.01:
+        aside, _, ahead = (shot.eye - shot.feet) @ facing
+        facing = facing @ matrices.rotation((0, 1, 0), math.degrees(math.atan2(aside, ahead)) * stance.showing_off)
+    bulge = 1 + 0.5 * (1 - stance.stretch)
+    held = next(iter(_objects(world, [world.held], share)), None) if world.held else None
+    placed = matrices.affine(facing, shot.feet)
+    return [Actor(model, placed, (bulge, stance.stretch, bulge), False, stance.frame, stance, held)]

@@ -1,6 +1,7 @@
 """Pictures of a world, drawn without a window."""
 
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ from quarterstep.files import write_atomically
 from quarterstep.level.building import FIELD_OF_VIEW
 from quarterstep.numeric.matrices import normalized
 from quarterstep.render.context import windowless_context
-from quarterstep.render.renderer import Renderer
+from quarterstep.render.renderer import Extra, Renderer
+from quarterstep.render.show import Show
 from quarterstep.scene.traversal import spread_of
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
@@ -21,18 +23,16 @@ LARGEST_SIDE = 8192
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
 
 
-def take_picture(world: World, shot: Shot, size: tuple[int, int]) -> Image.Image:
+def take_picture(
+    world: World, shot: Shot, size: tuple[int, int], *, show: Show | None = None, extras: Sequence[Extra] = ()
+) -> Image.Image:
+    """With a `show` that has followed the world's last ticks, the picture has their particles."""
     context = windowless_context()
     try:
-        samples = min(4, context.max_samples)
-        frame = context.framebuffer(
-            context.renderbuffer(size, samples=samples), context.depth_renderbuffer(size, samples=samples)
-        )
+        frame = context.framebuffer(context.renderbuffer(size))
         frame.use()
-        Renderer(context, world).draw(shot, size)
-        flat = context.framebuffer(context.renderbuffer(size))
-        context.copy_framebuffer(flat, frame)
-        return Image.frombytes("RGB", size, flat.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        Renderer(context, world, quality="high", show=show).draw(shot, size, extras=extras)
+        return Image.frombytes("RGB", size, frame.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     finally:
         context.gc_mode = None  # What is left goes with the context.
         context.release()

@@ -1,39 +1,44 @@
 """Carries out the draw commands that a world's scene graph gives."""
 
 import itertools
-import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 from PIL import Image
 
-from quarterstep.assets.mesh import Material, Mesh
+from quarterstep.assets.mesh import Mesh
+from quarterstep.errors import QuarterstepError
 from quarterstep.level.baked import Baked
-from quarterstep.level.content import Label
+from quarterstep.level.content import Drawing, Label
 from quarterstep.numeric import matrices
-from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.render import lettering, scenery, shaders
+from quarterstep.render import shadows
+from quarterstep.render.canvas import Canvas
 from quarterstep.render.cast import sight_of
+from quarterstep.render.grounds import Grounds
+from quarterstep.render.lighting import UNDER_WATER, Lighting
+from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
-from quarterstep.render.quality import resolved
-from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, traverse
+from quarterstep.render.quality import SETTINGS, Governor
+from quarterstep.render.shade import Shade
+from quarterstep.render.show import Show
+from quarterstep.render.sky import SkyPainter
+from quarterstep.render.specks import SpeckPainter
+from quarterstep.render.sprites import SpritePainter
+from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, spread_of, traverse
 from quarterstep.script.names import Layer
 from quarterstep.world.events import Event
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
-_SUN = normalized((-0.36, 0.72, -0.58))
-_DAY = {"haze": (0.8, 0.89, 0.97), "zenith": (0.3, 0.56, 0.92), "nadir": (0.5, 0.66, 0.86), "stars": 0.0}
-_SPACE = {"haze": (0.17, 0.14, 0.36), "zenith": (0.03, 0.04, 0.14), "nadir": (0.04, 0.09, 0.2), "stars": 1.0}
-_UNDER_WATER = dict.fromkeys(("haze", "zenith", "nadir"), (0.1, 0.38, 0.6)) | {"stars": 0.0}
-_LABEL_UNITS = 1.2  # For each pixel of its picture.
 _DECALS = (Layer.OPAQUE_DECAL, Layer.TRANSPARENT_DECAL)
-_NO_SHADOW = (1.0, 0.0, 0.0)
-_MOST_LISTS = 4096  # Beyond this, display lists that have not been drawn in the last frame are let go.
+_ANY_ORDER = (Layer.OPAQUE, Layer.ALPHA)  # With a depth buffer, the order within these layers makes no difference.
+_SKY_DEGREES = 52  # Of a sky behind a scene that has no perspective.
+_CLOCK_TICKS = 108_000  # The shaders' clock starts again each hour, since it is only a float32.
 
 
 class Extra(NamedTuple):
@@ -44,212 +49,181 @@ class Extra(NamedTuple):
 
 
 class Renderer:
-    """Draws into whichever framebuffer is in use."""
+    """Draws into whichever framebuffer is in use. `show` is one that has already been following the world."""
 
-    def __init__(self, context: Any, world: World, *, quality: str = "auto") -> None:
-        self._context, self._world, self.quality = context, world, resolved(context, quality)
-        self._painters: dict[type, Painter] = {}
-        self._solids = {style: shaders.solid_program(context, style) for style in shaders.SOLID_STYLES}
-        self._sky, self._sprite, self._blot = (
-            make(context) for make in (shaders.sky_program, shaders.sprite_program, shaders.blot_program)
-        )
-        square = context.buffer(np.array([-1, -1, 1, -1, -1, 1, 1, 1], np.float32))
-        self._sky_quad, self._sprite_quad, self._blot_quad = (
-            context.vertex_array(program.native, [(square, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP)
-            for program in (self._sky, self._sprite, self._blot)
-        )
-        self._baked: Baked | None = None
-        self._uploaded: dict[Any, Any] = {}
+    def __init__(self, context: Any, world: World, *, quality: str = "auto", show: Show | None = None) -> None:
         context.gc_mode = "auto"
+        self._context, self._world, self._show, self._grounds = context, world, show or Show(world), Grounds(world)
+        self._meshes, self._sprites = MeshPainter(context), SpritePainter(context)
+        self._sky, self._specks = SkyPainter(context), SpeckPainter(context)
+        self._governor = Governor(context, quality)
+        self._canvas: Canvas | None = None
+        self._baked: Baked | None = None
+
+    @property
+    def quality(self) -> str:
+        """`low`, `medium` or `high`."""
+        return self._governor.name
 
     def set_quality(self, name: str) -> None:
-        self.quality = resolved(self._context, name)
+        self._governor = Governor(self._context, name)
 
     def tick(self, happened: Iterable[Event] = ()) -> None:
         """Follow the world through one tick."""
+        self._show.tick(happened)
 
     def cut(self) -> None:
         """Forget what was following the world, which has jumped to another moment."""
+        self._show.cut()
 
     def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
-        context, director = self._context, self._world._director
-        if self._world._engine.baked is not self._baked:
-            self._baked, self._uploaded, self._painters = self._world._engine.baked, {}, {}
-        graph = None if director.screen["blackout"] else director.area.graph
-        passes = traverse(graph, sight_of(self._world, shot, size, share)) if graph else []
-        context.viewport, context.fbo.depth_mask = (0, 0, *size), True
-        context.clear(0, 0, 0, depth=1.0)
-        context.depth_func = "<="
-        for each in passes:
-            self._draw_pass(each, shot, size, share)
-        for lens in [each.lens for each in passes if each.depth_buffer and each.lens.spread][:1]:
-            for mesh, through in extras:
-                self._draw_pass(Pass(lens, not through, [Draw(Layer.TRANSPARENT, np.eye(4), mesh)]), shot, size, share)
-        context.viewport, context.fbo.depth_mask, context.polygon_offset = (0, 0, *size), True, (0, 0)
-        if (fade := director.warps.fade).opacity:
+        context, world, edges = self._context, self._world, SETTINGS[self.quality].edges
+        if world._engine.baked is not self._baked:
+            self._enter_area()
+        if not self._canvas or (self._canvas.size, self._canvas.edges) != (size, edges):
+            self._canvas = Canvas(context, size, edges)
+        self._grounds.next_frame()
+        graph = None if world._director.screen["blackout"] else world._director.area.graph
+        sight = sight_of(world, shot, size, share, self._show.puppet.stance(share), self._grounds)
+        with self._canvas.drawing():
+            self._draw_passes(traverse(graph, sight) if graph else [], shot, size, share, extras)
+        if (fade := world._director.warps.fade).opacity:
             context.enable_only(moderngl.BLEND)
-            self._fill((*(part / 255 for part in fade.color), fade.opacity))
-        if len(self._uploaded) > _MOST_LISTS:
-            drawn = {id(draw.what) for each in passes for draw in each.draws}
-            self._uploaded = {key: value for key, value in self._uploaded.items() if key in drawn}
+            self._sprites.fill((*(part / 255 for part in fade.color), fade.opacity))
+        self._governor.count_frame()
 
     def texture(self, image: Image.Image) -> Any:
-        return self._context.texture(image.size, 4, image.tobytes())
+        return self._sprites.texture(image)
 
     def overlay(self, texture: Any, corner: tuple[int, int], size: tuple[int, int]) -> None:
         """Draw a picture over the frame, with its top left at a pixel."""
         reach = np.divide(texture.size, size)
         x, y = 2 * np.divide(corner, size) + reach - 1
         self._context.enable_only(moderngl.BLEND)
-        self._draw_sprite(texture, matrices.affine(np.diag([*reach, 1]), (x, -y, 0)))
+        self._sprites.picture(texture, matrices.affine(np.diag([*reach, 1]), (x, -y, 0)))
 
-    def _draw_pass(self, each: Pass, shot: Shot, size: tuple[int, int], share: float) -> None:
-        context, lens = self._context, each.lens
-        context.viewport = tuple(round(part * size[axis % 2]) for axis, part in enumerate(lens.viewport))
+    def _enter_area(self) -> None:
+        self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
+        self._painters: dict[type, Painter] = {}
+        self._shade: Shade | None = None
+        self._show.keep_up()
+        self._meshes.enter(self._baked)
+        self._sky.forget()
+        self._sprites.forget()
+
+    def _draw_passes(
+        self, passes: list[Pass], shot: Shot, size: tuple[int, int], share: float, extras: Sequence[Extra]
+    ) -> None:
+        context = self._context
+        context.viewport, context.fbo.depth_mask = (0, 0, *size), True
+        context.clear(0, 0, 0, depth=1.0)
+        scene = next((each for each in passes if each.depth_buffer and each.lens.spread), None)
+        # A sky that is drawn through a flat lens of its own is still the one that the scene's camera would see.
+        flat = Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
+        outlook = scene.lens if scene else flat
+        under_water = self._lighting.is_under_water(outlook.eye)
+        for each in passes:
+            setting = self._setting(each, shot, share, under_water)
+            context.viewport = tuple(round(part * size[axis % 2]) for axis, part in enumerate(each.lens.viewport))
+            for kind, draws in _runs(each):
+                self._set_state(draws[0].layer, each.depth_buffer, blends=kind in (Shadow, Fill))
+                self._paint(kind, draws, setting, each.lens if each.lens.spread else outlook)
+            if each is scene:
+                self._draw_over(setting, share, extras)
+        self._set_state(Layer.OPAQUE, True)
+        context.viewport = 0, 0, *size
+
+    def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool) -> Setting:
+        lens, time = each.lens, (self._world.tick % _CLOCK_TICKS + share) / 30
         camera = _projection(lens, float(np.linalg.norm(shot.focus - shot.eye))) @ matrices.affine(lens.basis)
-        sky, shared = self._atmosphere(lens, shot)
-        shared |= {"camera": camera, "time": (self._world.tick + share) / 30, **_column(each, lens)}
-        for program in self._solids.values():
-            program.set(**shared)
-        # With a depth buffer the sky can wait for the solid layers, and is then drawn only where it shows.
-        late = {id(draw) for draw in each.draws if each.depth_buffer and isinstance(draw.what, Sky)}
-        setting = Setting(lens, camera, each.depth_buffer, shared["time"], sky is _UNDER_WATER, shared)
-        ordered = sorted(each.draws, key=lambda draw: Layer.ALPHA + 0.5 if id(draw) in late else draw.layer)
-        for (layer, kind), run in itertools.groupby(ordered, lambda draw: (draw.layer, type(draw.what))):
-            blends = layer >= Layer.TRANSPARENT or kind in (Shadow, Fill)
-            context.enable_only(moderngl.DEPTH_TEST * each.depth_buffer | moderngl.BLEND * blends)
-            context.fbo.depth_mask = each.depth_buffer and not blends
-            context.polygon_offset = (-1, -2) if layer in _DECALS else (0, 0)
-            context.depth_func, context.blend_func = "<=", moderngl.DEFAULT_BLENDING
-            if kind in PAINTERS:
-                if kind not in self._painters:
-                    self._painters[kind] = PAINTERS[kind](context)
-                to_eye = matrices.affine(None, -lens.eye)
-                self._painters[kind].paint([(draw.what, to_eye @ draw.matrix) for draw in run], layer, setting)
-            else:
-                self._draw_run(run, setting, sky, shot)
+        uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | shadows.column(each.draws, lens.eye)
+        if shade := self._shade_of(each):
+            uniforms |= shade.uniforms(lens, shot.focus)
+        return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms | {"camera": camera, "time": time})
 
-    def _draw_run(self, run: Iterable[Draw], setting: Setting, sky: dict[str, Any], shot: Shot) -> None:
-        lens, camera, shared = setting.lens, setting.camera, setting.uniforms
-        for draw in run:
-            what = draw.what
-            model = draw.matrix.copy()
-            model[:3, 3] -= lens.eye
-            if isinstance(what, Sky):
-                basis = lens.basis if lens.spread else look_at(shot.eye, shot.focus, shot.up)
-                self._sky.set(rays=basis.T * (*(lens.spread or (0.8, 0.5)), 1), **sky)
-                self._sky_quad.render()
-            elif isinstance(what, Fill):
-                self._fill(what.color)
-            elif isinstance(what, Shadow):
-                self._draw_shadow(what, draw.matrix, camera, lens)
-            elif isinstance(what, Label):
-                texture = self._upload(what)
-                self._draw_sprite(texture, camera @ model * (*np.multiply(texture.size, _LABEL_UNITS / 2), 1, 1))
-            else:
-                self._draw_list(draw, model, shared)
-
-    def _atmosphere(self, lens: Lens, shot: Shot) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The sky's colours, and the light and fog."""
-        baked = self._world._engine.baked
-        waters = (fluid for fluid in baked.geometry.fluids if not fluid.gas)
-        under = any(
-            np.linalg.norm(np.linalg.solve(f.matrix, (*lens.eye, 1))[:3], 2 if f.ball else np.inf) < 1 for f in waters
-        )
-        in_space = scenery.has_curved_gravity(baked) or bool(self._world._body.pull.curved and not baked.content.pieces)
-        sky = _UNDER_WATER if under else _SPACE if in_space else _DAY
-        depth = float(np.linalg.norm(lens.eye - (baked.low + baked.high) / 2) + np.linalg.norm(baked.high - baked.low))
-        lamp = normalized(0.8 * shot.up + 0.45 * lens.basis[0] + 0.4 * lens.basis[2])  # For what has no fixed up.
-        light = {"sun": lamp if in_space else _SUN, "lamp": lamp, "up": shot.up, "haze": sky["haze"]}
-        return sky, light | {"submerged": float(under), "fog_distance": 4000.0 if under else max(24000.0, 1.5 * depth)}
-
-    def _upload(self, what: Any) -> Any:
-        """A label's texture, or a display list's origin and batches."""
-        if id(what) not in self._uploaded:
-            if isinstance(what, Label):
-                made = self.texture(lettering.tag(what.text, 36))
-                made.build_mipmaps()
-            else:
-                origin, batches = scenery.batches(self._world._engine.baked, what)
-                made = (
-                    origin,
-                    [
-                        (look, self._array(look.style, rows), self._image(look.material))
-                        for look, rows in batches.items()
-                    ],
-                )
-            self._uploaded[id(what)] = what, made
-        return self._uploaded[id(what)][1]
-
-    def _array(self, style: str, rows: Array) -> Any:
-        layout = self._context.buffer(rows), "3f 3f 4f 2f", "position", "normal", "color", "uv"
-        return self._context.vertex_array(self._solids[style].native, [layout], skip_errors=True)
-
-    def _image(self, material: Material) -> Any:
-        if material.texture is None:
+    def _shade_of(self, each: Pass) -> Shade | None:
+        side = SETTINGS[self.quality].shade_side
+        if not (side and self._lighting.casts_shadows and each.depth_buffer):
             return None
-        texture = self.texture(Image.fromarray(material.texture))
-        texture.build_mipmaps()
-        texture.repeat_x, texture.repeat_y = material.repeats
-        texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR if material.smooth_texels else moderngl.NEAREST
-        return texture
+        if not self._shade or self._shade.side != side:
+            drawings = (what for _, _, what in each.draws if isinstance(what, Drawing) and not what.blends)
+            fixed = next((what for what in drawings if all(piece.position is None for piece in what.pieces)), None)
+            self._shade = fixed and Shade(self._context, self._meshes, fixed, self._lighting.sun, side)
+        return self._shade
 
-    def _draw_list(self, draw: Draw, model: Array, shared: dict[str, Any]) -> None:
-        origin, batches = self._upload(draw.what)
-        model[:3, 3] += model[:3, :3] @ origin
-        for look, array, image in batches:
-            cutoff = 0.5 if look.material.alpha == "cutout" or draw.layer == Layer.ALPHA else -1.0
-            # Small things are lit from over the shoulder and take no shadow, so that they always read well.
-            light = (
-                {"sun": shared["lamp"], "shadow": _NO_SHADOW}
-                if look.small
-                else {"sun": shared["sun"], "shadow": shared["shadow"]}
-            )
-            self._solids[look.style].set(model=model, lit=float(look.lit), cutoff=cutoff, **light)
-            if image:
-                image.use()
-            array.render()
+    def _set_state(self, layer: int, depth_buffer: bool, *, blends: bool = False) -> None:
+        context, blends = self._context, blends or layer >= Layer.TRANSPARENT
+        context.enable_only(moderngl.DEPTH_TEST * depth_buffer | moderngl.BLEND * blends)
+        context.fbo.depth_mask = depth_buffer and not blends
+        context.polygon_offset = (-1, -2) if layer in _DECALS else (0, 0)
+        context.depth_func, context.blend_func = "<=", moderngl.DEFAULT_BLENDING
+        context.front_face, context.cull_face = "ccw", "back"
 
-    def _draw_shadow(self, shadow: Shadow, pose: Array, camera: Array, lens: Lens) -> None:
-        ground = shadow.ground
-        if shadow.form != "column":
-            across = normalized(np.cross(ground.normal, pose[:3, 2] + 1e-6))
-            axes = np.transpose([across, np.cross(across, ground.normal), ground.normal]) * shadow.radius
-            placement = camera @ matrices.affine(axes, ground.point + 2 * ground.normal - lens.eye)
-            self._blot.set(
-                placement=placement, color=(0, 0, 0, _darkness(shadow)), roundness=float(shadow.form == "circle")
-            )
-            self._blot_quad.render()
+    def _paint(self, kind: type, draws: list[Draw], setting: Setting, outlook: Lens) -> None:
+        layer, to_eye = draws[0].layer, matrices.affine(None, -setting.lens.eye)
+        if kind is Mesh:
+            shading = SETTINGS[self.quality].shading if "shade" in setting.uniforms else ""
+            self._meshes.paint(draws, setting, shading, in_order=not setting.depth_buffer or layer not in _ANY_ORDER)
+        elif kind is Shadow:
+            if (blots := shadows.blots(draws, setting.lens.eye)) is not None:
+                self._specks.paint(setting.camera, blots)
+        elif kind is Sky:
+            climate = UNDER_WATER if setting.under_water else self._lighting.climate
+            self._sky.paint(climate, outlook, depth_buffer=setting.depth_buffer)
+        elif kind is Fill:
+            for draw in draws:
+                self._sprites.fill(draw.what.color)
+        elif kind is Label:
+            for draw in draws:
+                self._sprites.label(draw.what.text, setting.camera @ to_eye @ draw.matrix)
+        elif kind in PAINTERS:
+            if kind not in self._painters:
+                self._painters[kind] = PAINTERS[kind](self._context)
+            models = to_eye @ np.array([draw.matrix for draw in draws])
+            self._painters[kind].paint([*zip((draw.what for draw in draws), models, strict=True)], layer, setting)
+        else:
+            raise QuarterstepError(f"{draws[0].what!r:.60} cannot be drawn", hint="a display list must be a Mesh")
 
-    def _fill(self, color: tuple[float, ...]) -> None:
-        self._blot.set(placement=matrices.affine(None, (0, 0, 1)), color=color, roundness=0.0)
-        self._blot_quad.render()
-
-    def _draw_sprite(self, texture: Any, placement: Array) -> None:
-        texture.use()
-        self._sprite.set(placement=placement)
-        self._sprite_quad.render()
-
-
-def _darkness(shadow: Shadow) -> float:
-    return shadow.darkness * (0.55 if shadow.ground.kind == "ice" else 1)
+    def _draw_over(self, setting: Setting, share: float, extras: Sequence[Extra]) -> None:
+        """What is in the scene but not in its graph."""
+        if (particles := self._show.particles.vertices(setting.lens, share)) is not None:
+            self._set_state(Layer.TRANSPARENT, True)
+            self._specks.paint(setting.camera, particles)
+        for mesh, through in extras:
+            self._set_state(Layer.TRANSPARENT_DECAL, not through)
+            draws = [Draw(Layer.TRANSPARENT_DECAL, np.eye(4), mesh)]
+            self._meshes.paint(draws, setting._replace(depth_buffer=not through), "", in_order=True)
 
 
-def _column(each: Pass, lens: Lens) -> dict[str, Any]:
-    """The player's shadow darkens a column of whatever is drawn, from the character to just past the first surface."""
-    for _, _, shadow in each.draws:
-        if isinstance(shadow, Shadow) and shadow.form == "column":
-            ground, drop = shadow.ground, float(np.linalg.norm(shadow.ground.point - shadow.centre))
-            radius = shadow.radius * (1 - 0.4 * min(drop / 900, 1))
-            slope = math.tan(math.acos(min(max(-float(ground.normal @ ground.down), 0.3), 1)))
-            extent = radius, _darkness(shadow), 40 + drop + radius * slope + 30
-            return {
-                "shadow": extent,
-                "shadow_centre": shadow.centre - 40 * ground.down - lens.eye,
-                "shadow_axis": ground.down,
-            }
-    return {"shadow": _NO_SHADOW}
+def _kind(draw: Draw) -> type:
+    """The type by which its painter is chosen."""
+    return Mesh if isinstance(draw.what, (Mesh, Drawing)) else type(draw.what)
+
+
+def _runs(each: Pass) -> Iterator[tuple[type, list[Draw]]]:
+    """A pass's draws, in runs of one layer and kind.
+
+    With a depth buffer the sky can wait for the solid layers, and is then drawn only where it shows.
+    """
+    skies: list[Draw] = []
+    for layer, draws in itertools.groupby(each.draws, lambda draw: draw.layer):
+        if skies and layer > Layer.ALPHA:
+            yield Sky, skies
+            skies = []
+        if each.depth_buffer and layer in _ANY_ORDER:
+            kinds = defaultdict(list)
+            for draw in draws:
+                kinds[_kind(draw)].append(draw)
+            yield from sorted(kinds.items(), key=lambda item: item[0] is Shadow)
+            continue
+        for kind, run in itertools.groupby(draws, _kind):
+            if kind is Sky and each.depth_buffer:
+                skies += run
+            else:
+                yield kind, list(run)
+    if skies:
+        yield Sky, skies
 
 
 def _projection(lens: Lens, distance: float) -> Array:

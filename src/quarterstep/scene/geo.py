@@ -77,6 +77,6 @@ def generated(function: Callable[[Any], Mesh | None]) -> Part:
     return (make("GEO_ASM", 0, native),)
 
 
-def layout(name: str, model: Any, radius: float) -> Script:
-    """A whole layout, for a model that is culled by this radius."""
-    return Script(name, _node("GEO_CULLING_RADIUS", (radius,), (model,)), make("GEO_END"))
+def layout(name: str, model: Any) -> Script:
+    """A whole layout for a model."""
+    return Script(name, group(model), make("GEO_END"))

@@ -1,8 +1,10 @@
 """Runs a geo layout, which builds a tree of nodes."""
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric import matrices
@@ -11,6 +13,7 @@ from quarterstep.script.linker import BUDGET, Step, Target, blame_native
 
 _STACK_SLOTS = 16
 _MOST_DEPTH = 32
+_ROOM_TO_MOVE = 300  # For an animation's translation, and a shadow that falls aside.
 
 
 class Kind(IntEnum):
@@ -48,6 +51,26 @@ class NodeFlag(IntEnum):
     ANIMATING = 0x20
 
 
+_FIXED = {
+    *(Kind.GROUP, Kind.DISPLAY_LIST, Kind.CULLING_RADIUS, Kind.SCALE),
+    *(Kind.TRANSLATION_ROTATION, Kind.TRANSLATION, Kind.ROTATION),
+}
+
+
+class Leaf(NamedTuple):
+    """What is left of a tree once its fixed transforms are multiplied out: a display list, or a node to visit."""
+
+    matrix: Array | None  # None for no change.
+    layer: int
+    what: Any
+    node: "Node | None" = None
+
+    def under(self, matrix: Array | None) -> "Leaf":
+        if matrix is None:
+            return self
+        return self._replace(matrix=matrix if self.matrix is None else matrix @ self.matrix)
+
+
 @dataclass(eq=False)
 class Node:
     kind: Kind
@@ -61,6 +84,43 @@ class Node:
     def walk(self) -> list["Node"]:
         """This node and all below it, depth first."""
         return [self, *(node for child in self.children for node in child.walk())]
+
+    @cached_property
+    def leaves(self) -> list[Leaf]:
+        """This node, flattened. A tree does not change once it is built."""
+        if not self.flags & NodeFlag.ACTIVE:
+            return []
+        if self.flags & NodeFlag.CHILDREN_ONLY:
+            return self.contents
+        if self.kind in _FIXED:
+            return [leaf.under(self.matrix) for leaf in self.contents]
+        return [Leaf(None if self.kind == Kind.HELD_OBJECT else self.matrix, 0, None, self)]
+
+    @cached_property
+    def contents(self) -> list[Leaf]:
+        """Its own display list and its children, flattened."""
+        own = None if self.flags & NodeFlag.CHILDREN_ONLY else self.operands.get("list")
+        below = [leaf for child in self.children for leaf in child.leaves]
+        return below if own is None else [Leaf(None, self.flags >> 8 & 7, own), *below]
+
+    @cached_property
+    def reach(self) -> float:
+        """How far from its parent's origin it can draw, however its joints turn; infinite if that is not known."""
+        own = self.operands.get("list")
+        reach = 0.0 if own is None else getattr(own, "_reach", math.inf)
+        if self.kind == Kind.GENERATED and self.operands.get("function"):
+            return math.inf
+        reach = max(
+            [reach, self.operands["size"] if self.kind == Kind.SHADOW else 0, *(n.reach for n in self.children)]
+        )
+        if self.matrix is None or reach == math.inf:
+            return reach
+        return reach * math.hypot(*self.matrix[:3, 0]) + math.hypot(*self.matrix[:3, 3])
+
+    @cached_property
+    def radius(self) -> float:
+        """Of a model: how far out of view its origin must be for it to be culled."""
+        return self.operands["radius"] if self.kind == Kind.CULLING_RADIUS else self.reach + _ROOM_TO_MOVE
 
     def call(self, *arguments: Any) -> Any:
         """The answer of the node's function; None if it has none."""

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from quarterstep.script.names import FIELDS
-
 
 def by_animation_state(world: Any, subject: Any, count: int) -> int:
-    state = 0 if subject is None else subject._ints[FIELDS["oAnimState"]]
+    state = 0 if subject is None else subject.look
     return state if state < count else 0
 
 

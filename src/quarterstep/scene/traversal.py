@@ -1,8 +1,9 @@
 """Walks a scene graph and lists what to draw. It changes nothing."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +12,16 @@ from quarterstep.assets.animation import Frame
 from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.scene.graph import Kind, Node, NodeFlag
+from quarterstep.numeric.vectors import Vec
+from quarterstep.scene.graph import Kind, Leaf, Node, NodeFlag
 from quarterstep.script.names import Layer
 
 SCREEN = (320, 240)  # The units of viewports and of orthographic drawing.
 PLAYER_SHADOW = 99
 _FIRST_SQUARE_SHADOW = 10
-_DEFAULT_RADIUS = 300
+_LEAST_SHADOW = 0.005  # A shadow's radius over its distance, below which it is not drawn.
+_LIFT = 20  # A shadow is cast from this far above an object's origin.
+_SHADOW_LAYERS = {"liquid": Layer.ALPHA, "ice": Layer.TRANSPARENT, "solid": Layer.TRANSPARENT_DECAL}
 
 
 class Actor(NamedTuple):
@@ -35,14 +39,14 @@ class Actor(NamedTuple):
 class Ground(NamedTuple):
     """Where a shadow falls."""
 
-    point: Array
-    normal: Array
-    down: Array
+    point: Vec
+    normal: Vec
+    down: Vec
     kind: str  # `solid`, `ice`, or `liquid` for water and lava.
 
 
 class Shadow(NamedTuple):
-    centre: Array  # Of what casts it.
+    centre: Vec  # Of what casts it.
     ground: Ground
     radius: float
     darkness: float
@@ -92,8 +96,8 @@ class Sight:
     focus: Array
     up: Array
     size: tuple[int, int]
-    actors: Callable[[], Iterable[Actor]]
-    ground_under: Callable[[Array], Ground | None]
+    actors: Callable[[], list[Actor]]
+    ground_under: Callable[[Vec, Any], Ground | None]  # Given a point, and the subject that is there.
 
 
 def spread_of(degrees: float, width: float, height: float) -> tuple[float, float]:
@@ -108,53 +112,48 @@ def look_at(eye: Array, focus: Array, up: Array) -> Array:
     return np.array([right, np.cross(back, right), back])
 
 
-@dataclass
+@dataclass(slots=True)
 class _Animating:
     """The object whose model is being walked, and how many of its joints have been met."""
 
-    actor: Actor | None = None
+    actor: Actor
+    matrix: Array  # Without its scale.
+    depth: float  # In front of the camera.
     joints: int = 0
 
 
-@dataclass
+@dataclass(slots=True)
 class _Walk:
     sight: Sight
     passes: list[Pass] = field(default_factory=list)
     lens: Lens = field(default_factory=Lens)
     list_flags: int | None = None  # Of the master list that is collecting.
-    list_start: int = 0
-    current: _Animating = field(default_factory=_Animating)
+    draws: list[Draw] | None = None  # Of the pass that it is filling.
+    current: _Animating | None = None
 
-    def visit(self, node: Node, matrix: Array) -> None:
-        if not node.flags & NodeFlag.ACTIVE:
-            return
-        if node.flags & NodeFlag.CHILDREN_ONLY:
-            self.descend(node, matrix)
-        else:
-            _VISITS.get(node.kind, _Walk.transform)(self, node, matrix)
+    def visit(self, leaves: list[Leaf], matrix: Array) -> None:
+        for own, layer, what, node in leaves:
+            placed = matrix if own is None else matrix.dot(own)
+            if node is None:
+                self.draw(layer, placed, what)
+            else:
+                _VISITS[node.kind](self, node, placed)
 
     def descend(self, node: Node, matrix: Array) -> None:
-        for child in node.children:
-            self.visit(child, matrix)
+        self.visit(node.contents, matrix)
 
     def draw(self, layer: int, matrix: Array, what: Any) -> None:
-        if what is None or self.list_flags is None:
-            return
-        if len(self.passes) == self.list_start or self.passes[-1].lens is not self.lens:
-            self.passes.append(Pass(self.lens, bool(self.list_flags & NodeFlag.DEPTH_BUFFER), []))
-        self.passes[-1].draws.append(Draw(layer, matrix, what))
-
-    def place(self, node: Node, matrix: Array) -> None:
-        self.draw(node.flags >> 8 & 7, matrix, node.operands.get("list"))
-        self.descend(node, matrix)
-
-    def transform(self, node: Node, matrix: Array) -> None:
-        self.place(node, matrix if node.matrix is None else matrix @ node.matrix)
+        if self.draws is None:
+            if self.list_flags is None:
+                return
+            self.draws = []
+            self.passes.append(Pass(self.lens, bool(self.list_flags & NodeFlag.DEPTH_BUFFER), self.draws))
+        self.draws.append(Draw(layer, matrix, what))
 
     def through(self, node: Node, matrix: Array, **changes: Any) -> None:
-        outer, self.lens = self.lens, self.lens._replace(**changes)
+        outer, self.lens, self.draws = self.lens, self.lens._replace(**changes), None
         self.descend(node, matrix)
-        self.lens = outer
+        self.lens, self.draws = outer, None
 
     def root(self, node: Node, matrix: Array) -> None:
         x, y, width, height = (
@@ -183,76 +182,78 @@ class _Walk:
 
     def master_list(self, node: Node, matrix: Array) -> None:
         if self.list_flags is None:
-            self.list_flags, self.list_start = node.flags, len(self.passes)
+            self.list_flags = node.flags
             self.descend(node, matrix)
-            self.list_flags = None
-
-    def in_view(self, matrix: Array) -> tuple[float, float]:
-        """How far to the side of the camera an origin is, and how far in front."""
-        x, _, back = (self.lens.basis @ (matrix[:3, 3] - self.lens.eye)).tolist()
-        return abs(x), -back
+            self.list_flags = self.draws = None
 
     def level_of_detail(self, node: Node, matrix: Array) -> None:
-        if node.operands["near"] <= self.in_view(matrix)[1] < node.operands["far"]:
+        depth = self.lens.basis[2].dot(self.lens.eye - matrix[:3, 3])
+        if node.operands["near"] <= depth < node.operands["far"]:
             self.descend(node, matrix)
 
     def switch(self, node: Node, matrix: Array) -> None:
-        subject = self.current.actor and self.current.actor.subject
         if node.children:
+            subject = self.current and self.current.actor.subject
             case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
-            self.visit(node.children[case % len(node.children)], matrix)
+            self.visit(node.children[case % len(node.children)].leaves, matrix)
 
     def joint(self, node: Node, matrix: Array) -> None:
-        assert node.matrix is not None
-        own, current = node.matrix, self.current
-        if current.actor and (frame := current.actor.frame) and current.joints < len(frame.rotations):
-            x, y, z = frame.rotations[current.joints]
-            own = matrices.affine(matrices.euler(0, 0, z) @ matrices.euler(x, y, 0), own[:3, 3])
-            own[:3, 3] += frame.translation if current.joints == 0 else 0
-        current.joints += 1
-        self.place(node, matrix @ own)
+        if (current := self.current) and (frame := current.actor.frame) and current.joints < len(frame.turns):
+            matrix = matrix.dot(frame.turns[current.joints])
+            current.joints += 1
+        self.visit(node.contents, matrix)
 
     def billboard(self, node: Node, matrix: Array) -> None:
-        scale = self.current.actor.scale if self.current.actor else 1
-        self.place(node, matrices.affine(self.lens.basis.T * scale, (matrix @ node.matrix)[:3, 3]))
+        facing = matrix.copy()
+        facing[:3, :3] = self.lens.basis.T * (self.current.actor.scale if self.current else 1)
+        self.descend(node, facing)
 
     def shadow(self, node: Node, matrix: Array) -> None:
-        if actor := self.current.actor:
-            x, _, z = actor.frame.translation if actor.frame and actor.frame.shadow_follows else (0, 0, 0)
-            centre, type = (matrix @ (x, 0, z, 1))[:3] + 20 * actor.matrix[:3, 1], node.operands["type"]
-            if ground := self.sight.ground_under(centre):
-                form = "column" if type == PLAYER_SHADOW else "square" if type >= _FIRST_SQUARE_SHADOW else "circle"
-                layer = {"liquid": Layer.ALPHA, "ice": Layer.TRANSPARENT}.get(ground.kind, Layer.TRANSPARENT_DECAL)
-                radius = node.operands["size"] * abs(actor.scale[0]) / 2
-                self.draw(layer, actor.matrix, Shadow(centre, ground, radius, node.operands["solidity"] / 255, form))
+        if self.current:
+            self.cast_shadow(node.operands, matrix, self.current)
         self.descend(node, matrix)
+
+    def cast_shadow(self, operands: dict[str, Any], matrix: Array, current: _Animating) -> None:
+        actor, type = current.actor, operands["type"]
+        radius = operands["size"] * abs(actor.scale[0]) / 2
+        if radius < _LEAST_SHADOW * current.depth and type != PLAYER_SHADOW:
+            return
+        aside, ahead = actor.frame.shadow_shift if actor.frame else (0, 0)
+        rows, ups = matrix.tolist(), current.matrix[:3, 1].tolist()
+        x, y, z = [row[0] * aside + row[2] * ahead + row[3] + _LIFT * up for row, up in zip(rows, ups, strict=False)]
+        if ground := self.sight.ground_under((x, y, z), actor.subject):
+            form = "column" if type == PLAYER_SHADOW else "square" if type >= _FIRST_SQUARE_SHADOW else "circle"
+            shadow = Shadow((x, y, z), ground, radius, operands["solidity"] / 255, form)
+            self.draw(_SHADOW_LAYERS[ground.kind], current.matrix, shadow)
 
     def objects(self, node: Node, matrix: Array) -> None:
-        for actor in self.sight.actors() if self.current.actor is None else ():
-            placed, model = matrix @ actor.matrix, actor.model
-            radius = model.operands["radius"] if model.kind == Kind.CULLING_RADIUS else _DEFAULT_RADIUS
-            side, depth = self.in_view(placed)
-            if self.lens.spread:
-                edge = depth * math.tan(math.atan(self.lens.spread[0]) + math.radians(1))
-                if not 100 - radius <= depth <= 20000 + radius or side > edge + radius:
-                    continue
-            self.model(actor, matrices.affine(self.lens.basis.T, placed[:3, 3]) if actor.billboard else placed)
+        if self.current is None and (actors := self.sight.actors()):
+            placed = matrix @ np.array([actor.matrix for actor in actors])
+            scales = np.array([(*actor.scale, 1) for actor in actors])
+            placed[[actor.billboard for actor in actors], :3, :3] = self.lens.basis.T
+            radii = np.abs(scales).max(axis=1) * [actor.model.radius for actor in actors]
+            seen, depths = _in_view(self.lens, placed[:, :3, 3], radii)
+            scaled = placed * scales[:, None]
+            for index in seen:
+                self.model(_Animating(actors[index], placed[index], depths[index]), scaled[index])
         self.descend(node, matrix)
 
-    def model(self, actor: Actor, matrix: Array) -> None:
-        outer, self.current = self.current, _Animating(actor._replace(matrix=matrix))
-        self.visit(actor.model, matrix * (*actor.scale, 1))
+    def model(self, animating: _Animating, matrix: Array) -> None:
+        outer, self.current = self.current, animating
+        self.visit(animating.actor.model.leaves, matrix)
         self.current = outer
 
     def held_object(self, node: Node, matrix: Array) -> None:
-        if (holder := self.current.actor) and holder.held:
-            self.model(holder.held, matrices.affine(holder.matrix[:3, :3], (matrix @ node.matrix)[:3, 3]))
+        if (holder := self.current) and (held := holder.actor.held):
+            placed = matrices.affine(holder.matrix[:3, :3], (matrix @ node.matrix)[:3, 3])
+            self.model(_Animating(held, placed, holder.depth), placed * (*held.scale, 1))
         self.descend(node, matrix)
 
     def generated(self, node: Node, matrix: Array) -> None:
         made = node.call(self.sight.world, "draw", node.operands["parameter"])
         layer, what = made if isinstance(made, tuple) and not isinstance(made, Fill) else (Layer.OPAQUE, made)
-        self.draw(layer, matrix, what)
+        if what is not None:
+            self.draw(layer, matrix, what)
         self.descend(node, matrix)
 
     def background(self, node: Node, matrix: Array) -> None:
@@ -266,9 +267,21 @@ class _Walk:
 _VISITS = {kind: getattr(_Walk, kind.name.lower()) for kind in Kind if hasattr(_Walk, kind.name.lower())}
 
 
+def _in_view(lens: Lens, centres: Array, radii: Array) -> tuple[list[int], list[float]]:
+    """Which balls may be seen, and how far in front each is. None is culled for being too high or low, since a layout's
+    culling radius need not cover its height."""
+    side, _, back = lens.basis @ (centres - lens.eye).T
+    seen = np.isfinite(back)
+    if lens.spread:
+        half = math.atan(lens.spread[0]) + math.radians(1)
+        seen &= (back <= radii) & (-back <= lens.far + radii)
+        seen &= np.abs(side) * math.cos(half) + back * math.sin(half) <= radii
+    return np.flatnonzero(seen).tolist(), (-back).tolist()
+
+
 def traverse(root: Node, sight: Sight) -> list[Pass]:
     walk = _Walk(sight)
-    walk.visit(root, np.eye(4))
+    walk.visit(root.leaves, np.eye(4))
     for each in walk.passes:
-        each.draws.sort(key=lambda draw: draw.layer)
+        each.draws.sort(key=attrgetter("layer"))
     return walk.passes

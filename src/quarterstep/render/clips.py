@@ -1,0 +1,78 @@
+"""Which named clip shows what the character is doing. Nothing here depends on how the character is built."""
+
+from typing import NamedTuple
+
+from quarterstep.character.body import WEDGE, Body
+from quarterstep.character.catalog import Action, After, Does, Knock
+
+_TIPTOE_SPEED, _RUN_SPEED = 6, 19
+_WEARY = 3 * WEDGE
+_HEAD_FIRST = 1  # A variant of being buried.
+_BLOWS = ("punch", "second_punch", "kick", "sweep")  # By the variant of an attack.
+_PACED = {
+    "tiptoe": 1,
+    "walk": 1,
+    "run": 1,
+    "slow_down": 1,
+    "push_off": 1,
+    "wade": 1,
+    "crawl": 2,
+}  # Cycles in two steps.
+_POLE_CYCLE = 110  # Units climbed.
+
+# Any other action has the clip of its own name.
+_CLIPS = {
+    Action.CROUCH_START: "duck",
+    Action.CROUCH_END: "stand_up",
+    Action.CRAWL_START: "kneel",
+    Action.CRAWL_STOP: "sit_back",
+    Action.SKID_EXIT: "push_off",
+    Action.STRUGGLE: "wade",
+    Action.BUTT_SLIDE: "slide",
+    Action.SLIDE_KICK_SLIDE: "kick_slide",
+    Action.LAVA_BOOST: "scorched",
+    Action.LEDGE_HANG: "hang",
+    Action.LEDGE_VAULT: "vault",
+    Action.LEDGE_CLIMB: "climb",
+    Action.LEDGE_DESCEND: "climb_down",
+    Action.CEILING_GRAB: "ceiling_hang",
+    Action.GLIDE: "coast",
+    Action.FLUTTER: "swim",
+    Action.WATER_ATTACK: "water_punch",
+    Action.WATER_KNOCKBACK: "water_hurt",
+    Action.CUSTOM: "glide",
+}
+
+
+class Cue(NamedTuple):
+    clip: str
+    progress: float | None = None  # In cycles, for a clip that keeps pace with movement and not with time.
+
+
+def _clip_of(body: Body) -> str:
+    action, variant = Action(body.action), body.variant
+    match action:
+        case Action.IDLE if body.health < _WEARY:
+            return "pant"
+        case Action.WALK:
+            return "tiptoe" if abs(body.speed) < _TIPTOE_SPEED else "walk" if abs(body.speed) < _RUN_SPEED else "run"
+        case Action.RECOVER if variant in (After.TRIPLE_JUMP, After.BACKFLIP):
+            return "flourish"
+        case Action.ATTACK | Action.RUNNING_ATTACK:
+            return "lunge" if action == Action.RUNNING_ATTACK and variant == 0 else _BLOWS[variant % len(_BLOWS)]
+        case Action.KNOCKBACK:
+            return "knocked_forward" if variant & Knock.FORWARD else "knocked_back"
+        case Action.AIR_KNOCKBACK:
+            return "blown_forward" if variant & Knock.FORWARD else "blown_back"
+        case Action.BURIED if variant == _HEAD_FIRST:
+            return "buried_head"
+        case Action.CUSTOM if not body.does & Does.FLIES:
+            return "run" if abs(body.speed) > 1 else "idle"
+    return _CLIPS.get(action, action.name.lower())
+
+
+def cue_of(body: Body) -> Cue:
+    clip = _clip_of(body)
+    if clip == "pole":
+        return Cue(clip, body.pole_height / _POLE_CYCLE % 1)
+    return Cue(clip, body.gait / 2 * _PACED[clip] if clip in _PACED and body.action != Action.CUSTOM else None)

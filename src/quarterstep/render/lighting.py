@@ -1,0 +1,78 @@
+"""Chooses an area's climate, and turns it into the light and fog that shaders are given."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from quarterstep.assets.mesh import color_of
+from quarterstep.assets.skies import CLIMATES, Climate, climate_named
+from quarterstep.level.baked import Baked
+from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.records import Array
+from quarterstep.render.scenery import has_curved_gravity
+from quarterstep.scene.graph import Kind, Node
+from quarterstep.scene.traversal import Lens
+from quarterstep.world.view import Shot
+from quarterstep.world.world import World
+
+UNDER_WATER = CLIMATES["underwater"]._replace(fog=4000)
+_LEAST_CLEAR_VIEW = 24000
+_PLANET_RIM = (0.2, 0.24, 0.42)
+
+
+def has_no_up(world: World) -> bool:
+    baked = world._engine.baked
+    return has_curved_gravity(baked) or bool(world._body.pull.curved and not baked.content.pieces)
+
+
+def climate_of(world: World) -> Climate:
+    """The one that the area was given, or that its layout names, or else the one that suits its gravity."""
+    graph = world._director.area.graph
+    named = (climate_named(node.operands.get("sky")) for node in _backgrounds(graph))
+    return world._engine.baked.content.climate or next(
+        filter(None, named), CLIMATES["space" if has_no_up(world) else "day"]
+    )
+
+
+def _backgrounds(graph: Node | None) -> Iterable[Node]:
+    return (node for node in graph.walk() if node.kind == Kind.BACKGROUND) if graph else ()
+
+
+class Lighting:
+    """Of one area."""
+
+    def __init__(self, world: World) -> None:
+        baked: Baked = world._engine.baked
+        self.climate, self._follows_camera = climate_of(world), has_no_up(world)
+        self.sun = normalized(self.climate.sun)
+        self.casts_shadows = self.climate.casts_shadows and not self._follows_camera
+        self._centre, self._span = (baked.low + baked.high) / 2, math.dist(baked.low, baked.high)
+        waters = [fluid for fluid in baked.geometry.fluids if not fluid.gas]
+        self._into_waters = np.array([np.linalg.pinv(fluid.matrix)[:3] for fluid in waters]).reshape(-1, 3, 4)
+        self._balls = np.array([fluid.ball for fluid in waters], bool)
+
+    def is_under_water(self, point: Array) -> bool:
+        if not len(self._balls):
+            return False
+        squares = (self._into_waters @ (*point, 1)) ** 2
+        return bool((np.where(self._balls, squares.sum(axis=1), squares.max(axis=1)) < 1).any())
+
+    def uniforms(self, lens: Lens, shot: Shot, *, under_water: bool) -> dict[str, Any]:
+        """Where there is no one up, the sun keeps over the camera's shoulder, so that no side of a planet is dark."""
+        climate = UNDER_WATER if under_water else self.climate
+        lamp = normalized(0.8 * shot.up + 0.45 * lens.basis[0] + 0.4 * lens.basis[2])
+        fog = climate.fog or max(_LEAST_CLEAR_VIEW, 1.5 * (math.dist(lens.eye, self._centre) + self._span))
+        if not under_water:
+            fog = max(fog, 3 * math.dist(shot.eye, shot.focus))  # A view from afar sees what it looks at.
+        colors = {name: color_of(getattr(climate, name))[:3] for name in ("sunlight", "skylight", "bounce")}
+        return colors | {
+            "sun": lamp if self._follows_camera else self.sun,
+            "lamp": lamp,
+            "up": shot.up,
+            "rim": _PLANET_RIM if self._follows_camera else (0, 0, 0),
+            "haze": color_of(climate.horizon)[:3],
+            "fog_distance": fog,
+            "submerged": float(under_water),
+        }

@@ -1,0 +1,145 @@
+"""The GLSL that draws meshes. Light is worked out at the vertices, so that software OpenGL can hold the frame rate.
+
+A variant has one of PLAIN, GRID, TEXTURE, CUTOUT, WATER, LAVA and SAND; SMALL for things no larger than a character,
+which are lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to
+take the sun's shadows.
+"""
+
+from quarterstep.render.shaders import ATMOSPHERE
+
+_SHARED = """
+#if defined(WATER) || defined(LAVA) || defined(SAND)
+#define FLOWS
+#endif
+#if defined(SHADED) || defined(SOFTLY_SHADED)
+#define TAKES_SHADE
+#endif
+uniform float time;
+uniform vec3 sun;
+"""
+
+_PLACING = """
+in vec3 position;
+in vec4 row_x, row_y, row_z;  // Of each instance's matrix, to offsets from the eye.
+vec3 placed(vec4 point) {
+    return vec3(dot(row_x, point), dot(row_y, point), dot(row_z, point));
+}
+"""
+
+VERTEX = (
+    _SHARED
+    + _PLACING
+    + """
+uniform mat4 camera, to_sun;
+uniform vec3 lamp, up, sunlight, skylight, bounce, rim;
+uniform float fog_distance, shade_texel;
+in vec3 normal, detail;  // The detail is texture coordinates, or a flow in units a second.
+in vec4 color;
+in float lit;
+out vec4 tint, offset;  // The offset from the eye, and then the depth in fog.
+out vec3 place, facing, sunlit, from_sun;
+void main() {
+    vec3 point = placed(vec4(position, 1)), way = normalize(point);
+    facing = normalize(placed(vec4(normal, 0)));
+    if (dot(facing, way) > 0.25) facing = -facing;
+    float head_on = abs(dot(facing, way)), edge = (1.0 - head_on) * (1.0 - head_on) * (1.0 - head_on);
+    vec3 ambient = mix(bounce, skylight, dot(facing, up) * 0.5 + 0.5);
+#ifdef SMALL
+    float toward = dot(facing, lamp);
+    ambient = mix(ambient, vec3(0.68), 0.5) + 0.1 * toward + 0.1 * head_on;
+    vec3 direct = mix(sunlight, vec3(0.34, 0.3, 0.24), 0.6) * smoothstep(-0.1, 0.9, toward);
+    vec3 gleam = edge * (0.12 + 0.3 * skylight + 0.5 * rim) * (0.65 + 0.35 * dot(facing, up))
+        + 0.16 * pow(max(dot(facing, normalize(lamp - way)), 0.0), 20.0);
+#else
+    float toward = dot(facing, sun);
+    ambient = 0.88 * ambient + 0.07 * toward + 0.09 * head_on;
+    vec3 direct = 1.15 * sunlight * max(toward, 0.0), gleam = edge * rim;
+#endif
+    tint = vec4(mix(color.rgb, color.rgb * (ambient + gleam) + 0.25 * gleam, lit), color.a);
+    sunlit = color.rgb * direct * lit;
+#ifdef TAKES_SHADE
+    from_sun = (to_sun * vec4(point + (2.0 * facing + sun) * shade_texel, 1)).xyz * 0.5 + 0.5;
+#else
+    tint.rgb += sunlit;
+#endif
+#ifdef FLOWS
+    place = (position - detail * time) / 100.0;
+#else
+    place = detail;
+#endif
+    gl_Position = camera * vec4(point, 1);
+    offset = vec4(point, gl_Position.w / fog_distance);
+}
+"""
+)
+
+FRAGMENT = (
+    _SHARED
+    + ATMOSPHERE
+    + """
+uniform sampler2D image;
+uniform sampler2DShadow shade;
+in vec4 tint, offset;
+in vec3 place, facing, sunlit, from_sun;
+out vec4 pixel;
+
+// From -1 to 1, in cells that slowly change shape.
+float churn(vec3 point, float phase) {
+    vec3 bent = point + 0.8 * sin(point.zxy * vec3(0.83, 0.61, 0.71) + point.yzx * 0.37 + phase * vec3(1.0, 0.8, 1.2));
+    return 0.5 * (sin(bent.x + 0.6 * bent.y) + sin(bent.z - 0.7 * bent.y + 0.3 * bent.x));
+}
+
+float sunshine() {
+    vec3 spot = vec3(from_sun.xy, min(from_sun.z, 1.0));
+#ifdef SOFTLY_SHADED
+    float seen = 0.25 * (textureOffset(shade, spot, ivec2(1, 0)) + textureOffset(shade, spot, ivec2(-1, 0))
+        + textureOffset(shade, spot, ivec2(0, 1)) + textureOffset(shade, spot, ivec2(0, -1)));
+#else
+    float seen = texture(shade, spot);
+#endif
+    vec2 out_of_map = abs(from_sun.xy - 0.5) * 20.0 - 9.0;
+    return max(seen, min(max(out_of_map.x, out_of_map.y), 1.0));
+}
+
+void main() {
+    vec4 color = tint;
+    float sharp = clamp(1.2 - offset.w * 3.0, 0.0, 1.0);  // Patterns fade before they are small enough to shimmer.
+#ifdef TAKES_SHADE
+    color.rgb += sunlit * sunshine();
+#endif
+#if defined(TEXTURE) || defined(CUTOUT)
+    color *= texture(image, place.xy);
+#endif
+#if defined(CUTOUT)
+    if (color.a < 0.5) discard;
+#elif defined(GRID)
+    vec2 edge = abs(fract(place.xy) - 0.5) - 0.25, blur = fwidth(place.xy) * 0.7 + 1e-5;
+    vec2 side = clamp(edge / blur, -1.0, 1.0) * clamp(1.5 - 6.0 * blur, 0.0, 1.0);
+    color.rgb *= 1.0 + 0.028 * side.x * side.y;
+#elif defined(WATER)
+    float wave = churn(place * 1.9, 1.3 * time), slant = 1.0 - abs(dot(facing, normalize(offset.xyz)));
+    float crest = smoothstep(0.13, 0.02, abs(wave - 0.25)) * sharp, mirror = slant * slant * slant;
+    color.rgb = mix(color.rgb * (1.0 + 0.1 * wave * sharp), haze, 0.4 * mirror) + 0.17 * crest;
+    color.a += (1.0 - color.a) * (0.7 * mirror + 0.2 * crest);
+#elif defined(LAVA)
+    float heat = 0.7 * churn(place * 1.2, 0.5 * time) + 0.3 * churn(place.zyx * 3.1, -0.7 * time);
+    color.rgb *= mix(vec3(1), vec3(0.5, 0.24, 0.3), smoothstep(0.2, 0.5, abs(heat)) * (0.3 + 0.7 * sharp));
+    color.rgb += vec3(0.3, 0.45, 0.1) * smoothstep(0.17, 0.0, abs(heat)) * sharp;
+#elif defined(SAND)
+    // Rings that close in on the low points of the pattern.
+    float rings = sin(11.0 * abs(churn(place * 0.8, 0.1 * time)) - 2.2 * time);
+    color.rgb *= 1.0 + 0.075 * clamp(2.0 * rings, -1.0, 1.0) * sharp;
+#endif
+#ifndef SMALL
+    color.rgb = player_shadow(color.rgb, offset.xyz);
+#endif
+    float depth = mix(offset.w * offset.w, offset.w, submerged);
+    pixel = vec4(mix(color.rgb, haze, min(depth, 0.92)), color.a);
+}
+"""
+)
+
+CASTER_VERTEX = (
+    _PLACING + "uniform mat4 camera;\nvoid main() { gl_Position = camera * vec4(placed(vec4(position, 1)), 1); }"
+)
+CASTER_FRAGMENT = "void main() {}"

@@ -1,0 +1,145 @@
+"""Plays the character's clips: blends from each to the next, and adds what no clip holds."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from quarterstep.assets.animation import Frame, frame_of, pose_change
+from quarterstep.character.body import HEIGHT, Body, Load
+from quarterstep.character.catalog import Action, Does
+from quarterstep.level.figure import Eyes, Joint
+from quarterstep.numeric.records import Array
+from quarterstep.render import poses
+from quarterstep.render.clips import Cue, cue_of
+from quarterstep.world import events
+from quarterstep.world.world import World
+
+_LINGER = 0.55  # The share of the last clip's pose that is left after each tick.
+_CELEBRATION_TICKS = 55
+_BLINK_PERIOD, _BLINK_TICKS = 103, 4
+_DEGREES = 360 / 0x10000
+_ARMS = slice(1 + Joint.LEFT_ARM, 1 + Joint.LEFT_LEG)  # A pose's first row is its translation.
+_HIPS, _CHEST, _ANTENNA, _KEY = (1 + joint for joint in (Joint.HIPS, Joint.CHEST, Joint.ANTENNA, Joint.KEY))
+_HANDLING = (Action.PICK_UP, Action.THROW, Action.PUT_DOWN)
+_YIELD_TO_CHEERING = {
+    "idle",
+    "pant",
+    "land",
+    "recover",
+    "flourish",
+    "jump",
+    "double_jump",
+    "fall",
+    "tread",
+    "slow_down",
+    "brake",
+}
+_HAPPY = {"celebrate", "flourish", "slide", "air_slide", "triple_jump", "updraft", "handstand"}
+
+
+class Stance(NamedTuple):
+    """How the character stands at one moment. It is the subject of its model's switches."""
+
+    frame: Frame
+    stretch: float  # Scales the height.
+    showing_off: float  # At 1 it faces the camera.
+    look: int
+
+
+class _Spring:
+    """A number that wobbles toward a target."""
+
+    def __init__(self) -> None:
+        self.value = self.speed = 0.0
+
+    def follow(self, target: float) -> float:
+        self.speed = 0.62 * self.speed + 0.36 * (target - self.value)
+        self.value += self.speed
+        return self.value
+
+
+class Puppet:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.cut()
+
+    def cut(self) -> None:
+        """Take the pose of the world as it now is, with no blending."""
+        body = self._world._body
+        self._tick, self._cheering, self._showing_off = self._world.tick, 0, 0.0
+        self._cue, self._age, self._load, self._yaw = cue_of(body), body.timer, body.load, body.yaw
+        self._squash, self._sway, self._bank, self._winding = _Spring(), _Spring(), 0.0, 0.0
+        self._before = self._now = self._pose(body)
+        self._leftover = np.zeros_like(self._now)
+        self._stretches = 1.0, 1.0
+
+    def tick(self, happened: Iterable[events.Event]) -> None:
+        body = self._world._body
+        self._tick, self._cheering = self._world.tick, max(self._cheering - 1, 0)
+        for event in happened:
+            self._react(event)
+        cue = cue_of(body)
+        if self._cheering and cue.clip in _YIELD_TO_CHEERING:
+            cue = Cue("celebrate")
+        changed = (cue.clip, body.load) != (self._cue.clip, self._load)
+        self._age = self._age + 1 if cue.clip == self._cue.clip else 0
+        self._cue, self._load = cue, body.load
+        self._follow_through(body)
+        pose = self._pose(body)
+        if changed:
+            self._leftover = pose_change(pose, self._now)
+            if cue.clip == "hang":  # Catching a ledge moves the feet up onto it at once.
+                self._leftover[0] = 0
+        self._leftover *= _LINGER
+        self._before, self._now = self._now, pose + self._leftover
+
+    def stance(self, share: float) -> Stance:
+        """At a fraction of the way through the last tick."""
+        if self._tick != self._world.tick:
+            self.cut()
+        body, (before, now) = self._world._body, self._stretches
+        stretch = (before + (now - before) * share) * (1 - 0.6 * min(body.squash_timer / 10, 1))
+        if body.action == Action.SQUISHED:
+            stretch = min(max((body.ceiling_height - body.floor_height) / float(HEIGHT), 0.06), 1)
+        pose = self._before + pose_change(self._before, self._now) * share
+        return Stance(frame_of(pose), stretch, self._showing_off, self._eyes(body))
+
+    def _react(self, event: events.Event) -> None:
+        if isinstance(event, events.Jumped):
+            self._squash.speed = 0.24
+        elif isinstance(event, events.Landed | events.Hurt):
+            self._squash.speed, self._sway.speed = -0.26, 45
+        elif isinstance(event, events.Emitted) and event.name == "star":
+            self._cheering = _CELEBRATION_TICKS
+
+    def _follow_through(self, body: Body) -> None:
+        """Move what lags behind the body."""
+        flying, pace = body.does & Does.FLIES, min(abs(body.speed), 60)
+        self._stretches = self._stretches[1], 1 + self._squash.follow(min(abs(body.vy) / 700, 0.1) if flying else 0)
+        self._sway.follow(-math.copysign(pace, body.speed) * (1 + 0.3 * math.sin(2 * math.pi * body.gait)))
+        self._winding += 0 if body.action == Action.DEAD else 3 + 0.7 * pace
+        turn = ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * _DEGREES if body.action == Action.WALK else 0
+        self._yaw, self._bank = body.yaw, 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
+        self._showing_off += 0.25 * ((self._cue.clip == "celebrate") - self._showing_off)
+
+    def _pose(self, body: Body) -> Array:
+        clip = poses.clip(self._cue.clip)
+        pose = clip._pose_after(self._age if self._cue.progress is None else self._cue.progress * clip._ticks)
+        if body.load and body.action not in _HANDLING:
+            carrying = poses.clip("carry_heavy" if body.load == Load.HEAVY else "carry")._pose(0)
+            pose[_ARMS], pose[_CHEST] = carrying[_ARMS], carrying[_CHEST]
+        if body.does & Does.SWIMS or body.action == Action.DIVE:
+            pose[_HIPS, 0] -= body.pitch * _DEGREES
+        pose[0, 1] -= body.sand_depth
+        pose[_HIPS, 2] += self._bank
+        pose[_ANTENNA, 0], pose[_KEY, 2] = self._sway.value, self._winding % 360
+        return pose
+
+    def _eyes(self, body: Body) -> Eyes:
+        if body.does & Does.INVULNERABLE:
+            return Eyes.DAZED
+        if self._cheering or self._cue.clip in _HAPPY:
+            return Eyes.HAPPY
+        return Eyes.SHUT if self._tick % _BLINK_PERIOD >= _BLINK_PERIOD - _BLINK_TICKS else Eyes.OPEN

@@ -1,0 +1,135 @@
+"""Paints a climate's sky onto a cube once, and draws that and its stars behind everything."""
+
+import functools
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from quarterstep.assets.mesh import color_of
+from quarterstep.assets.noise import noise
+from quarterstep.assets.skies import Climate
+from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.records import Array
+from quarterstep.render.shaders import Square
+from quarterstep.render.specks import Shape, SpeckPainter, specks
+from quarterstep.scene.traversal import Lens
+
+_SIDE = 256
+_STARS = 1500
+
+_VERTEX = """
+uniform mat3 rays;
+in vec2 corner;
+out vec3 ray;
+void main() {
+    ray = rays * vec3(corner, -1);
+    gl_Position = vec4(corner, 1, 1);
+}
+"""
+
+_FRAGMENT = """
+uniform samplerCube sky;
+in vec3 ray;
+out vec4 pixel;
+void main() {
+    pixel = texture(sky, ray);
+}
+"""
+
+
+def rgb(color: str) -> Array:
+    return np.array(color_of(color)[:3], np.float32)
+
+
+def _ramp(low: float, high: float, value: Array) -> Array:
+    """From 0 at `low` smoothly to 1 at `high`, as a column."""
+    share = np.clip((value - low) / (high - low), 0, 1)[:, None]
+    return share * share * (3 - 2 * share)
+
+
+def _mix(start: Array, end: Array, share: Array) -> Array:
+    return start + (end - start) * share
+
+
+def _cube_rays() -> Array:
+    """The way to each texel, in OpenGL's order."""
+    down, right = (np.indices((_SIDE, _SIDE)).reshape(2, -1) + 0.5) * (2 / _SIDE) - 1
+    one = np.ones_like(down)
+    faces = [(one, -down, -right), (-one, -down, right), (right, one, down), (right, -one, -down)]
+    faces += [(right, -down, one), (-right, -down, -one)]
+    return normalized(np.transpose(faces, (0, 2, 1)).reshape(-1, 3)).astype(np.float32)
+
+
+def _clouded(colors: Array, rays: Array, climate: Climate) -> Array:
+    """Clouds lie on a shallow dome above, and a fainter one below for those who look down from a height."""
+    rise = rays[:, 1]
+    spots = rays * np.float32([0.8, 1.3, 0.8]) / (np.abs(rays[:, 1:2]) + 0.42)
+    thickness, higher = (noise(spots + np.float32([0, lift, 0]), 11, octaves=4) for lift in (0, 0.07))
+    edge = 0.9 - 1.5 * climate.cover
+    cloud = _mix(rgb(climate.clouds[0]), rgb(climate.clouds[1]), _ramp(-0.2, 0.3, higher - thickness))
+    return _mix(
+        colors,
+        cloud,
+        _ramp(edge, edge + 0.32, thickness) * (0.92 * _ramp(0.02, 0.16, rise) + 0.4 * _ramp(-0.1, -0.4, rise)),
+    )
+
+
+def _nebula(rays: Array, tints: tuple[str, str]) -> Array:
+    wisps, hues = noise(rays * 0.9, 5, octaves=5), noise(rays * 0.5, 8)
+    band = _ramp(0.75, 0, np.abs(rays @ np.float32([0.45, 0.85, 0.28]) + 0.25 * hues))
+    glow = _ramp(-0.7, 1.5, wisps) * (0.15 + 0.85 * band)
+    return 0.62 * glow * _mix(rgb(tints[0]), rgb(tints[1]), _ramp(-0.5, 0.5, hues)) + 0.16 * glow**3
+
+
+@functools.lru_cache(8)
+def _painted(climate: Climate) -> bytes:
+    rays = _cube_rays()
+    rise = rays[:, 1:2]
+    pole = np.where(rise > 0, rgb(climate.zenith), rgb(climate.nadir))
+    colors = _mix(rgb(climate.horizon), pole, 1 - 1 / (1 + 3 * np.abs(rise) + 16 * rise * rise))
+    if climate.nebula:
+        colors += _nebula(rays, climate.nebula)
+    if climate.sun_disc:
+        apart, warm = np.linalg.norm(rays - normalized(climate.sun), axis=1), rgb(climate.sunlight)
+        colors = _mix(colors, np.minimum(0.55 + 1.5 * warm, 1), 0.85 / (1 + (apart[:, None] / 0.17) ** 2))
+        colors = _mix(colors, np.minimum(0.85 + warm, 1), _ramp(0.062, 0.046, apart))
+    if climate.cover:
+        colors = _clouded(colors, rays, climate)
+    return np.insert(np.clip(colors, 0, 1) * 255 + 0.5, 3, 255, axis=1).astype(np.uint8).tobytes()
+
+
+def _stars(climate: Climate) -> Array:
+    chance = np.random.default_rng(64)
+    ways, bright = normalized(chance.normal(size=(_STARS, 3))), chance.random((_STARS, 1)) ** 9
+    across = normalized(np.cross(ways, (0.1, 1, 0))) * (0.0032 + 0.009 * bright)
+    colors = np.hstack(
+        [1 - 0.3 * chance.random((_STARS, 1)) * chance.permuted([(1, 0.5, 0)] * _STARS, axis=1), 0.55 + bright]
+    )
+    if not climate.nebula:
+        colors[:, 3] *= np.clip(4 * ways[:, 1], 0, 1)
+    return specks(ways, across, np.cross(ways, across), colors, np.full(_STARS, Shape.SPARKLE))
+
+
+class SkyPainter:
+    def __init__(self, context: Any) -> None:
+        self._context, self._square = context, Square(context, _FRAGMENT, _VERTEX)
+        self._skies: dict[Climate, tuple[Any, SpeckPainter | None]] = {}
+
+    def forget(self) -> None:
+        self._skies.clear()
+
+    def paint(self, climate: Climate, lens: Lens, *, depth_buffer: bool) -> None:
+        context, basis, spread = self._context, lens.basis, lens.spread or (1, 1)
+        if climate not in self._skies:
+            stars = SpeckPainter(context, _stars(climate)) if climate.stars else None
+            self._skies[climate] = context.texture_cube((_SIDE, _SIDE), 4, _painted(climate)), stars
+        cube, stars = self._skies[climate]
+        cube.use()
+        context.fbo.depth_mask = False
+        self._square.draw(rays=basis.T * (*spread, 1))
+        if stars:
+            context.enable_only(moderngl.DEPTH_TEST * depth_buffer | moderngl.BLEND)
+            right, up, back = basis
+            at_infinity = [right / spread[0], up / spread[1], -back * (1 - 1e-6), -back]
+            stars.paint(np.insert(at_infinity, 3, 0, axis=1))

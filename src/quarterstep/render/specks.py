@@ -1,0 +1,77 @@
+"""Draws many small flat shapes in one call: particles, stars, and the shadows under objects."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from quarterstep.numeric.records import Array
+from quarterstep.render.shaders import Program
+
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], float)
+_VERTEX_BYTES = 40
+
+_VERTEX = """
+uniform mat4 camera;
+in vec3 position, corner;  // The corner of the square, and then the shape.
+in vec4 color;
+out vec3 spot;
+out vec4 tint;
+void main() {
+    spot = corner;
+    tint = color;
+    gl_Position = camera * vec4(position, 1);
+}
+"""
+
+_FRAGMENT = """
+in vec3 spot;
+in vec4 tint;
+out vec4 pixel;
+void main() {
+    float radius = length(spot.xy), shape = spot.z;
+    vec2 root = sqrt(abs(spot.xy));
+    float cover = shape < 0.5 ? smoothstep(1.0, 0.76, radius)
+        : shape < 1.5 ? 1.0
+        : shape < 2.5 ? smoothstep(1.05, 0.8, root.x + root.y) + 0.5 * smoothstep(0.7, 0.0, radius)
+        : shape < 3.5 ? smoothstep(1.0, 0.92, radius) * (0.1 + 0.9 * smoothstep(0.68, 0.88, radius))
+        : smoothstep(1.0, 0.0, radius);
+    pixel = vec4(tint.rgb, min(tint.a * cover, 1.0));
+}
+"""
+
+
+class Shape(IntEnum):
+    DISC = 0
+    SQUARE = 1
+    SPARKLE = 2
+    RING = 3
+    GLOW = 4
+
+
+def specks(centres: Array, across: Array, along: Array, colors: Array, shapes: Array) -> Array:
+    """Vertices, from a row for each speck. `across` and `along` go from its centre to its edges."""
+    vertices = np.empty((len(centres), 6, 10), np.float32)
+    vertices[..., :3] = centres[:, None] + _CORNERS[:, :1] * across[:, None] + _CORNERS[:, 1:] * along[:, None]
+    vertices[..., 3:5], vertices[..., 5], vertices[..., 6:] = _CORNERS, shapes[:, None], colors[:, None]
+    return vertices
+
+
+class SpeckPainter:
+    def __init__(self, context: Any, vertices: Array | None = None) -> None:
+        self._program, self._buffer = Program(context, _VERTEX, _FRAGMENT), context.buffer(reserve=_VERTEX_BYTES)
+        layout = self._buffer, "3f 3f 4f", "position", "corner", "color"
+        self._array = context.vertex_array(self._program.native, [layout])
+        if vertices is not None:
+            self._load(vertices)
+
+    def paint(self, camera: Array, vertices: Array | None = None) -> None:
+        """Draw these vertices, or the last again."""
+        if vertices is not None:
+            self._load(vertices)
+        self._program.set(camera=camera)
+        self._array.render(vertices=self._buffer.size // _VERTEX_BYTES)
+
+    def _load(self, vertices: Array) -> None:
+        self._buffer.orphan(vertices.nbytes)
+        self._buffer.write(vertices)
