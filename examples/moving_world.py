@@ -5,9 +5,9 @@ import math
 import quarterstep as qs
 
 level = qs.Level("moving world")
-level.add(qs.Mesh.sphere(1).scaled((1000, 1350, 1000)).colored("#e9c46a"), gravity="surface")
+level.add(qs.Mesh.sphere(1).scaled((1000, 1350, 1000)).colored("#e9c46a", chequer=True), gravity="surface")
 level.add_water((0, 0, 0), radius=1230)
-level.add(qs.Mesh.box(500).colored("#b388eb"), gravity="surface", name="moon", at=(0, 1900, 900))
+level.add(qs.Mesh.box(500).colored("#b388eb", chequer=True), gravity="surface", name="moon", at=(0, 1900, 900))
 level.set_start((0, 1350, 0))
 
 

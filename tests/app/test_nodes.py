@@ -270,7 +270,7 @@ def test_a_background_colour_fills_all_that_is_behind(layout):
 @pytest.mark.parametrize("layout", ["apart", "together"])
 def test_the_sky_is_behind_all_and_is_palest_at_the_horizon(layout):
     world = backed_by(raw("GEO_BACKGROUND", "sky", "geo_skybox_main"), layout)
-    top, horizon, bottom = picture(world)[[0, 50, 99], :30].min(axis=1)  # Between the clouds.
+    top, horizon, bottom = np.delete(picture(world), range(35, 65), axis=1)[[0, 50, 99]].min(axis=1)  # Between clouds.
     assert (np.argmax(top), where(world)) == (2, MIDDLE)
     assert horizon[0] > bottom[0] > top[0] > 50
 

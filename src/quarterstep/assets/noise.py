@@ -6,7 +6,8 @@ import numpy as np
 
 from quarterstep.numeric.records import Array
 
-_WAVES = 6  # In each octave.
+# Each octave has a wave near each of these evenly spread directions.
+_WAYS = ((0, 1, 1.6), (0, -1, 1.6), (1, 1.6, 0), (-1, 1.6, 0), (1.6, 0, 1), (1.6, 0, -1))
 
 
 def noise(points: Array, seed: int, *, octaves: int = 2) -> Array:
@@ -15,8 +16,8 @@ def noise(points: Array, seed: int, *, octaves: int = 2) -> Array:
     x, y, z = (np.ascontiguousarray(points[..., axis]) for axis in range(3))
     total = np.zeros_like(x)
     for octave in range(octaves):
-        for _ in range(_WAVES):
-            a, b, c = (chance() - 0.5 for _ in range(3))
+        for way in _WAYS:
+            a, b, c = (part + chance() - 0.5 for part in way)
             pace = 2.1**octave * (4 + 4 * chance()) / (a * a + b * b + c * c) ** 0.5
             total += np.sin((a * x + b * y + c * z) * pace + 7 * chance()) * 0.5**octave
     return total / 4

@@ -12,7 +12,7 @@ class Climate(NamedTuple):
     sunlight: str  # Added to what faces the sun.
     skylight: str  # The light in the shade, from above
     bounce: str  # and from below.
-    sun: Vec = (-0.52, 0.72, -0.46)  # The way to it.
+    sun: Vec = (-0.6, 0.7, -0.38)  # The way to it.
     sun_disc: bool = True
     casts_shadows: bool = True
     cover: float = 0  # How much of the sky has clouds, from 0 to 1.
@@ -28,7 +28,7 @@ _LOW_SUN = (-0.62, 0.36, 0.7)
 CLIMATES = {
     "day": Climate("#3a86e8", "#cfe8fa", "#7db4ea", "#70603c", "#a2aecb", "#9a928e", cover=0.42),
     "sunset": Climate(
-        *("#41408f", "#ffbf94", "#8a5a96", "#a8662c", "#a698bd", "#99787f", _LOW_SUN),
+        *("#41408f", "#ffbf94", "#8a5a96", "#a8662c", "#c0a8c8", "#b08888", _LOW_SUN),
         cover=0.45,
         clouds=("#ffd9a8", "#b0669c"),
     ),
@@ -43,7 +43,7 @@ CLIMATES = {
         stars=True,
     ),
     "space": Climate(
-        *("#080a24", "#171545", "#070d26", "#6e6248", "#a0a4c8", "#7f78ab"),
+        *("#080a24", "#171545", "#070d26", "#6e6248", "#8e92b8", "#756ea3"),
         sun_disc=False,
         nebula=("#a03fb0", "#1f8fb8"),
         stars=True,

@@ -31,7 +31,9 @@ def fence(x: float, z: float, width: float, depth: float, low: float, high: floa
 def block(x: float, z: float, width: float, depth: float, height: float, color: str) -> None:
     """A box on the ground. It has no underside, which under classic rules could be an invisible wall."""
     cap = flat(x, z, width, depth, height) + fence(x, z, width, depth, height - 70, height)
-    level.add(cap.colored(color) + fence(x, z, width, depth, 0, height - 70).colored("#fff3e0"))
+    level.add(
+        cap.colored(color, chequer=True) + fence(x, z, width, depth, 0, height - 70).colored("#fff3e0", chequer=True)
+    )
 
 
 def pit(x: int, z: int, columns: int, rows: int, depth: float, *bottoms: str) -> None:
@@ -68,9 +70,9 @@ def build_jumps() -> None:
     for x in (-3500, -2100):
         block(x, 3000, 200, 800, 380, "#f2c12e")
     level.add(flat(-3300, 3000, 1200, 800, 380).inside_out(), surface="hangable")
-    level.add(qs.Mesh.box((1600, 60, 800), (-2700, 420, 3400)).colored("#f2c12e"))
+    level.add(qs.Mesh.box((1600, 60, 800), (-2700, 420, 3400)).colored("#f2c12e", chequer=True))
     sign("hangable: jump and hold", -2700, 2950, 560)
-    level.add(qs.Mesh.box((500, 60, 500)).colored("#ff9166"), name="lift", at=(1300, 40, 5300))
+    level.add(qs.Mesh.box((500, 60, 500)).colored("#ff9166", chequer=True), name="lift", at=(1300, 40, 5300))
     sign("Lift", 1300, 4950)
 
 
@@ -138,7 +140,7 @@ def build_ground() -> None:
         for x in range(-EDGE, EDGE, TILE):
             if surface := tiles.get((x, z), "default"):
                 level.add(flat(x, z, TILE, TILE), surface=surface, flow=(1, 0, 0), flow_level=1)
-    level.add(fence(-EDGE, -EDGE, 2 * EDGE, 2 * EDGE, -500, 0).colored("#b08d6a"))
+    level.add(fence(-EDGE, -EDGE, 2 * EDGE, 2 * EDGE, -500, 0).colored("#b08d6a", chequer=True))
     level.add(flat(-8000, -8000, 16000, 16000, -7000), surface="death_plane", visible=False)
 
 

@@ -63,12 +63,15 @@ def _eyes() -> geo.Part:
         Eyes.HAPPY: stroke(6, 50, -3) + stroke(6, -50, 3),
         Eyes.DAZED: stroke(8, 45) + stroke(8, -45),
     }
-    return geo.switch(*(_pair(eye.rotated(_Y, 16).moved((10.5, 27, 32.6))).glowing() for eye in shapes.values()))
+    return geo.switch(*(_pair(eye.rotated(_Y, 11).moved((9.5, 27, 32.8))).glowing() for eye in shapes.values()))
 
 
 def _head() -> geo.Part:
     ear = (_band(_COAT, 12, 8, (0, 33, 0), 10) + _ball(_TRIM, (5.5, 3, 5.5), (0, 37, 0), 1)).rotated(_Z, -90)
-    skull = _ball(_SHELL, (34, 28, 30), (0, 27, 0), 5) + _ball(_VISOR, (27, 18.5, 18), (0, 26, 16), 4)
+    glass = Mesh.capsule(1, 0, detail=5).rotated(_X, 90).scaled((25, 17, 12)).colored(_VISOR)
+    frame = Mesh.torus(1, 0.085, detail=5).rotated(_X, 90).scaled((25.5, 17.5, 60)).colored(_SHELL)
+    visor = (glass + frame).moved((0, 26, 22))
+    skull = _ball(_SHELL, (34, 28, 30), (0, 27, 0), 4) + visor
     antenna = _rod(_BOOT, 1.8, 16).moved((0, 16, 0)) + _ball(_TRIM, (6, 6, 6), (0, 19, 0)).glowing()
     return geo.joint((0, 32, 0), skull + _pair(ear.moved((0, 26, 0))), _eyes(), geo.joint((0, 53, -3), antenna))
 

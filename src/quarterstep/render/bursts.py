@@ -3,7 +3,7 @@
 from quarterstep.render.particles import Burst
 from quarterstep.render.specks import Shape
 
-_DUST, _SPRAY, _GOLD = ("#fffaf0c8", "#efe4d0b4"), ("#ffffffe6", "#b5e6ffdc"), ("#ffd84a", "#fff6c2")
+_DUST, _SPRAY, _GOLD = ("#fffaf0f0", "#efe4d0e0"), ("#ffffffe6", "#b5e6ffdc"), ("#ffd84a", "#fff6c2")
 _CONFETTI = ("#ffd84a", "#ff7a59", "#7df3ff", "#ffffff", "#c792ff")
 
 
@@ -62,14 +62,14 @@ OWN: dict[str, tuple[Burst, ...]] = {
     "land": (_puffs(8, 16, 13),),
     "pound": (_ring("#ffffffdc", 330), _puffs(14, 26, 32), _sparkles(6, _GOLD, 28)),
     "skid": (_puffs(1, 19, 3),),
-    "wade": (_ring("#ffffffa0", 110), _DROPS._replace(count=4, size=7, rise=12, life=12, outward=4)),
-    "splash": (_ring("#ffffffdc", 280, 22), _ring("#ffffffb0", 160, 18), _DROPS, _BUBBLES._replace(count=8, lift=-130)),
+    "wade": (_ring("#ffffffa0", 110), _DROPS._replace(many=4, size=7, rise=12, life=12, outward=4)),
+    "splash": (_ring("#ffffffdc", 280, 22), _ring("#ffffffb0", 160, 18), _DROPS, _BUBBLES._replace(many=8, lift=-130)),
     "ripple": (_ring("#ffffff90", 150, 24),),
     "bubble": (_BUBBLES,),
     "hit": (_flash("#ffffffb0", 60), _sparkles(7, _GOLD, 22, 11)),
     "scorch": (
-        _SMOKE._replace(count=1, size=22, scatter=2, rise=2),
-        _FLAMES._replace(count=1, size=22, scatter=3, lift=35),
+        _SMOKE._replace(many=1, size=22, scatter=2, rise=2),
+        _FLAMES._replace(many=1, size=22, scatter=3, lift=35),
     ),
     "trail": (Burst(1, ("#ffffff", "#7df3ff"), 15, 12, Shape.SPARKLE, growth=0.3, spread=26, lift=75),),
 }

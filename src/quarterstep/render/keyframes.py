@@ -32,7 +32,7 @@ class Pose(NamedTuple):
     right_leg: Limb = (0, 4, 0)
 
     def but(self, *, arms: Limb | None = None, legs: Limb | None = None, **changes: Any) -> "Pose":
-        both = {"left_arm": arms, "right_arm": arms, "left_leg": legs, "right_leg": legs}
+        both: dict[str, Any] = {"left_arm": arms, "right_arm": arms, "left_leg": legs, "right_leg": legs}
         return self._replace(**{name: limb for name, limb in both.items() if limb} | changes)
 
     def mirrored(self) -> "Pose":

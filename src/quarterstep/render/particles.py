@@ -21,7 +21,7 @@ _ROW = np.dtype([*_VECTORS, *_NUMBERS, ("color", float, 4), ("lies", bool)])
 class Burst(NamedTuple):
     """A kind of particle, and how many are made at once. Speeds are units a tick."""
 
-    count: int
+    many: int
     colors: tuple[str, ...]
     size: float  # Its radius at birth.
     life: float  # In ticks.
@@ -51,7 +51,7 @@ class Particles:
 
     def add(self, burst: Burst, at: Triple | Array, up: Triple, wind: Triple | Array = (0, 0, 0)) -> None:
         """`at` and `wind`, a velocity that all are given, may have a row for each particle."""
-        count, chance, upward = burst.count, self._chance, np.array(up)
+        count, chance, upward = burst.many, self._chance, np.array(up)
         ways, vigour = normalized(chance.normal(size=(count, 3))), chance.uniform(0.65, 1.2, (3, count, 1))
         level = normalized(ways - np.outer(ways @ upward, upward))
         rows = np.zeros(count, _ROW)
@@ -87,6 +87,7 @@ class Particles:
         )
         size = size * (1 + (growth - 1) * spent * (2 - spent))
         right, up, back = lens.basis
+        offsets -= normalized(offsets) * size * ~rows["lies"][:, None]  # Like a ball, it is not cut by what it touches.
         axis, lies, streaks = rows["axis"], rows["lies"][:, None], length > 0
         aside = normalized(np.cross(axis, back))
         across = np.where(lies | streaks, aside, right) * size

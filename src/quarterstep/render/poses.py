@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 from quarterstep.assets.animation import Animation
 from quarterstep.render.keyframes import Pose, cycle, once, stride
@@ -31,19 +32,19 @@ FLUNG = AIR.but(pitch=48, bend=-28, nod=-22, arms=(-50, 65, 20), legs=(-20, 16, 
 CHEER = STAND.but(bend=-8, nod=-12, tilt=-10, right_arm=(170, 36, 6), left_arm=(-15, 48, 85), legs=(0, 14, 0))
 
 
-def _step(reach: float, **changes: object) -> tuple[Pose, Pose]:
+def _step(reach: float, **changes: Any) -> tuple[Pose, Pose]:
     """The moment at which the left foot comes down, and the one at which the right passes it."""
     lean, elbow = reach * reach / 260, reach * 1.2
     base = STAND.but(pitch=lean, nod=-0.8 * lean)
     down = base.but(twist=reach / 4, turn=-reach / 5, left_arm=(-reach, 18, elbow), right_arm=(0.8 * reach, 18, elbow))
     down = down.but(left_leg=(reach + lean, 4, reach / 4), right_leg=(lean - reach, 4, reach / 2), rise=1.1 * lean)
     passing = base.but(arms=(0, 20, elbow), left_leg=(lean + 8, 4, reach / 2), right_leg=(reach, 4, 1.8 * reach))
-    return down._replace(**changes), passing._replace(**changes)  # type: ignore[arg-type]
+    return down._replace(**changes), passing._replace(**changes)
 
 
-def _held(pose: Pose, ticks: int = 20, **sway: object) -> Animation:
+def _held(pose: Pose, ticks: int = 20, **sway: Any) -> Animation:
     """A pose that is kept alive by swaying to another and back."""
-    return cycle(ticks, pose, pose.but(**sway))  # type: ignore[arg-type]
+    return cycle(ticks, pose, pose.but(**sway))
 
 
 def _somersault(ticks: int, degrees: float, end: Pose) -> Animation:

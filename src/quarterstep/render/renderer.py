@@ -149,7 +149,7 @@ class Renderer:
         if not self._shade or self._shade.side != side:
             drawings = (what for _, _, what in each.draws if isinstance(what, Drawing) and not what.blends)
             fixed = next((what for what in drawings if all(piece.position is None for piece in what.pieces)), None)
-            self._shade = fixed and Shade(self._context, self._meshes, fixed, self._lighting.sun, side)
+            self._shade = Shade(self._context, self._meshes, fixed, self._lighting.sun, side) if fixed else None
         return self._shade
 
     def _set_state(self, layer: int, depth_buffer: bool, *, blends: bool = False) -> None:

@@ -64,8 +64,8 @@ def _cube_rays() -> Array:
 def _clouded(colors: Array, rays: Array, climate: Climate) -> Array:
     """Clouds lie on a shallow dome above, and a fainter one below for those who look down from a height."""
     rise = rays[:, 1]
-    spots = rays * np.float32([0.8, 1.3, 0.8]) / (np.abs(rays[:, 1:2]) + 0.42)
-    thickness, higher = (noise(spots + np.float32([0, lift, 0]), 11, octaves=4) for lift in (0, 0.07))
+    spots = rays * np.array([0.8, 1.3, 0.8], np.float32) / (np.abs(rays[:, 1:2]) + 0.42)
+    thickness, higher = (noise(spots + np.array([0, lift, 0], np.float32), 11, octaves=4) for lift in (0, 0.07))
     edge = 0.9 - 1.5 * climate.cover
     cloud = _mix(rgb(climate.clouds[0]), rgb(climate.clouds[1]), _ramp(-0.2, 0.3, higher - thickness))
     return _mix(
@@ -76,8 +76,9 @@ def _clouded(colors: Array, rays: Array, climate: Climate) -> Array:
 
 
 def _nebula(rays: Array, tints: tuple[str, str]) -> Array:
-    wisps, hues = noise(rays * 0.9, 5, octaves=5), noise(rays * 0.5, 8)
-    band = _ramp(0.75, 0, np.abs(rays @ np.float32([0.45, 0.85, 0.28]) + 0.25 * hues))
+    hues = noise(rays * 0.5, 8)
+    wisps = noise(rays * 0.9 + 0.12 * hues[:, None], 5, octaves=5)
+    band = _ramp(0.75, 0, np.abs(rays @ np.array([0.45, 0.85, 0.28], np.float32) + 0.25 * hues))
     glow = _ramp(-0.7, 1.5, wisps) * (0.15 + 0.85 * band)
     return 0.62 * glow * _mix(rgb(tints[0]), rgb(tints[1]), _ramp(-0.5, 0.5, hues)) + 0.16 * glow**3
 

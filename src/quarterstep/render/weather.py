@@ -39,7 +39,7 @@ class Weather:
         for name, points, velocities in self._sources:
             due = self._chance.integers(len(points), size=self._chance.poisson(len(points) / _TICKS_BETWEEN[name]))
             if len(due := due[np.abs(points[due] - position).max(axis=1) < _NEAR][:_MOST_AT_ONCE]):
-                particles.add(AMBIENT[name]._replace(count=len(due)), points[due], up, velocities[due])
+                particles.add(AMBIENT[name]._replace(many=len(due)), points[due], up, velocities[due])
 
     def _vents(self, trait: int) -> tuple[Array, Array, Array]:
         """Points spread evenly over the triangles with a trait, each with its normal and its flow."""
