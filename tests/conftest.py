@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +19,15 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     prepare_engine()  # Once, before any worker or child process needs it.
+
+
+@pytest.fixture(autouse=True)
+def config(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own settings and saves, or makes a noise."""
+    folder = tmp_path_factory.getbasetemp() / f"config-{uuid.uuid4().hex}"
+    monkeypatch.setenv("QUARTERSTEP_CONFIG", str(folder))
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    return folder
 
 
 def lacking(what):
@@ -37,7 +47,7 @@ def opengl():
 
 
 @pytest.fixture
-def display(opengl):
+def display(opengl, config):
     """The environment of a process that is to use a new, empty X server."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         lacking("Xvfb and xdotool")

@@ -50,5 +50,12 @@ for round in ("first", "second"):
     play(f"{round} rewind", 2)
     sdl.SDL_JoystickDetachVirtual(device)
     play(f"{round} pulled out", 70)
+pad = ctypes.c_void_p(sdl.SDL_JoystickOpen(sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)))
+play("plugged in", 1)
+for button in ("START", "A", "START", "DPAD_UP", "A"):
+    for down in (1, 0):
+        sdl.SDL_JoystickSetVirtualButton(pad, getattr(pygame, f"CONTROLLER_BUTTON_{button}"), down)
+        play("menu", 1)
+log["running"] = game.running
 game.close()
 print(json.dumps(log))

@@ -5,7 +5,7 @@ import pytest
 from support import FORWARD, JUMP, REST, floor, level_of, random_inputs, world_of
 
 import quarterstep as qs
-from quarterstep.app.hud import notice_of
+from quarterstep.app.hud import detail_of
 from quarterstep.app.timeline import Timeline
 from quarterstep.world.view import View
 
@@ -98,12 +98,12 @@ def test_a_player_who_has_taken_over_keeps_control_until_a_restart():
     assert world.snapshot() == beginning
 
 
-def test_deaths_and_surface_cues_are_announced_and_dealings_with_objects_are_not():
+def test_deaths_and_surface_cues_are_details_and_dealings_with_objects_are_not():
     events = qs.events
     named = events.Stomped, events.Attacked, events.PickedUp, events.Threw, events.Dropped, events.Emitted
     quiet = [events.Jumped(), events.Collected("coin", 1), events.Warped("level", 2), *(kind("it") for kind in named)]
-    assert not any(map(notice_of, quiet))
-    assert (notice_of(events.Died("crushed")), notice_of(events.WarpFloor())) == ("Crushed", "WarpFloor")
+    assert not any(map(detail_of, quiet))
+    assert (detail_of(events.Died("crushed")), detail_of(events.WarpFloor())) == ("Died(cause='crushed')", "WarpFloor")
 
 
 @pytest.mark.parametrize("instant", [False, True])

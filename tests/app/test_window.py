@@ -42,7 +42,7 @@ class Desk:
 
 @pytest.fixture
 def play(display, tmp_path):
-    """Opens a level, lets a function work the desk, presses Escape, and gives the states that were recorded."""
+    """Opens a level, lets a function work the desk, quits from the menu, and gives the states that were recorded."""
 
     def play(level, work, *options):
         call = [sys.executable, "-m", "quarterstep", "play", str(level), "--record", str(tmp_path / "run.json")]
@@ -50,7 +50,7 @@ def play(display, tmp_path):
             try:
                 desk = Desk(display, process)
                 work(desk)
-                desk.send("key", "Escape")
+                desk.send("key", "--delay", 150, "Escape", "Up", "Return")
                 assert process.wait(60) == 0
             finally:
                 process.kill()
@@ -73,8 +73,9 @@ def run_and_jump(desk):
 def test_keys_mouse_help_and_resizing(play):
     def work(desk):
         def help_shows():
-            return desk.screen()[150:250, 20:300].mean() < 100
+            return desk.screen()[100:400, 205:220].mean() < 60
 
+        desk.send("key", "h")
         desk.wait_for(help_shows)
         desk.send("key", "h")
         desk.wait_for(lambda: not help_shows())
@@ -109,6 +110,47 @@ def test_holding_backspace_rewinds_to_the_beginning(play):
     assert play("demo", lambda desk: desk.send("keydown", "BackSpace", "sleep", 6)) == []
 
 
+GAME = """
+import quarterstep as qs
+level = qs.Level("yard")
+level.add(qs.Mesh.box((9000, 100, 9000)).colored({color}), at=(0, -50, 0))
+level.keep_progress("yard")
+
+@level.every_tick
+def count(world):
+    world.progress["coins"] = {coins}
+"""
+
+
+def test_saving_a_file_reloads_it_and_errors_show_until_they_are_mended(play, tmp_path, config):
+    game, save = tmp_path / "game.py", config / "saves" / "yard.json"
+    game.write_text(GAME.format(color=(0, 1, 0), coins=1))
+
+    def work(desk):
+        def error_shows():
+            return desk.screen()[40:90, 780:820].mean() < 70
+
+        def floor_is(channel):
+            return desk.screen()[400:440, 100:200].mean(axis=(0, 1)).argmax() == channel
+
+        game.write_text(GAME[:70])
+        desk.wait_for(error_shows)
+        assert floor_is(1)
+        game.write_text(GAME.format(color=(0, 0, 1), coins="1 // 0"))
+        desk.wait_for(lambda: floor_is(2) and error_shows())
+        game.write_text(GAME.format(color=(1, 0, 0), coins=7))
+        desk.wait_for(lambda: floor_is(0) and not error_shows())
+        desk.send("key", "--delay", 150, "Escape", "Down", "Down", "Down", "Down", "Return")
+        desk.send(
+            "mousemove", 622, 162, "sleep", 0.2, "click", 1, "sleep", 0.2, "key", "--delay", 150, "Escape", "Escape"
+        )
+        desk.send("key", "F11", "sleep", 1, "key", "F11", "sleep", 1, "key", "space", "sleep", 0.5)
+
+    assert "jump" in [action for action, _, _ in play(game, work)]
+    assert json.loads(save.read_text())["progress"] == {"coins": 7}
+    assert json.loads((config / "settings.json").read_text())["music"] == 50
+
+
 def test_a_real_level_plays(play):
     actions, positions, _ = zip(*play(decomp() / "levels/bob/areas/1/collision.inc.c", run_and_jump), strict=True)
     assert {"walk", "jump"} <= set(actions)
@@ -125,5 +167,6 @@ def test_a_hot_plugged_gamepad(display):
         actions = [log[f"{round} {stage}"]["action"] for stage in ("dead zone", "run", "trigger", "jump", "pulled out")]
         assert actions == ["idle", "walk", "crouch_slide", "long_jump", "idle"]
         assert log[f"{round} rewind"]["tick"] == log[f"{round} jump"]["tick"] - 2
+    assert (log["menu"]["action"], log["running"]) == ("idle", False)
     assert log["first pulled out"]["z"] > log["before"]["z"] + 1000
     assert log["second jump"]["heading"] == pytest.approx(360 - 3 * 4.5, abs=0.1)

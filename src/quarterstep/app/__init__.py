@@ -1,7 +1,10 @@
 """Playing in a window."""
 
 import os
+from pathlib import Path
+from typing import Literal
 
+from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import PathLike
 from quarterstep.level.level import Level
 from quarterstep.world.world import World
@@ -10,13 +13,48 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # It would go to stand
 
 
 def play(
-    level: Level | World, *, roll_camera: bool = True, record: PathLike | None = None, replay: PathLike | None = None
+    level: Level | World,
+    *,
+    roll_camera: bool = True,
+    record: PathLike | None = None,
+    replay: PathLike | None = None,
+    save: PathLike | Literal[False] | None = None,
+    sounds: PathLike | None = None,
+    reload: bool = False,
 ) -> None:
     """Play a level, or go on with a world, in a window until it is closed.
 
     With `roll_camera=False` the camera keeps +y for up under any gravity. `record` saves the run as a replay.
     `replay` plays one back from its own start, and then hands over control. Holding Backspace rewinds.
-    """
-    from quarterstep.app.game import run_game  # Loads SDL and OpenGL.
 
-    run_game(level, roll_camera=roll_camera, record=record, replay=replay)
+    `save` is a name or a file in which to keep `world.progress`, in place of what `Level.keep_progress` asked for, or
+    False to keep none. `sounds` is a folder of sound files, each named after the emitted event or the tune that it
+    is for; by default it is `sounds` beside the level's file.
+
+    With `reload`, a level from `load` is loaded afresh when its files change, and its errors are shown, not raised.
+    """
+    from quarterstep.app.game import Game  # Loads SDL and OpenGL.
+
+    if record is not None and (not Path(record).parent.is_dir() or Path(record).is_dir()):
+        raise QuarterstepError(
+            "the replay could not be saved here", where=Source(str(record)), hint="name a file in a folder that exists"
+        )
+    folder = None if sounds is None else Path(sounds)
+    if folder and not folder.is_dir():
+        raise QuarterstepError("there is no such folder of sounds", where=Source(str(folder)))
+    world = level if isinstance(level, World) else World(level)
+    game = Game(
+        world,
+        roll_camera=roll_camera,
+        records=record is not None,
+        replay=replay,
+        save=save,
+        sounds=folder,
+        reloads=reload,
+    )
+    try:
+        game.run()
+    finally:
+        game.close()
+        if game.session.timeline.recording and record is not None:
+            game.session.timeline.recording.save(record)

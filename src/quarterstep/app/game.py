@@ -1,133 +1,204 @@
 """The loop of play: ticks at a steady 30 Hz, and frames drawn between them as fast as the screen shows them."""
 
+import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from quarterstep.app.controls import Controls, Reading
-from quarterstep.app.hud import Hud
-from quarterstep.app.timeline import Timeline
+from quarterstep.app.bindings import FULL_SCREEN
+from quarterstep.app.controls import Controls, Presses, Reading
+from quarterstep.app.hud import Hud, Notices
+from quarterstep.app.menu import Menu
+from quarterstep.app.overlay import Overlay
+from quarterstep.app.pacing import Pacer
+from quarterstep.app.pages import Pages
+from quarterstep.app.pausing import PauseMenu
+from quarterstep.app.session import Session
+from quarterstep.app.settings import SettingsFile
+from quarterstep.app.speaker import Speaker, sounds_beside
+from quarterstep.app.steering import Steering
+from quarterstep.app.watching import Watcher
 from quarterstep.app.window import Window
-from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import PathLike
-from quarterstep.level.level import Level
 from quarterstep.render.renderer import Renderer
+from quarterstep.sound.cues import Cue, Listener
 from quarterstep.world.inputs import Input
-from quarterstep.world.replay import cue_replay
-from quarterstep.world.view import PITCH_RANGE, ZOOM_RANGE, View
+from quarterstep.world.view import View
 from quarterstep.world.world import World
 
 TICK_SECONDS = 1 / 30
 _MOST_TICKS_A_FRAME = 5  # After a longer stall the game slows down and does not race to catch up.
 _SHORTEST_FRAME = 1 / 144
-_CENTRING_RATE = 18
+_BRIEFLY = 0.4  # Seconds, for a notice that is renewed while it holds.
 
 
 class Game:
-    """A world in a window. `playback` is the inputs of a replay, at whose start the world is."""
+    """A world in a window. The options are those of `play`."""
 
     def __init__(
-        self, world: World, *, roll_camera: bool = True, records: bool = False, playback: Sequence[Input] = ()
+        self,
+        world: World,
+        *,
+        roll_camera: bool = True,
+        records: bool = False,
+        replay: PathLike | None = None,
+        save: PathLike | bool | None = None,
+        sounds: Path | None = None,
+        reloads: bool = False,
     ) -> None:
+        self.world, self.notices, self.running = world, Notices(), True
+        world.camera.follow = roll_camera
+        self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
+        self._watcher = Watcher(self.session.level)
         self.window = Window(_title(world))
-        if not playback:
-            world.camera.follow = roll_camera
-        self.world, self.view, self.controls = world, View(world, rolls=roll_camera), Controls()
-        self._renderer = Renderer(self.window.context, world)
-        self._hud = Hud(self._renderer, world)
-        self._centring, self._owed, self._rewinding = 0.0, 0.0, False
-        self.timeline = Timeline(world, playback, records=records)
-        self.running = True
+        self._settings_file = SettingsFile(self.notices.warn)
+        self.settings = settings = self._settings_file.settings
+        self.view, self.controls = View(world, rolls=roll_camera), Controls(settings, self.notices.announce)
+        self._renderer, self._quality = Renderer(self.window.context, world, quality=settings.quality), settings.quality
+        self._overlay, self.hud = Overlay(self.window.context), Hud(world, self.notices, self.controls.label)
+        self.speaker, self._listener, self._sounds = Speaker(settings, self.notices.warn), Listener(world), sounds
+        self.menu = Menu(lambda name: self.speaker.play([Cue((name,))]))
+        pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
+        self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
+        self._steering, self._pacer = Steering(world, self.view), Pacer()
+        self._owed, self._moving_on = 0.0, False
+        self.speaker.use_files(sounds or sounds_beside(self.session.level))
+        self._apply_settings()
+        if self.session.reloads:
+            self._watcher.start()
+
+    def run(self) -> None:
+        before = time.perf_counter()
+        while self.running:
+            now = time.perf_counter()
+            self.frame(now - before)
+            before = now
+            time.sleep(max(0, now + _SHORTEST_FRAME - time.perf_counter()))
 
     def frame(self, seconds: float) -> None:
         """Run the ticks that fall in this much time, and draw."""
-        self.controls.poll()
-        self._owed = min(self._owed + seconds / TICK_SECONDS, _MOST_TICKS_A_FRAME)
-        title = _title(self.world)
-        while self._owed >= 1 and self.running:
-            self._owed -= 1
-            self._tick(self.controls.read())
-        if title != _title(self.world):
-            self.window.name(_title(self.world))
-        share, size = min(self._owed, 1), self.window.size
-        self.window.begin()
-        self._renderer.draw(self.view.between(share), size, self._share_of_last_tick(share))
-        self._hud.draw(size)
-        self.window.show()
+        self._obey(self.controls.poll(seconds))
+        self._reload()
+        if not self.menu.is_open:
+            self._owed = min(self._owed + seconds / TICK_SECONDS, _MOST_TICKS_A_FRAME)
+            while self._owed >= 1 and self.running:
+                self._owed -= 1
+                self._tick(self.controls.read())
+            self._pace(seconds)
+        self.speaker.update(seconds, self.world._director.screen["music"], paused=self.menu.is_open)
+        self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
+
+    def stop(self) -> None:
+        self.running = False
 
     def close(self) -> None:
-        self.controls.close()
-        self.window.close()
+        with contextlib.ExitStack() as closing:
+            for part in (self.window, self.controls, self.speaker):
+                closing.callback(part.close)
+            self._watcher.stop()
+            self.session.flush()
 
-    def _share_of_last_tick(self, share: float) -> float:
-        """Objects remember only where they were a tick before, so in a rewind they are drawn where they are."""
-        return 1 if self._rewinding else share
+    def _obey(self, presses: Presses) -> None:
+        """Do what does not wait for a tick."""
+        if presses.closed:
+            self.stop()
+        if FULL_SCREEN in presses.controls:
+            self.settings.full_screen = not self.settings.full_screen
+        if self._pause_menu.take(presses):
+            self.controls.discard()
+            self.session.flush()
+        if presses.controls or presses.pointer or presses.repeated:
+            self._apply_settings()
+
+    def _apply_settings(self) -> None:
+        self.window.fill_screen(self.settings.full_screen)
+        if self._quality != self.settings.quality:
+            self._quality = self.settings.quality
+            self._renderer.set_quality(self._quality)
+        self._settings_file.flush()
 
     def _tick(self, reading: Reading) -> None:
-        self.running = "quit" not in reading.pressed
-        if "help" in reading.pressed:
-            self._hud.toggle_help()
-        if self.controls.notice:
-            self._hud.announce(self.controls.notice)
-            self.controls.notice = ""
+        if "details" in reading.pressed:
+            self.hud.shows_details = not self.hud.shows_details
         if "restart" in reading.pressed:
-            self.timeline.restart()
-            self.view.cut()
-        jump, attack, crouch = (name in reading.held for name in ("jump", "attack", "crouch"))
-        held = Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=self._steer_camera(reading))
-        self._rewinding = "rewind" in reading.held
-        if self._rewinding:
-            self._hud.announce("Rewinding" if self.timeline.rewind() else "Nothing more to rewind", ticks=1)
-            self.view.update()
-        else:
+            self._start_over(self.session.restart)
+        held, self._moving_on = self._steering.input_of(reading), False
+        if "rewind" in reading.held:
+            self._rewind()
+        elif not self.session.fault:
             self._advance(held)
 
     def _advance(self, held: Input) -> None:
-        played_back = self.timeline.playing_back
+        timeline = self.session.timeline
+        played_back = timeline.playing_back
         # A replay may have been made with a camera that does not follow. A recording could not hold the change.
-        if not played_back and not self.timeline.recording:
+        if not played_back and not timeline.recording:
             self.world.camera.follow = self.view.rolls
-        happened = self.timeline.step(held)
-        self._hud.tick(happened)
+        happened, self._moving_on = self.session.step(held), True
         self.view.update(happened)
-        if played_back and not self.timeline.playing_back:
-            self._hud.announce("The replay is over: you have control")
+        self._renderer.tick(happened)
+        self.hud.tick(happened)
+        self.speaker.play(self._listener.hear(happened, self.view.now))
+        if played_back and not timeline.playing_back:
+            self.notices.announce("The replay is over: you have control")
 
-    def _steer_camera(self, reading: Reading) -> float:
-        """Apply what only changes the picture, and give the turn of the heading, which is part of the input."""
-        view, world = self.view, self.world
-        view.pitch = min(max(view.pitch + reading.pitch, PITCH_RANGE[0]), PITCH_RANGE[1])
-        view.zoom = min(max(view.zoom * 1.12**reading.zoom, ZOOM_RANGE[0]), ZOOM_RANGE[1])
-        if not view.rolls:
-            view.orbit += reading.turn
-            return view.stick_turn(reading.stick)
-        if "centre" in reading.pressed:
-            self._centring = (world.player.yaw - world.camera.heading + 180) % 360 - 180
-        step = min(max(self._centring, -_CENTRING_RATE), _CENTRING_RATE)
-        self._centring -= step
-        return reading.turn + step
+    def _rewind(self) -> None:
+        self.notices.announce("Rewinding" if self.session.rewind() else "Nothing more to rewind", _BRIEFLY)
+        self.view.update()
+        self._renderer.cut()
+        self.hud.rewind()
+
+    def _start_over(self, deed: Callable[[], None]) -> None:
+        self.menu.close()
+        deed()
+        self._cut()
+
+    def _reload(self) -> None:
+        if self._watcher.loading:
+            self.notices.announce("Loading…", _BRIEFLY)
+        if (outcome := self._watcher.take()) is not None and self.session.reload(outcome):
+            self.menu.close()  # Its rows may no longer be the same.
+            self.speaker.use_files(self._sounds or sounds_beside(self.session.level))
+            self.notices.announce("Reloaded")
+            for warning in self.session.new_warnings:
+                self.notices.warn(warning)
+            self._cut()
+
+    def _cut(self) -> None:
+        """Follow the world, which has jumped, and whose objects have started afresh."""
+        self.view.cut()
+        self._renderer.cut()
+        self.hud.forget()
+        self._moving_on = False
+        if self.session.timeline.recording:
+            self.notices.announce("The recording starts again from here")
+
+    def _pace(self, seconds: float) -> None:
+        if self._quality == "auto" and not self._watcher.loading:
+            advised = self._pacer.advise(self._renderer.quality, seconds)
+            if advised != self._renderer.quality:
+                self._renderer.set_quality(advised)
+
+    def _draw(self, seconds: float) -> None:
+        session, overlay, size, paused = self.session, self._overlay, self.window.size, self.menu.is_open
+        share = min(self._owed, 1) if not session.fault else 1
+        self.window.name(_title(self.world))
+        self.window.begin()
+        with session.catching():  # A geo layout can call the game's own code.
+            # Objects remember only where they were a tick before, so in a rewind they are drawn where they are.
+            self._renderer.draw(self.view.between(share), size, share if self._moving_on else 1)
+        self.window.begin()
+        overlay.begin(size)
+        if paused:
+            overlay.veil()
+        self.hud.draw(overlay, seconds, paused=paused)
+        self._pause_menu.draw()
+        self.notices.age(seconds)
+        self.hud.draw_notices(overlay)
+        if not paused:
+            self.hud.draw_problem(overlay, load_error=session.load_error, fault=session.fault)
+        self.window.show()
 
 
 def _title(world: World) -> str:
     return f"Quarterstep: {world.level_name}"
-
-
-def run_game(level: Level | World, *, roll_camera: bool, record: PathLike | None, replay: PathLike | None) -> None:
-    if record is not None and (not Path(record).parent.is_dir() or Path(record).is_dir()):
-        raise QuarterstepError(
-            "the replay could not be saved here", where=Source(str(record)), hint="name a file in a folder that exists"
-        )
-    world = level if isinstance(level, World) else World(level)
-    playback = [] if replay is None else cue_replay(world, replay)
-    game = Game(world, roll_camera=roll_camera, records=record is not None, playback=playback)
-    try:
-        before = time.perf_counter()
-        while game.running:
-            now = time.perf_counter()
-            game.frame(now - before)
-            before = now
-            time.sleep(max(0, now + _SHORTEST_FRAME - time.perf_counter()))
-    finally:
-        game.close()
-        if game.timeline.recording and record is not None:
-            game.timeline.recording.save(record)

@@ -29,8 +29,12 @@ class Timeline:
         """Whether the next tick's input comes from the replay. A player who has taken over keeps control."""
         return not self._handed_over and self._ticks < len(self._playback)
 
+    @property
+    def has_playback(self) -> bool:
+        return bool(self._playback)
+
     def step(self, held: Input) -> list[Event]:
-        """Run a tick: the replay's next, or else one with this input."""
+        """Run a tick: the replay's next, or else one with this input. If it raises, it is undone."""
         if self.playing_back:
             held = self._playback[self._ticks]
         else:
@@ -41,7 +45,11 @@ class Timeline:
         self._ticks += 1
         if self.recording:
             self.recording.inputs.append(held)
-        return self._world.step(held)
+        try:
+            return self._world.step(held)
+        except Exception:
+            self.rewind()
+            raise
 
     def rewind(self) -> bool:
         """Undo a tick, and say whether there was one within reach."""
@@ -52,6 +60,13 @@ class Timeline:
         if self.recording:
             self.recording.inputs.pop()
         return True
+
+    def begin_here(self) -> None:
+        """The world has changed in a way that no input explains, so the past, the replay and the recording end."""
+        self._playback, self._beginning, self._ticks = (), self._world.snapshot(), 0
+        self._past.clear()
+        if self.recording:
+            self.recording = Replay(self._beginning)
 
     def restart(self) -> None:
         """Go back to the beginning, of the replay too."""

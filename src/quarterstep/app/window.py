@@ -1,5 +1,6 @@
 """The window."""
 
+import contextlib
 import os
 import sys
 
@@ -9,7 +10,6 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.render.context import no_opengl, window_context
 
 _BLIND_DRIVERS = ("dummy", "offscreen", "evdev")
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _ATTRIBUTES = (
     (pygame.GL_CONTEXT_MAJOR_VERSION, 3),
     (pygame.GL_CONTEXT_MINOR_VERSION, 3),
@@ -37,38 +37,40 @@ class Window:
         if not has_display():
             hint = "`quarterstep run` and `quarterstep shot` work without one"
             raise QuarterstepError("there is no display to open a window on", hint=hint)
+        self._title, self._windowed_size, self._fills_screen, self._vsync = "", size, False, 1
         try:
-            self._open(size, samples=0)
-            # Smooth edges would halve the frame rate of software OpenGL.
-            if not any(name in self.context.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS):
-                self._open(size, samples=4)
+            self._open()
         except Exception as error:  # The OpenGL binding raises plain `Exception`.
             pygame.display.quit()
             raise no_opengl(error) from None
         self.name(title)
 
     def name(self, title: str) -> None:
-        pygame.display.set_caption(title)
+        if title != self._title:
+            self._title = title
+            pygame.display.set_caption(title)
 
-    def _open(self, size: tuple[int, int], *, samples: int) -> None:
-        """Open the window afresh, giving up smooth edges and then vertical sync if the driver refuses them."""
-        for attempt, (count, vsync) in enumerate(((samples, 1), (0, 1), (0, 0))):
-            if attempt or samples:
-                pygame.display.quit()
-                pygame.display.init()
-            for attribute, value in (
-                *_ATTRIBUTES,
-                (pygame.GL_MULTISAMPLEBUFFERS, min(count, 1)),
-                (pygame.GL_MULTISAMPLESAMPLES, count),
-            ):
-                pygame.display.gl_set_attribute(attribute, value)
-            try:
-                pygame.display.set_mode(size, pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE, vsync=vsync)
-                break
-            except pygame.error:
-                if not vsync:
-                    raise
+    def fill_screen(self, wanted: bool) -> None:
+        """Take up the whole desktop, or go back to the window's last size. The OpenGL context stays."""
+        if wanted != self._fills_screen:
+            self._windowed_size, self._fills_screen = self.size if wanted else self._windowed_size, wanted
+            with contextlib.suppress(pygame.error):  # Not every desktop allows it.
+                self._set_mode()
+
+    def _open(self) -> None:
+        """Give up vertical sync if the driver refuses it."""
+        for attribute, value in _ATTRIBUTES:
+            pygame.display.gl_set_attribute(attribute, value)
+        try:
+            self._set_mode()
+        except pygame.error:
+            self._vsync = 0
+            self._set_mode()
         self.context = window_context()
+
+    def _set_mode(self) -> None:
+        size, manner = ((0, 0), pygame.FULLSCREEN) if self._fills_screen else (self._windowed_size, pygame.RESIZABLE)
+        pygame.display.set_mode(size, pygame.OPENGL | pygame.DOUBLEBUF | manner, vsync=self._vsync)
 
     @property
     def size(self) -> tuple[int, int]:

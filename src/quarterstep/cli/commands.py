@@ -67,14 +67,18 @@ def play(
     roll_camera: Annotated[bool, typer.Option(help="Whether the camera rolls with gravity.")] = True,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run as a replay.")] = None,
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Play a replay back, then take over.")] = None,
+    save: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="Keep progress here between runs.")] = None,
+    no_save: Annotated[bool, typer.Option("--no-save", help="Neither read nor write saved progress.")] = False,
 ) -> None:
-    """Play a level in a window.
+    """Play a level in a window, and reload it when its files change.
 
-    Hold Backspace, or the gamepad's Y, to rewind up to two minutes. H shows the other controls.
+    Esc opens the menu, which shows the controls. Hold Backspace, or the gamepad's Y, to rewind up to two minutes.
     """
     with blaming(level):
         world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
-        quarterstep.play(world, roll_camera=roll_camera, record=record, replay=replay)
+        quarterstep.play(
+            world, roll_camera=roll_camera, record=record, replay=replay, save=False if no_save else save, reload=True
+        )
 
 
 @app.command()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import BOUNDS, TerrainType
 from quarterstep.errors import QuarterstepError, choice, instance, integer
+from quarterstep.files import PathLike
 from quarterstep.level.area import Area
 from quarterstep.level.baked import Baked
 from quarterstep.level.building import level_script, model_layout
@@ -65,6 +66,7 @@ class Level(Area):
         self._linked: Linked | None = None
         self._read_from: set[Path] = set()
         self._reader: Callable[[], Level] | None = None
+        self._save: PathLike | None = None
         self.warnings = []
 
     @property
@@ -107,6 +109,10 @@ class Level(Area):
         self._edit().hooks.append(function)
         return function
 
+    def keep_progress(self, save: PathLike) -> None:
+        """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""
+        self._save = save
+
     def _files(self) -> list[Path]:
         """The files and folders that `load` read it from, some of which may be missing. The list can grow in play."""
         return sorted(self._read_from)
@@ -125,6 +131,7 @@ class Level(Area):
             entry = self._entry or level_script(areas, self._models, placed)
             self._linked = Linked(areas[1], entry, self._symbols, dict(self._models), placed)
             self._linked.entrances |= self._entrances
+            self._linked.level = self  # type: ignore[attr-defined]
         return self._linked
 
     def _bake(self) -> Baked:

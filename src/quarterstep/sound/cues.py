@@ -1,0 +1,99 @@
+"""Which sounds a tick calls for."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from quarterstep.numeric.matrices import normalized
+from quarterstep.world import events
+from quarterstep.world.view import Shot
+from quarterstep.world.world import World
+
+_NEAR, _FAR = 600, 6000  # A sound is at its loudest within the first distance, and unheard beyond the second.
+_WIDEST_PAN = 0.7
+_HEARD_EVERYWHERE = ("star", "star_appears", "life", "tick", "say", "warp")
+
+_EVENTS = {
+    events.Splashed: "splash",
+    events.Hurt: "hurt",
+    events.Died: "death",
+    events.Stomped: "hit",
+    events.Attacked: "hit",
+    events.PickedUp: "grab",
+    events.Dropped: "grab",
+    events.Threw: "kick",
+    events.TimerStarted: "race_start",
+    events.TimerStopped: "race_end",
+    events.PaintingEntered: "warp",
+}
+# What is heard as an action begins.
+_ACTIONS = {
+    **dict.fromkeys(("skid", "brake"), "skid"),
+    **dict.fromkeys(("crouch_slide", "butt_slide", "belly_slide"), "slide"),
+    **dict.fromkeys(("ledge_hang", "ceiling_grab", "pole"), "grab"),
+    **dict.fromkeys(("knockback", "drop_back", "squished"), "bonk"),
+    **dict.fromkeys(("stroke", "water_attack"), "stroke"),
+    **dict.fromkeys(("ground_pound", "rollout"), "spin"),
+    **dict.fromkeys(("dive", "slide_kick"), "dive"),
+    "pound_impact": "pound",
+    "lava_boost": "burn",
+}
+
+
+class Cue(NamedTuple):
+    """A sound to play: the first of these names that there is a sound for."""
+
+    names: tuple[str, ...]
+    volume: float = 1
+    pan: float = 0  # From -1, left, to 1.
+
+
+class Listener:
+    """Hears a world, tick by tick."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._action, self._strike = world, world.player.action, world.player.strike
+        self._other_foot = False
+
+    def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[Cue]:
+        """The sounds of the tick that has just run. Of several alike, only the loudest is kept."""
+        cues = [*self._of_moves(), *(cue for event in happened if (cue := self._of_event(event, shot)))]
+        if any(isinstance(event, events.Emitted) for event in happened):  # It has a sound of its own.
+            cues = [cue for cue in cues if cue.names != ("collect",)]
+        return list({cue.names: cue for cue in sorted(cues, key=lambda cue: cue.volume) if cue.volume}.values())
+
+    def _of_moves(self) -> Iterator[Cue]:
+        action, strike = self._world.player.action, self._world.player.strike
+        if action != self._action and action in _ACTIONS:
+            yield Cue((_ACTIONS[action],))
+        if strike and strike != self._strike:
+            yield Cue(("punch" if strike == "punch" else "kick",))
+        self._action, self._strike = action, strike
+
+    def _of_event(self, event: events.Event, shot: Shot) -> Cue | None:
+        match event:
+            case events.Jumped():
+                return None if self._action in _ACTIONS else Cue((self._action, "jump"))
+            case events.Landed():
+                return Cue(("land",))
+            case events.Footstep(sound):
+                self._other_foot = not self._other_foot
+                return Cue((f"step_{sound}_2", f"step_{sound}")[self._other_foot :])
+            case events.Collected():
+                return Cue(("collect",))
+            case events.Emitted("say", _, text) if not text:
+                return None
+            case events.Emitted():
+                return self._of_emitted(event, shot)
+        return Cue((_EVENTS[type(event)],)) if type(event) in _EVENTS else None
+
+    def _of_emitted(self, event: events.Emitted, shot: Shot) -> Cue:
+        names = (f"red_coin_{event.value}", event.name) if event.name == "red_coin" else (event.name,)
+        if event.at is None or event.name in _HEARD_EVERYWHERE:
+            return Cue(names)
+        share = (math.dist(event.at, self._world.player.position) - _NEAR) / (_FAR - _NEAR)
+        right = normalized(np.cross(shot.focus - shot.eye, shot.up))
+        pan = _WIDEST_PAN * float(normalized(event.at - shot.eye) @ right)
+        return Cue(names, (1 - min(max(share, 0), 1)) ** 2, pan)
