@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageDraw
 
@@ -123,7 +123,7 @@ class Canvas:
         self, x: float, y: float, text: str, size: float, color: Color = WHITE, *, align: str = "l", rim: float = 0
     ) -> None:
         """`y` is the middle of the capitals, and `align` is `l`, `m` or `r`. A dark `rim` sets it off from a scene."""
-        place, face = (x * self._scale, (y + 0.36 * size) * self._scale), font(max(size * self._scale, 1))
+        place, face = (x * self._scale, (y + 0.36 * size) * self._scale), self._font(size)
         text, anchor = " ".join(text.splitlines()), align + "s"
         for drop in (rim * 0.7, 0) if rim else ():
             under = place[0], place[1] + drop * self._scale
@@ -139,7 +139,11 @@ class Canvas:
                 self.text(x + width / 2, y - 0.04 * size, piece.text, size * _KEY_TEXT, NIGHT, align="m")
             else:
                 self.text(x, y, piece.text, size, color)
+                width = self._font(size).getlength(piece.text) / self._scale  # Small letters are fitted to pixels.
             x += width
+
+    def _font(self, size: float) -> Any:
+        return font(max(size * self._scale, 1))
 
     def _scaled(self, box: Box) -> list[float]:
         return [side * self._scale for side in box]
