@@ -1,15 +1,17 @@
-"""Reads a table of controller inputs, one row a tick."""
+"""Tables of controller inputs, one row a tick."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import read_text
 
 COLUMNS = ("stick_x", "stick_y", "a", "b", "z")
+
+Row = tuple[int, int, int]  # The raw stick's x and y, and the buttons as bits.
 
 _WORDS = {"": 0, "false": 0, "true": 1, "no": 0, "yes": 1}
 _WHOLE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
@@ -32,8 +34,13 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str
         raise QuarterstepError(f"this is not CSV: {error}", where=Source(str(path), reader.line_num)) from None
 
 
-def read_inputs(path: Path) -> list[tuple[int, int, int]]:
-    """Each tick's raw stick x and y, and its buttons as bits. A row whose `frame` is 0 is a start and not a tick."""
+def table_bytes(rows: Iterable[Row]) -> bytes:
+    lines = (f"{x},{y},{buttons & 1},{buttons >> 1 & 1},{buttons >> 2}" for x, y, buttons in rows)
+    return "\n".join([",".join(COLUMNS), *lines, ""]).encode()
+
+
+def read_inputs(path: Path) -> list[Row]:
+    """Each tick's input. A row whose `frame` is 0 is a start and not a tick."""
     text, wanted = read_text(path), [_key(column) for column in COLUMNS]
     nearest: tuple[list[str], int] = list(COLUMNS), 0
     for delimiter in ",;\t| ":
@@ -54,7 +61,7 @@ def read_inputs(path: Path) -> list[tuple[int, int, int]]:
     )
 
 
-def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Source) -> Iterator[tuple[int, int, int]]:
+def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Source) -> Iterator[Row]:
     for column in COLUMNS:
         if keys.count(_key(column)) > 1:
             raise QuarterstepError(f"two columns are named {column}", where=header)

@@ -1,17 +1,34 @@
-"""A run that can be saved and played again."""
+"""A run that can be saved and played again, and the files that hold one.
+
+A Mupen64 movie or a CSV table has no room for a start or for camera turns. So each is written with a companion, an
+ordinary replay, which supplies them when it is read.
+"""
 
 import itertools
+import logging
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from quarterstep.character.body import Body
 from quarterstep.errors import QuarterstepError, Source, instance, integer
-from quarterstep.files import PathLike
+from quarterstep.files import PathLike, read_bytes, read_text, write_atomically
+from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
+from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
+from quarterstep.numeric.angles import to_degrees
 from quarterstep.world.inputs import Input
 from quarterstep.world.snapshot import Snapshot, load_document, save_document
 from quarterstep.world.world import World
 
 MAX_TICKS = 50_000_000  # Nineteen days.
+
+_MOVIE, _TABLE = ".m64", ".csv"
+_DESCRIPTION = "Made in Quarterstep, with the camera {}. The start and camera turns are in the .m64.json beside this."
+_DESCRIBED = re.compile(r"Made in Quarterstep, with the camera (?:following|fixed at (-?\d{1,3}\.\d+) degrees)")
 
 
 @dataclass(init=False)
@@ -26,13 +43,27 @@ class Replay:
         self.inputs = [instance("a replay's input", held, Input) for held in inputs]
 
     def save(self, path: PathLike) -> None:
-        """Write a file that every later release can open."""
-        runs = [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
-        save_document(path, "replay", {"start": self.start._encode(), "inputs": runs})
+        """Write a file that every later release can open.
+
+        A name that ends in `.m64` gives a Mupen64 movie, and `.csv` a table of inputs. Those cannot hold the start or
+        camera turns, which go into a second file, with `.json` added to the name.
+        """
+        path, runs = Path(path), [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
+        save_document(companion_of(path) or path, "replay", {"start": self.start._encode(), "inputs": runs})
+        if path.suffix.lower() == _MOVIE:
+            write_atomically(path, movie_bytes(self._rows(), _describe(self.start)))
+        elif path.suffix.lower() == _TABLE:
+            write_atomically(path, table_bytes(self._rows()))
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        return load_document(path, "replay", cls._decode)
+    def load(cls, path: PathLike, *, start: Snapshot | None = None) -> Self:
+        """Read a replay, a Mupen64 movie or a table of inputs. `start` is for a file that comes with none."""
+        found = _read(Path(path))
+        if (start := found.start or start) is None:
+            raise QuarterstepError(
+                "this holds inputs, but no start", where=Source(str(path)), hint="give one: start=world.snapshot()"
+            )
+        return cls(start, found.inputs)
 
     @classmethod
     def _decode(cls, data: dict[str, Any]) -> Self:
@@ -44,12 +75,80 @@ class Replay:
             replay.inputs += [Input._of((*raw[:3], integer("a turn", turn, -0x8000, 0x7FFF)))] * ticks
         return replay
 
+    def _rows(self) -> list[Row]:
+        return [held._raw[:3] for held in self.inputs]
+
+
+class _Found(NamedTuple):
+    inputs: list[Input]
+    start: Snapshot | None = None
+    heading: float | None = None  # Without a start: that of a fixed camera, if the file asks for one.
+
+
+def companion_of(path: Path) -> Path | None:
+    """The file that holds the start and the camera turns of a movie or a table."""
+    return path.with_name(f"{path.name}.json") if path.suffix.lower() in (_MOVIE, _TABLE) else None
+
 
 def cue_replay(world: World, path: PathLike) -> list[Input]:
-    """Take a world to the start of a saved replay, and give its inputs."""
-    replay = Replay.load(path)
+    """Give the inputs of any file that `Replay.load` reads, and take a world to its start.
+
+    One that has no start begins where the world is, with a camera that follows unless the file says otherwise.
+    """
+    found = _read(Path(path))
+    if found.start is None:
+        world.camera.follow = found.heading is None
+        if found.heading is not None:
+            world.camera.heading = found.heading
+        return found.inputs
     try:
-        world.restore(replay.start)
+        world.restore(found.start)
     except QuarterstepError as error:
-        raise QuarterstepError(error.message, where=error.where or Source(str(path)), hint=error.hint) from None
-    return replay.inputs
+        hint = error.hint
+        if (companion := companion_of(Path(path))) and companion.is_file():
+            hint = f"{hint}; or to play the bare inputs, move {companion.name} away".removeprefix("; or ")
+        raise QuarterstepError(error.message, where=error.where or Source(str(path)), hint=hint) from None
+    return found.inputs
+
+
+def _read(path: Path) -> _Found:
+    if read_bytes(path).startswith(SIGNATURE) or path.suffix.lower() == _MOVIE:
+        return _read_movie(path)
+    if read_text(path).lstrip().startswith("{") or path.suffix.lower() == ".json":
+        replay = load_document(path, "replay", Replay._decode)
+        return _Found(replay.inputs, replay.start)
+    return _accompanied(path, read_inputs(path))
+
+
+def _read_movie(path: Path) -> _Found:
+    movie = read_movie(path)
+    for warning in movie.warnings:
+        _warn(path, warning)
+    found = _accompanied(path, movie.rows)
+    if found.start is None and (described := _DESCRIBED.match(movie.description)):
+        _warn(path, f"{path.name}.json is missing, so this is played without its own start and camera turns")
+        return found._replace(heading=float(described[1]) if described[1] else None)
+    if found.start is None and movie.from_savestate:
+        _warn(path, "it begins at an emulator's savestate, which is not read")
+    return found
+
+
+def _accompanied(path: Path, rows: list[Row]) -> _Found:
+    """The inputs of a movie or a table, with whatever its companion adds."""
+    start, turns = None, list[int]()
+    if (companion := companion_of(path)) and companion.is_file():
+        replay = load_document(companion, "replay", Replay._decode)
+        start, turns = replay.start, [held._raw[3] for held in replay.inputs]
+        if replay._rows() != rows:
+            _warn(path, f"it has been edited, and still takes its start and camera turns from {companion.name}")
+    every_turn = itertools.chain(turns, itertools.repeat(0))
+    return _Found([Input._of((*row, turn)) for row, turn in zip(rows, every_turn, strict=False)], start)
+
+
+def _describe(start: Snapshot) -> str:
+    follows, heading = start._camera[0], to_degrees(int(np.frombuffer(start._body, Body.dtype)["camera_yaw"][0]))
+    return _DESCRIPTION.format("following" if follows else f"fixed at {heading:.4f} degrees")
+
+
+def _warn(path: Path, message: str) -> None:
+    logging.getLogger("quarterstep").warning("warning: %s: %s", path, message)
