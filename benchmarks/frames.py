@@ -2,9 +2,13 @@
 
 Python's share is the processor time of the main thread outside OpenGL's draw calls: the tick, the camera, particles,
 traversal and the setting up of each draw. Software OpenGL works on vertices inside those calls.
+
+With --memory it measures growth over 100 warps and 100,000 ticks instead.
 """
 
 import math
+import resource
+import sys
 import time
 
 import moderngl
@@ -103,11 +107,35 @@ def measure(context, clock, level, quality):
     return np.median(rows, axis=0) * 1000
 
 
+def memory_over_warps(context):
+    """Resident megabytes after 10 warps between two areas, and after 100 more with 1000 ticks between each."""
+    level = course(0)
+    moon = level.area(2)
+    moon.add(Mesh.sphere(900).colored("#b8b8ff"), gravity="surface")
+    moon.add_entrance("moon", (0, 950, 0))
+    level.add_entrance("home", (0, 200, -3200))
+    world, readings = qs.World(level), []
+    renderer = Renderer(context, world, quality="medium")
+    for warp in range(110):
+        world.warp("home" if warp % 2 else "moon")
+        for tick in range(1000):
+            happened = world.step(qs.Input(jump=tick % 30 < 5))
+            if tick < 60:
+                renderer.tick(happened)
+        renderer.draw(View(world).now, (96, 54))
+        context.finish()
+        readings.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    return readings[9], readings[-1]
+
+
 if __name__ == "__main__":
     print_machine()
     context, clock, busy, bare = windowless_context(), DrawClock(), course(200), course(0)
     screen = context.framebuffer(context.renderbuffer(SIZE), context.depth_renderbuffer(SIZE))
     screen.use()
+    if "--memory" in sys.argv:
+        print("Peak memory: {:.0f} MB after 10 warps, and {:.0f} MB after 110".format(*memory_over_warps(context)))
+        sys.exit()
     triangles = sum(len(piece.mesh) for piece in busy._content.pieces)
     print(f"{context.info['GL_RENDERER']}; {triangles:,} triangles of scenery and 200 objects")
     print("quality   frames a second   frame, ms   Python, ms   all processors, ms   over the peer")

@@ -13,7 +13,7 @@ from quarterstep.objects.object import Object
 from quarterstep.render.grounds import Grounds
 from quarterstep.render.puppet import Stance
 from quarterstep.scene.graph import Node, NodeFlag
-from quarterstep.scene.traversal import Actor, Sight
+from quarterstep.scene.traversal import Actor, Sight, cross
 from quarterstep.script.instructions import caller
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
@@ -21,7 +21,7 @@ from quarterstep.world.world import World
 _LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
 _NEAREST_EYE = 70  # The character is not drawn round the camera.
 _SHOWN, _ACTIVE, _BILLBOARD = int(NodeFlag.ACTIVE | NodeFlag.INVISIBLE), int(NodeFlag.ACTIVE), int(NodeFlag.BILLBOARD)
-_ANIMATION_HEIGHT = slots.OWN["animation_height"]
+_ANIMATION_HEIGHT, _HELD = slots.OWN["animation_height"], int(slots.Held.HELD)
 
 
 def sight_of(world: World, shot: Shot, size: tuple[int, int], share: float, stance: Stance, grounds: Grounds) -> Sight:
@@ -29,7 +29,7 @@ def sight_of(world: World, shot: Shot, size: tuple[int, int], share: float, stan
         shown = [
             thing
             for thing in world._director.pool
-            if thing._ints[slots.NODE_FLAGS] & _SHOWN == _ACTIVE and not thing.held
+            if thing._ints[slots.NODE_FLAGS] & _SHOWN == _ACTIVE and thing._ints[slots.HELD] != _HELD
         ]
         return _objects(world, shown, share) + _player(world, shot, share, stance)
 
@@ -44,7 +44,9 @@ def _model_of(world: World, thing: Object) -> Node | None:
 
 
 def _objects(world: World, things: list[Object], share: float) -> list[Actor]:
-    modelled = [(thing, model) for thing in things if (model := _model_of(world, thing))]
+    kinds = [(type(thing), thing._model, id(thing._collision)) for thing in things]  # These decide the model.
+    models = {kind: _model_of(world, thing) for kind, thing in dict(zip(kinds, things, strict=True)).items()}
+    modelled = [(thing, model) for kind, thing in zip(kinds, things, strict=True) if (model := models[kind])]
     memory = b"".join([thing._ints for thing, _ in modelled])
     ints, floats = (np.frombuffer(memory, kind).reshape(-1, slots.SLOT_COUNT) for kind in (np.int32, np.float32))
     with np.errstate(invalid="ignore", over="ignore"):  # A script can write any bits.
@@ -76,7 +78,7 @@ def _placements(ints: Array, floats: Array, share: float) -> Array:
     ).transpose(2, 0, 1)
     if (framed := ints[:, slots.FRAMED] != 0).any():
         up, ahead = (floats[framed, slot : slot + 3] for slot in (slots.UP, slots.AHEAD))
-        turns[framed] = np.stack([np.cross(up, ahead), up, ahead], axis=2) @ turns[framed]
+        turns[framed] = np.stack([cross(up, ahead), up, ahead], axis=2) @ turns[framed]
     placed = np.zeros((len(ints), 4, 4))
     placed[:, :3, :3], placed[:, :3, 3], placed[:, 3, 3] = turns, np.where(glides, was + (now - was) * share, now), 1
     return np.nan_to_num(placed, copy=False, posinf=0, neginf=0)

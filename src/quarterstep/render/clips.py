@@ -5,6 +5,7 @@ from typing import NamedTuple
 from quarterstep.character.body import WEDGE, Body
 from quarterstep.character.catalog import Action, After, Does, Knock
 
+FAMILIES = ("idle", "walk", "run", "crouch", "slide", "punch", "jump", "fall", "hang", "swim", "knocked_back")
 _TIPTOE_SPEED, _RUN_SPEED = 6, 19
 _WEARY = 3 * WEDGE
 _HEAD_FIRST = 1  # A variant of being buried.
@@ -40,12 +41,21 @@ _CLIPS = {
     Action.FLUTTER: "swim",
     Action.WATER_ATTACK: "water_punch",
     Action.WATER_KNOCKBACK: "water_hurt",
-    Action.CUSTOM: "glide",
 }
+
+
+_KIN = {
+    "crouch": {*map(Action, range(Action.CROUCH_START, Action.RECOVER)), Action.CRAWL, Action.CROUCH_SLIDE},
+    "slide": {Action.BUTT_SLIDE, Action.BELLY_SLIDE, Action.DIVE_SLIDE, Action.SLIDE_KICK_SLIDE, Action.AIR_SLIDE},
+    "punch": {Action.ATTACK, Action.RUNNING_ATTACK, Action.AIR_KICK, Action.THROW},
+}
+_FAMILY_OF = {action: family for family, actions in _KIN.items() for action in actions}
+_FAMILY_BY_TRAIT = ((Does.INVULNERABLE, "knocked_back"), (Does.SWIMS, "swim"), (Does.CLINGS, "hang"))
 
 
 class Cue(NamedTuple):
     clip: str
+    family: str = "idle"  # The one of `FAMILIES` that stands in for it, in a character that lacks it.
     progress: float | None = None  # In cycles, for a clip that keeps pace with movement and not with time.
 
 
@@ -66,13 +76,24 @@ def _clip_of(body: Body) -> str:
             return "blown_forward" if variant & Knock.FORWARD else "blown_back"
         case Action.BURIED if variant == _HEAD_FIRST:
             return "buried_head"
-        case Action.CUSTOM if not body.does & Does.FLIES:
-            return "run" if abs(body.speed) > 1 else "idle"
+        case Action.CUSTOM if body.does & Does.FLIES:
+            return "glide"
     return _CLIPS.get(action, action.name.lower())
 
 
+def _family_of(body: Body) -> str:
+    by_trait = (family for trait, family in _FAMILY_BY_TRAIT if body.does & trait)
+    if family := _FAMILY_OF.get(Action(body.action)) or next(by_trait, None):
+        return family
+    if body.does & Does.FLIES:
+        return "jump" if body.vy > 0 else "fall"
+    return "idle" if abs(body.speed) < 1 else "walk" if abs(body.speed) < _RUN_SPEED else "run"
+
+
 def cue_of(body: Body) -> Cue:
-    clip = _clip_of(body)
+    clip, progress = _clip_of(body), None
     if clip == "pole":
-        return Cue(clip, body.pole_height / _POLE_CYCLE % 1)
-    return Cue(clip, body.gait / 2 * _PACED[clip] if clip in _PACED and body.action != Action.CUSTOM else None)
+        progress = body.pole_height / _POLE_CYCLE % 1
+    elif clip in _PACED:
+        progress = body.gait / 2 * _PACED[clip]
+    return Cue(clip, _family_of(body), progress)

@@ -9,7 +9,7 @@ from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
 from quarterstep.render.specks import Shape, specks
-from quarterstep.scene.traversal import Lens
+from quarterstep.scene.traversal import Lens, cross
 
 MOST_PARTICLES = 768  # A new one then takes the place of the oldest.
 _NEAREST = 120  # Particles fade as they come this near the eye.
@@ -89,9 +89,9 @@ class Particles:
         right, up, back = lens.basis
         offsets -= normalized(offsets) * size * ~rows["lies"][:, None]  # Like a ball, it is not cut by what it touches.
         axis, lies, streaks = rows["axis"], rows["lies"][:, None], length > 0
-        aside = normalized(np.cross(axis, back))
+        aside = normalized(cross(axis, back))
         across = np.where(lies | streaks, aside, right) * size
-        along = np.where(streaks, axis * length, np.where(lies, np.cross(axis, aside), up) * size)
+        along = np.where(streaks, axis * length, np.where(lies, cross(axis, aside), up) * size)
         colors = rows["color"]
         fading = np.minimum(2.5 * (1 - spent), np.minimum(20 * spent + 0.3, 1))
         colors[:, 3:] *= fading * np.clip(-(offsets @ back)[:, None] / _NEAREST - 1, 0, 1)

@@ -256,7 +256,7 @@ _HELPLESS: dict[str, Callable[[], Animation]] = {
 }
 
 _MAKERS = _ON_THE_GROUND | _IN_THE_AIR | _CLINGING | _IN_WATER | _HELPLESS
-CLIP_NAMES = tuple(_MAKERS)
+CLIP_NAMES = _MAKERS.keys()
 
 
 @functools.cache

@@ -125,7 +125,7 @@ class Puppet:
         self._showing_off += 0.25 * ((self._cue.clip == "celebrate") - self._showing_off)
 
     def _pose(self, body: Body) -> Array:
-        clip = poses.clip(self._cue.clip)
+        clip = poses.clip(self._cue.clip if self._cue.clip in poses.CLIP_NAMES else self._cue.family)
         pose = clip._pose_after(self._age if self._cue.progress is None else self._cue.progress * clip._ticks)
         if body.load and body.action not in _HANDLING:
             carrying = poses.clip("carry_heavy" if body.load == Load.HEAVY else "carry")._pose(0)

@@ -1,5 +1,6 @@
 """The levels of picture quality, and the automatic choice among them."""
 
+import itertools
 import statistics
 import time
 from typing import Any, NamedTuple
@@ -13,16 +14,18 @@ _FRAMES_JUDGED = 45
 
 
 class Quality(NamedTuple):
+    name: str
     shading: str  # The shader variant that takes the sun's shadows, if any does.
     shade_side: int  # Of the shadow map.
     edges: str  # `sharp`, `filtered` or `multisampled`.
 
 
-SETTINGS = {
-    "low": Quality("", 0, "sharp"),
-    "medium": Quality("SHADED", 2048, "filtered"),
-    "high": Quality("SOFTLY_SHADED", 4096, "multisampled"),
-}
+_LADDER = (
+    Quality("high", "SOFTLY_SHADED", 4096, "multisampled"),
+    Quality("medium", "SHADED", 2048, "filtered"),
+    Quality("medium", "SHADED", 2048, "sharp"),  # Only on the way down: smooth edges are given up before shadows.
+    Quality("low", "", 0, "sharp"),
+)
 
 
 class Governor:
@@ -30,15 +33,21 @@ class Governor:
 
     def __init__(self, context: Any, name: str) -> None:
         self._automatic = choice("the quality", name, QUALITIES) == "auto"
-        software = any(word in context.info["GL_RENDERER"].lower() for word in _SOFTWARE_RENDERERS)
-        self.name = name if not self._automatic else "medium" if software else "high"
+        if self._automatic:
+            software = any(word in context.info["GL_RENDERER"].lower() for word in _SOFTWARE_RENDERERS)
+            name = "medium" if software else "high"
+        self._best = next(quality for quality in _LADDER if quality.name == name)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self.quality = self._best
         self._times: list[float] = []
 
     def count_frame(self) -> None:
-        if not self._automatic or self.name == "low":
+        if not self._automatic or self.quality is _LADDER[-1]:
             return
         self._times.append(time.perf_counter())
         if len(self._times) > _FRAMES_JUDGED:
-            if statistics.median(b - a for a, b in zip(self._times, self._times[1:], strict=False)) > _SLOWEST_FRAME:
-                self.name = QUALITIES[QUALITIES.index(self.name) - 1]
+            if statistics.median(b - a for a, b in itertools.pairwise(self._times)) > _SLOWEST_FRAME:
+                self.quality = _LADDER[_LADDER.index(self.quality) + 1]
             self._times.clear()

@@ -1,8 +1,10 @@
 """Carries out the draw commands that a world's scene graph gives."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import moderngl
@@ -23,7 +25,7 @@ from quarterstep.render.lighting import UNDER_WATER, Lighting
 from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
-from quarterstep.render.quality import SETTINGS, Governor
+from quarterstep.render.quality import Governor
 from quarterstep.render.shade import Shade
 from quarterstep.render.show import Show
 from quarterstep.render.sky import SkyPainter
@@ -63,7 +65,7 @@ class Renderer:
     @property
     def quality(self) -> str:
         """`low`, `medium` or `high`."""
-        return self._governor.name
+        return self._governor.quality.name
 
     def set_quality(self, name: str) -> None:
         self._governor = Governor(self._context, name)
@@ -78,7 +80,7 @@ class Renderer:
 
     def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
-        context, world, edges = self._context, self._world, SETTINGS[self.quality].edges
+        context, world, edges = self._context, self._world, self._governor.quality.edges
         if world._engine.baked is not self._baked:
             self._enter_area()
         if not self._canvas or (self._canvas.size, self._canvas.edges) != (size, edges):
@@ -107,6 +109,7 @@ class Renderer:
         self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
         self._painters: dict[type, Painter] = {}
         self._shade: Shade | None = None
+        self._governor.start_afresh()
         self._show.keep_up()
         self._meshes.enter(self._baked)
         self._sky.forget()
@@ -120,8 +123,7 @@ class Renderer:
         context.clear(0, 0, 0, depth=1.0)
         scene = next((each for each in passes if each.depth_buffer and each.lens.spread), None)
         # A sky that is drawn through a flat lens of its own is still the one that the scene's camera would see.
-        flat = Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
-        outlook = scene.lens if scene else flat
+        outlook = scene.lens if scene else _outlook(shot, size)
         under_water = self._lighting.is_under_water(outlook.eye)
         for each in passes:
             setting = self._setting(each, shot, share, under_water)
@@ -143,7 +145,7 @@ class Renderer:
         return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms | {"camera": camera, "time": time})
 
     def _shade_of(self, each: Pass) -> Shade | None:
-        side = SETTINGS[self.quality].shade_side
+        side = self._governor.quality.shade_side
         if not (side and self._lighting.casts_shadows and each.depth_buffer):
             return None
         if not self._shade or self._shade.side != side:
@@ -163,7 +165,7 @@ class Renderer:
     def _paint(self, kind: type, draws: list[Draw], setting: Setting, outlook: Lens) -> None:
         layer, to_eye = draws[0].layer, matrices.affine(None, -setting.lens.eye)
         if kind is Mesh:
-            shading = SETTINGS[self.quality].shading if "shade" in setting.uniforms else ""
+            shading = self._governor.quality.shading if "shade" in setting.uniforms else ""
             self._meshes.paint(draws, setting, shading, in_order=not setting.depth_buffer or layer not in _ANY_ORDER)
         elif kind is Shadow:
             if (blots := shadows.blots(draws, setting.lens.eye)) is not None:
@@ -196,9 +198,17 @@ class Renderer:
             self._meshes.paint(draws, setting._replace(depth_buffer=not through), "", in_order=True)
 
 
+def _outlook(shot: Shot, size: tuple[int, int]) -> Lens:
+    return Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
+
+
+@functools.cache
+def _painted_as(kind: type) -> type:
+    return Mesh if issubclass(kind, Mesh | Drawing) else kind
+
+
 def _kind(draw: Draw) -> type:
-    """The type by which its painter is chosen."""
-    return Mesh if isinstance(draw.what, (Mesh, Drawing)) else type(draw.what)
+    return _painted_as(type(draw.what))
 
 
 def _runs(each: Pass) -> Iterator[tuple[type, list[Draw]]]:
@@ -207,7 +217,7 @@ def _runs(each: Pass) -> Iterator[tuple[type, list[Draw]]]:
     With a depth buffer the sky can wait for the solid layers, and is then drawn only where it shows.
     """
     skies: list[Draw] = []
-    for layer, draws in itertools.groupby(each.draws, lambda draw: draw.layer):
+    for layer, draws in itertools.groupby(each.draws, attrgetter("layer")):
         if skies and layer > Layer.ALPHA:
             yield Sky, skies
             skies = []

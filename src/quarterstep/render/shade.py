@@ -16,8 +16,8 @@ from quarterstep.render.meshes import MeshPainter
 from quarterstep.scene.traversal import Lens, look_at
 
 _UNIT = 7  # Of texture.
-_REACH = 8000  # From the middle of the map to its edge, unless the camera is further than that from its focus.
-_STRAY = 0.3  # The share of the reach by which the focus may leave the middle.
+_REACH = 10000  # From the middle of the map to its edge, unless the camera is further than that from its focus.
+_STRAY = 0.45  # The share of the reach by which the focus may leave the middle.
 
 
 class Shade:

@@ -9,8 +9,9 @@ import numpy as np
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.render.specks import Shape, specks
-from quarterstep.scene.traversal import Draw, Shadow
+from quarterstep.scene.traversal import Draw, Shadow, cross
 
+_SHAPES = {"circle": float(Shape.DISC), "square": float(Shape.SQUARE)}
 _LIFT = 2  # Off the ground.
 _HEAD_ROOM = 40  # The column starts this far above the feet, so that it falls on a slope's upper side too.
 
@@ -24,12 +25,12 @@ def blots(draws: Sequence[Draw], eye: Array) -> Array | None:
     if not (draws := [draw for draw in draws if draw.what.form != "column"]):
         return None
     rows = np.array(
-        [(*s.ground.point, *s.ground.normal, s.radius, _darkness(s), s.form == "square") for _, _, s in draws]
+        [(*s.ground.point, *s.ground.normal, s.radius, _darkness(s), _SHAPES[s.form]) for _, _, s in draws], float
     )
     points, normals, radii, colors = rows[:, :3], rows[:, 3:6], rows[:, 6:7], np.zeros((len(rows), 4))
-    across = normalized(np.cross(normals, np.array([draw.matrix for draw in draws])[:, :3, 2] + 1e-6)) * radii
-    colors[:, 3], shapes = rows[:, 7], np.where(rows[:, 8], Shape.SQUARE, Shape.DISC)
-    return specks(points + _LIFT * normals - eye, across, np.cross(across, normals), colors, shapes)
+    across = normalized(cross(normals, np.array([draw.matrix for draw in draws])[:, :3, 2] + 1e-6)) * radii
+    colors[:, 3], shapes = rows[:, 7], rows[:, 8]
+    return specks(points + _LIFT * normals - eye, across, cross(across, normals), colors, shapes)
 
 
 def column(draws: Iterable[Draw], eye: Array) -> dict[str, Any]:

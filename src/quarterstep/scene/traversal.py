@@ -19,7 +19,7 @@ from quarterstep.script.names import Layer
 SCREEN = (320, 240)  # The units of viewports and of orthographic drawing.
 PLAYER_SHADOW = 99
 _FIRST_SQUARE_SHADOW = 10
-_LEAST_SHADOW = 0.005  # A shadow's radius over its distance, below which it is not drawn.
+_LEAST_SHADOW = 0.008  # A shadow's radius over its distance, below which it is not drawn.
 _LIFT = 20  # A shadow is cast from this far above an object's origin.
 _SHADOW_LAYERS = {"liquid": Layer.ALPHA, "ice": Layer.TRANSPARENT, "solid": Layer.TRANSPARENT_DECAL}
 
@@ -106,10 +106,16 @@ def spread_of(degrees: float, width: float, height: float) -> tuple[float, float
     return tangent * width, tangent * height
 
 
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross`, which takes several times as long over a few vectors."""
+    (ax, ay, az), (bx, by, bz) = a.T, b.T
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]).T
+
+
 def look_at(eye: Array, focus: Array, up: Array) -> Array:
     back = normalized(eye - focus)
-    right = normalized(np.cross(up, back))
-    return np.array([right, np.cross(back, right), back])
+    right = normalized(cross(up, back))
+    return np.array([right, cross(back, right), back])
 
 
 @dataclass(slots=True)
@@ -218,12 +224,13 @@ class _Walk:
         radius = operands["size"] * abs(actor.scale[0]) / 2
         if radius < _LEAST_SHADOW * current.depth and type != PLAYER_SHADOW:
             return
-        aside, ahead = actor.frame.shadow_shift if actor.frame else (0, 0)
-        rows, ups = matrix.tolist(), current.matrix[:3, 1].tolist()
-        x, y, z = [row[0] * aside + row[2] * ahead + row[3] + _LIFT * up for row, up in zip(rows, ups, strict=False)]
-        if ground := self.sight.ground_under((x, y, z), actor.subject):
+        if actor.frame and any(shift := actor.frame.shadow_shift):
+            matrix = matrix @ matrices.affine(None, (shift[0], 0, shift[1]))
+        at, up = matrix.item, current.matrix.item
+        centre = at(0, 3) + _LIFT * up(0, 1), at(1, 3) + _LIFT * up(1, 1), at(2, 3) + _LIFT * up(2, 1)
+        if ground := self.sight.ground_under(centre, actor.subject):
             form = "column" if type == PLAYER_SHADOW else "square" if type >= _FIRST_SQUARE_SHADOW else "circle"
-            shadow = Shadow((x, y, z), ground, radius, operands["solidity"] / 255, form)
+            shadow = Shadow(centre, ground, radius, operands["solidity"] / 255, form)
             self.draw(_SHADOW_LAYERS[ground.kind], current.matrix, shadow)
 
     def objects(self, node: Node, matrix: Array) -> None:
