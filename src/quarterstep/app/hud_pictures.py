@@ -58,15 +58,22 @@ def _heart(canvas: Canvas, x: float, y: float) -> None:
     canvas.oval(x - 6.5, y - 6, (3, 2.4), _PINK)
 
 
-def counter(unit: float, icon: str, count: str) -> Image.Image:
-    """`icon` is `stars`, `coins`, `red_coins` or `lives`."""
+def icon() -> Image.Image:
+    """The window's."""
+    canvas = Canvas(1, 64, 64)
+    star(canvas, 32, 32, 26)
+    return canvas.finish()
+
+
+def counter(unit: float, name: str, count: str) -> Image.Image:
+    """`name` is `stars`, `coins`, `red_coins` or `lives`."""
     canvas = Canvas(unit, 54 + text_width(count, 29), 44)
-    if icon == "stars":
+    if name == "stars":
         star(canvas, 21, 21, 17)
-    elif icon == "lives":
+    elif name == "lives":
         _heart(canvas, 21, 21)
     else:
-        _coin(canvas, 21, 21, (_AMBER, GOLD, _CREAM) if icon == "coins" else (_CRIMSON, RED, _PINK))
+        _coin(canvas, 21, 21, (_AMBER, GOLD, _CREAM) if name == "coins" else (_CRIMSON, RED, _PINK))
     canvas.text(47, 21, count, 29, rim=3)
     return canvas.finish()
 

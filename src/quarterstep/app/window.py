@@ -6,6 +6,7 @@ import sys
 
 import pygame
 
+from quarterstep.app.hud_pictures import icon
 from quarterstep.errors import QuarterstepError
 from quarterstep.render.context import no_opengl, window_context
 
@@ -56,9 +57,13 @@ class Window:
             self._windowed_size, self._fills_screen = self.size if wanted else self._windowed_size, wanted
             with contextlib.suppress(pygame.error):  # Not every desktop allows it.
                 self._set_mode()
+                if not wanted:  # SDL ignored the size while the window still filled the screen.
+                    self._set_mode()
 
     def _open(self) -> None:
         """Give up vertical sync if the driver refuses it."""
+        picture = icon()
+        pygame.display.set_icon(pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA"))
         for attribute, value in _ATTRIBUTES:
             pygame.display.gl_set_attribute(attribute, value)
         try:
