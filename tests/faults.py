@@ -21,7 +21,8 @@ def mesh_of(triangles):
 def shifted(mesh, vertex, by):
     """The mesh with one vertex moved, in all the triangles that use it."""
     triangles = mesh.triangles
-    assert (chosen := (triangles == vertex).all(axis=2)).any()
+    chosen = (triangles == vertex).all(axis=2)
+    assert chosen.any()
     triangles[chosen] += by
     return mesh_of(triangles)
 

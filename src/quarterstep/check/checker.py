@@ -8,7 +8,7 @@ from quarterstep.check.classic.gaps import floor_gaps
 from quarterstep.check.classic.layers import low_clearances, shadowed_floors
 from quarterstep.check.classic.leaning import leaning_walls
 from quarterstep.check.classic.limits import out_of_range, pool_overflows
-from quarterstep.check.classic.seams import rounded_seams, wall_slits
+from quarterstep.check.classic.seams import wall_slits, welded_seams
 from quarterstep.check.findings import KINDS, AreaReport, Finding, Report
 from quarterstep.check.free.faces import Sheets, flipped, flipped_faces, holes
 from quarterstep.check.free.weightless import weightless_ground, weightless_starts
@@ -55,7 +55,7 @@ def _classic(site: Site, limits_bind: bool) -> Iterator[Finding]:
     causes = [*floor_gaps(site, surveyor), *leaning_walls(site, exposure)]
     yield from causes
     yield from exposed_ceilings(site, exposure, causes)
-    for check in (shadowed_floors, low_clearances, wall_slits, rounded_seams):
+    for check in (shadowed_floors, low_clearances, wall_slits, welded_seams):
         yield from check(site, surveyor)
     yield from out_of_range(site)
     yield from pool_overflows(site, limits_bind)

@@ -1,6 +1,7 @@
 """`Site`: the triangles of one area as they now stand, and where each was written."""
 
 import bisect
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,8 @@ UNREAL = int(Trait.CAMERA_ONLY | Trait.INTANGIBLE)
 DEADLY = int(Trait.FALL_OUT | Trait.BURNS | Trait.SAND_INSTANT)
 LEAST_GROUND_NORMAL = 0.5  # Nobody stays on a floor that is steeper.
 
-_AROUND = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
+_EYE = (0.25, 60, 0.125)  # From the feet, and off the whole numbers on which edges lie.
+_AROUND = [(x, 0, z) for x in (-1, 0, 1) for z in (-1, 0, 1) if x or z]
 
 
 class Model(NamedTuple):
@@ -118,13 +120,20 @@ class Site:
 
     def buried(self, position: Triple) -> bool:
         """Whether a character here is inside a solid, and so sees the backs of triangles above and around."""
-        eye = np.add(position, (0.25, 60, 0.125))
+        if not any(back for _, back in self._sees(position, [(0, 1, 0)])):
+            return False
+        return sum(back for _, back in self._sees(position, _AROUND)) > len(_AROUND) / 2
 
-        def sees_back(way: Vec) -> bool:
-            hit = self.terrain.ray_cast(eye, way)
-            return hit is not None and float(np.dot(hit.surface.normal, way)) > 0
+    def outside_of(self, surface: int, position: Triple) -> bool:
+        """Whether a character here is outside the room that has this surface, and so sees its walls from behind."""
+        backs = [back for index, back in self._sees(position, _AROUND) if self.bodies[index] == self.bodies[surface]]
+        return 2 * sum(backs) > len(backs)
 
-        return sees_back((0, 1, 0)) and sum(map(sees_back, _AROUND)) >= len(_AROUND) - 1
+    def _sees(self, position: Triple, ways: Sequence[Vec]) -> Iterator[tuple[int, bool]]:
+        """The triangles that lie these ways, and whether each is seen from behind."""
+        for way in ways:
+            if hit := self.terrain.ray_cast(np.add(position, _EYE), way):
+                yield hit.surface.index, bool(np.dot(hit.surface.normal, way) > 0)
 
     def _line(self, surface: int, source: Source) -> str:
         """An object's file is named by its folder, since nearly all are called collision.inc.c."""

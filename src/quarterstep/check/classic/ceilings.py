@@ -1,15 +1,16 @@
 """`exposed-ceiling`: ceilings with no floor over them."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from quarterstep.check import topology
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import PLAN, Draft, attachment, stacked
+from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, attachment, split_at, stacked
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site, vec
-from quarterstep.check.sweeps.columns import WIDEST_GAP
+from quarterstep.check.site import Site
+from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor, trial_surveyor
@@ -18,6 +19,7 @@ from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.records import Array
 
 _LARGEST_ROOF = 32  # Triangles. The ways into a larger roofless ceiling are findings of their own.
+_ROUNDING = 3  # How far from an edge rounding can leave a vertex that was on it.
 _RISE_STEP = 50  # Sightings whose heights above the ground differ by less are equally good.
 
 
@@ -57,18 +59,29 @@ def exposed_ceilings(site: Site, exposure: Exposure, others: Sequence[Finding]) 
                 yield finding
 
 
+def nearest_stop(site: Site, stops: Array) -> sightings.Witness:
+    """The stopped step that is nearest to the ground. Ground that runs on outside a room's walls does not count."""
+
+    def from_outside(row: Any) -> bool:
+        x, z = 2 * row["from_x"] - row["x"], 2 * row["from_z"] - row["z"]
+        return site.outside_of(row["surface"], (x, row["y"] - row["rise"], z))
+
+    return sightings.witness(site, stops, -(stops["rise"] // _RISE_STEP), from_outside)
+
+
 def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
     rows = stops if len(stops) else _confirmed(site, bare)
     if not len(rows):
         return None
-    seen = sightings.witness(site, rows, -(rows["rise"] // _RISE_STEP))
+    seen = nearest_stop(site, rows)
     ceiling, rise = int(seen.row["surface"]), float(seen.row["rise"])
     if seen.in_play:
         rows = rows[sightings.in_play(rows)]
         depth = seen.position[1] - seen.row["measure"]
-        where = f"{amount(rise)} above the ground" if rise > 1 else f"beside ground that is {amount(depth)} above it"
+        beside = f"beside ground that is {amount(depth)} above it" if depth > 2 else "on the ground"
+        where = f"{amount(rise)} above the ground" if rise > 2 else beside
         cause = f"A ceiling with no floor over it makes an invisible wall, {where}."
-        mend = _gap_mend(gaps, rows) or _cover(site, ceilings)
+        mend = _gap_mend(gaps, rows) or _cover(site, ceilings, rows)
     else:
         cause = "A ceiling has no floor over it, but no way leads there from nearby ground."
         mend = Mend("If the character can get above it, put a floor over it.")
@@ -105,33 +118,53 @@ def _gap_mend(gaps: list[Finding], stops: Array) -> Mend | None:
     return None
 
 
-def _cover(site: Site, ceilings: Array) -> Mend:
-    """Line the ceiling's corners up with those of its top if that covers it, and else give it a top."""
-    draft, floors = Draft(site), _floors_over(site, ceilings)
-    for corner in topology.edges_of(ceilings).tolist() if len(floors) else ():
-        _line_up_with_top(draft, corner, topology.edges_of(floors))
-    triangles = np.concatenate([ceilings, floors])
-    if draft:
-        trial = trial_surveyor(site, triangles, draft.corners(triangles))
-        if not len(trial.run(sweep_ceilings, np.arange(len(ceilings)), False)):
-            return draft.mend("")
+def _cover(site: Site, ceilings: Array, stops: Array) -> Mend:
+    """Make the ceiling's outline match that of its top, if that covers it; and else give it a top."""
+    floors = _floors_near(site, ceilings)
+    on_foot = stops["y"][stops["rise"] <= 1]
+    tops = floors[site.corners[floors, :, 1].max(axis=1) >= site.corners[ceilings, :, 1].min()]
+    tops = tops[site.corners[tops, :, 1].min(axis=1) <= (on_foot.max() + STEP_UP if len(on_foot) else np.inf)]
     draft = Draft(site)
+    if 0 < len(tops) <= MOST_EDGES:
+        for corner in topology.edges_of(ceilings).tolist():
+            _line_up_with_top(draft, corner, topology.edges_of(tops))
+        if _is_covered(draft, ceilings, tops):
+            return draft.mend("")
+        # Rounding also bares a ceiling whose straight edge lies under a bent one, or the other way round.
+        under, over = site.open_edges(ceilings), site.open_edges(tops)
+        for edges, others in ((under, over), (over, under)) if not site.owners[ceilings[0]] else ():
+            split_at(draft, edges, np.append(others, topology.following(others)), PLAN, _ROUNDING)
+            if _is_covered(draft, ceilings, tops):
+                return draft.mend("")
+    return _cap(site, ceilings, floors)
+
+
+def _is_covered(draft: Draft, ceilings: Array, tops: Array) -> bool:
+    if not draft:
+        return False
+    (first, under), (second, over) = draft.result(ceilings), draft.result(tops)
+    trial = trial_surveyor(draft.site, np.append(first, second), np.concatenate([under, over]))
+    return not len(trial.run(sweep_ceilings, np.arange(len(under)), False))
+
+
+def _cap(site: Site, ceilings: Array, floors: Array) -> Mend:
+    draft, heights = Draft(site), site.corners[floors, :, 1]
     for ceiling in ceilings.tolist():
-        back = site.own[ceiling, ::-1]
-        # Listed early it cannot be hidden by the ground below, and listed late it cannot hide a top above.
-        first = back[:, 1].argmin() if len(floors) else back[:, 1].argmax()
-        draft.replace(ceiling, np.array([site.own[ceiling], np.roll(back, -first, axis=0)]), "")
+        # Its first vertex should list it after the floors above and before those below.
+        starts = site.corners[ceiling, ::-1, 1]
+        above = heights.mean(axis=1) > starts.mean()
+        first = ((starts[:, None] > heights[:, 0]) == above).sum(axis=1).argmin()
+        draft.replace(ceiling, np.array([site.own[ceiling], np.roll(site.own[ceiling, ::-1], -first, axis=0)]), "")
     names = some([site.triangle_name(ceiling) for ceiling in ceilings.tolist()], 2, ", ")
     return draft.mend("", summary=f"Add a floor over {names}: a copy that is wound the other way will do.")
 
 
-def _floors_over(site: Site, ceilings: Array) -> Array:
-    floors, (low, high) = site.of_kind(Kind.FLOOR), map(vec, site.box(ceilings))
+def _floors_near(site: Site, ceilings: Array) -> Array:
+    """The floors of the same model that lie over or under the ceilings, or nearly so."""
+    floors, (low, high) = site.of_kind(Kind.FLOOR), site.box(ceilings)
     least, most = site.corners[floors].min(axis=1), site.corners[floors].max(axis=1)
-    near = (most >= np.subtract(low, WIDEST_GAP * PLAN)).all(axis=1) & (least <= np.add(high, WIDEST_GAP))[:, ::2].all(
-        axis=1
-    )
-    return floors[near & (site.owners[floors] == site.owners[ceilings[0]])]
+    near = (most >= np.subtract(low, WIDEST_GAP)) & (least <= np.add(high, WIDEST_GAP))
+    return floors[near[:, ::2].all(axis=1) & (site.owners[floors] == site.owners[ceilings[0]])]
 
 
 def _line_up_with_top(draft: Draft, corner: int, tops: Array) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import PLAN, close_gap
+from quarterstep.check.classic.mending import PLAN, gaps_with_mends
 from quarterstep.check.findings import Finding, Replace
 from quarterstep.check.site import Site
 from quarterstep.check.sweeps.rims import walk_rims
@@ -16,12 +16,11 @@ from quarterstep.numeric.vectors import Vec
 
 
 def floor_gaps(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
-    for rows in sightings.cracks(surveyor.run(walk_rims, site.open_edges(site.of_kind(Kind.FLOOR)), True)):
+    for rows, draft in gaps_with_mends(
+        site, surveyor.run(walk_rims, site.open_edges(site.of_kind(Kind.FLOOR)), True), PLAN
+    ):
         seen = sightings.witness(site, rows, np.zeros(len(rows)))
-        draft = close_gap(site, rows, PLAN)
         mend = draft.mend("Move the floors together, or lay a floor under the gap.")
-        if sightings.widens(rows) and not draft:
-            continue  # A slender notch, between edges that were never meant to meet.
         width, length = float(rows["measure"].max()), sightings.length(rows)
         shape = "A pinhole" if length < 4 * width else "A crack"
         origin = "at a T-junction" if any(isinstance(edit, Replace) for edit in mend.edits) else "between floors"

@@ -1,14 +1,13 @@
 """`leaning-wall`: triangles that were meant as walls, and count as floors or ceilings."""
 
-import itertools
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.ceilings import Exposure
-from quarterstep.check.classic.mending import PLAN, Draft
+from quarterstep.check.classic.ceilings import Exposure, nearest_stop
+from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft
 from quarterstep.check.findings import Finding
 from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.columns import WALL_RADIUS
@@ -23,7 +22,8 @@ _NEARLY_UPRIGHT = 0.06  # A triangle with a flatter normal than this was meant a
 _ROUNDED_UPRIGHT, _ROUNDING = 0.2, 1.5  # so was one with this, if from above it is no wider than rounding makes it.
 _LOWEST_WALL = 30  # The character steps over anything lower.
 _JUMP = 600
-_STACKED = 0.25  # The greatest slant of an edge that was meant to be upright.
+_FURTHEST_MOVE = 64
+_NEARBY = np.array([(x, 0, z) for x in range(-3, 4) for z in range(-3, 4)])
 
 # Weights of the three corners, for points all over a triangle, from the middle outward.
 _SPOTS = np.array(sorted(((a, b, 12 - a - b) for a in range(13) for b in range(13 - a)), key=max)) / 12
@@ -46,7 +46,7 @@ def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
     rise, wall, position = min((_rise(site, wall), wall, spot) for wall, spot in shown)
     kind = "floor" if site.kinds[wall] == Kind.FLOOR else "ceiling"
     effect = "The character can pass through it." if kind == "floor" else "It stops the character but does not push."
-    if len(stops) and (seen := sightings.witness(site, stops, -stops["rise"])).in_play:
+    if len(stops) and (seen := nearest_stop(site, stops)).in_play:
         rise, kind, effect = float(seen.row["rise"]), "ceiling", "With no floor over it, it is an invisible wall."
         wall, position = next((each for each in shown if each[0] == seen.row["surface"]), (wall, position))
     low, high = site.box(walls)
@@ -97,29 +97,39 @@ def _rise(site: Site, wall: int) -> float:
 def _straighten(site: Site, walls: Array) -> Draft:
     """Move a corner of each triangle until it is a wall. No edits are given unless all end up so."""
     draft = Draft(site)
-    for wall in walls.tolist():
-        if not _upright(draft.corners(np.array([wall]))):
+    for wall in walls.tolist() if len(walls) <= MOST_EDGES else ():
+        if not _upright(draft.corners(np.array([wall]))).all():
             _straighten_one(draft, wall)
-    return draft if _upright(draft.corners(walls)) else Draft(site)
+    return draft if _upright(draft.corners(walls)).all() else Draft(site)
 
 
 def _straighten_one(draft: Draft, wall: int) -> None:
-    corners = draft.corners(np.array([wall]))[0]
-    for upper, lower in itertools.permutations(range(3), 2):
-        offset = corners[upper] - corners[lower]
-        if np.linalg.norm(offset * PLAN) < _STACKED * offset[1]:
-            moved, kept = (lower, upper) if draft.moves(3 * wall + upper) else (upper, lower)
-            draft.line_up(3 * wall + moved, 3 * wall + kept)
-            return
-    # No edge is nearly upright, so the corner that is between the others, as seen from above, goes onto their line.
-    sides = (np.roll(corners, 1, axis=0) - np.roll(corners, -1, axis=0)) * PLAN
-    middle = int(np.linalg.norm(sides, axis=1).argmax())
-    way, start = matrices.normalized(sides[middle]), corners[(middle + 1) % 3]
-    place = np.round(np.where(PLAN, start + way * (way @ (corners[middle] - start)), corners[middle]))
-    if not draft.site.owners[wall]:
-        draft.move(3 * wall + middle, place, place)
+    """Choose the move that leaves most triangles upright: by choice over another corner, and else the shortest."""
+    site, corners, choices = draft.site, draft.corners(np.array([wall]))[0], []
+    for number in (number for number in range(3) if not draft.moves(3 * wall + number)):
+        here, start, end = np.roll(corners, -number, axis=0) * PLAN
+        way = matrices.normalized(end - start)
+        on_line = np.round(start + way * (way @ (here - start))) + _NEARBY
+        # An object's whole numbers are not the world's, so its corners can only be lined up.
+        places = np.concatenate([[start, end], on_line[: 0 if site.owners[wall] else None]]) + corners[number] - here
+        users = np.flatnonzero((site.vertices == site.vertices[wall, number]).any(axis=1))
+        moved = (site.vertices[users] == site.vertices[wall, number])[..., None]
+        upright = _upright(np.where(moved, places[:, None, None], draft.corners(users)))
+        gains = upright.sum(axis=1) - _upright(draft.corners(users)).sum()
+        distances = np.linalg.norm(places - corners[number], axis=1)
+        for option in np.flatnonzero(upright[:, users == wall][:, 0] & (distances <= _FURTHEST_MOVE)).tolist():
+            rank = -gains[option], option > 1, distances[option], -corners[number, 1]
+            choices.append((rank, number, option, vec(places[option])))
+    if choices:
+        _, number, option, place = min(choices)
+        if option > 1:
+            draft.move(3 * wall + number, np.array(place), np.array(place))
+        else:
+            draft.line_up(3 * wall + number, 3 * wall + (number + 1 + option) % 3)
 
 
-def _upright(corners: Array) -> bool:
-    normals = matrices.normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    return bool((np.abs(normals[:, 1]) <= _WALL_NORMAL).all())
+def _upright(corners: Array) -> Array:
+    """Which of some triangles are walls."""
+    a, b, c = np.moveaxis(corners, -2, 0)
+    crosses = np.cross(b - a, c - a)
+    return np.abs(crosses[..., 1]) < _WALL_NORMAL * np.linalg.norm(crosses, axis=-1)

@@ -16,7 +16,7 @@ from quarterstep.numeric.records import Array
 PLAN, SPACE = np.array([1.0, 0.0, 1.0]), np.ones(3)  # Weights for distances as seen from above, and for true ones.
 
 _WEDGE_REACH = 100  # The furthest that a vertex is moved to close a gap that goes on widening.
-_MOST_EDGES = 400
+MOST_EDGES = 400  # No edits are worked out for a fault among more.
 
 
 class Draft:
@@ -25,11 +25,11 @@ class Draft:
     def __init__(self, site: Site) -> None:
         self.site = site
         self._moves: dict[int, tuple[int, Array, Array]] = {}  # By vertex: a corner, and its own and world places.
-        self._replaced: list[Replace] = []
+        self.replaced: dict[int, Array] = {}
         self._steps: list[str] = []
 
     def __bool__(self) -> bool:
-        return bool(self._moves or self._replaced)
+        return bool(self._moves or self.replaced)
 
     def corners(self, triangles: Array) -> Array:
         """Where their corners are in the world after the moves."""
@@ -37,6 +37,13 @@ class Draft:
         for vertex, (_, _, world) in self._moves.items():
             corners[vertices == vertex] = world
         return corners
+
+    def result(self, triangles: Array) -> tuple[Array, Array]:
+        """What all the edits make of some triangles of the scenery: the one that each came from, and its corners."""
+        parts = [
+            self.replaced.get(index, [each]) for index, each in zip(triangles, self.corners(triangles), strict=True)
+        ]
+        return triangles.repeat([len(part) for part in parts]), np.concatenate(parts)
 
     def place(self, corner: int) -> tuple[Array, Array]:
         """A corner's own place and its place in the world, after the moves."""
@@ -62,7 +69,7 @@ class Draft:
             self._steps[-1] = f"weld {self.site.vertex_name(corner)} to {self.site.vertex_name(target)}"
 
     def replace(self, surface: int, triangles: Array, words: str) -> None:
-        self._replaced.append(Replace(surface, tuple(tuple(map(vec, corners)) for corners in triangles)))
+        self.replaced[surface] = triangles
         self._steps.append(words)
 
     def mend(self, otherwise: str, *, summary: str = "") -> Mend:
@@ -71,7 +78,8 @@ class Draft:
             Move(corner // 3, vec(self.site.own[divmod(corner, 3)]), vec(own))
             for corner, own, _ in self._moves.values()
         ]
-        return Mend(summary or sentence(self._steps), (*moves, *self._replaced)) if self else Mend(otherwise)
+        replaced = [Replace(index, tuple(tuple(map(vec, t)) for t in new)) for index, new in self.replaced.items()]
+        return Mend(summary or sentence(self._steps), (*moves, *replaced)) if self else Mend(otherwise)
 
 
 def attachment(site: Site, corner: int) -> tuple[int, int]:
@@ -100,12 +108,24 @@ def _project(points: Array, starts: Array, ends: Array) -> _Projection:
     return _Projection(share, np.linalg.norm(offsets - share[..., None] * ways, axis=2))
 
 
-def close_gap(site: Site, rows: Array, weights: Array) -> Draft:
+def gaps_with_mends(site: Site, rows: Array, weights: Array) -> Iterator[tuple[Array, Draft]]:
+    """The sightings of each gap, with what closes it. Cracks that are closed by splitting one triangle are one gap."""
+    cracks = sightings.cracks(rows)
+    drafts = [_close_gap(site, crack, weights) for crack in cracks]
+    splits = np.array([min(draft.replaced, default=-1 - number) for number, draft in enumerate(drafts)])
+    for group in topology.groups(splits):
+        gap = np.concatenate([cracks[number] for number in group])
+        draft = drafts[group[0]] if len(group) == 1 else _close_gap(site, gap, weights)
+        if draft or not sightings.widens(gap):  # Else it is a slender notch, whose sides were never meant to meet.
+            yield gap, draft
+
+
+def _close_gap(site: Site, rows: Array, weights: Array) -> Draft:
     """Weld the vertices that face each other across a gap, and split edges at the vertices that face them."""
     draft, places = Draft(site), site.corners.reshape(-1, 3) * weights
     reach = _WEDGE_REACH if sightings.widens(rows) else 1.5 * float(rows["measure"].max()) + 2
     edges = site.open_edges(np.array(sightings.surfaces(rows["surface"], rows["other"])))
-    if len(edges) > _MOST_EDGES or len(set(site.owners[edges // 3])) > 1:
+    if len(edges) > MOST_EDGES or len(set(site.owners[edges // 3])) > 1:
         return draft
     seen = sightings.points(rows[sightings.spread(len(rows), 1000)]) * weights
     distances = _project(seen, places[edges], places[topology.following(edges)]).distance
@@ -115,8 +135,7 @@ def close_gap(site: Site, rows: Array, weights: Array) -> Draft:
     ends = np.concatenate([edges, topology.following(edges)])
     ends = ends[np.unique(site.vertices.flat[ends], return_index=True)[1]]
     _weld(draft, ends, weights, reach)
-    for edge, between in _junctions(draft, edges, ends, weights, reach):
-        _split(draft, edge, between, weights)
+    split_at(draft, edges, ends, weights, reach)
     return draft
 
 
@@ -134,8 +153,8 @@ def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
                 draft.line_up(other, anchor)
 
 
-def _junctions(draft: Draft, edges: Array, ends: Array, weights: Array, reach: float) -> Iterator[tuple[int, Array]]:
-    """The edges that have other triangles' vertices beside them, each with those vertices in order."""
+def split_at(draft: Draft, edges: Array, ends: Array, weights: Array, reach: float) -> None:
+    """Split each edge at those of the corners `ends` that lie beside it."""
 
     def placed(corners: Array) -> Array:
         return np.array([draft.place(corner)[1] for corner in corners.tolist()]).reshape(-1, 3) * weights
@@ -148,12 +167,12 @@ def _junctions(draft: Draft, edges: Array, ends: Array, weights: Array, reach: f
             beside[:, column] & ~np.isin(draft.site.vertices.flat[ends], draft.site.vertices[edge // 3])
         )
         if len(rows) and found.distance[rows, column].max() > 1e-6:
-            yield edge, ends[rows[np.argsort(found.share[rows, column])]]
+            _split(draft, edge, ends[rows[np.argsort(found.share[rows, column])]], weights)
 
 
 def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
     site, surface = draft.site, edge // 3
-    if any(edit.surface == surface for edit in draft._replaced):
+    if surface in draft.replaced:
         return
     start, end, apex = (draft.place(3 * surface + (edge + turn) % 3)[0] for turn in range(3))
     added = np.array([draft.place(corner)[0] for corner in between.tolist()])

@@ -1,4 +1,4 @@
-"""`wall-seam`: slits between walls, and the single points that rounding leaves on their shared edges."""
+"""`wall-seam`: slits between walls, and the harmless gaps at the edges that they share."""
 
 from collections.abc import Iterator
 
@@ -6,21 +6,25 @@ import numpy as np
 
 from quarterstep.check import topology
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import SPACE, close_gap
+from quarterstep.check.classic.mending import SPACE, gaps_with_mends
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.seams import walk_seams
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Vec
+
+_GENTLE_BEND = 0.5  # The cosine. At a sharper corner nobody expects a wall's reach to go round.
+_INTO_WEDGE = 10
 
 
 def wall_slits(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
-    for rows in sightings.cracks(surveyor.run(walk_seams, site.open_edges(site.of_kind(Kind.WALL)), False)):
+    slits = surveyor.run(walk_seams, site.open_edges(site.of_kind(Kind.WALL)), False)
+    for rows, draft in gaps_with_mends(site, slits, SPACE):
         seen = sightings.witness(site, rows, -rows["rise"])
-        draft = close_gap(site, rows, SPACE)
-        if sightings.widens(rows) and not draft:
-            continue
         effect = "The character can slip through." if seen.in_play else "No step from the ground passes through it."
         yield Finding(
             kind="wall-seam",
@@ -35,21 +39,46 @@ def wall_slits(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
         )
 
 
-def rounded_seams(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
-    """Nearly every slanted seam has such points, so one note lists them all, with a mark on each seam."""
+def welded_seams(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+    """Sound levels have these gaps all over, so one note lists all of a sort, with a mark on each seam."""
     edges = topology.edges_of(site.of_kind(Kind.WALL))
-    rows = surveyor.run(walk_seams, edges[site.twins[edges] > edges], True)
+    edges = edges[site.twins[edges] > edges]
+    rows = surveyor.run(walk_seams, edges, True)
     if len(rows):
-        pairs, marks = np.column_stack([rows["surface"], site.twins[rows["other"]] // 3]), sightings.points(rows)
-        yield Finding(
-            kind="wall-seam",
-            error=False,
-            position=vec(marks[0]),
-            surfaces=sightings.surfaces(pairs[0], pairs),
-            low=vec(marks.min(axis=0)),
-            high=vec(marks.max(axis=0)),
-            size=counted(len(rows), "seam"),
-            cause="On the slanted edges that walls share, rounding leaves single float positions that neither pushes.",
-            mend=Mend("None is needed: a step tries walls at two heights, and is next to never at such a position."),
-            marks=tuple(map(vec, marks.tolist())),
-        )
+        cause = "On the slanted edges that walls share, rounding leaves single float positions that neither pushes."
+        advice = "None is needed: a step tries walls at two heights, and is next to never at such a position."
+        yield _seam_note(site, rows["other"], sightings.points(rows), cause, advice)
+    if wedges := dict(_wedges(site, edges)):
+        cause = "One wall is tested along x and the next along z, so their reaches part and leave a wedge between."
+        advice = "None is needed: the character dips into the wedge, but is pushed out before it is through."
+        yield _seam_note(site, np.array(list(wedges)), np.array(list(wedges.values())), cause, advice)
+
+
+def _wedges(site: Site, edges: Array) -> Iterator[tuple[int, Vec]]:
+    """Edges at which a wall bends only gently, each with a point close by that neither side pushes."""
+    first, second, places = edges // 3, site.twins[edges] // 3, site.corners.reshape(-1, 3)
+    turns = (site.records["traits"][first] ^ site.records["traits"][second]) & Trait.X_FACING != 0
+    gentle = (site.normals[first] * site.normals[second]).sum(axis=1) > _GENTLE_BEND
+    for edge in edges[turns & gentle].tolist():
+        middle = (places[edge] + places[topology.following(np.array(edge))]) / 2
+        way = (site.normals[edge // 3] + site.normals[site.twins[edge] // 3]) / 2
+        for x, y, z in (middle + _INTO_WEDGE * way, middle - _INTO_WEDGE * way):
+            if max(abs(x), abs(z)) < site.bounds and not site.terrain.find_wall_collisions(x, y, z, 0).count:
+                yield edge, vec((x, y, z))
+                break
+
+
+def _seam_note(site: Site, edges: Array, marks: Array, cause: str, advice: str) -> Finding:
+    pairs = np.column_stack([edges, site.twins[edges]]) // 3
+    return Finding(
+        kind="wall-seam",
+        error=False,
+        position=vec(marks[0]),
+        surfaces=sightings.surfaces(pairs[0], pairs),
+        low=vec(marks.min(axis=0)),
+        high=vec(marks.max(axis=0)),
+        size=counted(len(edges), "seam"),
+        cause=cause,
+        mend=Mend(advice),
+        marks=tuple(map(vec, marks.tolist())),
+    )

@@ -1,5 +1,6 @@
 """What is done with the sightings of any sweep."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,14 +42,14 @@ def spread(count: int, most: int) -> Array:
     return (2 * np.arange(taken) + 1) * count // (2 * taken)
 
 
-def witness(site: Site, rows: Array, merit: Array) -> Witness:
+def witness(site: Site, rows: Array, merit: Array, shut_off: Callable[[Any], bool] = lambda row: False) -> Witness:
     """Of the sightings with most merit, the one in the middle; but one that is in play comes before any other."""
     playable = np.flatnonzero(in_play(rows))
     pool = playable if len(playable) else np.arange(len(rows))
     best = pool[merit[pool] == merit[pool].max()]
     choices = [best[len(best) // 2], *playable[spread(len(playable), _TRIED)]]
     for choice in choices if len(playable) else ():
-        if not site.buried(position := vec(points(rows[[choice]])[0])):
+        if not site.buried(position := vec(points(rows[[choice]])[0])) and not shut_off(rows[choice]):
             return Witness(rows[choice], position, True)
     return Witness(rows[choices[0]], vec(points(rows[choices[:1]])[0]), False)
 

@@ -40,6 +40,8 @@ class Sighting(Record):
     measure: F32  # A width, a depth or a height, as the sweep says.
     rise: F32  # Above the ground.
     flags: I32
+    from_x: I32  # For a step that was stopped, the column that it came from.
+    from_z: I32
 
 
 class Survey(Record):

@@ -7,14 +7,12 @@ from quarterstep.check.sweeps.columns import (
     Survey,
     candidate,
     candidates,
-    distance_from,
     extent,
     height,
     is_ground,
     probe,
     sight,
     span,
-    wall_at,
     wall_at_legs,
     where_above,
 )
@@ -44,10 +42,9 @@ def try_entering(survey: Survey, x: int, y: float, z: int, from_x: int, from_z: 
     ground, level, _ceiling, room = probe(survey, from_x, y, from_z)
     if ground < 0 or max(y, level) + HEIGHT >= room:
         return
-    wall = wall_at(survey, from_x, level + 60.0, from_z)
-    outside = wall >= 0 and distance_from(surface_at(survey.plan, wall), from_x, level + 60.0, from_z) < 0.0
     row = sight(survey, ceiling, ground, x, y, z, top)
-    row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * (is_ground(survey, ground) and not outside)
+    row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * is_ground(survey, ground)
+    row.from_x, row.from_z = from_x, from_z
 
 
 @wide_kernel
