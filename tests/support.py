@@ -13,6 +13,9 @@ import numpy as np
 import pytest
 
 import quarterstep as qs
+from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
+from quarterstep.formats.decomp.sources import Sources
+from quarterstep.level.from_source import FromSource
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"
@@ -40,6 +43,13 @@ def decomp():
     if not (path := os.environ.get("SM64_DECOMP")):
         pytest.skip("set SM64_DECOMP to a checkout of n64decomp/sm64")
     return Path(path)
+
+
+def read_scripts(paths):
+    """Every script in C files, static ones too; and the origin that links them."""
+    origin = FromSource(Sources.of_files(list(paths)))
+    declared = [each for unit in origin.sources.units for each in unit.declarations.values()]
+    return [origin.reader.value(each) for each in declared if each.type in SCRIPT_TYPES], origin
 
 
 def quad(*corners):

@@ -3,7 +3,7 @@
 Importing it compiles nothing and loads neither OpenGL nor SDL.
 """
 
-from quarterstep import gravity
+from quarterstep import gravity, library
 from quarterstep.app import play
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
@@ -43,6 +43,7 @@ __all__ = [
     "field",
     "geo",
     "gravity",
+    "library",
     "load",
     "load_mesh",
     "load_script",

@@ -10,8 +10,9 @@ from support import collision_text
 
 import quarterstep as qs
 from quarterstep.errors import Source
-from quarterstep.formats.cmacro import Call, Group, Name, evaluate, read_declarations
+from quarterstep.formats.cmacro import Call, Group, Name, evaluate
 from quarterstep.formats.collision_source import read_collision
+from quarterstep.formats.decomp.sources import Sources
 
 TRIANGLE = (0, 0, 0), (0, 0, 500), (500, 0, 0)
 GOOD = collision_text(
@@ -33,8 +34,12 @@ def write(tmp_path_factory):
     return write
 
 
+def read_declarations(path):
+    return list(Sources.of_files([path]).units[0].declarations.values())
+
+
 def value_of(path):
-    return evaluate(read_declarations(path)[-1].value, {}, Source(str(path)))
+    return evaluate(read_declarations(path)[-1].parse(), {}, Source(str(path)))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +100,7 @@ def test_the_preprocessor(write, text, value):
 def test_declarations_keep_calls_names_and_lines(write):
     path = write("/* a\nb */ ALIGNED8 static const Gfx list[2] = {\n  gsSPVertex (v + 2, /* n */ 4),\n {name},\n};")
     (found,) = read_declarations(path)
-    call, group = found.value.items
+    call, group = found.parse().items
     assert (found.type, found.name, call.name, call.arguments[1], call.source.line) == (
         "Gfx",
         "list",

@@ -5,12 +5,11 @@ import functools
 import itertools
 
 import pytest
-from support import VECTORS, bits, decomp, rows
+from support import VECTORS, bits, decomp, read_scripts, rows
 
 import quarterstep as qs
-from quarterstep.formats.script_source import read_scripts
-from quarterstep.level.definitions import Definitions
 from quarterstep.level.machine import Machine
+from quarterstep.level.survey import survey
 from quarterstep.objects import slots
 from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYER
 from quarterstep.scene.graph import build
@@ -27,7 +26,8 @@ def cases(name):
 
 @functools.cache
 def symbols():
-    return read_scripts([VECTORS / "behavior" / "behaviors.c", VECTORS / "behavior" / "level_scripts.c"])[0]
+    scripts = read_scripts([VECTORS / "behavior" / "behaviors.c", VECTORS / "behavior" / "level_scripts.c"])[0]
+    return {script.name: script for script in scripts}
 
 
 def state_of(thing, world):
@@ -100,9 +100,11 @@ def test_level_trace(case):
 
 @pytest.mark.parametrize("act", range(1, 7))
 def test_acts(act):
-    program, machine = machine_of("level_acts", [], act)
-    machine.frame()
-    spawns = reversed(Definitions(program, machine.log, build).areas[1].spawns)
+    spawns = reversed(
+        survey(qs.load_script(entry="level_acts", symbols=symbols() | {"test_zero": lambda *_: 0})._link(), act)
+        .areas[1]
+        .spawns
+    )
     expected = [(int(row["x"]), int(row["yaw"])) for row in rows("behavior/level_acts.csv") if row["act"] == str(act)]
     assert [(spawn.position[0], spawn.angles[1]) for spawn in spawns] == expected
 
@@ -124,7 +126,7 @@ def test_real_scripts_parse_link_and_build():
     patterns = "levels/*/script.c levels/*/geo.c levels/scripts.c levels/entry.c actors/*_geo.c data/behavior_data.c"
     # These four are included with the models, and not with the other layouts.
     patterns += "".join(f" actors/{name}/geo.inc.c" for name in ("manta", "wiggler_body", "chillychief", "tornado"))
-    shared, scripts = read_scripts(path for pattern in patterns.split() for path in sorted(decomp().glob(pattern)))
+    scripts, _ = read_scripts(path for pattern in patterns.split() for path in sorted(decomp().glob(pattern)))
     counts = collections.Counter()
     for script in scripts:
         counts.update([(script.language, "arrays"), *[(script.language, "commands")] * len(script.instructions)])
@@ -134,7 +136,7 @@ def test_real_scripts_parse_link_and_build():
     ]
     assert counts == {(row["language"], row["name"]): int(row["count"]) for row in census if row["count"] != "0"}
 
-    program = Program(shared, tolerant=True)  # Natives and display lists are C, and stay unknown.
+    program = Program({script.name: script for script in scripts}, lambda *unknown: None)  # Only scripts are linked.
     targets = [program.link(script, script.language, script.source) for script in scripts]
     roots = {target.routine.name: build(target) for target in targets if target.routine.language == "geo"}
     assert (len(roots), [name for name, root in roots.items() if not root]) == (696, ["test_platform_geo"])

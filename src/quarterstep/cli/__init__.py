@@ -3,7 +3,7 @@
 import os
 import sys
 
-from quarterstep.cli import checking, reaching, starting  # noqa: F401 (each adds its command)
+from quarterstep.cli import checking, describing, reaching, starting  # noqa: F401 (each adds its command)
 from quarterstep.cli.commands import app
 from quarterstep.errors import QuarterstepError
 

@@ -9,9 +9,11 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.errors import QuarterstepError, triple
+from quarterstep.errors import QuarterstepError, number, triple
+from quarterstep.level.content import StartPoint
 from quarterstep.level.loading import load
 from quarterstep.level.python_file import blame
+from quarterstep.level.survey import inert_behaviors
 from quarterstep.world.world import World
 
 
@@ -26,7 +28,11 @@ class Gravity(StrEnum):
 
 
 LevelArgument = Annotated[
-    str, typer.Argument(metavar="LEVEL", help="A collision.inc.c, .glb, .gltf, .obj or .py file, or 'demo'.")
+    str,
+    typer.Argument(
+        metavar="LEVEL",
+        help="A level or game folder; a collision.inc.c, .glb, .gltf, .obj or .py file; demo or playground.",
+    ),
 ]
 RulesOption = Annotated[Rules | None, typer.Option(help="By default classic for collision files, and free for meshes.")]
 BoundsOption = Annotated[int | None, typer.Option(help="The classic bounds: 8192, 16384 or 32768.")]
@@ -60,10 +66,12 @@ def open_world(
         print(f"warning: {warning}", file=sys.stderr)
     if len(level.warnings) > 20:
         print(f"warning: and {len(level.warnings) - 20} more", file=sys.stderr)
+    world = World(level, area=area, act=act)
+    if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
+        print(f"warning: {inert} objects have no working behaviour; `quarterstep info` lists them", file=sys.stderr)
     if position is not None or yaw is not None:
-        usual = World(level, area=area, act=act).player.position
-        (level if area is None else level.area(area)).set_start(position or usual, yaw=yaw or 0)
-    return World(level, area=area, act=act)
+        world._director.put_player(StartPoint(position or world.player.position, number("--yaw", yaw or 0)))
+    return world
 
 
 def _point(text: str) -> tuple[float, float, float]:

@@ -2,13 +2,16 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Trait
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import project_root, read_text
-from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate, read_declarations
+from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate
+from quarterstep.formats.decomp.sources import Sources, items_of
 
 MAX_TRIANGLES = 1_000_000
 
@@ -28,10 +31,12 @@ _ARITY = {
     "COL_WATER_BOX": 6,
     "COL_END": 0,
 }
-COLLISION_MACROS = frozenset(_ARITY)
 _SPECIALS = tuple(name for name in _ARITY if name.startswith("SPECIAL_"))
 _HEADERS = {"COL_VERTEX": "COL_VERTEX_INIT", "COL_TRI": "COL_TRI_INIT", "COL_TRI_SPECIAL": "COL_TRI_INIT"}
 _HEADERS |= {"COL_WATER_BOX": "COL_WATER_BOX_INIT"} | dict.fromkeys(_SPECIALS, "COL_SPECIAL_INIT")
+_WATER_TOP, _WATER_BOTTOM = "SURFACE_NEW_WATER", "SURFACE_NEW_WATER_BOTTOM"  # HackerSM64's.
+
+Excuse = Callable[[QuarterstepError, str, str], None]
 
 
 @dataclass
@@ -43,20 +48,20 @@ class CollisionData:
     corners: list[tuple[tuple[int, ...], ...]] = field(default_factory=list)
     types: list[int] = field(default_factory=list)
     forces: list[int] = field(default_factory=list)
-    sources: list[Source] = field(default_factory=list)  # Of each triangle.
-    corner_sources: list[tuple[tuple[int, Source], ...]] = field(default_factory=list)  # Vertex numbers and places.
+    sources: list[Source] = field(default_factory=list, compare=False)  # Of each triangle.
+    # The number and the place of each corner's vertex.
+    corner_sources: list[tuple[tuple[int, Source], ...]] = field(default_factory=list, compare=False)
     special_objects: list[Call] = field(default_factory=list)
+    placements: tuple[Any, ...] = ()  # The special objects, once their presets are known.
     boxes: list[tuple[int, ...]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def read_collision(path: Path) -> CollisionData:
     """The first collision array of a file."""
-    for declaration in read_declarations(path, keep=_ARITY.__contains__):
-        if isinstance(value := declaration.value, Group):
-            first = value.items[0] if value.items else None
-            if declaration.type == "Collision" or (isinstance(first, Call) and first.name == "COL_INIT"):
-                return collision_of(declaration.name, value, path)
+    for declaration in Sources.of_files([path]).units[0].declarations.values():
+        if declaration.type == "Collision" or any("COL_INIT" in text.text for text in declaration.texts):
+            return collision_of(declaration.name, Group(items_of(declaration), declaration.source))
     raise QuarterstepError(
         "there is no collision data in this file",
         where=Source(str(path)),
@@ -64,22 +69,9 @@ def read_collision(path: Path) -> CollisionData:
     )
 
 
-def collision_of(name: str, array: Group, path: Path) -> CollisionData:
-    return _Reader(name, array, path).data
-
-
-def tree_bounds(path: Path) -> int | None:
-    """The bounds of the project tree that a file is in; None for a lone file."""
-    root = project_root(path)
-    if (config := root / "include/config/config_world.h").is_file():
-        mode = re.search(r"^\s*#\s*define\s+EXTENDED_BOUNDS_MODE\s+(\d)", read_text(config), re.MULTILINE)
-        return {"1": 16384, "3": 32768}.get(mode[1] if mode else "0", 8192)
-    if (root / "src/pc/djui").is_dir() or (root / "main.lua").is_file():  # sm64coopdx, or one of its mods.
-        return 32768
-    if (header := root / "src/engine/surface_collision.h").is_file():
-        limit = re.search(r"#\s*define\s+LEVEL_BOUNDARY_MAX\s+0x([248])000\b", read_text(header))
-        return int(limit[1]) * 0x1000 if limit else None
-    return None
+def collision_of(name: str, array: Group, excuse: Excuse | None = None) -> CollisionData:
+    """With `excuse`, unknown macros and surface types are passed to it and do not stop the reading."""
+    return _Reader(name, array, excuse).data
 
 
 def _tree_surface_names(path: Path) -> dict[str, int]:
@@ -97,13 +89,21 @@ def _tree_surface_names(path: Path) -> dict[str, int]:
 
 
 class _Reader:
-    def __init__(self, name: str, array: Group, path: Path) -> None:
+    def __init__(self, name: str, array: Group, excuse: Excuse | None) -> None:
         self.data = CollisionData(name)
-        self._path, self._type_names = path, C_NAMES
+        self._path, self._type_names, self._excuse = Path(array.source.path), C_NAMES, excuse
         self._vertices: list[tuple[int, ...]] = []
         self._places: list[tuple[int, Source]] = []
         self._calls: list[Call] = []
+        self._water: set[tuple[int, ...]] = set()
         for item in array.items:
+            if excuse and isinstance(item, Call) and item.name not in _ARITY:
+                excuse(
+                    QuarterstepError(f"{item.name} is not a collision macro", where=item.source),
+                    "it is left out",
+                    item.name,
+                )
+                continue
             self._calls.append(self._checked(item, self._calls[-1].source if self._calls else array.source))
         self._at = 0
         while self._at < len(self._calls):
@@ -170,6 +170,10 @@ class _Reader:
             self._type_names = _tree_surface_names(self._path) | C_NAMES
             if self._type_names.get(node.text) in TYPES:  # The project's own name for an id that we know otherwise.
                 self._type_names[node.text] = 0
+        if self._excuse and isinstance(node, Name) and node.text not in self._type_names:
+            error = QuarterstepError(f"unknown surface type {node.text}", where=header.source)
+            self._excuse(error, "it acts as ordinary ground", node.text)
+            return 0
         value = evaluate(node, self._type_names, header.source, "surface type")
         if not 0 <= value <= 0xFFFF or value in STREAM_MARKERS:
             raise QuarterstepError(f"{value} is not a surface type", where=header.source)
@@ -180,7 +184,8 @@ class _Reader:
         return int(value)
 
     def _triangles(self, header: Call) -> None:
-        data, vertices, type = self.data, self._vertices, self._surface_type(header)
+        water = header.arguments[0] in (Name(_WATER_TOP), Name(_WATER_BOTTOM))
+        data, vertices, type = self.data, self._vertices, 0 if water else self._surface_type(header)
         has_force = type in TYPES and TYPES[type].traits & Trait.HAS_FORCE
         for row in self._rows(header, "COL_TRI", "COL_TRI_SPECIAL"):
             indices = [_whole(argument, row) for argument in row.arguments[:3]]
@@ -191,13 +196,25 @@ class _Reader:
                     )
                     raise QuarterstepError(message, where=row.source)
             force = _whole(row.arguments[3], row) if has_force and row.name == "COL_TRI_SPECIAL" else 0
-            data.corners.append(tuple(vertices[index] for index in indices))
+            corners = tuple(vertices[index] for index in indices)
+            data.corners.append(self._as_water(corners, header) if water else corners)
             data.corner_sources.append(tuple(self._places[index] for index in indices))
             data.sources.append(row.source)
             data.types.append(type)
             data.forces.append((force + 0x8000) % 0x10000 - 0x8000)
         if len(data.types) > MAX_TRIANGLES:
             raise QuarterstepError(f"there are more than {MAX_TRIANGLES:,} triangles", where=header.source)
+
+    def _as_water(self, corners: tuple[tuple[int, ...], ...], header: Call) -> tuple[tuple[int, ...], ...]:
+        """A water surface becomes the box round it. Its triangle keeps its number, and has no area."""
+        if header.arguments[0] == Name(_WATER_TOP):
+            x, y, z = zip(*corners, strict=True)
+            if (box := (0, min(x), min(z), max(x), max(z), max(y))) not in self._water:
+                self.data.boxes.append(box)
+            if not self._water:
+                self.data.warnings.append(f"{header.source}: {_WATER_TOP} becomes water boxes, which have no bottom")
+            self._water.add(box)
+        return corners[:1] * 3
 
 
 def _whole(node: Node, call: Call) -> int:

@@ -27,7 +27,7 @@ from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
 from quarterstep.level import standard
 from quarterstep.level.content import Content, Label, Piece, StartPoint
-from quarterstep.level.definitions import INSTANT_SLOTS, PAINTING_SLOTS
+from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS
 from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values
@@ -37,7 +37,6 @@ from quarterstep.script.names import Interact, Node
 if TYPE_CHECKING:
     from quarterstep.level.level import Level
 
-AT_THE_START = 0xFF  # As the node that a warp leads to.
 _FIRST_NODE = 0x0A
 _PAINTINGS = PAINTING_SLOTS // 3
 

@@ -1,18 +1,21 @@
 """What a level script has defined: its models, its areas and its start."""
 
-from collections.abc import Callable, Iterable
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from quarterstep.errors import QuarterstepError, Source
+from quarterstep.formats.decomp.placements import Placements
 from quarterstep.level.content import StartPoint
 from quarterstep.level.machine import Entry
 from quarterstep.numeric.vectors import Vec
-from quarterstep.scene.graph import Kind, Node, make_node
+from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import wrapped
 from quarterstep.script.linker import Program, Step, Target
 
 AREA_COUNT, PAINTING_SLOTS, INSTANT_SLOTS = 8, 45, 4
+AT_THE_START = 0xFF  # As the node that a warp leads to.
 _ALL_ACTS = 0x1F  # Exactly this mask means act 6 too.
 
 
@@ -22,8 +25,9 @@ class Spawn(NamedTuple):
     position: Vec
     angles: tuple[int, ...]
     params: int
-    entry: Entry
+    entry: Entry | None  # Of one that the script places.
     source: Source
+    kind: str = "script"  # Or `macro`, or `special`, which always comes back.
 
 
 class Warp(NamedTuple):
@@ -42,14 +46,42 @@ class AreaDefinition:
     terrain: Any = None
     terrain_type: int = 0
     rooms: tuple[int, ...] = ()
-    macro_objects: Any = None
+    macro_objects: Any = ()
     music: Any = None
     dialogs: dict[int, Any] = field(default_factory=dict)
-    spawns: list[Spawn] = field(default_factory=list)  # In the script's order; they appear in the reverse.
+    spawns: list[Spawn] = field(default_factory=list)  # They appear in the reverse of this order.
     nodes: dict[int, Warp] = field(default_factory=dict)
     paintings: dict[int, Warp] = field(default_factory=dict)
     instant_warps: dict[int, tuple[int, Vec, Source]] = field(default_factory=dict)
     whirlpools: dict[int, tuple[Vec, int, bool]] = field(default_factory=dict)
+    node_commands: int = 0  # With those that a later one of the same id replaced.
+    written_graph: Node | None = None  # What the layout built; `graph` may be a stand-in.
+
+
+class Models:
+    """The graph of each model, built when it is first asked for. `spare` gives that of one which was never loaded."""
+
+    def __init__(self, spare: Callable[[int | str], Node | None]) -> None:
+        self.loaders: dict[int | str, Callable[[], Node | None]] = {}
+        self.layouts: dict[int | str, str] = {}  # The name that each was loaded from.
+        self._spare = spare
+        self._graphs: dict[int | str, Node | None] = {0: None}
+
+    def get(self, key: int | str) -> Node | None:
+        if key not in self._graphs:
+            self._graphs[key] = self.loaders[key]() if key in self.loaders else self._spare(key)
+        return self._graphs[key]
+
+
+class Maker(Protocol):
+    """What turns the commands of a level into things."""
+
+    program: Program
+    forgiving: bool
+
+    def graph(self, layout: Target) -> Node | None: ...
+    def model_graph(self, step: Step) -> Node | None: ...
+    def spare_model(self, key: int | str) -> Node | None: ...
 
 
 def angle(degrees: float) -> int:
@@ -57,40 +89,57 @@ def angle(degrees: float) -> int:
 
 
 class Definitions:
-    def __init__(self, program: Program, log: Iterable[Entry], graph_of: Callable[[Target], Node | None]) -> None:
-        self.models: dict[int | str, Node | None] = {}
+    def __init__(self, maker: Maker, log: Iterable[Entry]) -> None:
+        self.models = Models(maker.spare_model)
         self.areas: dict[int, AreaDefinition] = {}
         self.player: Spawn | None = None
         self.start_area: int | None = None
         self.start: StartPoint | None = None
-        self._graph_of = graph_of
+        self._maker = maker
         self._open: AreaDefinition | None = None
         for entry in log:
-            step = program.routines[entry[0]].steps[entry[1]]
+            step = maker.program.routines[entry[0]].steps[entry[1]]
             self._define(step, entry)
             if self._open:
                 self._define_in_area(self._open, step, entry)
+        for area in self.areas.values():
+            if area.terrain is not None:
+                area.spawns += self._preset_spawns(area.macro_objects, "macro")
+                area.spawns += self._preset_spawns(getattr(area.terrain, "placements", ()), "special")
+
+    def _preset_spawns(self, placements: Any, kind: str) -> list[Spawn]:
+        return [
+            Spawn(
+                self._maker.program.link(behavior, "behavior", source),
+                model,
+                position,
+                (0, yaw, 0),
+                params,
+                None,
+                source,
+                kind,
+            )
+            for behavior, model, position, yaw, params, source in reversed(placements)
+        ]
 
     def _spawn(self, step: Step, entry: Entry) -> Spawn:
         operands = step.operands
         angles = tuple(angle(operands.get(name, 0)) for name in ("pitch", "yaw", "roll"))
-        model = operands["model"] if operands["model"] in self.models else 0
+        model = operands["model"] if operands["model"] in self.models.loaders or self._maker.forgiving else 0
         return Spawn(operands["behavior"], model, _position(operands), angles, operands["params"], entry, step.source)
 
     def _define(self, step: Step, entry: Entry) -> None:
-        opcode, operands, source = step
+        opcode, operands, _ = step
         match opcode:
-            case 0x1F if operands["index"] < AREA_COUNT:
-                self._open = self.areas[operands["index"]] = AreaDefinition(self._graph_of(operands["layout"]))
+            case 0x1F if operands["index"] < AREA_COUNT or self._maker.forgiving:  # Some dialects have more.
+                graph = operands["layout"] and self._maker.graph(operands["layout"])
+                self._open = self.areas[operands["index"]] = AreaDefinition(graph, written_graph=graph)
             case 0x20:
                 self._open = None
-            case 0x21:
-                self.models[operands["model"]] = make_node(Kind.DISPLAY_LIST, operands, source)
-            case 0x22:
-                self.models[operands["model"]] = self._graph_of(operands["layout"])
-            case 0x23:
-                self.models[operands["model"]] = make_node(
-                    Kind.SCALE, operands | {"layer": 1, "scale": operands["scale"] * 65536}, source
+            case 0x21 | 0x22 | 0x23:
+                self.models.loaders[operands["model"]] = functools.partial(self._maker.model_graph, step)
+                self.models.layouts[operands["model"]] = (
+                    operands["layout"].routine.script.name if operands.get("layout") else ""
                 )
             case 0x25:
                 self.player = self._spawn(step, entry)
@@ -107,6 +156,7 @@ class Definitions:
                     operands["level"], operands["area"], operands["node"], bool(operands["flags"] & 0x80), source
                 )
                 (area.nodes if opcode == 0x26 else area.paintings)[operands["id"]] = warp
+                area.node_commands += opcode == 0x26
             case 0x28 if operands["index"] < INSTANT_SLOTS:
                 area.instant_warps[operands["index"]] = operands["area"], _position(operands), source
             case 0x2E:
@@ -122,7 +172,7 @@ class Definitions:
             case 0x36:
                 area.music = operands["sequence"]
             case 0x39:
-                area.macro_objects = operands["data"]
+                area.macro_objects = operands["data"] if isinstance(operands["data"], Placements) else ()
             # Conditions 1 and 2 are before and after a boss is beaten, and none ever is.
             case 0x3B if operands["index"] < 2 and (
                 operands["condition"] < 2 or (operands["condition"] == 3 and act >= 2)
@@ -132,3 +182,30 @@ class Definitions:
 
 def _position(operands: dict[str, Any]) -> Vec:
     return operands.get("x", 0), operands.get("y", 0), operands.get("z", 0)
+
+
+def warp_faults(definitions: Definitions, name: str) -> Iterator[QuarterstepError]:
+    """The warps within a level that lead nowhere."""
+    for area in definitions.areas.values():
+        for warp in (*area.nodes.values(), *area.paintings.values()):
+            try:
+                if warp.level in (None, name):
+                    check_warp(warp, definitions, name)
+            except QuarterstepError as error:
+                yield error
+
+
+def check_warp(warp: Warp, definitions: Definitions, name: str) -> None:
+    """Raise if a warp within a level leads nowhere."""
+    if warp.node == AT_THE_START:
+        return
+    check_area(warp.area, definitions, name, warp.source, "this warp leads to")
+    if warp.node not in (nodes := definitions.areas[warp.area].nodes):
+        message = f"this warp leads to node {warp.node}, which area {warp.area} of {name!r} does not define"
+        raise QuarterstepError(message, where=warp.source, hint=f"choose one of: {', '.join(map(str, nodes))}")
+
+
+def check_area(index: Any, definitions: Definitions, name: str, where: Source | None, lead: str) -> None:
+    if index not in definitions.areas:
+        hint = f"add that area, or choose one of: {', '.join(map(str, definitions.areas))}"
+        raise QuarterstepError(f"{lead} area {index}, which {name!r} does not define", where=where, hint=hint)

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from quarterstep.level.building import level_script, model_layout
 from quarterstep.level.content import Content, CustomAction
 from quarterstep.level.definitions import AREA_COUNT, AreaDefinition
 from quarterstep.level.linked import Linked
+from quarterstep.level.origin import Origin
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 
@@ -63,6 +64,7 @@ class Level(Area):
         self._links: list[Level] = []
         self._entry: Any = None  # A script to run instead of the one that is built from the areas.
         self._symbols: dict[str, Any] = {}
+        self._origin = Origin()
         self._linked: Linked | None = None
         self._read_from: set[Path] = set()
         self._reader: Callable[[], Level] | None = None
@@ -113,13 +115,22 @@ class Level(Area):
         """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""
         self._save = save
 
+    def _run_by(self, entry: Any, origin: Origin, symbols: Mapping[str, Any]) -> None:
+        """Make this a level that a script of its own defines."""
+        self._entry, self._origin, self._symbols = entry, origin, dict(symbols)
+        self._links = [value for value in symbols.values() if isinstance(value, Level)]
+
     def _files(self) -> list[Path]:
         """The files and folders that `load` read it from, some of which may be missing. The list can grow in play."""
         return sorted(self._read_from)
 
     def _load_again(self) -> "Level":
         """The level as its files now are."""
-        return self._reader() if self._reader else self
+        level = self._reader() if self._reader else self
+        if lost := sorted(set(level._origin.missing) - set(self._origin.missing)):
+            warning = next((text for text in level.warnings if lost[0] in text), lost[0])
+            raise QuarterstepError(warning.partition(", so ")[0], hint="is the export unfinished?")
+        return level
 
     def _link(self) -> Linked:
         """The level as it now is. Worlds keep this, so later additions do not reach them."""
@@ -128,8 +139,11 @@ class Level(Area):
             shared = {name: getattr(common, name) for name in ("rules", "bounds", "surface_types", "actions", "hooks")}
             areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
             placed = dict(self._placed)
+            if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
+                message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
+                raise QuarterstepError(message, hint="use World.spawn for objects of your own")
             entry = self._entry or level_script(areas, self._models, placed)
-            self._linked = Linked(areas[1], entry, self._symbols, dict(self._models), placed)
+            self._linked = Linked(areas[1], entry, self._origin, self._symbols, dict(self._models), placed)
             self._linked.entrances |= self._entrances
             self._linked.level = self  # type: ignore[attr-defined]
         return self._linked
@@ -139,7 +153,7 @@ class Level(Area):
         linked = self._link()
         return linked.baked(AreaDefinition(None, linked.common, linked.common.terrain_type))
 
-    def _link_all(self) -> dict[str, Linked]:
+    def _link_all(self) -> "Levels":
         """This level and all that its warps reach, by name."""
         levels = [self]
         for level in levels:
@@ -149,10 +163,44 @@ class Level(Area):
             raise QuarterstepError(
                 f"two levels that warps join are both named {repeated[0]!r}", hint="give each its own name"
             )
-        return {level.name: level._link() for level in levels}
+        return Levels({level.name: level._link() for level in levels})
 
     def __repr__(self) -> str:
         return f"<Level {self.name!r} under {self.rules} rules>"
+
+
+class Levels:
+    """The levels that a world can be in. Those of a modder's project are read when a warp first leads to them."""
+
+    def __init__(self, linked: dict[str, Linked]) -> None:
+        self._linked: dict[str, Linked | None] = dict(linked)
+        self._given = list(linked.values())
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, linked in self._linked.items() if linked)
+
+    def values(self) -> list[Linked]:
+        return [self[name] for name in self]
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def __getitem__(self, name: str) -> Linked:
+        if not (linked := self.get(name)):
+            raise KeyError(name)
+        return linked
+
+    def get(self, name: str) -> Linked | None:
+        if name not in self._linked:
+            self._linked[name] = None
+            for linked in self._given:
+                try:
+                    if level := linked.origin.level(name):
+                        self._linked[name] = level._link()
+                        break
+                except QuarterstepError as error:
+                    linked.excuse(error, f"the level {name} is left out")
+        return self._linked[name]
 
 
 def _copy(content: Content) -> Content:

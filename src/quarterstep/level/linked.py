@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -13,29 +14,41 @@ from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, type_id
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.formats.collision_source import CollisionData
+from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
 from quarterstep.gravity.system import PlacedPlanetoid
-from quarterstep.level import standard
 from quarterstep.level.baked import Baked, solid_of
-from quarterstep.level.building import model_layout
+from quarterstep.level.building import area_layout, model_layout
 from quarterstep.level.content import Content, Piece, collision_piece, plain_piece
 from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.machine import Entry
+from quarterstep.level.origin import Origin
 from quarterstep.objects.op import Collider
-from quarterstep.scene.graph import Node, build
-from quarterstep.script.linker import Program, Target
+from quarterstep.scene.graph import Kind, Node, build, make_node
+from quarterstep.script.linker import Program, Step, Target
 
 
 class Linked:
     """`common` has what the whole level shares: its name, rules, tuning, actions, callbacks and surface types."""
 
     def __init__(
-        self, common: Content, entry: Any, symbols: dict[str, Any], models: dict[str, Any], placed: dict[int, Any]
+        self,
+        common: Content,
+        entry: Any,
+        origin: Origin,
+        symbols: dict[str, Any],
+        models: dict[str, Any],
+        placed: dict[int, Any],
     ) -> None:
         self.common, self.name, self._models, self._placed = common, common.name, models, placed
         self.entrances: dict[str, tuple[int, int]] = {}
-        self.program = Program(standard.symbols() | symbols)
+        self.origin, self.forgiving, self.program = origin, origin.forgiving, Program(symbols, origin.find)
         self.entry = self.program.link(entry, "level", Source(common.name))
+        for value in list(self.program.data.values()):
+            for placement in value if isinstance(value, Placements) else getattr(value, "placements", ()):
+                self.program.link(placement.behavior, "behavior", placement.source)
+        self._complete: set[Node] = set()  # Graphs that have all their textures.
+        self._told: set[str] = set()
         self._routines = list(self.program.routines.values())  # Behaviours that are spawned later are not hashed.
         self._made: dict[Any, Any] = {}
         self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
@@ -50,14 +63,66 @@ class Linked:
 
     def definitions(self, log: tuple[Entry, ...]) -> Definitions:
         if not self._latest or self._latest[0] is not log:
-            self._latest = log, self._once(log, lambda: Definitions(self.program, log, self.graph))
+            self._latest = log, self._once(log, lambda: self._define(log))
         return self._latest[1]
 
-    def graph(self, layout: Target) -> Node | None:
-        return self._once(layout, lambda: build(layout))
+    def _define(self, log: tuple[Entry, ...]) -> Definitions:
+        """A modder's area whose scenery cannot be found is drawn from its collision."""
+        definitions = Definitions(self, log)
+        for index, area in definitions.areas.items() if self.forgiving else ():
+            nodes = area.graph.walk() if area.graph else []
+            has_scenery = any(node.operands.get("list") for node in nodes) or not self.origin.missing
+            if not has_scenery or not any(node.kind == Kind.CAMERA for node in nodes):
+                layout = area_layout(f"area {index}", self.baked(area).content)
+                area.graph = self.graph(self.program.link(layout, "geo", layout.source))
+        return definitions
 
-    def placed(self, entry: Entry) -> tuple[str, dict[str, Any]]:
+    def excuse(self, error: QuarterstepError, outcome: str) -> None:
+        """In a modder's level, tell once of a fault that is met in play, and go on. In any other, raise it."""
+        if not self.forgiving:
+            raise error
+        if (text := f"warning: {error.where or self.name}: {error.message}, so {outcome}") not in self._told:
+            self._told.add(text)
+            print(text, file=sys.stderr)
+
+    def graph(self, layout: Target) -> Node | None:
+        return self._once(layout, lambda: self._dressed(build(layout)))
+
+    def _dressed(self, root: Node | None) -> Node | None:
+        if root and self.origin.dress(root):
+            self._complete.add(root)
+        return root
+
+    def model_graph(self, step: Step) -> Node | None:
+        """What a command that loads a model makes."""
+        opcode, operands, source = step
+        if opcode == 0x22:
+            return operands["layout"] and self.graph(operands["layout"])
+        if opcode == 0x23:
+            operands = operands | {"layer": 1, "scale": operands["scale"] * 65536}
+        kind = Kind.SCALE if opcode == 0x23 else Kind.DISPLAY_LIST
+        return self._once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
+
+    def spare_model(self, key: int | str) -> Node | None:
+        layout = self.origin.spare_layout(key)
+        return self.graph(self.program.link(layout, "geo", Source(self.name))) if layout else None
+
+    def shown_model(self, behavior: Any, key: int | str, definitions: Definitions) -> int | str:
+        """The model of an object that is placed with this one; 0 for its behaviour's own.
+
+        In a modder's level a behaviour keeps its own unless the one given has all its textures and no joints to move.
+        """
+        if not self.forgiving or getattr(behavior, "model", None) is None or not key:
+            return key
+        graph = definitions.models.get(key)
+        nodes = graph.walk() if graph in self._complete and graph else []
+        drawn = any("read" in node.operands for node in nodes)
+        return key if drawn and not (behavior.animations and any(node.kind == Kind.JOINT for node in nodes)) else 0
+
+    def placed(self, entry: Entry | None) -> tuple[str, dict[str, Any]]:
         """The name and the fields that a spawn was given."""
+        if entry is None:
+            return "", {}
         return self._placed.get(id(self.program.routines[entry[0]].script.instructions[entry[1]]), ("", {}))
 
     def baked(self, area: AreaDefinition) -> Baked:
@@ -67,6 +132,8 @@ class Linked:
             content = area.terrain
             if not isinstance(content, Content):
                 pieces = [] if content is None else [self._piece(content, None)]
+                if self.origin.on_surface:
+                    pieces = [dataclasses.replace(piece, planetoid=Planetoid()) for piece in pieces if len(piece.mesh)]
                 content = dataclasses.replace(
                     self.common.emptied(), pieces=pieces, boxes=list(getattr(content, "boxes", ()))
                 )
@@ -103,11 +170,12 @@ class Linked:
         def describe(value: Any) -> str:
             if isinstance(value, Content):
                 return self.baked(AreaDefinition(None, value, value.terrain_type)).digest
+            if isinstance(value, Placements):
+                return repr([(each.behavior.name, *each[2:5]) for each in value])
             if isinstance(value, Piece | CollisionData | Mesh):
                 piece = self._piece(value, None)
-                return hashlib.sha256(
-                    np.round(piece.mesh.triangles * 1000).astype("<i8").tobytes() + piece.types.tobytes()
-                ).hexdigest()
+                data = np.round(piece.mesh.triangles * 1000).astype("<i8").tobytes() + piece.types.tobytes()
+                return hashlib.sha256(data).hexdigest() + describe(getattr(value, "placements", None))
             return getattr(value, "__name__", "")
 
         return self.program.digest(describe, self._routines) + self.common.rules[0]

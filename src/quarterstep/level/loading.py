@@ -11,14 +11,18 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
-from quarterstep.files import PathLike, noting, read_bytes
-from quarterstep.formats.collision_source import read_collision, tree_bounds
+from quarterstep.files import PathLike, noting, project_root, read_bytes
+from quarterstep.formats.collision_source import read_collision
+from quarterstep.formats.decomp.dialects import bounds_of
+from quarterstep.formats.decomp.project import SCRIPT_FILES
+from quarterstep.formats.decomp.sources import Sources
 from quarterstep.formats.gltf import read_gltf
-from quarterstep.formats.script_source import read_scripts
 from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.level.content import collision_piece
+from quarterstep.level.from_source import FromSource
 from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.level.opening import Opener, level_folder
 from quarterstep.level.python_file import run_level
 from quarterstep.script.instructions import Script, Symbol
 
@@ -40,26 +44,38 @@ def load(
     bounds: int | None = None,
     scale: float | None = None,
     gravity: str | None = None,
+    symbols: Mapping[str, Any] | None = None,
 ) -> Level:
-    """Open a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file, or the built-in level `"demo"`.
+    """Open a game's or an SM64 level's folder; a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file; or one of
+    the built-in levels `"demo"` and `"playground"`.
 
-    A `.py` file is run, and must leave a `Level` in the variable `level`. No other kind of file runs any code.
+    A `.py` file, or a game folder's `game.py`, is run, and must leave a `Level` in the variable `level`. No other
+    kind of file runs any code.
 
     `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
     `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
+    `symbols` supplies natives as functions, and behaviours as classes, to a level folder by their names in its source.
     """
     file, seen = _path(path), set[Path]()
 
     def read() -> Level:
         with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
-            level = _open(file, rules, bounds, scale, gravity)
+            level = _open(file, rules, bounds, scale, gravity, symbols, seen)
         level._read_from, level._reader = seen, read
         return level
 
     return read()
 
 
-def _open(file: Path, rules: str | None, bounds: int | None, scale: float | None, gravity: str | None) -> Level:
+def _open(
+    file: Path,
+    rules: str | None,
+    bounds: int | None,
+    scale: float | None,
+    gravity: str | None,
+    symbols: Mapping[str, Any] | None,
+    seen: set[Path],
+) -> Level:
     if rules is not None:
         choice("rules", rules, RULES)
     if (file / GAME_FILE).is_file():
@@ -67,8 +83,17 @@ def _open(file: Path, rules: str | None, bounds: int | None, scale: float | None
     on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
     scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
     suffix = file.suffix.lower()
-    if file.is_dir():
-        raise _folder_error(file)
+    if file.is_dir() or (file.name in SCRIPT_FILES and file.is_file()):
+        if scale not in (None, 1):
+            raise QuarterstepError(
+                "a level folder cannot be scaled", where=Source(str(file)), hint="scale one of its collision files"
+            )
+        opener = Opener(
+            rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
+        )
+        return opener.open(level_folder(file) if file.is_dir() else file.parent)
+    if symbols:
+        raise QuarterstepError("only a level folder takes symbols", where=Source(str(file)))
     if suffix == ".py":
         if scale not in (None, 1):
             raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
@@ -79,7 +104,7 @@ def _open(file: Path, rules: str | None, bounds: int | None, scale: float | None
         level = _mesh_level(file, scale, on_surface)
     else:
         read_bytes(file)
-        hint = "open a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
+        hint = "open a folder, a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
         raise QuarterstepError("this kind of file is not a level", where=Source(str(file)), hint=hint)
 
     content = level._edit()
@@ -111,9 +136,8 @@ def load_script(
     meshes, behaviours as `Behavior` classes, and other levels by their `name`.
     """
     level = Level(name, rules=rules)
-    level._symbols = read_scripts(map(_path, paths))[0] | dict(symbols or {})
-    level._links = [value for value in level._symbols.values() if isinstance(value, Level)]
-    level._entry = Symbol(entry) if isinstance(entry, str) else entry
+    origin = FromSource(Sources.of_files(list(map(_path, paths))))
+    level._run_by(Symbol(entry) if isinstance(entry, str) else entry, origin, _checked_symbols(symbols))
     level._link()
     return level
 
@@ -133,24 +157,23 @@ def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
     )
 
 
+def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if not isinstance(symbols, Mapping | None):
+        raise QuarterstepError(f"symbols must be a dict of things by their names, not {symbols!r:.60}")
+    return dict(symbols or {})
+
+
 def _path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise QuarterstepError(f"a path is needed, not {path!r}")
     return _BUILT_IN.get(path, Path(path)) if isinstance(path, str) else Path(path)
 
 
-def _folder_error(folder: Path) -> QuarterstepError:
-    patterns = ("collision.inc.c", "areas/*/collision.inc.c", "area_*/collision.inc.c")
-    files = sorted(str(file) for pattern in patterns for file in folder.glob(pattern))
-    hint = f"open one of its collision files: {', '.join(files)}" if files else "open a level's file"
-    return QuarterstepError("this is a folder", where=Source(str(folder)), hint=hint)
-
-
 def _collision_level(file: Path, scale: float, rules: str) -> Level:
     data = read_collision(file)
     folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
     name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
-    level = Level(name, rules=rules, bounds=tree_bounds(file))
+    level = Level(name, rules=rules, bounds=bounds_of(project_root(file)))
     content = level._edit()
     content.pieces.append(collision_piece(data, scale))
     content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from quarterstep.assets.painted import Painted
+from quarterstep.render.lists import ListPainter
 from quarterstep.render.painting import Painter
 
 # A painter is made from the OpenGL context when it is first needed, and is let go when the area changes.
-PAINTERS: dict[type, Callable[[Any], Painter]] = {}
+PAINTERS: dict[type, Callable[[Any], Painter]] = {Painted: ListPainter}

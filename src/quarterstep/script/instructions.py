@@ -33,7 +33,8 @@ class Symbol:
 
     name: str
     offset: int = 0
-    value: Any = field(default=None, compare=False, repr=False)  # Set if the name's own file defines it.
+    value: Any = field(default=None, compare=False, repr=False)
+    scope: Any = field(default=None, compare=False, repr=False)  # Its declaration, if its own file decides that.
 
     def __str__(self) -> str:
         return f"{self.name} + {self.offset}" if self.offset else self.name

@@ -57,11 +57,13 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
 class Program:
     """Linked scripts and the data that they name.
 
-    An unknown name is an error. If `tolerant`, an unknown function or datum is None.
+    A name that is not in `symbols` is an error; or it is what `find(symbol, kind, language, where)` gives.
     """
 
-    def __init__(self, symbols: Mapping[str, Any], *, tolerant: bool = False) -> None:
-        self._symbols, self._tolerant = symbols, tolerant
+    def __init__(
+        self, symbols: Mapping[str, Any], find: Callable[[Symbol, str, str, Source], Any] | None = None
+    ) -> None:
+        self._symbols, self._find = symbols, find
         self.routines: dict[str, Routine] = {}
         self.data: dict[str, Any] = {}  # By names that are the same each time that these scripts are linked.
         self._linked: dict[Any, Routine] = {}
@@ -70,9 +72,16 @@ class Program:
 
     def link(self, value: Any, language: str, where: Source) -> Target:
         """Link a script, a Python behaviour or a symbol for one, and all that it reaches."""
-        target = self._target(value, language, where)
-        while self._waiting:
-            self._fill(self._waiting.pop())
+        known = len(self._linked)
+        try:
+            target = self._target(value, language, where)
+            while self._waiting:
+                self._fill(self._waiting.pop())
+        except QuarterstepError:  # Leave nothing half linked.
+            self._waiting.clear()
+            while len(self._linked) > known:
+                del self.routines[self._linked.popitem()[1].name]
+            raise
         return target
 
     def name_of(self, datum: Any) -> str:
@@ -99,16 +108,18 @@ class Program:
             return round(value * 1000)
         return value if isinstance(value, str | None) else describe(value)
 
-    def _resolve(self, symbol: Symbol, where: Source, *, needed: bool) -> Any:
+    def _resolve(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         value = self._symbols.get(symbol.name) if symbol.value is None else symbol.value
-        if value is None and (needed or not self._tolerant):
+        if value is None and self._find:
+            return self._find(symbol, kind, language, where)
+        if value is None:
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, self._symbols))
         return value
 
     def _target(self, value: Any, language: str, where: Source) -> Target:
         offset = value.offset if isinstance(value, Symbol) else 0
         if isinstance(value, Symbol):
-            value = self._resolve(value, where, needed=True)
+            value = self._resolve(value, language, language, where)
         script = value._script() if hasattr(value, "_script") else value
         if not isinstance(script, Script) or script.language not in (language, ""):
             raise QuarterstepError(f"{value!s:.60} is not a {language} script", where=where)
@@ -130,13 +141,13 @@ class Program:
                 if kind in LANGUAGES and (value is not None or kind != "geo"):  # A null layout just ends.
                     value = self._target(value, kind, instruction.source)
                 elif kind in SYMBOL_KINDS:
-                    value = self._datum(value, kind, f"{routine.name}#{index}", instruction.source)
+                    value = self._datum(value, kind, routine.language, f"{routine.name}#{index}", instruction.source)
                 operands[name] = value
             routine.steps.append(Step(macro.opcode, operands, instruction.source))
 
-    def _datum(self, value: Any, kind: str, name: str, where: Source) -> Any:
+    def _datum(self, value: Any, kind: str, language: str, name: str, where: Source) -> Any:
         if isinstance(value, Symbol):
-            name, value = value.name, self._resolve(value, where, needed=False)
+            name, value = value.name, self._resolve(value, kind, language, where)
         if kind == "native" and not (value is None or callable(value)):
             raise QuarterstepError(f"{name} is not a function", where=where)
         if value is not None and id(value) not in self._names:

@@ -96,6 +96,7 @@ _LEVEL = f"""
 """
 
 _TURN = "pitch:real yaw:real roll:real"
+_STRETCH = "scale:s32 scale_y:s32 scale_z:s32"
 _TRANSFORMS = (
     (0x10, 16, "GEO_TRANSLATE_ROTATE", f"{_PLACE} {_TURN}"),
     (0x10, 8, "GEO_TRANSLATE", _PLACE),
@@ -139,6 +140,9 @@ _GEO = f"""
 1E 8 GEO_NOP_1E
 1F 16 GEO_NOP_1F
 20 4 GEO_CULLING_RADIUS radius:real
+13 20 GEO_BONE layer:u8 {_PLACE} turn_x turn_y turn_z list:list
+1D 16 GEO_SCALE_XYZ layer:u8 {_STRETCH}
+1D 20 GEO_SCALE_XYZ_WITH_DL layer:u8 {_STRETCH} list:list
 """ + "".join(
     f"{opcode:X} {size} {name} layer:u8 {operands}\n"
     f"{opcode:X} {size + 4} {name}_WITH_DL layer:u8 {operands} list:list\n"
@@ -165,6 +169,7 @@ _BEHAVIOR = f"""
 0F 4 ADD_INT field:field value
 10 4 SET_INT field:field value
 11 4 OR_INT field:field bits:u16
+11 8 OR_LONG field:field bits:u32
 12 4 BIT_CLEAR field:field bits:u16
 13 8 SET_INT_RAND_RSHIFT field:field least shift
 14 8 SET_RANDOM_FLOAT field:field least:real range:real

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from quarterstep.collision.surface_types import cue_of
-from quarterstep.errors import Source
+from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import AreaDefinition, Definitions, Spawn
+from quarterstep.level.definitions import AreaDefinition, Definitions, Spawn, check_area, warp_faults
+from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
 from quarterstep.level.machine import ACT, AREA, Machine
 from quarterstep.numeric.records import address_of
@@ -24,7 +25,7 @@ from quarterstep.script.linker import Step
 from quarterstep.script.names import FIELDS
 from quarterstep.world import events
 from quarterstep.world.solids import Solids
-from quarterstep.world.warps import Fade, Warps, check_area, check_warp
+from quarterstep.world.warps import Fade, Warps
 
 if TYPE_CHECKING:
     from quarterstep.world.world import World
@@ -39,7 +40,7 @@ class Director:
     machine: Machine
     pool: Pool
 
-    def __init__(self, world: "World", levels: dict[str, Linked]) -> None:
+    def __init__(self, world: "World", levels: Levels) -> None:
         self.world, self.engine, self.levels = world, world._engine, levels
         self.solids, self.warps = Solids(self.engine), Warps(self)
         self.area, self.area_index, self.room = NOWHERE, -1, 0
@@ -70,10 +71,8 @@ class Director:
         """What the script's `lvl_init_or_update` does: start the level, or run a frame and say whether it is over."""
         warp, name = self.warps.pending, self.linked.name
         if argument == 0:
-            for area in self.definitions.areas.values():
-                for each in (*area.nodes.values(), *area.paintings.values()):
-                    if each.level in (None, name):
-                        check_warp(each, self.definitions, name)
+            for fault in () if self.linked.forgiving else warp_faults(self.definitions, name):
+                raise fault
         elif not self.game_frame:
             return 0
         elif warp and not warp.ticks and warp.level != name:
@@ -110,11 +109,20 @@ class Director:
     def begin(self, area: int | None) -> None:
         """Put the character at the level's start, or at the start of another area."""
         definitions = self.definitions
-        usual = definitions.start_area if definitions.start_area is not None else 1 if 1 in definitions.areas else 0
+        usual = definitions.start_area
+        if usual is None or (self.linked.forgiving and usual not in definitions.areas):
+            usual = 1 if 1 in definitions.areas else min(definitions.areas, default=0)
         check_area(index := usual if area is None else area, definitions, self.linked.name, None, "play is to start in")
         if index != self.area_index:
             self.load_area(index)
-        self.put_player(definitions.start if definitions.start and index == usual else self.engine.baked.start)
+        written = definitions.start if index == definitions.start_area else None
+        given = self.linked.common.start if index == usual else None
+        if self.linked.forgiving and not given:  # A game enters by a warp, so the written start may be anywhere.
+            written = next(filter(self._has_floor, filter(None, (written, *self.warps.entrances()))), None)
+        self.put_player(given or written or self.engine.baked.start)
+
+    def _has_floor(self, start: StartPoint) -> bool:
+        return self.engine.terrain.find_floor(*start.position).surface is not None
 
     def put_player(self, start: StartPoint) -> None:
         """This is also where it respawns."""
@@ -148,7 +156,8 @@ class Director:
 
     def _place(self, spawn: Spawn, origin: int) -> Object:
         name, values = self.linked.placed(spawn.entry)
-        thing = self.pool.spawn(spawn.behavior, spawn.model, spawn.source, name)
+        model = self.linked.shown_model(spawn.behavior.routine.owner, spawn.model, self.definitions)
+        thing = self.pool.spawn(spawn.behavior, model, spawn.source, name)
         ints, thing.position = thing._ints, spawn.position
         for axis, angle in enumerate(spawn.angles):
             ints[slots.FACE_ANGLES + axis] = ints[slots.MOVE_ANGLES + axis] = angle
@@ -171,8 +180,11 @@ class Director:
 
     def sweep(self) -> None:
         if self.pool.leaving:
-            self.gone |= {(self.area_index, origin) for origin in self.pool.sweep()}
+            self.gone |= {(self.area_index, origin) for origin in self.pool.sweep() if self._stays_away(origin)}
             self.solids.follow(self.pool, self.linked, moving=False)
+
+    def _stays_away(self, origin: int) -> bool:
+        return origin >= len(self.area.spawns) or self.area.spawns[origin].kind != "special"
 
     def due_instant_warp(self) -> int | None:
         """The slot of the instant warp that the character is over, if the area defines it."""
@@ -184,7 +196,11 @@ class Director:
     def warp_instantly(self) -> None:
         if (slot := self.due_instant_warp()) is not None:
             index, offset, source = self.area.instant_warps[slot]
-            check_area(index, self.definitions, self.linked.name, source, "this warp leads to")
+            try:
+                check_area(index, self.definitions, self.linked.name, source, "this warp leads to")
+            except QuarterstepError as error:
+                self.linked.excuse(error, "it does nothing")
+                return
             if index != self.area_index:
                 self.load_area(index)
                 self.engine.set_start(self.engine.baked.start)

@@ -9,6 +9,7 @@ from quarterstep.character.catalog import Action, traits_of_action
 from quarterstep.collision.surface_types import CUSTOM_SHIFT
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.baked import Baked
+from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
 from quarterstep.level.machine import Machine
 from quarterstep.numeric.records import Array
@@ -84,8 +85,8 @@ def put_back(world: "World", snapshot: Snapshot) -> None:
         engine.tune(snapshot._tuning)
 
 
-def _level_of(snapshot: Snapshot, levels: dict[str, Linked], current: Linked) -> Linked:
-    linked = levels.get(snapshot._level_name, current)
+def _level_of(snapshot: Snapshot, levels: Levels, current: Linked) -> Linked:
+    linked = levels.get(snapshot._level_name) or current
     if snapshot._level_hash != linked.digest:
         raise QuarterstepError(
             f"this was saved in the level {snapshot._level_name!r}, and {linked.name!r} differs from that",

@@ -2,13 +2,12 @@
 
 import math
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.level.area import AT_THE_START
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import Definitions, Warp
+from quarterstep.level.definitions import AT_THE_START, Warp, check_warp
 from quarterstep.level.standard import ARRIVALS, Arrival
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from quarterstep.world.director import Director
 
 _TOUCH_TICKS, _SUCCESS_TICKS, _PAINTING_TICKS, _FADE_IN_TICKS = 20, 32, 74, 16
+_USUAL_ENTRANCE = 0x0A
+_UNLIKELY = {"bhvStar": 3, "bhvWarp": 2, "bhvWarpPipe": 2, "bhvFadingWarp": 1, "bhvDoorWarp": 1}  # As places to start.
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
 
@@ -62,9 +63,9 @@ class Warps:
         level = director.linked.name if warp.level is None else str(warp.level)
         if level not in director.levels:
             hint = f"choose one of: {', '.join(director.levels)}"
-            raise QuarterstepError(
-                f"this warp leads to the level {level}, which is not here", where=warp.source, hint=hint
-            )
+            message = f"this warp leads to the level {level}, which is not here"
+            director.linked.excuse(QuarterstepError(message, where=warp.source, hint=hint), "it leads to the start")
+            level, warp = director.linked.name, warp._replace(node=AT_THE_START)
         place = level, warp.area, warp.node
         if by_painting and self.checkpoint and self.checkpoint[0] == level:
             place = self.checkpoint
@@ -84,7 +85,8 @@ class Warps:
         if not self.take_node((node_of(thing),), _TOUCH_TICKS):
             origin, spawns = thing._ints[slots.ORIGIN], self._director.area.spawns
             where = spawns[origin].source if 0 <= origin < len(spawns) else thing._kind.script.source
-            raise QuarterstepError(f"this warp uses node {node_of(thing)}, which its area does not define", where=where)
+            message = f"this warp uses node {node_of(thing)}, which its area does not define"
+            self._director.linked.excuse(QuarterstepError(message, where=where), "it does nothing")
 
     def succeed(self, where: Source, *, needed: bool) -> None:
         if not self.take_node((Node.SUCCESS,), _SUCCESS_TICKS, WHITE) and needed:
@@ -106,6 +108,25 @@ class Warps:
         if self.pending and self.pending.ticks:
             self.pending = self.pending._replace(ticks=self.pending.ticks - 1)
 
+    def entrances(self) -> list[StartPoint]:
+        """Where warps can bring the character into this area, the usual place first."""
+        ends = [thing for thing in self._director.pool if thing._kind.script.name in ARRIVALS]
+        ends.sort(
+            key=lambda thing: (
+                node_of(thing) != _USUAL_ENTRANCE,
+                _UNLIKELY.get(thing._kind.script.name, 0),
+                node_of(thing),
+            )
+        )
+        return [self._arrival_at(thing) for thing in ends]
+
+    def _arrival_at(self, thing: Object) -> StartPoint:
+        yaw = thing._ints[slots.MOVE_ANGLES + 1] * 360 / 0x10000
+        x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.classic else thing.position
+        if ARRIVALS[thing._kind.script.name] == Arrival.DOOR:
+            x, z = x + 300 * math.sin(math.radians(yaw)), z + 300 * math.cos(math.radians(yaw))
+        return StartPoint((x, y, z), yaw)
+
     def arrive(self, warp: Pending) -> None:
         """Go to a node of this level, loading its area if that is another."""
         director, definitions = self._director, self._director.definitions
@@ -113,7 +134,12 @@ class Warps:
         if warp.node == AT_THE_START:
             director.begin(None)
             return
-        check_warp(Warp(None, warp.area, warp.node, False, self._source), definitions, director.linked.name)
+        try:
+            check_warp(Warp(None, warp.area, warp.node, False, self._source), definitions, director.linked.name)
+        except QuarterstepError as error:
+            director.linked.excuse(error, "it leads to the start")
+            director.begin(None)
+            return
         if warp.area != director.area_index:
             director.load_area(warp.area)
         ends = [t for t in director.pool if t._kind.script.name in ARRIVALS and node_of(t) == warp.node]
@@ -122,29 +148,10 @@ class Warps:
             print(f"warning: {self._source}: {message}", file=sys.stderr)
             director.begin(None)
             return
-        arrival, yaw = ARRIVALS[ends[-1]._kind.script.name], ends[-1]._ints[slots.MOVE_ANGLES + 1] * 360 / 0x10000
-        x, y, z = map(math.trunc, ends[-1].position) if director.engine.baked.classic else ends[-1].position
-        if arrival == Arrival.DOOR:
-            x, z = x + 300 * math.sin(math.radians(yaw)), z + 300 * math.cos(math.radians(yaw))
-        director.put_player(StartPoint((x, y, z), yaw))
+        arrival = ARRIVALS[ends[-1]._kind.script.name]
+        director.put_player(self._arrival_at(ends[-1]))
         director.world._interactions.ignored = ends[-1]._uid
         if arrival in (Arrival.PIPE, Arrival.THROWN_OUT):
             player = director.world.player
             player.start("fall")
             player.speed, player.vertical_speed = (8, 52) if arrival == Arrival.PIPE else (-24, 30)
-
-
-def check_warp(warp: Warp, definitions: Definitions, name: str) -> None:
-    """Raise if a warp within a level leads nowhere."""
-    if warp.node == AT_THE_START:
-        return
-    check_area(warp.area, definitions, name, warp.source, "this warp leads to")
-    if warp.node not in (nodes := definitions.areas[warp.area].nodes):
-        message = f"this warp leads to node {warp.node}, which area {warp.area} of {name!r} does not define"
-        raise QuarterstepError(message, where=warp.source, hint=f"choose one of: {', '.join(map(str, nodes))}")
-
-
-def check_area(index: Any, definitions: Definitions, name: str, where: Source | None, lead: str) -> None:
-    if index not in definitions.areas:
-        hint = f"add that area, or choose one of: {', '.join(map(str, definitions.areas))}"
-        raise QuarterstepError(f"{lead} area {index}, which {name!r} does not define", where=where, hint=hint)

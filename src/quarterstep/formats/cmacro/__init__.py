@@ -4,7 +4,7 @@ It never assembles bytes. A macro that the source does not define stays a `Call`
 stays a `Name` until something asks for its value.
 """
 
-from quarterstep.formats.cmacro.declarations import Declaration, read_declarations, read_unit
-from quarterstep.formats.cmacro.expressions import Call, Group, Name, Node, evaluate
+from quarterstep.formats.cmacro.declarations import Declaration, Unit
+from quarterstep.formats.cmacro.expressions import Call, Group, Name, Node, Operation, evaluate
 
-__all__ = ["Call", "Declaration", "Group", "Name", "Node", "evaluate", "read_declarations", "read_unit"]
+__all__ = ["Call", "Declaration", "Group", "Name", "Node", "Operation", "Unit", "evaluate"]

@@ -1,83 +1,185 @@
-"""Finds the initialised data in a C file."""
+"""Finds the initialised data in a C file, and parses it only when it is asked for."""
 
-from collections.abc import Callable
+import re
+from collections import ChainMap
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro.expressions import Name, Node, Parser, evaluate
-from quarterstep.formats.cmacro.preprocessor import Preprocessor
-from quarterstep.formats.cmacro.tokens import is_name
+from quarterstep.formats.cmacro.macros import Macros
+from quarterstep.formats.cmacro.preprocessor import Absent, End, Preprocessor, Text, Tree
+from quarterstep.formats.cmacro.tokens import STRING, tokenize
 
-_QUALIFIERS = {"static", "const", "volatile", "extern", "struct", "ALIGNED8", "ALIGNED16", "UNUSED"}
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_QUALIFIER = re.compile(r"static|const|volatile|extern|struct|unsigned|signed|UNUSED|ALIGNED\w*|__\w+")
+_BRACKETED = re.compile(r"\[[^\]]*\]|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)")
+_LANDMARK = re.compile(r"[={;]|\b([A-Z_][A-Z_0-9]*+)\s*+\(")
+_TO_SEMICOLON = re.compile(rf"(?:[^;\"']++|{STRING}|[\"'])*+")
+_BRACE = re.compile(rf"[{{}}]|{STRING}")
+_PARENTHESIS = re.compile(rf"[()]|{STRING}")
+_ENUM = re.compile(r"\benum\b[\w\s]*$")
+_WORD = re.compile(r"[^\W\d]\w*")
 
 
-class Declaration(NamedTuple):
+@dataclass(eq=False)
+class Declaration:
     """`type name[] = value;`"""
 
     type: str
     name: str
-    value: Node
     source: Source
+    unit: "Unit" = field(repr=False)
     static: bool = False
+    texts: list[Text] = field(default_factory=list, repr=False)  # Of its value.
+    absent: list[Absent] = field(default_factory=list, repr=False)  # Includes in its value, such as a texture's.
+
+    def parse(self) -> Node:
+        parser = self.unit.parser(self.texts, self.source)
+        value = parser.expression()
+        if parser.tokens[parser.at] not in ("", ","):
+            raise parser.error("';'")
+        return value
 
 
-def read_declarations(path: Path, keep: Callable[[str], bool] = lambda name: False) -> list[Declaration]:
-    """The declarations that have an initialiser, in order. Functions and all else are passed over.
+class Unit:
+    """A translation unit. `base` is one that holds headers which it shares with others.
 
-    Macros for which `keep` is true stay calls, even if the file or a header defines them.
+    `absent` lists the includes that were not found, and `cut` the declarations whose file ends inside them.
     """
-    return read_unit(path, keep)[0]
+
+    def __init__(self, tree: Tree, macros: Macros, base: "Unit | None" = None) -> None:
+        self.macros = macros
+        self.declarations: dict[str, Declaration] = {}
+        self.enums: ChainMap[str, int] = base.enums.new_child() if base else ChainMap()
+        self.absent: list[Absent] = []
+        self.cut: list[Declaration] = []
+        known = frozenset(path for path in base.files if "defines" not in path.name) if base else frozenset[Path]()
+        self._preprocessor = Preprocessor(tree, macros, known)
+        self._head = ""  # Of the statement so far.
+        self._open: Declaration | None = None  # Whose value is being collected.
+        self._depth = 0  # Of the braces that are being passed over.
+        self._enum: list[Text] | None = None
+
+    @property
+    def files(self) -> set[Path]:
+        return self._preprocessor.read_files
+
+    def read(self, path: Path) -> "Unit":
+        for piece in self._preprocessor.read(path):
+            if isinstance(piece, Text):
+                self._scan(piece)
+            elif isinstance(piece, Absent):
+                (self._open.absent if self._open else self.absent).append(piece)
+            elif isinstance(piece, End) and self._open and self._open.source.path == piece.path:
+                if (
+                    sum(text.text.count("{") - text.text.count("}") for text in self._open.texts)
+                    or not self._open.texts
+                ):
+                    self.cut.append(self._open)
+                self._open = None
+        self._head, self._depth, self._enum = "", 0, None
+        return self
+
+    def parser(self, texts: list[Text], start: Source) -> Parser:
+        """A parser of this text, with its macros expanded."""
+        tokens: list[str] = []
+        sources: list[Source] = []
+        for text in texts:
+            found, places = self.macros.expand(*tokenize(text.text, text.source), text.clock)
+            tokens += found
+            sources += places
+        return Parser(tokens, sources, start)
+
+    def _scan(self, piece: Text, *, expands: bool = True) -> None:
+        text, at, (path, line) = piece.text, 0, piece.source
+        while at < len(text):
+            start = Text("", Source(path, line), piece.clock)
+            if self._open:
+                end = self._collect(self._open, text, at, start)
+            elif self._depth:
+                end = self._pass_over(text, at, start)
+            else:
+                end = self._read_head(text, at, start, expands)
+            at, line = end, line + text.count("\n", at, end)
+
+    def _collect(self, declaration: Declaration, text: str, at: int, start: Text) -> int:
+        end = _TO_SEMICOLON.match(text, at).end()  # type: ignore[union-attr]
+        if (value := text[at:end]).strip():
+            declaration.texts.append(start._replace(text=value))
+        if end < len(text):
+            self._open = None
+        return end
+
+    def _pass_over(self, text: str, at: int, start: Text) -> int:
+        """Go through the body of a function, a struct or an enum."""
+        end = len(text)
+        for brace in _BRACE.finditer(text, at):
+            self._depth += (brace[0] == "{") - (brace[0] == "}")
+            if not self._depth:
+                end = brace.end()
+                break
+        if self._enum is not None:
+            self._enum.append(start._replace(text=text[at:end]))
+            if not self._depth:
+                self._read_enum(self.parser(self._enum, start.source))
+                self._enum = None
+        return end
+
+    def _read_head(self, text: str, at: int, start: Text, expands: bool) -> int:
+        if not (found := _LANDMARK.search(text, at)):
+            self._head += text[at:]
+            return len(text)
+        self._head += text[at : found.start()]
+        source = Source(start.source.path, start.source.line + text.count("\n", at, found.start()))
+        if found[1]:
+            macro = self.macros.find(found[1], start.clock) if expands else None
+            if macro and "=" in macro.text:  # It makes declarations.
+                end = _closing_parenthesis(text, found.end())
+                call = Text(text[found.start() : end], source, start.clock)
+                self._scan(call._replace(text=" ".join(self.parser([call], source).tokens)), expands=False)
+                return end
+            self._head += found[0]
+            return found.end()
+        head, self._head = self._head[-2000:], ""
+        if found[0] == "=":
+            self._open = self._declare(head, source)
+        elif found[0] == "{":
+            self._depth, self._enum = 1, [] if _ENUM.search(head) else None
+        return found.end()
+
+    def _declare(self, head: str, source: Source) -> Declaration:
+        words = _WORD.findall(_BRACKETED.sub(" ", head))
+        *_, kind, name = "int", "", *(word for word in words if not _QUALIFIER.fullmatch(word))
+        declaration = Declaration(kind or "int", name, source, self, "static" in words)
+        self.declarations.setdefault(name, declaration)
+        return declaration
+
+    def _read_enum(self, parser: Parser) -> None:
+        """A member whose value cannot be worked out is left out, with those that count on from it."""
+        following: int | None = 0
+        try:
+            while not parser.take("}"):
+                source, member = parser.sources[parser.at], parser.expression()
+                if parser.take("="):
+                    following = _whole_or_none(parser.expression(), self.enums, source)
+                if following is not None and isinstance(member, Name):
+                    self.enums[member.text], following = following, following + 1
+                parser.take(",")
+        except QuarterstepError:
+            return
 
 
-def read_unit(path: Path, keep: Callable[[str], bool], prelude: str = "") -> tuple[list[Declaration], dict[str, int]]:
-    """`read_declarations`, and the members of enums. `prelude` is directives to read first."""
-    text = Preprocessor(path, keep, prelude)
-    parser = Parser(text.tokens, text.sources, Source(str(path)))
-    declarations: list[Declaration] = []
-    enums: dict[str, int] = {}
-    words: list[str] = []
-    while token := parser.tokens[parser.at]:
-        source = parser.sources[parser.at]
-        parser.at += 1
-        if token == "=" and (names := [word for word in words if word not in _QUALIFIERS]):
-            kind = names[-2] if len(names) > 1 else "int"
-            declarations.append(Declaration(kind, names[-1], parser.expression(), source, "static" in words))
-            words = words[:-1] if parser.take(",") else []
-        elif token == "{" and "enum" in words[-2:]:
-            _read_enum(parser, enums)
-            words = []
-        elif token in _CLOSERS:
-            _skip(parser, token)
-            words = [] if token == "{" else words
-        elif token == ";":
-            words = []
-        elif is_name(token):
-            words.append(token)
-    return declarations, enums
+def _whole_or_none(node: Node, names: ChainMap[str, int], source: Source) -> int | None:
+    try:
+        return int(evaluate(node, names, source, hints=False))
+    except (QuarterstepError, ArithmeticError, ValueError):
+        return None
 
 
-def _read_enum(parser: Parser, enums: dict[str, int]) -> None:
-    """A member whose value cannot be worked out is left out, with those that count on from it."""
-    following: int | None = 0
-    while not parser.take("}"):
-        source, member = parser.sources[parser.at], parser.expression()
-        if parser.take("="):
-            value = parser.expression()
-            try:
-                following = int(evaluate(value, enums, source))
-            except (QuarterstepError, ArithmeticError, ValueError):
-                following = None
-        if following is not None and isinstance(member, Name):
-            enums[member.text], following = following, following + 1
-        parser.take(",")
-
-
-def _skip(parser: Parser, opener: str) -> None:
+def _closing_parenthesis(text: str, at: int) -> int:
     depth = 1
-    while depth:
-        if not (token := parser.tokens[parser.at]):
-            raise parser.error(repr(_CLOSERS[opener]))
-        depth += (token == opener) - (token == _CLOSERS[opener])
-        parser.at += 1
+    for found in _PARENTHESIS.finditer(text, at):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if not depth:
+            return found.end()
+    return len(text)

@@ -215,7 +215,7 @@ def _convert(kind: str, value: float) -> float:
     return wrapped if kind[0] == "u" or wrapped < 1 << bits - 1 else wrapped - (1 << bits)
 
 
-def evaluate(node: Node, names: Mapping[str, int], where: Source, what: str = "name") -> float:
+def evaluate(node: Node, names: Mapping[str, int], where: Source, what: str = "name", *, hints: bool = True) -> float:
     """The value of a constant expression, by C's rules. `what` says what an unknown name should have been."""
     if isinstance(node, int | float):
         return node
@@ -223,7 +223,8 @@ def evaluate(node: Node, names: Mapping[str, int], where: Source, what: str = "n
         try:
             return names[node.text]
         except KeyError:
-            raise QuarterstepError(f"unknown {what} {node.text}", where=where, hint=suggest(node.text, names)) from None
+            hint = suggest(node.text, names) if hints else ""
+            raise QuarterstepError(f"unknown {what} {node.text}", where=where, hint=hint) from None
     if (
         not isinstance(node, Operation)
         or node.symbol in (".", "[")
@@ -233,7 +234,7 @@ def evaluate(node: Node, names: Mapping[str, int], where: Source, what: str = "n
         raise QuarterstepError(f"{shown} is not a constant number", where=where)
 
     def operand(index: int) -> float:
-        return evaluate(node.operands[index], names, where, what)
+        return evaluate(node.operands[index], names, where, what, hints=hints)
 
     if node.symbol == "?":
         return operand(1 if operand(0) else 2)

@@ -1,0 +1,67 @@
+"""A display list as it is drawn: triangles in batches, each with the classic machine's state that colours it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from quarterstep.numeric.records import Array
+
+Color = tuple[float, ...]  # From 0 to 1.
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: Array  # (height, width, 4) bytes, from the top row.
+    repeats: tuple[bool, bool]
+    nearest: bool
+
+
+class Sampler(NamedTuple):
+    picture: Picture
+    mapping: tuple[float, float, float, float]  # The scale, then the offset, from a vertex's s and t to the picture.
+
+
+class Light(NamedTuple):
+    color: Color
+    direction: tuple[float, ...]  # Toward it, in the camera's space.
+
+
+class Fog(NamedTuple):
+    """Its share is `gain` times z/w, plus `offset`."""
+
+    color: Color
+    gain: float
+    offset: float
+
+
+class Blending(NamedTuple):
+    translucent: bool = False
+    cutout: bool = False
+    decal: bool = False
+    tests_depth: bool = True
+    writes_depth: bool = True
+
+
+class Paint(NamedTuple):
+    combiner: tuple[str, ...]  # A, B, C and D of (A - B) * C + D: for colour and then alpha, in one cycle or two.
+    samplers: tuple[Sampler | None, Sampler | None]
+    environment: Color
+    primitive: Color
+    detail: float  # The primitive's level-of-detail fraction.
+    lights: tuple[Light, ...] | None  # The last is ambient. None if vertices have colours.
+    generated: str  # How s and t come from normals: `sphere` or `linear`; empty if vertices have their own.
+    fog: Fog | None
+    culls: str  # `back`, `front` or nothing.
+    blending: Blending
+
+
+class Batch(NamedTuple):
+    paint: Paint
+    vertices: Array  # float32 rows, three to a triangle: x, y, z, s, t, a colour or a normal, and alpha.
+
+
+@dataclass(frozen=True, eq=False)
+class Painted:
+    batches: tuple[Batch, ...]
+    centre: tuple[float, ...]
+    radius: float
+    complete: bool  # None of its textures is a placeholder.

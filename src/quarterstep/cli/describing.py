@@ -1,0 +1,86 @@
+"""The `info` command."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from quarterstep.cli.commands import app
+from quarterstep.cli.options import (
+    ActOption,
+    AreaOption,
+    BoundsOption,
+    GravityOption,
+    LevelArgument,
+    RulesOption,
+    ScaleOption,
+)
+from quarterstep.errors import integer
+from quarterstep.level.definitions import check_area
+from quarterstep.level.loading import load
+from quarterstep.level.survey import AreaCounts, Inert, count, inert_behaviors, survey
+
+_HEADINGS = (
+    *("Area", "Script\nobjects", "Macro\nobjects", "Special\nobjects", "Warp\nnodes", "Graph\nnodes"),
+    *("Drawn\ntriangles", "Floors", "Walls", "Ceilings", "Inert\nobjects"),
+)
+
+
+@app.command()
+def info(
+    level: LevelArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    rules: RulesOption = None,
+    bounds: BoundsOption = None,
+    scale: ScaleOption = None,
+    gravity: GravityOption = None,
+    area: AreaOption = None,
+    act: ActOption = 1,
+) -> None:
+    """Say what a level holds, and what of it is not supported."""
+    loaded = load(level, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
+    linked = loaded._link()
+    definitions = survey(linked, integer("act", act, 1, 6))
+    if area is not None:
+        check_area(area, definitions, loaded.name, None, "--area names")
+    areas = {index: each for index, each in sorted(definitions.areas.items()) if area in (None, index)}
+    counts, inert = [count(linked, *pair) for pair in areas.items()], inert_behaviors(areas.values())
+    if as_json:
+        report = {"areas": [row._asdict() for row in counts], "warnings": [*loaded.warnings, *map(str, inert)]}
+        print(json.dumps(report, indent=2))
+        return
+    reach = max((linked.baked(each).geometry.bounds or 0 for each in areas.values()), default=0)
+    facts = [f"{loaded.rules} rules", f"bounds of {reach}" * bool(reach), f"act {act}"]
+    facts += [f"read as {linked.origin.dialect}"] * bool(linked.origin.dialect)
+    _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)
+
+
+def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warnings: list[str]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.width = max(console.width, 100)
+    table = Table(*(Column(heading, justify="right") for heading in _HEADINGS), box=None, pad_edge=False)
+    for row in counts:
+        table.add_row(*(f"{value:,}" for value in row))
+    console.print(title, style="bold")
+    console.print()
+    console.print(table)
+    if inert:
+        columns = (
+            Column("Behaviour", overflow="fold"),
+            Column("Placed", justify="right"),
+            Column("Lacks", overflow="fold"),
+        )
+        table = Table(*columns, box=None, pad_edge=False)
+        for each in inert:
+            table.add_row(
+                each.name, str(each.objects), "its script" if each.lacks == [each.name] else ", ".join(each.lacks)
+            )
+        console.print("\nThese appear, and are solid if they have collision, but have no working behaviour:\n")
+        console.print(table)
+    if warnings:
+        console.print("\nWarnings", style="bold")
+    for warning in warnings:
+        console.print(warning, soft_wrap=True)

@@ -1,0 +1,442 @@
+"""Reads display lists into the few commands that decide what is drawn."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from quarterstep.assets.painted import Blending, Light
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation
+from quarterstep.formats.cmacro.preprocessor import Text
+from quarterstep.formats.decomp import gbi
+from quarterstep.formats.decomp.data import numbers
+from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.texels import PALETTE_ADDRESS, Axis, Texture, Tile
+from quarterstep.numeric.records import Array
+
+MAX_CALL_DEPTH = 64
+MAX_WORK = 5_000_000  # Triangles and other commands that one list may reach.
+VERTEX_SLOTS = 256
+
+Command = tuple[Any, ...]  # The name of a method of `Machine`, and its arguments.
+
+_N, _COMMA = r"\s*+(0|[1-9]\d{0,8})\s*+", r"\s*+,?"
+_THREE = rf"{_N},{_N},{_N},\s*+\w++\s*+"
+_COMMON = re.compile(  # Nearly all of a large level, which is read without the parser.
+    rf"gsSP(?:2Triangles\({_THREE},{_THREE}|1Triangle\({_THREE}|Vertex\(\s*+(\w++)\s*+(?:\+{_N})?,{_N},{_N})\){_COMMA}"
+)
+_IGNORED = re.compile(
+    r"gsDP(\w+Sync|NoOp\w*|PipelineMode|Set(AlphaDither|ColorDither|DepthSource|PrimDepth|Scissor|Convert|Key\w+"
+    r"|CombineKey|Texture(Persp|LOD|Detail|Convert)))|gsSP(NoOp|CullDisplayList|ClipRatio|PerspNormalize|AmbOcclusion\w*"
+    r"|Fresnel\w*|AttrOffset\w+|Copy(Light|Player)\w+|DontSkipTexLoadsAcross)"
+)
+
+
+@dataclass(eq=False)
+class DisplayList:
+    name: str
+    source: Source
+    commands: list[Command] = field(default_factory=list, repr=False)
+    triangles: int = 0  # That it reaches; a list that is called twice counts twice.
+    work: int = 0
+    depth: int = 1
+
+
+class Lists:
+    """The display lists of one level, and the vertices, textures and lights that they name."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.missing: set[str] = set()  # Lists and vertices that are named and not defined.
+        self._made: dict[Any, Any] = {}
+        self._open: list[Declaration] = []
+
+    def read(self, declaration: Declaration, where: Source) -> DisplayList:
+        if declaration in self._open:
+            chain = " calls ".join(each.name for each in (*self._open[self._open.index(declaration) :], declaration))
+            raise QuarterstepError(f"the display list {declaration.name} calls itself: {chain}", where=where)
+        if declaration not in self._made and len(self._open) < MAX_CALL_DEPTH:
+            self._open.append(declaration)
+            try:
+                self._made[declaration] = _Reader(self, declaration).read()
+            finally:
+                self._open.pop()
+        if declaration not in self._made or self._made[declaration].depth > MAX_CALL_DEPTH:
+            message = f"with {declaration.name}, display lists call each other over {MAX_CALL_DEPTH} deep"
+            raise QuarterstepError(message, where=where)
+        return self._made[declaration]
+
+    def named(self, name: str, near: Declaration | None, where: Source) -> DisplayList | None:
+        found = self.find(name, "list", near, where)
+        if found and found.type != "Gfx":
+            raise QuarterstepError(f"{name} is not a display list", where=where)
+        return self.read(found, where) if found else None
+
+    def find(self, name: str, kind: str, near: Declaration | None, where: Source) -> Declaration | None:
+        if not (found := self.sources.find(name, kind, near)):
+            self.missing.add(name)
+            self.sources.excuse(QuarterstepError(f"unknown name {name}", where=where), "it is not drawn", name)
+        return found
+
+    def vertices(self, declaration: Declaration) -> Array:
+        """Rows of x, y, z, a flag, s, t, and four bytes."""
+        if declaration not in self._made:
+            values = numbers(self.sources, declaration)
+            if len(values) % 10 or declaration.absent:
+                hint = "each is {{{x, y, z}, flag, {s, t}, {r, g, b, a}}}"
+                raise QuarterstepError(
+                    f"{declaration.name} is not a list of whole vertices", where=declaration.source, hint=hint
+                )
+            self._made[declaration] = values.astype(np.int16).reshape(-1, 10)
+        return self._made[declaration]
+
+    def texture(self, name: str, near: Declaration | None) -> Texture:
+        declaration = self.sources.find(name, "texture", near) if name else None
+        return self._made.setdefault((declaration or name, Texture), Texture(self.sources, name, declaration))
+
+    def lights(self, declaration: Declaration) -> list[Light]:
+        """The directional ones, and then the ambient one."""
+        values = (numbers(self.sources, declaration) & 0xFF).tolist()
+        if isinstance(declaration.parse(), Call):
+            rows = [values[at : at + 6] for at in range(3, len(values) - 5, 6)] + [values[:3]]
+        else:  # Written out, with each colour twice and each part padded.
+            first = 8 if declaration.type.startswith("Lights") else 0
+            rows = [values[at : at + 3] + values[at + 8 : at + 11] for at in range(first, len(values), 12)]
+            rows += [values[:3]] * bool(first)
+        padded = [[*row, 0, 0, 0, 0, 0, 0] for row in rows or [[]]]
+        return [Light(_color(row[:3]), tuple((part ^ 0x80) - 0x80 for part in row[3:6])) for row in padded]
+
+
+def _color(parts: list[int]) -> tuple[float, ...]:
+    return tuple((part & 0xFF) / 255 for part in parts)
+
+
+def _names(node: Node) -> Iterator[str]:
+    if isinstance(node, Name):
+        yield node.text
+    elif isinstance(node, Call | Operation):
+        for inner in node.arguments if isinstance(node, Call) else node.operands:
+            yield from _names(inner)
+
+
+class _Reader:
+    def __init__(self, lists: Lists, declaration: Declaration) -> None:
+        self._lists, self._sources, self._near = lists, lists.sources, declaration
+        self._list, self._where = DisplayList(declaration.name, declaration.source), declaration.source
+        self._ended = False
+
+    def read(self) -> DisplayList:
+        try:
+            items = [item for text in self._near.texts for item in self._items(text)]
+        except QuarterstepError:  # The common commands may be parts of something larger.
+            items = list(items_of(self._near))
+        for item in items:
+            if isinstance(item, Call):
+                self._where = item.source
+                self._obey(item)
+            elif isinstance(item, list):
+                self._triangles(item)
+            else:
+                error = QuarterstepError(f"{self._near.name} has a command written as numbers", where=self._where)
+                self._sources.excuse(error, "it is left out", "numbers")
+            if self._ended:
+                break
+        return self._list
+
+    def _items(self, piece: Text) -> Iterator[Any]:
+        """Calls, and lists of the vertex slots of triangles."""
+        text, (path, line), done = piece.text, piece.source, 0
+        slots: list[int] = []
+        for found in (*_COMMON.finditer(text), None):
+            between = text[done : found.start() if found else len(text)]
+            other = between.strip().removeprefix("{").removesuffix("}").strip()
+            if slots and (other or not found or found[10]):
+                yield slots
+                slots = []
+            if other:
+                place = Source(path, line + between.count("\n", 0, between.index(other)))
+                parser = self._near.unit.parser([Text(f"{{{other}}}", place, piece.clock)], place)
+                if not isinstance(group := parser.expression(), Group) or parser.tokens[parser.at]:
+                    raise parser.error("a command")
+                yield from group.items
+            if found:
+                line += between.count("\n")
+                if found[10]:
+                    address = Operation("+", (Name(found[10]), int(found[11] or 0)))
+                    yield Call("gsSPVertex", (address, int(found[12]), int(found[13])), Source(path, line))
+                else:
+                    slots += map(int, found.group(1, 2, 3, 4, 5, 6) if found[1] else found.group(7, 8, 9))
+                done, line = found.end(), line + found[0].count("\n")
+
+    def _obey(self, call: Call) -> None:
+        name = re.sub(r"(?<=^gsSPSetLights)\d", "", call.name)
+        if _IGNORED.fullmatch(name):
+            return
+        try:
+            if name not in _READERS:
+                raise QuarterstepError(f"the display-list command {name} is not supported", where=call.source)
+            count, reader = _READERS[name]
+            if len(call.arguments) not in count:
+                raise QuarterstepError(f"{name} does not take {len(call.arguments)} arguments", where=call.source)
+        except QuarterstepError as error:
+            self._sources.excuse(error, "it is left out", name)
+            return
+        reader(self, *call.arguments)
+
+    def _add(self, *command: Any, work: int = 1) -> None:
+        self._list.commands.append(command)
+        self._list.work += work
+        if self._list.work > MAX_WORK:
+            message = f"the display list {self._near.name} reaches over {MAX_WORK:,} triangles and commands"
+            raise QuarterstepError(message, where=self._where)
+
+    def _ints(self, *nodes: Node) -> list[int]:
+        return [int(self._sources.number(node, self._near, self._where)) for node in nodes]
+
+    def _triangles(self, slots: list[int]) -> None:
+        if not 0 <= min(slots) <= max(slots) < VERTEX_SLOTS:
+            raise QuarterstepError(
+                f"a triangle after this uses a vertex slot outside 0 to {VERTEX_SLOTS - 1}", where=self._where
+            )
+        self._list.triangles += len(slots) // 3
+        self._add("triangles", slots, self._where, work=len(slots) // 3)
+
+    def triangles(self, *nodes: Node) -> None:
+        self._triangles(self._ints(*nodes[:3], *nodes[4:7]))
+
+    def quadrangle(self, *nodes: Node) -> None:
+        a, b, c, d = self._ints(*nodes[:4])
+        self._triangles([a, b, c, a, c, d])
+
+    def vertex(self, address: Node, count: Node, first: Node) -> None:
+        (name, offset), (number, slot) = (
+            self._sources.address(address, self._near, self._where),
+            self._ints(count, first),
+        )
+        if min(offset, number, slot) < 0 or slot + number > VERTEX_SLOTS:
+            raise QuarterstepError(f"this loads outside the {VERTEX_SLOTS} vertex slots", where=self._where)
+        found = self._lists.find(name, "list", self._near, self._where) if name else None
+        self._add("vertices", found and self._lists.vertices(found), offset, number, slot)
+
+    def call(self, address: Node) -> None:
+        name = self._sources.address(address, self._near, self._where)[0]
+        if name and (called := self._lists.named(name, self._near, self._where)):
+            self._list.triangles += called.triangles
+            self._list.depth = max(self._list.depth, called.depth + 1)
+            self._add("run", called, work=called.work + 1)
+
+    def branch(self, address: Node) -> None:
+        self.call(address)
+        self.end()
+
+    def end(self) -> None:
+        self._ended = True
+
+    def modes(self, clear: Node, set: Node, set_first: bool = False) -> None:
+        off, on = self._ints(clear, set)
+        self._add("modes", off, on & ~off if set_first else on)
+
+    def combiner(self, *nodes: Node) -> None:
+        words = [node.text if isinstance(node, Name) else str(node) for node in nodes]
+        inputs = tuple(part for word in words for part in gbi.COMBINERS.get(word, (word,)))
+        if len(inputs) != 16 or not gbi.COMBINER_INPUTS.issuperset(inputs):
+            unknown = next((part for part in inputs if part not in gbi.COMBINER_INPUTS), "of this length")
+            error = QuarterstepError(f"there is no combiner {unknown:.40}", where=self._where)
+            self._sources.excuse(error, "the texture is multiplied by the shade", unknown)
+            inputs = gbi.COMBINERS["G_CC_MODULATERGBA"] * 2
+        self._add("set", {"combiner": inputs})
+
+    def other_modes(self, *nodes: Node) -> None:
+        """The cycle type, filter, palette mode, alpha test and render mode are all read from the names given."""
+        words = " ".join(name for node in nodes for name in _names(node))
+        changes: dict[str, Any] = {}
+        for setting, pattern in _OTHER_MODES.items():
+            if found := re.search(pattern, words):
+                changes[setting] = found[1]
+        if re.search(r"\bG_RM_|\bG_BL_|ZMODE_", words):
+            changes |= {
+                "blending": _blending(words),
+                "blends_fog": bool(re.search("G_RM_FOG_SHADE|G_BL_CLR_FOG", words)),
+            }
+        self._add("set", changes)
+
+    def color(self, setting: str, *nodes: Node) -> None:
+        self._add("set", {setting: _color(self._ints(*nodes))})
+
+    def primitive(self, _: Node, detail: Node, *nodes: Node) -> None:
+        self._add("set", {"primitive": _color(self._ints(*nodes)), "detail": _color(self._ints(detail))[0]})
+
+    def fog_position(self, *nodes: Node) -> None:
+        near, far = self._ints(*nodes)
+        self.fog_factor(128000 // (far - near or 1), int((500 - near) * 256 / (far - near or 1)))
+
+    def fog_factor(self, *nodes: Node) -> None:
+        self._add(
+            "set", {"fog_factors": tuple(((value + 0x8000) % 0x10000 - 0x8000) / 255 for value in self._ints(*nodes))}
+        )
+
+    def texture(self, *nodes: Node) -> None:
+        s, t, _, tile, on = self._ints(*nodes)
+        if on:  # Turning it off only saves work on the machine; the combiner says whether it is used.
+            self._add(
+                "set",
+                {
+                    "scale": tuple((part & 0xFFFF) / 0x10000 if part & 0xFFFF != 0xFFFF else 1 for part in (s, t)),
+                    "tile": tile & 7,
+                },
+            )
+
+    def image(self, _: Node, size: Node, width: Node, address: Node) -> None:
+        name, offset = self._sources.address(address, self._near, self._where)
+        texture, (number, texels) = self._lists.texture(name, self._near), self._ints(size, width)
+        self._add("set", {"image": (texture, offset * texture.item_bytes, gbi.BITS[number & 3], texels)})
+
+    def tile(self, *nodes: Node) -> None:
+        format, size, line, address, number, palette, *axes = self._ints(*nodes)
+        t, s = (Axis(flags, mask & 15, shift & 15) for flags, mask, shift in (axes[:3], axes[3:]))
+        self._add("tile", number & 7, Tile(format & 7, size & 3, max(line, 0), address, palette & 15, s, t))
+
+    def tile_size(self, tile: Node, *nodes: Node) -> None:
+        self._add("tile_size", self._ints(tile)[0] & 7, *self._ints(*nodes))
+
+    def load_block(self, tile: Node, s: Node, t: Node, last: Node, _: Node) -> None:
+        self._add("load_block", self._ints(tile)[0] & 7, *self._ints(s, t, last))
+
+    def load_tile(self, tile: Node, *nodes: Node) -> None:
+        self._add("load_tile", self._ints(tile)[0] & 7, *self._ints(*nodes))
+
+    def load_palette(self, tile: Node, last: Node) -> None:
+        self._add("load_palette", self._ints(tile)[0] & 7, self._ints(last)[0] + 1)
+
+    def whole_palette(self, count: Node, address: Node, data: Node) -> None:
+        self.image(0, 2, 1, data)
+        self.tile(0, 0, 0, address, 7, *[0] * 7)
+        self.load_palette(7, self._ints(count)[0] - 1)
+
+    def whole_texture(self, data: Node, address: Node, tile: Node, format: Node, size: Node, *nodes: Node) -> None:
+        """A source, a load and a tile in one: of a whole image, or of a rectangle if there are four more numbers."""
+        width, height, *corners, palette, flags_s, flags_t, mask_s, mask_t, shift_s, shift_t = self._ints(*nodes)
+        left, top, right, bottom = (4 * end for end in corners or (0, 0, width - 1, height - 1))
+        self.image(format, size, width, data)
+        self.tile(format, size, 0, address, tile, palette, flags_t, mask_t, shift_t, flags_s, mask_s, shift_s)
+        self.load_tile(tile, left, top, right, bottom)
+
+    def light(self, address: Node, slot: Node) -> None:
+        member, index = "l", 0
+        while isinstance(address, Operation):
+            index += self._ints(address.operands[1])[0] if address.symbol == "[" else 0
+            member = next(_names(address.operands[1]), "") if address.symbol == "." else member
+            address = address.operands[0]
+        if lights := self._named_lights(address):
+            self._add("light", self._ints(slot)[0], *(lights[-1] if member == "a" else lights[index % len(lights)]))
+
+    def all_lights(self, address: Node) -> None:
+        if lights := self._named_lights(address):
+            lights = [Light((0, 0, 0), (0, 0, 0))] * (len(lights) == 1) + lights
+            self.light_count(len(lights) - 1)
+            for slot, light in enumerate(lights, 1):
+                self._add("light", slot, *light)
+
+    def _named_lights(self, address: Node) -> list[Light]:
+        name = self._sources.address(address, self._near, self._where)[0]
+        if not (found := self._sources.find(name, "list", self._near)):
+            self._sources.excuse(
+                QuarterstepError(f"unknown name {name}", where=self._where), "the lights stay as they are", name
+            )
+        return self._lists.lights(found) if found else []
+
+    def light_color(self, slot: Node, color: Node) -> None:
+        number, value = self._ints(slot, color)
+        self._add("light", number, _color([value >> 24, value >> 16, value >> 8]), None)
+
+    def light_count(self, count: Node) -> None:
+        self._add("set", {"light_count": min(max(self._ints(count)[0], 0), 9)})
+
+
+_OTHER_MODES = {
+    "cycles": r"G_CYC_(\w+)",
+    "filter": r"G_TF_(\w+)",
+    "palette_format": r"G_TT_(RGBA|IA|NONE)",
+    "alpha_test": r"G_AC_(\w+)",
+}
+
+
+def _blending(words: str) -> Blending:
+    """From the names of render modes, or of the flags that they are made of."""
+    translucent = bool(
+        re.search(r"XLU|CLD_SURF|OVL_SURF|G_RM_ADD", words)
+        or ("FORCE_BL" in words and "G_BL_CLR_MEM G_BL_1MA" in words)
+    )
+    named_depth = "_ZB_" in words
+    return Blending(
+        translucent,
+        bool(re.search(r"TEX_EDGE|TEX_TERR|TEX_INTER|CVG_X_ALPHA", words)),
+        bool(re.search(r"DECAL|ZMODE_DEC|OVL_SURF", words)),
+        named_depth or "Z_CMP" in words,
+        "Z_UPD" in words or (named_depth and not translucent and "DECAL" not in words),
+    )
+
+
+def _taking(count: int, reader: Callable[..., None]) -> tuple[range, Callable[..., None]]:
+    return range(count, count + 1), reader
+
+
+_R = _Reader
+_READERS: dict[str, tuple[range, Callable[..., None]]] = {
+    "gsSP1Triangle": _taking(4, _R.triangles),
+    "gsSP2Triangles": _taking(8, _R.triangles),
+    "gsSP1Quadrangle": _taking(5, _R.quadrangle),
+    "gsSPVertex": _taking(3, _R.vertex),
+    "gsSPDisplayList": _taking(1, _R.call),
+    "gsSPBranchList": _taking(1, _R.branch),
+    "gsSPEndDisplayList": _taking(0, _R.end),
+    "gsSPSetGeometryMode": _taking(1, lambda r, bits: r.modes(0, bits)),
+    "gsSPClearGeometryMode": _taking(1, lambda r, bits: r.modes(bits, 0)),
+    "gsSPLoadGeometryMode": _taking(1, lambda r, bits: r.modes(-1, bits)),
+    "gsSPGeometryMode": _taking(2, _R.modes),
+    "gsSPGeometryModeSetFirst": _taking(2, lambda r, clear, set: r.modes(clear, set, True)),
+    "gsDPSetCombineLERP": _taking(16, _R.combiner),
+    "gsDPSetCombineMode": (range(2, 17), _R.combiner),
+    **{
+        f"gsDPSet{name}": (range(1, 3), _R.other_modes)
+        for name in ("CycleType", "TextureFilter", "TextureLUT", "AlphaCompare", "RenderMode", "OtherMode")
+    },
+    "gsSPSetOtherMode": _taking(4, _R.other_modes),
+    "gsDPSetEnvColor": _taking(4, lambda r, *parts: r.color("environment", *parts)),
+    "gsDPSetFogColor": _taking(4, lambda r, *parts: r.color("fog_color", *parts)),
+    "gsDPSetBlendColor": _taking(4, lambda r, *parts: r.color("blend_color", *parts)),
+    "gsDPSetPrimColor": _taking(6, _R.primitive),
+    "gsSPFogPosition": _taking(2, _R.fog_position),
+    "gsSPFogFactor": _taking(2, _R.fog_factor),
+    "gsSPTexture": _taking(5, _R.texture),
+    "gsDPSetTextureImage": _taking(4, _R.image),
+    "gsDPSetTile": _taking(12, _R.tile),
+    "gsDPSetTileSize": _taking(5, _R.tile_size),
+    "gsDPLoadBlock": _taking(5, _R.load_block),
+    "gsDPLoadTile": _taking(5, _R.load_tile),
+    "gsDPLoadTLUTCmd": _taking(2, _R.load_palette),
+    "gsDPLoadTLUT": _taking(3, _R.whole_palette),
+    "gsDPLoadTLUT_pal16": _taking(
+        2, lambda r, bank, data: r.whole_palette(16, PALETTE_ADDRESS + 16 * r._ints(bank)[0], data)
+    ),
+    "gsDPLoadTLUT_pal256": _taking(1, lambda r, data: r.whole_palette(256, PALETTE_ADDRESS, data)),
+    **{
+        name: reader
+        for shape, count in (("Block", 12), ("BlockS", 12), ("Tile", 16))
+        for name, reader in {
+            f"gsDPLoadTexture{shape}": _taking(count, lambda r, data, *rest: r.whole_texture(data, 0, 0, *rest)),
+            f"gsDPLoadTexture{shape}_4b": _taking(
+                count - 1, lambda r, data, format, *rest: r.whole_texture(data, 0, 0, format, 0, *rest)
+            ),
+            f"gsDPLoadMulti{shape}": _taking(count + 2, _R.whole_texture),
+            f"gsDPLoadMulti{shape}_4b": _taking(count + 1, lambda r, *all: r.whole_texture(*all[:4], 0, *all[4:])),
+        }.items()
+    },
+    "gsSPLight": _taking(2, _R.light),
+    "gsSPSetLights": _taking(1, _R.all_lights),
+    "gsSPLightColor": _taking(2, _R.light_color),
+    "gsSPNumLights": _taking(1, _R.light_count),
+}

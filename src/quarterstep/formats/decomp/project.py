@@ -1,0 +1,136 @@
+"""The tree round a level folder: its headers, its other levels, and the files that levels share."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from quarterstep.errors import QuarterstepError
+from quarterstep.files import inside, is_file, project_root, read_text
+from quarterstep.formats.cmacro import Declaration, Unit
+from quarterstep.formats.cmacro.preprocessor import Tree
+from quarterstep.formats.decomp.dialects import dialect_of, new_unit
+
+SCRIPT_FILES = ("script.c", "custom.script.c")
+
+_HEADERS = (
+    *("config", "sm64", "model_ids", "object_constants", "object_fields", "dialog_ids", "level_commands"),
+    *("geo_commands", "macro_preset_names", "special_preset_names"),
+)
+_ACTORS = ("actors/*.c", "actors/*/*.c")
+# Where a name of each kind is looked for, in order. A file that another has included is not read again.
+_HOMES = {
+    "level": ("levels/scripts.c",),
+    "behavior": ("data/*.c",),
+    "geo": ("actors/*_geo.c", *_ACTORS),
+    "texture": ("bin/*.c", *_ACTORS),
+    "presets": ("include/*_presets.inc.c", "include/*_presets.h"),
+    "effects": ("src/game/paintings.c", "src/game/moving_texture.c"),
+    "native data": ("src/game/behaviors/*.c",),
+}
+_USUAL_HOMES = (*_ACTORS, "bin/*.c")
+_LEVEL_ROW = re.compile(r'^\s*(STUB|DEFINE)_LEVEL\(\s*"[^"]*"\s*,\s*(\w+)\s*,\s*\w+\s*,\s*(\w+)', re.MULTILINE)
+_LUA_LEVEL = re.compile(r"(\w+)\s*=\s*level_register\s*\(\s*['\"]level_(\w+?)_entry['\"]")
+_LUA_MODEL = re.compile(r"(\w+)\s*=\s*smlua_model_util_get_id\s*\(\s*['\"](\w+)['\"]")
+
+
+def is_level_folder(folder: Path) -> bool:
+    return any(is_file(folder / name) for name in SCRIPT_FILES)
+
+
+class Project:
+    """Files are read when a name first needs them. One that cannot be read is reported and passed over."""
+
+    def __init__(self, folder: Path) -> None:
+        self.root = _as_typed(project_root(folder / SCRIPT_FILES[0]), folder)
+        self.dialect = dialect_of(self.root)
+        self._units: dict[str, Unit] = {}
+        self._read: set[Path] = set()
+        self._tree = Tree(self.root, excused=lambda path: True)
+
+    @cached_property
+    def headers(self) -> Unit:
+        unit = new_unit(self._tree)
+        for name in _HEADERS:
+            if self.holds(path := self.root / "include" / f"{name}.h") and path.resolve() not in unit.files:
+                unit.read(path)
+        return unit
+
+    def holds(self, path: Path) -> bool:
+        return is_file(path) and inside(self.root, path)
+
+    def unit_for(self, folder: Path) -> Unit:
+        """An empty unit for one of a level's own files."""
+        own = folder.resolve()
+        return new_unit(Tree(self.root, folder, lambda path: not path.is_relative_to(own)), self.headers)
+
+    def find(self, name: str, kind: str, warn: Callable[[str], None]) -> Declaration | None:
+        for unit in self._candidates(name, kind, warn):
+            if name in unit.declarations:
+                return unit.declarations[name]
+        return None
+
+    def _candidates(self, name: str, kind: str, warn: Callable[[str], None]) -> Iterator[Unit]:
+        for pattern in _HOMES.get(kind, _USUAL_HOMES):
+            yield from self._matching(pattern, warn)
+        if kind in ("geo", "list", "collision", "data", "texture"):
+            for folder in self._level_headers.get(name, ()):
+                yield from self._matching(f"levels/{folder}/{'geo' if kind == 'geo' else 'leveldata'}.c", warn)
+
+    def _matching(self, pattern: str, warn: Callable[[str], None]) -> Iterator[Unit]:
+        for path in self._listed(pattern):
+            if str(path) not in self._units and path.resolve() not in self._read:
+                unit = self._units[str(path)] = new_unit(self._tree, self.headers)
+                try:
+                    unit.read(path)
+                except QuarterstepError as error:
+                    warn(f"{error.where}: {error.message}, so the rest of {path.name} is left out")
+                self._read |= unit.files
+            if str(path) in self._units:
+                yield self._units[str(path)]
+
+    @cached_property
+    def _listings(self) -> dict[str, list[Path]]:
+        return {}
+
+    def _listed(self, pattern: str) -> list[Path]:
+        if pattern not in self._listings:
+            self._listings[pattern] = sorted(filter(self.holds, self.root.glob(pattern)))
+        return self._listings[pattern]
+
+    @cached_property
+    def _level_headers(self) -> dict[str, list[str]]:
+        """The levels whose headers declare each name."""
+        found: dict[str, list[str]] = {}
+        for path in self._listed("levels/*/header*.h"):
+            for name in re.findall(r"(\w+)\s*\[", read_text(path)):
+                found.setdefault(name, []).append(path.parent.name)
+        return found
+
+    @cached_property
+    def _lua(self) -> str:
+        """A mod's Lua is never run, but it says which model and level each name stands for."""
+        return "\n".join(map(read_text, self._listed("*.lua")))
+
+    @cached_property
+    def lua_models(self) -> dict[str, str]:
+        return dict(_LUA_MODEL.findall(self._lua))
+
+    @cached_property
+    def level_folders(self) -> dict[str | int, str]:
+        """Each level's folder, by the level's constant and by its number."""
+        table = self.root / "levels/level_defines.h"
+        rows = _LEVEL_ROW.findall(read_text(table)) if self.holds(table) else []
+        folders: dict[str | int, str] = {"LEVEL_CASTLE": "castle_inside"}
+        for number, (kind, constant, folder) in enumerate(rows, 1):
+            folders |= {constant: folder, number: folder} if kind == "DEFINE" else {}
+        return folders | dict(_LUA_LEVEL.findall(self._lua))
+
+    def level_folder(self, name: str) -> Path | None:
+        folder = self.root / "levels" / name
+        return folder if name.isidentifier() and is_level_folder(folder) and inside(self.root, folder) else None
+
+
+def _as_typed(root: Path, folder: Path) -> Path:
+    """The root by a path like the one that the user gave, so that messages are short."""
+    return next((path for path in (folder, *folder.parents) if path.resolve() == root), root)

@@ -1,0 +1,57 @@
+"""Turns a declaration into what a script can use, by its type."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quarterstep.errors import QuarterstepError
+from quarterstep.formats.cmacro import Declaration, Group
+from quarterstep.formats.collision_source import collision_of
+from quarterstep.formats.decomp import data
+from quarterstep.formats.decomp.lists import Lists
+from quarterstep.formats.decomp.placements import Preset, Presets
+from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
+from quarterstep.formats.decomp.sources import Sources, items_of
+
+
+class Reader:
+    """Each declaration is read once. `presets` are those to use where the tree has no table of them."""
+
+    def __init__(self, sources: Sources, presets: Mapping[str, Preset]) -> None:
+        self.sources, self.lists, self._presets = sources, Lists(sources), Presets(sources, presets)
+        self._values: dict[Declaration, Any] = {}
+
+    def value(self, declaration: Declaration) -> Any:
+        """None if it is of no use. A fault outside the level's own files may be excused."""
+        if declaration not in self._values:
+            try:
+                self._values[declaration] = self._read(declaration)
+            except QuarterstepError as error:
+                if self.sources.is_own(declaration):
+                    raise
+                self.sources.excuse(error, f"{declaration.name} is left out")
+                self._values[declaration] = None
+        return self._values[declaration]
+
+    def _read(self, declaration: Declaration) -> Any:
+        sources = self.sources
+        match declaration.type:
+            case type if type in SCRIPT_TYPES:
+                return read_script(sources, declaration)
+            case "Gfx":
+                return self.lists.read(declaration, declaration.source)
+            case "Collision" | "TerrainData":
+                excuse = sources.excuse if sources.project else None
+                collision = collision_of(declaration.name, Group(items_of(declaration), declaration.source), excuse)
+                collision.placements = self._presets.special_objects(collision.special_objects, declaration)
+                for warning in collision.warnings:
+                    sources.warn(warning, warning.partition(": ")[2])
+                return collision
+            case "MacroObject":
+                return self._presets.macro_objects(declaration)
+            case "Animation":
+                return data.read_animations(sources, declaration)
+            case "WaterDropletParams":
+                return data.read_droplet(sources, declaration)
+            case "RoomData" | "u8" | "s8" | "s16":
+                return tuple(data.numbers(sources, declaration).tolist())
+        return None

@@ -1,0 +1,142 @@
+"""The origin of a level that is a modder's folder.
+
+A name means what the user supplied; else what the folder defines; else what the standard library knows it as; else what
+the tree defines; and else it gets a stand-in.
+"""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.formats.decomp import data
+from quarterstep.formats.decomp.dialects import LONE
+from quarterstep.formats.decomp.project import Project
+from quarterstep.formats.decomp.sources import Sources
+from quarterstep.level import stand_ins, standard
+from quarterstep.level.building import model_layout
+from quarterstep.level.effects import Effects
+from quarterstep.level.from_source import FromSource
+from quarterstep.library import known
+from quarterstep.scene.natives import as_usual
+from quarterstep.script.instructions import Script, Symbol, make
+
+_PLAYER = ("mario_geo", "MODEL_MARIO", "bhvMario")
+
+
+class Folder(FromSource):
+    """`open_level` loads another level of the same project."""
+
+    forgiving = True
+
+    def __init__(self, folder: Path, project: Project, open_level: Callable[[Path], Any]) -> None:
+        super().__init__(Sources.of_folder(folder, project))
+        self.project, self.dialect, self._open_level = project, project.dialect, open_level
+        self.missing: set[str] = self.reader.lists.missing
+        self._effects = Effects(self.reader, self._machine)
+        self._stand_ins: dict[tuple[str, str], Any] = {}
+        self._folder = folder
+        self._levels: dict[str, Any] = {}
+        self.entry_name = self._entry_name()
+        self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
+
+    def entry(self) -> Script:
+        """Load the models that the game keeps for all levels, and go to the level's own script."""
+        main = self._read(self.sources.find("level_main_scripts_entry", "level"))
+        common = [step for step in getattr(main, "instructions", ()) if step.op.startswith("LOAD_MODEL_")]
+        return Script("start", common, make("MARIO", _PLAYER[1], 1, _PLAYER[2]), make("JUMP", self.entry_name))
+
+    def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
+        name = symbol.name
+        if kind == "native":
+            return self._native(name, language)
+        if name in _PLAYER:
+            return standard.symbols()["pip_geo" if kind == "geo" else "bhvMario"]
+        if (value := self._read(symbol.scope or self.sources.own(name))) is not None:
+            return value
+        if kind == "behavior":
+            name = name.removeprefix("id_")
+            if (value := _known_behaviors().get(name.lower())) and not symbol.offset:
+                return value
+        value = self._read(self.sources.find(name, kind))
+        if kind == "geo" and name in known.LAYOUTS and not (value and self._has_textures(name)):
+            return _known_layout(name)
+        if value is None and (name, kind) not in self._stand_ins:
+            self._stand_ins[name, kind] = self._stand_in(name, kind, where)
+        return self._stand_ins[name, kind] if value is None else value
+
+    def spare_layout(self, model: int | str) -> Symbol | None:
+        if isinstance(model, int):
+            return None
+        name = self.project.lua_models.get(model) or known.MODELS.get(model) or _PLAYER[0] * (model == _PLAYER[1])
+        return Symbol(name) if name else Symbol(stand_ins.MARKER, 0, stand_ins.marker())
+
+    def level(self, name: str) -> Any:
+        if name not in self._levels and (folder := self.project.level_folder(name)):
+            self._levels[name] = self._open_level(folder)
+        return self._levels.get(name)
+
+    def table(self, name: str) -> Any:
+        """An array of the level's, or of the C code of the tree's behaviours, as `data.table` gives it; or None."""
+        found = self.sources.find(name, "native data") or self.sources.find(name, "data")
+        return found and data.table(self.sources, found)
+
+    def _entry_name(self) -> str:
+        names = [
+            each.name
+            for unit in self.sources.units
+            for each in unit.declarations.values()
+            if each.type == "LevelScript"
+        ]
+        usual = f"level_{self._folder.resolve().name}_entry"
+        entries = [usual] * (usual in names) + [name for name in names if name.endswith("_entry")]
+        if not entries:
+            hint = "script.c should hold `const LevelScript level_NAME_entry[] = { ... };`"
+            raise QuarterstepError("this level has no entry script", where=Source(str(self._folder)), hint=hint)
+        return entries[0]
+
+    def _native(self, name: str, language: str) -> Any:
+        if found := known.NATIVES.get(name) or standard.symbols().get(name) or self._effects.native(name):
+            return found
+        if language == "geo":
+            return as_usual if "camera" in name else None
+        return (
+            stand_ins.carry_on
+            if language == "level"
+            else self._stand_ins.setdefault((name, "native"), stand_ins.Missing(name))
+        )
+
+    def _has_textures(self, layout: str) -> bool:
+        """Whether the actor that a layout belongs to has its pictures, as the reference's have only once a ROM has
+        been unpacked."""
+        declaration = self.sources.find(layout, "geo")
+        assert declaration
+        folder = Path(declaration.source.path).parent
+        return any(folder.glob("*.png")) or (folder / "geo_header.h").exists()
+
+    def _stand_in(self, name: str, kind: str, where: Source) -> Any:
+        if kind == "behavior":
+            return stand_ins.unknown_behavior(name)
+        shared = self.dialect == LONE or not self.project.holds(self.project.root / "levels/scripts.c")
+        if not (shared and (name.startswith("script_func_global_") or (kind == "geo" and name.endswith("_geo")))):
+            self.missing.add(name)
+            self.sources.warn(f"{where}: unknown name {name}, so it is left out", name)
+        if kind == "level":
+            return stand_ins.unknown_level_script(name)
+        return stand_ins.marker() if kind == "geo" else None
+
+
+@functools.cache
+def _known_behaviors() -> dict[str, Any]:
+    """By their names in lower case, since the dialects differ in that."""
+    found = {name.lower(): value for name, value in standard.symbols().items() if name.startswith("bhv")}
+    for name, behavior in known.BEHAVIORS.items():
+        found[name.lower()] = type(name, (behavior,), {}) if isinstance(behavior, type) else behavior
+    return found
+
+
+@functools.cache
+def _known_layout(name: str) -> Script:
+    layout = model_layout(name, known.LAYOUTS[name])
+    return Script(name, layout.instructions)
