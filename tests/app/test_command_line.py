@@ -75,7 +75,7 @@ def test_area_and_act(tmp_path, options, expected):
     ("arguments", "message"),
     [
         (["play", "gone.obj"], "gone.obj: there is no such file"),
-        (["play", "."], "this is a folder"),
+        (["play", "."], "has no script.c"),
         (["play", "inputs.csv"], "not a level"),
         (["play"], "no display"),
         (["play", "--start=1,2"], "--start must be three numbers"),

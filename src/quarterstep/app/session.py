@@ -43,7 +43,7 @@ class Session:
         reloads: bool = False,
     ) -> None:
         self.world = world
-        self.level: Level = next(iter(world._director.levels.values())).level  # type: ignore[attr-defined]
+        self.level: Level = world._level
         self.reloads = reloads and bool(self.level._files())
         self._home, self._home_level, self._home_area = world.snapshot(), world.level_name, world.area
         self._home_act = world.act

@@ -145,7 +145,6 @@ class Level(Area):
             entry = self._entry or level_script(areas, self._models, placed)
             self._linked = Linked(areas[1], entry, self._origin, self._symbols, dict(self._models), placed)
             self._linked.entrances |= self._entrances
-            self._linked.level = self  # type: ignore[attr-defined]
         return self._linked
 
     def _bake(self) -> Baked:
@@ -178,9 +177,6 @@ class Levels:
 
     def __iter__(self) -> Iterator[str]:
         return (name for name, linked in self._linked.items() if linked)
-
-    def values(self) -> list[Linked]:
-        return [self[name] for name in self]
 
     def __contains__(self, name: str) -> bool:
         return self.get(name) is not None

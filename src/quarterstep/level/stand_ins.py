@@ -46,7 +46,7 @@ def unknown_level_script(name: str) -> Script:
 def marker() -> Script:
     """A small translucent gem, for an object whose model is unknown."""
     gem = Mesh.sphere(45, (0, 70, 0), detail=1).scaled((1, 1.3, 1)).colored((0.78, 0.62, 0.95, 0.75))
-    return geo.layout(MARKER, gem, 200)
+    return geo.layout(MARKER, gem)
 
 
 def lacks(start: Routine) -> list[str]:

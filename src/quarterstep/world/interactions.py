@@ -8,8 +8,7 @@ from quarterstep.character.body import Happened, Load, Mark, Sense
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command
 from quarterstep.errors import Source
-from quarterstep.level.area import AT_THE_START
-from quarterstep.level.definitions import Warp
+from quarterstep.level.definitions import AT_THE_START, Warp
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import slots
 from quarterstep.objects.hitboxes import hitbox, overlaps

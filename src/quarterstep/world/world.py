@@ -53,7 +53,7 @@ class World:
             raise QuarterstepError(f"a world is made from a Level, not {level!r:.80}", hint="use qs.load(path)")
         seed, act = integer("seed", seed, -(1 << 64), 1 << 64), integer("act", act, 1, 6)
         prepare_engine()
-        levels = level._link_all()
+        self._level, levels = level, level._link_all()
         self._engine = engine = Engine(levels[level.name].baked(NOWHERE))
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
@@ -218,7 +218,7 @@ class World:
             self.player.start("fall" if self.player.airborne else "idle")
         here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.classic
         body = engine.body_memory.copy()
-        director.levels, director.warps.pending, self._quiet = levels, None, False
+        self._level, director.levels, director.warps.pending, self._quiet = level, levels, None, False
         director.enter(linked, self.act, area)
         if engine.baked.classic == classic:
             engine.body_memory[:] = body
