@@ -16,7 +16,7 @@ FIELD = sum(
 
 
 def on_a_planet(triangles):
-    return checked((mesh_of(triangles), {"gravity": "surface"}), rules="free", start=(0, 1500, 0))[1]
+    return checked((mesh_of(triangles), {"gravity": "surface"}), rules="free", start=(0, 1600, 0))[1]
 
 
 def on_the_ground(triangles):

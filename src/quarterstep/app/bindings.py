@@ -42,6 +42,10 @@ ACTIONS = {
     "restart": Action("Restart", "r", ""),
     "help": Action("Show the moves", "h f1", "back"),
     "details": Action("Show details", "f3", ""),
+    "hitboxes": Action("Show hitboxes and faults", "f4", ""),
+    "finding": Action("Go to the next fault", "f5", ""),
+    "freeze": Action("Freeze", "f6", ""),
+    "advance": Action("Advance one tick", "f7", ""),
 }
 PAUSE = Control(KEYBOARD, "escape"), Control(GAMEPAD, "start")
 FULL_SCREEN = Control(KEYBOARD, "f11")

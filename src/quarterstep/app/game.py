@@ -8,6 +8,7 @@ from pathlib import Path
 from quarterstep.app.bindings import FULL_SCREEN
 from quarterstep.app.controls import Controls, Presses, Reading
 from quarterstep.app.hud import Hud, Notices
+from quarterstep.app.inspector import Inspector
 from quarterstep.app.menu import Menu
 from quarterstep.app.overlay import Overlay
 from quarterstep.app.pacing import Pacer
@@ -61,6 +62,7 @@ class Game:
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
         self._steering, self._pacer = Steering(world, self.view), Pacer()
+        self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed, self._moving_on = 0.0, False
         self.speaker.use_files(sounds or sounds_beside(self.session.level))
         self._apply_settings()
@@ -122,11 +124,14 @@ class Game:
             self.hud.shows_details = not self.hud.shows_details
         if "restart" in reading.pressed:
             self._start_over(self.session.restart)
-        held, self._moving_on = self._steering.input_of(reading), False
+        runs, self._moving_on = self.inspector.obey(reading), False
+        held = self._steering.input_of(reading, waits=not runs)
         if "rewind" in reading.held:
             self._rewind()
-        elif not self.session.fault:
+        elif runs and not self.session.fault:
             self._advance(held)
+        elif not runs:
+            self.view.update()  # The camera can still be moved.
 
     def _advance(self, held: Input) -> None:
         timeline = self.session.timeline
@@ -147,6 +152,7 @@ class Game:
         self.view.update()
         self._renderer.cut()
         self.hud.rewind()
+        self.inspector.forget_steps()
 
     def _start_over(self, deed: Callable[[], None]) -> None:
         self.menu.close()
@@ -169,6 +175,7 @@ class Game:
         self.view.cut()
         self._renderer.cut()
         self.hud.forget()
+        self.inspector.forget_steps()
         self._moving_on = False
         if self.session.timeline.recording:
             self.notices.announce("The recording starts again from here")
@@ -186,7 +193,8 @@ class Game:
         self.window.begin()
         with session.catching():  # A geo layout can call the game's own code.
             # Objects remember only where they were a tick before, so in a rewind they are drawn where they are.
-            self._renderer.draw(self.view.between(share), size, share if self._moving_on else 1)
+            shot, extras = self.view.between(share), self.inspector.extras()
+            self._renderer.draw(shot, size, share if self._moving_on else 1, extras=extras)
         self.window.begin()
         overlay.begin(size)
         if paused:
@@ -196,6 +204,7 @@ class Game:
         self.notices.age(seconds)
         self.hud.draw_notices(overlay)
         if not paused:
+            self.inspector.draw(overlay, self.controls.label)
             self.hud.draw_problem(overlay, load_error=session.load_error, fault=session.fault)
         self.window.show()
 

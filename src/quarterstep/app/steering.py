@@ -13,9 +13,13 @@ class Steering:
     def __init__(self, world: World, view: View) -> None:
         self._world, self._view, self._centring = world, view, 0.0
 
-    def input_of(self, reading: Reading) -> Input:
+    def input_of(self, reading: Reading, *, waits: bool = False) -> Input:
+        """While the world `waits`, a turn of the camera is only shown, and goes into the next input that is used."""
+        self._view.ahead += self._steer_camera(reading)
+        turn = self._view.ahead
+        self._view.ahead *= waits
         jump, attack, crouch = (name in reading.held for name in ("jump", "attack", "crouch"))
-        return Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=self._steer_camera(reading))
+        return Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=turn)
 
     def _steer_camera(self, reading: Reading) -> float:
         """Apply what only changes the picture, and give the turn of the heading, which is part of the input."""

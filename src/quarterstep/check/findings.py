@@ -8,11 +8,21 @@ from quarterstep.numeric.vectors import Vec
 if TYPE_CHECKING:
     from quarterstep.check.site import Site
 
-# In the order in which equally pressing findings are listed.
-KINDS = (
-    *("pool-overflow", "out-of-range", "floor-gap", "exposed-ceiling", "shadowed-floor", "leaning-wall"),
-    *("wall-seam", "low-clearance", "no-gravity", "hole", "flipped-face"),
-)
+# Each kind and its colour, in the order in which equally pressing findings are listed.
+COLORS = {
+    "pool-overflow": "#d0d7e2",
+    "out-of-range": "#ff9466",
+    "floor-gap": "#ff6b6b",
+    "exposed-ceiling": "#ffb020",
+    "shadowed-floor": "#c792ff",
+    "leaning-wall": "#ff8ad8",
+    "wall-seam": "#4dd8ff",
+    "low-clearance": "#e8e46a",
+    "no-gravity": "#c792ff",
+    "hole": "#ff6b6b",
+    "flipped-face": "#ffb020",
+}
+KINDS = tuple(COLORS)
 
 
 class Move(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from quarterstep.check import topology
 from quarterstep.check.wording import point
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.layout import Layout
 from quarterstep.collision.surface_types import Trait
 from quarterstep.errors import Source
 from quarterstep.formats.collision_source import CollisionData
@@ -51,7 +52,7 @@ class Site:
         self.own: Array = np.concatenate([solid.corners for solid in solids])[order]
         self.traits: Array = np.concatenate([solid.traits for solid in solids])[order]
         self.owners: Array = np.searchsorted(layout.first_ids, np.arange(len(order)), side="right")  # 0 is scenery.
-        self.corners, self.normals, self.kinds = self._free_shapes() if layout.free else self._classic_shapes()
+        self.corners, self.normals, self.kinds = self._free_shapes() if layout.free else classic_shapes(classic_records(layout))
         self.real: Array = (self.traits & UNREAL == 0) & (self.kinds != Kind.DEGENERATE)
         self.ground: Array = self.real & (self.traits & DEADLY == 0) & (self.normals[:, 1] >= LEAST_GROUND_NORMAL)
 
@@ -140,17 +141,6 @@ class Site:
         folder = f"{Path(source.path).parent.name}, " if self.model(surface).owner else ""
         return f"{folder}line {source.line}"
 
-    @cached_property
-    def records(self) -> Array:
-        """The classic surfaces, fixed and moving."""
-        return np.concatenate([self.layout.geometry.static_index.surfaces, self.layout.dynamics])
-
-    def _classic_shapes(self) -> tuple[Array, Array, Array]:
-        records = self.records
-        corners = np.transpose([[records[corner][axis] for axis in "xyz"] for corner in "abc"], (2, 0, 1))
-        normals = np.column_stack([records[name] for name in ("nx", "ny", "nz")])
-        return corners.astype(np.float64), normals.astype(np.float64), records["kind"]
-
     def _free_shapes(self) -> tuple[Array, Array, Array]:
         """The kinds are only for the map, where +y is up."""
         corners = self.own.copy()
@@ -159,6 +149,18 @@ class Site:
         normals = matrices.normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
         cases = [~normals.any(axis=1), normals[:, 1] > 0.01, normals[:, 1] < -0.01]
         return corners, normals, np.select(cases, [Kind.DEGENERATE, Kind.FLOOR, Kind.CEILING], Kind.WALL)
+
+
+def classic_records(layout: Layout) -> Array:
+    """The classic surfaces, fixed and moving."""
+    return np.concatenate([layout.geometry.static_index.surfaces, layout.dynamics])
+
+
+def classic_shapes(records: Array) -> tuple[Array, Array, Array]:
+    """Their corners, normals and kinds."""
+    corners = np.transpose([[records[corner][axis] for axis in "xyz"] for corner in "abc"], (2, 0, 1))
+    normals = np.column_stack([records[name] for name in ("nx", "ny", "nz")])
+    return corners.astype(np.float64), normals.astype(np.float64), records["kind"]
 
 
 def vec(values: Triple) -> Vec:

@@ -8,7 +8,7 @@ from quarterstep.check import topology
 from quarterstep.check.classic import sightings
 from quarterstep.check.classic.mending import SPACE, gaps_with_mends
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site, vec
+from quarterstep.check.site import Site, classic_records, vec
 from quarterstep.check.sweeps.seams import walk_seams
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted
@@ -57,7 +57,8 @@ def welded_seams(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
 def _wedges(site: Site, edges: Array) -> Iterator[tuple[int, Vec]]:
     """Edges at which a wall bends only gently, each with a point close by that neither side pushes."""
     first, second, places = edges // 3, site.twins[edges] // 3, site.corners.reshape(-1, 3)
-    turns = (site.records["traits"][first] ^ site.records["traits"][second]) & Trait.X_FACING != 0
+    traits = classic_records(site.layout)["traits"]
+    turns = (traits[first] ^ traits[second]) & Trait.X_FACING != 0
     gentle = (site.normals[first] * site.normals[second]).sum(axis=1) > _GENTLE_BEND
     for edge in edges[turns & gentle].tolist():
         middle = (places[edge] + places[topology.following(np.array(edge))]) / 2

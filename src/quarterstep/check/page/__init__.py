@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from quarterstep.check.data import report_data
-from quarterstep.check.findings import Report
+from quarterstep.check.findings import COLORS, Report
 from quarterstep.check.site import Site
 from quarterstep.check.table import rules_of
 from quarterstep.collision.classic.surfaces import Kind
@@ -22,7 +22,7 @@ _FOLDER = Path(__file__).parent
 
 def report_page(report: Report) -> str:
     """The level's names reach the page only as JSON, and its script sets them only as text."""
-    data = report_data(report)
+    data = report_data(report) | {"colors": COLORS}
     for area, (site, _) in zip(data["areas"], report.areas, strict=True):
         area |= _map(site)
     page, style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))

@@ -1,15 +1,11 @@
 "use strict";
 
-const COLORS = {
-  "floor-gap": "#ff6b6b", "exposed-ceiling": "#ffb020", "shadowed-floor": "#c792ff", "leaning-wall": "#ff8ad8",
-  "wall-seam": "#4dd8ff", "low-clearance": "#e8e46a", "out-of-range": "#ff9466", "pool-overflow": "#d0d7e2",
-  "no-gravity": "#c792ff", "hole": "#ff6b6b", "flipped-face": "#ffb020",
-};
 const LEAST_VIEW = 1600; // Units across the map when a small finding is picked.
 const MOST_SOURCES = 200;
 
 const byId = id => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
+const COLORS = report.colors;
 const canvas = document.querySelector("canvas");
 const pen = canvas.getContext("2d");
 const view = { x: 0, z: 0, scale: 1 };
