@@ -24,7 +24,7 @@ def best_times(*functions, rounds=7):
 
 def classic_levels():
     """The playground, and the reference's first course if SM64_DECOMP names a checkout."""
-    levels = {"playground": "demo"}
+    levels = {"playground": "playground"}
     if checkout := os.environ.get("SM64_DECOMP"):
         levels["bob"] = Path(checkout) / "levels/bob/areas/1/collision.inc.c"
     return levels

@@ -103,7 +103,7 @@ def field_picture(field, lines, side=640):
 def front_page():
     """The playground and the two planets, each in the middle of a jump."""
     picture = Image.new("RGB", (1408, 440), "white")
-    scenes = ("demo", 30, 11, -22), (DOCS.parent / "examples" / "two_planets.py", 12, 9, -18)
+    scenes = ("playground", 30, 11, -22), (DOCS.parent / "examples" / "two_planets.py", 12, 9, -18)
     for number, (level, running, jumping, turn) in enumerate(scenes):
         world = qs.World(qs.load(level))
         view = View(world)

@@ -9,7 +9,7 @@ import pygame
 import quarterstep as qs
 from quarterstep.app.game import TICK_SECONDS, Game
 
-game = Game(qs.World(qs.load("demo")))
+game = Game(qs.World(qs.load("playground")))
 sdl = ctypes.CDLL(
     next(line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines() if "/libSDL2-2" in line)
 )

@@ -37,17 +37,17 @@ def test_run_plays_a_replay_and_refuses_one_of_another_level(tmp_path):
         pytest.approx(-1240, abs=3),
         pytest.approx(-1, abs=0.01),
     )
-    assert "saved in the level 'two planets'" in command("run", "demo", "--inputs", tmp_path / "run.json").stderr
+    assert "saved in the level 'two planets'" in command("run", "playground", "--inputs", tmp_path / "run.json").stderr
 
 
 def test_play_refuses_a_replay_by_name_before_it_looks_for_a_display(tmp_path):
     path = tmp_path / "run.json"
     qs.Replay(qs.World(qs.Level("elsewhere")).snapshot()).save(path)
-    done = command("play", "demo", "--replay", path)
+    done = command("play", "playground", "--replay", path)
     assert (done.returncode, "run.json: this was saved in the level 'elsewhere'" in done.stderr) == (2, True)
     path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 99}))
     with pytest.raises(qs.QuarterstepError, match=r"run\.json: this has format version 99"):
-        qs.play(qs.load("demo"), replay=path)
+        qs.play(qs.load("playground"), replay=path)
 
 
 TWO_AREAS = """
@@ -87,7 +87,7 @@ def test_area_and_act(tmp_path, options, expected):
         (["play", "--area", "5"], "area 5, which"),
         (["shot", "--act", "7"], "act must be"),
         (["shot", "--size", "0x9"], "--size"),
-        (["run", "demo", "--inputs", "broken.py"], "no column named"),
+        (["run", "playground", "--inputs", "broken.py"], "no column named"),
         (["run", "broken.py", "--inputs", "inputs.csv"], "broken.py:2: radius must be above zero"),
         (["run", "later.py", "--inputs", "inputs.csv"], "later.py:3: ZeroDivisionError"),
     ],
@@ -119,7 +119,7 @@ def test_without_a_display_a_recorded_run_is_played_and_no_file_is_overwritten(o
 
 @pytest.mark.parametrize("options", [[], ["--overview"], ["--rules", "free", "--inputs", MOVES / "triple_jump.csv"]])
 def test_shot(opengl, tmp_path, options):
-    assert command("shot", "demo", "-o", tmp_path / "é shot.png", "--size", "400x300", *options).returncode == 0
+    assert command("shot", "playground", "-o", tmp_path / "é shot.png", "--size", "400x300", *options).returncode == 0
     assert_is_a_picture(tmp_path / "é shot.png", (400, 300))
 
 

@@ -87,7 +87,7 @@ def test_keys_mouse_help_and_resizing(play):
         desk.send("windowsize", desk.window, 1300, 800)
         desk.wait_for(lambda: desk.screen()[700:790, 1100:1290].min() > 30)
 
-    actions, positions, headings = zip(*play("demo", work), strict=True)
+    actions, positions, headings = zip(*play("playground", work), strict=True)
     assert {"idle", "walk", "jump", "land", "attack"} <= set(actions)
     assert positions[-1][2] > positions[0][2] + 300
     assert max(y for _, y, _ in positions) > 150
@@ -95,19 +95,19 @@ def test_keys_mouse_help_and_resizing(play):
 
 
 def test_a_replay_is_played_back_and_hands_over(play, tmp_path):
-    world = qs.World(qs.load("demo"))
+    world = qs.World(qs.load("playground"))
     qs.Replay(world.snapshot(), [qs.Input(jump=True)] * 20).save(tmp_path / "jump.json")
 
     def work(desk):
         assert desk.send("getwindowname", desk.window).strip() == f"Quarterstep: {world.level_name}"
         desk.send("sleep", 2, "keydown", "w", "sleep", 1, "keyup", "w")
 
-    actions = [action for action, _, _ in play("demo", work, "--replay", tmp_path / "jump.json")]
+    actions = [action for action, _, _ in play("playground", work, "--replay", tmp_path / "jump.json")]
     assert (actions[0], "walk" in actions[20:]) == ("jump", True)
 
 
 def test_holding_backspace_rewinds_to_the_beginning(play):
-    assert play("demo", lambda desk: desk.send("keydown", "BackSpace", "sleep", 6)) == []
+    assert play("playground", lambda desk: desk.send("keydown", "BackSpace", "sleep", 6)) == []
 
 
 GAME = """

@@ -242,7 +242,7 @@ def test_a_forked_process_goes_on_without_the_threads():
         (lambda b: b.copy([0, 1]), "source must have the shape"),
         (lambda b: setattr(b, "camera_headings", [0, np.nan, 0]), "camera_headings"),
         (copy.deepcopy, "cannot be pickled"),
-        (lambda b: qs.Batch("demo", 3), "made from a Level or a World"),
+        (lambda b: qs.Batch("playground", 3), "made from a Level or a World"),
         (lambda b: qs.Batch(hazards("free"), 0), "count must be"),
         (lambda b: qs.Batch(hazards("free"), 3, threads=0), "threads must be"),
         (lambda b: qs.Batch(hazards("free"), 3, area=5), "area 5"),

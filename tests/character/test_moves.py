@@ -215,7 +215,7 @@ def test_tuning_changes_the_moves():
 
 
 def test_every_tuning_value_has_an_effect():
-    level, ahead = qs.load("demo"), (0, 0, -400)
+    level, ahead = qs.load("playground"), (0, 0, -400)
     tour = [qs.Input.raw(*row) for row in read_inputs(DEMO_FOLDER / "tour.csv")]
     kicks = [qs.Input(stick=(-1, 0), jump=tick > 15 and tick % 6 == 0) for tick in range(90)]
     runs = [

@@ -338,7 +338,7 @@ def test_slide_terrain_and_steep_jumps(setting):
 
 @functools.cache
 def playground_types():
-    terrain = qs.World(qs.load("demo")).terrain
+    terrain = qs.World(qs.load("playground")).terrain
     return {terrain.surface(index).type for index in range(len(terrain))}
 
 
@@ -349,6 +349,6 @@ def test_the_playground_has_a_labelled_patch_of_each_kind():
         return traits & ~(0 if traits & ~Trait.HAS_FORCE else Trait.HAS_FORCE), info.cue and info.cue.kind
 
     assert {kind(TYPES[id]) for id in playground_types()} == {kind(info) for info in TYPES.values()}
-    labels = " ".join(label.text for label in qs.load("demo")._content.labels)
+    labels = " ".join(label.text for label in qs.load("playground")._content.labels)
     assert [id for id in playground_types() if TYPES[id].name.replace("_", " ") not in labels] == []
-    assert qs.World(qs.load("demo")).terrain.find_water_level(-4000, 0) == -60
+    assert qs.World(qs.load("playground")).terrain.find_water_level(-4000, 0) == -60

@@ -139,7 +139,11 @@ def planet():
 
 @pytest.mark.parametrize(
     "make",
-    [lambda: qs.load("demo"), lambda: level_of(floor(), qs.Mesh.box(600, (0, 0, 500)).rotated((1, 2, 0), 20)), planet],
+    [
+        lambda: qs.load("playground"),
+        lambda: level_of(floor(), qs.Mesh.box(600, (0, 0, 500)).rotated((1, 2, 0), 20)),
+        planet,
+    ],
     ids=["classic", "free", "planet"],
 )
 def test_interpreted_ticks_give_the_same_bits(make, monkeypatch):

@@ -33,8 +33,8 @@ from quarterstep.world.view import View
 EXAMPLES = ROOT / "examples"
 SAMPLES = ROOT / "tests" / "samples"
 LEVELS = {
-    "classic": lambda: qs.load("demo"),
-    "free": lambda: qs.load("demo", rules="free"),
+    "classic": lambda: qs.load("playground"),
+    "free": lambda: qs.load("playground", rules="free"),
     "moving": lambda: qs.load(EXAMPLES / "moving_world.py"),
     "custom": lambda: qs.load(EXAMPLES / "glide.py"),
 }
@@ -61,7 +61,7 @@ def test_a_restored_run_equals_the_uninterrupted_one(name, tmp_path):
 
 
 def test_riding_a_lift_is_restored():
-    world = qs.World(qs.load("demo"))
+    world = qs.World(qs.load("playground"))
     world.player.place((1300, 70, 5300))
     hold(world, REST, 90)
     saved, path = world.snapshot(), watch(world, REST, 60, "position")
@@ -71,7 +71,7 @@ def test_riding_a_lift_is_restored():
 
 
 def test_a_replay_plays_in_a_new_process(tmp_path):
-    world = following(qs.load("demo"))
+    world = following(qs.load("playground"))
     replay = qs.Replay(
         world.snapshot(), [*random_inputs(2, 300), qs.Input(stick=(0.5, 1), turn=-33.3), *[FORWARD] * 20]
     )
@@ -79,7 +79,7 @@ def test_a_replay_plays_in_a_new_process(tmp_path):
         world.step(held)
     replay.save(tmp_path / "run.json")
     assert qs.Replay.load(tmp_path / "run.json") == replay
-    code = "import sys, quarterstep as qs; r = qs.Replay.load(sys.argv[1]); w = qs.World(qs.load('demo'))"
+    code = "import sys, quarterstep as qs; r = qs.Replay.load(sys.argv[1]); w = qs.World(qs.load('playground'))"
     code += "; w.restore(r.start); [w.step(i) for i in r.inputs]; print(w.player.position)"
     done = subprocess.run([sys.executable, "-c", code, tmp_path / "run.json"], capture_output=True, text=True)
     assert done.stdout.strip() == str(world.player.position)
@@ -166,7 +166,7 @@ def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypat
 
 
 def test_looking_changes_nothing():
-    watched, unwatched = following(qs.load("demo")), following(qs.load("demo"))
+    watched, unwatched = following(qs.load("playground")), following(qs.load("playground"))
     view = View(watched)
     for held in random_inputs(4, 300):
         watched.step(held), unwatched.step(held), view.update(), view.between(0.5)
@@ -303,7 +303,7 @@ def test_events_and_inputs_are_plain_values():
         (lambda world: world.restore(b""), "must be a Snapshot"),
         (lambda world: world.object("lift"), "no object named"),
         (lambda world: world.gravity.switch("x", True), "no gravity field"),
-        (lambda world: qs.World("demo"), "qs.load"),
+        (lambda world: qs.World("playground"), "qs.load"),
         (lambda world: qs.Level(rules="galaxy"), "choose one of"),
         (lambda world: qs.Level().add(floor(), surface="lavva"), "no surface type"),
         (lambda world: qs.Level().add_water((0, 0, 0)), "either"),
