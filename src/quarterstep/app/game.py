@@ -193,7 +193,7 @@ class Game:
         self.window.begin()
         with session.catching():  # A geo layout can call the game's own code.
             # Objects remember only where they were a tick before, so in a rewind they are drawn where they are.
-            shot, extras = self.view.between(share), self.inspector.extras()
+            shot, extras = self._steering.turned(self.view.between(share)), self.inspector.extras()
             self._renderer.draw(shot, size, share if self._moving_on else 1, extras=extras)
         self.window.begin()
         overlay.begin(size)

@@ -1,8 +1,9 @@
 """Turns a reading of the controls into the camera's movement and a tick's input."""
 
 from quarterstep.app.controls import Reading
+from quarterstep.numeric import matrices
 from quarterstep.world.inputs import Input
-from quarterstep.world.view import PITCH_RANGE, ZOOM_RANGE, View
+from quarterstep.world.view import PITCH_RANGE, ZOOM_RANGE, Shot, View
 from quarterstep.world.world import World
 
 _CENTRING_RATE = 18  # Degrees a tick.
@@ -12,14 +13,20 @@ _ZOOM_STEP = 1.12
 class Steering:
     def __init__(self, world: World, view: View) -> None:
         self._world, self._view, self._centring = world, view, 0.0
+        self._owed_turn = 0.0
 
     def input_of(self, reading: Reading, *, waits: bool = False) -> Input:
         """While the world `waits`, a turn of the camera is only shown, and goes into the next input that is used."""
-        self._view.ahead += self._steer_camera(reading)
-        turn = self._view.ahead
-        self._view.ahead *= waits
+        turn = self._steer_camera(reading) + self._owed_turn
+        self._owed_turn = turn if waits and self._view.rolls else 0.0
         jump, attack, crouch = (name in reading.held for name in ("jump", "attack", "crouch"))
         return Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=turn)
+
+    def turned(self, shot: Shot) -> Shot:
+        """The picture with the turn that the world has not yet been given."""
+        if not self._owed_turn:
+            return shot
+        return shot._replace(eye=shot.focus + matrices.rotation(shot.up, self._owed_turn) @ (shot.eye - shot.focus))
 
     def _steer_camera(self, reading: Reading) -> float:
         """Apply what only changes the picture, and give the turn of the heading, which is part of the input."""

@@ -52,7 +52,9 @@ class Site:
         self.own: Array = np.concatenate([solid.corners for solid in solids])[order]
         self.traits: Array = np.concatenate([solid.traits for solid in solids])[order]
         self.owners: Array = np.searchsorted(layout.first_ids, np.arange(len(order)), side="right")  # 0 is scenery.
-        self.corners, self.normals, self.kinds = self._free_shapes() if layout.free else classic_shapes(classic_records(layout))
+        self.corners, self.normals, self.kinds = (
+            self._free_shapes() if layout.free else classic_shapes(classic_records(layout))
+        )
         self.real: Array = (self.traits & UNREAL == 0) & (self.kinds != Kind.DEGENERATE)
         self.ground: Array = self.real & (self.traits & DEADLY == 0) & (self.normals[:, 1] >= LEAST_GROUND_NORMAL)
 
