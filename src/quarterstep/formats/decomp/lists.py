@@ -72,7 +72,8 @@ class Lists:
     def named(self, name: str, near: Declaration | None, where: Source) -> DisplayList | None:
         found = self.find(name, "list", near, where)
         if found and found.type != "Gfx":
-            raise QuarterstepError(f"{name} is not a display list", where=where)
+            self.sources.excuse(QuarterstepError(f"{name} is not a display list", where=where), "it is not drawn", name)
+            return None
         return self.read(found, where) if found else None
 
     def find(self, name: str, kind: str, near: Declaration | None, where: Source) -> Declaration | None:
