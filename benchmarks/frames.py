@@ -3,13 +3,14 @@
 Python's share is the processor time of the main thread outside OpenGL's draw calls: the tick, the camera, particles,
 traversal and the setting up of each draw. Software OpenGL works on vertices inside those calls.
 
-With --memory it measures growth over 100 warps and 100,000 ticks instead.
+With --memory it measures growth over 100 warps and 100,000 ticks instead, on Linux.
 """
 
 import math
-import resource
+import mmap
 import sys
 import time
+from pathlib import Path
 
 import moderngl
 import numpy as np
@@ -124,7 +125,7 @@ def memory_over_warps(context):
                 renderer.tick(happened)
         renderer.draw(View(world).now, (96, 54))
         context.finish()
-        readings.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+        readings.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
     return readings[9], readings[-1]
 
 
@@ -134,7 +135,7 @@ if __name__ == "__main__":
     screen = context.framebuffer(context.renderbuffer(SIZE), context.depth_renderbuffer(SIZE))
     screen.use()
     if "--memory" in sys.argv:
-        print("Peak memory: {:.0f} MB after 10 warps, and {:.0f} MB after 110".format(*memory_over_warps(context)))
+        print("Resident memory: {:.0f} MB after 10 warps, and {:.0f} MB after 110".format(*memory_over_warps(context)))
         sys.exit()
     triangles = sum(len(piece.mesh) for piece in busy._content.pieces)
     print(f"{context.info['GL_RENDERER']}; {triangles:,} triangles of scenery and 200 objects")

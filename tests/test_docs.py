@@ -89,7 +89,7 @@ def test_the_example_rings_lead_to_the_moon_and_back(objects):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/objects.md", "docs/library.md", "docs/scripts.md"]
+    "page", ["README.md", "docs/python.md", "docs/objects.md", "docs/library.md", "docs/looks.md", "docs/scripts.md"]
 )
 def test_the_code_of_a_page_runs(played, page):
     scope = {}

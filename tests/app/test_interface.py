@@ -15,7 +15,6 @@ from quarterstep.app.controls import Controls
 from quarterstep.app.hud import Hud, Notices, clock_reading, spoken
 from quarterstep.app.menu import Menu
 from quarterstep.app.overlay import Overlay
-from quarterstep.app.pacing import Pacer
 from quarterstep.app.pages import Pages
 from quarterstep.app.pausing import PauseMenu
 from quarterstep.app.session import Session
@@ -202,17 +201,3 @@ def test_a_picture_is_painted_once_and_drawn_in_its_corner(opengl):
     rows, columns = np.frombuffer(frame.read(), np.uint8).reshape(540, 960, 3)[::-1].any(axis=2).nonzero()
     context.release()
     assert (painted, rows.max() < 44, columns.min() > 880) == (["1", "2"], True, True)
-
-
-def test_quality_steps_down_for_slow_frames_but_not_for_a_stall():
-    def after(frames):
-        pacer, quality = Pacer(), "high"
-        for seconds in frames:
-            quality = pacer.advise(quality, seconds)
-        return quality
-
-    assert [after([0.016] * 50 + [4] + [0.03] * 300), after([0.05] * 70), after([0.05] * 300)] == [
-        "high",
-        "medium",
-        "low",
-    ]

@@ -220,7 +220,7 @@ def test_warps_leave_nothing_on_the_graphics_card(studio):
     ],
 )
 def test_the_automatic_quality_steps_down_only_when_frames_are_slow(monkeypatch, card, asked, seconds, names):
-    times = iter(np.arange(300) * seconds)
+    times = iter(np.arange(300) * seconds + 4 * (np.arange(300) > 50))  # With one long stall.
     monkeypatch.setattr(quality, "time", SimpleNamespace(perf_counter=lambda: next(times)))
     governor = quality.Governor(SimpleNamespace(info={"GL_RENDERER": card}), asked)
     first = governor.quality.name

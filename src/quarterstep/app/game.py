@@ -11,7 +11,6 @@ from quarterstep.app.hud import Hud, Notices
 from quarterstep.app.inspector import Inspector
 from quarterstep.app.menu import Menu
 from quarterstep.app.overlay import Overlay
-from quarterstep.app.pacing import Pacer
 from quarterstep.app.pages import Pages
 from quarterstep.app.pausing import PauseMenu
 from quarterstep.app.session import Session
@@ -61,7 +60,7 @@ class Game:
         self.menu = Menu(lambda name: self.speaker.play([Cue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
-        self._steering, self._pacer = Steering(world, self.view), Pacer()
+        self._steering = Steering(world, self.view)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed, self._moving_on = 0.0, False
         self.speaker.use_files(sounds or sounds_beside(self.session.level))
@@ -86,7 +85,6 @@ class Game:
             while self._owed >= 1 and self.running:
                 self._owed -= 1
                 self._tick(self.controls.read())
-            self._pace(seconds)
         self.speaker.update(seconds, self.world._director.screen["music"], paused=self.menu.is_open)
         self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
 
@@ -179,12 +177,6 @@ class Game:
         self._moving_on = False
         if self.session.timeline.recording:
             self.notices.announce("The recording starts again from here")
-
-    def _pace(self, seconds: float) -> None:
-        if self._quality == "auto" and not self._watcher.loading:
-            advised = self._pacer.advise(self._renderer.quality, seconds)
-            if advised != self._renderer.quality:
-                self._renderer.set_quality(advised)
 
     def _draw(self, seconds: float) -> None:
         session, overlay, size, paused = self.session, self._overlay, self.window.size, self.menu.is_open

@@ -12,7 +12,7 @@ from quarterstep.numeric.records import Array
 from quarterstep.render.scenery import VERTEX_LAYOUT, Look
 from quarterstep.render.shaders import Program
 
-_CHUNK = 700  # Triangles,
+_CHUNK = 1300  # Triangles,
 _MOST_CHUNKS = 256  # unless that would make more chunks than this.
 _INSTANCE_LAYOUT = "4f 4f 4f/i", "row_x", "row_y", "row_z"
 

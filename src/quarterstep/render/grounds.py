@@ -11,8 +11,8 @@ from quarterstep.world.world import World
 
 _DOWN = (0.0, -1.0, 0.0)
 _LONGEST_DROP = 6000
-_STRAY = 30  # An object that has gone this far is looked under again,
-_STALE_TICKS = 12  # as is each one this often, in case something has come beneath it.
+_STRAY = 50  # An object that has gone this far is looked under again,
+_STALE_TICKS = 20  # as is each one this often, in case something has come beneath it.
 _KINDS = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}
 
 

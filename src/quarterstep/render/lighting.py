@@ -8,7 +8,6 @@ import numpy as np
 
 from quarterstep.assets.mesh import color_of
 from quarterstep.assets.skies import CLIMATES, Climate, climate_named
-from quarterstep.level.baked import Baked
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.render.scenery import has_curved_gravity
@@ -44,7 +43,7 @@ class Lighting:
     """Of one area."""
 
     def __init__(self, world: World) -> None:
-        baked: Baked = world._engine.baked
+        baked = world._engine.baked
         self.climate, self._follows_camera = climate_of(world), has_no_up(world)
         self.sun = normalized(self.climate.sun)
         self.casts_shadows = self.climate.casts_shadows and not self._follows_camera

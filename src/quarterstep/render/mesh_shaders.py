@@ -117,7 +117,7 @@ void main() {
     vec2 side = clamp(edge / blur, -1.0, 1.0) * clamp(1.5 - 6.0 * blur, 0.0, 1.0);
     color.rgb *= 1.0 + 0.028 * side.x * side.y;
 #elif defined(WATER)
-    float wave = churn(place * 1.9, 1.3 * time), slant = 1.0 - abs(dot(facing, normalize(offset.xyz)));
+    float wave = churn(place * 2.6, 1.3 * time), slant = 1.0 - abs(dot(facing, normalize(offset.xyz)));
     float crest = smoothstep(0.13, 0.02, abs(wave - 0.25)) * sharp, mirror = slant * slant * slant;
     color.rgb = mix(color.rgb * (1.0 + 0.1 * wave * sharp), haze, 0.4 * mirror) + 0.17 * crest;
     color.a += (1.0 - color.a) * (0.7 * mirror + 0.2 * crest);

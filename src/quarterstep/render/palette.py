@@ -7,7 +7,7 @@ from quarterstep.collision.surface_types import Grip, Trait, traits_of
 from quarterstep.numeric.records import Array
 
 FLOOR, STEEP_FLOOR, WALL, CEILING = "#7cc06b", "#c2b46e", "#cbbba8", "#c9707c"
-WATER, GAS = (0.16, 0.55, 0.85, 0.58), (0.72, 0.82, 0.2, 0.4)
+WATER, GAS = (0.04, 0.58, 0.92, 0.6), (0.72, 0.82, 0.2, 0.4)
 
 # The first row whose traits, under its mask, are as given.
 _BY_TRAIT = (

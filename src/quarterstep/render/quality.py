@@ -10,7 +10,7 @@ from quarterstep.errors import choice
 QUALITIES = ("auto", "low", "medium", "high")
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _SLOWEST_FRAME = 1 / 29
-_FRAMES_JUDGED = 45
+_TRIAL_SECONDS, _LEAST_FRAMES = 2, 10  # The median frame is judged, so a stall counts for nothing.
 
 
 class Quality(NamedTuple):
@@ -47,7 +47,7 @@ class Governor:
         if not self._automatic or self.quality is _LADDER[-1]:
             return
         self._times.append(time.perf_counter())
-        if len(self._times) > _FRAMES_JUDGED:
+        if len(self._times) > _LEAST_FRAMES and self._times[-1] - self._times[0] > _TRIAL_SECONDS:
             if statistics.median(b - a for a, b in itertools.pairwise(self._times)) > _SLOWEST_FRAME:
                 self.quality = _LADDER[_LADDER.index(self.quality) + 1]
             self._times.clear()

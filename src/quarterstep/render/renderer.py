@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
-from PIL import Image
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError
@@ -27,6 +26,7 @@ from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
 from quarterstep.render.quality import Governor
 from quarterstep.render.shade import Shade
+from quarterstep.render.shaders import as_uniform
 from quarterstep.render.show import Show
 from quarterstep.render.sky import SkyPainter
 from quarterstep.render.specks import SpeckPainter
@@ -95,16 +95,6 @@ class Renderer:
             self._sprites.fill((*(part / 255 for part in fade.color), fade.opacity))
         self._governor.count_frame()
 
-    def texture(self, image: Image.Image) -> Any:
-        return self._sprites.texture(image)
-
-    def overlay(self, texture: Any, corner: tuple[int, int], size: tuple[int, int]) -> None:
-        """Draw a picture over the frame, with its top left at a pixel."""
-        reach = np.divide(texture.size, size)
-        x, y = 2 * np.divide(corner, size) + reach - 1
-        self._context.enable_only(moderngl.BLEND)
-        self._sprites.picture(texture, matrices.affine(np.diag([*reach, 1]), (x, -y, 0)))
-
     def _enter_area(self) -> None:
         self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
         self._painters: dict[type, Painter] = {}
@@ -142,7 +132,8 @@ class Renderer:
         uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | shadows.column(each.draws, lens.eye)
         if shade := self._shade_of(each):
             uniforms |= shade.uniforms(lens, shot.focus)
-        return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms | {"camera": camera, "time": time})
+        uniforms = {name: as_uniform(value) for name, value in (uniforms | {"camera": camera, "time": time}).items()}
+        return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms)
 
     def _shade_of(self, each: Pass) -> Shade | None:
         side = self._governor.quality.shade_side

@@ -32,6 +32,11 @@ void main() {
 """
 
 
+def as_uniform(value: Any) -> Any:
+    """An array becomes a tuple, column by column."""
+    return tuple(value.T.ravel().tolist()) if isinstance(value, np.ndarray) else value
+
+
 class Program:
     """A program that ignores the uniforms which its variant has optimised away. Each word of `style` is defined."""
 
@@ -43,7 +48,7 @@ class Program:
     def set(self, **values: Any) -> None:
         for name, value in values.items():
             if member := self._members.get(name):
-                member.value = tuple(value.T.ravel().tolist()) if isinstance(value, np.ndarray) else value
+                member.value = as_uniform(value)
 
 
 class Square:

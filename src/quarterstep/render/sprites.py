@@ -1,9 +1,8 @@
-"""Draws flat pictures and fills: labels in the level, the fade, and whatever is laid over the frame."""
+"""Draws labels, and fills of one colour."""
 
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -40,19 +39,13 @@ class SpritePainter:
     def forget(self) -> None:
         self._labels.clear()
 
-    def texture(self, image: Image.Image) -> Any:
-        return self._context.texture(image.size, 4, image.tobytes())
-
-    def picture(self, texture: Any, placement: Array) -> None:
-        """`placement` takes the square from -1 to 1 to clip space."""
-        texture.use()
-        self._picture.draw(placement=placement)
-
     def label(self, text: str, to_clip: Array) -> None:
         if not (texture := self._labels.get(text)):
-            texture = self._labels[text] = self.texture(lettering.tag(text, _LABEL_LETTERS))
+            image = lettering.tag(text, _LABEL_LETTERS)
+            texture = self._labels[text] = self._context.texture(image.size, 4, image.tobytes())
             texture.build_mipmaps()
-        self.picture(texture, to_clip * (*np.multiply(texture.size, _LABEL_UNITS / 2), 1, 1))
+        texture.use()
+        self._picture.draw(placement=to_clip * (*np.multiply(texture.size, _LABEL_UNITS / 2), 1, 1))
 
     def fill(self, color: tuple[float, ...]) -> None:
         self._fill.draw(placement=_AT_THE_BACK, color=color)

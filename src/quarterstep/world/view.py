@@ -25,7 +25,6 @@ ZOOM_RANGE = (0.4, 4.0)
 _DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "eight_directions": 1300}
 _CLEARANCE = 28.0  # Kept between the eye and any surface; more than the near plane's corners need.
 _JUMP_CUT = 1500  # A longer move in one tick is a warp.
-_UP = np.array([0.0, 1.0, 0.0])
 
 
 class Shot(NamedTuple):
@@ -54,7 +53,14 @@ def _difference(start: Array, end: Array) -> tuple[Array, float]:
     return axis, degrees
 
 
+def _yawed(degrees: float) -> Array:
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    return np.array([(cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine)])
+
+
 def _ease(start: Array, end: Array, most: float, share: float = 0.25) -> Array:
+    if (start == end).all():
+        return end
     axis, degrees = _difference(start, end)
     return end if degrees < 1e-4 else matrices.rotation(axis, min(most, degrees * share)) @ start
 
@@ -96,7 +102,7 @@ class View:
         self._camera_frame = _ease(self._camera_frame, frame, CAMERA_TURN)
         self._yaw += ((player.yaw - self._yaw + 180) % 360 - 180) * 0.6
         # The focus lags behind rises and falls, so that a jump does not shake the whole picture.
-        self._lag = float(np.clip(self._lag + (centre - self._centre) @ frame[:, 1], -260, 260)) * 0.82
+        self._lag = min(max(self._lag + float((centre - self._centre) @ frame[:, 1]), -260), 260) * 0.82
         self._centre = centre
         self._before, self.now = self.now, self._shoot(centre)
 
@@ -140,7 +146,7 @@ class View:
     def _shoot(self, centre: Array) -> Shot:
         world, body = self._world, self._world._body
         frame, heading = (self._camera_frame, world.camera.heading) if self.rolls else (np.eye(3), self.orbit)
-        up, ahead = frame[:, 1], frame @ matrices.rotation(_UP, heading)[:, 2]
+        up, ahead = frame[:, 1], frame @ _yawed(heading)[:, 2]
         rise = 80 - self._lag
         if abs(rise) > 1e-6:  # Keep the focus on the character's side of any floor or ceiling.
             rise = math.copysign(self._clear_distance(centre, up * np.sign(rise), abs(rise), probes=False), rise)
@@ -162,10 +168,10 @@ class View:
                 lift: self._clear_distance(focus, back(lift), wanted, probes=False) for lift in (0, 15, 30, 45, 60)
             }
             lift = max(rooms, key=lambda lift: min(rooms[lift], 0.6 * wanted) - 3 * lift)
-        self._lift += float(np.clip((lift - self._lift) * 0.2, -2, 4))
+        self._lift += min(max((lift - self._lift) * 0.2, -2), 4)
         room = self._clear_distance(focus, back(self._lift), max(wanted, self._distance), probes=True)
         self._distance = min(room, self._distance + (min(room, wanted) - self._distance) * 0.12)
-        drawn = self._frame @ matrices.rotation(_UP, self._yaw)
+        drawn = self._frame @ _yawed(self._yaw)
         return Shot(centre - 80 * drawn[:, 1], drawn, focus + back(self._lift) * self._distance, focus, up)
 
     def _clear_distance(self, start: Array, way: Array, distance: float, *, probes: bool) -> float:
