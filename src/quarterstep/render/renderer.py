@@ -1,6 +1,5 @@
 """Carries out the draw commands that a world's scene graph gives."""
 
-import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,6 +36,7 @@ from quarterstep.world.events import Event
 from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
+_MESHES = (Mesh, Drawing)
 _DECALS = (Layer.OPAQUE_DECAL, Layer.TRANSPARENT_DECAL)
 _ANY_ORDER = (Layer.OPAQUE, Layer.ALPHA)  # With a depth buffer, the order within these layers makes no difference.
 _SKY_DEGREES = 52  # Of a sky behind a scene that has no perspective.
@@ -193,13 +193,9 @@ def _outlook(shot: Shot, size: tuple[int, int]) -> Lens:
     return Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
 
 
-@functools.cache
-def _painted_as(kind: type) -> type:
-    return Mesh if issubclass(kind, Mesh | Drawing) else kind
-
-
 def _kind(draw: Draw) -> type:
-    return _painted_as(type(draw.what))
+    """The type by which its painter is chosen."""
+    return Mesh if isinstance(draw.what, _MESHES) else type(draw.what)
 
 
 def _runs(each: Pass) -> Iterator[tuple[type, list[Draw]]]:
