@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from quarterstep.numeric.records import Array
 
 Color = tuple[float, ...]  # From 0 to 1.
@@ -13,6 +15,7 @@ class Picture:
     pixels: Array  # (height, width, 4) bytes, from the top row.
     repeats: tuple[bool, bool]
     nearest: bool
+    placeholder: bool = False
 
 
 class Sampler(NamedTuple):
@@ -39,6 +42,7 @@ class Blending(NamedTuple):
     decal: bool = False
     tests_depth: bool = True
     writes_depth: bool = True
+    backdrop: bool = False  # It lies behind everything, wherever its vertices are.
 
 
 class Paint(NamedTuple):
@@ -59,9 +63,13 @@ class Batch(NamedTuple):
     vertices: Array  # float32 rows, three to a triangle: x, y, z, s, t, a colour or a normal, and alpha.
 
 
-@dataclass(frozen=True, eq=False)
 class Painted:
-    batches: tuple[Batch, ...]
-    centre: tuple[float, ...]
-    radius: float
-    complete: bool  # None of its textures is a placeholder.
+    """`centre` and `radius` are of a ball round it. It is `complete` if none of its pictures is a placeholder."""
+
+    def __init__(self, batches: tuple[Batch, ...]) -> None:
+        self.batches = batches
+        points = np.concatenate([batch.vertices[:, :3] for batch in batches] or [np.zeros((1, 3))])
+        self.centre: Array = (points.min(axis=0) + points.max(axis=0)) / 2
+        self.radius = float(np.linalg.norm(points - self.centre, axis=1).max())
+        self._reach = float(np.linalg.norm(self.centre)) + self.radius
+        self.complete = not any(each.picture.placeholder for batch in batches for each in batch.paint.samplers if each)

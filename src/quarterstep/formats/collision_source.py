@@ -170,13 +170,15 @@ class _Reader:
             self._type_names = _tree_surface_names(self._path) | C_NAMES
             if self._type_names.get(node.text) in TYPES:  # The project's own name for an id that we know otherwise.
                 self._type_names[node.text] = 0
-        if self._excuse and isinstance(node, Name) and node.text not in self._type_names:
-            error = QuarterstepError(f"unknown surface type {node.text}", where=header.source)
-            self._excuse(error, "it acts as ordinary ground", node.text)
+        try:
+            value = evaluate(node, self._type_names, header.source, "surface type")
+            if not 0 <= value <= 0xFFFF or value in STREAM_MARKERS:
+                raise QuarterstepError(f"{value} is not a surface type", where=header.source)
+        except QuarterstepError as error:
+            if not self._excuse:
+                raise
+            self._excuse(error, "the triangles act as ordinary ground", error.message)
             return 0
-        value = evaluate(node, self._type_names, header.source, "surface type")
-        if not 0 <= value <= 0xFFFF or value in STREAM_MARKERS:
-            raise QuarterstepError(f"{value} is not a surface type", where=header.source)
         if isinstance(node, Name) and node.text not in C_NAMES:
             self.data.warnings.append(
                 f"{header.source}: {node.text} is this project's own, and acts as ordinary ground"

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.painted import Painted
+from quarterstep.assets.painted import Batch, Painted
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp import data
-from quarterstep.formats.decomp.lists import DisplayList
-from quarterstep.formats.decomp.machine import Machine
+from quarterstep.formats.decomp.graphics.commands import DisplayList
+from quarterstep.formats.decomp.graphics.machine import Machine
+from quarterstep.formats.decomp.graphics.texels import Axis, Tile
 from quarterstep.formats.decomp.reader import Reader
-from quarterstep.formats.decomp.texels import Axis, Tile
 from quarterstep.level.content import Drawing
 from quarterstep.numeric import matrices
 from quarterstep.script.names import Layer
@@ -100,8 +100,5 @@ def _placed(painted: Painted, matrix: Any) -> Painted:
         moved[:, :3] = matrices.apply(matrix, vertices[:, :3])
         if paint.lights:
             moved[:, 5:8] = vertices[:, 5:8] @ matrices.normalized(matrix[:3, :3].T)
-        batches.append(painted.batches[0]._replace(paint=paint, vertices=moved))
-    centre = matrices.apply(matrix, np.array(painted.centre))
-    return Painted(
-        tuple(batches), tuple(centre.tolist()), painted.radius * float(np.linalg.norm(matrix[:3, 0])), painted.complete
-    )
+        batches.append(Batch(paint, moved))
+    return Painted(tuple(batches))

@@ -33,7 +33,7 @@ class Folder(FromSource):
     def __init__(self, folder: Path, project: Project, open_level: Callable[[Path], Any]) -> None:
         super().__init__(Sources.of_folder(folder, project))
         self.project, self.dialect, self._open_level = project, project.dialect, open_level
-        self.missing: set[str] = self.reader.lists.missing
+        self.missing = self.sources.missing
         self._effects = Effects(self.reader, self._machine)
         self._stand_ins: dict[tuple[str, str], Any] = {}
         self._folder = folder
@@ -120,8 +120,7 @@ class Folder(FromSource):
             return stand_ins.unknown_behavior(name)
         shared = self.dialect == LONE or not self.project.holds(self.project.root / "levels/scripts.c")
         if not (shared and (name.startswith("script_func_global_") or (kind == "geo" and name.endswith("_geo")))):
-            self.missing.add(name)
-            self.sources.warn(f"{where}: unknown name {name}, so it is left out", name)
+            self.sources.lack(name, where)
         if kind == "level":
             return stand_ins.unknown_level_script(name)
         return stand_ins.marker() if kind == "geo" else None

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.painted import Painted, Picture
+from quarterstep.assets.painted import Painted
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Declaration
-from quarterstep.formats.decomp.lists import MAX_WORK, DisplayList
-from quarterstep.formats.decomp.machine import Machine
+from quarterstep.formats.decomp.graphics.commands import MAX_WORK, DisplayList
+from quarterstep.formats.decomp.graphics.machine import Machine
+from quarterstep.formats.decomp.graphics.paints import Paints
 from quarterstep.formats.decomp.placements import Preset
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.formats.decomp.sources import Sources
@@ -27,8 +28,7 @@ class FromSource(Origin):
             sources,
             Reader(sources, {name: Preset(*row) for name, row in known.PRESETS.items()}),
         )
-        self.missing_textures: set[str] = set()
-        self._pictures: dict[Any, Picture] = {}
+        self.paints = Paints()
         self._work = 0
 
     def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
@@ -51,7 +51,7 @@ class FromSource(Origin):
         return None if declaration is None else self.reader.value(declaration)
 
     def _machine(self) -> Machine:
-        return Machine(self.sources, self._pictures, self.missing_textures)
+        return Machine(self.sources, self.paints)
 
     def _paint(self, machine: Machine, commands: DisplayList, layer: int, pose: Array, where: Source) -> Painted:
         self._work += commands.work

@@ -125,11 +125,11 @@ class Level(Area):
         return sorted(self._read_from)
 
     def _load_again(self) -> "Level":
-        """The level as its files now are."""
+        """The level as its files now are. Scenery that has gone missing since is an error."""
         level = self._reader() if self._reader else self
-        if lost := sorted(set(level._origin.missing) - set(self._origin.missing)):
-            warning = next((text for text in level.warnings if lost[0] in text), lost[0])
-            raise QuarterstepError(warning.partition(", so ")[0], hint="is the export unfinished?")
+        for name, where in level._origin.missing.items():
+            if name not in self._origin.missing:
+                raise QuarterstepError(f"unknown name {name}", where=where, hint="is the export unfinished?")
         return level
 
     def _link(self) -> Linked:

@@ -10,7 +10,8 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import noting
 from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import Project, is_level_folder
-from quarterstep.level.definitions import Definitions, warp_faults
+from quarterstep.formats.decomp.sources import MOST_NAMED
+from quarterstep.level.definitions import warp_faults
 from quarterstep.level.folder import Folder
 from quarterstep.level.level import Level
 from quarterstep.level.survey import survey
@@ -72,16 +73,13 @@ def _prepare(level: Level, origin: Folder, folder: Path) -> None:
         for spawn in area.spawns:
             if spawn.model and linked.shown_model(spawn.behavior.routine.owner, spawn.model, definitions):
                 definitions.models.get(spawn.model)
-    _warn_of_warps(definitions, level.name, origin)
-    if origin.missing:
-        for absent in (absent for unit in sources.units for absent in unit.absent):
-            sources.warn(f"{absent.source}: cannot find the included file {absent.name!r}")
-    if names := sorted(filter(None, origin.missing_textures)):
+    for fault in warp_faults(definitions, level.name):
+        sources.warn(f"{fault.where}: {fault.message}")
+    if (unnamed := len(sources.missing) - MOST_NAMED) > 0:
+        sources.warn(f"{folder}: {unnamed} more names are unknown, and are left out")
+    absent = [each for unit in sources.units for each in unit.absent] if sources.missing else []
+    sources.warnings[:0] = [f"{each.source}: cannot find the included file {each.name!r}" for each in absent]
+    if names := sorted(filter(None, origin.paints.missing)):
         sources.warn(
             f"{folder}: {len(names)} textures, such as {names[0]}, have no data or PNG file, so they get placeholders"
         )
-
-
-def _warn_of_warps(definitions: Definitions, name: str, origin: Folder) -> None:
-    for fault in warp_faults(definitions, name):
-        origin.sources.warn(f"{fault.where}: {fault.message}")

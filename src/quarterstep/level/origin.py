@@ -1,6 +1,7 @@
 """Where a level's scripts get what they name and do not hold: here, the standard names alone."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source, suggest
@@ -15,7 +16,7 @@ class Origin:
     forgiving = False
     dialect = ""
     on_surface = False  # Its collision is a planetoid.
-    missing: Collection[str] = ()  # Scenery that is named and not defined.
+    missing: Mapping[str, Source] = MappingProxyType({})  # What is named and not defined, and where.
 
     def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         """What a name means as an operand of this kind, in a script of this language."""

@@ -9,7 +9,7 @@ import numpy as np
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.errors import Source
-from quarterstep.formats.decomp.lists import DisplayList
+from quarterstep.formats.decomp.graphics.commands import DisplayList
 from quarterstep.level import stand_ins
 from quarterstep.level.content import Drawing
 from quarterstep.level.definitions import AreaDefinition, Definitions

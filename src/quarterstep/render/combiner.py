@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quarterstep.assets.painted import Paint
+from quarterstep.assets.painted import Blending, Paint
 from quarterstep.render import shaders
 
 _COLORS = {"TEXEL0": "texel0", "TEXEL1": "texel1", "SHADE": "shade", "COMBINED": "combined"}
@@ -23,6 +23,9 @@ void main() {
     vec3 point = (model * vec4(position, 1)).xyz;
     gl_Position = camera * vec4(point, 1);
     offset = vec4(point, gl_Position.w);
+#if BACKDROP
+    gl_Position.z = gl_Position.w * 0.999999;
+#endif
     shade = color;
     vec2 at = st;
 #if LIT
@@ -72,19 +75,18 @@ class Recipe(NamedTuple):
     lights: int
     generated: int
     fog: bool
-    cutout: bool
-    translucent: bool
+    blending: Blending
 
     @classmethod
     def of(cls, paint: Paint) -> "Recipe":
         textured, generated = tuple(map(bool, paint.samplers)), ("", "sphere", "linear").index(paint.generated)
-        lights, blending = len(paint.lights or ()), paint.blending
-        return cls(paint.combiner, textured, lights, generated, bool(paint.fog), blending.cutout, blending.translucent)
+        blending = paint.blending._replace(decal=False, tests_depth=True, writes_depth=True)
+        return cls(paint.combiner, textured, len(paint.lights or ()), generated, bool(paint.fog), blending)
 
     def sources(self) -> tuple[str, str]:
         """The vertex and fragment shaders."""
         switches = {"LIT": self.lights > 0, "LIGHTS": max(self.lights - 1, 0), "GENERATED": self.generated}
-        switches |= {"FOG": self.fog, "CUTOUT": self.cutout, "TRANSLUCENT": self.translucent}
+        switches |= {"FOG": self.fog} | {name.upper(): on for name, on in self.blending._asdict().items()}
         head = "".join(f"#define {name} {int(value)}\n" for name, value in switches.items())
         for number, (textured, place) in enumerate(zip(self.textured, ("xy", "zw"), strict=True)):
             head += f"#define TEXEL{number} {f'texture(image{number}, place.{place})' if textured else 'vec4(1)'}\n"

@@ -9,7 +9,7 @@ from quarterstep.files import is_file, read_text
 from quarterstep.formats.cmacro import Unit
 from quarterstep.formats.cmacro.macros import Macro, Macros, parse_definition
 from quarterstep.formats.cmacro.preprocessor import Tree
-from quarterstep.formats.decomp import gbi
+from quarterstep.formats.decomp.graphics import gbi
 from quarterstep.script.names import CONSTANTS, Layer
 from quarterstep.script.tables import MACROS
 

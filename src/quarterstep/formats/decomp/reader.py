@@ -7,7 +7,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration, Group
 from quarterstep.formats.collision_source import collision_of
 from quarterstep.formats.decomp import data
-from quarterstep.formats.decomp.lists import Lists
+from quarterstep.formats.decomp.graphics.lists import Lists
 from quarterstep.formats.decomp.placements import Preset, Presets
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
 from quarterstep.formats.decomp.sources import Sources, items_of

@@ -11,6 +11,8 @@ from quarterstep.formats.cmacro.preprocessor import Tree
 from quarterstep.formats.decomp.dialects import NAMES, new_unit
 from quarterstep.formats.decomp.project import SCRIPT_FILES, Project
 
+MOST_NAMED = 10
+
 _UNITS = ("geo.c", "leveldata.c")
 _NUMBERED = re.compile(r"DIALOG_(\d+)|STAR_INDEX_ACT_(\d)")
 _UNUSED_VALUES = re.compile(
@@ -26,6 +28,7 @@ class Sources:
         self.warnings: list[str] = []
         self.constants: Mapping[str, int] = {}  # For the names that a tree would have defined.
         self.own_names: set[str] = set()  # By which warps mean this level.
+        self.missing: dict[str, Source] = {}
         self._warned: set[str] = set()
 
     @classmethod
@@ -87,6 +90,12 @@ class Sources:
         if not self.project:
             raise error
         self.warn(f"{error.where}: {error.message}, so {outcome}", about)
+
+    def lack(self, name: str, where: Source) -> None:
+        """Note a name that nothing defines. Only the first few get a warning, since a lost file takes many with it."""
+        if len(self.missing) < MOST_NAMED or not self.project:
+            self.excuse(QuarterstepError(f"unknown name {name}", where=where), "it is left out", name)
+        self.missing.setdefault(name, where)
 
     def number(self, node: Node, near: Declaration, where: Source) -> float:
         """A constant expression's value. When forgiving, an unknown name is 0."""

@@ -1,35 +1,27 @@
-"""Reads display lists into the few commands that decide what is drawn."""
+"""Reads one display list's macros into the few commands that decide what is drawn."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from quarterstep.assets.painted import Blending, Light
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation
-from quarterstep.formats.cmacro.preprocessor import Text
-from quarterstep.formats.decomp import gbi
-from quarterstep.formats.decomp.data import numbers
-from quarterstep.formats.decomp.sources import Sources, items_of
-from quarterstep.formats.decomp.texels import PALETTE_ADDRESS, Axis, Texture, Tile
-from quarterstep.numeric.records import Array
+from quarterstep.formats.cmacro import Call, Declaration, Name, Node, Operation
+from quarterstep.formats.decomp.graphics import gbi
+from quarterstep.formats.decomp.graphics.splitting import commands_of
+from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Axis, Tile
 
-MAX_CALL_DEPTH = 64
+if TYPE_CHECKING:
+    from quarterstep.formats.decomp.graphics.lists import Lists
+
 MAX_WORK = 5_000_000  # Triangles and other commands that one list may reach.
 VERTEX_SLOTS = 256
 
 Command = tuple[Any, ...]  # The name of a method of `Machine`, and its arguments.
 
-_N, _COMMA = r"\s*+(0|[1-9]\d{0,8})\s*+", r"\s*+,?"
-_THREE = rf"{_N},{_N},{_N},\s*+\w++\s*+"
-_COMMON = re.compile(  # Nearly all of a large level, which is read without the parser.
-    rf"gsSP(?:2Triangles\({_THREE},{_THREE}|1Triangle\({_THREE}|Vertex\(\s*+(\w++)\s*+(?:\+{_N})?,{_N},{_N})\){_COMMA}"
-)
 _IGNORED = re.compile(
-    r"gsDP(\w+Sync|NoOp\w*|PipelineMode|Set(AlphaDither|ColorDither|DepthSource|PrimDepth|Scissor|Convert|Key\w+"
+    r"gsDP(\w+Sync|NoOp\w*|PipelineMode|Set(AlphaDither|ColorDither|Scissor|Convert|Key\w+"
     r"|CombineKey|Texture(Persp|LOD|Detail|Convert)))|gsSP(NoOp|CullDisplayList|ClipRatio|PerspNormalize|AmbOcclusion\w*"
     r"|Fresnel\w*|AttrOffset\w+|Copy(Light|Player)\w+|DontSkipTexLoadsAcross)"
 )
@@ -45,73 +37,7 @@ class DisplayList:
     depth: int = 1
 
 
-class Lists:
-    """The display lists of one level, and the vertices, textures and lights that they name."""
-
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
-        self.missing: set[str] = set()  # Lists and vertices that are named and not defined.
-        self._made: dict[Any, Any] = {}
-        self._open: list[Declaration] = []
-
-    def read(self, declaration: Declaration, where: Source) -> DisplayList:
-        if declaration in self._open:
-            chain = " calls ".join(each.name for each in (*self._open[self._open.index(declaration) :], declaration))
-            raise QuarterstepError(f"the display list {declaration.name} calls itself: {chain}", where=where)
-        if declaration not in self._made and len(self._open) < MAX_CALL_DEPTH:
-            self._open.append(declaration)
-            try:
-                self._made[declaration] = _Reader(self, declaration).read()
-            finally:
-                self._open.pop()
-        if declaration not in self._made or self._made[declaration].depth > MAX_CALL_DEPTH:
-            message = f"with {declaration.name}, display lists call each other over {MAX_CALL_DEPTH} deep"
-            raise QuarterstepError(message, where=where)
-        return self._made[declaration]
-
-    def named(self, name: str, near: Declaration | None, where: Source) -> DisplayList | None:
-        found = self.find(name, "list", near, where)
-        if found and found.type != "Gfx":
-            self.sources.excuse(QuarterstepError(f"{name} is not a display list", where=where), "it is not drawn", name)
-            return None
-        return self.read(found, where) if found else None
-
-    def find(self, name: str, kind: str, near: Declaration | None, where: Source) -> Declaration | None:
-        if not (found := self.sources.find(name, kind, near)):
-            self.missing.add(name)
-            self.sources.excuse(QuarterstepError(f"unknown name {name}", where=where), "it is not drawn", name)
-        return found
-
-    def vertices(self, declaration: Declaration) -> Array:
-        """Rows of x, y, z, a flag, s, t, and four bytes."""
-        if declaration not in self._made:
-            values = numbers(self.sources, declaration)
-            if len(values) % 10 or declaration.absent:
-                hint = "each is {{{x, y, z}, flag, {s, t}, {r, g, b, a}}}"
-                raise QuarterstepError(
-                    f"{declaration.name} is not a list of whole vertices", where=declaration.source, hint=hint
-                )
-            self._made[declaration] = values.astype(np.int16).reshape(-1, 10)
-        return self._made[declaration]
-
-    def texture(self, name: str, near: Declaration | None) -> Texture:
-        declaration = self.sources.find(name, "texture", near) if name else None
-        return self._made.setdefault((declaration or name, Texture), Texture(self.sources, name, declaration))
-
-    def lights(self, declaration: Declaration) -> list[Light]:
-        """The directional ones, and then the ambient one."""
-        values = (numbers(self.sources, declaration) & 0xFF).tolist()
-        if isinstance(declaration.parse(), Call):
-            rows = [values[at : at + 6] for at in range(3, len(values) - 5, 6)] + [values[:3]]
-        else:  # Written out, with each colour twice and each part padded.
-            first = 8 if declaration.type.startswith("Lights") else 0
-            rows = [values[at : at + 3] + values[at + 8 : at + 11] for at in range(first, len(values), 12)]
-            rows += [values[:3]] * bool(first)
-        padded = [[*row, 0, 0, 0, 0, 0, 0] for row in rows or [[]]]
-        return [Light(_color(row[:3]), tuple((part ^ 0x80) - 0x80 for part in row[3:6])) for row in padded]
-
-
-def _color(parts: list[int]) -> tuple[float, ...]:
+def color_of(parts: list[int]) -> tuple[float, ...]:
     return tuple((part & 0xFF) / 255 for part in parts)
 
 
@@ -123,18 +49,14 @@ def _names(node: Node) -> Iterator[str]:
             yield from _names(inner)
 
 
-class _Reader:
-    def __init__(self, lists: Lists, declaration: Declaration) -> None:
+class ListReader:
+    def __init__(self, lists: "Lists", declaration: Declaration) -> None:
         self._lists, self._sources, self._near = lists, lists.sources, declaration
         self._list, self._where = DisplayList(declaration.name, declaration.source), declaration.source
         self._ended = False
 
     def read(self) -> DisplayList:
-        try:
-            items = [item for text in self._near.texts for item in self._items(text)]
-        except QuarterstepError:  # The common commands may be parts of something larger.
-            items = list(items_of(self._near))
-        for item in items:
+        for item in commands_of(self._near):
             if isinstance(item, Call):
                 self._where = item.source
                 self._obey(item)
@@ -146,31 +68,6 @@ class _Reader:
             if self._ended:
                 break
         return self._list
-
-    def _items(self, piece: Text) -> Iterator[Any]:
-        """Calls, and lists of the vertex slots of triangles."""
-        text, (path, line), done = piece.text, piece.source, 0
-        slots: list[int] = []
-        for found in (*_COMMON.finditer(text), None):
-            between = text[done : found.start() if found else len(text)]
-            other = between.strip().removeprefix("{").removesuffix("}").strip()
-            if slots and (other or not found or found[10]):
-                yield slots
-                slots = []
-            if other:
-                place = Source(path, line + between.count("\n", 0, between.index(other)))
-                parser = self._near.unit.parser([Text(f"{{{other}}}", place, piece.clock)], place)
-                if not isinstance(group := parser.expression(), Group) or parser.tokens[parser.at]:
-                    raise parser.error("a command")
-                yield from group.items
-            if found:
-                line += between.count("\n")
-                if found[10]:
-                    address = Operation("+", (Name(found[10]), int(found[11] or 0)))
-                    yield Call("gsSPVertex", (address, int(found[12]), int(found[13])), Source(path, line))
-                else:
-                    slots += map(int, found.group(1, 2, 3, 4, 5, 6) if found[1] else found.group(7, 8, 9))
-                done, line = found.end(), line + found[0].count("\n")
 
     def _obey(self, call: Call) -> None:
         name = re.sub(r"(?<=^gsSPSetLights)\d", "", call.name)
@@ -219,7 +116,7 @@ class _Reader:
         )
         if min(offset, number, slot) < 0 or slot + number > VERTEX_SLOTS:
             raise QuarterstepError(f"this loads outside the {VERTEX_SLOTS} vertex slots", where=self._where)
-        found = self._lists.find(name, "list", self._near, self._where) if name else None
+        found = self._lists.find(name, self._near, self._where) if name else None
         self._add("vertices", found and self._lists.vertices(found), offset, number, slot)
 
     def call(self, address: Node) -> None:
@@ -265,10 +162,13 @@ class _Reader:
         self._add("set", changes)
 
     def color(self, setting: str, *nodes: Node) -> None:
-        self._add("set", {setting: _color(self._ints(*nodes))})
+        self._add("set", {setting: color_of(self._ints(*nodes))})
 
     def primitive(self, _: Node, detail: Node, *nodes: Node) -> None:
-        self._add("set", {"primitive": _color(self._ints(*nodes)), "detail": _color(self._ints(detail))[0]})
+        self._add("set", {"primitive": color_of(self._ints(*nodes)), "detail": color_of(self._ints(detail))[0]})
+
+    def fixed_depth(self, depth: Node, _: Node) -> None:
+        self._add("set", {"fixed_depth": (self._ints(depth)[0] & 0x7FFF) / 0x7FFF})
 
     def fog_position(self, *nodes: Node) -> None:
         near, far = self._ints(*nodes)
@@ -351,7 +251,7 @@ class _Reader:
 
     def light_color(self, slot: Node, color: Node) -> None:
         number, value = self._ints(slot, color)
-        self._add("light", number, _color([value >> 24, value >> 16, value >> 8]), None)
+        self._add("light", number, color_of([value >> 24, value >> 16, value >> 8]), None)
 
     def light_count(self, count: Node) -> None:
         self._add("set", {"light_count": min(max(self._ints(count)[0], 0), 9)})
@@ -361,6 +261,7 @@ _OTHER_MODES = {
     "cycles": r"G_CYC_(\w+)",
     "filter": r"G_TF_(\w+)",
     "palette_format": r"G_TT_(RGBA|IA|NONE)",
+    "depth_source": r"G_ZS_(\w+)",
     "alpha_test": r"G_AC_(\w+)",
 }
 
@@ -385,7 +286,7 @@ def _taking(count: int, reader: Callable[..., None]) -> tuple[range, Callable[..
     return range(count, count + 1), reader
 
 
-_R = _Reader
+_R = ListReader
 _READERS: dict[str, tuple[range, Callable[..., None]]] = {
     "gsSP1Triangle": _taking(4, _R.triangles),
     "gsSP2Triangles": _taking(8, _R.triangles),
@@ -403,13 +304,22 @@ _READERS: dict[str, tuple[range, Callable[..., None]]] = {
     "gsDPSetCombineMode": (range(2, 17), _R.combiner),
     **{
         f"gsDPSet{name}": (range(1, 3), _R.other_modes)
-        for name in ("CycleType", "TextureFilter", "TextureLUT", "AlphaCompare", "RenderMode", "OtherMode")
+        for name in (
+            "CycleType",
+            "TextureFilter",
+            "TextureLUT",
+            "AlphaCompare",
+            "DepthSource",
+            "RenderMode",
+            "OtherMode",
+        )
     },
     "gsSPSetOtherMode": _taking(4, _R.other_modes),
     "gsDPSetEnvColor": _taking(4, lambda r, *parts: r.color("environment", *parts)),
     "gsDPSetFogColor": _taking(4, lambda r, *parts: r.color("fog_color", *parts)),
     "gsDPSetBlendColor": _taking(4, lambda r, *parts: r.color("blend_color", *parts)),
     "gsDPSetPrimColor": _taking(6, _R.primitive),
+    "gsDPSetPrimDepth": _taking(2, _R.fixed_depth),
     "gsSPFogPosition": _taking(2, _R.fog_position),
     "gsSPFogFactor": _taking(2, _R.fog_factor),
     "gsSPTexture": _taking(5, _R.texture),

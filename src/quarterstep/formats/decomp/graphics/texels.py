@@ -12,7 +12,7 @@ from quarterstep.files import is_file, note, read_bytes
 from quarterstep.formats import textures
 from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp.data import numbers
-from quarterstep.formats.decomp.gbi import BITS, CLAMP, FORMATS, MIRROR
+from quarterstep.formats.decomp.graphics.gbi import BITS, CLAMP, FORMATS, MIRROR
 from quarterstep.formats.decomp.sources import Sources
 from quarterstep.numeric.records import Array
 

@@ -1,0 +1,1 @@
+"""Display lists: reading them, and running them once into batches of painted triangles."""
