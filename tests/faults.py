@@ -4,7 +4,7 @@ import numpy as np
 from support import ceiling, floor, level_of, quad, wall
 
 import quarterstep as qs
-from quarterstep.check.checker import check_area
+from quarterstep.check.checker import check_area, check_level
 from quarterstep.check.findings import Move
 
 GROUND = floor(0, (-1500, 1500), (-1500, 1500))
@@ -30,6 +30,10 @@ def shifted(mesh, vertex, by):
 def checked(*meshes, rules="classic", **options):
     world = qs.World(level_of(*meshes, rules=rules, **options))
     return world, check_area(world).findings
+
+
+def report_on(level):
+    return check_level(qs.World(level))
 
 
 def errors(findings):

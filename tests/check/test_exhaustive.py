@@ -4,11 +4,10 @@ import itertools
 
 import numpy as np
 import pytest
-from faults import checked, errors, mended, mesh_of, shows
+from faults import checked, errors, mended, mesh_of, report_on, shows
 from support import decomp
 
 import quarterstep as qs
-from quarterstep.check.checker import check_level
 
 SIDE, TILES = 240, 3
 
@@ -99,7 +98,7 @@ def test_every_fault_of_one_surface_over_another_is_in_a_finding(seed):
         own = scan.heights[index]
         under, found = scan.ask(terrain.find_floors, np.nan_to_num(own))
         if ((found >= 0) & (under < own - 3)).sum() > 1:  # One column is a corner that only touches.
-            assert index in scan.blamed("shadowed-floor")
+            assert index in scan.blamed("shadowed-floor", "leaning-wall")
         over, ceilings = scan.ask(terrain.find_ceils, under + 80)
         if scan.surfaces[index].normal[1] >= 0.5:
             low = (found == index) & (ceilings >= 0) & (3 < over - under) & (over - under < 159)
@@ -120,5 +119,5 @@ def test_every_finding_in_the_reference_shows():
     files = sorted(decomp().glob("levels/*/areas/*/collision.inc.c"))
     assert len(files) == 45
     for file in files:
-        for site, finding in check_level(qs.load(file)).listed:
+        for site, finding in report_on(qs.load(file)).listed:
             assert shows(site.terrain, finding), (file, finding)

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from faults import GROUND, SLAB, SOUND, checked, errors, mended, mesh_of
+from faults import GROUND, SLAB, SOUND, checked, errors, mended, mesh_of, report_on
 from support import floor, level_of
 
 import quarterstep as qs
-from quarterstep.check.checker import check_level
 
 BALL = qs.Mesh.sphere(1500, detail=4)
 FIELD = sum(
@@ -69,7 +68,7 @@ def test_a_sound_level_has_no_error(name):
 
 
 def test_the_playground_has_no_error_under_free_rules():
-    assert not check_level(qs.load("playground", rules="free")).fails
+    assert not report_on(qs.load("playground", rules="free")).fails
 
 
 def island_level(reach):
@@ -80,15 +79,15 @@ def island_level(reach):
 
 
 def test_ground_and_entrances_that_no_gravity_reaches():
-    report = check_level(island_level(4000))
+    report = report_on(island_level(4000))
     found = [finding for _, finding in report.listed]
     assert [(finding.kind, finding.error) for finding in found] == [("no-gravity", True)] * 2
     assert any("'island'" in finding.cause for finding in found)
     assert all(report.areas[0].site.world.gravity.at(finding.position).source is None for finding in found)
-    assert check_level(island_level(14000)).listed == []
+    assert report_on(island_level(14000)).listed == []
 
 
 def test_a_start_that_no_gravity_reaches():
     level = level_of((BALL, {"gravity": qs.gravity.Planetoid(range=500)}), start=(0, 5000, 0))
-    ((_, found),) = check_level(level).listed
+    ((_, found),) = report_on(level).listed
     assert (found.kind, found.error, found.position) == ("no-gravity", True, (0, 5000, 0))

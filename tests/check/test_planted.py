@@ -2,11 +2,25 @@
 
 import numpy as np
 import pytest
-from faults import GROUND, PLANTED, SLAB, SOUND, WEST, checked, errors, mended, mesh_of, shifted, shows, triangles_of
+from faults import (
+    GROUND,
+    PLANTED,
+    SLAB,
+    SOUND,
+    WEST,
+    checked,
+    errors,
+    mended,
+    mesh_of,
+    report_on,
+    shifted,
+    shows,
+    triangles_of,
+)
 from support import FORWARD, ceiling, floor, hold, level_of
 
 import quarterstep as qs
-from quarterstep.check.checker import check_area, check_level
+from quarterstep.check.checker import check_area
 
 
 def quarter_turned(mesh, turns):
@@ -35,7 +49,7 @@ def test_a_sound_level_has_no_error(name, turns):
 
 
 def test_the_built_in_levels_pass():
-    assert not check_level(qs.load("playground")).fails
+    assert not report_on(qs.load("playground")).fails
 
 
 @pytest.mark.parametrize("name", ["straight crack", "ceiling one unit out"])
@@ -135,4 +149,4 @@ def test_the_pools_of_the_reference(meshes, words):
 
 @pytest.mark.parametrize("rules", ["classic", "free"])
 def test_a_level_with_nothing_in_it(rules):
-    assert check_level(qs.Level(rules=rules)).listed == []
+    assert report_on(qs.Level(rules=rules)).listed == []

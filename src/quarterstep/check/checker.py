@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 from quarterstep.check.classic.ceilings import Exposure, exposed_ceilings
 from quarterstep.check.classic.gaps import floor_gaps
@@ -14,23 +15,59 @@ from quarterstep.check.free.faces import Sheets, flipped, flipped_faces, holes
 from quarterstep.check.free.weightless import weightless_ground, weightless_starts
 from quarterstep.check.site import Site
 from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
-from quarterstep.level.level import Level
+from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
+from quarterstep.files import project_root
+from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, REFERENCE, dialect_of
+from quarterstep.objects.behavior import Behavior
+from quarterstep.objects.pool import BEFORE_OVERLAPS
 from quarterstep.world.world import World
 
+_FORKS = {
+    HACKER: "whose own collision fixes remove some of these faults and whose pools are larger",
+    COOP: "whose optional collision fixes remove some of these faults and whose pools are larger",
+}
 _ON_FOOT = 100  # A fault that is no higher above the ground is met without a jump.
 
 
-def check_level(
-    level: Level, *, area: int | None = None, act: int = 1, track: Callable[[list[int]], Iterable[int]] = iter
-) -> Report:
-    """Check one area, or all. `track` is given the areas' numbers to go through, so that it can show progress."""
-    first = World(level, area=area, act=act)
+def check_level(first: World, *, every_area: bool = True, track: Callable[[list[int]], Iterable[int]] = iter) -> Report:
+    """Check the level of a new world, which is used up. `track` goes through the areas' numbers, to show progress."""
+    level, dialect = first._level, _dialect(first)
     if level.rules == "classic":
         prepare_sweeps()
     report = Report(level.name, [])
-    for index in track(sorted(first._director.definitions.areas) if area is None else [area]):
-        report.areas.append(check_area(first if index == first.area else World(level, area=index, act=act)))
+    for index in track(sorted(first._director.definitions.areas) if every_area else [first.area]):
+        world = first if index == first.area else World(level, area=index, act=first.act)
+        _make_objects_solid(world)
+        # A tree with wider bounds has been patched, and such patches enlarge the pools too.
+        unpatched = dialect == REFERENCE and world._engine.baked.geometry.bounds == REFERENCE_BOUNDS
+        report.areas.append(check_area(world, limits_bind=unpatched or dialect == LONE))
+    bounds = max((area.site.bounds or 0 for area in report.areas), default=0)
+    if bounds and dialect in _FORKS:
+        report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
+    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not level._content.bounds:
+        advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
+        report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
     return report
+
+
+def _dialect(world: World) -> str:
+    """Empty for a level that is not from C source."""
+    if dialect := world._director.linked.origin.dialect:
+        return dialect
+    data = next((piece.read_from for piece in world._level._content.pieces if piece.read_from), None)
+    return dialect_of(project_root(Path(data.sources[0].path))) if data and data.sources else ""
+
+
+def _make_objects_solid(world: World) -> None:
+    """A script loads its collision on its first tick, and is solid only near the character. Here all are."""
+    director, pool = world._director, world._director.pool
+    pool.begin(world.tick, world.player.position, director.room)
+    for thing in (thing for number in BEFORE_OVERLAPS for thing in pool.lists[number] if not thing.solid):
+        pool._update(thing)
+        if thing.alive and thing._collision is not None and not isinstance(thing, Behavior):
+            thing.solid = True
+    director.sweep()
+    director.solids.follow(pool, director.linked)
 
 
 def check_area(world: World, *, limits_bind: bool = True) -> AreaReport:
@@ -52,10 +89,12 @@ def _classic(site: Site, limits_bind: bool) -> Iterator[Finding]:
     prepare_sweeps()
     surveyor = surveyor_of(site)
     exposure = Exposure(site, surveyor)
-    causes = [*floor_gaps(site, surveyor), *leaning_walls(site, exposure)]
-    yield from causes
-    yield from exposed_ceilings(site, exposure, causes)
-    for check in (shadowed_floors, low_clearances, wall_slits, welded_seams):
+    gaps, walls = list(floor_gaps(site, surveyor)), list(leaning_walls(site, exposure))
+    leaning = [index for finding in walls for index in finding.surfaces]
+    yield from gaps + walls
+    yield from exposed_ceilings(site, exposure, leaning, gaps)
+    yield from shadowed_floors(site, surveyor, leaning)
+    for check in (low_clearances, wall_slits, welded_seams):
         yield from check(site, surveyor)
     yield from out_of_range(site)
     yield from pool_overflows(site, limits_bind)

@@ -60,6 +60,7 @@ class Finding:
     mend: Mend
     rise: float = 0  # How far above the ground one must be to meet it.
     marks: tuple[Vec, ...] = ()  # More points at which it shows.
+    hatching: tuple[tuple[int, ...], ...] = ()  # Some of its runs of columns, each as a first and last x, and z.
     known: bool = False  # Whether the baseline has it.
 
     @property

@@ -16,10 +16,11 @@ from quarterstep.cli.options import (
     LevelArgument,
     RulesOption,
     ScaleOption,
+    StartOption,
     blaming,
+    open_world,
 )
 from quarterstep.files import write_atomically
-from quarterstep.level.loading import load
 
 _PIPED_WIDTH = 120
 
@@ -38,6 +39,7 @@ def check(
     bounds: BoundsOption = None,
     scale: ScaleOption = None,
     gravity: GravityOption = None,
+    start: StartOption = None,
 ) -> None:
     """Find invisible walls and other collision faults, and say how to mend them.
 
@@ -54,8 +56,8 @@ def check(
     known = baselines.read_baseline(baseline) if baseline else []
     earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
     with blaming(level):
-        opened = load(level, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
-        report = check_level(opened, area=area, act=act, track=_track)
+        world = open_world(level, rules, bounds, scale, gravity, start, None, area, act)
+        report = check_level(world, every_area=area is None, track=_track)
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if save_baseline:

@@ -7,7 +7,7 @@ import numpy as np
 
 from quarterstep.check import topology
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, attachment, split_at, stacked
+from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, in_a_wall, split_at, stacked
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.site import Site
 from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
@@ -20,7 +20,6 @@ from quarterstep.numeric.records import Array
 
 _LARGEST_ROOF = 32  # Triangles. The ways into a larger roofless ceiling are findings of their own.
 _ROUNDING = 3  # How far from an edge rounding can leave a vertex that was on it.
-_RISE_STEP = 50  # Sightings whose heights above the ground differ by less are equally good.
 
 
 class Exposure:
@@ -47,11 +46,9 @@ class Exposure:
         return self.bare[bare], self.stops[stops]
 
 
-def exposed_ceilings(site: Site, exposure: Exposure, others: Sequence[Finding]) -> Iterator[Finding]:
-    """A leaning wall among the `others` already accounts for its ceilings, and a floor gap can lend its mend."""
-    leaning = [index for other in others if other.kind == "leaning-wall" for index in other.surfaces]
+def exposed_ceilings(site: Site, exposure: Exposure, leaning: Sequence[int], gaps: list[Finding]) -> Iterator[Finding]:
+    """`leaning` triangles have findings of their own. One of the floor `gaps` may lend its mend."""
     met = np.unique(exposure.stops["surface"][sightings.in_play(exposure.stops)])
-    gaps = [other for other in others if other.kind == "floor-gap"]
     for roof in site.joined(np.setdiff1d(exposure.ceilings, leaning)):
         whole = len(roof) <= _LARGEST_ROOF
         for part in [roof] if whole else [*site.joined(np.intersect1d(roof, met)), np.setdiff1d(roof, met)]:
@@ -66,7 +63,7 @@ def nearest_stop(site: Site, stops: Array) -> sightings.Witness:
         x, z = 2 * row["from_x"] - row["x"], 2 * row["from_z"] - row["z"]
         return site.outside_of(row["surface"], (x, row["y"] - row["rise"], z))
 
-    return sightings.witness(site, stops, -(stops["rise"] // _RISE_STEP), from_outside)
+    return sightings.witness(site, stops, -(stops["rise"] // sightings.RISE_STEP), from_outside)
 
 
 def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
@@ -175,7 +172,7 @@ def _line_up_with_top(draft: Draft, corner: int, tops: Array) -> None:
     if 0 < distances[best] <= WIDEST_GAP:
         top = int(tops[best])
         # If the wall on this corner is upright already, it is the top that falls short.
-        if stacked(site, corner) and not attachment(site, top)[0]:
+        if stacked(site, corner) and not in_a_wall(site, top):
             draft.line_up(top, corner)
         elif not draft.moves(top):
             draft.line_up(corner, top)

@@ -14,21 +14,27 @@ from quarterstep.check.wording import amount
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.vectors import Vec
 
+_SNUG = 4  # A wider gap beside an object is its room to move, unless there is no floor at all.
+_ADVICE = "Move the floors together, or lay a floor under the gap."
+
 
 def floor_gaps(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
     for rows, draft in gaps_with_mends(
         site, surveyor.run(walk_rims, site.open_edges(site.of_kind(Kind.FLOOR)), True), PLAN
     ):
         seen = sightings.witness(site, rows, np.zeros(len(rows)))
-        mend = draft.mend("Move the floors together, or lay a floor under the gap.")
+        sides = [int(seen.row["surface"]), int(seen.row["other"])]
+        mover = site.model(max(sides)).owner if site.owners[sides[0]] != site.owners[sides[1]] else ""
+        advice = f"Move or widen {mover} until it meets the floor beside it." if mover else _ADVICE
+        mend = draft.mend(advice)
         width, length = float(rows["measure"].max()), sightings.length(rows)
         shape = "A pinhole" if length < 4 * width else "A crack"
         origin = "at a T-junction" if any(isinstance(edit, Replace) for edit in mend.edits) else "between floors"
         yield Finding(
             kind="floor-gap",
-            error=seen.in_play,
+            error=seen.in_play and not (mover and width > _SNUG and site.terrain.find_floor(*seen.position).surface),
             position=seen.position,
-            surfaces=sightings.surfaces([seen.row["surface"], seen.row["other"]], rows["surface"], rows["other"]),
+            surfaces=sightings.surfaces(sides, rows["surface"], rows["other"]),
             size=f"{amount(width)} wide, {amount(length)} long",
             cause=f"{shape} {origin}. {_effect(site, seen.position)}",
             mend=mend,

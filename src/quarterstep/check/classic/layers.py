@@ -1,6 +1,6 @@
 """`shadowed-floor` and `low-clearance`: faults of one surface over another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,9 +22,12 @@ _LOOKS_PASSABLE = 80  # A space that closes to less than this is plainly not a w
 _LEAST_PASSAGE = 2500  # Columns.
 
 
-def shadowed_floors(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
-    for rows in sightings.by_surface(site, surveyor.run(sweep_overlaps, site.of_kind(Kind.FLOOR), False)):
-        seen = sightings.witness(site, rows, rows["measure"])
+def shadowed_floors(site: Site, surveyor: Surveyor, leaning: Sequence[int]) -> Iterator[Finding]:
+    """`leaning` triangles were never meant as floors, and have findings of their own."""
+    hidden = surveyor.run(sweep_overlaps, site.of_kind(Kind.FLOOR), False)
+    for rows in sightings.by_surface(site, hidden[~np.isin(hidden["surface"], leaning)]):
+        deep_enough = max(rows["measure"].max() / 2, 1.5 * STEP_DOWN)  # The very deepest is at a corner.
+        seen = sightings.witness(site, rows, np.minimum(rows["measure"], deep_enough))
         depth = float(seen.row["measure"])
         effect = "falls through it" if depth > STEP_DOWN else "sinks into it"
         yield Finding(
@@ -67,7 +70,7 @@ def _reorder(site: Site, rows: Array) -> Mend:
 
 def low_clearances(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
     for rows in sightings.by_surface(site, surveyor.run(sweep_overlaps, np.flatnonzero(site.ground), True)):
-        seen = sightings.witness(site, rows, rows["last"] - rows["first"])
+        seen = sightings.witness(site, rows, np.zeros(len(rows)))
         least, columns = float(rows["measure"].min()), sightings.column_count(rows)
         moves = site.owners[seen.row["surface"]] != site.owners[seen.row["other"]]
         passage = least >= _LOOKS_PASSABLE and columns >= _LEAST_PASSAGE and not moves

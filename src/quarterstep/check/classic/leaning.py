@@ -53,7 +53,7 @@ def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
     degrees = math.degrees(math.asin(abs(site.normals[wall, 1])))
     return Finding(
         kind="leaning-wall",
-        error=rise < math.inf,
+        error=rise < math.inf and not _is_tipped(site, wall),
         position=position,
         surfaces=sightings.surfaces([wall], walls),
         low=low,
@@ -64,6 +64,11 @@ def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
         rise=rise if rise < math.inf else 0,
         marks=tuple(spot for _, spot in shown),
     )
+
+
+def _is_tipped(site: Site, wall: int) -> bool:
+    """Whether it leans because its whole object does."""
+    return bool(site.owners[wall]) and any(site.layout.poses[site.owners[wall] - 1].angles[::2])
 
 
 def _where_found(site: Site, wall: int) -> Vec | None:

@@ -82,10 +82,15 @@ class Draft:
         return Mend(summary or sentence(self._steps), (*moves, *replaced)) if self else Mend(otherwise)
 
 
-def attachment(site: Site, corner: int) -> tuple[int, int]:
-    """How many walls, and how many triangles in all, a move of this corner would change."""
-    users = (site.vertices == site.vertices.flat[corner]).any(axis=1)
-    return int((site.kinds[users] == Kind.WALL).sum()), int(users.sum())
+def in_a_wall(site: Site, corner: int) -> bool:
+    return bool((site.kinds[(site.vertices == site.vertices.flat[corner]).any(axis=1)] == Kind.WALL).any())
+
+
+def _firmness(site: Site, corner: int) -> tuple[bool, int, int, int]:
+    """Of two corners, the less firm is moved. Along one gap, that should be the one on the same side."""
+    body = site.bodies[corner // 3]
+    uses = (site.vertices == site.vertices.flat[corner]).sum()
+    return in_a_wall(site, corner), int((site.bodies == body).sum()), -int(body), int(uses)
 
 
 def stacked(site: Site, corner: int) -> list[int]:
@@ -145,7 +150,7 @@ def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
     for group in topology.groups(topology.components(len(ends), *np.nonzero(near))):
         if len(group) == 1:
             continue
-        *loose, anchor = sorted(ends[group].tolist(), key=lambda corner: attachment(site, corner))
+        *loose, anchor = sorted(ends[group].tolist(), key=lambda corner: _firmness(site, corner))
         for corner in loose:
             level = abs(site.corners[divmod(corner, 3)][1] - site.corners[divmod(anchor, 3)][1]) <= reach
             draft.line_up(corner, anchor, SPACE if level else weights)

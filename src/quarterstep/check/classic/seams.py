@@ -24,7 +24,7 @@ _INTO_WEDGE = 10
 def wall_slits(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
     slits = surveyor.run(walk_seams, site.open_edges(site.of_kind(Kind.WALL)), False)
     for rows, draft in gaps_with_mends(site, slits, SPACE):
-        seen = sightings.witness(site, rows, -rows["rise"])
+        seen = sightings.witness(site, rows, -(rows["rise"] // sightings.RISE_STEP))
         effect = "The character can slip through." if seen.in_play else "No step from the ground passes through it."
         yield Finding(
             kind="wall-seam",

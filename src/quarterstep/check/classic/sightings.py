@@ -12,6 +12,7 @@ from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
 HIGHEST_REACH = 2000  # A fault that is further than this above the ground is only a note.
+RISE_STEP = 50  # Sightings whose heights above the ground differ by less are equally good.
 
 _TRIED = 12  # How many of a finding's sightings are tried for one that is not inside a solid.
 _MARKS = 48
@@ -47,7 +48,11 @@ def witness(site: Site, rows: Array, merit: Array, shut_off: Callable[[Any], boo
     playable = np.flatnonzero(in_play(rows))
     pool = playable if len(playable) else np.arange(len(rows))
     best = pool[merit[pool] == merit[pool].max()]
-    choices = [best[len(best) // 2], *playable[spread(len(playable), _TRIED)]]
+    places = points(rows[best])
+    choices = [
+        best[np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()],
+        *playable[spread(len(playable), _TRIED)],
+    ]
     for choice in choices if len(playable) else ():
         if not site.buried(position := vec(points(rows[[choice]])[0])) and not shut_off(rows[choice]):
             return Witness(rows[choice], position, True)
@@ -55,11 +60,14 @@ def witness(site: Site, rows: Array, merit: Array, shut_off: Callable[[Any], boo
 
 
 def whereabouts(rows: Array) -> dict[str, Any]:
-    """The box and the marks of a finding."""
+    """The box, the marks and the hatching of a finding."""
     low = rows["first"].min(), rows["y"].min(), rows["z"].min()
     high = rows["last"].max(), rows["y"].max(), rows["z"].max()
     marks = tuple(map(vec, points(rows[spread(len(rows), _MARKS)]).tolist()))
-    return {"low": vec(low), "high": vec(high), "marks": marks}
+    lines = np.unique(rows["z"][rows["first"] < rows["last"]])
+    runs = rows[np.isin(rows["z"], lines[spread(len(lines), _MARKS)])]
+    hatching = tuple(map(tuple, np.column_stack([runs["first"], runs["last"], runs["z"]]).astype(int).tolist()))
+    return {"low": vec(low), "high": vec(high), "marks": marks, "hatching": hatching}
 
 
 def surfaces(*lists: Any) -> tuple[int, ...]:

@@ -22,9 +22,12 @@ _FOLDER = Path(__file__).parent
 
 def report_page(report: Report) -> str:
     """The level's names reach the page only as JSON, and its script sets them only as text."""
-    data = report_data(report) | {"colors": COLORS}
+    data = report_data(report)
+    data["colors"] = COLORS
     for area, (site, _) in zip(data["areas"], report.areas, strict=True):
         area |= _map(site)
+    for row, (_, finding) in zip(data["findings"], report.listed, strict=True):
+        row["hatching"] = finding.hatching
     page, style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
     return Template(page).substitute(
         title=html.escape(report.level),

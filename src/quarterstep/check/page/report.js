@@ -222,7 +222,12 @@ function drawFindings() {
     outline(triangle(state.area, surface), `${COLORS[picked.kind]}24`, `${COLORS[picked.kind]}99`, 1);
   }
   for (const finding of shown()) {
-    for (const mark of [...finding.marks, finding.position]) dot(mark, finding === picked ? 2.6 : 1.7, COLORS[finding.kind]);
+    const color = COLORS[finding.kind], marks = finding.hatching.length ? [] : finding.marks;
+    pen.fillStyle = `${color}${finding === picked ? "ff" : "b0"}`;
+    for (const [first, last, z] of finding.hatching) {
+      pen.fillRect(...onScreen([first - 0.5, 0, z]), Math.max((last + 1 - first) * view.scale, 1.5), 1);
+    }
+    for (const mark of [...marks, finding.position]) dot(mark, finding === picked ? 2.6 : 1.7, color);
     const [left, top] = onScreen(finding.position);
     Object.assign(finding.pin.style, { left: `${left}px`, top: `${top}px` });
   }

@@ -1,0 +1,180 @@
+"""`quarterstep check` as a modder uses it."""
+
+import json
+
+import pytest
+from faults import GROUND, PLANTED, SLAB, shifted, triangles_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROOT, collision_text, command, decomp, floor
+from typer.testing import CliRunner
+
+import quarterstep as qs
+from quarterstep.check.baseline import read_baseline
+from quarterstep.cli import app
+
+CRACKED = PLANTED["straight crack"][1]
+SAMPLE = ROOT / "tests" / "samples" / "baseline-1.json"
+HARBOUR = ROOT / "examples" / "faulty_harbour.py"
+
+
+def write(path, *meshes, name="test", tail=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(collision_text(triangles_of(*meshes).astype(int).tolist(), tail).replace("test[]", f"{name}[]"))
+    return path
+
+
+def check(*arguments):
+    return CliRunner().invoke(app, ["check", *map(str, arguments)], catch_exceptions=False)
+
+
+def findings(*arguments):
+    return json.loads(check(*arguments, "--json").stdout)["findings"]
+
+
+def test_the_json_and_the_exit_status_of_the_real_command(tmp_path):
+    file = write(tmp_path / "collision.inc.c", CRACKED)
+    done = command("check", file, "--json")
+    assert done.returncode == 1
+    assert "Checking area 1" in done.stderr
+    report = json.loads(done.stdout)
+    assert report["areas"] == [{"area": 1, "rules": "classic", "bounds": 8192, "triangles": 4}]
+    (found,) = report["findings"]
+    assert (found["kind"], found["severity"], found["area"]) == ("floor-gap", "error", 1)
+    assert qs.World(qs.load(file)).terrain.find_floor(*found["position"]).surface is None
+    lines = file.read_text().splitlines()
+    for surface, source in zip(found["surfaces"], found["sources"], strict=True):
+        assert source["file"] == str(file)
+        assert f"COL_TRI({3 * surface}," in lines[source["line"] - 1]
+
+
+def test_the_table_gives_the_rules_the_place_and_the_mend(tmp_path):
+    done = check(write(tmp_path / "collision.inc.c", CRACKED))
+    assert done.exit_code == 1
+    for words in ("classic rules, bounds ±8192", "floor-gap", "(1, 0, 0)", "Weld vertex", "1 error (1 floor-gap)"):
+        assert words in done.stdout
+
+
+def test_notes_pass_and_are_listed_only_on_request(tmp_path):
+    file = write(tmp_path / "collision.inc.c", GROUND, SLAB.moved((0, -270, 0)))
+    brief, full = check(file), check(file, "--all")
+    assert brief.exit_code == full.exit_code == 0
+    assert "No errors" in brief.stdout
+    assert "low-clearance" not in brief.stdout
+    assert "low-clearance" in full.stdout
+
+
+def test_a_name_is_neither_markup_nor_a_command_to_the_terminal(tmp_path):
+    (file := tmp_path / "level.py").write_text("import quarterstep as qs\nlevel = qs.Level('[/bold]\\x1b[2J')\n")
+    assert "[/bold]?[2J" in check(file).stdout
+
+
+def folder(root):
+    """A level whose second area has a crack, and whose first has a far object with a ceiling that pokes out."""
+    level = root / "levels" / "bob"
+    write(level / "one.inc.c", GROUND, floor(0, (4000, 6000), (-1000, 1000)), name="one")
+    write(level / "two.inc.c", CRACKED, name="two")
+    write(level / "raft" / "collision.inc.c", shifted(SLAB, (200, 300, 200), (2, 0, 0)), name="raft")
+    (level / "leveldata.c").write_text(
+        "".join(f'#include "{name}.inc.c"\n' for name in ("one", "two", "raft/collision"))
+    )
+    (level / "geo.c").write_text("const GeoLayout plain[] = { GEO_NODE_START(), GEO_END() };\n")
+    (level / "script.c").write_text(
+        """const BehaviorScript bhvRaft[] = { BEGIN(OBJ_LIST_SURFACE), LOAD_COLLISION_DATA(raft),
+            BEGIN_LOOP(), CALL_NATIVE(load_object_collision_model), END_LOOP() };
+        const LevelScript level_bob_entry[] = { INIT_LEVEL(),
+            AREA(1, plain), OBJECT(0, 5000, 0, 0, 0, 0, 0, 0, bhvRaft), TERRAIN(one), END_AREA(),
+            AREA(2, plain), TERRAIN(two), END_AREA(),
+            MARIO_POS(1, 0, 0, 0, 0), CALL(0, lvl_init_or_update), CALL_LOOP(1, lvl_init_or_update), EXIT() };"""
+    )
+    return level
+
+
+def test_every_area_of_a_folder_is_checked_with_its_far_objects(tmp_path):
+    level = folder(tmp_path)
+    exposed, gap = (found for found in findings(level) if found["severity"] == "error")
+    assert (exposed["area"], exposed["kind"], gap["area"], gap["kind"]) == (1, "exposed-ceiling", 2, "floor-gap")
+    assert exposed["sources"][0]["object"] == "bhvRaft"
+    assert exposed["sources"][0]["file"].endswith("collision.inc.c")
+    assert {found["area"] for found in findings(level, "--area", 2)} == {2}
+    with pytest.raises(qs.QuarterstepError, match="area 5"):
+        check(level, "--area", 5)
+
+
+def test_a_hackersm64_tree_is_warned_of_and_its_pools_do_not_bind(tmp_path):
+    boxes = "COL_WATER_BOX_INIT(21),\n" + "COL_WATER_BOX(0, 0, 0, 9, 9, -50),\n" * 21
+    file = write(tmp_path / "levels" / "bob" / "collision.inc.c", GROUND, tail=boxes)
+    plain = check(file)
+    (config := tmp_path / "include" / "config" / "config_world.h").parent.mkdir(parents=True)
+    config.write_text("#define EXTENDED_BOUNDS_MODE 1\n")
+    hacker = check(file)
+    assert (plain.exit_code, hacker.exit_code) == (1, 0)
+    assert "pool-overflow" in plain.stdout
+    assert "HackerSM64" in hacker.stderr
+    assert "HackerSM64" not in plain.stderr
+
+
+def test_a_lone_file_says_when_its_bounds_were_widened(tmp_path):
+    file = write(tmp_path / "collision.inc.c", floor(0, (0, 9000)))
+    assert "--bounds 8192" in check(file).stderr
+    assert [found["kind"] for found in findings(file, "--bounds", 8192)] == ["out-of-range"]
+
+
+def test_a_baseline_outlasts_a_new_export_and_fails_only_on_new_errors(tmp_path):
+    file, baseline = write(tmp_path / "collision.inc.c", CRACKED), tmp_path / "known.json"
+    assert check(file, "--save-baseline", baseline).exit_code == 0
+    write(file, SLAB.moved((500, 0, 0)), CRACKED)
+    assert check(file, "--baseline", baseline).exit_code == 0
+    write(file, CRACKED, CRACKED.moved((0, 1000, 0)))
+    assert check(file, "--baseline", baseline).exit_code == 1
+    assert [(f["position"][1], f["known"]) for f in findings(file, "--baseline", baseline)] == [
+        (1000, False),
+        (0, True),
+    ]
+
+
+def test_saving_one_area_keeps_the_others_in_the_baseline(tmp_path):
+    level, baseline = folder(tmp_path), tmp_path / "known.json"
+    for area in (1, 2):
+        check(level, "--area", area, "--save-baseline", baseline)
+    assert check(level, "--baseline", baseline).exit_code == 0
+
+
+def test_the_sample_baseline_still_covers_its_level():
+    assert check(HARBOUR).exit_code == 1
+    assert check(HARBOUR, "--baseline", SAMPLE).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("{", "not JSON"), ("[]", "not a baseline"), ('{"format": "quarterstep-baseline", "version": 2}', "version 2")],
+)
+@pytest.mark.parametrize("option", ["--baseline", "--save-baseline"])
+def test_another_file_is_neither_read_as_a_baseline_nor_written_over(tmp_path, text, words, option):
+    (file := tmp_path / "known.json").write_text(text)
+    with pytest.raises(qs.QuarterstepError, match=words):
+        check(HARBOUR, option, file)
+    assert file.read_text() == text
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(["kind", "area", "low", "high", "triangles"]),
+    st.recursive(
+        st.none() | st.floats() | st.integers() | st.text(max_size=3), lambda each: st.lists(each, max_size=4)
+    ),
+)
+def test_a_damaged_baseline_is_read_or_refused_by_name(tmp_path_factory, field, value):
+    saved, file = json.loads(SAMPLE.read_text()), tmp_path_factory.getbasetemp() / "damaged.json"
+    saved["errors"][0][field] = value
+    file.write_text(json.dumps(saved))
+    try:
+        assert len(read_baseline(file)) == len(saved["errors"])
+    except qs.QuarterstepError as error:
+        assert "damaged.json" in str(error)
+
+
+def test_the_report_on_the_first_course_is_short():
+    done = check(decomp() / "levels" / "bob")
+    assert done.exit_code == 1
+    assert len(done.stdout.splitlines()) < 150
