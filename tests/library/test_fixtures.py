@@ -39,7 +39,7 @@ def test_signs_speak_in_turn(yard):
 def test_a_door_lets_one_through_and_shuts(yard, yaw):
     yard.add(library.Door, (0, 0, 400), yaw=yaw)
     door = yard.open().object("Door")
-    while not door.swing:
+    while not door._angle:
         yard.run(1, FORWARD)
     yard.run(3, FORWARD)
     assert yard.where(door)[2] > 430

@@ -47,9 +47,9 @@ class Field:
     """By which a world switches it on and off."""
 
     def __post_init__(self) -> None:
-        self.write(FieldRow.view(FieldRow.zeros(1)))  # Report a mistake at the line that makes it.
+        self._write(FieldRow.view(FieldRow.zeros(1)))  # Report a mistake at the line that makes it.
 
-    def write(self, row: FieldRow) -> None:
+    def _write(self, row: FieldRow) -> None:
         """Check the description and set a kernel's record from it."""
         row.range = -1 if self.range is None else number("range", self.range)
         row.distant = number("distant", self.distant)
@@ -227,12 +227,12 @@ class Wire(Field):
 
     points: Sequence[Triple]
 
-    def vertices(self) -> Array:
+    def _vertices(self) -> Array:
         """The points as an (n, 3) array."""
         return np.array([triple("a wire's point", point) for point in self.points])
 
     def _write_shape(self, row: FieldRow) -> None:
-        row.form, row.point_count = Shape.WIRE, len(self.vertices())
+        row.form, row.point_count = Shape.WIRE, len(self._vertices())
         if row.point_count < 2:
             raise QuarterstepError("a wire needs at least two points")
 

@@ -78,10 +78,10 @@ class Gravity:
         self._wires: list[Array] = []
         for number, (field, part) in enumerate(hosted):
             row = FieldRow.view(self._field_rows, number)
-            field.write(row)
+            field._write(row)
             row.host = part
             if isinstance(field, Wire):
-                self._wires.append(field.vertices())
+                self._wires.append(field._vertices())
                 row.points = address_of(self._wires[-1])
         for number, (part, planetoid) in enumerate(planetoids.items()):
             planetoid.write(PlanetoidRow.view(self._planetoid_rows, number), part)

@@ -99,7 +99,7 @@ class Baked:
         for fluid in geometry.fluids:
             add(np.append(fluid.matrix, fluid[1:]))
         for field in self.fields:
-            field.write(FieldRow.view(row := FieldRow.zeros(1)))
+            field._write(FieldRow.view(row := FieldRow.zeros(1)))
             add(np.array([row[name][axis] for name in ("half", "up") for axis in "xyz"]))
             add(np.array(row["frame"].tolist()))
             add(np.array([row[name] for name in _FIELD_NUMBERS]))

@@ -19,6 +19,7 @@ class Box(Thing):
     contents = field(None, check=checks.behavior)
     """The behaviour of what comes out. A star takes the box's name, if it was given one."""
     count = field(1, check=checks.count)
+    """Of its contents."""
 
     wake_range = 0
     model = fixtures.box(carving.PLANK, carving.WOOD)
@@ -32,6 +33,7 @@ class Box(Thing):
         self.burst(world)
 
     def burst(self, world: Any) -> None:
+        """Break, and let its contents out."""
         world.emit("break", self.to_world((0, 50 * self.size, 0)))
         self.remove()
         if self.contents is None:

@@ -30,11 +30,13 @@ class Door(Thing):
     stars = field(0, check=checks.count)
     """How many it takes to open."""
     framed = field(True)
+    """Whether it stands in a doorway of its own."""
     locked = field(False)
-    swing = field(0.0)  # Degrees from shut,
-    way = field(0)  # and the side to which it is opening, or 0.
-    shut_yaw = field(0.0)
-    refusing = field(False)
+    """Whether it stays shut. A `channel` sets this."""
+    _angle = field(0.0)  # Degrees from shut,
+    _way = field(0)  # and the side to which it is opening, or 0.
+    _shut_yaw = field(0.0)
+    _refusing = field(False)
 
     wake_range = 1000
     model = fixtures.door(carving.WOOD)
@@ -42,7 +44,7 @@ class Door(Thing):
     _frame_kind: Any = Doorway
 
     def start(self, world: Any) -> None:
-        self.shut_yaw = self.yaw
+        self._shut_yaw = self.yaw
         if self.framed:
             self.spawn(self._frame_kind, size=self.size, host=self.host)
 
@@ -50,31 +52,31 @@ class Door(Thing):
         self.locked = not on
 
     def update(self, world: Any) -> None:
-        self.position, self.yaw = self.home, self.shut_yaw
+        self.position, self.yaw = self.home, self._shut_yaw
         x, y, z = (part / self.size for part in self.to_own(world.player.position))
-        near = math.hypot(x, z) < (_CLEAR if self.way or self.refusing else _REACH) and -100 < y < DOOR_HEIGHT - 60
-        if not self._refuses(world, near) and near != bool(self.way):
-            self.way = near * (1 if z > 0 else -1)
+        near = math.hypot(x, z) < (_CLEAR if self._way or self._refusing else _REACH) and -100 < y < DOOR_HEIGHT - 60
+        if not self._refuses(world, near) and near != bool(self._way):
+            self._way = near * (1 if z > 0 else -1)
             if near:
                 world.emit("door", self.position)
-        self._swing(self.way)
+        self._swing(self._way)
 
     def _refuses(self, world: Any, near: bool) -> bool:
         """Whether it stays shut in the character's face. If that is for want of stars, it says so."""
         short = self.stars - len(world.progress.get("stars", ()))
-        if (near and short > 0) != self.refusing:
-            self.refusing = not self.refusing
+        if (near and short > 0) != self._refusing:
+            self._refusing = not self._refusing
             need = f"This door needs {short} more star{'s' * (short > 1)}."
-            world.emit("say", self.position, need if self.refusing else "")
-        return near and not self.way and (self.locked or short > 0)
+            world.emit("say", self.position, need if self._refusing else "")
+        return near and not self._way and (self.locked or short > 0)
 
     def _swing(self, way: int) -> None:
         """From the shut pose, turn about the hinge."""
-        self.swing += max(-_SWING_RATE, min(_SWING_RATE, way * _WIDE_OPEN - self.swing))
-        self.solid, self.action = not self.swing, bool(self.swing or self.refusing)
-        if self.swing:
+        self._angle += max(-_SWING_RATE, min(_SWING_RATE, way * _WIDE_OPEN - self._angle))
+        self.solid, self.action = not self._angle, bool(self._angle or self._refusing)
+        if self._angle:
             self.move(right=self.size * DOOR_WIDTH / 2)
-            self.yaw += self.swing
+            self.yaw += self._angle
             self.move(right=-self.size * DOOR_WIDTH / 2)
 
 
@@ -90,17 +92,17 @@ class WarpDoor(Door, Warp):
         self._check_destination(world)
 
     def update(self, world: Any) -> None:
-        self.position, self.yaw = self.home, self.shut_yaw
+        self.position, self.yaw = self.home, self._shut_yaw
         pending, player = world._director.warps.pending, world.player
-        if self.way and not pending:
-            self.way, self.holds_player = 0, False
+        if self._way and not pending:
+            self._way, self.holds_player = 0, False
         x, y, z = (part / self.size for part in self.to_own(player.position))
         at = abs(x) < DOOR_WIDTH / 2 + 5 and -50 < y < 100
         ahead = self.to_own([feet + way for feet, way in zip(player.position, player.facing, strict=True)])[2]
         pushes = abs(z) < self._KNOCK and abs(ahead / self.size) < abs(z) - 0.3 / self.size and player.speed > 0
         if not self._refuses(world, at and abs(z) < _REACH) and at and pushes and not pending:
-            self.way = 1 if z > 0 else -1
+            self._way = 1 if z > 0 else -1
             world.emit("door", self.position)
             player.speed, self.holds_player = 0, True
             self._go(world)
-        self._swing(self.way)
+        self._swing(self._way)

@@ -29,15 +29,19 @@ class Roamer(Thing):
     """Wanders near its home, turning back at walls and edges, and chases the character when it is in sight."""
 
     pace = field(3.0, check=checks.length)
+    """Units a tick, while it wanders."""
     chase_pace = field(11.0, check=checks.length)
+    """Units a tick, while it gives chase."""
     sight = field(550.0, check=checks.length)
+    """The distance at which it notices the character."""
     roam = field(700.0, check=checks.length)
     """How far from home it wanders. It chases twice as far."""
     loot = field(Coin, check=checks.behavior)
+    """The behaviour of what it leaves, or None."""
     count = field(1, check=checks.count)
     """Of its loot."""
-    turn = field(0.0)  # Degrees that it has still to turn.
-    falling = field(0)
+    _turn = field(0.0)  # Degrees that it has still to turn.
+    _falling = field(0)
 
     wake_range, drawn_asleep = SMALL_RANGE, False
     animations = creatures.GAITS
@@ -63,18 +67,20 @@ class Roamer(Thing):
         self._play(1)
 
     def wander(self, world: Any) -> None:
+        """Choose its speed and yaw for a tick on which it is calm."""
         self.speed = self.pace
-        if self.turn:
-            step = max(-self._TURN_RATE, min(self._TURN_RATE, self.turn))
-            self.yaw, self.turn = self.yaw + step, self.turn - step
+        if self._turn:
+            step = max(-self._TURN_RATE, min(self._TURN_RATE, self._turn))
+            self.yaw, self._turn = self.yaw + step, self._turn - step
         elif self.blocked:
-            self.turn = 110 + 70 * world.random()
+            self._turn = 110 + 70 * world.random()
         elif self.distance_to(self.home) > self.roam:
             self.face(self.home, self._TURN_RATE)
         elif self.timer % 50 == 49:
-            self.turn = 160 * world.random() - 80
+            self._turn = 160 * world.random() - 80
 
     def chase(self, world: Any) -> None:
+        """Choose its speed and yaw for a tick of the chase."""
         self.face(self._pool.player, self._TURN_RATE)
         self.speed = min(self.chase_pace, self.speed + 0.6)
         if not self._sees(world, 1.5 * self.sight):
@@ -94,8 +100,8 @@ class Roamer(Thing):
 
     def _walk(self) -> None:
         self.physics(stop_at_edges=True)
-        self.falling = 0 if self.on_ground or self.held else self.falling + 1
-        if self.falling > _LONGEST_FALL:
+        self._falling = 0 if self.on_ground or self.held else self._falling + 1
+        if self._falling > _LONGEST_FALL:
             self.remove()
 
     def _drop_loot(self, world: Any) -> None:
@@ -107,6 +113,7 @@ class Beetle(Roamer):
     """Hurts at a touch. A stomp, a blow or a blast beats it, and it leaves its loot."""
 
     wedges = field(1, check=checks.count)
+    """What a touch costs."""
 
     model = creatures.beetle()
     setup = op.hitbox(62, 100), op.enemy()
@@ -117,6 +124,7 @@ class Beetle(Roamer):
         self.value = self.wedges
 
     def defeat(self, world: Any) -> None:
+        """Be squashed, and then leave its loot."""
         if self.action != Mood.BEATEN:
             self.action, self.tangible = Mood.BEATEN, False
             world.emit("defeat", self.position)
@@ -146,9 +154,10 @@ class Bomb(Roamer):
 
     sight, chase_pace = 420.0, 13.0
     fuse = field(150, check=checks.ticks)
+    """The ticks for which it burns."""
     returns = field(150, check=checks.ticks)
     """The ticks until it is back at home after going off; 0 is never."""
-    burnt = field(0)
+    _burnt = field(0)
 
     model = creatures.keg()
     setup = op.hitbox(55, 110), op.carryable(), op.raw("SET_INTERACT_TYPE", Interact.GRABBABLE | Interact.BREAKABLE)
@@ -164,7 +173,7 @@ class Bomb(Roamer):
         elif self.action == Mood.THROWN:
             self.physics()
             if self.on_ground or self.blocked or any(isinstance(other, Roamer) for other in self.touching()):
-                self.burnt = self.fuse
+                self._burnt = self.fuse
         else:
             super().update(world)
         if self.action >= Mood.CHASING:
@@ -185,9 +194,10 @@ class Bomb(Roamer):
         self.on_throw(world)
 
     def on_blast(self, world: Any) -> None:
-        self.action, self.burnt = Mood.CHASING, max(self.burnt, self.fuse - self._CHAIN_TICKS)
+        self.action, self._burnt = Mood.CHASING, max(self._burnt, self.fuse - self._CHAIN_TICKS)
 
     def explode(self, world: Any) -> None:
+        """Go off now."""
         self.action, self._ints[slots.HELD] = Mood.AWAY, slots.Held.FREE
         self.visible = self.tangible = False
         self.spawn(Explosion, (0, 50 * self.size, 0), radius=Explosion.radius.default * self.size)
@@ -197,15 +207,15 @@ class Bomb(Roamer):
             self.remove()
 
     def _burn(self, world: Any) -> None:
-        self.burnt += 1
-        left = self.fuse - self.burnt
+        self._burnt += 1
+        left = self.fuse - self._burnt
         self.look = 2 if left < self._WARNING_TICKS and left % 6 < 3 else 1
         if left <= 0:
             self.explode(world)
 
     def _wait(self, world: Any) -> None:
         if self.timer >= self.returns and math.dist(self.home, self._pool.player) > self._UNSEEN:
-            self.position, self.speed, self.vertical_speed, self.burnt, self.look = self.home, 0, 0, 0, 0
+            self.position, self.speed, self.vertical_speed, self._burnt, self.look = self.home, 0, 0, 0, 0
             self.visible = self.tangible = True
             self._pool.host.stand_upright(self)
             self._calm_down()

@@ -15,6 +15,8 @@ from quarterstep.script.names import Interact
 
 
 class Flame(Thing):
+    """Hurts at a touch."""
+
     wake_range, drawn_asleep = SMALL_RANGE, False
     model = creatures.flame()
     setup = op.hitbox(32, 80), op.hurts()
@@ -45,10 +47,13 @@ class Flamethrower(Thing):
     """Sends out a jet along its facing, by fits."""
 
     reach = field(600.0, check=positive)
+    """The length of the jet."""
     pitch = field(0.0, check=number)
     """Degrees above its level; 90 is straight up."""
     burns = field(60, check=checks.ticks)
+    """The ticks for which the jet is on."""
     rests = field(60, check=checks.ticks)
+    """The ticks for which it is off."""
     phase = field(0, check=checks.ticks)
     """How many ticks into its cycle it starts."""
 
@@ -74,6 +79,7 @@ class Explosion(Thing):
     """Hurts the character, breaks boxes, beats enemies and sets off bombs."""
 
     radius = field(220.0, check=positive)
+    """How far it reaches."""
 
     model = creatures.blast()
     setup = op.hurts(2)

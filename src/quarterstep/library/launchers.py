@@ -20,6 +20,7 @@ class Spring(Thing):
     """Throws whoever touches it straight up."""
 
     height = field(900.0, check=positive)
+    """How high it throws."""
 
     wake_range = 0
     model = fixtures.spring()
@@ -45,12 +46,14 @@ class Launcher(Thing):
     """Throws whoever touches it along an arc that comes down on a point, whatever the gravity on the way."""
 
     to = field(None, check=checks.point)
+    """The point on which the character comes down."""
     onto = field("", check=checks.text)
     """The name of a moving object that carries `to`."""
     arc = field(0.4, check=checks.length)
     """How far the way swings out from the ground at each end, as a share of the distance."""
     pace = field(60.0, check=positive)
-    flight = field(None)  # Where it began, the way out, and how many ticks it takes.
+    """Units a tick."""
+    _flight = field(None)  # Where it began, the way out, and how many ticks it takes.
 
     wake_range = 2 * SMALL_RANGE
     model = fixtures.launcher()
@@ -91,15 +94,15 @@ class Launcher(Thing):
 
     def _take_off(self, world: Any) -> None:
         start = world.player.position
-        self.flight = start, self.up, 1
+        self._flight = start, self.up, 1
         path = self._points(world, np.linspace(0, 1, 17))
         length = sum(map(math.dist, path, path[1:]))
-        self.flight, self.action = (start, self.up, max(math.ceil(length / self.pace), 8)), self._FLYING
+        self._flight, self.action = (start, self.up, max(math.ceil(length / self.pace), 8)), self._FLYING
         world.emit("launch", self.position)
 
     def _points(self, world: Any, shares: Any) -> list[list[float]]:
         """On a Bezier curve that leaves along the launcher's up and arrives along gravity."""
-        (start, up, _), goal = self.flight, self._goal(world)
+        (start, up, _), goal = self._flight, self._goal(world)
         swing, there = self.arc * math.dist(start, goal), _up_at(world, goal, up)
         handles = [
             (start, up, 0),
@@ -115,7 +118,7 @@ class Launcher(Thing):
         return points
 
     def _fly(self, world: Any, player: Any) -> None:
-        done, ticks = self.timer + 1, self.flight[2]
+        done, ticks = self.timer + 1, self._flight[2]
         (there,) = self._points(world, [done / ticks])
         x, _, z = world._engine.to_local(there)
         x, z = x - world._body.x, z - world._body.z
@@ -132,7 +135,7 @@ class Launcher(Thing):
         player.speed = player.vertical_speed = 0
 
     def _let_go(self) -> None:
-        self.action, self.holds_player, self.flight = 0, False, None
+        self.action, self.holds_player, self._flight = 0, False, None
 
 
 def _up_at(world: Any, point: Vec, default: Vec) -> Vec:

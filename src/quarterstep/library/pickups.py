@@ -52,6 +52,7 @@ class Coin(Pickup):
     """Adds its worth to `progress["coins"]`, and heals as many wedges."""
 
     worth = field(1, check=checks.count)
+    """How many coins it counts as."""
     model = treasure.coin(carving.GOLD, carving.AMBER)
 
     def start(self, world: Any) -> None:
@@ -66,6 +67,8 @@ class Coin(Pickup):
 
 
 class BlueCoin(Coin):
+    """Is worth five coins."""
+
     worth = 5
     model = treasure.coin("#5fb0ff", "#2f62e0", 52)
 
@@ -86,6 +89,7 @@ class Heart(Thing):
     """Heals at a touch, and stays."""
 
     wedges = field(4, check=checks.count)
+    """How much it heals."""
 
     wake_range, drawn_asleep = SMALL_RANGE, False
     model = treasure.heart()
@@ -108,6 +112,7 @@ class CoinFormation(Thing):
     """Coins in a `line` along its facing, a `column`, a level `ring`, an upright `hoop` or an `arrow`."""
 
     shape = field("line", check=checks.one_of("line", "column", "ring", "hoop", "arrow"))
+    """`line`, `column`, `ring`, `hoop` or `arrow`."""
     count = field(0, check=checks.count)
     """0 for five in a line or a column, and otherwise eight."""
     spacing = field(160.0, check=positive)
@@ -115,6 +120,7 @@ class CoinFormation(Thing):
     grounded = field(False)
     """Whether each is dropped to the floor below it."""
     kind = field(Coin, check=checks.behavior)
+    """The behaviour of its members."""
 
     wake_range = 0
 

@@ -39,6 +39,7 @@ class Driven(Platform):
     clock = field(0, check=checks.ticks)
     """Ticks into its cycle. Give a starting value to put platforms out of step."""
     running = field(True)
+    """Whether its clock runs. A `channel` sets this."""
 
     wake_range = math.inf
 
@@ -57,11 +58,13 @@ class TurningPlatform(Driven):
     rate = field(1.0, check=number)
     """Degrees a tick."""
     axis = field("yaw", check=checks.one_of(*_AXES))
+    """`pitch`, `yaw` or `roll`."""
     step = field(90.0, check=positive)
-    first = field((0, 0, 0))
+    """Degrees from one pause to the next."""
+    _first = field((0, 0, 0))
 
     def start(self, world: Any) -> None:
-        self.first = self.rotation
+        self._first = self.rotation
 
     def update(self, world: Any) -> None:
         if self.running and self.rate:
@@ -70,19 +73,21 @@ class TurningPlatform(Driven):
             self._turn(math.copysign(self.step, self.rate) * (done + (_eased(share) if self.pause else share)))
 
     def _turn(self, degrees: float) -> None:
-        self.rotation = [angle + degrees * (axis == self.axis) for angle, axis in zip(self.first, _AXES, strict=True)]
+        self.rotation = [angle + degrees * (axis == self.axis) for angle, axis in zip(self._first, _AXES, strict=True)]
 
 
 class PathPlatform(Driven):
     """Goes from where it is placed through the points of `path`, and back the same way or on round a `loop`."""
 
     path = field((), check=checks.points)
+    """Points in the world."""
     pace = field(8.0, check=positive)
     """Units a tick, on average: it eases out of and into its stops."""
     loop = field(False)
+    """Whether it goes on from the last point to its start, and not back."""
     waits = field(False)
     """Whether it stays at its start until it is stood on, as a lift does."""
-    stations = field(())  # Each point's distance along the way, and its offset from home.
+    _stations = field(())  # Each point's distance along the way, and its offset from home.
 
     pause = 20
 
@@ -93,10 +98,10 @@ class PathPlatform(Driven):
         if not distances[-1]:
             raise QuarterstepError(f"{self.name} has nowhere to go", where=self._source(), hint=self._HINT)
         offsets = ([there - here for there, here in zip(point, home, strict=True)] for point in points)
-        self.stations = tuple(zip(distances, offsets, strict=True))
+        self._stations = tuple(zip(distances, offsets, strict=True))
 
     def update(self, world: Any) -> None:
-        length = self.stations[-1][0]
+        length = self._stations[-1][0]
         ticks = math.ceil(length / self.pace)
         at_start = self.clock % ((ticks + self.pause) * (1 if self.loop else 2)) == 0
         if self.running and not (self.waits and at_start and not self.stood_on):
@@ -111,7 +116,7 @@ class PathPlatform(Driven):
         return self.path
 
     def _go_to(self, distance: float) -> None:
-        for (near, start), (far, end) in itertools.pairwise(self.stations):
+        for (near, start), (far, end) in itertools.pairwise(self._stations):
             if distance <= far and far > near:
                 share = (distance - near) / (far - near)
                 self.position = [home + a + (b - a) * share for home, a, b in zip(self.home, start, end, strict=True)]
@@ -122,6 +127,7 @@ class SlidingPlatform(PathPlatform):
     """Goes to a point and back."""
 
     to = field(None, check=checks.point)
+    """The far end, in the world."""
     _HINT = "give it a point as `to`"
 
     def _points(self) -> tuple[Vec, ...]:
@@ -136,13 +142,14 @@ class TiltingPlatform(Platform):
     rate = field(0.5, check=positive)
     """Degrees a tick, with the character 200 from its middle."""
     axis = field("both", check=checks.one_of("both", "pitch", "roll"))
-    tilt = field((0.0, 0.0))
+    """`both`, `pitch` or `roll`."""
+    _tilt = field((0.0, 0.0))
 
     wake_range = 3000
     _ARM = 200
 
     def update(self, world: Any) -> None:
-        pitch, roll = self.tilt
+        pitch, roll = self._tilt
         if self.stood_on:
             x, _, z = self.to_own(world.player.position)
             pitch = toward(0, pitch + self.rate * z / self._ARM * (self.axis != "roll"), self.limit)
@@ -151,13 +158,14 @@ class TiltingPlatform(Platform):
             pitch, roll = toward(pitch, 0, self.rate / 2), toward(roll, 0, self.rate / 2)
         else:
             return
-        self.tilt, self.rotation, self.action = (pitch, roll), (pitch, self.yaw, roll), bool(pitch or roll)
+        self._tilt, self.rotation, self.action = (pitch, roll), (pitch, self.yaw, roll), bool(pitch or roll)
 
 
 class FallingPlatform(Platform):
     """Shudders when it is stood on, falls, and comes back."""
 
     delay = field(24, check=checks.ticks)
+    """The ticks for which it shudders."""
     returns = field(120, check=checks.ticks)
     """The ticks from its fall until it is back."""
 

@@ -24,15 +24,22 @@ class Tree(Scenery):
 
 
 class Pine(Tree):
+    """A tree for a mountain."""
+
     model = fixtures.conifer(carving.MOSS)
 
 
 class Palm(Tree):
+    """A tree for a shore."""
+
     model = fixtures.palm()
 
 
 class Pole(Scenery):
+    """Is climbed."""
+
     height = field(float(fixtures.POLE_HEIGHT), check=positive)
+    """How far up it can be climbed."""
 
     model = fixtures.pole()
     setup = op.pole(fixtures.POLE_HEIGHT)
@@ -47,7 +54,9 @@ class Sign(Thing):
     """Emits `say` with its text when the character comes near, and with an empty text when it leaves."""
 
     text = field("", check=checks.text)
+    """A control in braces, such as `{jump}`, is shown as its key or button."""
     reach = field(260.0, check=positive)
+    """The distance at which it is read."""
 
     wake_range = 2000
     model = fixtures.signpost()

@@ -25,7 +25,8 @@ class Star(Thing):
     title = field("", check=checks.text)
     """What it is known by. By default its name, or if it was given none, its level and place."""
     exits = field(True)
-    perch = field(None)  # Where the character is kept, if it won the star over a drop.
+    """Whether the area's `on_success` follows."""
+    _perch = field(None)  # Where the character is kept, if it won the star over a drop.
 
     wake_range = 12_000
     model = treasure.star()
@@ -61,7 +62,7 @@ class Star(Thing):
             player.vertical_speed = 0
             above = [here + 10 * up for here, up in zip(player.position, player.up, strict=True)]
             floor = world.terrain.ray_cast(above, [-part for part in player.up], _SAFE_DROP)
-            self.perch = None if floor and not traits_of(floor.surface.type) & _DEADLY else player.position
+            self._perch = None if floor and not traits_of(floor.surface.type) & _DEADLY else player.position
         self.action, self.tangible, self.holds_player = _LANDING, False, True
 
     def update(self, world: Any) -> None:
@@ -79,13 +80,13 @@ class Star(Thing):
 
     def _celebrate(self, world: Any, player: Any) -> None:
         player.speed = 0
-        if self.perch:
-            player.move_to(self.perch)
+        if self._perch:
+            player.move_to(self._perch)
             player.vertical_speed = 0
         goal = (feet + _OVERHEAD * up for feet, up in zip(player.position, player.up, strict=True))
         self.position = [here + (there - here) * 0.3 for here, there in zip(self.position, goal, strict=True)]
         if self.action == _LANDING:
-            if self.perch or not player.airborne or self.timer >= _LANDING_TICKS:
+            if self._perch or not player.airborne or self.timer >= _LANDING_TICKS:
                 self.action = _CHEERING
         elif self.action == _CHEERING:
             self._cheer(world, player)
@@ -106,7 +107,7 @@ class Star(Thing):
 class Token(Thing):
     """One of a set. Taking the last of them brings out the area's stars for that set."""
 
-    found = field(0)  # How many of the set have been taken.
+    _found = field(0)  # How many of the set have been taken.
     _set: ClassVar[str] = ""
 
     def _count_taken(self, world: Any) -> None:
@@ -114,18 +115,20 @@ class Token(Thing):
         director = world._director
         spawns = director.area.spawns
         gone = (spawns[n] for area, n in director.gone if area == world.area and n < len(spawns))
-        self.found = sum(getattr(spawn.behavior.routine.owner, "_set", "") == self._set for spawn in gone)
+        self._found = sum(getattr(spawn.behavior.routine.owner, "_set", "") == self._set for spawn in gone)
 
     def _take(self, world: Any) -> int:
         self.remove()
         for other in every(world, Token):
-            other.found += other._set == self._set
+            other._found += other._set == self._set
         for star in every(world, SetStar):
             star._check(world)
-        return self.found + 1
+        return self._found + 1
 
 
 class RedCoin(Token, Coin):
+    """Is worth two coins. Taking the last in an area brings out its `RedCoinStar`."""
+
     worth = 2
     model = treasure.coin(carving.CORAL, carving.CRIMSON, 46)
     _set = "red coins"

@@ -20,6 +20,7 @@ class Switch(Thing):
     pound = field(False)
     """Whether it takes a ground pound."""
     left = field(0)
+    """The ticks until it goes off."""
 
     wake_range = 600
     model = fixtures.button(carving.CORAL)
@@ -27,6 +28,7 @@ class Switch(Thing):
 
     @property
     def on(self) -> bool:
+        """Whether it is on."""
         return bool(self.look)
 
     def on_press(self, world: Any) -> None:
@@ -68,6 +70,8 @@ class Switch(Thing):
 
 
 class TimedSwitch(Switch):
+    """A switch that goes off again."""
+
     ticks = 400
     model = fixtures.button(carving.PLUM)
 

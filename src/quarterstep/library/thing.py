@@ -27,12 +27,14 @@ class Thing(Behavior):
     host = field("", check=checks.text)
     """The name of a moving object that carries it."""
     hidden = field(False)
+    """Whether `show` has put it away."""
 
     setup: ClassVar[Any] = ()
     """Steps from `op` that say how it is touched."""
     collision: ClassVar[Mesh | None] = None
     """What it is solid as, if anything."""
     surface: ClassVar[str | SurfaceType] = "default"
+    """The surface type of its collision."""
     _roams: ClassVar[bool] = False  # Physics moves it, so a host carries only its home.
 
     def start(self, world: Any) -> None:

@@ -24,7 +24,8 @@ class Warp(Thing):
     to = field("", check=_destination)
     """The name of an entrance; another level; or a pair of a level and an entrance there."""
     radius = field(100.0)
-    inside = field(False)
+    """Of the cylinder in which it acts."""
+    _inside = field(False)
 
     wake_range = 3000
     _before_player = True
@@ -37,12 +38,12 @@ class Warp(Thing):
     def update(self, world: Any) -> None:
         if self.action == self._TAKING:
             if not world._director.warps.pending:
-                self.action, self.holds_player, self.inside = 0, False, False
+                self.action, self.holds_player, self._inside = 0, False, False
                 self._reset()
             else:
                 return
-        was_inside, self.inside = self.inside, self._contains(world.player)
-        if self.inside and not was_inside and not world._director.warps.pending:
+        was_inside, self._inside = self._inside, self._contains(world.player)
+        if self._inside and not was_inside and not world._director.warps.pending:
             if math.dist(world.player.position, world._engine.start.position) < _AT_THE_START:
                 self.on_arrive(world)
             else:
@@ -89,21 +90,21 @@ class Teleporter(Warp):
 
     radius = 85.0
     model = fixtures.pad()
-    still = field(-1)  # How long the character has stood on it, if it walked on.
+    _still = field(-1)  # How long the character has stood on it, if it walked on.
     _SPAN = -50, 100
     _PATIENCE = 8
 
     def on_enter(self, world: Any) -> None:
-        self.still = 0
+        self._still = 0
 
     def update(self, world: Any) -> None:
         super().update(world)
-        if not self.inside:
-            self.still = -1
-        elif self.still >= 0:
-            self.still = self.still + 1 if world.player.action == "idle" else 0
-            if self.still >= self._PATIENCE:
-                self.still = -1
+        if not self._inside:
+            self._still = -1
+        elif self._still >= 0:
+            self._still = self._still + 1 if world.player.action == "idle" else 0
+            if self._still >= self._PATIENCE:
+                self._still = -1
                 super().on_enter(world)
 
 
