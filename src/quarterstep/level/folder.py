@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.formats.decomp import data
 from quarterstep.formats.decomp.dialects import LONE
 from quarterstep.formats.decomp.project import Project
 from quarterstep.formats.decomp.sources import Sources
 from quarterstep.level import stand_ins, standard
+from quarterstep.level.adopting import Adopted
 from quarterstep.level.building import model_layout
 from quarterstep.level.effects import Effects
 from quarterstep.level.from_source import FromSource
-from quarterstep.library import known
+from quarterstep.library.classic import known
+from quarterstep.library.classic.natives import NATIVES
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol, make
 
@@ -36,7 +37,7 @@ class Folder(FromSource):
         self.missing = self.sources.missing
         self._effects = Effects(self.reader, self._machine)
         self._stand_ins: dict[tuple[str, str], Any] = {}
-        self._folder = folder
+        self._folder, self._adopted = folder, Adopted(self.reader)
         self._levels: dict[str, Any] = {}
         self.entry_name = self._entry_name()
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
@@ -57,7 +58,7 @@ class Folder(FromSource):
             return value
         if kind == "behavior":
             name = name.removeprefix("id_")
-            if (value := _known_behaviors().get(name.lower())) and not symbol.offset:
+            if not symbol.offset and (value := self._adopted.behavior(name)):
                 return value
         value = self._read(self.sources.find(name, kind))
         if kind == "geo" and name in known.LAYOUTS and not (value and self._has_textures(name)):
@@ -77,10 +78,8 @@ class Folder(FromSource):
             self._levels[name] = self._open_level(folder)
         return self._levels.get(name)
 
-    def table(self, name: str) -> Any:
-        """An array of the level's, or of the C code of the tree's behaviours, as `data.table` gives it; or None."""
-        found = self.sources.find(name, "native data") or self.sources.find(name, "data")
-        return found and data.table(self.sources, found)
+    def dialog(self, number: int) -> str:
+        return self.project.dialogs.get(number, "")
 
     def _entry_name(self) -> str:
         names = [
@@ -97,7 +96,7 @@ class Folder(FromSource):
         return entries[0]
 
     def _native(self, name: str, language: str) -> Any:
-        if found := known.NATIVES.get(name) or standard.symbols().get(name) or self._effects.native(name):
+        if found := NATIVES.get(name) or standard.symbols().get(name) or self._effects.native(name):
             return found
         if language == "geo":
             return as_usual if "camera" in name else None
@@ -124,15 +123,6 @@ class Folder(FromSource):
         if kind == "level":
             return stand_ins.unknown_level_script(name)
         return stand_ins.marker() if kind == "geo" else None
-
-
-@functools.cache
-def _known_behaviors() -> dict[str, Any]:
-    """By their names in lower case, since the dialects differ in that."""
-    found = {name.lower(): value for name, value in standard.symbols().items() if name.startswith("bhv")}
-    for name, behavior in known.BEHAVIORS.items():
-        found[name.lower()] = type(name, (behavior,), {}) if isinstance(behavior, type) else behavior
-    return found
 
 
 @functools.cache

@@ -15,7 +15,7 @@ from quarterstep.formats.decomp.placements import Preset
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.formats.decomp.sources import Sources
 from quarterstep.level.origin import Origin
-from quarterstep.library import known
+from quarterstep.library.classic import known
 from quarterstep.numeric.records import Array
 from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import Symbol

@@ -114,6 +114,8 @@ class Linked:
         """
         if not self.forgiving or getattr(behavior, "model", None) is None or not key:
             return key
+        if getattr(behavior, "_own_look", False):
+            return 0
         graph = definitions.models.get(key)
         nodes = graph.walk() if graph in self._complete and graph else []
         drawn = any("read" in node.operands for node in nodes)

@@ -32,6 +32,10 @@ class Origin:
         """For a model that no script has loaded."""
         return None
 
+    def dialog(self, number: int) -> str:
+        """What a sign of this number says; empty if that is not known."""
+        return ""
+
     def level(self, name: str) -> Any:
         """Another `Level` that warps may lead to; None if there is none."""
         return None

@@ -1,7 +1,7 @@
 """Flames, flamethrowers and explosions."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 from quarterstep.errors import number, positive
 from quarterstep.library import checks
@@ -18,7 +18,7 @@ class Flame(Thing):
     """Hurts at a touch."""
 
     wake_range, drawn_asleep = SMALL_RANGE, False
-    model = creatures.flame()
+    model: ClassVar[Any] = creatures.flame()
     setup = op.hitbox(32, 80), op.hurts()
 
     def update(self, world: Any) -> None:
@@ -58,7 +58,7 @@ class Flamethrower(Thing):
     """How many ticks into its cycle it starts."""
 
     wake_range = 3000
-    model = fixtures.nozzle()
+    model: ClassVar[Any] = fixtures.nozzle()
     _PACE, _INTERVAL = 30, 3  # Of its puffs: units a tick, and ticks between.
 
     def start(self, world: Any) -> None:

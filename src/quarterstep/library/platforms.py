@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, number, positive
@@ -27,8 +27,8 @@ class Platform(Thing):
     """Stands still. With a `channel` it is there only while that is on."""
 
     wake_range = 0.0
-    model = fixtures.slab()
-    collision = Mesh.box((400, 46, 400), (0, -23, 0))
+    model: ClassVar[Any] = fixtures.slab()
+    collision: ClassVar[Mesh | None] = Mesh.box((400, 46, 400), (0, -23, 0))
 
 
 class Driven(Platform):

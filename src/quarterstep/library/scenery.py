@@ -1,6 +1,6 @@
 """Scenery, things to climb, and signs."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from quarterstep.errors import positive
 from quarterstep.library import checks
@@ -41,7 +41,7 @@ class Pole(Scenery):
     height = field(float(fixtures.POLE_HEIGHT), check=positive)
     """How far up it can be climbed."""
 
-    model = fixtures.pole()
+    model: ClassVar[Any] = fixtures.pole()
     setup = op.pole(fixtures.POLE_HEIGHT)
 
     def start(self, world: Any) -> None:

@@ -36,6 +36,9 @@ class Thing(Behavior):
     surface: ClassVar[str | SurfaceType] = "default"
     """The surface type of its collision."""
     _roams: ClassVar[bool] = False  # Physics moves it, so a host carries only its home.
+    _own_look: ClassVar[bool] = False  # In a level folder it keeps its model, whichever it is placed with.
+    _shape_names: ClassVar[tuple[str | None, ...]] = ()  # Collision of a level folder's that it may be solid as,
+    _shapes: ClassVar[tuple[Any, ...]] = ()  # and what each name turned out to be, or None.
 
     def start(self, world: Any) -> None:
         """Called once, on its first tick, when its fields have their starting values."""
@@ -78,6 +81,8 @@ class Thing(Behavior):
         return type(cls)(cls.__name__, (cls,), members | names | {"collision": shape})  # type: ignore[misc]
 
     def _begin(self, world: Any) -> None:
+        if not self._spawn_record():
+            self._configure(world)
         if self.size != 1:
             self.scale = [self.size * factor for factor in self.scale]
             for slot in range(slots.HITBOX, slots.HITBOX + 3):

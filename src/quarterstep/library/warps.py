@@ -89,7 +89,7 @@ class Teleporter(Warp):
     """A pad that warps whoever stands still on it."""
 
     radius = 85.0
-    model = fixtures.pad()
+    model: ClassVar[Any] = fixtures.pad()
     _still = field(-1)  # How long the character has stood on it, if it walked on.
     _SPAN = -50, 100
     _PATIENCE = 8
@@ -114,7 +114,8 @@ class Pipe(Warp):
     radius = 80.0
     model = fixtures.pipe()
     collision = carving.drum(fixtures.PIPE_RADIUS, 0, fixtures.PIPE_HEIGHT, 8, carving.COPPER)
-    _SPAN = -10, fixtures.PIPE_HEIGHT + 10
+    _HEIGHT: ClassVar[float] = fixtures.PIPE_HEIGHT
+    _SPAN = -10, _HEIGHT + 10
     _SPRING = 11, 44  # Forward and up.
 
     def on_enter(self, world: Any) -> None:
@@ -126,7 +127,7 @@ class Pipe(Warp):
 
     def on_arrive(self, world: Any) -> None:
         player = world.player
-        player.move_to(self.to_world((0, fixtures.PIPE_HEIGHT * self.size + 1, 0)))
+        player.move_to(self.to_world((0, self._HEIGHT * self.size + 1, 0)))
         player.start("fall")
         player.speed, player.vertical_speed = self._SPRING[0] * self.size, self._SPRING[1]
 

@@ -96,6 +96,9 @@ class Object:
         self._place = self._floats[POSITION : POSITION + 3]
         self._settled = b""  # Its memory when it last slept, which shows at once that nothing has touched it.
 
+    def _configure(self, world: Any) -> None:
+        """Take its settings from its parameters, as soon as a level has placed it."""
+
     def _detach(self) -> None:
         self._ints = self._floats = self._values = _Gone(self._name)  # type: ignore[assignment]
 

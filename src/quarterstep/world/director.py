@@ -168,6 +168,7 @@ class Director:
         ints[slots.ORIGIN] = origin
         for field, value in values.items():
             setattr(thing, field, value)
+        thing._configure(self.world)
         return thing
 
     def stand_upright(self, thing: Object) -> None:

@@ -27,6 +27,7 @@ class Pending(NamedTuple):
     level: str
     area: int
     node: int
+    turned: bool = False  # It went through a door from the front, and so comes out behind the other.
 
 
 class Fade(NamedTuple):
@@ -81,8 +82,12 @@ class Warps:
             self.ask(warp, ticks, color)
         return warp is not None
 
-    def through(self, thing: Object) -> None:
-        if not self.take_node((node_of(thing),), _TOUCH_TICKS):
+    def through(self, thing: Object, *, turned: bool = False) -> None:
+        if self.pending:
+            return
+        if self.take_node((node_of(thing),), _TOUCH_TICKS):
+            self.pending = self.pending and self.pending._replace(turned=turned)
+        else:
             origin, spawns = thing._ints[slots.ORIGIN], self._director.area.spawns
             where = spawns[origin].source if 0 <= origin < len(spawns) else thing._kind.script.source
             message = f"this warp uses node {node_of(thing)}, which its area does not define"
@@ -120,10 +125,11 @@ class Warps:
         )
         return [self._arrival_at(thing) for thing in ends]
 
-    def _arrival_at(self, thing: Object) -> StartPoint:
+    def _arrival_at(self, thing: Object, turned: bool = False) -> StartPoint:
         yaw = thing._ints[slots.MOVE_ANGLES + 1] * 360 / 0x10000
         x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.classic else thing.position
         if ARRIVALS[thing._kind.script.name] == Arrival.DOOR:
+            yaw += 180 * turned
             x, z = x + 300 * math.sin(math.radians(yaw)), z + 300 * math.cos(math.radians(yaw))
         return StartPoint((x, y, z), yaw)
 
@@ -149,7 +155,7 @@ class Warps:
             director.begin(None)
             return
         arrival = ARRIVALS[ends[-1]._kind.script.name]
-        director.put_player(self._arrival_at(ends[-1]))
+        director.put_player(self._arrival_at(ends[-1], warp.turned))
         director.world._interactions.ignored = ends[-1]._uid
         if arrival in (Arrival.PIPE, Arrival.THROWN_OUT):
             player = director.world.player

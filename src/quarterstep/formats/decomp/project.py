@@ -32,6 +32,8 @@ _USUAL_HOMES = (*_ACTORS, "bin/*.c")
 _LEVEL_ROW = re.compile(r'^\s*(STUB|DEFINE)_LEVEL\(\s*"[^"]*"\s*,\s*(\w+)\s*,\s*\w+\s*,\s*(\w+)', re.MULTILINE)
 _LUA_LEVEL = re.compile(r"(\w+)\s*=\s*level_register\s*\(\s*['\"]level_(\w+?)_entry['\"]")
 _LUA_MODEL = re.compile(r"(\w+)\s*=\s*smlua_model_util_get_id\s*\(\s*['\"](\w+)['\"]")
+_DIALOG = re.compile(r"\bDIALOG_(\d+)\s*,(?:\s*\w+\s*,){4}[\s_(]*\"((?:[^\"\\]|\\.)*)\"", re.DOTALL)
+_BREAK = re.compile(r"(?:\\n|\\?\s)+")
 
 
 def is_level_folder(folder: Path) -> bool:
@@ -115,6 +117,12 @@ class Project:
     @cached_property
     def lua_models(self) -> dict[str, str]:
         return dict(_LUA_MODEL.findall(self._lua))
+
+    @cached_property
+    def dialogs(self) -> dict[int, str]:
+        """The text of each, as one paragraph. One that has a macro in it is read up to that."""
+        source = "".join(map(read_text, self._listed("text/us/dialogs.h"))) + self._lua
+        return {int(n): _BREAK.sub(" ", text).replace("\\", "").strip() for n, text in _DIALOG.findall(source)}
 
     @cached_property
     def level_folders(self) -> dict[str | int, str]:

@@ -1,0 +1,151 @@
+"""Trees, poles, signs, boxes, switches and fire."""
+
+from typing import Any
+
+from quarterstep.library import boxes, fire, pickups, scenery, stars, switches
+from quarterstep.library.classic.placed import (
+    centre,
+    chosen,
+    dialog,
+    face_camera_if_flat,
+    first_byte,
+    given_layout,
+    second_byte,
+)
+from quarterstep.library.classic.treasure import star_title
+from quarterstep.library.models import creatures, wildlife
+from quarterstep.library.thing import drop_to_floor
+from quarterstep.scene import geo
+
+HIDDEN = "hidden objects"  # As a channel.
+
+
+class Tree(scenery.Tree):
+    model = None  # The level chooses which.
+
+    def _configure(self, world: Any) -> None:
+        face_camera_if_flat(self)
+
+
+class Pole(scenery.Pole):
+    """What is seen of it is part of the level."""
+
+    model = None
+
+    def _configure(self, world: Any) -> None:
+        self.height = 10 * second_byte(self) or 1
+
+
+class GiantPole(scenery.Pole):
+    model, height = None, 2100
+
+
+class WallSign(scenery.Sign):
+    model, reach = None, 180
+
+    def _configure(self, world: Any) -> None:
+        self.text = dialog(self, second_byte(self))
+
+
+class Signpost(WallSign):
+    model = scenery.Sign.model
+
+    def _configure(self, world: Any) -> None:
+        super()._configure(world)
+        drop_to_floor(self)
+
+
+class Friend(Signpost):
+    model = wildlife.keeper()
+    _own_look = True
+
+    def update(self, world: Any) -> None:
+        super().update(world)
+        if self.action:
+            self.face(world.player.position, 10)
+
+
+class Guide(Friend):
+    """Its dialog is in the other byte."""
+
+    def _configure(self, world: Any) -> None:
+        self.text = dialog(self, first_byte(self))
+
+
+class Box(boxes.Box):
+    contents: Any = pickups.Coin
+    _KINDS = (0, 1), (3, 1), (5, 1), (0, 1.5)  # Coins, and size.
+
+    def _configure(self, world: Any) -> None:
+        (self.count, self.size), self.look = chosen(self._KINDS, second_byte(self)), 1
+
+
+class HiddenBox(Box):
+    channel = HIDDEN
+    _shape_names = None, "wdw_seg7_collision_07018528", "wdw_seg7_collision_07018528"
+
+    def _configure(self, world: Any) -> None:
+        self.count, self.look = 3, 1
+        if (shape := chosen(self._shapes, second_byte(self))) and (spawn := self._spawn_record()):
+            self._collision, self._model, self.contents = shape, spawn.model, None
+
+    def start(self, world: Any) -> None:
+        self._configure(world)  # Its script has just made it a box again.
+
+    def burst(self, world: Any) -> None:
+        if self.contents:
+            super().burst(world)
+
+
+class ItemBox(boxes.ItemBox):
+    """One that would hold a cap or a shell is empty."""
+
+    _own_look = True
+    _CONTENTS = (
+        *[(None, 0)] * 4,
+        *((pickups.Coin, count) for count in (1, 3, 10)),
+        *((kind, 1) for kind in (pickups.ExtraLife, stars.Star, pickups.ExtraLife)),
+        *[(stars.Star, 1)] * 5,
+    )
+    _FIRST_STAR, _SECOND_STAR = 8, 10
+
+    def _configure(self, world: Any) -> None:
+        self.contents, self.count = chosen(self._CONTENTS, second_byte(self))
+
+    def _release_star(self, world: Any, kind: type[stars.Star]) -> None:
+        later = second_byte(self) != self._FIRST_STAR
+        number = first_byte(self) | (second_byte(self) - self._SECOND_STAR + 1) * later
+        self.spawn(kind, (0, 20, 0), title=star_title(world, number)).reveal(world)
+
+
+class Switch(switches.TimedSwitch):
+    channel, size = HIDDEN, 1.4
+    _own_look = True
+
+
+class BlueCoinSwitch(switches.BlueCoinSwitch):
+    _own_look = True
+
+
+class Flame(fire.Flame):
+    model = geo.switch(fire.Flame.model, creatures.flame("#3a5bff", "#4fc3ff", "#e0f7ff"))
+    _own_look = True
+
+    def _configure(self, world: Any) -> None:
+        self.look = "blue" in given_layout(self).lower()
+        centre(self, 40)
+
+
+class Flamethrower(fire.Flamethrower):
+    """Its mouth is part of the level."""
+
+    model, reach, rests = None, 900, 75
+    _UPWARD = 4
+
+    def _configure(self, world: Any) -> None:
+        self.pitch = 90 * (second_byte(self) == self._UPWARD)
+
+
+class Weed(scenery.Scenery):
+    model = wildlife.weed()
+    _own_look = True

@@ -1,0 +1,58 @@
+"""What a level folder says of an object that it places."""
+
+from typing import Any
+
+from quarterstep.library.thing import Thing
+from quarterstep.objects import slots
+from quarterstep.script.names import FIELDS
+
+DEGREES = 360 / 0x10000  # In a 16-bit angle's unit.
+
+_BILLBOARD = 4  # Of a node's flags.
+
+
+def first_byte(thing: Thing) -> int:
+    return thing._ints[FIELDS["oBhvParams"]] >> 24 & 0xFF
+
+
+def second_byte(thing: Thing) -> int:
+    return thing._ints[FIELDS["oBhvParams2ndByte"]] & 0xFF
+
+
+def both_bytes(thing: Thing) -> int:
+    return first_byte(thing) << 8 | second_byte(thing)
+
+
+def chosen(options: tuple[Any, ...], number: int) -> Any:
+    """The first option also stands for a number that has none."""
+    return options[number if number < len(options) else 0]
+
+
+def wears_given_model(thing: Thing) -> bool:
+    return bool(thing._model)
+
+
+def given_layout(thing: Thing) -> str:
+    """The name of the model that it was placed with."""
+    key = spawn.model if (spawn := thing._spawn_record()) else ""
+    return str(thing._pool.host.definitions.models.layouts.get(key, key))
+
+
+def face_camera_if_flat(thing: Thing) -> None:
+    """The classic coins and trees are single pictures, and a modder's may be either."""
+    graph = thing._pool.host.definitions.models.get(thing._model)
+    lists = [node.operands["list"] for node in graph.walk() if "read" in node.operands] if graph else []
+    depths = [abs(vertices[:, 2]).max() for painted in filter(None, lists) for _, vertices in painted.batches]
+    if depths and max(depths) < 2:
+        thing._ints[slots.NODE_FLAGS] |= _BILLBOARD
+
+
+def centre(thing: Thing, half_height: float) -> None:
+    """Our models stand on their position, where the classic star, for one, floats about it."""
+    thing._floats[slots.HITBOX + 2] = half_height
+    if not wears_given_model(thing):
+        thing["oGraphYOffset"] = -half_height
+
+
+def dialog(thing: Thing, number: int) -> str:
+    return thing._pool.host.linked.origin.dialog(number) or f"Dialog {number}"
