@@ -3,6 +3,7 @@
 import itertools
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +28,9 @@ from quarterstep.cli.options import (
 from quarterstep.cli.trace import trace
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.loading import DEMO_FOLDER
-from quarterstep.world.view import View
+from quarterstep.world.inputs import Input
+
+_SETTLING_TICKS = 2  # Objects start on the first tick, and what they make on the second.
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -122,7 +125,7 @@ def shot(
     act: ActOption = 1,
 ) -> None:
     """Draw a picture without a window."""
-    from quarterstep.render.picture import LARGEST_SIDE, picture_format, save_picture, take_picture, whole_level
+    from quarterstep.render.picture import LARGEST_SIDE, picture_after, picture_format, save_picture
 
     sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
     if not sides or not all(0 < int(side) <= LARGEST_SIDE for side in sides.groups()):
@@ -133,29 +136,30 @@ def shot(
     picture_format(output)
     with blaming(level):
         world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
-        ticks = [] if inputs is None else cue_inputs(world, inputs, camera_heading)
+        ticks = [Input()] * _SETTLING_TICKS if inputs is None else cue_inputs(world, inputs, camera_heading)
         if camera_heading is not None:
             world.camera.heading = camera_heading
-        view = View(world)
-        for held in ticks:
-            view.update(world.step(held))
-    picture = take_picture(world, whole_level(world, view.now, pixels) if overview else view.between(1), pixels)
+        picture = picture_after(world, ticks, pixels, overview=overview)
     save_picture(picture, output)
     print(f"Wrote {output}", file=sys.stderr)
 
 
 def _tour() -> None:
     """What plain `quarterstep` does where it cannot open a window."""
-    from quarterstep.render.picture import save_picture, take_picture
+    from quarterstep.render.picture import picture_after, save_picture
 
     print("There is no display, so here is a short recorded run without a window.", file=sys.stderr)
     world = open_world("demo")
-    inputs, view, actions = cue_inputs(world, DEMO_FOLDER / "tour.csv", None), View(world), []
-    for held in inputs:
-        view.update(world.step(held))
-        actions.append(world.player.action)
+    actions = []
+
+    def noting_actions() -> Iterator[Input]:
+        for held in cue_inputs(world, DEMO_FOLDER / "tour.csv", None):
+            yield held
+            actions.append(world.player.action)
+
+    picture = picture_after(world, noting_actions(), (1280, 720))
     print(f"{len(actions)} ticks: {', '.join(action for action, _ in itertools.groupby(actions))}")
     names = (Path(f"quarterstep{f'-{number}' * bool(number)}.png") for number in itertools.count())
     path = next(name for name in names if not name.exists())
-    save_picture(take_picture(world, view.between(1), (1280, 720)), path)
+    save_picture(picture, path)
     print(f"Wrote {path}")

@@ -14,8 +14,6 @@ from quarterstep.render import shaders
 from quarterstep.render.combiner import Recipe
 from quarterstep.render.painting import Setting
 
-_USUAL_DISTANCE = 1500  # From a camera much further off than this, as in an overview, fog is thinned to match.
-
 
 class _Stage:
     """A program, and what its uniforms now hold."""
@@ -46,9 +44,8 @@ class _Ready(NamedTuple):
 class ListPainter:
     def __init__(self, context: Any) -> None:
         self._context = context
-        self._stages: dict[Recipe, _Stage] = vars(context).setdefault(
-            "stages", {}
-        )  # Slow to make, so they outlast areas.
+        # Slow to make, so they outlast areas.
+        self._stages: dict[Recipe, _Stage] = vars(context).setdefault("stages", {})
         self._ready: dict[Painted, list[_Ready]] = {}
         self._textures: dict[Picture, Any] = {}
 
@@ -120,8 +117,7 @@ def _uniforms(paint: Paint) -> dict[str, Any]:
 def _fog_depths(setting: Setting) -> tuple[float, float]:
     """Fog is by z/w between the planes that the level asked for, whatever planes the depth buffer uses."""
     near, far = max(setting.lens.near, 1), max(setting.lens.far, setting.lens.near + 2)
-    thinning = max(getattr(setting, "distance", 0) / _USUAL_DISTANCE, 1)
-    return (far + near) / (far - near), 2 * far * near / (far - near) * thinning
+    return (far + near) / (far - near), 2 * far * near / (far - near)
 
 
 def _in_sight(lists: list[Painted], models: Array, setting: Setting) -> list[int]:

@@ -1,7 +1,7 @@
 """Pictures of a world, drawn without a window."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from quarterstep.render.context import windowless_context
 from quarterstep.render.renderer import Extra, Renderer
 from quarterstep.render.show import Show
 from quarterstep.scene.traversal import spread_of
-from quarterstep.world.view import Shot
+from quarterstep.world.inputs import Input
+from quarterstep.world.view import Shot, View
 from quarterstep.world.world import World
 
 LARGEST_SIDE = 8192
@@ -36,6 +37,17 @@ def take_picture(
     finally:
         context.gc_mode = None  # What is left goes with the context.
         context.release()
+
+
+def picture_after(
+    world: World, inputs: Iterable[Input], size: tuple[int, int], *, overview: bool = False
+) -> Image.Image:
+    """Step a world, and take a picture through its camera or of the whole level."""
+    view, show = View(world), Show(world)
+    for held in inputs:
+        view.update(happened := world.step(held))
+        show.tick(happened)
+    return take_picture(world, whole_level(world, view.now, size) if overview else view.between(1), size, show=show)
 
 
 def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:

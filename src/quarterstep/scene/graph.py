@@ -6,6 +6,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -115,7 +117,7 @@ class Node:
         )
         if self.matrix is None or reach == math.inf:
             return reach
-        return reach * math.hypot(*self.matrix[:3, 0]) + math.hypot(*self.matrix[:3, 3])
+        return reach * float(np.linalg.norm(self.matrix[:3, :3], axis=0).max()) + math.hypot(*self.matrix[:3, 3])
 
     @cached_property
     def radius(self) -> float:
@@ -142,10 +144,15 @@ def make_node(kind: Kind, operands: dict[str, Any], source: Source) -> Node:
         NodeFlag.DEPTH_BUFFER if get("on") else 0
     )
     if kind == Kind.SCALE:
-        node.matrix = matrices.affine(matrices.euler(0, 0, 0) * operands["scale"] / 65536)
+        factors = [get(name, operands["scale"]) / 65536 for name in ("scale", "scale_y", "scale_z")]
+        node.matrix = matrices.affine(np.diag(factors))
     elif Kind.TRANSLATION_ROTATION <= kind <= Kind.BILLBOARD or kind == Kind.HELD_OBJECT:
         offset = [get(axis, 0) / (4 if kind == Kind.HELD_OBJECT else 1) for axis in "xyz"]
-        node.matrix = matrices.affine(matrices.euler(get("pitch", 0), get("yaw", 0), get("roll", 0)), offset)
+        turn = matrices.euler(get("pitch", 0), get("yaw", 0), get("roll", 0))
+        if "turn_x" in operands:  # A bone's pose at rest, about x, then y, then z.
+            x, y, z = (operands[f"turn_{axis}"] * 360 / 0x10000 for axis in "xyz")
+            turn = matrices.euler(0, 0, z) @ matrices.euler(0, y, 0) @ matrices.euler(x, 0, 0)
+        node.matrix = matrices.affine(turn, offset)
     return node
 
 

@@ -20,6 +20,7 @@ SCREEN = (320, 240)  # The units of viewports and of orthographic drawing.
 PLAYER_SHADOW = 99
 _FIRST_SQUARE_SHADOW = 10
 _LEAST_SHADOW = 0.008  # A shadow's radius over its distance, below which it is not drawn.
+_USUAL_DISTANCE = 2000  # From further off, as in an overview, the near and far planes recede, and fog with them.
 _LIFT = 20  # A shadow is cast from this far above an object's origin.
 _SHADOW_LAYERS = {"liquid": Layer.ALPHA, "ice": Layer.TRANSPARENT, "solid": Layer.TRANSPARENT_DECAL}
 
@@ -175,7 +176,8 @@ class _Walk:
         spread = spread_of(
             degrees or operands["degrees"], *np.multiply(self.lens.viewport[2:], self.sight.size).tolist()
         )
-        self.through(node, matrix, spread=spread, near=operands["near"], far=operands["far"])
+        stretch = max(1.0, math.dist(self.sight.eye, self.sight.focus) / _USUAL_DISTANCE)
+        self.through(node, matrix, spread=spread, near=operands["near"] * stretch, far=operands["far"] * stretch)
 
     def camera(self, node: Node, matrix: Array) -> None:
         """A camera with a function is the game's; the function may give another eye and focus."""
