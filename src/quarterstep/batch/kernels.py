@@ -14,7 +14,8 @@ from quarterstep.collision.space import Space, ray_cast
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import Entry, f64, kernel, threaded_entry, wide_kernel
-from quarterstep.numeric.records import F64, I32, I64, Address, Float, Int, Record, take_ticket
+from quarterstep.numeric.primitives import take_ticket
+from quarterstep.numeric.records import F64, I32, I64, Address, Float, Int, Record
 from quarterstep.numeric.vectors import Vec, Vector, add, get, map_vector, put
 
 I8 = Annotated[int, np.int8]

@@ -28,8 +28,8 @@ def cos(angle: int) -> float:
 def angle_of(along: float, across: float) -> int:
     """The angle whose cosine goes with `along` and whose sine goes with `across`."""
     steep = abs(along) < abs(across)
-    ratio = abs(along / across) if steep else abs(across / along)
-    angle = int(_ARCTANGENTS[int(ratio * 1024.0 + 0.5)]) if ratio <= 1.0 else 0  # 0/0 and NaN come to 0.
+    ratio = (abs(along) if steep else abs(across)) / (abs(across) if steep else abs(along))
+    angle = int(_ARCTANGENTS[int(max(0.0, ratio) * 1024.0 + 0.5)])  # 0/0 and NaN come to 0.
     if steep:
         angle = QUARTER_TURN - angle
     if along < 0.0:

@@ -57,7 +57,7 @@ def closure(root: Kernel) -> list[Kernel]:
 def fingerprint(root: Kernel, toolchain: str) -> str:
     """A hash of the code, constants, tables and layouts that a kernel reaches, and of what compiles them."""
     digest = hashlib.sha256(f"{toolchain} {sys.version} {np.__version__} {root.threaded}".encode())
-    for name in ("compiler.py", "kernels.py", "records.py"):
+    for name in ("compiler.py", "kernels.py", "lowering.py", "records.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())
     described: dict[int, str] = {}
 
@@ -70,7 +70,8 @@ def fingerprint(root: Kernel, toolchain: str) -> str:
         code = kernel.function.__code__
         values = [describe(value) for value in (*kernel.parameters, kernel.result, *globals_of(kernel).values())]
         digest.update(
-            code.co_code + repr((name_of(kernel), kernel.real, code.co_consts, code.co_names, values)).encode()
+            code.co_code
+            + repr((name_of(kernel), kernel.real, kernel.inlining, code.co_consts, code.co_names, values)).encode()
         )
     return digest.hexdigest()[:32]
 

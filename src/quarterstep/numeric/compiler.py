@@ -1,4 +1,4 @@
-"""Turns kernels into machine code. This is the only module that knows Numba.
+"""Turns kernels into machine code. Only this module and `lowering` know Numba.
 
 Left alone, Numba optimises and assembles each function together with everything that it calls, so the collision code
 would be compiled again for every action. Here each kernel is only lowered to LLVM IR, and an entry links what it
@@ -22,8 +22,9 @@ from numba.core.registry import cpu_target
 
 from quarterstep.numeric import cache
 from quarterstep.numeric.kernels import Entry, Kernel, kernel_of, prepare
+from quarterstep.numeric.lowering import BUILT_INS, PRIMITIVES
 from quarterstep.numeric.progress import Progress
-from quarterstep.numeric.records import STACK_ROWS, Record, take_ticket
+from quarterstep.numeric.records import STACK_ROWS, Record
 
 _LINK_SHARE = 3  # Linking and optimising an entry takes about as long as lowering one in three of its kernels.
 
@@ -82,13 +83,18 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"  # Lets LLVM change calling conventions and inline sole calls.
-        super()._optimize_final_module()
+        # Numba would run the passes twice. No loop here is long and regular enough to be worth vectorising.
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+        passes.run(self._final_module, builder)
 
 
 @functools.cache
 def lowered(kernel: Kernel) -> Any:
     """Numba's result for one kernel alone: its types and its IR."""
-    return _compile(kernel, _Part(cpu_target.target_context.codegen(), kernel.function.__name__), entry=False)
+    result = _compile(kernel, _Part(cpu_target.target_context.codegen(), kernel.function.__name__), entry=False)
+    if kernel.inlining:
+        result.library._final_module.get_function(result.fndesc.llvm_func_name).add_function_attribute(kernel.inlining)
+    return result
 
 
 def _link(root: Kernel, callees: list[Kernel]) -> Any:
@@ -110,7 +116,7 @@ def _compile(kernel: Kernel, library: Any, *, entry: bool) -> Any:
     flags.release_gil = kernel.threaded
     flags.no_compile = flags.no_cpython_wrapper = not entry
     scope = {name: _stand_in(value) for name, value in cache.globals_of(kernel).items()}
-    scope |= {"__name__": kernel.function.__module__, "int": types.int64, "min": _selector("<"), "max": _selector(">")}
+    scope |= {"__name__": kernel.function.__module__} | BUILT_INS
     function = python_types.FunctionType(kernel.function.__code__, scope)
     signature = _signature(kernel)
     with global_compiler_lock:
@@ -148,8 +154,8 @@ def _stand_in(value: Any) -> Any:
         return _caller(callee, False)
     if isinstance(value, Entry):
         return _caller(value.kernel, True)
-    if value is take_ticket:
-        return _take_ticket
+    if isinstance(value, python_types.FunctionType):
+        return PRIMITIVES.get(value, value)
     if isinstance(value, type) and issubclass(value, Record | enum.IntEnum):
         return _namespace(cast(Hashable, value))
     return int(value) if isinstance(value, enum.IntEnum) else value
@@ -171,15 +177,6 @@ def _caller(kernel: Kernel, is_entry: bool) -> Any:
     # Numba reads the number of arguments from the typing function's own parameter list.
     names = ", ".join(f"a{index}" for index in range(len(signature.args)))
     return intrinsic(eval(f"lambda context, {names}: found", {"found": (signature, generate)}))
-
-
-@intrinsic
-def _take_ticket(typing: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        counter = builder.inttoptr(arguments[0], cgutils.int32_t.as_pointer())
-        return builder.atomic_rmw("add", counter, cgutils.int32_t(1), "monotonic")
-
-    return types.int32(types.int64), generate
 
 
 @functools.cache
@@ -208,19 +205,3 @@ def _namespace(owner: Any) -> python_types.ModuleType:
 
     vars(module).update(at=intrinsic(at), stack=intrinsic(stack))
     return module
-
-
-@functools.cache
-def _selector(comparison: str) -> Any:
-    """`min` or `max` of two numbers, with Python's choice between zeros and NaNs."""
-
-    def select(typing: Any, first: Any, second: Any) -> Any:
-        common = typing.unify_types(types.unliteral(first), types.unliteral(second))
-
-        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            compare = builder.fcmp_ordered if isinstance(common, types.Float) else builder.icmp_signed
-            return builder.select(compare(comparison, arguments[1], arguments[0]), arguments[1], arguments[0])
-
-        return common(common, common), generate
-
-    return intrinsic(select)

@@ -4,8 +4,8 @@ A kernel is plain Python whose annotations are its signature. Under `@kernel` ev
 float32; under `@wide_kernel` it is float64. Called from Python a kernel is interpreted and gives the same bits,
 which is how one is debugged. `Entry` makes a kernel, with all that it calls, into machine code.
 
-Kernels may use other kernels, entries, records, `IntEnum`s, NumPy scalars and tables, ints, `math`, `np`, `min`
-and `max`.
+Kernels may use other kernels, entries, primitives, records, `IntEnum`s, NumPy scalars and tables, ints,
+`math`, `np`, `min` and `max`.
 """
 
 import functools
@@ -39,6 +39,7 @@ class Kernel:
     real: type[np.floating[Any]]
     parameters: tuple[Any, ...]
     result: Any
+    inlining: str = ""  # An LLVM attribute; with none, LLVM decides.
     threaded: bool = False  # As an entry, it lets other threads run Python meanwhile.
 
 
@@ -55,6 +56,18 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 def wide_kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Declare a kernel whose floats are float64."""
     return _declare(function, np.float64)
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Have a kernel copied into its callers. Each copy costs compile time, so this is for the hottest few."""
+    function.kernel = replace(function.kernel, inlining="alwaysinline")  # type: ignore[attr-defined]
+    return function
+
+
+def outlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Keep a kernel out of its callers, whose usual path is then short."""
+    function.kernel = replace(function.kernel, inlining="noinline")  # type: ignore[attr-defined]
+    return function
 
 
 def _declare(source: Callable[P, R], real: type[np.floating[Any]]) -> Callable[P, R]:

@@ -6,7 +6,6 @@ A record is declared as a class with annotated fields. The class is never instan
 import ctypes
 import functools
 import inspect
-import threading
 import weakref
 from collections import deque
 from typing import Annotated, Any, ClassVar, Self, get_args
@@ -23,12 +22,11 @@ Address = Annotated[int, np.int64]
 Array = NDArray[Any]
 
 STACK_ROWS = 64
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 # Interpreted kernels find arrays here, and so get the bounds checks that compiled ones lack.
 _arrays: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
 _stacks: deque[Array] = deque(maxlen=16)
-_ticket_lock = threading.Lock()
 
 
 class Record:
@@ -45,7 +43,7 @@ class Record:
     @classmethod
     def at(cls, address: int, index: int) -> Self:
         """In a kernel: row `index` of the array at `address`."""
-        if not 0 <= index < _arrays[address].nbytes // cls.dtype.itemsize:
+        if not 0 <= index < _bytes_from(address) // cls.dtype.itemsize:
             raise IndexError(f"row {index} of {cls.__name__}")
         return _typed_structure(cls.dtype).from_address(address + int(index) * cls.dtype.itemsize)
 
@@ -59,14 +57,21 @@ class Record:
     def zeros(cls, count: int) -> Array:
         """A zeroed array of this record that starts on a cache line."""
         size = count * cls.dtype.itemsize
-        raw = np.zeros(size + _CACHE_LINE, np.uint8)
-        start = -raw.ctypes.data % _CACHE_LINE
+        raw = np.zeros(size + CACHE_LINE, np.uint8)
+        start = -raw.ctypes.data % CACHE_LINE
         return raw[start : start + size].view(cls.dtype)
 
     @classmethod
     def view(cls, array: Array, index: int = 0) -> Self:
         """One row, with fields that Python reads and writes in tens of nanoseconds. It keeps the array alive."""
         return _structure(cls.dtype).from_buffer(array.view(np.uint8), index * cls.dtype.itemsize)
+
+
+def _bytes_from(address: int) -> int:
+    """How much of an array there is from an address, which may be inside it."""
+    if (array := _arrays.get(address)) is not None:
+        return array.nbytes
+    return max((start + array.nbytes - address for start, array in list(_arrays.items()) if start < address), default=0)
 
 
 @functools.cache
@@ -107,14 +112,6 @@ class Int(Record):
     """A row of an int32 array."""
 
     value: I32
-
-
-def take_ticket(address: int) -> int:
-    """In a kernel: give the `Int` at an address and add one to it, so that no two threads get the same number."""
-    with _ticket_lock:
-        counter = Int.at(address, 0)
-        counter.value += 1
-        return counter.value - 1
 
 
 class Float(Record):

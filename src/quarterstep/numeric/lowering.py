@@ -1,0 +1,86 @@
+"""The compiled forms of the primitives, and of `min` and `max`, in portable LLVM IR."""
+
+import functools
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.extending import intrinsic
+
+from quarterstep.numeric import primitives
+from quarterstep.numeric.primitives import LANES
+
+_INT32, _INT64, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
+
+
+@intrinsic
+def _take_ticket(typing: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.atomic_rmw("add", builder.inttoptr(arguments[0], _INT32.as_pointer()), _INT32(1), "monotonic")
+
+    return types.int32(types.int64), generate
+
+
+@intrinsic
+def _prefetch(typing: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        to_read, into_every_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
+            [builder.inttoptr(arguments[0], cgutils.voidptr_t), to_read, into_every_cache, as_data],
+        )
+        return context.get_dummy_value()
+
+    return types.none(types.int64), generate
+
+
+@intrinsic
+def _lowest_bit(typing: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def _boxes_meeting(typing: Any, address: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        rows, tests = builder.inttoptr(arguments[0], _FLOATS.as_pointer()), []
+        for row in range(6):
+            corner, comparison = (arguments[2], "<=") if row < 3 else (arguments[1], ">=")
+            bound = builder.fptrunc(builder.extract_value(corner, row % 3), ir.FloatType())
+            first_lane = builder.insert_element(_FLOATS(None), bound, _INT32(0))
+            every_lane = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_INT32, LANES)(None))
+            sides = builder.load(builder.gep(rows, [_INT32(row)]), align=4)
+            tests.append(builder.fcmp_ordered(comparison, sides, every_lane))
+        return builder.zext(builder.bitcast(functools.reduce(builder.and_, tests), ir.IntType(LANES)), _INT64)
+
+    corner = types.UniTuple(types.float64, 3)
+    return types.int64(types.int64, corner, corner), generate
+
+
+def _selector(comparison: str) -> Any:
+    """`min` or `max` of two numbers, with Python's choice between zeros and NaNs."""
+
+    def select(typing: Any, first: Any, second: Any) -> Any:
+        common = typing.unify_types(types.unliteral(first), types.unliteral(second))
+
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            whole = builder.icmp_signed if common in types.signed_domain else builder.icmp_unsigned
+            compare = builder.fcmp_ordered if isinstance(common, types.Float) else whole
+            return builder.select(compare(comparison, arguments[1], arguments[0]), arguments[1], arguments[0])
+
+        return common(common, common), generate
+
+    return intrinsic(select)
+
+
+BUILT_INS = {"int": types.int64, "min": _selector("<"), "max": _selector(">")}
+PRIMITIVES: dict[Any, Any] = {
+    primitives.take_ticket: _take_ticket,
+    primitives.prefetch: _prefetch,
+    primitives.lowest_bit: _lowest_bit,
+    primitives.boxes_meeting: _boxes_meeting,
+}

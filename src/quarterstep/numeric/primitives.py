@@ -1,0 +1,43 @@
+"""What kernels can ask of the processor that Python has no word for. These are the interpreted forms."""
+
+import ctypes
+import threading
+
+import numpy as np
+
+from quarterstep.numeric.records import Float, Int
+
+LANES = 16
+
+Corner = tuple[float, float, float]
+
+_ticket_lock = threading.Lock()
+
+
+def take_ticket(address: int) -> int:
+    """Give the `Int` at an address and add one to it, so that no two threads get the same number."""
+    with _ticket_lock:
+        counter = Int.at(address, 0)
+        counter.value += 1
+        return counter.value - 1
+
+
+def prefetch(address: int) -> None:
+    """Start to bring the memory at an address into the cache. Any address is harmless."""
+
+
+def lowest_bit(mask: int) -> int:
+    """The place of the lowest bit that is set. There must be one."""
+    return (mask & -mask).bit_length() - 1
+
+
+def boxes_meeting(address: int, low: Corner, high: Corner) -> int:
+    """A bit for each of `LANES` boxes that meets the box from `low` to `high`, as rounded to float32.
+
+    The boxes are six rows of `LANES` floats: their least x, y and z, then their greatest. A NaN meets nothing.
+    """
+    Float.at(address, 6 * LANES - 1)  # Checks the bounds.
+    data = ctypes.string_at(address, 6 * LANES * Float.dtype.itemsize)
+    boxes = np.frombuffer(data, np.float32).reshape(2, 3, LANES).transpose(0, 2, 1)
+    meets = (boxes[0] <= np.array(high, np.float32)) & (boxes[1] >= np.array(low, np.float32))
+    return sum(1 << lane for lane in np.flatnonzero(meets.all(axis=1)).tolist())
