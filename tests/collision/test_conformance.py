@@ -95,7 +95,7 @@ def test_cells(name):
     index, side = layout.geometry.static_index, 16384 >> CELL_SHIFT
     found = {}
     for number in range(3 * side * side):
-        place = KINDS[number // side**2], number % side, number // side % side
+        place = KINDS[number % 3], number // 3 % side, number // 3 // side
         found[0, *place] = index.items[0][index.starts[0][number] : index.starts[0][number + 1]].tolist()
         found[1, *place], link = [], layout.heads[number]
         while link >= 0:

@@ -36,11 +36,22 @@ from quarterstep.character.body import WEDGE, Body, Death, Sense, Stage
 from quarterstep.character.catalog import Action, Does, switch_now
 from quarterstep.character.floors import sink_in_sand
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.kernels import kernel, outlined
 
 
 @kernel
 def is_interrupted(body: Body, stage: Stage) -> bool:
+    """`_finds_interruption`, which is left unasked where there is plainly none."""
+    unusual = body.load | body.does & (Does.HELPLESS | Does.SWIMS) | body.senses & Sense.SQUISHED
+    if unusual | body.floor.traits & (Trait.SAND | Trait.UPDRAFT) or body.health < WEDGE or body.y < body.water_level:
+        return _finds_interruption(body, stage)
+    body.sand_depth = 0.0
+    return False
+
+
+@outlined
+@kernel
+def _finds_interruption(body: Body, stage: Stage) -> bool:
     """Start another action if water, a crusher, an updraft, death or quicksand calls for one."""
     if body.load and mind_load(body):
         return True

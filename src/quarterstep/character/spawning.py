@@ -9,7 +9,7 @@ from quarterstep.character.steps.feelers import CENTRE
 from quarterstep.character.steps.frames import feel_gravity, recentre, set_axes, swing_up
 from quarterstep.character.steps.free import free_look_around
 from quarterstep.collision.free.nearby import FAR, forget
-from quarterstep.numeric.kernels import kernel, wide_kernel
+from quarterstep.numeric.kernels import kernel, outlined, wide_kernel
 from quarterstep.numeric.vectors import along, flatten, get, length, put
 
 
@@ -69,6 +69,7 @@ def place(body: Body, stage: Stage, start: Start) -> None:
         recentre(body, stage)
 
 
+@outlined
 @kernel
 def respawn(body: Body, stage: Stage) -> None:
     """Start again, in full health, at the level's start."""

@@ -45,7 +45,7 @@ class Phase(IntEnum):
 
 @kernel
 def _axis(raw: int) -> float:
-    return f32(raw - 6 if raw >= 8 else raw + 6 if raw <= -8 else 0)
+    return f32((raw - 6) * (raw >= 8) + (raw + 6) * (raw <= -8))
 
 
 @kernel

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
+from quarterstep.collision.classic.outlooks import Outlook, survey
 from quarterstep.collision.classic.surfaces import Surface, derive_all
+from quarterstep.collision.free.bundles import build_bundles
 from quarterstep.collision.free.hierarchy import Node, Triangle, build_hierarchy
 from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import QuarterstepError
@@ -43,6 +45,7 @@ class Fluid(NamedTuple):
 class Tree(NamedTuple):
     nodes: Array
     triangles: Array
+    bundles: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +72,12 @@ class Solid:
         if not len(kept):
             nodes = Node.zeros(1)
             nodes["count"] = -1
-            return Tree(nodes, Triangle.zeros(1))
+            return Tree(nodes, Triangle.zeros(1), build_bundles(a, a, kept))
         corners, boxes, nodes = self.corners[kept], Node.zeros(len(kept)), Node.zeros(2 * len(kept))
         margin = 1e-6 + 1e-12 * np.abs(corners).max()
-        _fill(boxes["low"], corners.min(axis=1) - margin)
-        _fill(boxes["high"], corners.max(axis=1) + margin)
+        lows, highs = corners.min(axis=1) - margin, corners.max(axis=1) + margin
+        _fill(boxes["low"], lows)
+        _fill(boxes["high"], highs)
         order = np.arange(len(kept), dtype=np.int32)
         used = build_hierarchy.call(address_of(nodes), address_of(boxes), address_of(order), len(kept))
         kept, triangles, trimmed = kept[order], Triangle.zeros(len(kept)), Node.zeros(used)
@@ -83,7 +87,7 @@ class Solid:
         _fill(triangles["flow"], self.flows[kept])
         triangles["index"], triangles["type"] = self.ids[kept], self.types[kept]
         triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
-        return Tree(trimmed, triangles)
+        return Tree(trimmed, triangles, build_bundles(lows[order], highs[order], _gathering_order(trimmed)))
 
     @cached_property
     def classic_model(self) -> Array:
@@ -94,6 +98,12 @@ class Solid:
         surfaces["type"], surfaces["traits"], surfaces["owner"] = self.types, self.traits, -1
         surfaces["force"] = self.forces
         return surfaces
+
+
+def _gathering_order(nodes: Array) -> Array:
+    """The slots of the last leaf, then of the one before, and so on. It settles ties, so replays depend on it."""
+    leaves = np.sort(nodes["first"][nodes["count"] > 0])
+    return np.argsort(-np.searchsorted(leaves, np.arange(nodes["count"].sum()), side="right"), kind="stable")
 
 
 def _fill(vectors: Array, values: Array) -> None:
@@ -124,6 +134,9 @@ class StaticIndex:
             starts[1:] = np.cumsum(starts[:-1])
             lists.items = address_of(self.items[-1])
         list_statics.call(address_of(self.grid), address_of(order))
+        self.outlooks = np.full(grid.fine.side**2, Outlook.MOVING, np.int32)
+        grid.outlooks = address_of(self.outlooks)
+        survey.call(address_of(self.grid), False)
 
 
 def _fine_shift(corners: Array, bounds: int) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 
 from quarterstep.collision.classic.dynamic import Platform, load_platform
 from quarterstep.collision.classic.grid import Grid, Link
+from quarterstep.collision.classic.outlooks import survey
 from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.free.hierarchy import Part
@@ -60,7 +61,7 @@ class Layout:
             space.grid = Grid.view(geometry.static_index.grid)
             self.heads = np.full(3 * space.grid.cells.side**2, -1, np.int32)
             space.grid.boxes, space.grid.box_count = address_of(self._boxes), len(self._boxes)
-            space.grid.heads = address_of(self.heads)
+            space.grid.heads, self._outlooks = address_of(self.heads), geometry.static_index.outlooks
         self.parts: list[Part] = []
         self.arrange((), (), ())
 
@@ -100,6 +101,11 @@ class Layout:
         if self.parts:
             self._move_parts(changed)
 
+    def freeze(self) -> None:
+        """Make the most of a promise that the movers will never move or change again."""
+        if not self.free:
+            survey.call(self.address, True)
+
     def need_parts(self) -> None:
         """Build the hierarchies, which a classic world needs only for rays and closest points."""
         if self.parts:
@@ -109,7 +115,7 @@ class Layout:
         self.parts = [Part.view(self._part_rows, number) for number in range(len(solids))]
         self.space.parts.rows, self.space.parts.count = address_of(self._part_rows), len(solids)
         for number, (part, solid) in enumerate(zip(self.parts, solids, strict=True)):
-            part.nodes, part.triangles = map(address_of, solid.tree)
+            part.nodes, part.triangles, part.bundles = map(address_of, solid.tree)
             if solid.moves:
                 part.moves, part.first_id = True, self.first_ids[number - self.first_mover]
             else:
@@ -131,6 +137,9 @@ class Layout:
             platform.model, platform.first, platform.count = address_of(model), first, len(model)
             self.dynamics[first : first + len(model)] = model
             self.dynamics["owner"][first : first + len(model)] = number
+        if self.movers and self._outlooks is self.geometry.static_index.outlooks:
+            self._outlooks = self._outlooks.copy()  # Movers mark them, and other worlds share the level's.
+            grid.outlooks = address_of(self._outlooks)
         self.links = Link.zeros(4 * len(self.dynamics) + 1)
         self.space.platforms = address_of(self._platform_rows)
         grid.dynamics, grid.links = address_of(self.dynamics), address_of(self.links)
@@ -149,6 +158,7 @@ class Layout:
             self.heads.fill(-1)
             grid.link_count = 0
             if all(load_platform.call(self.address, platforms, n, len(self.links)) for n in range(len(self.movers))):
+                survey.call(self.address, False)
                 return
             self.links = Link.zeros(4 * len(self.links))
             grid.links = address_of(self.links)

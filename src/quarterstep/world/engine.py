@@ -13,6 +13,7 @@ from quarterstep.character.tuning import Tuning, tuning_values
 from quarterstep.collision import space
 from quarterstep.collision.classic.dynamic import load_platform
 from quarterstep.collision.classic.grid import list_statics
+from quarterstep.collision.classic.outlooks import survey
 from quarterstep.collision.classic.surfaces import derive_all
 from quarterstep.collision.free.hierarchy import build_hierarchy
 from quarterstep.collision.layout import Layout, Mover
@@ -34,6 +35,7 @@ def prepare_engine() -> None:
     prepare(
         derive_all,
         list_statics,
+        survey,
         load_platform,
         build_hierarchy,
         *queries,
@@ -74,6 +76,7 @@ class Engine:
         """Another engine as this one now is, whose movers stand still."""
         other, layout = Engine(self.baked), self.layout
         other.arrange(layout.movers, layout.poses, layout.poses)
+        other.layout.freeze()
         other.gravity._set_switches(self.gravity._on)
         other.tune(self.tuning)
         other.set_start(self.start)

@@ -10,7 +10,7 @@ from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_ne
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, wall_at
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, cos, sin
-from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.kernels import kernel, outlined
 from quarterstep.numeric.scalars import wrap16
 
 # The variants of an attack are a punch (0), a second punch (1), a kick (2) and the sweep. For each: the first and last
@@ -70,6 +70,7 @@ def running_attack(body: Body, stage: Stage) -> bool:
     return False
 
 
+@outlined
 @kernel
 def recoil_from_wall(body: Body, stage: Stage) -> None:
     """A blow that lands on a wall throws the character back."""

@@ -21,7 +21,7 @@ from quarterstep.collision.free.nearby import (
 from quarterstep.collision.free.queries import WALL_LIMIT, front_normal, nearest_on_triangle
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import angle_of
-from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
+from quarterstep.numeric.kernels import f64, inlined, outlined, sqrt, wide_kernel
 from quarterstep.numeric.vectors import Vec, add, along, get, length, map_vector, put, scale, sub, unmap_vector
 
 CENTRE = f64(80)  # Above the feet.
@@ -51,15 +51,22 @@ def unseen(body: Body) -> int:
     return Trait.CAMERA_ONLY | Trait.INTANGIBLE | (Trait.VANISH_PASSES if body.powers & Power.VANISH else 0)
 
 
+@outlined
 @wide_kernel
-def cover(body: Body, stage: Stage, centre: Vec, half: Vec) -> None:
-    """Make sure that the triangles of a box are gathered, with enough to spare for the rest of the tick's move."""
-    if holds(stage.nearby, centre, half):
-        return
+def _gather_ahead(body: Body, stage: Stage, centre: Vec, half: Vec) -> None:
+    """Gather the triangles of a box, with enough to spare for the rest of the tick's move."""
     ahead = f64(body.vx) / 2.0, f64(body.vy) / 2.0, f64(body.vz) / 2.0
     ahead = scale(ahead, 40.0 / max(40.0, length(ahead)))
     spare = abs(ahead[0]) + 8.0, abs(ahead[1]) + 16.0, abs(ahead[2]) + 8.0
     gather(stage.nearby, stage.space.parts, body.frame, add(centre, ahead), add(half, spare), unseen(body))
+
+
+@inlined
+@wide_kernel
+def cover(body: Body, stage: Stage, centre: Vec, half: Vec) -> None:
+    """Make sure that the triangles of a box are gathered."""
+    if not holds(stage.nearby, centre, half):
+        _gather_ahead(body, stage, centre, half)
 
 
 @wide_kernel
@@ -163,11 +170,11 @@ def adopt(body: Body, stage: Stage) -> None:
         return
     local = Local.at(stage.nearby.rows, column.floor)
     normal = _as_floor(body, local.part, get(local.normal))
-    if normal[1] < 0.99:
+    if body.pull.curved and normal[1] < 0.99:
         # On a ridge that gravity points straight at, the faces on both sides slope away and the ridge itself is level.
         under = f64(body.x), column.floor_height, f64(body.z)
         nearest, _, _ = nearest_on_triangle(centre_over(under), get(local.a), get(local.b), get(local.c))
-        if body.pull.curved and length(sub(nearest, under)) < 3.0:
+        if length(sub(nearest, under)) < 3.0:
             normal = 0.0, 1.0, 0.0
     remember(body.floor, body, stage, local.part, local.slot, normal)
     body.floor_height = column.floor_height
@@ -221,11 +228,31 @@ def _push_out(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
     return False
 
 
+@inlined
+@wide_kernel
+def _passes_over_all(body: Body, stage: Stage, target: Vec) -> bool:
+    """Whether a short move keeps the shins above every wall that is gathered, and the waist above all else."""
+    nearby, (x, y, z) = stage.nearby, sub(target, feet(body))
+    lowest = min(f64(body.y), target[1]) - 1.0
+    return nearby.wall_top < lowest + 30.0 and nearby.floor_top < lowest + 55.0 and abs(x) + abs(y) + abs(z) < 48.0
+
+
 @wide_kernel
 def reach(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
     """Find where a move to `target` would end. It is left in `stage.spot`, probed, with any wall in `stage.touched`."""
-    start = feet(body)
     clear_contact(stage.touched)
+    _cover_body(body, stage, target)
+    if not _passes_over_all(body, stage, target):
+        return _reach_among_walls(body, stage, target, airborne)
+    put(stage.spot, target)
+    find_column(stage.nearby, stage.column, centre_over(target))
+    return True
+
+
+@outlined
+@wide_kernel
+def _reach_among_walls(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
+    start = feet(body)
     if not (_push_out(body, stage, target, airborne) and path_is_clear(body, stage, start, get(stage.spot))):
         # There is no clear place. A body that is already squeezed may still go where it is no more so.
         squeeze = max(0.0, _body_overlap(body, stage, start, airborne)) + TOUCH

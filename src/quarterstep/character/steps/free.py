@@ -40,7 +40,7 @@ from quarterstep.collision.free.queries import EITHER_SIDE, cast, reset
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, angle_of
-from quarterstep.numeric.kernels import f64, wide_kernel
+from quarterstep.numeric.kernels import f64, outlined, wide_kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import Vec, add, along, dot, flatten, get, length, map_point, put, scale, sub, unit
 
@@ -89,6 +89,7 @@ def free_look_around(body: Body, stage: Stage) -> None:
         body.senses |= Sense.IN_GAS
 
 
+@outlined
 @wide_kernel
 def free_start_frame(body: Body, stage: Stage) -> None:
     forget(stage.nearby)
@@ -105,6 +106,7 @@ def free_start_frame(body: Body, stage: Stage) -> None:
         body.senses &= ~Sense.OFF_FLOOR
 
 
+@outlined
 @wide_kernel
 def free_end_frame(body: Body, stage: Stage) -> None:
     """Follow gravity, note what carries the body, and see whether it has left the level for good."""
@@ -188,6 +190,7 @@ def _ground_stride(body: Body, stage: Stage, stride: Vec) -> tuple[int, bool]:
     return wall_on_ground(body), True
 
 
+@outlined
 @wide_kernel
 def free_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
     count, stride = _divide(scale((f64(body.vx), 0.0, f64(body.vz)), f64(body.floor.ny) / 4.0))
@@ -251,6 +254,7 @@ def _air_stride(body: Body, stage: Stage, stride: Vec, grabs: int) -> int:
     return wall_in_air(body)
 
 
+@outlined
 @wide_kernel
 def free_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
     move = f64(body.vx) + body.drift_x, f64(body.vy), f64(body.vz) + body.drift_z

@@ -26,6 +26,7 @@ from quarterstep.character.steps.free import (
     free_start_frame,
     free_swim_to,
 )
+from quarterstep.character.steps.open_ground import fly_in_the_open, walk_in_the_open
 from quarterstep.character.steps.results import Air, Ground
 from quarterstep.character.steps.trail import note_result
 from quarterstep.collision.space import Whirlpool
@@ -47,12 +48,12 @@ def start_frame(body: Body, stage: Stage) -> None:
     """Get clear of walls, and sense the floor, ceiling and water."""
     if stage.space.free:
         free_start_frame(body, stage)
+        body.floor_angle = heading(body.floor)
     else:
         ride(body, stage)
         classic_start_frame(body, stage)
     if body.senses & Sense.LOST:
         return
-    body.floor_angle = heading(body.floor)
     if body.y > body.water_level - 40.0 and is_slippery(body, stage):
         body.senses |= Sense.ABOVE_SLIDE
     if (body.floor.traits | body.ceiling.traits) & Trait.DYNAMIC:
@@ -76,7 +77,7 @@ def end_frame(body: Body, stage: Stage) -> None:
 def ground_step(body: Body, stage: Stage) -> int:
     """Move along the floor by the velocity, in four quarters."""
     result = int(Ground.NONE)
-    for _ in range(4):
+    for _ in range(walk_in_the_open(body, stage), 4):
         result, goes_on = free_ground_quarter(body, stage) if stage.space.free else classic_ground_quarter(body, stage)
         note_result(body, stage, result)
         if not goes_on:
@@ -172,7 +173,7 @@ def _rise_on_wind(body: Body, stage: Stage) -> None:
 def air_step(body: Body, stage: Stage, grabs: int) -> int:
     """Move through the air by the velocity, in four quarters; then gravity and any updraft act."""
     result = int(Air.NONE)
-    for _ in range(4):
+    for _ in range(fly_in_the_open(body, stage), 4):
         quarter = free_air_quarter(body, stage, grabs) if stage.space.free else classic_air_quarter(body, stage, grabs)
         note_result(body, stage, quarter)
         if quarter != Air.NONE:

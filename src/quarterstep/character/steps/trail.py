@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quarterstep.character.body import HEIGHT, Body, Stage
 from quarterstep.character.steps.results import Air, Ground, Hang, Water
-from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.kernels import kernel, outlined
 from quarterstep.numeric.records import F32, I32, Array, Point, Record
 from quarterstep.numeric.vectors import Vec
 
@@ -35,6 +35,7 @@ class Footprint(Record):
     wall: I32
 
 
+@outlined
 @kernel
 def note_attempt(stage: Stage, kind: int, intended: tuple[float, float, float], found: Probe, wall: int) -> None:
     """Begin a footprint with where a quarter aims, and what it finds there."""

@@ -3,7 +3,7 @@
 from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, Link, cell_span, list_number, surface_at
 from quarterstep.collision.classic.surfaces import Corner, Surface, derive, priority
 from quarterstep.numeric.angles import cos, sin
-from quarterstep.numeric.kernels import Entry, f32, kernel
+from quarterstep.numeric.kernels import Entry, f32, kernel, outlined
 from quarterstep.numeric.records import F32, I32, Address, Int, Record
 from quarterstep.numeric.scalars import truncate16
 
@@ -99,6 +99,7 @@ def load_platform(address: int, platforms: int, number: int, capacity: int) -> b
     return True
 
 
+@outlined
 @kernel
 def carry(platform: Platform, x: float, y: float, z: float) -> Row:
     """Where a platform's last motion takes a rider. Its vertical speed is left to the floor query."""

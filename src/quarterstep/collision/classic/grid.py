@@ -37,6 +37,7 @@ class Grid(Record):
     statics: Address
     cells: Lists
     fine: Lists
+    outlooks: Address  # For each fine cell: an `Outlook`.
     dynamics: Address  # Dynamic surface n has the id static_count + n.
     heads: Address  # The first link of each list, or -1.
     links: Address
@@ -46,10 +47,16 @@ class Grid(Record):
 
 
 @kernel
+def cell_number(lists: Lists, bounds: int, x: int, z: int) -> int:
+    """Which cell holds a point inside the bounds."""
+    shift = int(lists.shift)
+    return ((z + bounds) >> shift) * int(lists.side) + ((x + bounds) >> shift)
+
+
+@kernel
 def list_number(lists: Lists, bounds: int, kind: int, x: int, z: int) -> int:
-    """Which list holds the surfaces of a kind at a point inside the bounds."""
-    side = int(lists.side)
-    return (kind * side + ((z + bounds) >> lists.shift)) * side + ((x + bounds) >> lists.shift)
+    """Which list holds the surfaces of a kind at a point inside the bounds. A cell's three lists are neighbours."""
+    return 3 * cell_number(lists, bounds, x, z) + kind
 
 
 @kernel
@@ -80,16 +87,23 @@ def cell_span(bounds: int, surface: Surface) -> tuple[int, int, int, int]:
 
 
 @kernel
-def _edge_excludes(edge: Edge, sign: int, x: int, z: int, extent: int) -> bool:
-    """Whether an edge's test fails at every point of the square from (x, z) to (x + extent, z + extent)."""
+def edge_range(edge: Edge, x: int, z: int, extent: int) -> tuple[int, int]:
+    """The least and the greatest of an edge's test over the square from (x, z) to (x + extent, z + extent)."""
     per_x, per_z = int(edge.per_x), int(edge.per_z)
     corner = per_x * x + per_z * z + int(edge.constant)
     low = corner + (min(per_x, 0) + min(per_z, 0)) * extent
     high = corner + (max(per_x, 0) + max(per_z, 0)) * extent
     laps = (low + 0x8000_0000) >> 32
     if laps != (high + 0x8000_0000) >> 32:
-        return False  # The test wraps inside the square.
-    return high - (laps << 32) < 0 if sign > 0 else low - (laps << 32) > 0
+        return -0x8000_0000, 0x7FFF_FFFF  # The test wraps inside the square.
+    return low - (laps << 32), high - (laps << 32)
+
+
+@kernel
+def _edge_excludes(edge: Edge, sign: int, x: int, z: int, extent: int) -> bool:
+    """Whether an edge's test fails at every point of a square."""
+    low, high = edge_range(edge, x, z, extent)
+    return high < 0 if sign > 0 else low > 0
 
 
 @wide_kernel
@@ -112,7 +126,7 @@ def _wall_may_reach(wall: Surface, x: float, z: float, half: float) -> bool:
 
 
 @kernel
-def _may_reach(surface: Surface, x: int, z: int, width: int) -> bool:
+def may_reach(surface: Surface, x: int, z: int, width: int) -> bool:
     """Whether a query in the square of a given width, whose least corner is (x, z), could hit a surface."""
     if surface.kind == Kind.WALL:
         return _wall_may_reach(surface, x + width // 2, z + width // 2, width // 2 + 1)
@@ -140,10 +154,10 @@ def _note_fine(grid: Grid, index: int, cell_x: int, cell_z: int) -> None:
     block = max(width, 256)
     for block_z in range(cell_z, cell_z + (1 << CELL_SHIFT), block):
         for block_x in range(cell_x, cell_x + (1 << CELL_SHIFT), block):
-            if _may_reach(surface, block_x, block_z, block):
+            if may_reach(surface, block_x, block_z, block):
                 for z in range(block_z, block_z + block, width):
                     for x in range(block_x, block_x + block, width):
-                        if _may_reach(surface, x, z, width):
+                        if may_reach(surface, x, z, width):
                             _note(grid.fine, list_number(grid.fine, grid.bounds, surface.kind, x, z), index)
 
 

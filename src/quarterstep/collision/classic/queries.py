@@ -6,7 +6,7 @@
 from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, Link, Lists, list_number, surface_at
 from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import f32, kernel
+from quarterstep.numeric.kernels import f32, inlined, kernel
 from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import truncate16, wrap32
 
@@ -47,20 +47,29 @@ def _edge_test(edge: Edge, x: int, z: int) -> int:
 
 
 @kernel
+def height_of(surface: Surface, x: int, z: int) -> float:
+    # Quirk(stair-stepped-slopes): the height is taken at the truncated point.
+    return -(f32(x) * surface.nx + surface.nz * f32(z) + surface.offset) / surface.ny
+
+
+@inlined
+@kernel
 def _height_if_hit(surface: Surface, kind: int, x: int, y: int, z: int, skip: int) -> tuple[bool, float]:
     first, second = _edge_test(surface.edge1, x, z), _edge_test(surface.edge2, x, z)
     third = _edge_test(surface.edge3, x, z)
     outside = (first | second | third) < 0 if kind == Kind.FLOOR else (-first | -second | -third) < 0
     if outside or surface.traits & skip:
         return False, 0.0
-    # Quirk(stair-stepped-slopes): the height is taken at the truncated point.
-    height = -(f32(x) * surface.nx + surface.nz * f32(z) + surface.offset) / surface.ny
+    height = height_of(surface, x, z)
     return (f32(y) >= height - REACH if kind == Kind.FLOOR else f32(y) <= height + REACH), height
 
 
+@inlined
 @kernel
-def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
-    number = list_number(grid.fine, grid.bounds, kind, x, z)
+def first_listed(
+    grid: Grid, number: int, kind: int, x: int, y: int, z: int, skip: int, none: float
+) -> tuple[int, float]:
+    """The first floor or ceiling of a fine list that a point finds."""
     place, end = int(Int.at(grid.fine.starts, number).value), int(Int.at(grid.fine.starts, number + 1).value)
     while place < end:
         index = int(Int.at(grid.fine.items, place).value)
@@ -69,6 +78,11 @@ def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none
             return index, height
         place += 1
     return -1, none
+
+
+@kernel
+def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
+    return first_listed(grid, list_number(grid.fine, grid.bounds, kind, x, z), kind, x, y, z, skip, none)
 
 
 @kernel
@@ -122,6 +136,7 @@ def find_ceiling(grid: Grid, x: float, y: float, z: float, skip: int) -> tuple[i
     return (moving, moving_height) if moving_height < height else (index, height)
 
 
+@inlined
 @kernel
 def _within_outline(wall: Surface, x: float, y: float, z: float) -> bool:
     # Quirk(seam-gaps): float tests, along different axes, let a point miss both walls at a seam or hit both.
@@ -138,16 +153,27 @@ def _within_outline(wall: Surface, x: float, y: float, z: float) -> bool:
     return first >= 0.0 and second >= 0.0 and third >= 0.0
 
 
+@inlined
+@kernel
+def wall_depth(wall: Surface, x: float, y: float, z: float, radius: float, skip: int) -> tuple[bool, float]:
+    """Whether a wall pushes a point, and how far along its normal."""
+    if not wall.lower <= y <= wall.upper:
+        return False, 0.0
+    distance = wall.nx * x + wall.ny * y + wall.nz * z + wall.offset
+    if not abs(distance) <= radius or wall.traits & skip:
+        return False, 0.0
+    return _within_outline(wall, x, y, z), radius - distance
+
+
+@inlined
 @kernel
 def _try_wall(push: Push, wall: Surface, index: int, x: float, y: float, z: float, radius: float, skip: int) -> None:
-    if not wall.lower <= y <= wall.upper:
-        return
-    distance = wall.nx * x + wall.ny * y + wall.nz * z + wall.offset
-    if not -radius <= distance <= radius or wall.traits & skip or not _within_outline(wall, x, y, z):
+    hit, depth = wall_depth(wall, x, y, z, radius, skip)
+    if not hit:
         return
     # Quirk(wall-overlap-push): every wall of a pass is tested from the same point, so overlaps push twice.
-    push.x += wall.nx * (radius - distance)
-    push.z += wall.nz * (radius - distance)
+    push.x += wall.nx * depth
+    push.z += wall.nz * depth
     push.count += 1
     if push.count > 4:
         return  # Quirk(four-wall-limit): later walls push but are not recorded.
@@ -189,6 +215,16 @@ def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: flo
     indexed = radius <= INDEXED_RADIUS and push.count == 0 and max(abs(x), abs(z)) < 32768.0
     lists = grid.fine if indexed else grid.cells
     _static_walls(grid, lists, push, list_number(lists, grid.bounds, Kind.WALL, ix, iz), y, radius, skip)
+
+
+@kernel
+def may_be_in_a_box(grid: Grid, x: float, z: float) -> bool:
+    """False only where there is neither water nor gas. It is quicker than asking for each."""
+    depth = 0.0
+    for index in range(grid.box_count):
+        box = Box.at(grid.boxes, index)
+        depth = max(depth, min(min(x - box.x1, box.x2 - x), min(z - box.z1, box.z2 - z)))
+    return depth > 0.0
 
 
 @kernel

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.angles import angle_of
 from quarterstep.numeric.kernels import Entry, f32, f64, kernel, sqrt
 from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import wrap16, wrap32
@@ -53,9 +54,9 @@ class Surface(Record):
     type: I32
     force: I32
     owner: I32  # The number of the moving object, or -1.
+    heading: I32  # The yaw that it faces.
     spare1: I32
     spare2: I32
-    spare3: I32
 
 
 @kernel
@@ -80,6 +81,7 @@ def derive(surface: Surface) -> None:
         return
     reciprocal = 1.0 / size
     surface.nx, surface.ny, surface.nz = cx * reciprocal, cy * reciprocal, cz * reciprocal
+    surface.heading = angle_of(surface.nz, surface.nx)
     surface.offset = -(surface.nx * f32(a.x) + surface.ny * f32(a.y) + surface.nz * f32(a.z))
     surface.lower = f32(wrap16(min(a.y, min(b.y, c.y)) - 5))
     surface.upper = f32(wrap16(max(a.y, max(b.y, c.y)) + 5))

@@ -35,6 +35,7 @@ class Part(Record):
 
     nodes: Address
     triangles: Address
+    bundles: Address
     to_world: Affine
     to_own: Affine
     motion: Affine  # From where a point of it was a tick ago to where it is now.

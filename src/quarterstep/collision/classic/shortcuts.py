@@ -1,0 +1,104 @@
+"""Quicker ways to the queries' answers at a plain point: one that is inside the bounds, with no moving surface near.
+
+Nearly every quarter step ends at one. Its fine cell is found once, for all the queries that the step makes there.
+"""
+
+from quarterstep.collision.classic.grid import Grid, cell_number
+from quarterstep.collision.classic.outlooks import Outlook
+from quarterstep.collision.classic.queries import (
+    NO_CEILING,
+    NO_FLOOR,
+    REACH,
+    first_listed,
+    height_of,
+    wall_depth,
+)
+from quarterstep.collision.classic.surfaces import Kind, Surface
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.kernels import f32, inlined, kernel
+from quarterstep.numeric.primitives import prefetch
+from quarterstep.numeric.records import CACHE_LINE, Int
+
+NOT_PLAIN = -1
+_INT_SIZE, _SURFACE_SIZE = Int.dtype.itemsize, Surface.dtype.itemsize
+_OPEN_HEIGHT = f32(10000)  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
+
+
+@inlined
+@kernel
+def plain_cell(grid: Grid, x: float, z: float) -> int:
+    """The number of the fine cell at a point, or `NOT_PLAIN`."""
+    if not (abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds)):
+        return NOT_PLAIN
+    cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
+    return NOT_PLAIN if Int.at(grid.outlooks, cell).value == Outlook.MOVING else cell
+
+
+@inlined
+@kernel
+def plain_push(
+    grid: Grid, cell: int, x: float, y: float, z: float, radius: float, skip: int
+) -> tuple[float, float, int]:
+    """The x, z and last wall of `find_walls` in a plain cell, for a radius that the fine index holds for."""
+    place, end = int(Int.at(grid.fine.starts, 3 * cell + Kind.WALL).value), Int.at(grid.fine.starts, 3 * cell + 3).value
+    pushed_x, pushed_z, count, last = x, z, 0, -1
+    while place < end:
+        index = int(Int.at(grid.fine.items, place).value)
+        wall = Surface.at(grid.statics, index)
+        hit, depth = wall_depth(wall, x, y, z, radius, skip)
+        if hit:
+            pushed_x, pushed_z = pushed_x + wall.nx * depth, pushed_z + wall.nz * depth
+            count, last = count + 1, index if count < 4 else last
+        place += 1
+    return pushed_x, pushed_z, last
+
+
+@inlined
+@kernel
+def plain_floor(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[int, float]:
+    """The floor at a point in a plain cell. -1 leaves the answer to `find_floor`."""
+    if not abs(y) < _OPEN_HEIGHT:
+        return -1, NO_FLOOR
+    number = 3 * cell + Kind.FLOOR
+    index, height = first_listed(grid, number, Kind.FLOOR, int(x), int(y), int(z), Trait.CAMERA_ONLY, NO_FLOOR)
+    if index < 0 or Surface.at(grid.statics, index).traits & Trait.INTANGIBLE or height < NO_FLOOR:
+        return -1, NO_FLOOR
+    return index, height
+
+
+@inlined
+@kernel
+def plain_ceiling(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[int, float]:
+    """What `find_ceiling` gives at a point in a plain cell, whose height fits in 16 bits."""
+    number = 3 * cell + Kind.CEILING
+    index, height = first_listed(grid, number, Kind.CEILING, int(x), int(y), int(z), Trait.CAMERA_ONLY, NO_CEILING)
+    return (-1, NO_CEILING) if height > NO_CEILING else (index, height)
+
+
+@inlined
+@kernel
+def stays_well_inside(grid: Grid, x: float, y: float, z: float, travel: float) -> bool:
+    """Whether `open_floor` may be asked at a point, and wherever else a step of this length can lead."""
+    room = f32(grid.bounds - 1) - travel
+    return abs(x) < room and abs(z) < room and abs(y) + travel < _OPEN_HEIGHT - 500.0
+
+
+@inlined
+@kernel
+def open_floor(grid: Grid, x: float, y: float, z: float) -> tuple[int, float]:
+    """The floor at a point that has no wall near it and no ceiling over it. -1 leaves the answer to the queries."""
+    cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
+    outlook = int(Int.at(grid.outlooks, cell).value)
+    if outlook < 0:
+        return plain_floor(grid, cell, x, y, z) if outlook == Outlook.FLOORS else (-1, NO_FLOOR)
+    height = height_of(Surface.at(grid.statics, outlook), int(x), int(z))
+    return (outlook, height) if f32(int(y)) >= height - REACH and height >= NO_FLOOR else (-1, NO_FLOOR)
+
+
+@kernel
+def fetch_surroundings(grid: Grid, cell: int, floor: int) -> None:
+    """Start to bring into the cache what a tick in a cell, over this floor, will read first."""
+    prefetch(grid.outlooks + cell * _INT_SIZE)
+    prefetch(grid.fine.starts + 3 * cell * _INT_SIZE)
+    prefetch(grid.statics + floor * _SURFACE_SIZE)
+    prefetch(grid.statics + floor * _SURFACE_SIZE + CACHE_LINE)
