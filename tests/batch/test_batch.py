@@ -90,6 +90,26 @@ def test_threads_and_rollouts_change_nothing(name):
         assert np.array_equal(batch._outcomes["died_at"], np.where(died[50:].any(0), died[50:].argmax(0), -1))
 
 
+def test_a_long_rollout_can_be_interrupted_between_ticks(monkeypatch):
+    level, (sticks, buttons) = hazards("classic"), inputs_for(20, 400)
+    whole, split, stopped, expected = (qs.Batch(level, 20, threads=2) for _ in range(4))
+    track = whole.rollout(sticks, buttons, record=True)
+    expected.rollout(sticks[:70], buttons[:70])
+    monkeypatch.setattr("quarterstep.batch.batch._SPELL", 20 * 70)
+    assert np.array_equal(split.rollout(sticks, buttons, record=True), track)
+    assert np.array_equal(split._outcomes, whole._outcomes)
+    assert whole.died.any()
+
+    def interrupted(*arguments, share=stopped._crew.share):
+        share(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(stopped._crew, "share", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        stopped.rollout(sticks, buttons)
+    assert np.array_equal(stopped._take(), expected._take())
+
+
 def test_inputs_can_be_shared_and_held():
     level, (sticks, buttons) = hazards("classic"), inputs_for(3, 40)
     for given in ((sticks[:, :1], buttons), (sticks[20], buttons[:, :1]), ((0, 80), buttons[20]), (sticks[::-1], 1)):

@@ -44,7 +44,9 @@ def raw_sticks(values: Any) -> Array:
 
 
 def raw_buttons(values: Any) -> Array:
-    return np.asarray(_whole_numbers("buttons", values, 0, 7, _BUTTON_HINT), np.uint8, order="C")
+    if not (isinstance(values, np.ndarray) and values.dtype == np.uint8 and values.max(initial=0) <= 7):
+        values = _whole_numbers("buttons", values, 0, 7, _BUTTON_HINT)
+    return np.asarray(values, np.uint8, order="C")
 
 
 def finite(what: str, values: Any) -> Array:

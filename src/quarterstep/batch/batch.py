@@ -9,6 +9,7 @@ from quarterstep.batch import arguments, kernels
 from quarterstep.batch.arguments import Selection, finite, shaped
 from quarterstep.batch.crew import Crew
 from quarterstep.batch.kernels import Fan, Feed, Outcome, Reading, Rollout
+from quarterstep.batch.ordering import Turn
 from quarterstep.character.body import Body, Start
 from quarterstep.character.catalog import NAMES, Action, Does
 from quarterstep.character.tuning import Tuning
@@ -25,6 +26,7 @@ MAX_COUNT = 100_000_000
 MAX_THREADS = 1024
 MAX_TICKS = 2**31 - 1
 
+_SPELL = 1_000_000  # Ticks of all the characters together. Ctrl-C can stop a rollout after each spell.
 _ACTION_NAMES = tuple(dict.fromkeys(NAMES[: Action.CUSTOM]))
 _ACTION_NUMBERS = np.array([_ACTION_NAMES.index(name) for name in NAMES[: Action.CUSTOM]], np.int32)
 _STATE = np.dtype((np.void, Body.dtype.itemsize))  # NumPy copies these whole, and records field by field.
@@ -63,11 +65,15 @@ class Batch:
         prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
         self._crew = Crew(self._engine, threads)
         try:
-            self._bodies, self._outcomes = Body.zeros(count), Outcome.zeros(count)
+            self._bodies, self._outcomes, self._turns = Body.zeros(count), Outcome.zeros(count), Turn.zeros(count)
         except MemoryError:
             raise _too_large(f"{count:,} characters", count * _STATE.itemsize) from None
         self._address, self._states = address_of(self._bodies), self._bodies.view(_STATE)
         self._outcomes["died_at"] = -1
+        self._job_memory = Rollout.zeros(1)
+        self._job, self._job_address = Rollout.view(self._job_memory), address_of(self._job_memory)
+        self._job.bodies, self._job.count = self._address, count
+        self._job.outcomes, self._job.turns = address_of(self._outcomes), address_of(self._turns)
         self.reset()
 
     def __len__(self) -> int:
@@ -115,20 +121,17 @@ class Batch:
         Each argument is one value for all, or has a row for each character that is placed.
         """
         chosen = Selection(where, len(self))
-        points, yaws = (
-            chosen.each("positions", finite("positions", positions), 3),
-            chosen.each("yaw", finite("yaw", yaw)),
-        )
+        points = chosen.each("positions", finite("positions", positions), 3)
+        yaws = chosen.each("yaw", finite("yaw", yaw))
         starts = Start.zeros(len(points))
         if facing is None:
             starts["position"]["x"], starts["position"]["y"], starts["position"]["z"] = points.T
             starts["yaw"] = starts["camera_yaw"] = arguments.angles(yaws)
         else:
-            for row, start in enumerate(
-                map(start_point, points, yaws, chosen.each("facing", finite("facing", facing), 3))
-            ):
+            facings = chosen.each("facing", finite("facing", facing), 3)
+            for row, start in enumerate(map(start_point, points, yaws, facings)):
                 self._engine.write_start(Start.view(starts, row), start)
-        with self._crew.lock:
+        with self._crew:
             kernels.place_one_by_one.call(
                 self._address, self._engine.stage_address, address_of(chosen.indices), address_of(starts), len(starts)
             )
@@ -140,7 +143,7 @@ class Batch:
     def copy(self, source: Any, where: Any = None) -> None:
         """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
         chosen, sources = Selection(where, len(self)), arguments.indices("source", source, len(self))
-        with self._crew.lock:
+        with self._crew:
             self._states[chosen.indices] = self._states[chosen.each("source", sources) if sources.ndim else [sources]]
 
     @property
@@ -211,13 +214,14 @@ class Batch:
         return vectors
 
     def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
-        job = Rollout.view(memory := Rollout.zeros(1))
-        job.bodies, job.count, job.ticks, job.outcomes = self._address, len(self), ticks, address_of(self._outcomes)
-        job.track = 0 if track is None else address_of(track)
-        _connect(job.sticks, sticks, sticks.shape[:-1])
-        _connect(job.buttons, buttons, buttons.shape)
-        used = self._bodies, self._outcomes, sticks, buttons, track
-        self._crew.share(kernels.roll.call, len(self), max(1, ticks), memory, used)
+        job, used, spell = self._job, (self, sticks, buttons, track), max(1, _SPELL // len(self))
+        with self._crew:
+            job.track = 0 if track is None else address_of(track)
+            _connect(job.sticks, sticks, sticks.shape[:-1])
+            _connect(job.buttons, buttons, buttons.shape)
+            for first in range(0, ticks or 1, spell):
+                job.first, job.end = first, min(first + spell, ticks)
+                self._crew.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
 
     def _take(self, where: Any = None) -> Array:
         """Characters' states as rows of bytes, which mean the same to any batch of this level and release."""
@@ -227,7 +231,7 @@ class Batch:
         """Set characters from what `_take` gave. Kernels trust the bytes, so they must not come from a user's file."""
         chosen = Selection(where, len(self))
         rows = chosen.each("states", np.ascontiguousarray(states, np.uint8).view(_STATE)[..., 0])
-        with self._crew.lock:
+        with self._crew:
             self._states[chosen.indices] = rows
 
     def _show(self, index: int, world: World) -> None:
@@ -241,12 +245,13 @@ class Batch:
         Rays start `height` above the feet. +y is the character's up, and +z its facing or its camera's heading.
         """
         prepare(kernels.cast_fans)
-        self._engine.layout.need_parts()
         directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
         distances, fan = np.empty((len(self), len(directions)), np.float32), Fan.zeros(1)
         fan[0] = self._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
-        used = self._bodies, directions, distances
-        self._crew.share(kernels.cast_fans.call, len(self), max(1, len(directions)), fan, used)
+        with self._crew:
+            self._engine.layout.need_parts()
+            used = self, fan, directions, distances
+            self._crew.share(kernels.cast_fans.call, len(self), len(directions) or 1, address_of(fan), used)
         return distances
 
 

@@ -1,8 +1,8 @@
 """The threads of a batch."""
 
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from quarterstep.batch.kernels import Work
 from quarterstep.character.body import Stage
@@ -11,41 +11,64 @@ from quarterstep.world.engine import Engine
 
 Loop = Callable[[int, int, int], None]  # An entry that takes the addresses of the work, a stage and a job.
 
-_RUN_COST = 64  # In ticks. Shorter runs end more evenly, and longer ones ask for tickets less often.
+_RUN_COST = 1024  # In ticks. Shorter runs end more evenly, and longer ones can be put in a better order.
+_RUNS_PER_HELPER = 24
 _WAKING_COST = 400  # A thread is not worth waking for fewer ticks than this.
 
 
 class Crew:
-    """Shares out work between the calling thread and its helpers, each of which has a stage of its own."""
+    """Shares out work between the calling thread and its helpers, each of which has a stage of its own.
+
+    Inside `with crew:` no other caller, and no helper, is using the batch's memory.
+    """
 
     def __init__(self, engine: Engine, threads: int) -> None:
-        self.lock = threading.Lock()
-        self._engine, self._pool = engine, ThreadPoolExecutor(max(1, threads - 1), "quarterstep")
-        self._stages = [(Stage.zeros(1), engine.layout.scratch()) for _ in range(threads - 1)]
+        self._engine, self._lock = engine, threading.Lock()
+        self._pool = ThreadPoolExecutor(max(1, threads - 1), "quarterstep")
+        self._helpers: list[Future[None]] = []
+        self._work = Work.view(memory := Work.zeros(1))
+        self._work_memory, self._work_address = memory, address_of(memory)
+        self._stages = [_own_stage(engine) for _ in range(threads - 1)]
 
-    def share(self, loop: Loop, count: int, cost: int, job: Array, used: Sequence[Array | None]) -> None:
-        """Run a loop over `count` items that each cost about `cost` ticks. `used` is the memory that the job names."""
-        work = Work.zeros(1)
-        work[0] = 0, max(1, _RUN_COST // cost), count
-        with self.lock:
-            stages = self._stages[: max(0, min(count, count * cost // _WAKING_COST) - 1)]
-            helpers = [self._pool.submit(self._help, loop, work, stage, job, used) for stage in map(self._set, stages)]
-            try:
-                loop(address_of(work), self._engine.stage_address, address_of(job))
-            finally:
-                # One that has not yet begun has nothing left to do. In a forked process it never will begin.
-                begun = [helper for helper in helpers if not helper.cancel()]
-                wait(begun)
-            for helper in begun:
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        try:
+            self._wait()  # The last caller may have been interrupted.
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def share(self, loop: Loop, count: int, cost: int, job: int, used: object) -> None:
+        """Run a loop over `count` items that each cost about `cost` ticks. `used` holds what the job names."""
+        work, stages = self._work, self._stages[: max(0, min(count, count * cost // _WAKING_COST) - 1)]
+        longest = count // (_RUNS_PER_HELPER * len(stages) or 1)
+        work.ticket, work.run, work.count = 0, max(1, min(_RUN_COST // cost, longest)), count
+        for stage, address, _ in stages:
+            stage.space.parts = self._engine.stage.space.parts  # Under classic rules they are built on demand.
+            self._helpers.append(self._pool.submit(self._help, loop, address, job, used))
+        loop(self._work_address, self._engine.stage_address, job)
+        self._wait()
+
+    def _help(self, loop: Loop, stage: int, job: int, _used: object) -> None:
+        """Its arguments keep all the memory alive, even if the caller is interrupted while it waits."""
+        loop(self._work_address, stage, job)
+
+    def _wait(self) -> None:
+        # A helper that has not yet begun has nothing left to do. In a forked process it never will begin.
+        while self._helpers:
+            if not self._helpers[-1].cancel():
+                self._helpers[-1].exception()
+            if not (helper := self._helpers.pop()).cancelled():
                 helper.result()
 
-    def _set(self, memory: tuple[Array, Array]) -> int:
-        """Make a helper's stage the same as the engine's, but for its scratch space, and give its address."""
-        stage, scratch = memory
-        stage.view("u1")[:] = self._engine.layout.memory.view("u1")
-        Stage.view(stage).nearby.rows = address_of(scratch)
-        return address_of(stage)
 
-    def _help(self, loop: Loop, work: Array, stage: int, job: Array, _used: object) -> None:
-        """Its arguments keep all the memory alive, even if the caller is interrupted while it waits."""
-        loop(address_of(work), stage, address_of(job))
+def _own_stage(engine: Engine) -> tuple[Stage, int, tuple[Array, Array]]:
+    """A copy of the engine's stage with other scratch space, its address, and the memory of both."""
+    memory, scratch = Stage.zeros(1), engine.layout.scratch()
+    memory[:] = engine.layout.memory
+    stage = Stage.view(memory)
+    stage.nearby.rows = address_of(scratch)
+    return stage, address_of(memory), (memory, scratch)

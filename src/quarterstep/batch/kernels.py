@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from quarterstep.batch.ordering import Turn, fetch_ahead, note_likeness, sort_turns
 from quarterstep.character.body import Body, Happened, Start
 from quarterstep.character.catalog import Does
 from quarterstep.character.commands import Command, command
@@ -57,10 +58,12 @@ class Outcome(Record):
 class Rollout(Record):
     bodies: Address
     count: I64
-    ticks: I64
+    first: I64  # The ticks to run now. Those from 0 up to `first` have been run.
+    end: I64
     sticks: Feed
     buttons: Feed
     outcomes: Address
+    turns: Address
     track: Address  # A position for each tick and character, or 0.
 
 
@@ -115,8 +118,9 @@ def _row_of(feed: Feed, number: int, index: int) -> int:
 @wide_kernel
 def _roll_one(rollout: Rollout, stage: int, index: int) -> None:
     body, free = Body.at(rollout.bodies, index), Space.at(stage, 0).free != 0
-    happened, died_at = 0, -1
-    for number in range(rollout.ticks):
+    outcome = Outcome.at(rollout.outcomes, index)
+    happened, died_at = (int(outcome.happened), int(outcome.died_at)) if rollout.first else (0, -1)
+    for number in range(rollout.first, rollout.end):
         stick = Stick.at(rollout.sticks.rows, _row_of(rollout.sticks, number, index))
         buttons = Buttons.at(rollout.buttons.rows, _row_of(rollout.buttons, number, index))
         happened |= tick(rollout.bodies + index * _BODY_SIZE, stage, stick.x, stick.y, buttons.bits, Phase.ALL)
@@ -126,18 +130,27 @@ def _roll_one(rollout: Rollout, stage: int, index: int) -> None:
             put(Vector.at(rollout.track, number * rollout.count + index), _position(body, free))
     if happened & Happened.HURT:
         body.damage = 0  # As a world does, on reporting it.
-    outcome = Outcome.at(rollout.outcomes, index)
     outcome.happened, outcome.died_at = happened, died_at
+
+
+@kernel
+def _roll_run(rollout: Rollout, stage: int, first: int, end: int) -> None:
+    """Take each character through all the ticks before the next, so that its surroundings stay in the cache."""
+    space, turns, bodies = Space.at(stage, 0), rollout.turns, rollout.bodies
+    sort_turns(turns, first, end)
+    for place in range(first, end):
+        fetch_ahead(turns, place, end, bodies, space)
+        index = Turn.at(turns, place).taker
+        _roll_one(rollout, stage, index)
+        note_likeness(Turn.at(turns, index), Body.at(bodies, index), space)
 
 
 @threaded_entry
 @kernel
 def roll(work: int, stage: int, rollout: int) -> None:
-    """Take each character through all the ticks before the next, so that its surroundings stay in the cache."""
     first, end = _take_run(work)
     while first < end:
-        for index in range(first, end):
-            _roll_one(Rollout.at(rollout, 0), stage, index)
+        _roll_run(Rollout.at(rollout, 0), stage, first, end)
         first, end = _take_run(work)
 
 
