@@ -60,7 +60,7 @@ def open_world(
     area: int | None = None,
     act: int = 1,
 ) -> World:
-    position = None if start is None else _point(start)
+    position = None if start is None else parse_point("--start", start)
     level = load(path, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
     for warning in level.warnings[:20]:
         print(f"warning: {warning}", file=sys.stderr)
@@ -74,12 +74,12 @@ def open_world(
     return world
 
 
-def _point(text: str) -> tuple[float, float, float]:
+def parse_point(option: str, text: str) -> tuple[float, float, float]:
     try:
-        return triple("--start", [float(part) for part in text.strip("()[] ").split(",")])
+        return triple(option, [float(part) for part in text.strip("()[] ").split(",")])
     except ValueError:
         raise QuarterstepError(
-            f"--start must be three numbers, not {text!r}", hint="write --start=0,500,-200"
+            f"{option} must be three numbers, not {text!r}", hint=f"write {option}=0,500,-200"
         ) from None
 
 

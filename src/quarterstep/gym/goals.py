@@ -1,0 +1,61 @@
+"""Where episodes lead: the goals that there are, and each environment's draws from them."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from quarterstep.batch.arguments import finite
+from quarterstep.batch.batch import Batch
+from quarterstep.character.body import Button
+from quarterstep.errors import QuarterstepError
+from quarterstep.numeric.records import Array
+from quarterstep.world.inputs import FULL_TRAVEL
+from quarterstep.world.world import World
+
+_WANDERERS, _STRETCHES, _STRETCH_TICKS = 256, 10, 15
+_LEAST_RADII = 3  # From the start to a goal.
+
+
+def given_goals(goal: Any) -> Array:
+    points = finite("goal", goal)
+    if points.ndim not in (1, 2) or points.shape[-1] != 3 or not points.size:
+        raise QuarterstepError(f"goal must be a point or a list of points, not an array of shape {points.shape}")
+    return points.reshape(-1, 3).copy()
+
+
+def wandered_goals(world: World, radius: float) -> Array:
+    """Places where random play has stood or swum within five seconds, so that all can be reached on any level."""
+    batch, random = Batch(world, _WANDERERS), np.random.default_rng(0)
+    turns, alive, found = random.uniform(0, math.tau, _WANDERERS), np.ones(_WANDERERS, bool), []
+    for _ in range(_STRETCHES):
+        turns += random.normal(0, 0.5, _WANDERERS)
+        sticks = np.round(FULL_TRAVEL * np.transpose([np.sin(turns), np.cos(turns)])).astype(np.int8)
+        batch.rollout(sticks, (random.random(_WANDERERS) < 0.25) * int(Button.JUMP), ticks=_STRETCH_TICKS)
+        alive &= ~batch.died
+        far = np.linalg.norm(batch.positions - world.player.position, axis=1) > _LEAST_RADII * radius
+        found.append(batch.positions[alive & far & ~batch.airborne])
+    if not len(goals := np.concatenate(found)):
+        raise QuarterstepError(
+            "random play finds nowhere for a goal, away from this level's start",
+            hint="give goal=(x, y, z), or a smaller radius",
+        )
+    return goals
+
+
+class Draws:
+    """A SplitMix64 generator for each environment, so that one's episodes depend only on its own seed."""
+
+    def __init__(self, count: int) -> None:
+        self._states = np.random.default_rng().integers(2**64, size=count, dtype=np.uint64)
+
+    def seed(self, index: int, seed: int) -> None:
+        self._states[index] = seed % 2**64
+
+    def draw(self, where: Array, limit: int) -> Array:
+        """The next number under `limit`, for each environment of a mask."""
+        self._states[where] += np.uint64(0x9E37_79B9_7F4A_7C15)
+        mixed = self._states[where]
+        mixed = (mixed ^ mixed >> 30) * np.uint64(0xBF58_476D_1CE4_E5B9)
+        mixed = (mixed ^ mixed >> 27) * np.uint64(0x94D0_49BB_1331_11EB)
+        return (mixed ^ mixed >> 31) % np.uint64(limit)

@@ -1,0 +1,1 @@
+"""The search for inputs that take the character to a point."""
