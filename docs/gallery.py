@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 import quarterstep as qs
 from quarterstep import Mesh
 from quarterstep.assets.skies import CLIMATES
+from quarterstep.level.clips import Cue
 from quarterstep.render import poses
-from quarterstep.render.clips import Cue
 from quarterstep.render.context import windowless_context
 from quarterstep.render.picture import take_picture
 from quarterstep.render.renderer import Renderer

@@ -16,6 +16,7 @@ PathLike = str | os.PathLike[str]
 
 
 _watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
+_folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
 @contextlib.contextmanager
@@ -32,6 +33,23 @@ def note(path: Path) -> None:
     """Say that what is being loaded depends on this file, or on this folder's entries."""
     for seen in _watchers.get():
         seen.add(path.absolute())
+
+
+@contextlib.contextmanager
+def looking_in(folder: Path) -> Iterator[None]:
+    """Meanwhile, have `checked_path` look for a relative path here before it looks in the current folder."""
+    token = _folder.set(folder)
+    try:
+        yield
+    finally:
+        _folder.reset(token)
+
+
+def checked_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise QuarterstepError(f"a path is needed, not {path!r}")
+    beside = (_folder.get() or Path()) / path
+    return Path(path) if os.path.lexists(path) and not os.path.lexists(beside) else beside
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

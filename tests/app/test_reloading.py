@@ -139,3 +139,16 @@ def test_a_reload_ends_a_replay(tmp_path):
     desk.session.restart()
     desk.play(REST, 3)
     assert desk.world.player.speed == 0
+
+
+def test_a_levels_file_finds_its_models_beside_it(tmp_path, monkeypatch):
+    (folder := tmp_path / "game").mkdir()
+    (folder / "game.py").write_text(
+        "import quarterstep as qs\nlevel = qs.Level()\n"
+        "level.add(qs.load_mesh('near.obj') + qs.load_mesh('far.obj').moved((0, 50, 0)))\n"
+    )
+    for path in (folder / "near.obj", tmp_path / "far.obj"):
+        path.write_text("v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n")
+    (tmp_path / "near.obj").write_text("not this one")
+    monkeypatch.chdir(tmp_path)
+    assert {folder / "near.obj", tmp_path / "far.obj"} < set(qs.load("game")._files())

@@ -9,10 +9,10 @@ from support import REST, floor, random_inputs, world_of
 import quarterstep as qs
 from quarterstep.assets.animation import frame_of, pose_change
 from quarterstep.character.catalog import Action, traits_of_action
+from quarterstep.level.clips import FAMILIES, cue_of
 from quarterstep.level.figure import Eyes
 from quarterstep.render import poses
 from quarterstep.render.cast import sight_of
-from quarterstep.render.clips import FAMILIES, cue_of
 from quarterstep.render.grounds import Grounds
 from quarterstep.render.puppet import Puppet
 from quarterstep.scene.traversal import traverse

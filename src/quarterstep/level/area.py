@@ -13,6 +13,7 @@ from quarterstep.collision.geometry import Fluid
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, Trait, traits_of, type_id
 from quarterstep.errors import (
     QuarterstepError,
+    Source,
     choice,
     direction,
     instance,
@@ -81,17 +82,16 @@ class Area:
             not instance("name", name, str) or any(piece.name == name for piece in content.pieces)
         ):
             raise QuarterstepError(f"each moving object needs a name of its own, which {name!r} is not")
-        way = direction("flow", (0, 0, 1) if flow is None else flow)
-        force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
-        types, position = np.full(count, self._surface_id(surface), np.int32), triple("at", at)
-        forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
-        if name is None and any(position):
+        if any(position := triple("at", at)) and name is None:
             mesh = mesh.moved(position)
             if gravity and gravity.centre is not None:
                 gravity = dataclasses.replace(gravity, centre=np.add(gravity.centre, position).tolist())
-        start = None if name is None else position
-        flows = np.broadcast_to(way, (count, 3))
-        content.pieces.append(Piece(mesh, types, forces, flows, bool(solid), bool(visible), gravity, name or "", start))
+        piece, start = self._piece(mesh, surface, flow, flow_level), None if name is None else position
+        content.pieces.append(
+            dataclasses.replace(
+                piece, solid=bool(solid), visible=bool(visible), planetoid=gravity, name=name or "", position=start
+            )
+        )
 
     def add_gravity(self, field: Field) -> None:
         """Add a field from `quarterstep.gravity`. A level with no field and no planetoid pulls along -y."""
@@ -159,16 +159,7 @@ class Area:
         **fields: Any,
     ) -> None:
         """Place a `Behavior`, with starting values for any of its fields, in all acts or in some from 1 to 6."""
-        values, mask = (
-            checked_values(behavior, fields),
-            sum({1 << integer("an act", act, 1, 6) - 1 for act in acts or ()}),
-        )
-        # A mask of exactly acts 1 to 5 would mean all six, so it gets a bit that no act has.
-        command = make(
-            "OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, 0x3F if acts is None else mask | 0x80
-        )
-        self._edit().commands.append(command)
-        self._level._placed[id(command)] = str(name), values
+        self._place(behavior, at, yaw, str(name), acts, checked_values(behavior, fields), caller())
 
     def add_entrance(self, name: str, at: Triple, *, yaw: float = 0) -> None:
         """A place that warps can lead to."""
@@ -202,6 +193,29 @@ class Area:
     def on_success(self, to: Any) -> None:
         """Where `World.succeed` leads."""
         self._lead("WARP_NODE", [Node.SUCCESS], to)
+
+    def _piece(self, mesh: Mesh, surface: str | int | SurfaceType, flow: Triple | None, flow_level: int) -> Piece:
+        way = direction("flow", (0, 0, 1) if flow is None else flow)
+        force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
+        types = np.full(len(mesh), self._surface_id(surface), np.int32)
+        forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
+        return Piece(mesh, types, forces, np.broadcast_to(way, (len(mesh), 3)))
+
+    def _place(
+        self,
+        behavior: Any,
+        at: Triple,
+        yaw: float,
+        name: str,
+        acts: Collection[int] | None,
+        values: dict[str, Any],
+        source: Source,
+    ) -> None:
+        # A mask of exactly acts 1 to 5 would mean all six, so it gets a bit that no act has.
+        mask = 0x3F if acts is None else sum({1 << integer("an act", act, 1, 6) - 1 for act in acts}) | 0x80
+        command = make("OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, mask, source=source)
+        self._edit().commands.append(command)
+        self._level._placed[id(command)] = name, values
 
     def _add_node_object(self, at: Triple, yaw: float, behavior: Any) -> int:
         if (id := self._next_node) == Node.SUCCESS:

@@ -14,6 +14,7 @@ from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
+from quarterstep.level.costume import Costume
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
@@ -37,6 +38,13 @@ class Piece:
 def plain_piece(mesh: Mesh, type: int) -> Piece:
     forces = np.zeros(len(mesh), np.int32)
     return Piece(mesh, forces + np.int32(type), forces, force_directions(forces))
+
+
+def joined(pieces: list[Piece]) -> Piece:
+    """The triangles of all, in order, with their surface types."""
+    columns = zip(*((piece.types, piece.forces, piece.flows) for piece in pieces), strict=True)
+    types, forces, flows = map(np.concatenate, columns)
+    return Piece(Mesh._of(*(patch for piece in pieces for patch in piece.mesh._patches)), types, forces, flows)
 
 
 def collision_piece(data: CollisionData, scale: float) -> Piece:
@@ -113,6 +121,7 @@ class Content:
     tuning: Tuning
     start: StartPoint | None = None
     climate: Climate | None = None
+    costume: Costume | None = None
     pieces: list[Piece] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     fluids: list[Fluid] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """Pip, the character: a small wind-up explorer built from balls and capsules."""
 
 from enum import IntEnum
+from typing import Any
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.numeric.vectors import Vec
@@ -106,5 +107,10 @@ def layout() -> Script:
     trunk = _ball(_COAT, (26, 25, 22), (0, 11, 0), 3) + dial.moved((0, 11, 0)) + scarf
     chest = geo.joint((0, -12, 0), trunk, _head(), _key(), _arm(1), _arm(-1))
     hips = geo.joint((0, MIDDLE, 0), _ball(_BOOT, (23, 16, 20), (0, -17, 0), 3), chest, _leg(1), _leg(-1))
+    return geo.layout("pip_geo", with_shadow_and_hands(hips))
+
+
+def with_shadow_and_hands(*body: Any) -> geo.Part:
+    """Any body as the character's: with its shadow, and a place for what it carries."""
     hands = make("GEO_HELD_OBJECT", 0, 0, 4 * 60, 4 * 72, None)
-    return geo.layout("pip_geo", geo.group(make("GEO_SHADOW", PLAYER_SHADOW, 125, 104), hips, hands))
+    return geo.group(make("GEO_SHADOW", PLAYER_SHADOW, 125, 104), *body, hands)

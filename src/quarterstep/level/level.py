@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import BOUNDS, TerrainType
-from quarterstep.errors import QuarterstepError, choice, instance, integer
-from quarterstep.files import PathLike
+from quarterstep.errors import QuarterstepError, choice, instance, integer, number
+from quarterstep.files import PathLike, checked_path
 from quarterstep.level.area import Area
 from quarterstep.level.baked import Baked
 from quarterstep.level.building import level_script, model_layout
+from quarterstep.level.clips import CLIPS
 from quarterstep.level.content import Content, CustomAction
+from quarterstep.level.costume import Costume
 from quarterstep.level.definitions import AREA_COUNT, AreaDefinition
 from quarterstep.level.linked import Linked
 from quarterstep.level.origin import Origin
@@ -100,6 +102,27 @@ class Level(Area):
         if any(known.name == action.name for known in self._content.actions):
             raise QuarterstepError(f"this level already has an action named {action.name!r}")
         self._edit().actions.append(action)
+
+    def set_character(
+        self,
+        path: PathLike,
+        *,
+        clips: Mapping[str, str | int | None] | None = None,
+        height: float = 160,
+        yaw: float = 0,
+    ) -> None:
+        """Draw the character as a `.glb` or `.gltf` model, here and in the levels that warps lead to. Play is the same.
+
+        Its animations are matched to moves by their names. `clips` overrides that: for a clip such as `"run"`, or an
+        action that has been added, it gives an animation's name or number, or None for none. The model is scaled to
+        `height`, and turned by `yaw` if it does not face +z.
+        """
+        file, chosen = checked_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
+        names = [*(action.name for action in self._content.actions), *CLIPS]
+        size, turn = number("height", height, 1, 10_000), number("yaw", yaw)
+        self._edit().costume = Costume(
+            file, names, chosen, size, turn, lambda text: self.warnings.append(f"{file}: {text}")
+        )
 
     def every_tick(self, function: Hook) -> Hook:
         """Call `function(world)` before each tick. Use it as a decorator.

@@ -1,7 +1,6 @@
 """Opens a level from a file of any kind that the engine reads."""
 
 import dataclasses
-import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,17 +10,18 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
-from quarterstep.files import PathLike, noting, project_root, read_bytes
+from quarterstep.files import PathLike, checked_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES
 from quarterstep.formats.decomp.sources import Sources
-from quarterstep.formats.gltf import read_gltf
+from quarterstep.formats.gltf.scenes import read_gltf, read_scene
 from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.level.content import collision_piece
 from quarterstep.level.from_source import FromSource
 from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.level.marked import builder
 from quarterstep.level.opening import Opener, level_folder
 from quarterstep.level.python_file import run_level
 from quarterstep.script.instructions import Script, Symbol
@@ -32,6 +32,7 @@ GAME_FILE = "game.py"
 
 _BUILT_IN = {"demo": DEMO_FOLDER / "playground.py", "playground": DEMO_FOLDER / "playground.py"}
 _MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
+_GLTF_SUFFIXES = (".gltf", ".glb")
 _COLLISION_SUFFIXES = (".c", ".h", ".inc")
 _UNITS_PER_METRE = 100
 _FITTED_EXTENT = 4000
@@ -54,7 +55,10 @@ def load(
 
     `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
     `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
-    `symbols` supplies natives as functions, and behaviours as classes, to a level folder by their names in its source.
+    `symbols` supplies natives as functions, and behaviours as classes, to a level folder by their names in its source;
+    or behaviours and surface types to a glTF file, by the names that its custom properties use.
+
+    In a level's own `.py` file, a relative path is first looked for beside that file.
     """
     file, seen = _path(path), set[Path]()
 
@@ -92,8 +96,8 @@ def _open(
             rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
         )
         return opener.open(level_folder(file) if file.is_dir() else file.parent)
-    if symbols:
-        raise QuarterstepError("only a level folder takes symbols", where=Source(str(file)))
+    if symbols and suffix not in _GLTF_SUFFIXES:
+        raise QuarterstepError("only a level folder or a glTF file takes symbols", where=Source(str(file)))
     if suffix == ".py":
         if scale not in (None, 1):
             raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
@@ -101,7 +105,7 @@ def _open(
     elif suffix in _COLLISION_SUFFIXES:
         level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
     elif suffix in _MESH_READERS:
-        level = _mesh_level(file, scale, on_surface)
+        level = _mesh_level(file, scale, on_surface, _checked_symbols(symbols))
     else:
         read_bytes(file)
         hint = "open a folder, a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
@@ -164,9 +168,7 @@ def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
 
 
 def _path(path: PathLike) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise QuarterstepError(f"a path is needed, not {path!r}")
-    return _BUILT_IN.get(path, Path(path)) if isinstance(path, str) else Path(path)
+    return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else checked_path(path)
 
 
 def _collision_level(file: Path, scale: float, rules: str) -> Level:
@@ -181,16 +183,25 @@ def _collision_level(file: Path, scale: float, rules: str) -> Level:
     return level
 
 
-def _mesh_level(file: Path, scale: float | None, on_surface: bool) -> Level:
+def _mesh_level(file: Path, scale: float | None, on_surface: bool, symbols: Mapping[str, Any]) -> Level:
     level = Level(file.stem)
-    mesh = _MESH_READERS[file.suffix.lower()](file, lambda text: level.warnings.append(f"{file}: {text}"))
-    if scale is None:
-        scale = _default_scale(float(np.ptp(mesh.triangles.reshape(-1, 3), axis=0).max()), on_surface)
-        if scale != _UNITS_PER_METRE:
-            level.warnings.append(
-                f"{file}: a scale of {scale:g} was chosen to suit the model's size; set `scale` for another"
-            )
-    level.add(mesh.scaled(scale))
+
+    def warn(text: str) -> None:
+        level.warnings.append(f"{file}: {text}")
+
+    def fitting(mesh: Mesh) -> float:
+        chosen = _default_scale(float(np.ptp(mesh.triangles.reshape(-1, 3), axis=0).max()), on_surface)
+        if chosen != _UNITS_PER_METRE:
+            warn(f"a scale of {chosen:g} was chosen to suit the model's size; set `scale` for another")
+        return chosen
+
+    if file.suffix.lower() in _GLTF_SUFFIXES:
+        scene = read_scene(file, warn)
+        scale = scale or (_UNITS_PER_METRE if builder.has_roles(scene) else fitting(scene.mesh))
+        builder.build(level, scene, file, scale, symbols)
+    else:
+        mesh = read_obj(file, warn)
+        level.add(mesh.scaled(scale or fitting(mesh)))
     return level
 
 

@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.files import note, read_bytes
+from quarterstep.files import looking_in, note, read_bytes
 from quarterstep.level.level import Level
 
 _neighbours: set[str] = set()  # Modules that a level imported from its own folder. The next one gets them afresh.
@@ -37,13 +37,16 @@ def _run(file: Path) -> dict[str, object]:
     folder, caches = file.resolve().parent, sys.dont_write_bytecode
     while _neighbours and not _running:
         sys.modules.pop(_neighbours.pop(), None)
-    before = set(sys.modules)
+    # A script that loads itself, so as to be reloaded, has already imported its neighbours.
+    is_main = Path(getattr(sys.modules["__main__"], "__file__", None) or "").resolve() == file.resolve()
+    before = set() if is_main else set(sys.modules)
     importlib.invalidate_caches()
     sys.path.insert(0, str(folder))
     _running.append(file)
     sys.dont_write_bytecode = True  # Cached bytecode would hide an edit made in the same second.
     try:
-        return runpy.run_path(str(file), run_name="quarterstep_level")
+        with looking_in(file.parent):
+            return runpy.run_path(str(file), run_name="quarterstep_level")
     finally:
         sys.dont_write_bytecode = caches
         sys.path.remove(str(_running.pop().resolve().parent))

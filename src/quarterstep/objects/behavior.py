@@ -108,6 +108,7 @@ class Behavior(Object, metaclass=_Closed):
     _fields: ClassVar[dict[str, Any]] = {}
     _declared_speeds: ClassVar[list[tuple[str, int]]] = []
     _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
+    _stands_upright: ClassVar[bool] = True  # Whether a new one takes its up from gravity.
     _compiled: ClassVar[Script]
     _defined_at: ClassVar[Source]
 

@@ -320,6 +320,8 @@ class Object:
             self._floats[slot] = value
         self._ints[slots.FRAMED] = up != (0, 1, 0) or ahead != (0, 0, 1)
 
+    _bearings = property(fset=lambda self, pair: self._take_frame(*pair))  # So that a level can place it with a frame.
+
     def _show(self) -> None:
         """Draw it where it is."""
         ints = self._ints

@@ -28,7 +28,7 @@ def _chunks(centres: Array, rows: Array, most: int) -> Iterator[Array]:
         yield from _chunks(centres, half, most)
 
 
-def _texture(context: Any, material: Material) -> Any:
+def texture_of(context: Any, material: Material) -> Any:
     if material.texture is None:
         return None
     texture = context.texture(material.texture.shape[1::-1], 4, material.texture.tobytes())
@@ -38,20 +38,25 @@ def _texture(context: Any, material: Material) -> Any:
     return texture
 
 
+def indexed(vertices: Array) -> tuple[Array, Array]:
+    """The distinct vertices among the corners of triangles, and the index of each corner's."""
+    rows = vertices.reshape(-1, vertices.shape[2])
+    _, firsts, indices = np.unique(fingerprints(rows.view(np.uint32)), return_index=True, return_inverse=True)
+    return rows[firsts], indices.astype(np.uint32)
+
+
 class Batch:
     """The triangles of one look in one display list."""
 
     def __init__(self, context: Any, look: Look, vertices: Array, instances: Any) -> None:
-        self.look, self.image = look, _texture(context, look.material)
+        self.look, self.image = look, texture_of(context, look.material)
         self._context, self._instances = context, instances
         corners = vertices[..., :3]
         most = len(corners) if look.blends or look.small else max(_CHUNK, len(corners) // _MOST_CHUNKS)
         chunks = list(_chunks(corners.mean(axis=1), np.arange(len(corners)), most))
         self.lows, self.highs = (np.array([end(corners[c], axis=(0, 1)) for c in chunks]) for end in (np.min, np.max))
         self._starts = (3 * np.cumsum([0, *map(len, chunks)])).tolist()
-        rows = vertices[np.concatenate(chunks)].reshape(-1, vertices.shape[2])
-        _, firsts, indices = np.unique(fingerprints(rows.view(np.uint32)), return_index=True, return_inverse=True)
-        self._vertices, self._indices = context.buffer(rows[firsts]), context.buffer(indices.astype(np.uint32))
+        self._vertices, self._indices = map(context.buffer, indexed(vertices[np.concatenate(chunks)]))
         self._arrays: dict[Program, Any] = {}
 
     def draw(self, program: Program, count: int, to_clip: Array | None = None) -> None:

@@ -89,7 +89,7 @@ def _player(world: World, shot: Shot, share: float, stance: Stance) -> list[Acto
     linked, spawn = director.linked, director.definitions.player
     if spawn is None or math.dist(shot.eye, shot.focus) < _NEAREST_EYE or world._body.invulnerable_timer % 4 >= 2:
         return []
-    model = director.definitions.models.get(spawn.model)
+    model = stance.model or director.definitions.models.get(spawn.model)
     if not (model := model or linked.graph(linked.program.link(standard.symbols()["pip_geo"], "geo", caller()))):
         return []
     facing = shot.body

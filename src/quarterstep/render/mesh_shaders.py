@@ -2,7 +2,7 @@
 
 A variant has one of PLAIN, GRID, TEXTURE, CUTOUT, WATER, LAVA and SAND; SMALL for things no larger than a character,
 which are lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to
-take the sun's shadows.
+take the sun's shadows. SKINNED vertices follow bones.
 """
 
 from quarterstep.render.shaders import ATMOSPHERE
@@ -20,7 +20,20 @@ uniform vec3 sun;
 
 _PLACING = """
 in vec3 position;
+#ifdef SKINNED
+uniform sampler2D bones;  // A row for each, with the rows of its matrix.
+in vec4 joints, weights;
+vec4 blended(int row) {
+    vec4 sum = vec4(0);
+    for (int n = 0; n < 4; n++) sum += weights[n] * texelFetch(bones, ivec2(row, joints[n]), 0);
+    return sum;
+}
+#define row_x blended(0)
+#define row_y blended(1)
+#define row_z blended(2)
+#else
 in vec4 row_x, row_y, row_z;  // Of each instance's matrix, to offsets from the eye.
+#endif
 vec3 placed(vec4 point) {
     return vec3(dot(row_x, point), dot(row_y, point), dot(row_z, point));
 }

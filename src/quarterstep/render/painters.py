@@ -6,6 +6,7 @@ from typing import Any
 from quarterstep.assets.painted import Painted
 from quarterstep.render.lists import ListPainter
 from quarterstep.render.painting import Painter
+from quarterstep.render.skins import Posed, SkinPainter
 
 # A painter is made from the OpenGL context when it is first needed, and is let go when the area changes.
-PAINTERS: dict[type, Callable[[Any], Painter]] = {Painted: ListPainter}
+PAINTERS: dict[type, Callable[[Any], Painter]] = {Painted: ListPainter, Posed: SkinPainter}

@@ -9,10 +9,12 @@ import numpy as np
 from quarterstep.assets.animation import Frame, frame_of, pose_change
 from quarterstep.character.body import HEIGHT, Body, Load
 from quarterstep.character.catalog import Action, Does
+from quarterstep.level.clips import Cue, cue_of
 from quarterstep.level.figure import Eyes, Joint
 from quarterstep.numeric.records import Array
 from quarterstep.render import poses
-from quarterstep.render.clips import Cue, cue_of
+from quarterstep.render.wearer import Wearer
+from quarterstep.scene.graph import Node
 from quarterstep.world import events
 from quarterstep.world.world import World
 
@@ -21,7 +23,8 @@ _CELEBRATION_TICKS = 55
 _BLINK_PERIOD, _BLINK_TICKS = 103, 4
 _DEGREES = 360 / 0x10000
 _ARMS = slice(1 + Joint.LEFT_ARM, 1 + Joint.LEFT_LEG)  # A pose's first row is its translation.
-_HIPS, _CHEST, _ANTENNA, _KEY = (1 + joint for joint in (Joint.HIPS, Joint.CHEST, Joint.ANTENNA, Joint.KEY))
+_WHOLE = slice(0, 2 + Joint.HIPS)
+_CHEST, _ANTENNA, _KEY = (1 + joint for joint in (Joint.CHEST, Joint.ANTENNA, Joint.KEY))
 _HANDLING = (Action.PICK_UP, Action.THROW, Action.PUT_DOWN)
 _YIELD_TO_CHEERING = {
     "idle",
@@ -46,6 +49,7 @@ class Stance(NamedTuple):
     stretch: float  # Scales the height.
     showing_off: float  # At 1 it faces the camera.
     look: int
+    model: Node | None = None  # A game's own, already posed.
 
 
 class _Spring:
@@ -63,6 +67,7 @@ class _Spring:
 class Puppet:
     def __init__(self, world: World) -> None:
         self._world = world
+        self._wearer: Wearer | None = None
         self.cut()
 
     def cut(self) -> None:
@@ -74,6 +79,7 @@ class Puppet:
         self._before = self._now = self._pose(body)
         self._leftover = np.zeros_like(self._now)
         self._stretches = 1.0, 1.0
+        self._dress()
 
     def tick(self, happened: Iterable[events.Event]) -> None:
         body = self._world._body
@@ -94,6 +100,8 @@ class Puppet:
                 self._leftover[0] = 0
         self._leftover *= _LINGER
         self._before, self._now = self._now, pose + self._leftover
+        if self._wearer:
+            self._wearer.tick(self._own_cue(body), body, pose[_WHOLE], self._lean(body))
 
     def stance(self, share: float) -> Stance:
         """At a fraction of the way through the last tick."""
@@ -104,7 +112,23 @@ class Puppet:
         if body.action == Action.SQUISHED:
             stretch = min(max((body.ceiling_height - body.floor_height) / float(HEIGHT), 0.06), 1)
         pose = self._before + pose_change(self._before, self._now) * share
-        return Stance(frame_of(pose), stretch, self._showing_off, self._eyes(body))
+        model = self._wearer.model(share) if self._wearer else None
+        return Stance(frame_of(pose), stretch, self._showing_off, self._eyes(body), model)
+
+    def _dress(self) -> None:
+        """Put on the costume of the level in play, or else of the one in which the game began."""
+        costume = self._world._director.linked.common.costume or self._world._level._content.costume
+        if costume is not (self._wearer and self._wearer.costume):
+            self._wearer = Wearer(costume) if costume else None
+        if self._wearer:
+            body = self._world._body
+            self._wearer.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
+
+    def _own_cue(self, body: Body) -> Cue:
+        """A game's own model may have a clip for the game's own action."""
+        if self._wearer and body.action == Action.CUSTOM and self._world.player.action in self._wearer.costume.reels:
+            return self._cue._replace(clip=self._world.player.action)
+        return self._cue
 
     def _react(self, event: events.Event) -> None:
         if isinstance(event, events.Jumped):
@@ -130,12 +154,14 @@ class Puppet:
         if body.load and body.action not in _HANDLING:
             carrying = poses.clip("carry_heavy" if body.load == Load.HEAVY else "carry")._pose(0)
             pose[_ARMS], pose[_CHEST] = carrying[_ARMS], carrying[_CHEST]
-        if body.does & Does.SWIMS or body.action == Action.DIVE:
-            pose[_HIPS, 0] -= body.pitch * _DEGREES
-        pose[0, 1] -= body.sand_depth
-        pose[_HIPS, 2] += self._bank
+        pose[_WHOLE] += self._lean(body)
         pose[_ANTENNA, 0], pose[_KEY, 2] = self._sway.value, self._winding % 360
         return pose
+
+    def _lean(self, body: Body) -> Array:
+        """How the whole body is moved and turned, whatever its clip."""
+        pitch = body.pitch * _DEGREES if body.does & Does.SWIMS or body.action == Action.DIVE else 0
+        return np.array([(0, -body.sand_depth, 0), (-pitch, 0, self._bank)])
 
     def _eyes(self, body: Body) -> Eyes:
         if body.does & Does.INVULNERABLE:

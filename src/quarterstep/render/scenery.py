@@ -53,12 +53,12 @@ def batches(baked: Baked, what: Mesh | Drawing) -> tuple[Array, dict[Look, Array
     first = next((parts[0][0][0, 0] for parts in found.values()), np.zeros(3))
     origin = np.round(first / _ORIGIN_GRID) * _ORIGIN_GRID
     return origin, {
-        look: np.concatenate([_vertices(corners - origin, *rest) for corners, *rest in parts])
+        look: np.concatenate([vertices_of(corners - origin, *rest) for corners, *rest in parts])
         for look, parts in found.items()
     }
 
 
-def _vertices(*columns: Array) -> Array:
+def vertices_of(*columns: Array) -> Array:
     spread = [np.broadcast_to(column, (len(columns[0]), 3, column.shape[-1])) for column in columns]
     return np.concatenate(spread, axis=2, dtype=np.float32)
 
@@ -113,7 +113,7 @@ def _patch_parts(
         moving = [traits & trait != 0 for trait in (Trait.BURNS, Trait.SAND, Trait.CURRENT)]
         styles = np.select(moving, ["LAVA", "SAND", "WATER"], "GRID" if material.chequer else "PLAIN")
     closed = not blends.any() and material.alpha != "cutout" and is_closed(corners)
-    normals, shown = _shading_normals(patch), traits & Trait.CAMERA_ONLY == 0
+    normals, shown = shading_normals(patch), traits & Trait.CAMERA_ONLY == 0
     for style, blend in sorted(set(zip(styles[shown].tolist(), blends[shown].tolist(), strict=True))):
         chosen = shown & (styles == style) & (blends == blend)
         if textured and patch.uvs is not None:
@@ -134,7 +134,7 @@ def _colors(baked: Baked, piece: Piece, patch: Patch, types: Array) -> Array:
     return colors[:, None]
 
 
-def _shading_normals(patch: Patch) -> Array:
+def shading_normals(patch: Patch) -> Array:
     flat = face_normals(patch.corners)[:, None]
     if patch.normals is None:
         return flat

@@ -175,7 +175,7 @@ class Director:
         """A new Python object takes its up from gravity, unless it is itself a source of it."""
         if isinstance(thing, Behavior):
             thing._ints[slots.HOME : slots.HOME + 3] = thing._ints[slots.POSITION : slots.POSITION + 3]
-            if self.engine.layout.free and not thing.gravity:
+            if self.engine.layout.free and thing._stands_upright and not thing.gravity:
                 self.step_object(thing, thing._as_array(), False, False)
         appear(thing)
 

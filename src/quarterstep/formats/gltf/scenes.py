@@ -1,0 +1,85 @@
+"""Reads a file's default scene at rest. Triangles keep their order: node by node, depth first."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.errors import LARGEST, QuarterstepError
+from quarterstep.formats.gltf.document import node_matrix, opened
+from quarterstep.formats.gltf.meshes import MeshReader
+from quarterstep.formats.textures import Warn
+from quarterstep.numeric.records import Array
+
+
+class Extras(NamedTuple):
+    """The custom properties of one element of a file."""
+
+    owner: str  # For errors, such as "the material 'Ice'".
+    values: dict[str, Any]
+
+
+class Part(NamedTuple):
+    patch: Patch  # In its node's space.
+    material: Extras
+
+
+@dataclass(eq=False)
+class SceneNode:
+    name: str
+    parent: "SceneNode | None"
+    matrix: Array  # To the scene's space.
+    parts: list[Part]
+    extras: list[Extras]  # Its mesh's, and then its own.
+    children: list["SceneNode"] = field(default_factory=list)
+
+
+class Scene(NamedTuple):
+    nodes: list[SceneNode]
+    extras: Extras
+    lacks_properties: bool  # It has Blender's empties, which serve only to carry properties, and no property at all.
+
+    @property
+    def mesh(self) -> Mesh:
+        return Mesh._of(*(part.patch.transformed(node.matrix) for node in self.nodes for part in node.parts))
+
+
+def read_gltf(path: Path, warn: Warn) -> Mesh:
+    """All of a scene's triangles, in the file's own units."""
+    return read_scene(path, warn).mesh
+
+
+def read_scene(path: Path, warn: Warn) -> Scene:
+    with opened(path, warn) as document:
+        meshes, has_empties = MeshReader(document), False
+        nodes: dict[int, SceneNode] = {}
+        for index, node, above in document.walk(document.scene.get("nodes", [])):
+            parent, name = None if above is None else nodes[above], str(node.get("name") or document.place)
+            parts = [Part(each.patch, _extras("material", each.material)) for each in meshes.of(node)]
+            extras = [_extras("mesh", document.item("meshes", node["mesh"]))] if parts else []
+            matrix = node_matrix(node) if parent is None else parent.matrix @ node_matrix(node)
+            nodes[index] = SceneNode(name, parent, matrix, parts, [*extras, _extras("object", node | {"name": name})])
+            _check_reach(nodes[index], document.place)
+            if parent:
+                parent.children.append(nodes[index])
+            has_empties |= not node.keys() & {"mesh", "camera", "children", "extensions"}
+        meshes.finish()
+        for index, made in nodes.items():
+            if "skin" in document.item("nodes", index):  # Joints place a skin, and its node does not.
+                made.matrix = np.eye(4)
+        from_blender = "Blender" in str(document.json["asset"].get("generator")) and not document.json.get("skins")
+        bare = not any(each.values for node in nodes.values() for each in node.extras)
+        return Scene(list(nodes.values()), _extras("scene", document.scene), from_blender and has_empties and bare)
+
+
+def _extras(kind: str, element: dict[str, Any]) -> Extras:
+    values, name = element.get("extras"), element.get("name")
+    return Extras(f"the {kind} {name!r}" if name else f"a {kind}", values if isinstance(values, dict) else {})
+
+
+def _check_reach(node: SceneNode, place: str) -> None:
+    size = max((float(np.abs(part.patch.corners).max()) for part in node.parts), default=1)
+    if not (np.abs(node.matrix[:3]) @ (size, size, size, 1) <= LARGEST).all():
+        raise QuarterstepError(f"{place} has a place or size that is not a number, or is further out than {LARGEST:g}")
