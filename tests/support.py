@@ -22,6 +22,13 @@ VECTORS = ROOT / "tests" / "vectors"
 FORWARD = qs.Input(stick=(0, 1))
 JUMP = qs.Input(jump=True)
 REST = qs.Input()
+_REPOSITORIES = {
+    "SM64_DECOMP": "n64decomp/sm64",
+    "HACKER_SM64": "HackerN64/HackerSM64",
+    "TARREY_TOWN": "Reonu/Tarrey-Town-64",
+    "SLIDE64": "CasiniLoogi/slide64",
+    "HANGOUT_MAP": "SprSn64/sm64coopdx-hangoutmap",
+}
 
 both_rules = pytest.mark.parametrize("rules", ["classic", "free"])
 
@@ -39,10 +46,14 @@ def bits(value):
     return struct.pack("<f", float(value)).hex()
 
 
-def decomp():
-    if not (path := os.environ.get("SM64_DECOMP")):
-        pytest.skip("set SM64_DECOMP to a checkout of n64decomp/sm64")
+def checkout(variable):
+    if not (path := os.environ.get(variable)):
+        pytest.skip(f"set {variable} to a checkout of {_REPOSITORIES[variable]}")
     return Path(path)
+
+
+def decomp():
+    return checkout("SM64_DECOMP")
 
 
 def read_scripts(paths):

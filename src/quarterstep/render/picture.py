@@ -15,6 +15,7 @@ from quarterstep.numeric.matrices import normalized
 from quarterstep.render.context import windowless_context
 from quarterstep.render.renderer import Extra, Renderer
 from quarterstep.render.show import Show
+from quarterstep.scene.graph import Kind
 from quarterstep.scene.traversal import spread_of
 from quarterstep.world.inputs import Input
 from quarterstep.world.view import Shot, View
@@ -62,12 +63,17 @@ def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
     right = normalized(np.cross(up, back))
     basis = np.array([right, np.cross(back, right), back])
     seen = np.concatenate(points) @ basis.T
-    spread = 0.92 * np.array(spread_of(FIELD_OF_VIEW, *size))
+    spread = 0.92 * np.array(spread_of(_field_of_view(world), *size))
     # Each pair of the frustum's sides is slid in until it touches.
     ahead, behind = ((side * seen[:, :2] + spread * seen[:, 2:]).max(axis=0) for side in (1, -1))
     eye = np.append((ahead - behind) / 2, ((ahead + behind) / (2 * spread)).max() + 100)
     focus = eye - (0, 0, eye[2] - seen[:, 2].max())
     return near._replace(eye=eye @ basis, focus=focus @ basis, up=up)
+
+
+def _field_of_view(world: World) -> float:
+    nodes = graph.walk() if (graph := world._director.area.graph) else []
+    return next((node.operands["degrees"] for node in nodes if node.kind == Kind.PERSPECTIVE), FIELD_OF_VIEW)
 
 
 def picture_format(path: Path) -> str:

@@ -15,7 +15,7 @@ from quarterstep.formats.cmacro.tokens import TOKEN, sections
 
 MAX_SOURCE_BYTES = 256 << 20  # Of a file with all that it includes.
 MAX_INCLUDE_DEPTH = 32
-MAX_INCLUDES = 20_000
+MAX_INCLUDES = 5000
 
 _DIRECTIVE = re.compile(r"#\s*(\w*)\s*(.*)", re.DOTALL)
 _DEFINED = re.compile(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")

@@ -1,0 +1,15 @@
+const Collision cove_area_2_collision[] = {
+    COL_INIT(),
+    COL_VERTEX_INIT(4),
+    COL_VERTEX(-10000, 0, -10000),
+    COL_VERTEX(-10000, 0, 10000),
+    COL_VERTEX(10000, 0, 10000),
+    COL_VERTEX(10000, 0, -10000),
+    COL_TRI_INIT(SURFACE_DEFAULT, 2),
+    COL_TRI(0, 1, 2),
+    COL_TRI(0, 2, 3),
+    COL_TRI_STOP(),
+    COL_SPECIAL_INIT(1),
+    SPECIAL_OBJECT(special_palm_tree, 1200, 0, 1200),
+    COL_END(),
+};

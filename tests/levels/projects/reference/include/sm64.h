@@ -1,0 +1,1 @@
+#define LAMP_TURN_RATE 0x200

@@ -1,0 +1,1 @@
+#include "levels/hall/areas/1/geo.inc.c"

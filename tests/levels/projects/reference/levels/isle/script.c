@@ -1,0 +1,18 @@
+const LevelScript level_isle_entry[] = {
+    INIT_LEVEL(),
+    MARIO(MODEL_MARIO, 0x00000001, bhvMario),
+    AREA(1, isle_geo),
+        OBJECT(MODEL_NONE, 0, 400, 0, 0, 0, 0, BPARAM2(0x0A), bhvSpinAirborneWarp),
+        OBJECT(MODEL_NONE, 700, 0, 0, 0, 90, 0, BPARAM2(0x01), bhvDoorWarp),
+        OBJECT(MODEL_NONE, 0, 100, 600, 0, 0, 0, BPARAM1(2), bhvStar),
+        WARP_NODE(0x0A, LEVEL_ISLE, 1, 0x0A, WARP_NO_CHECKPOINT),
+        WARP_NODE(0x01, LEVEL_HALL, 1, 0x01, WARP_NO_CHECKPOINT),
+        WARP_NODE(0xF0, LEVEL_HALL, 1, 0x32, WARP_NO_CHECKPOINT),
+        TERRAIN(isle_collision),
+    END_AREA(),
+    MARIO_POS(1, 0, 0, 0, 0),
+    CALL(0, lvl_init_or_update),
+    CALL_LOOP(1, lvl_init_or_update),
+    CLEAR_LEVEL(),
+    EXIT(),
+};
