@@ -28,7 +28,7 @@ from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
 from quarterstep.level import standard
 from quarterstep.level.content import Content, Label, Piece, StartPoint
-from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS
+from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, Doorway
 from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values
@@ -46,7 +46,8 @@ class Area:
     """A level is its own first area, and `Level.area` gives the others.
 
     Where a warp leads, `to`, is the name of one of this level's entrances; another level, for its start; or a pair of
-    another level and the name of an entrance there.
+    another level and the name of an entrance there. In a pair, a level may be given by its name (see `add_level`), and
+    an empty entrance is its start.
     """
 
     def __init__(self, level: "Level", index: int, content: Content) -> None:
@@ -230,6 +231,9 @@ class Area:
             (self._level, to) if isinstance(to, str) else to if isinstance(to, tuple) and len(to) == 2 else (to, None)
         )
         where = caller()
+        if isinstance(level, str) and isinstance(name, str):
+            self._edit().commands += [make(macro, id, Doorway(level, name), 0, 0, 0, source=where) for id in ids]
+            return
         if not isinstance(level, Area) or level is not level._level:
             raise QuarterstepError(
                 f"a warp cannot lead to {to!r:.60}", where=where, hint="give an entrance's name, a Level, or both"

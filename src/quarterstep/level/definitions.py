@@ -30,10 +30,17 @@ class Spawn(NamedTuple):
     kind: str = "script"  # Or `macro`, or `special`, which always comes back.
 
 
+class Doorway(NamedTuple):
+    """A level and an entrance there, by their names, which are looked up when the warp is taken."""
+
+    level: str
+    entrance: str  # Empty for the level's start.
+
+
 class Warp(NamedTuple):
     """Where a node leads. A level of None is this one."""
 
-    level: int | str | None
+    level: int | str | Doorway | None
     area: int
     node: int
     checkpoint: bool = False

@@ -2,13 +2,14 @@
 
 import copy
 import dataclasses
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import BOUNDS, TerrainType
-from quarterstep.errors import QuarterstepError, choice, instance, integer, number
+from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, number, suggest
 from quarterstep.files import PathLike, checked_path
 from quarterstep.level.area import Area
 from quarterstep.level.baked import Baked
@@ -16,9 +17,10 @@ from quarterstep.level.building import level_script, model_layout
 from quarterstep.level.clips import CLIPS
 from quarterstep.level.content import Content, CustomAction
 from quarterstep.level.costume import Costume
-from quarterstep.level.definitions import AREA_COUNT, AreaDefinition
+from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, AreaDefinition, Doorway
 from quarterstep.level.linked import Linked
 from quarterstep.level.origin import Origin
+from quarterstep.script.instructions import caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 
@@ -64,6 +66,7 @@ class Level(Area):
         self._models: dict[str, Any] = {}
         self._placed: dict[int, Any] = {}
         self._links: list[Level] = []
+        self._builders: dict[str, Callable[[], Level]] = {}
         self._entry: Any = None  # A script to run instead of the one that is built from the areas.
         self._symbols: dict[str, Any] = {}
         self._origin = Origin()
@@ -92,6 +95,24 @@ class Level(Area):
         model_layout(instance("a model's name", name, str), model)
         self._edit()
         self._models[name] = model
+
+    def add_level(self, name: str, build: Callable[[], "Level"]) -> None:
+        """Let warps lead to a level by its name. `build` makes it when one first does, so a large game starts quickly.
+
+        It is not called if the world already has a level of that name, so two levels can each add the other.
+        """
+        where = caller()
+        if not callable(build):
+            hint = "write it as `lambda: qs.load(path)`"
+            raise QuarterstepError(f"add_level takes a function that gives a Level, not {build!r:.60}", hint=hint)
+
+        def checked() -> Level:
+            if not isinstance(level := build(), Level) or level.name != name:
+                raise QuarterstepError(f"this should give a Level named {name!r}, not {level!r:.60}", where=where)
+            self._read_from |= level._read_from
+            return level
+
+        self._builders[instance("a level's name", name, str)] = functools.cache(checked)
 
     def add_action(self, action: CustomAction) -> None:
         """Give the character an action made with `@quarterstep.action`."""
@@ -185,31 +206,53 @@ class Level(Area):
             raise QuarterstepError(
                 f"two levels that warps join are both named {repeated[0]!r}", hint="give each its own name"
             )
-        return Levels({level.name: level._link() for level in levels})
+        builders = {name: build for level in levels for name, build in level._builders.items()}
+        return Levels({level.name: level._link() for level in levels}, builders)
 
     def __repr__(self) -> str:
         return f"<Level {self.name!r} under {self.rules} rules>"
 
 
 class Levels:
-    """The levels that a world can be in. Those of a modder's project are read when a warp first leads to them."""
+    """The levels that a world can be in.
 
-    def __init__(self, linked: dict[str, Linked]) -> None:
+    Those from `add_level`, and those of a modder's project, are made when a warp first leads to them.
+    """
+
+    def __init__(self, linked: dict[str, Linked], builders: dict[str, Callable[[], Level]]) -> None:
         self._linked: dict[str, Linked | None] = dict(linked)
-        self._given = list(linked.values())
+        self._given, self._builders = list(linked.values()), builders
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name, linked in self._linked.items() if linked)
+        return iter(dict.fromkeys([*(name for name, linked in self._linked.items() if linked), *self._builders]))
 
     def __contains__(self, name: str) -> bool:
-        return self.get(name) is not None
+        return name in self._builders or self.get(name) is not None
 
     def __getitem__(self, name: str) -> Linked:
         if not (linked := self.get(name)):
             raise KeyError(name)
         return linked
 
+    def is_made(self, name: str) -> bool:
+        return self._linked.get(name) is not None
+
+    def place(self, door: Doorway, where: Source | None) -> tuple[int, int]:
+        """The area and the node that a level's entrance is."""
+        level, entrance = door
+        if level not in self:
+            message = f"this leads to the level {level!r}, which is not joined to this one"
+            raise QuarterstepError(message, where=where, hint="give the Level itself, or name it with add_level")
+        if entrance and entrance not in (entrances := self[level].entrances):
+            message = f"this leads to the entrance {entrance!r}, which {level!r} does not have"
+            raise QuarterstepError(message, where=where, hint=suggest(entrance, entrances))
+        return entrances[entrance] if entrance else (0, AT_THE_START)
+
     def get(self, name: str) -> Linked | None:
+        if not self._linked.get(name) and name in self._builders:
+            joined = self._builders[name]()._link_all()
+            self._linked = joined._linked | {known: linked for known, linked in self._linked.items() if linked}
+            self._builders = joined._builders | self._builders
         if name not in self._linked:
             self._linked[name] = None
             for linked in self._given:

@@ -74,7 +74,9 @@ class Warp(Thing):
         if level not in world._director.levels:
             message = f"{self.name} leads to the level {level!r}, which is not joined to this one"
             raise QuarterstepError(message, where=self._source(), hint="give the Level itself")
-        if not (entrances := world._director.levels[level].entrances).get(entrance) and (entrance or not self.to):
+        if self.to and not (entrance and world._director.levels.is_made(level)):
+            return  # It is checked when it is taken, so that the level need not be made before then.
+        if entrance not in (entrances := world._director.levels[level].entrances):
             message = f"{self.name} leads to the entrance {entrance!r}, which {level!r} does not have"
             raise QuarterstepError(message, where=self._source(), hint=suggest(entrance, entrances) or "set its `to`")
 

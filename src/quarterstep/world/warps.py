@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import AT_THE_START, Warp, check_warp
+from quarterstep.level.definitions import AT_THE_START, Doorway, Warp, check_warp
 from quarterstep.level.standard import ARRIVALS, Arrival
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
@@ -61,6 +61,8 @@ class Warps:
         director = self._director
         if self.pending:
             return
+        if isinstance(door := warp.level, Doorway):
+            warp = Warp(door.level, *director.levels.place(door, warp.source), warp.checkpoint, warp.source)
         level = director.linked.name if warp.level is None else str(warp.level)
         if level not in director.levels:
             hint = f"choose one of: {', '.join(director.levels)}"
