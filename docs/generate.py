@@ -100,22 +100,6 @@ def field_picture(field, lines, side=640):
     return image.resize((side // 2, side // 2), Image.Resampling.LANCZOS)
 
 
-def front_page():
-    """The playground and the two planets, each in the middle of a jump."""
-    picture = Image.new("RGB", (1408, 440), "white")
-    scenes = ("playground", 30, 11, -22), (DOCS.parent / "examples" / "two_planets.py", 12, 9, -18)
-    for number, (level, running, jumping, turn) in enumerate(scenes):
-        world = qs.World(qs.load(level))
-        view = View(world)
-        for tick in range(running + jumping):
-            world.step(qs.Input(stick=(0, 1), jump=tick >= running))
-            view.update()
-        world.camera.heading, view.pitch = turn, 14
-        view.cut()
-        picture.paste(take_picture(world, view.now, (700, 440)), (708 * number, 0))
-    return picture
-
-
 def objects_picture():
     """The objects example, from above and to one side, in the middle of a jump."""
     world = qs.World(qs.load(DOCS.parent / "examples" / "objects.py"))
@@ -137,7 +121,6 @@ if __name__ == "__main__":
     for path, text in pages():
         path.write_text(text, encoding="utf-8")
     if "--pictures" in sys.argv:
-        front_page().save(DOCS / "images" / "front.png", optimize=True)
         objects_picture().save(DOCS / "images" / "objects.png", optimize=True)
         library_picture().save(DOCS / "images" / "library.png", optimize=True)
         for name, (field, lines) in FIELDS.items():

@@ -81,7 +81,7 @@ def test_area_and_act(tmp_path, options, expected):
         (["play", "--start=1,2"], "--start must be three numbers"),
         (["play", "--start=1,nan,3"], "finite"),
         (["play", "--bounds", "9"], "choose 8192"),
-        (["play", "--gravity", "surface"], "no gravity but down"),
+        (["play", "playground", "--gravity", "surface"], "no gravity but down"),
         (["play", "--rules", "galaxy"], "galaxy"),
         (["shot", "-o", "picture.txt"], "not the name of a picture"),
         (["play", "--area", "5"], "area 5, which"),

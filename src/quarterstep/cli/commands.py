@@ -41,7 +41,7 @@ app = typer.Typer(
 def start(
     context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
 ) -> None:
-    """A 3D platformer engine. With no command, it plays the built-in playground."""
+    """A 3D platformer engine. With no command, it plays the built-in game."""
     if version:
         from importlib.metadata import version as installed
 

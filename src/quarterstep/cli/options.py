@@ -31,7 +31,7 @@ LevelArgument = Annotated[
     str,
     typer.Argument(
         metavar="LEVEL",
-        help="A level or game folder; a collision.inc.c, .glb, .gltf, .obj or .py file; demo or playground.",
+        help="A folder; a collision.inc.c, .glb, .gltf, .obj or .py file; demo, demo:COURSE or playground.",
     ),
 ]
 RulesOption = Annotated[Rules | None, typer.Option(help="By default classic for collision files, and free for meshes.")]

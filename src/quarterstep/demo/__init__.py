@@ -1,1 +1,4 @@
-"""The built-in level. It uses only the public API."""
+"""The built-in game and the playground. They use only the public API.
+
+`hub.py`, `mountain.py`, `planets.py`, `foundry.py` and `playground.py` are level files. The rest is what they share.
+"""

@@ -30,7 +30,8 @@ DEMO_FOLDER = Path(__file__).parents[1] / "demo"
 
 GAME_FILE = "game.py"
 
-_BUILT_IN = {"demo": DEMO_FOLDER / "playground.py", "playground": DEMO_FOLDER / "playground.py"}
+_BUILT_IN = {"demo": DEMO_FOLDER / "hub.py", "playground": DEMO_FOLDER / "playground.py"}
+_BUILT_IN |= {f"demo:{course}": DEMO_FOLDER / f"{course}.py" for course in ("mountain", "planets", "foundry")}
 _MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
 _GLTF_SUFFIXES = (".gltf", ".glb")
 _COLLISION_SUFFIXES = (".c", ".h", ".inc")
@@ -48,7 +49,8 @@ def load(
     symbols: Mapping[str, Any] | None = None,
 ) -> Level:
     """Open a game's or an SM64 level's folder; a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file; or one of
-    the built-in levels `"demo"` and `"playground"`.
+    the built-in levels: the game, `"demo"`; its `"demo:mountain"`, `"demo:planets"` and `"demo:foundry"`; and
+    `"playground"`.
 
     A `.py` file, or a game folder's `game.py`, is run, and must leave a `Level` in the variable `level`. No other
     kind of file runs any code.
@@ -168,6 +170,8 @@ def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
 
 
 def _path(path: PathLike) -> Path:
+    if isinstance(path, str) and path.startswith("demo:"):
+        choice("a built-in level", path, _BUILT_IN)
     return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else checked_path(path)
 
 

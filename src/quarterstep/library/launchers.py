@@ -60,6 +60,7 @@ class Launcher(Thing):
     setup = op.hitbox(80, 140), op.sensor()
     _WINDING, _FLYING = 1, 2
     _WIND_TICKS, _FEET_FIRST_TICKS = 10, 12
+    _SWING = 0.06
     _SEAT, _RELEASE = 40, 130  # The heights of the feet above it at the start, and above `to` at the end.
 
     def start(self, world: Any) -> None:
@@ -124,6 +125,8 @@ class Launcher(Thing):
         x, z = x - world._body.x, z - world._body.z
         if math.hypot(x, z) > self.pace / 4:
             player.yaw = math.degrees(math.atan2(x, z))
+            if world.camera.follow:  # It swings round to show where the flight leads.
+                world.camera.heading += self._SWING * ((player.yaw - world.camera.heading + 180) % 360 - 180)
         self._carry(player, there, "dive" if ticks - done > self._FEET_FIRST_TICKS and not world.held else "fall")
         if done >= ticks:
             player.vertical_speed = -20

@@ -74,7 +74,7 @@ class View:
 
     def __init__(self, world: World, *, rolls: bool = True) -> None:
         self._world, self.rolls = world, rolls
-        self.pitch, self.zoom, self.orbit = 15.0, 1.0, world.camera.heading
+        self.pitch, self.zoom, self.orbit = 11.0, 1.0, world.camera.heading
         if world._body.pull.curved:  # A planet's horizon is close, and is seen better from higher up.
             self.pitch, self.zoom = 24.0, 1.2
         self._stick_angle: float | None = None

@@ -1,0 +1,62 @@
+"""Draws the README's opening picture, those in game.md, and the paintings that hang in the game's hub."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import quarterstep as qs
+from quarterstep.demo.gallery import PICTURES
+from quarterstep.render.picture import take_picture
+from quarterstep.render.show import Show
+from quarterstep.world.view import View
+
+ROOT = Path(__file__).parents[1]
+CELL, GUTTER = (800, 450), 6
+
+# The eye and the focus of each painting.
+PAINTINGS = {
+    "mountain": ((2600, 2500, -5600), (-700, 1300, 1000)),
+    "planets": ((-900, 2000, -2900), (700, -300, 4000)),
+    "foundry": ((-900, 800, 12000), (100, 650, 16000)),
+}
+# A tick of each replay.
+MOMENTS = {"hub": 50, "mountain": 1700, "planets": 22, "foundry": 940}
+
+
+def picture(world, shot, size, show=None):
+    """Drawn at twice the size, for smoother edges."""
+    return take_picture(world, shot, (2 * size[0], 2 * size[1]), show=show).resize(size, Image.Resampling.LANCZOS)
+
+
+def painting(course):
+    world = qs.World(qs.load(f"demo:{course}"))
+    world.step()
+    eye, focus = np.array(PAINTINGS[course], float)
+    return picture(world, View(world).now._replace(eye=eye, focus=focus), (640, 480))
+
+
+def moment(name):
+    """What the player sees at one tick of a replay."""
+    replay = qs.Replay.load(ROOT / "replays" / f"{name}.json")
+    world = qs.World(qs.load("demo" if name == "hub" else f"demo:{name}"))
+    world.restore(replay.start)
+    view, show = View(world), Show(world)
+    for held in replay.inputs[: MOMENTS[name]]:
+        happened = world.step(held)
+        view.update(happened)
+        show.tick(happened)
+    return picture(world, view.between(1), CELL, show)
+
+
+def front_page():
+    page = Image.new("RGB", [2 * side + GUTTER for side in CELL], "white")
+    for number, name in enumerate(MOMENTS):
+        page.paste(moment(name), (number % 2 * (CELL[0] + GUTTER), number // 2 * (CELL[1] + GUTTER)))
+    return page
+
+
+if __name__ == "__main__":
+    for course in PAINTINGS:
+        painting(course).save(PICTURES / f"{course}.jpg", quality=88)
+    front_page().save(ROOT / "docs" / "images" / "front.png", optimize=True)
