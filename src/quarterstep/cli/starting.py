@@ -1,1 +1,26 @@
 """The `new` command."""
+
+import importlib.util
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quarterstep.cli.commands import app
+from quarterstep.template import FILES, start_game
+
+
+@app.command()
+def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is new.")]) -> None:
+    """Start a game of your own from a small one. No file is ever overwritten."""
+    start_game(folder)
+    place = typer.format_filename(folder.absolute() if str(folder).startswith("-") else folder)
+    quoted = subprocess.list2cmdline([place]) if os.name == "nt" else shlex.quote(place)
+    steps = [f"cd {quoted}"] * (folder.resolve() != Path.cwd()) + ["quarterstep play ."]
+    tests = "`pytest`" if importlib.util.find_spec("pytest") else "`pip install pytest` and then `pytest`"
+    print(f"Made a game in {place}", *(f"  {name:<14}{job}" for name, job in FILES.items()), sep="\n")
+    print("\nPlay it:", *(f"  {step}" for step in steps), sep="\n")
+    print(f"\nLeave it running and edit game.py: each save shows at once. To test it, run {tests}.")
