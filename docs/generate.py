@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from reference import reference
 
 import quarterstep as qs
 from quarterstep import gravity
 from quarterstep.collision.surface_types import TYPES, Grip, Trait
 from quarterstep.render.picture import take_picture
+from quarterstep.render.show import Show
 from quarterstep.script.tables import MACROS
 from quarterstep.world.view import View
 
@@ -50,8 +52,10 @@ def command_tables():
 
 def pages():
     """Each page that has a generated part, with the text that it should have."""
-    for name, make in (("surfaces.md", surface_table), ("character.md", tuning_table), ("scripts.md", command_tables)):
-        yield DOCS / name, GENERATED.sub(make(), (DOCS / name).read_text(encoding="utf-8"))
+    makers = {"surfaces": surface_table, "character": tuning_table, "scripts": command_tables, "api": reference}
+    for name, make in makers.items():
+        path = DOCS / f"{name}.md"
+        yield path, make().join(GENERATED.split(path.read_text(encoding="utf-8")))
 
 
 def circle(radius):
@@ -117,11 +121,42 @@ def library_picture():
     return take_picture(world, shot, (1200, 600))
 
 
+def followed(world, inputs):
+    """The view and the show that have watched these inputs."""
+    view, show = View(world), Show(world)
+    for held in inputs:
+        view.update(events := world.step(held))
+        show.tick(events)
+    return view, show
+
+
+def tutorial_pictures():
+    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
+    exec("\n".join(blocks[:-1]), game := {})
+    view, show = followed(world := qs.World(game["level"]), [qs.Input(stick=(0, 1), jump=t > 9) for t in range(17)])
+    shot = view.now._replace(eye=np.array([-2150.0, 2000, 500]), focus=np.array([0, 700, 1150]), up=np.eye(3)[1])
+    yield "tutorial", take_picture(world, shot, (1100, 560), show=show)
+    (world := qs.World(game["level"])).player.place(game["above"](game["HOME"], 1030, 70))
+    view, show = followed(world, [qs.Input()] * 139)
+    shot = view.now._replace(eye=np.array([-1050.0, 950, 1450]), focus=np.array([0, 700, 1900]), up=np.eye(3)[1])
+    yield "tutorial-moon", take_picture(world, shot, (1100, 460), show=show)
+
+
+def blender_picture():
+    world = qs.World(qs.load(DOCS.parent / "examples" / "blender" / "level.glb"))
+    world.player.place((130, 0, -420), yaw=200)
+    view, show = followed(world, [qs.Input(jump=tick > 9) for tick in range(14)])
+    shot = view.now._replace(eye=np.array([-120.0, 380, -1130]), focus=np.array([0.0, 230, 0]))
+    return take_picture(world, shot, (1100, 560), show=show)
+
+
 if __name__ == "__main__":
     for path, text in pages():
         path.write_text(text, encoding="utf-8")
     if "--pictures" in sys.argv:
         objects_picture().save(DOCS / "images" / "objects.png", optimize=True)
         library_picture().save(DOCS / "images" / "library.png", optimize=True)
+        for name, picture in (*tutorial_pictures(), ("blender", blender_picture())):
+            picture.save(DOCS / "images" / f"{name}.jpg", quality=88, subsampling=0)
         for name, (field, lines) in FIELDS.items():
             field_picture(field, lines).quantize(64).save(DOCS / "images" / f"{name}.png", optimize=True)

@@ -45,3 +45,6 @@ for step in range(4):
 for x in (-2200, -400, 1400):
     level.add(qs.Mesh.box((500, 200, 1400), (x, -100, -2700)).colored("#c79a6b"))
 level.add(flat(-4500, -4500, 9000, 8000, -3000), surface="death_plane", visible=False)
+
+if __name__ == "__main__":
+    qs.play(level)

@@ -2,8 +2,11 @@
 
 import re
 import runpy
+import shutil
 
 import pytest
+import reference
+from scenes import CUBE, Scene
 from support import FORWARD, JUMP, ROOT, hold, until
 
 import quarterstep as qs
@@ -88,13 +91,54 @@ def test_the_example_rings_lead_to_the_moon_and_back(objects):
         assert (objects.area, objects.player.action) == (area, "idle")
 
 
+def test_the_example_library_has_a_coin_line_and_a_red_coin_for_its_star():
+    world = qs.World(qs.load(ROOT / "examples" / "library.py"))
+    hold(world, FORWARD, 40)
+    assert (world.progress["coins"], world.object("Red coin").hidden) == (3, True)
+    world.player.place(world.object("RedCoin").position)
+    hold(world, qs.Input(), 3)
+    assert not world.object("Red coin").hidden
+
+
+def test_the_example_from_blender_is_won_by_raft_and_has_a_moon():
+    world = qs.World(level := qs.load(ROOT / "examples" / "blender" / "level.glb"))
+    assert not level.warnings
+    until(world, FORWARD, lambda player: world.object("Raft").stood_on)
+    until(world, qs.Input(), lambda player: world.object("Raft").position[2] > 2140)
+    until(world, FORWARD, lambda player: world.progress.get("stars") == ("Across the water",), 90)
+    hold(world, qs.Input(), 90)
+    assert world.progress["coins"] == 9
+    assert world.terrain.find_floor(550, 99, 150).surface.type_name == "ice"
+    world.player.place(world.object("Launcher").position)
+    until(world, qs.Input(), lambda player: world.progress["coins"] == 11)
+    assert world.player.gravity.source.name == "Moon"
+
+
+@pytest.mark.parametrize("example", ["own_character.py", "blender/level.glb"])
+def test_the_example_penguin_has_its_three_animations(example):
+    assert set(qs.load(ROOT / "examples" / example)._content.costume.reels) == {"idle", "walk", "fall"}
+
+
+def test_the_code_of_the_blender_page_runs(played, tmp_path):
+    (scene := Scene()).node("Arm", (0, -1, 0), CUBE, behavior="Sweeper", rate=3)
+    scene.write(tmp_path / "level.glb")
+    shutil.copy(ROOT / "examples" / "blender" / "hero.glb", tmp_path)
+    reels = run_page("docs/blender.md")["level"]._content.costume.reels
+    assert (round(played[0].object("Arm").yaw), reels["run"]) == (30, reels["walk"])
+
+
+def run_page(page):
+    scope = {}
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
+        exec(block, scope)
+    return scope
+
+
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/python.md", "docs/objects.md", "docs/library.md", "docs/looks.md", "docs/scripts.md"]
 )
 def test_the_code_of_a_page_runs(played, page):
-    scope = {}
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
-        exec(block, scope)
+    scope = run_page(page)
     assert len(played) == 1
     assert hold(qs.World(scope["level"]), FORWARD, 30)
 
@@ -105,8 +149,20 @@ def test_generated_tables_are_current():
         assert "<!-- generated -->\n<!-- end -->" not in text
 
 
+def test_the_api_reference_describes_all_that_a_game_can_reach():
+    assert not list(reference.undescribed())
+    shown = reference.surface()
+    level = qs.load(ROOT / "examples" / "library.py")
+    world = qs.World(level)
+    things = [level, level.area(2), world, world.player, world.camera, world.terrain, world.gravity, *world.objects]
+    things += [world.snapshot(), qs.Replay(world.snapshot(), []), qs.Batch(level, 1), qs.Script("a"), qs.Mesh.box(1)]
+    for thing in things:
+        listed = {entry.name for cls in type(thing).__mro__ if cls in shown for entry in reference.entries(cls, shown)}
+        assert {name for name in dir(thing) if not name.startswith("_")} == listed
+
+
 def test_every_action_and_event_is_documented():
-    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "api.md")
     assert [name for name in (*NAMES[:-1], *qs.events.__all__) if f"`{name}" not in text] == ["Event"]
 
 
@@ -118,4 +174,4 @@ def test_links_lead_somewhere(page):
         assert target.exists(), name
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(",", "").replace(" ", "-") for heading in headings], anchor
+            assert anchor in [re.sub("[,.]", "", heading.lower()).replace(" ", "-") for heading in headings], anchor

@@ -12,7 +12,7 @@ LARGEST = 1e12  # No coordinate, size or speed may exceed this, so their squares
 
 
 class Source(NamedTuple):
-    """A place in a user's file. Line 0 means the file as a whole."""
+    """A `path` to a user's file, and a `line` of it. Line 0 means the file as a whole."""
 
     path: str
     line: int = 0
@@ -22,7 +22,11 @@ class Source(NamedTuple):
 
 
 class QuarterstepError(Exception):
-    """A fault in a user's file or call: where it is, what is wrong and what to do about it."""
+    """A fault in a user's file or call: `where` it is, a `message` of what is wrong, and a `hint` of what to do."""
+
+    message: str
+    where: Source | None
+    hint: str
 
     def __init__(self, message: str, *, where: Source | None = None, hint: str = "") -> None:
         super().__init__(message)

@@ -32,7 +32,12 @@ def symbols():
 
 def state_of(thing, world):
     ints, script = thing._ints, thing._code.routine.script
-    found = {"object": thing._uid, "list": thing._list, "pc_script": script.name, "pc_word": script.words[thing._index]}
+    found = {
+        "object": thing._uid,
+        "list": thing._list,
+        "pc_script": script.name,
+        "pc_word": script._words[thing._index],
+    }
     found |= {"stack_depth": len(thing._stack), "delay_timer": ints[slots.DELAY], "rng_state": world._body.random_state}
     return found | {"render_flags": ints[slots.NODE_FLAGS], "active_flags": ints[slots.ACTIVE_FLAGS]}
 

@@ -138,6 +138,7 @@ class Mesh:
         return float(np.linalg.norm(self.triangles, axis=2).max(initial=0))
 
     def moved(self, offset: Triple) -> Self:
+        """Shifted by an offset."""
         return self._transformed(matrices.affine(None, triple("offset", offset)))
 
     def rotated(self, axis: Triple, degrees: float) -> Self:

@@ -186,6 +186,7 @@ class Batch:
 
     @property
     def airborne(self) -> Array:
+        """Whether each is in the air."""
         return self._bodies["does"] & Does.FLIES != 0
 
     @property

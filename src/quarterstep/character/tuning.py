@@ -23,11 +23,13 @@ class Tuning:
     start_speed: float = 8
     """What a walk starts at, if the stick asks for as much."""
     run_acceleration: float = 1.1
+    """Before `run_drag` is taken off."""
     run_drag: float = 43
     """Acceleration falls by speed / run_drag. Both are scaled to suit a `run_speed` above 32."""
     top_speed: float = 48
     """The limit of running downhill, a dive and a long jump's launch. It is never below `run_speed`."""
     slow_floor_speed: float = 24
+    """In place of `run_speed`, on a `slow` floor."""
     crawl_share: float = 0.1
     """The part of the wanted speed at which to crawl."""
     turn_rate: float = 11.25
@@ -39,24 +41,36 @@ class Tuning:
     dive_speed: float = 29
     """From this speed, an attack on the ground is a dive."""
     dive_boost: float = 15
+    """The speed that a dive adds."""
     slide_top_speed: float = 100
+    """The limit of a slide."""
 
     gravity: float = 4
     """Long jumps and slide kicks have half of it, and lava boosts 80%."""
     terminal_speed: float = 75
+    """The limit of a fall."""
     air_drag: float = 0.35
+    """The forward speed that is lost each tick in the air."""
     air_acceleration: float = 1.5
+    """The forward speed that full stick adds each tick in the air."""
     air_sidestep: float = 10
+    """The sideways speed that full stick gives in the air."""
     jump_speed: float = 42
+    """Upward, at the start of a jump."""
     double_jump_speed: float = 52
+    """Upward, at the start of the second jump of a chain."""
     triple_jump_speed: float = 69
+    """Upward, at the start of the third."""
     flip_speed: float = 62
     """Of the backflip and the side flip."""
     wall_kick_speed: float = 62
+    """Upward, off a wall."""
     long_jump_speed: float = 30
+    """Upward, at the start of a long jump."""
     long_jump_boost: float = 1.5
     """Multiplies the forward speed."""
     rollout_speed: float = 30
+    """Upward, out of a slide."""
     run_to_lift: float = 0.25
     """The part of the forward speed that is added to a single or double jump."""
     jump_cut_speed: float = 20
@@ -66,20 +80,28 @@ class Tuning:
     chain_ticks: int = 5
     """How long after a landing the next jump of a chain is on offer."""
     wall_kick_ticks: int = 5
+    """How long after hitting a wall a kick is on offer."""
     coyote_ticks: int | None = None
     """How long after going over an edge a jump is still on offer. None is 4 under free rules and 0 under classic."""
     jump_buffer_ticks: int | None = None
     """How long before a landing or a wall a press of jump still counts. None is as for `coyote_ticks`."""
     pound_speed: float = 50
+    """Downward, in a ground pound."""
 
     swim_top_speed: float = 28
+    """The limit of swimming."""
     flutter_speed: float = 12
+    """Of swimming with jump held."""
     lava_boost_speed: float = 84
+    """Upward, off lava."""
     fall_damage_height: float = 1150
+    """A longer fall hurts, unless it ends on a slide."""
     hard_fall_height: float = 3000
+    """A longer fall hurts more, wherever it ends."""
     breath_drain: int = 1
     """Health lost each tick under water, of 2176; three times as much in snow."""
     invulnerable_ticks: int = 30
+    """How long the character is safe after being hurt."""
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):

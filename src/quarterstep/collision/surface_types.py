@@ -195,11 +195,12 @@ def type_id(surface: str | int) -> int:
 class SurfaceType:
     """A game's own kind of surface. Pass it as `surface=` when adding a mesh to a level.
 
-    `on_touch(world)` is called after every tick in which the character stands on it, runs into it or hangs from it.
-    In all else it behaves as the built-in type `like`.
+    `on_touch` is called with the world after every tick in which the character stands on it, runs into it or hangs
+    from it. In all else it behaves as the built-in type `like`.
     """
 
     name: str
+    """As `Surface.type_name` gives it."""
     on_touch: Callable[[Any], object]
     like: str | int = "default"
 

@@ -29,10 +29,15 @@ class Surface(NamedTuple):
     kind: str
     """`floor`, `wall` or `ceiling` with +y for up; `degenerate` if it has no area."""
     type: int
+    """The id of its surface type."""
     type_name: str
+    """Such as `ice`."""
     force: int
+    """The direction and strength of its wind or current, packed as in C source."""
     normal: Vec
+    """A unit vector, out of its front."""
     vertices: tuple[Vec, Vec, Vec]
+    """Its corners."""
 
 
 class Height(NamedTuple):
@@ -43,7 +48,7 @@ class Height(NamedTuple):
 
 
 class WallPush(NamedTuple):
-    """A point pushed out of walls: where it ends, how many walls pushed, and the first four of them."""
+    """A point pushed out of walls: its new `x` and `z`, the `count` that pushed, and the first four `walls`."""
 
     x: float
     z: float
@@ -52,7 +57,7 @@ class WallPush(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """A point on a surface. `normal` is that of the side from which it was found."""
+    """A `point` on a `surface`, and its `distance`. `normal` is that of the side from which it was found."""
 
     distance: float
     point: Vec

@@ -92,7 +92,7 @@ def _write_box(row: FieldRow, centre: Triple, size: float | Triple, axes: Sequen
 
 @dataclass(frozen=True)
 class Point(Field):
-    """Pulls toward a point: a ball-shaped planet."""
+    """Pulls toward its `centre`: a ball-shaped planet."""
 
     centre: Triple = (0, 0, 0)
 
@@ -115,6 +115,7 @@ class Parallel(Field):
     centre: Triple = (0, 0, 0)
     size: float | Triple | None = None
     axes: Sequence[Triple] | None = None
+    """A box's own x, y and z directions."""
     radius: float | None = None
     height: float | None = None
     base: float = 2000
@@ -139,7 +140,7 @@ class Parallel(Field):
 
 @dataclass(frozen=True)
 class Cube(Field):
-    """Pulls toward a box: flat over its faces, and round its edges and corners. It does not apply inside."""
+    """Pulls toward a box of `size` at `centre`: flat over its faces, and round its edges. It does not apply inside."""
 
     centre: Triple
     size: float | Triple
@@ -158,17 +159,21 @@ class Cube(Field):
 
 @dataclass(frozen=True)
 class Disk(Field):
-    """Pulls toward a disk, or toward a sector that starts at `side` and sweeps right-handedly about `normal`."""
+    """Pulls toward a disk of `radius` at `centre`, or toward a sector of one."""
 
     centre: Triple
     radius: float
     _: KW_ONLY
     normal: Triple = (0, 1, 0)
+    """Square to the disk."""
     both_sides: bool = True
+    """Whether it also applies underneath."""
     edge: bool = True
     """Whether it applies beyond the rim."""
     side: Triple | None = None
+    """The direction at which a sector starts."""
     degrees: float = 360
+    """How far a sector sweeps, right-handedly about `normal`."""
 
     def _write_shape(self, row: FieldRow) -> None:
         row.form = Shape.RING
@@ -179,14 +184,17 @@ class Disk(Field):
 
 @dataclass(frozen=True)
 class Ring(Field):
-    """The disk-torus: pulls toward a flat ring from `radius - width` to `radius`. Width 0 suits a doughnut."""
+    """The disk-torus: pulls toward a flat ring of outer `radius` round `centre`."""
 
     centre: Triple
     radius: float
     _: KW_ONLY
     normal: Triple = (0, 1, 0)
+    """Through the hole."""
     width: float = 0
+    """How far in from `radius` the ring goes. 0 suits a doughnut."""
     both_sides: bool = True
+    """Whether it also applies underneath."""
     inner_edge: bool = True
     """Whether it applies in the hole."""
     outer_edge: bool = True
@@ -202,7 +210,7 @@ class Ring(Field):
 
 @dataclass(frozen=True)
 class Segment(Field):
-    """Pulls toward a line segment: a capsule or a tube. It takes a sector as `Disk` does."""
+    """Pulls toward the line from `start` to `end`: a capsule or a tube."""
 
     start: Triple
     end: Triple
@@ -210,8 +218,11 @@ class Segment(Field):
     start_cap: bool = True
     """Whether it applies beyond that end."""
     end_cap: bool = True
+    """Whether it applies beyond the other."""
     side: Triple | None = None
+    """The direction at which a sector starts, as for `Disk`."""
     degrees: float = 360
+    """How far a sector sweeps."""
 
     def _write_shape(self, row: FieldRow) -> None:
         row.form = Shape.SEGMENT
@@ -223,7 +234,7 @@ class Segment(Field):
 
 @dataclass(frozen=True)
 class Wire(Field):
-    """Pulls toward the nearest point of a polyline."""
+    """Pulls toward the nearest place on a line through `points`."""
 
     points: Sequence[Triple]
 
@@ -239,13 +250,14 @@ class Wire(Field):
 
 @dataclass(frozen=True)
 class Cone(Field):
-    """Pulls toward a cone whose base is at `centre`."""
+    """Pulls toward a cone of `radius` and `height` whose base is at `centre`."""
 
     centre: Triple
     radius: float
     height: float
     _: KW_ONLY
     axis: Triple = (0, 1, 0)
+    """From the base toward the tip."""
     top_cut: float = 0
     """The fraction cut from the tip. Under 0.01 is none."""
     bottom: bool = True

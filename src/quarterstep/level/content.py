@@ -85,7 +85,7 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CustomAction:
-    """An action of a game's own, as `action` makes it."""
+    """An action of a game's own, as `action` makes it: the function `run`, its `name`, `airborne` and `when`."""
 
     name: str
     run: Callable[[Any], object]

@@ -78,10 +78,12 @@ class Level(Area):
 
     @property
     def name(self) -> str:
+        """By which warps and saved files know it."""
         return self._content.name
 
     @property
     def rules(self) -> str:
+        """`free` or `classic`."""
         return self._content.rules
 
     def area(self, index: int) -> Area:

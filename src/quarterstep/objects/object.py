@@ -70,6 +70,7 @@ class Object:
     wake_range: ClassVar[float] = math.inf
     """After its first tick it sleeps while its `action` is 0 and the character is at least this far away."""
     drawn_asleep: ClassVar[bool] = True
+    """Whether it is drawn while it sleeps."""
 
     speed = Slot(slots.SPEED, "Along its yaw, for `physics`.")
     vertical_speed = Slot(slots.VELOCITY + 1, "Along its up, for `physics`.")
@@ -141,6 +142,7 @@ class Object:
 
     @property
     def yaw(self) -> float:
+        """Its facing in its own frame, in degrees: 0 is +z and 90 is +x."""
         return to_degrees(self._ints[FACE_ANGLES + 1])
 
     @yaw.setter
@@ -169,10 +171,12 @@ class Object:
 
     @property
     def held(self) -> bool:
+        """Whether the character is carrying it."""
         return self._ints[slots.HELD] == slots.Held.HELD
 
     @property
     def visible(self) -> bool:
+        """Whether it is drawn."""
         return not self._ints[slots.NODE_FLAGS] & _INVISIBLE
 
     @visible.setter
@@ -259,6 +263,7 @@ class Object:
         return _unmapped(self._own_axes(), (x - own_x, y - own_y, z - own_z))
 
     def distance_to(self, point: Triple) -> float:
+        """From its position, in a straight line."""
         return math.dist(self.position, triple("the point", point))
 
     def touching(self) -> list["Object"]:

@@ -70,6 +70,7 @@ def repeat(times: int, *body: Any, pause: bool = True) -> Steps:
 
 
 def delay(ticks: int) -> Instruction:
+    """Wait for this many ticks."""
     return raw("DELAY", integer("ticks", ticks, 1, 0x7FFF))
 
 

@@ -31,6 +31,7 @@ def _lists(mesh: Mesh) -> Part:
 
 
 def group(*children: Any) -> Part:
+    """All of the children."""
     return _node("GEO_NODE_START", (), children)
 
 
@@ -40,6 +41,7 @@ def moved(offset: Triple, *children: Any, rotation: Triple = (0, 0, 0)) -> Part:
 
 
 def scaled(factor: float, *children: Any) -> Part:
+    """Scaled about the origin."""
     return _node("GEO_SCALE", (0, round(positive("factor", factor) * 65536)), children)
 
 

@@ -42,6 +42,8 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Instruction:
+    """One step of a script: the name of its macro, `op`; its `args`; and the `source` at which it was written."""
+
     op: str
     args: tuple[Any, ...]
     source: Source = field(compare=False)
@@ -52,6 +54,15 @@ class Instruction:
 
 class Script:
     """A level script, geo layout or behaviour script. Its instructions may be nested in tuples and lists."""
+
+    name: str
+    """By which other scripts and saved files know it."""
+    instructions: tuple[Instruction, ...]
+    """In order."""
+    language: str
+    """`level`, `geo` or `behavior`; empty if its instructions do not tell."""
+    source: Source
+    """Where it was written."""
 
     def __init__(self, name: str, *instructions: Any) -> None:
         self.name, self.source = str(name), caller()
@@ -69,7 +80,7 @@ class Script:
         return languages[0] if len(languages) == 1 else ""
 
     @cached_property
-    def words(self) -> list[int]:
+    def _words(self) -> list[int]:
         """How many 32-bit words come before each instruction, and before the end."""
         words = [0]
         for instruction in self.instructions:

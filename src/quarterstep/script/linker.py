@@ -130,9 +130,9 @@ class Program:
             routine = Routine(name, script, language, None if value is script else value)
             self.routines[name] = self._linked[value, language] = routine
             self._waiting.append(routine)
-        if offset and offset not in script.words[:-1]:
+        if offset and offset not in script._words[:-1]:
             raise QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
-        return Target(self._linked[value, language], script.words.index(offset) if offset else 0)
+        return Target(self._linked[value, language], script._words.index(offset) if offset else 0)
 
     def _fill(self, routine: Routine) -> None:
         for index, instruction in enumerate(routine.script.instructions):

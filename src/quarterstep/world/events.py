@@ -48,6 +48,8 @@ class Landed(Event):
 
 @dataclass(frozen=True)
 class Footstep(Event):
+    """A foot came down."""
+
     sound: str
     """`water` in a puddle, `quicksand` on it, `ice` on a very slippery floor, or else the level's terrain type."""
     alternative: bool = False
@@ -61,11 +63,15 @@ class Splashed(Event):
 
 @dataclass(frozen=True)
 class Hurt(Event):
+    """The character lost this many `wedges` of health."""
+
     wedges: int
 
 
 @dataclass(frozen=True)
 class Died(Event):
+    """The character died."""
+
     cause: str
     """`fell`, `out_of_bounds`, `hurt`, `quicksand`, `drowned` or `crushed`. A respawn follows."""
 
@@ -82,6 +88,8 @@ class TimerStarted(Event):
 
 @dataclass(frozen=True)
 class TimerStopped(Event):
+    """The race clock stopped at this many `ticks`."""
+
     ticks: int
 
 
@@ -92,12 +100,16 @@ class WarpFloor(Event):
 
 @dataclass(frozen=True)
 class InstantWarp(Event):
+    """The character came over an instant warp floor."""
+
     slot: int
     """0 to 3."""
 
 
 @dataclass(frozen=True)
 class PaintingRippled(Event):
+    """The character came over the floor in front of this `painting`."""
+
     painting: int
     third: int
     """0 left, 1 middle, 2 right."""
@@ -105,6 +117,8 @@ class PaintingRippled(Event):
 
 @dataclass(frozen=True)
 class PaintingEntered(Event):
+    """The character came over the floor that enters this `painting`, by this `third` of it."""
+
     painting: int
     third: int
 
@@ -121,49 +135,65 @@ class MusicCue(Event):
 
 @dataclass(frozen=True)
 class CameraModeChanged(Event):
+    """The character came over a camera floor, or left one, and `mode` is now the camera's."""
+
     mode: str
 
 
 @dataclass(frozen=True)
 class Collected(Event):
+    """The character collected the object of this `name` and `value`."""
+
     name: str
     value: int
 
 
 @dataclass(frozen=True)
 class Stomped(Event):
+    """The character landed on the enemy of this `name`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Attacked(Event):
+    """A blow hit the object of this `name`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class PickedUp(Event):
+    """The character picked up the object of this `name`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Threw(Event):
+    """The character threw the object of this `name`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Dropped(Event):
+    """The character let go of the object of this `name`."""
+
     name: str
 
 
 @dataclass(frozen=True)
 class Warped(Event):
+    """The character arrived in this `level` and `area`, by any warp but an instant one."""
+
     level: str
     area: int
 
 
 @dataclass(frozen=True)
 class Emitted(Event):
-    """From `World.emit`."""
+    """The `name`, the place `at` and the `value` that `World.emit` was given."""
 
     name: str
     at: tuple[float, float, float] | None = None

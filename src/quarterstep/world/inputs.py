@@ -15,8 +15,8 @@ Raw = tuple[int, int, int, int]  # Stick x, stick y, buttons, camera turn.
 class Input:
     """What the player holds during a tick.
 
-    `stick` is (right, up), each from -1 to 1, relative to the camera. `turn` swings the camera to the left by that
-    many degrees before the tick.
+    `stick` is (right, up), each from -1 to 1, relative to the camera. `jump`, `attack` and `crouch` are the
+    buttons. `turn` swings the camera to the left by that many degrees before the tick.
     """
 
     __slots__ = ("_raw",)

@@ -58,15 +58,18 @@ class Player:
 
     @property
     def velocity(self) -> Vec:
+        """With any wind or current."""
         body = self._body
         return self._engine.to_world(body.vx + body.drift_x, self.vertical_speed, body.vz + body.drift_z)
 
     @property
     def up(self) -> Vec:
+        """A unit vector, against gravity."""
         return self._engine.to_world(0.0, 1.0, 0.0)
 
     @property
     def facing(self) -> Vec:
+        """A unit vector, square to `up`."""
         turn = math.radians(self.yaw)
         return self._engine.to_world(math.sin(turn), 0.0, math.cos(turn))
 
@@ -110,6 +113,7 @@ class Player:
 
     @property
     def airborne(self) -> bool:
+        """Whether it is in the air."""
         return bool(self._body.does & Does.FLIES)
 
     @property

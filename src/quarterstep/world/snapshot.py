@@ -73,6 +73,7 @@ class Snapshot:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """Read a file that `save` wrote."""
         return load_document(path, "snapshot", cls._decode)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -43,8 +43,11 @@ class World:
     """
 
     player: Player
+    """The character."""
     camera: Camera
+    """The heading that gives the stick its meaning."""
     progress: Progress
+    """What has been won."""
 
     def __init__(
         self, level: Level, seed: int = 0, *, area: int | None = None, act: int = 1, tuning: Tuning | None = None
@@ -73,6 +76,7 @@ class World:
 
     @property
     def level_name(self) -> str:
+        """Of the level in play, which warps can change."""
         return self._director.linked.name
 
     @property
@@ -82,6 +86,7 @@ class World:
 
     @property
     def act(self) -> int:
+        """From 1 to 6. It chooses the objects."""
         return self._director.machine.variables[ACT]
 
     @property
@@ -91,6 +96,7 @@ class World:
 
     @property
     def gravity(self) -> Gravity:
+        """The gravity of the area in play."""
         return self._engine.gravity
 
     @property
@@ -188,6 +194,7 @@ class World:
             instance("by", by, Object)._ints[ACTIVE_FLAGS] |= Active.STOPPED_TIME
 
     def resume_time(self) -> None:
+        """End a `stop_time`."""
         self._director.pool.stop_asked = 0
         for thing in self._director.pool:
             thing._ints[ACTIVE_FLAGS] &= ~Active.STOPPED_TIME

@@ -24,7 +24,7 @@ def read_script(sources: Sources, declaration: Declaration) -> Script:
     script.instructions = tuple(map(reader.instruction, items_of(declaration)))
     if reader.hacker and script.language == "behavior":  # There a native's address shares the command's word.
         sizes = (MACROS["behavior"][each.op].size // 4 - (each.op == "CALL_NATIVE") for each in script.instructions)
-        script.words = list(itertools.accumulate(sizes, initial=0))
+        script._words = list(itertools.accumulate(sizes, initial=0))
     return script
 
 
