@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from folders import COVE, HALL, PIER, PROJECTS, STEPPE, copied, edit
-from support import FORWARD, REST, command, hold, random_inputs
+from support import FORWARD, REST, ROOT, command, hold, random_inputs
 
 import quarterstep as qs
 from quarterstep.app.watching import Watcher
@@ -152,6 +152,17 @@ def test_a_native_or_a_whole_behaviour_can_be_supplied_in_python():
         hold(world, REST, 10)
         assert named(world, name)[0].position[1] == before + 20
         assert not inert_behaviors(survey(level._link()).areas.values())
+
+
+def test_the_manuals_example_moves_a_solid_object(tmp_path):
+    project = copied(HALL, tmp_path).parents[1]
+    page = (ROOT / "docs/modding.md").read_text(encoding="utf-8")
+    (project / "mine.py").write_text(page.split("```python\n")[1].partition("```")[0])
+    world = qs.World(level := qs.load(project / "mine.py"))
+    world.player.place((-1500, 320, 0))
+    hold(world, REST, 50)
+    assert world.player.position[1] == pytest.approx(500, abs=5)
+    assert project / "levels/hall/script.c" in level._files()
 
 
 def test_a_seesaw_has_the_levels_own_shape_from_the_start_and_tilts():

@@ -4,12 +4,13 @@ import math
 
 import pytest
 from folders import lone_level
-from support import JUMP, REST, hold, random_inputs
+from support import JUMP, REST, ROOT, hold, random_inputs
 
 import quarterstep as qs
 from quarterstep import library
 from quarterstep.library.classic import known
 from quarterstep.library.classic.machines import Machine
+from quarterstep.library.classic.natives import NATIVES
 
 
 def world_with(place, *objects, more=""):
@@ -137,6 +138,29 @@ def test_a_door_asks_for_no_stars(tmp_path):
     world = world_with(tmp_path, ("StarDoor", (0, 0, 400), 0x4600))
     hold(world, qs.Input(stick=(0, 1)), 60)
     assert world.player.position[2] > 700
+
+
+def test_a_small_box_is_thrown_and_leaves_coins(tmp_path):
+    world = world_with(tmp_path, ("BreakableBoxSmall", (0, 0, 110), 0))
+    for _ in range(2):
+        world.step(qs.Input(attack=True))
+        hold(world, REST, 30)
+    assert [type(thing) for thing in world.objects] == [library.Coin] * 3
+
+
+def test_a_pair_of_elevators_goes_round_half_a_turn_apart(tmp_path):
+    world, heights = world_with(tmp_path, ("CheckerboardElevatorGroup", (2000, 100, 0), 40)), []
+    for _ in range(140):
+        world.step(REST)
+        heights.append([platform.position[1] for platform in every(world, library.PathPlatform)])
+    assert {round(sum(pair)) for pair in heights} == {600}
+    assert {min(map(min, heights)), max(map(max, heights))} == {100, 500}
+
+
+def test_the_manual_names_every_known_behaviour():
+    text = (ROOT / "docs/modding.md").read_text(encoding="utf-8")
+    names = [*(name.removeprefix("bhv") for name in known.BEHAVIORS), *NATIVES]
+    assert [name for name in names if f"`{name}`" not in text] == []
 
 
 def test_walkers_come_in_their_numbers_and_sizes(tmp_path):

@@ -78,7 +78,7 @@ def test_warps_lead_from_outside_the_castle_into_a_course_and_back(x):
     world = qs.World(qs.load(decomp() / "levels/castle_grounds"))
     assert go_until_warped(world, (x, 803, -2800), 180) == "castle_inside"
     assert 1500 < world.player.position[2] < 1900
-    assert go_until_warped(world, (-5000, 307, -460), 270, qs.Input(stick=(0, 1), jump=True)) == "bob"
+    assert go_until_warped(world, (-5080, 307, -460), 270, qs.Input(stick=(0, 1), jump=True)) == "bob"
     star = next(thing for thing in world.objects if thing.name == "bhvStar")
     assert go_until_warped(world, star.position, 0, REST) == "castle_inside"
     assert len(world.progress["stars"]) == 1

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from quarterstep.library import boxes, fire, pickups, scenery, stars, switches
+from quarterstep.library import boxes, fire, pickups, platforms, scenery, stars, switches
 from quarterstep.library.classic.placed import (
     centre,
     chosen,
@@ -14,7 +14,8 @@ from quarterstep.library.classic.placed import (
 )
 from quarterstep.library.classic.treasure import star_title
 from quarterstep.library.models import creatures, wildlife
-from quarterstep.library.thing import drop_to_floor
+from quarterstep.library.thing import Thing, drop_to_floor
+from quarterstep.objects import op
 from quarterstep.scene import geo
 
 HIDDEN = "hidden objects"  # As a channel.
@@ -116,6 +117,41 @@ class ItemBox(boxes.ItemBox):
         later = second_byte(self) != self._FIRST_STAR
         number = first_byte(self) | (second_byte(self) - self._SECOND_STAR + 1) * later
         self.spawn(kind, (0, 20, 0), title=star_title(world, number)).reveal(world)
+
+
+class SmallBox(Thing):
+    """Is carried, and breaks where it lands when it has been thrown."""
+
+    wake_range, model = pickups.SMALL_RANGE, boxes.Box.model.scaled(0.4)
+    setup = op.hitbox(60, 80), op.carryable()
+    _own_look = True
+    _THROWN = 1
+
+    def on_throw(self, world: Any) -> None:
+        super().on_throw(world)
+        self.action = self._THROWN
+
+    def update(self, world: Any) -> None:
+        self.physics()
+        if self.action == self._THROWN and (self.on_ground or self.blocked):
+            world.emit("break", self.position)
+            pickups.scatter(self, world, pickups.Coin, 3)
+            self.remove()
+
+
+class Elevators(Thing):
+    """Two platforms that go up one side of a loop and down the other."""
+
+    wake_range = 0
+    _KINDS = (145, 0.7), (235, 1.1)  # Half the loop's width, and the platforms' size.
+    _USUAL_HEIGHT, _PACE = 650, 10
+
+    def start(self, world: Any) -> None:
+        (half, size), height = chosen(self._KINDS, first_byte(self)), 10 * second_byte(self) or self._USUAL_HEIGHT
+        first, *rest = (0, 0, -half), (0, height, -half), (0, height, half), (0, 0, half)
+        way = {"path": list(map(self.to_world, rest)), "loop": True, "pause": 0, "pace": self._PACE}
+        for clock in 0, (height + 2 * half) // self._PACE:
+            self.spawn(platforms.PathPlatform, first, size=size, clock=clock, **way)
 
 
 class Switch(switches.TimedSwitch):

@@ -33,6 +33,8 @@ _BY_BEHAVIOR: dict[Any, str] = {
     fixtures.Friend: "BobombBuddy",
     fixtures.Guide: "ToadMessage",
     fixtures.Box: "BreakableBox",
+    fixtures.SmallBox: "BreakableBoxSmall",
+    fixtures.Elevators: "CheckerboardElevatorGroup",
     fixtures.HiddenBox: "HiddenObject",
     fixtures.ItemBox: "ExclamationBox",
     fixtures.Switch: "FloorSwitchHiddenObjects",
