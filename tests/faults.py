@@ -86,6 +86,8 @@ def sides(mesh):
 SLAB = box((400, 200, 400), (0, 400, 0))
 WEST = floor(0, (-900, 0), (-900, 900))
 PIT = floor(-3000, (-2000, 2000), (-2000, 2000))
+TILES = triangles_of(*(floor(0, (x, x + 400), (z, z + 400)) for x in (-600, -200, 200) for z in (-600, -200, 200)))
+SUNK_RAMP = [(-300, -200, -900), (-300, 400, 900), (300, 400, 900), (300, -200, -900)]
 
 # The kind of error that each level has, and the level.
 PLANTED = {
@@ -108,6 +110,8 @@ PLANTED = {
         + floor(0, (-900, 2), (2, 900)),
     ),
     "crack at a step": ("floor-gap", floor(60, (-900, 0), (-900, 900)) + floor(0, (2, 900), (-900, 900))),
+    "lost triangle": ("floor-gap", mesh_of(np.delete(TILES, 8, axis=0))),
+    "flipped tile": ("exposed-ceiling", mesh_of([*TILES[:8], *TILES[8:10, ::-1], *TILES[10:]])),
     "ceiling one unit out": (
         "exposed-ceiling",
         GROUND + floor(500, (-200, 200), (-200, 200)) + ceiling(400, (-200, 201), (-200, 200)),
@@ -136,6 +140,8 @@ PLANTED = {
         "shadowed-floor",
         GROUND + quad((-300, 0, -900), (-300, 400, 900), (300, 400, 900), (300, 0, -900)),
     ),
+    "sunk ramp after the ground": ("shadowed-floor", GROUND + quad(*SUNK_RAMP)),
+    "sunk ramp before the ground": ("shadowed-floor", GROUND + quad(*SUNK_RAMP[2:], *SUNK_RAMP[:2])),
     "slit": ("wall-seam", GROUND + wall(500, (-900, 0)) + wall(500, (1, 900))),
     "slit in a slanted wall": ("wall-seam", GROUND + (wall(0, (-900, 0)) + wall(0, (3, 900))).rotated((0, 1, 0), 30)),
     "unwelded wall": (

@@ -4,10 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from faults import checked, errors, mended, mesh_of, report_on, shows
-from support import decomp
-
-import quarterstep as qs
+from faults import checked, errors, mended, mesh_of, shows
 
 SIDE, TILES = 240, 3
 
@@ -113,11 +110,3 @@ def test_following_the_mends_closes_torn_ground(seed):
             break
         triangles = mended(triangles, found[0])
     assert found == []
-
-
-def test_every_finding_in_the_reference_shows():
-    files = sorted(decomp().glob("levels/*/areas/*/collision.inc.c"))
-    assert len(files) == 45
-    for file in files:
-        for site, finding in report_on(qs.load(file)).listed:
-            assert shows(site.terrain, finding), (file, finding)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from faults import GROUND, SLAB, SOUND, checked, errors, mended, mesh_of, report_on
+from faults import GROUND, ROOM, SLAB, SOUND, checked, errors, mended, mesh_of, report_on
 from support import floor, level_of
 
 import quarterstep as qs
@@ -56,6 +56,14 @@ def test_a_whole_mesh_that_faces_away_from_the_start(mesh, check):
     assert (found.kind, len(found.surfaces)) == ("flipped-face", len(mesh))
 
 
+def test_a_solid_that_is_inside_out_is_an_error_and_a_room_is_a_note():
+    triangles = (FIELD + SLAB.inside_out()).triangles
+    (found,) = on_the_ground(triangles)
+    assert (found.kind, found.error, len(found.surfaces)) == ("flipped-face", True, len(SLAB))
+    assert on_the_ground(mended(triangles, found)) == []
+    assert [finding.error for finding in checked(ROOM, rules="free")[1]] == [False]
+
+
 def test_a_pit_with_a_bottom_is_only_a_note():
     pitted = np.delete(FIELD.triangles, [24, 25], axis=0)
     assert [finding.error for finding in on_the_ground(pitted)] == [True]
@@ -64,7 +72,7 @@ def test_a_pit_with_a_bottom_is_only_a_note():
 
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_level_has_no_error(name):
-    assert errors(checked(SOUND[name], rules="free", start=None)[1]) == []
+    assert errors(checked(SOUND[name], rules="free", start=(0, 0, 0) if "room" in name else None)[1]) == []
 
 
 def test_the_playground_has_no_error_under_free_rules():

@@ -17,10 +17,9 @@ from faults import (
     shows,
     triangles_of,
 )
-from support import FORWARD, ceiling, floor, hold, level_of
+from support import FORWARD, ceiling, collision_text, floor, hold, level_of
 
 import quarterstep as qs
-from quarterstep.check.checker import check_area
 
 
 def quarter_turned(mesh, turns):
@@ -48,7 +47,7 @@ def test_a_sound_level_has_no_error(name, turns):
     assert all(shows(world.terrain, finding) for finding in findings)
 
 
-def test_the_built_in_levels_pass():
+def test_the_playground_passes():
     assert not report_on(qs.load("playground")).fails
 
 
@@ -138,10 +137,10 @@ def tiles(count, side):
         ([floor(-200 * n, (-8000, 8000), (-8000, 8000)) for n in range(14)], "7,168 entries"),
     ],
 )
-def test_the_pools_of_the_reference(meshes, words):
-    world = qs.World(level_of(*meshes, rules="classic"))
-    for binding in (True, False):
-        (found,) = check_area(world, limits_bind=binding).findings
+def test_the_pools_of_the_reference_bind_only_its_own_files(tmp_path, meshes, words):
+    (file := tmp_path / "collision.inc.c").write_text(collision_text(triangles_of(*meshes).astype(int).tolist()))
+    for level, binding in ((qs.load(file), True), (level_of(*meshes, rules="classic"), False)):
+        ((_, found),) = report_on(level).listed
         assert (found.kind, found.error) == ("pool-overflow", binding)
         assert words in found.cause
     assert checked(*meshes[: -len(meshes) // 10])[1] == []

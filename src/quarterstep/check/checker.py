@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from quarterstep.check.classic.ceilings import Exposure, exposed_ceilings
-from quarterstep.check.classic.gaps import floor_gaps
+from quarterstep.check.classic.gaps import floor_gaps, lost_faces
 from quarterstep.check.classic.layers import low_clearances, shadowed_floors
 from quarterstep.check.classic.leaning import leaning_walls
 from quarterstep.check.classic.limits import out_of_range, pool_overflows
@@ -38,9 +38,7 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
     for index in track(sorted(first._director.definitions.areas) if every_area else [first.area]):
         world = first if index == first.area else World(level, area=index, act=first.act)
         _make_objects_solid(world)
-        # A tree with wider bounds has been patched, and such patches enlarge the pools too.
-        unpatched = dialect == REFERENCE and world._engine.baked.geometry.bounds == REFERENCE_BOUNDS
-        report.areas.append(check_area(world, limits_bind=unpatched or dialect == LONE))
+        report.areas.append(check_area(world))
     bounds = max((area.site.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
@@ -58,6 +56,12 @@ def _dialect(world: World) -> str:
     return dialect_of(project_root(Path(data.sources[0].path))) if data and data.sources else ""
 
 
+def _limits_bind(site: Site) -> bool:
+    """Whether a level is made for the reference's pools. A tree with wider bounds is patched, and has larger ones."""
+    dialect = _dialect(site.world)
+    return dialect == LONE or (dialect == REFERENCE and site.bounds == REFERENCE_BOUNDS)
+
+
 def _make_objects_solid(world: World) -> None:
     """A script loads its collision on its first tick, and is solid only near the character. Here all are."""
     director, pool = world._director, world._director.pool
@@ -70,10 +74,10 @@ def _make_objects_solid(world: World) -> None:
     director.solids.follow(pool, director.linked)
 
 
-def check_area(world: World, *, limits_bind: bool = True) -> AreaReport:
+def check_area(world: World) -> AreaReport:
     """Check the area that a world is in, with its objects where they now are."""
     site = Site(world)
-    return AreaReport(site, sorted(_free(site) if site.bounds is None else _classic(site, limits_bind), key=_urgency))
+    return AreaReport(site, sorted(_free(site) if site.bounds is None else _classic(site), key=_urgency))
 
 
 def _free(site: Site) -> Iterator[Finding]:
@@ -82,22 +86,23 @@ def _free(site: Site) -> Iterator[Finding]:
     yield from weightless_starts(site)
     yield from weightless_ground(site, wrong)
     yield from holes(site, sheets, wrong)
-    yield from flipped_faces(site, wrong)
+    yield from flipped_faces(site, sheets, wrong)
 
 
-def _classic(site: Site, limits_bind: bool) -> Iterator[Finding]:
+def _classic(site: Site) -> Iterator[Finding]:
     prepare_sweeps()
     surveyor = surveyor_of(site)
     exposure = Exposure(site, surveyor)
     gaps, walls = list(floor_gaps(site, surveyor)), list(leaning_walls(site, exposure))
     leaning = [index for finding in walls for index in finding.surfaces]
     yield from gaps + walls
+    yield from lost_faces(site, gaps)
     yield from exposed_ceilings(site, exposure, leaning, gaps)
     yield from shadowed_floors(site, surveyor, leaning)
     for check in (low_clearances, wall_slits, welded_seams):
         yield from check(site, surveyor)
     yield from out_of_range(site)
-    yield from pool_overflows(site, limits_bind)
+    yield from pool_overflows(site, _limits_bind(site))
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, float]:

@@ -88,6 +88,12 @@ class Site:
             found[edges] = topology.twins(self.vertices, edges)
         return found
 
+    @cached_property
+    def loose_edges(self) -> Array:
+        """The edges of the ground that no triangle of any kind runs back along."""
+        edges = topology.edges_of(np.flatnonzero(self.real))
+        return edges[(topology.twins(self.vertices, edges) < 0) & self.ground[edges // 3]]
+
     def of_kind(self, kind: Kind) -> Array:
         """The triangles of a kind that the character can meet."""
         return np.flatnonzero(self.real & (self.kinds == kind))

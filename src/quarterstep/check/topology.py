@@ -4,6 +4,7 @@ Corner k of triangle t has the number 3t + k, and so has the edge that runs from
 """
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -27,9 +28,14 @@ def edges_of(triangles: Array) -> Array:
     return (3 * np.asarray(triangles, np.int64)[:, None] + np.arange(3)).reshape(-1)
 
 
+def ends_of(vertices: Array, edges: Array) -> Array:
+    """The vertices at which each edge starts and ends."""
+    return vertices.reshape(-1)[np.column_stack([edges, following(edges)])]
+
+
 def twins(vertices: Array, edges: Array) -> Array:
     """For each edge, another of them that runs back between the same two vertices; or -1."""
-    starts, ends = vertices.reshape(-1)[edges], vertices.reshape(-1)[following(edges)]
+    starts, ends = ends_of(vertices, edges).T
     found = find(starts << 32 | ends, ends << 32 | starts)
     return np.where(found < 0, -1, edges[found])
 
@@ -73,3 +79,22 @@ def groups(labels: Array) -> list[Array]:
     """The places of each label."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(labels) else []
+
+
+def loops(ends: Array) -> Iterator[list[int]]:
+    """The rows of (start, end) pairs in simple closed chains."""
+    leaving: dict[int, list[int]] = {}
+    for row, start in enumerate(ends[:, 0].tolist()):
+        leaving.setdefault(start, []).append(row)
+    for vertex in leaving:
+        path: list[int] = []
+        visited: dict[int, int] = {}
+        while leaving.get(vertex):
+            visited[vertex] = len(path)
+            path.append(leaving[vertex].pop())
+            vertex = int(ends[path[-1], 1])
+            if vertex in visited:
+                loop, path = path[visited[vertex] :], path[: visited[vertex]]
+                for row in loop:
+                    del visited[int(ends[row, 0])]
+                yield loop

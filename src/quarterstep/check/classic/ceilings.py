@@ -72,7 +72,11 @@ def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[
         return None
     seen = nearest_stop(site, rows)
     ceiling, rise = int(seen.row["surface"]), float(seen.row["rise"])
-    if seen.in_play:
+    flipped = _is_flipped_ground(site, ceilings) and not site.buried(seen.position)
+    if flipped:
+        cause = "A piece of the ground is wound the wrong way, so it is a ceiling and makes an invisible wall."
+        mend, rise = _reverse(site, ceilings), 0
+    elif seen.in_play:
         rows = rows[sightings.in_play(rows)]
         depth = seen.position[1] - seen.row["measure"]
         beside = f"beside ground that is {amount(depth)} above it" if depth > 2 else "on the ground"
@@ -84,7 +88,7 @@ def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[
         mend = Mend("If the character can get above it, put a floor over it.")
     return Finding(
         kind="exposed-ceiling",
-        error=seen.in_play,
+        error=seen.in_play or flipped,
         position=seen.position,
         surfaces=sightings.surfaces([ceiling], ceilings),
         size=counted(sightings.column_count(bare if len(bare) else rows), "column"),
@@ -93,6 +97,21 @@ def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[
         rise=rise,
         **sightings.whereabouts(rows if seen.in_play or not len(bare) else bare),
     )
+
+
+def _is_flipped_ground(site: Site, ceilings: Array) -> bool:
+    """Whether half or more of their outline runs the same way as that of the ground beside them."""
+    outline, ground = (
+        topology.ends_of(site.vertices, edges) @ (1 << 32, 1) for edges in (site.open_edges(ceilings), site.loose_edges)
+    )
+    return 0 < len(outline) <= 2 * int(np.isin(outline, ground).sum())
+
+
+def _reverse(site: Site, ceilings: Array) -> Mend:
+    draft = Draft(site)
+    for index in ceilings.tolist():
+        draft.replace(index, site.own[None, index, ::-1], f"reverse the winding of {site.triangle_name(index)}")
+    return draft.mend("")
 
 
 def _confirmed(site: Site, bare: Array) -> Array:
@@ -109,8 +128,9 @@ def _confirmed(site: Site, bare: Array) -> Array:
 def _gap_mend(gaps: list[Finding], stops: Array) -> Mend | None:
     """The mend of the floor gap that all these steps lead into."""
     places = sightings.points(stops[stops["rise"] <= 1])
+    slack = 2, STEP_UP, 2
     for gap in gaps if len(places) else ():
-        if ((places >= np.subtract(gap.low, 2)) & (places <= np.add(gap.high, 2))).all():
+        if ((places >= np.subtract(gap.low, slack)) & (places <= np.add(gap.high, slack))).all():
             return gap.mend
     return None
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from quarterstep.check import topology
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import PLAN, gaps_with_mends
+from quarterstep.check.classic.mending import PLAN, Draft, gaps_with_mends
 from quarterstep.check.findings import Finding, Replace
-from quarterstep.check.site import Site
+from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor
-from quarterstep.check.wording import amount
+from quarterstep.check.wording import amount, some
+from quarterstep.collision.classic.queries import NO_CEILING
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.vectors import Vec
 
@@ -39,6 +41,37 @@ def floor_gaps(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
             cause=f"{shape} {origin}. {_effect(site, seen.position)}",
             mend=mend,
             **sightings.whereabouts(rows),
+        )
+
+
+def lost_faces(site: Site, gaps: list[Finding]) -> Iterator[Finding]:
+    """Three-sided holes in the ground that are too wide for `gaps`. With nothing under them, they are no pits."""
+    assert site.bounds is not None
+    edges, terrain = site.loose_edges, site.terrain
+    for loop in topology.loops(topology.ends_of(site.vertices, edges)):
+        corners, beside = edges[loop][::-1], sightings.surfaces(edges[loop] // 3)
+        if len(loop) != 3 or any(len({*beside} & {*gap.surfaces}) > 1 for gap in gaps):
+            continue
+        a, b, c = rim = site.corners.reshape(-1, 3)[corners]
+        x, _, z = position = vec(np.round(rim.mean(axis=0)))
+        if np.cross(b - a, c - b)[1] <= 0 or terrain.find_floor(x, NO_CEILING, z).surface:
+            continue
+        fenced = terrain.find_wall_collisions(*vec((a + b) / 2)).count
+        if fenced or terrain.closest_point(position, 2) or max(abs(x), abs(z)) >= site.bounds:
+            continue
+        draft, names = Draft(site), some([site.vertex_name(corner) for corner in corners.tolist()], 3, ", ")
+        added = np.array([site.own[beside[0]], site.own.reshape(-1, 3)[corners]])
+        draft.replace(beside[0], added, f"add a triangle of {names}")
+        yield Finding(
+            kind="floor-gap",
+            error=not site.buried(position),
+            position=position,
+            surfaces=beside,
+            low=vec(rim.min(axis=0)),
+            high=vec(rim.max(axis=0)),
+            size=f"{amount(np.ptp(rim, axis=0).max())} across",
+            cause=f"A triangle is missing. {_effect(site, position)}",
+            mend=draft.mend(""),
         )
 
 

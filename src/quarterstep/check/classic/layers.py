@@ -7,11 +7,11 @@ import numpy as np
 from quarterstep.character.body import HEIGHT
 from quarterstep.check import topology
 from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import Draft
+from quarterstep.check.classic.mending import MOST_EDGES, Draft, upright
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.site import Site
 from quarterstep.check.sweeps.columns import STEP_DOWN
-from quarterstep.check.sweeps.overlaps import sweep_overlaps
+from quarterstep.check.sweeps.overlaps import LEAST_DEPTH, sweep_overlaps
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted, some
 from quarterstep.collision.classic.surfaces import Kind
@@ -45,9 +45,16 @@ def shadowed_floors(site: Site, surveyor: Surveyor, leaning: Sequence[int]) -> I
 
 def _reorder(site: Site, rows: Array) -> Mend:
     """Start the hidden floors at their highest vertex and, where that is not enough, the others at their lowest."""
-    heights, draft = site.corners[:, :, 1], Draft(site)
+    draft = Draft(site)
     keys = np.unique(rows["surface"].astype(np.int64) << 32 | rows["other"])
     pairs = [divmod(key, 1 << 32) for key in keys.tolist()]
+    for hidden, hiding in pairs if len(pairs) <= MOST_EDGES else ():
+        _draw_out(draft, hidden, hiding)
+        if site.normals[hiding, 1] < site.normals[hidden, 1]:
+            _draw_out(draft, hiding, hidden)
+    corners = draft.corners(np.arange(len(site.corners)))
+    heights = corners[:, :, 1]
+    pairs = [pair for pair in pairs if not draft or _rises(site, pair[0], corners[pair[1]]).min() <= -LEAST_DEPTH]
     firsts: dict[int, int] = {}
 
     def in_order(hidden: int, hiding: int) -> bool:
@@ -64,8 +71,33 @@ def _reorder(site: Site, rows: Array) -> Mend:
         return Mend(f"Cut {names} where the floors cross, and delete the part that is underneath.")
     for index, first in firsts.items():
         words = f"start {site.triangle_name(index)} at {site.vertex_name(3 * index + first)}, keeping its winding"
-        draft.replace(index, np.roll(site.own[index], -first, axis=0)[None], words)
+        draft.replace(index, np.array([[draft.place(3 * index + (first + n) % 3)[0] for n in range(3)]]), words)
     return draft.mend("Delete the part of the lower floor that is underneath.")
+
+
+def _rises(site: Site, floor: int, points: Array) -> Array:
+    """How far points are above a floor's plane."""
+    return (points - site.corners[floor, 0]) @ site.normals[floor] / site.normals[floor, 1]
+
+
+def _draw_out(draft: Draft, floor: int, cover: int) -> None:
+    """Slide a floor's corners that are sunk under another up to it. No order suits two floors that cross."""
+    site = draft.site
+    corners, depths = site.corners[floor], -_rises(site, cover, site.corners[floor])
+    for sunk in np.flatnonzero(depths >= _NOTICED_DEPTH).tolist() if not site.owners[floor] else ():
+        if not site.terrain.closest_point(np.add(corners[sunk], (0, depths[sunk], 0)), LEAST_DEPTH):
+            continue  # The cover does not go on this far.
+        # Along the shortest edge that comes out, of any floor that has the corner: in a ramp, that is its side.
+        uses = site.vertices == site.vertices[floor, sunk]
+        ends = site.corners[uses.any(axis=1) & site.ground].reshape(-1, 3)
+        rises = _rises(site, cover, ends)
+        ways = (ends - corners[sunk])[rises > 0] * (depths[sunk] / (depths[sunk] + rises[rises > 0]))[:, None]
+        if not len(ways):
+            continue
+        place = np.round(corners[sunk] + ways[np.linalg.norm(ways, axis=1).argmin()])
+        walls = uses.any(axis=1) & (site.kinds == Kind.WALL)
+        if upright(np.where(uses[walls, :, None], place, site.corners[walls])).all():
+            draft.move(3 * floor + sunk, place, place)
 
 
 def low_clearances(site: Site, surveyor: Surveyor) -> Iterator[Finding]:

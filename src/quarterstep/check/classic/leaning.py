@@ -7,7 +7,7 @@ import numpy as np
 
 from quarterstep.check.classic import sightings
 from quarterstep.check.classic.ceilings import Exposure, nearest_stop
-from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft
+from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, upright
 from quarterstep.check.findings import Finding
 from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.columns import WALL_RADIUS
@@ -17,7 +17,6 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
-_WALL_NORMAL = 0.01
 _NEARLY_UPRIGHT = 0.06  # A triangle with a flatter normal than this was meant as a wall;
 _ROUNDED_UPRIGHT, _ROUNDING = 0.2, 1.5  # so was one with this, if from above it is no wider than rounding makes it.
 _LOWEST_WALL = 30  # The character steps over anything lower.
@@ -103,9 +102,9 @@ def _straighten(site: Site, walls: Array) -> Draft:
     """Move a corner of each triangle until it is a wall. No edits are given unless all end up so."""
     draft = Draft(site)
     for wall in walls.tolist() if len(walls) <= MOST_EDGES else ():
-        if not _upright(draft.corners(np.array([wall]))).all():
+        if not upright(draft.corners(np.array([wall]))).all():
             _straighten_one(draft, wall)
-    return draft if _upright(draft.corners(walls)).all() else Draft(site)
+    return draft if upright(draft.corners(walls)).all() else Draft(site)
 
 
 def _straighten_one(draft: Draft, wall: int) -> None:
@@ -119,10 +118,10 @@ def _straighten_one(draft: Draft, wall: int) -> None:
         places = np.concatenate([[start, end], on_line[: 0 if site.owners[wall] else None]]) + corners[number] - here
         users = np.flatnonzero((site.vertices == site.vertices[wall, number]).any(axis=1))
         moved = (site.vertices[users] == site.vertices[wall, number])[..., None]
-        upright = _upright(np.where(moved, places[:, None, None], draft.corners(users)))
-        gains = upright.sum(axis=1) - _upright(draft.corners(users)).sum()
+        walls = upright(np.where(moved, places[:, None, None], draft.corners(users)))
+        gains = walls.sum(axis=1) - upright(draft.corners(users)).sum()
         distances = np.linalg.norm(places - corners[number], axis=1)
-        for option in np.flatnonzero(upright[:, users == wall][:, 0] & (distances <= _FURTHEST_MOVE)).tolist():
+        for option in np.flatnonzero(walls[:, users == wall][:, 0] & (distances <= _FURTHEST_MOVE)).tolist():
             rank = -gains[option], option > 1, distances[option], -corners[number, 1]
             choices.append((rank, number, option, vec(places[option])))
     if choices:
@@ -131,10 +130,3 @@ def _straighten_one(draft: Draft, wall: int) -> None:
             draft.move(3 * wall + number, np.array(place), np.array(place))
         else:
             draft.line_up(3 * wall + number, 3 * wall + (number + 1 + option) % 3)
-
-
-def _upright(corners: Array) -> Array:
-    """Which of some triangles are walls."""
-    a, b, c = np.moveaxis(corners, -2, 0)
-    crosses = np.cross(b - a, c - a)
-    return np.abs(crosses[..., 1]) < _WALL_NORMAL * np.linalg.norm(crosses, axis=-1)

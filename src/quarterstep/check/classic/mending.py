@@ -9,12 +9,13 @@ from quarterstep.check import topology
 from quarterstep.check.classic import sightings
 from quarterstep.check.findings import Mend, Move, Replace
 from quarterstep.check.site import Site, vec
-from quarterstep.check.wording import point, sentence
+from quarterstep.check.wording import MOST_STEPS, point, sentence, some
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.records import Array
 
 PLAN, SPACE = np.array([1.0, 0.0, 1.0]), np.ones(3)  # Weights for distances as seen from above, and for true ones.
 
+_WALL_NORMAL = 0.01
 _WEDGE_REACH = 100  # The furthest that a vertex is moved to close a gap that goes on widening.
 MOST_EDGES = 400  # No edits are worked out for a fault among more.
 
@@ -80,6 +81,13 @@ class Draft:
         ]
         replaced = [Replace(index, tuple(tuple(map(vec, t)) for t in new)) for index, new in self.replaced.items()]
         return Mend(summary or sentence(self._steps), (*moves, *replaced)) if self else Mend(otherwise)
+
+
+def upright(corners: Array) -> Array:
+    """Which of some triangles are walls."""
+    a, b, c = np.moveaxis(corners, -2, 0)
+    crosses = np.cross(b - a, c - a)
+    return np.abs(crosses[..., 1]) < _WALL_NORMAL * np.linalg.norm(crosses, axis=-1)
 
 
 def in_a_wall(site: Site, corner: int) -> bool:
@@ -188,6 +196,5 @@ def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
     added[:, 1] = np.where(np.abs(added[:, 1] - heights) > _WEDGE_REACH / 10, np.round(heights), added[:, 1])
     rim = [start, *added, end]
     fan = np.array([np.roll((rim[n], rim[n + 1], apex), edge % 3, axis=0) for n in range(len(rim) - 1)])
-    names = " and ".join(site.vertex_name(corner) for corner in between[:2].tolist())
-    more = f" and {len(between) - 2} more" if len(between) > 2 else ""
-    draft.replace(surface, fan, f"split {site.triangle_name(surface)} at {names}{more}")
+    names = some([site.vertex_name(corner) for corner in between.tolist()], MOST_STEPS, ", ")
+    draft.replace(surface, fan, f"split {site.triangle_name(surface)} at {names}")

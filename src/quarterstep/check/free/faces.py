@@ -18,6 +18,7 @@ _TOO_NARROW_FOR_A_PIT = 100
 _LARGEST_HOLE = 0.26  # As a share of its mesh's area. A larger opening is the mesh's outer edge.
 _TOUCHING = 30
 _FACES_UP = 0.5
+_LEAST_VOLUME = 30**3  # Of a closed mesh that has an inside.
 
 
 class Sheets:
@@ -25,10 +26,10 @@ class Sheets:
 
     def __init__(self, site: Site) -> None:
         edges = topology.edges_of(np.flatnonzero(site.kinds != Kind.DEGENERATE))
-        starts, ends = site.vertices.flat[edges], site.vertices.flat[topology.following(edges)]
+        starts, ends = topology.ends_of(site.vertices, edges).T
         keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
         _, members, uses = np.unique(keys, return_inverse=True, return_counts=True)
-        self.open_edges = edges[uses[members] == 1]
+        self.open_edges, self.unpaired_edges = edges[uses[members] == 1], edges[uses[members] != 2]
         paired = np.flatnonzero(uses[members] == 2)
         first, second = paired[np.argsort(keys[paired], kind="stable")].reshape(-1, 2).T
         # Each triangle has a node for its front and one for its back. Neighbours that disagree join front to back.
@@ -43,9 +44,11 @@ class Sheets:
 
 
 def flipped(site: Site, sheets: Sheets) -> Array:
-    """Which triangles face the wrong way: against most of their sheet, or away from a character that starts on it."""
+    """Which triangles face the wrong way: against most of their sheet, inward, or away from the character's start."""
     turned_areas = np.bincount(sheets.labels, sheets.areas * sheets.turned, len(site.corners))
     wrong = sheets.turned != (2 * turned_areas > sheets.sheet_areas)[sheets.labels]
+    for faces in list(_inward(site, sheets, wrong)):
+        wrong[faces] ^= not _is_a_room(site, faces)
     player = site.world.player
     hit = site.terrain.ray_cast(np.add(player.position, np.multiply(player.up, 80)), np.negative(player.up))
     if hit and (np.dot(hit.surface.normal, player.up) < 0) != wrong[hit.surface.index]:
@@ -53,6 +56,20 @@ def flipped(site: Site, sheets: Sheets) -> Array:
         if not doubled and not _rests_on_another(site, hit.surface.index, hit.point):
             wrong ^= sheets.labels == sheets.labels[hit.surface.index]
     return wrong & (site.kinds != Kind.DEGENERATE)
+
+
+def _inward(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Array]:
+    """The triangles of each closed sheet that faces inward, once those that are `wrong` are turned."""
+    volumes = np.bincount(sheets.labels, (site.corners[:, 0] * site.crosses).sum(axis=1) * np.where(wrong, -1, 1) / 6)
+    for label in np.setdiff1d(np.flatnonzero(volumes < -_LEAST_VOLUME), sheets.labels[sheets.unpaired_edges // 3]):
+        yield np.flatnonzero(sheets.labels == label)
+
+
+def _is_a_room(site: Site, faces: Array) -> bool:
+    """Whether the character, an entrance or an object starts among these triangles."""
+    starts = np.array([site.world.player.position, *(spawn.position for spawn in site.world._director.area.spawns)])
+    low, high = site.box(faces)
+    return bool(((starts > np.subtract(low, 1)) & (starts < np.add(high, 1))).all(axis=1).any())
 
 
 def _rests_on_another(site: Site, underside: int, point: tuple[float, ...]) -> bool:
@@ -63,22 +80,29 @@ def _rests_on_another(site: Site, underside: int, point: tuple[float, ...]) -> b
     )
 
 
-def flipped_faces(site: Site, wrong: Array) -> Iterator[Finding]:
+def flipped_faces(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
+    cause = "Faces are wound the wrong way, so they are not seen from outside, and smooth gravity bends at them."
     for faces in site.joined(np.flatnonzero(wrong)):
-        low, high = site.box(faces)
-        names = some([site.triangle_name(index) for index in faces[:4].tolist()], 3, ", ") if len(faces) < 5 else "them"
-        edits = [Replace(index, (tuple(map(vec, site.own[index, ::-1])),)) for index in faces.tolist()]
-        yield Finding(
-            kind="flipped-face",
-            error=True,
-            position=vec(site.corners[faces[0]].mean(axis=0)),
-            surfaces=tuple(faces.tolist()),
-            low=low,
-            high=high,
-            size=counted(len(faces), "triangle"),
-            cause="Faces are wound the wrong way, so they are not seen from outside, and smooth gravity bends at them.",
-            mend=Mend(f"Reverse the winding of {names}, or recalculate the mesh's normals.", tuple(edits)),
-        )
+        yield _flipped_finding(site, faces, True, cause)
+    for faces in _inward(site, sheets, wrong):
+        yield _flipped_finding(site, faces, False, "A closed mesh faces inward, which is right only for a room.")
+
+
+def _flipped_finding(site: Site, faces: Array, error: bool, cause: str) -> Finding:
+    low, high = site.box(faces)
+    names = some([site.triangle_name(index) for index in faces[:4].tolist()], 3, ", ") if len(faces) < 5 else "them"
+    edits = [Replace(index, (tuple(map(vec, site.own[index, ::-1])),)) for index in faces.tolist()]
+    return Finding(
+        kind="flipped-face",
+        error=error,
+        position=vec(site.corners[faces[0]].mean(axis=0)),
+        surfaces=tuple(faces.tolist()),
+        low=low,
+        high=high,
+        size=counted(len(faces), "triangle"),
+        cause=cause,
+        mend=Mend(f"Reverse the winding of {names}, or recalculate the mesh's normals.", tuple(edits)),
+    )
 
 
 def holes(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
@@ -86,28 +110,9 @@ def holes(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
     # The rim of a hole runs against the edges beside it.
     ends = np.column_stack([topology.following(edges), edges])
     ends = np.where(wrong[edges // 3, None], ends[:, ::-1], ends)
-    for loop in _loops(site.vertices.flat[ends].reshape(-1, 2)):
+    for loop in topology.loops(site.vertices.flat[ends].reshape(-1, 2)):
         if finding := _hole(site, sheets, ends[loop, 0]):
             yield finding
-
-
-def _loops(ends: Array) -> Iterator[list[int]]:
-    """The rows of (start, end) pairs in simple closed chains."""
-    leaving: dict[int, list[int]] = {}
-    for row, start in enumerate(ends[:, 0].tolist()):
-        leaving.setdefault(start, []).append(row)
-    for vertex in leaving:
-        path: list[int] = []
-        visited: dict[int, int] = {}
-        while leaving.get(vertex):
-            visited[vertex] = len(path)
-            path.append(leaving[vertex].pop())
-            vertex = int(ends[path[-1], 1])
-            if vertex in visited:
-                loop, path = path[visited[vertex] :], path[: visited[vertex]]
-                for row in loop:
-                    del visited[int(ends[row, 0])]
-                yield loop
 
 
 def _hole(site: Site, sheets: Sheets, corners: Array) -> Finding | None:

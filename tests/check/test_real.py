@@ -1,0 +1,48 @@
+"""On real levels, the public queries confirm every finding."""
+
+import os
+from pathlib import Path
+
+import pytest
+from faults import report_on, shows
+from support import decomp
+
+import quarterstep as qs
+
+# Each tree's variable, the levels that its author made, and the fork that the check must warn of.
+TREES = [
+    ("TARREY_TOWN", ("bob", "castle_grounds", "wf"), None),
+    ("SLIDE64", ("bob", "castle_courtyard", "castle_grounds", "lll", "ssl"), "HackerSM64"),
+    ("HANGOUT_MAP", ("castle_grounds",), "sm64coopdx"),
+    ("HACKER_SM64", ("bob",), "HackerSM64"),
+]
+
+
+def confirmed(path):
+    report = report_on(qs.load(path))
+    for site, finding in report.listed:
+        assert shows(site.terrain, finding), (path, finding)
+    return report
+
+
+def test_all_the_areas_of_the_reference():
+    files = sorted(decomp().glob("levels/*/areas/*/collision.inc.c"))
+    assert len(files) == 45
+    reports = [confirmed(file) for file in files]
+    assert not any(report.warnings for report in reports)
+    assert len({finding.kind for report in reports for _, finding in report.listed}) >= 7
+
+
+@pytest.mark.parametrize("name", ["wf", "ttc"])
+def test_a_level_with_its_solid_objects(name):
+    listed = confirmed(decomp() / "levels" / name).listed
+    assert any(site.model(finding.surfaces[0]).owner for site, finding in listed)
+
+
+@pytest.mark.parametrize(("variable", "names", "fork"), TREES)
+def test_the_levels_of_mods(variable, names, fork):
+    if not (tree := os.environ.get(variable)):
+        pytest.skip(f"set {variable} to a checkout of that project")
+    for name in names:
+        warnings = confirmed(Path(tree) / "levels" / name).warnings
+        assert [fork in warning for warning in warnings] == [True] * bool(fork)
