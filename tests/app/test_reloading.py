@@ -6,6 +6,7 @@ from support import FORWARD, REST
 import quarterstep as qs
 from quarterstep.app.session import Session
 from quarterstep.app.watching import Watcher
+from quarterstep.cli.options import open_world
 
 GAME = """
 import quarterstep as qs
@@ -128,6 +129,13 @@ def test_without_reloading_an_exception_is_raised(tmp_path):
     assert desk.save(desk.game, GAME + "FUSE = 2")
     with pytest.raises(qs.QuarterstepError, match="bang"):
         desk.play(REST, 3)
+
+
+def test_a_start_from_the_command_line_outlasts_a_reload():
+    session = Session(world := open_world("playground", start="100,0,-300"), print)
+    assert session.reload(qs.load("playground"))
+    session.restart()
+    assert world.player.position == (100, 0, -300)
 
 
 def test_a_reload_ends_a_replay(tmp_path):

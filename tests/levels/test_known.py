@@ -11,6 +11,7 @@ from quarterstep import library
 from quarterstep.library.classic import known
 from quarterstep.library.classic.machines import Machine
 from quarterstep.library.classic.natives import NATIVES
+from quarterstep.render.picture import picture_after
 
 
 def world_with(place, *objects, more=""):
@@ -82,7 +83,7 @@ def test_an_item_box_holds_what_its_parameter_names(tmp_path, parameter, kind, c
         if not every(world, library.ItemBox):
             break
     world.step(REST)
-    assert [type(thing) for thing in world.objects] == [kind] * count
+    assert len(world.objects) == len(every(world, kind)) == count
     assert all(star.title == "yard star 3" for star in every(world, library.Star))
 
 
@@ -134,6 +135,15 @@ def test_a_warp_is_as_wide_as_its_parameter_says(tmp_path, name, ticks):
         assert world.player.position[0] == ends
 
 
+def test_only_an_unknown_model_is_marked(opengl, tmp_path):
+    def drawn(placing):
+        world = qs.World(qs.load(lone_level(tmp_path, area=placing, scene="GEO_RENDER_OBJ(),")))
+        return picture_after(world, [REST], (64, 64)).getbbox() is not None
+
+    assert not drawn("OBJECT(MODEL_NONE, 0, 0, 800, 0, 0, 0, 0, bhvHidden1UpTrigger),")
+    assert drawn("OBJECT(MODEL_KITE, 0, 0, 800, 0, 0, 0, 0, bhvHidden1UpTrigger),")
+
+
 def test_a_door_asks_for_no_stars(tmp_path):
     world = world_with(tmp_path, ("StarDoor", (0, 0, 400), 0x4600))
     hold(world, qs.Input(stick=(0, 1)), 60)
@@ -145,7 +155,7 @@ def test_a_small_box_is_thrown_and_leaves_coins(tmp_path):
     for _ in range(2):
         world.step(qs.Input(attack=True))
         hold(world, REST, 30)
-    assert [type(thing) for thing in world.objects] == [library.Coin] * 3
+    assert len(world.objects) == len(every(world, library.Coin)) == 3
 
 
 def test_a_pair_of_elevators_goes_round_half_a_turn_apart(tmp_path):

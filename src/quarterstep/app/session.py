@@ -154,6 +154,8 @@ class Session:
         world, home = self.world, World(level, act=self._home_act)
         if self._home_area != home.area and self._home_area in home._director.definitions.areas:
             home = World(level, area=self._home_area, act=self._home_act)
+        if world._chosen_start:
+            home._director.put_player(world._chosen_start)
         start, tuning = home.snapshot(), world._director.linked.common.tuning
         world.reload(level)
         if world._director.linked.common.tuning != tuning:

@@ -70,7 +70,8 @@ def open_world(
     if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
         print(f"warning: {inert} objects have no working behaviour; `quarterstep info` lists them", file=sys.stderr)
     if position is not None or yaw is not None:
-        world._director.put_player(StartPoint(position or world.player.position, number("--yaw", yaw or 0)))
+        world._chosen_start = StartPoint(position or world.player.position, number("--yaw", yaw or 0))
+        world._director.put_player(world._chosen_start)
     return world
 
 

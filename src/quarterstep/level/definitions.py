@@ -72,9 +72,11 @@ class Models:
         self.loaders: dict[int | str, Callable[[], Node | None]] = {}
         self.layouts: dict[int | str, str] = {}  # The name that each was loaded from.
         self._spare = spare
-        self._graphs: dict[int | str, Node | None] = {0: None}
+        self._graphs: dict[int | str, Node | None] = {}
 
-    def get(self, key: int | str) -> Node | None:
+    def get(self, key: int | str | None) -> Node | None:
+        if not key:
+            return None
         if key not in self._graphs:
             self._graphs[key] = self.loaders[key]() if key in self.loaders else self._spare(key)
         return self._graphs[key]

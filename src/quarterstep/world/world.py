@@ -63,6 +63,7 @@ class World:
         self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
         self._race, self._quiet, self._in_tick = (False, 0), False, False
         self._events: list[events.Event] = []
+        self._chosen_start: StartPoint | None = None  # By the command line, so that it outlasts a reload.
         self.player, self.camera, self.progress = Player(engine), Camera(engine.body), Progress()
         self._director, self._interactions, self._reporter = Director(self, levels), Interactions(self), Reporter(self)
         if tuning is not None:

@@ -12,7 +12,7 @@ from quarterstep.library.classic.placed import (
     given_layout,
     second_byte,
 )
-from quarterstep.library.classic.treasure import star_title
+from quarterstep.library.classic.treasure import Coin, star_title
 from quarterstep.library.models import creatures, wildlife
 from quarterstep.library.thing import Thing, drop_to_floor
 from quarterstep.objects import op
@@ -74,7 +74,7 @@ class Guide(Friend):
 
 
 class Box(boxes.Box):
-    contents: Any = pickups.Coin
+    contents: Any = Coin
     _KINDS = (0, 1), (3, 1), (5, 1), (0, 1.5)  # Coins, and size.
 
     def _configure(self, world: Any) -> None:
@@ -104,7 +104,7 @@ class ItemBox(boxes.ItemBox):
     _own_look = True
     _CONTENTS = (
         *[(None, 0)] * 4,
-        *((pickups.Coin, count) for count in (1, 3, 10)),
+        *((Coin, count) for count in (1, 3, 10)),
         *((kind, 1) for kind in (pickups.ExtraLife, stars.Star, pickups.ExtraLife)),
         *[(stars.Star, 1)] * 5,
     )
@@ -135,7 +135,7 @@ class SmallBox(Thing):
         self.physics()
         if self.action == self._THROWN and (self.on_ground or self.blocked):
             world.emit("break", self.position)
-            pickups.scatter(self, world, pickups.Coin, 3)
+            pickups.scatter(self, world, Coin, 3)
             self.remove()
 
 

@@ -32,6 +32,13 @@ def wears_given_model(thing: Thing) -> bool:
     return bool(thing._model)
 
 
+def wear(thing: Thing, layout: str) -> None:
+    """Give an object that another has made the level's model of this name, if that is fit to be shown."""
+    director = thing._pool.host
+    key = next((key for key, name in director.definitions.models.layouts.items() if name == layout), 0)
+    thing._model = director.linked.shown_model(type(thing), key, director.definitions)
+
+
 def given_layout(thing: Thing) -> str:
     """The name of the model that it was placed with."""
     key = spawn.model if (spawn := thing._spawn_record()) else ""

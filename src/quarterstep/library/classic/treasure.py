@@ -10,6 +10,7 @@ from quarterstep.library.classic.placed import (
     face_camera_if_flat,
     first_byte,
     second_byte,
+    wear,
     wears_given_model,
 )
 from quarterstep.library.thing import Thing, every
@@ -26,6 +27,8 @@ def star_title(world: Any, number: int) -> str:
 
 class Coin(pickups.Coin):
     def _configure(self, world: Any) -> None:
+        if type(self) is Coin:  # Not placed under a name, but made by a formation or a box.
+            wear(self, "yellow_coin_geo")
         face_camera_if_flat(self)
 
     def update(self, world: Any) -> None:
@@ -47,6 +50,7 @@ class HiddenBlueCoin(BlueCoin):
 
 
 class CoinFormation(pickups.CoinFormation):
+    kind = Coin
     _SHAPES = (
         ("line", 160),
         ("column", 128),
@@ -63,6 +67,7 @@ class CoinFormation(pickups.CoinFormation):
 class ExtraLife(pickups.ExtraLife):
     def _configure(self, world: Any) -> None:
         face_camera_if_flat(self)
+        self["oGraphYOffset"] = 30 * wears_given_model(self)
 
 
 class HiddenLife(ExtraLife):
