@@ -54,6 +54,7 @@ class Pool:
         self.player: Vec = (0.0, 0.0, 0.0)  # and its position, as objects see them.
         self.holder = -1  # The number of the object that holds the player.
         self.leaving: list[Object] = []
+        self.last_saved: dict[int, tuple[tuple[Any, ...], Any]] = {}  # By number: what it was, and that as saved.
         self._codes: dict[Routine, Code] = {}
         self._cells: Cells | None = None
 

@@ -1,6 +1,7 @@
 """The state of a pool as immutable values, and those values by name for files."""
 
 import math
+import operator
 from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, instance, integer
@@ -41,18 +42,30 @@ class SavedPool(NamedTuple):
 
 
 def save_pool(pool: Pool) -> SavedPool:
-    name_of = pool.program.name_of
-    objects = [
-        Saved(
-            *(thing._uid, thing._name, thing._kind.name, thing._list, bytes(thing._memory)),
-            (thing._code.routine.name, thing._index),
-            tuple([(item.routine.name, item.index) if type(item) is Target else item for item in thing._stack]),
-            *(thing._model, name_of(thing._collision), name_of(thing._animations), thing._parent, thing._child),
-            tuple(zip(getattr(thing, "_fields", ()), thing._values, strict=True)),
-        )
-        for thing in pool
-    ]
-    return SavedPool(tuple(objects), pool.next_uid, pool.capacity, pool.stop_asked, pool.holder)
+    """What has not changed since the last time is shared with that, since rewinding keeps thousands of these."""
+    earlier, pool.last_saved = pool.last_saved, {}
+    for thing in pool:
+        parts = thing._kind, thing._name, thing._list, thing._code, thing._index, thing._model, thing._collision
+        state = *parts, thing._animations, thing._parent, thing._child, *thing._stack, *thing._values
+        was, saved = earlier.get(thing._uid, ((), None))
+        if len(was) != len(state) or not all(map(operator.is_, was, state)):
+            saved = _save(thing, pool.program)
+        elif saved.memory != thing._memory:
+            saved = saved._replace(memory=bytes(thing._memory))
+        pool.last_saved[thing._uid] = state, saved
+    objects = tuple([saved for _, saved in pool.last_saved.values()])
+    return SavedPool(objects, pool.next_uid, pool.capacity, pool.stop_asked, pool.holder)
+
+
+def _save(thing: Object, program: Program) -> Saved:
+    name_of = program.name_of
+    return Saved(
+        *(thing._uid, thing._name, thing._kind.name, thing._list, bytes(thing._memory)),
+        (thing._code.routine.name, thing._index),
+        tuple([(item.routine.name, item.index) if type(item) is Target else item for item in thing._stack]),
+        *(thing._model, name_of(thing._collision), name_of(thing._animations), thing._parent, thing._child),
+        tuple(zip(getattr(thing, "_fields", ()), thing._values, strict=True)),
+    )
 
 
 def _routine(program: Program, name: str) -> Routine:
