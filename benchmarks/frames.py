@@ -1,78 +1,54 @@
-"""Frames of a busy course at 960 x 540, at each quality. The peer is the same course's scenery with no objects.
+"""Frames of the built-in game at 960 x 540, at each quality that `auto` can choose on software OpenGL.
 
-Python's share is the processor time of the main thread outside OpenGL's draw calls: the tick, the camera, particles,
-traversal and the setting up of each draw. Software OpenGL works on vertices inside those calls.
+Each frame is one pass of the real loop of play, with a tick of a level's replay, the snapshot for rewinding, sound and
+the HUD, drawn without a window. Stretches from all along each replay are timed. Python's share is the processor time of
+the main thread outside OpenGL's draw calls, in which software OpenGL works on vertices.
 
 With --memory it measures growth over 100 warps and 100,000 ticks instead, on Linux.
 """
 
-import math
 import mmap
+import os
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import moderngl
 import numpy as np
+import pygame
 from timing import print_machine
 
 import quarterstep as qs
-from quarterstep import Mesh, geo, op
+from quarterstep.app import game
+from quarterstep.demo.courses import COURSES, HUB
 from quarterstep.render.context import windowless_context
-from quarterstep.render.renderer import Renderer
-from quarterstep.world.view import View
+from quarterstep.render.quality import SOFTWARE_LADDER
 
-SIZE, FRAMES = (960, 540), 120
-
-
-class Coin(qs.Behavior):
-    model = geo.shadow(70, Mesh.cylinder(42, 12, sides=12).rotated((1, 0, 0), 90).moved((0, 70, 0)).colored("#ffc53d"))
-
-    def spin(self, world):
-        self.yaw += 8
-
-    script = op.loop(spin)
+REPLAYS = Path(__file__).parents[1] / "replays"
+LEVELS = {"hub": "demo"} | {course.key: f"demo:{course.key}" for course in COURSES}
+STRETCHES, WARM_FRAMES, TIMED_FRAMES = 12, 2, 6
 
 
-class Beetle(qs.Behavior):
-    foot = Mesh.sphere(24, (0, -28, 10), detail=2).colored("#3d2c5a")
-    shell = Mesh.sphere(60, (0, 80, 0), detail=3).colored("#9b5de5")
-    model = geo.shadow(130, shell, geo.joint((30, 45, 0), foot), geo.joint((-30, 45, 0), foot))
-    animations = (
-        qs.Animation([[(side * 30 * math.sin(n * math.tau / 12), 0, 0) for side in (1, -1)] for n in range(12)]),
-    )
+class Windowless:
+    """Stands in for the window."""
 
-    def wander(self, world):
-        self.yaw += 3
-        self.move(forward=5)
+    size = 960, 540
+    context = None
 
-    script = op.loop(wander)
+    def __init__(self, title):
+        pygame.display.init()
+        self.screen = self.context.framebuffer(
+            self.context.renderbuffer(self.size), self.context.depth_renderbuffer(self.size)
+        )
 
+    def begin(self):
+        self.screen.use()
 
-def height(x, z):
-    peak = 2600 * math.exp(-((x - 1200) ** 2 + (z - 3800) ** 2) / 1900**2)
-    lake = 600 * math.exp(-((x + 1500) ** 2 + (z + 600) ** 2) / 1100**2)
-    return peak - lake + 130 * math.sin(x / 700) * math.sin(z / 900) + 35 * math.sin(x / 170 + z / 230)
+    def pass_over(self, *_):
+        pass
 
-
-def ground_color(at, normal):
-    return "#f4f8ff" if at[1] > 1900 else "#a8968a" if normal[1] < 0.76 else "#ecd9a0" if at[1] < -130 else "#79c25a"
-
-
-def course(objects):
-    level, chance = qs.Level(), np.random.default_rng(7)
-    level.add(Mesh.terrain(height, (14000, 14000), detail=110).colored(ground_color))
-    level.add_water((-1500, -500, -600), size=(3400, 620, 3400))
-    slide = [(1200, 2700, 3600), (-300, 1900, 3300), (-600, 1200, 1900), (900, 600, 900), (1900, 150, -300)]
-    level.add(Mesh.ribbon(slide, 420, lip=90, detail=10).colored("#ff9166"), surface="ice")
-    tree = Mesh.cylinder(34, 240, (0, 100, 0), sides=6).colored("#8a5a3b")
-    tree += Mesh.sphere(180, (0, 350, 0), detail=2).lumpy(24, 200).colored("#3f9d58")
-    for x, z in chance.uniform(-6500, 6500, (150, 2)):
-        level.add(tree, at=(x, height(x, z), z))
-    for number, (x, z) in enumerate(chance.uniform(-3500, 3500, (objects, 2))):
-        level.add_object(Coin if number % 4 else Beetle, (x, height(x, z) + 10, z))
-    level.set_start((0, 200, -3200))
-    return level
+    name = fill_screen = show = close = pass_over
 
 
 class DrawClock:
@@ -92,54 +68,69 @@ class DrawClock:
         return call
 
 
-def measure(context, clock, level, quality):
-    """The median milliseconds of a frame: by the clock, in Python, and of all processors."""
-    world = qs.World(level)
-    view, renderer, rows = View(world), Renderer(context, world, quality=quality), []
-    for frame in range(FRAMES):
-        clock.seconds, start = 0, np.array([time.perf_counter(), time.thread_time(), time.process_time()])
-        happened = world.step(qs.Input(stick=(0, 0.9), jump=frame % 40 > 30))
-        view.update(happened)
-        renderer.tick(happened)
-        renderer.draw(view.between(0.5), SIZE, 0.5)
-        python = time.thread_time() - clock.seconds
-        context.finish()
-        rows.append((time.perf_counter(), python, time.process_time()) - start)
-    return np.median(rows, axis=0) * 1000
+def time_frame(played, clock):
+    """Milliseconds: by the clock, in Python, and of all processors."""
+    clock.seconds, start = 0, np.array([time.perf_counter(), time.thread_time(), time.process_time()])
+    played.frame(game.TICK_SECONDS)
+    python = time.thread_time() - clock.seconds
+    Windowless.context.finish()
+    return ((time.perf_counter(), python, time.process_time()) - start) * 1000
 
 
-def memory_over_warps(context):
-    """Resident megabytes after 10 warps between two areas, and after 100 more with 1000 ticks between each."""
-    level = course(0)
-    moon = level.area(2)
-    moon.add(Mesh.sphere(900).colored("#b8b8ff"), gravity="surface")
-    moon.add_entrance("moon", (0, 950, 0))
-    level.add_entrance("home", (0, 200, -3200))
-    world, readings = qs.World(level), []
-    renderer = Renderer(context, world, quality="medium")
-    for warp in range(110):
-        world.warp("home" if warp % 2 else "moon")
+def measure(name, clock):
+    """For each quality, the median frame of each stretch of a level's replay."""
+    path = REPLAYS / f"{name}.json"
+    played, ticks = game.Game(qs.World(qs.load(LEVELS[name])), replay=path), len(qs.Replay.load(path).inputs) - 60
+    stretches = {quality: [] for quality in SOFTWARE_LADDER}
+    for first in np.linspace(0, ticks, STRETCHES, endpoint=False):
+        while played.world.tick < first:
+            played._advance(qs.Input())
+        for quality, rows in stretches.items():
+            played._renderer._governor.hold(quality)
+            frames = [time_frame(played, clock) for _ in range(WARM_FRAMES + TIMED_FRAMES)]
+            rows.append(np.median(frames[WARM_FRAMES:], axis=0))
+    played.close()
+    return stretches
+
+
+def print_frames():
+    clock = DrawClock()
+    print("                                  frames a second     Python, ms     all processors, ms")
+    print("level      quality                  mean    worst    mean   worst        mean   worst")
+    for name in LEVELS:
+        for quality, rows in measure(name, clock).items():
+            (frame, python, total), (slowest, most_python, most) = np.mean(rows, axis=0), np.max(rows, axis=0)
+            rates = f"{1000 / frame:9.1f}{1000 / slowest:9.1f}"
+            times = f"{python:8.1f}{most_python:8.1f}{total:12.1f}{most:8.1f}"
+            print(f"{name:11}{quality.name + ', ' + quality.edges:20}{rates}{times}")
+
+
+def print_memory():
+    """Goes from the hub to each course in turn and back, with 1000 ticks after each warp.
+
+    The first 150 of them go through the loop of play, so the two minutes that can be rewound are full after 24 warps.
+    """
+    Windowless.size = 96, 54
+    played, readings = game.Game(qs.World(qs.load("demo")), save=False), []
+    world, places = played.world, [name for course in COURSES for name in (course.name, HUB)]
+    for warp in range(1, 133):
+        place = places[(warp - 1) % len(places)]
+        world.spawn(qs.library.Warp, np.add(world.player.position, (0, 50, 0)), to=(place, "")).on_enter(world)
         for tick in range(1000):
-            happened = world.step(qs.Input(jump=tick % 30 < 5))
-            if tick < 60:
-                renderer.tick(happened)
-        renderer.draw(View(world).now, (96, 54))
-        context.finish()
+            (played._advance if tick < 150 else world.step)(qs.Input(jump=tick % 30 < 5))
+        assert world.level_name == place
+        played.frame(game.TICK_SECONDS)
+        Windowless.context.finish()
         readings.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
-    return readings[9], readings[-1]
+    print("warps     ticks   resident memory, MB")
+    for warps in (6, 30, 66, 96, 132):
+        print(f"{warps:5}{1000 * warps:10,}{readings[warps - 1]:22.0f}")
 
 
 if __name__ == "__main__":
     print_machine()
-    context, clock, busy, bare = windowless_context(), DrawClock(), course(200), course(0)
-    screen = context.framebuffer(context.renderbuffer(SIZE), context.depth_renderbuffer(SIZE))
-    screen.use()
-    if "--memory" in sys.argv:
-        print("Resident memory: {:.0f} MB after 10 warps, and {:.0f} MB after 110".format(*memory_over_warps(context)))
-        sys.exit()
-    triangles = sum(len(piece.mesh) for piece in busy._content.pieces)
-    print(f"{context.info['GL_RENDERER']}; {triangles:,} triangles of scenery and 200 objects")
-    print("quality   frames a second   frame, ms   Python, ms   all processors, ms   over the peer")
-    for quality in ("low", "medium", "high"):
-        (frame, python, total), peer = (measure(context, clock, level, quality) for level in (busy, bare))
-        print(f"{quality:9}{1000 / frame:16.1f}{frame:12.1f}{python:13.1f}{total:21.1f}{frame / peer[0]:15.2f}x")
+    with tempfile.TemporaryDirectory() as settings:
+        os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", QUARTERSTEP_CONFIG=settings)
+        Windowless.context, game.Window = windowless_context(), Windowless
+        print(Windowless.context.info["GL_RENDERER"])
+        print_memory() if "--memory" in sys.argv else print_frames()

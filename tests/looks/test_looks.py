@@ -122,6 +122,15 @@ def test_a_picture_is_upright_on_each_side_of_a_box(studio, eye):
     assert studio(world)(eye, (0, 500, 0))[16::32, 16::32].argmax(axis=2).tolist() == [[0, 1], [2, 2]]
 
 
+@pytest.mark.parametrize("one_sided", [False, True])
+def test_a_one_sided_sheet_is_not_seen_from_behind(studio, one_sided):
+    sheet = Mesh.terrain([[100, 100]] * 2, (900, 900)).inside_out().colored("red").glowing()
+    level = level_of(floor(), start=FAR_START)
+    level.add(sheet.one_sided() if one_sided else sheet, solid=False)
+    red, green, _ = above(studio(qs.World(level)))[32, 32]
+    assert (red > 200 and green < 50) != one_sided
+
+
 def test_edges_are_smoothed_above_the_lowest_quality(studio):
     diamond = Mesh.box((150, 10, 150), (0, 10, 0)).rotated((0, 1, 0), 30).colored("white")
     level = level_of((floor().colored("black") + diamond).glowing(), start=FAR_START)

@@ -209,8 +209,15 @@ class Mesh:
 
     def glowing(self) -> Self:
         """At its full colour whatever the light. Colour it first."""
+        return self._with_material(lit=False)
+
+    def one_sided(self) -> Self:
+        """Seen only from the front, which is quicker to draw. Colour it first."""
+        return self._with_material(one_sided=True)
+
+    def _with_material(self, **changes: Any) -> Self:
         return self._of(
-            *(replace(patch, material=replace(patch.material or Material(), lit=False)) for patch in self._patches)
+            *(replace(patch, material=replace(patch.material or Material(), **changes)) for patch in self._patches)
         )
 
     def _transformed(self, matrix: Array) -> Self:

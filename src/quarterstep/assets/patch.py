@@ -26,6 +26,7 @@ class Material:
     repeats: tuple[bool, bool] = (True, True)
     smooth_texels: bool = True
     chequer: bool = False
+    one_sided: bool = False
 
 
 @dataclass(frozen=True, eq=False)

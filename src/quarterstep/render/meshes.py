@@ -95,6 +95,8 @@ class MeshPainter:
         origin, found = scenery.batches(self._baked, what)
         instances = self._context.buffer(reserve=_INSTANCE_BYTES, dynamic=True)
         batches = [Batch(self._context, look, vertices, instances) for look, vertices in found.items()]
+        if not any(look.blends for look in found):  # Chequers are mostly floors, which hide much else.
+            batches.sort(key=lambda batch: (batch.look.style != "GRID", batch.look.style == "LAVA"))
         self._uploads[what] = made = _Upload(
             matrices.affine(None, origin) if origin.any() else None, instances, batches
         )

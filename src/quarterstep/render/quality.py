@@ -26,6 +26,7 @@ _LADDER = (
     Quality("medium", "SHADED", 2048, "sharp"),  # Only on the way down: smooth edges are given up before shadows.
     Quality("low", "", 0, "sharp"),
 )
+SOFTWARE_LADDER = _LADDER[1:]
 
 
 class Governor:
@@ -42,6 +43,9 @@ class Governor:
     def start_afresh(self) -> None:
         self.quality = self._best
         self._times: list[float] = []
+
+    def hold(self, quality: Quality) -> None:
+        self._automatic, self._best, self.quality = False, quality, quality
 
     def count_frame(self) -> None:
         if not self._automatic or self.quality is _LADDER[-1]:

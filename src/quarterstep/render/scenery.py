@@ -112,7 +112,7 @@ def _patch_parts(
     else:
         moving = [traits & trait != 0 for trait in (Trait.BURNS, Trait.SAND, Trait.CURRENT)]
         styles = np.select(moving, ["LAVA", "SAND", "WATER"], "GRID" if material.chequer else "PLAIN")
-    closed = not blends.any() and material.alpha != "cutout" and is_closed(corners)
+    closed = material.one_sided or (not blends.any() and material.alpha != "cutout" and is_closed(corners))
     normals, shown = shading_normals(patch), traits & Trait.CAMERA_ONLY == 0
     for style, blend in sorted(set(zip(styles[shown].tolist(), blends[shown].tolist(), strict=True))):
         chosen = shown & (styles == style) & (blends == blend)

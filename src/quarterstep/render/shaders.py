@@ -44,11 +44,12 @@ class Program:
         header = "#version 330\n" + "".join(f"#define {word}\n" for word in style.split())
         self.native = context.program(vertex_shader=header + vertex, fragment_shader=header + fragment)
         self._members = {name: self.native[name] for name in self.native}
+        self._values: dict[str, Any] = {}  # Setting one costs more than finding that it is the same.
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
-            if member := self._members.get(name):
-                member.value = as_uniform(value)
+            if (member := self._members.get(name)) and (value := as_uniform(value)) != self._values.get(name):
+                member.value = self._values[name] = value
 
 
 class Square:
