@@ -1,9 +1,9 @@
-"""Draws the README's opening picture, those in game.md, and the paintings that hang in the game's hub."""
+"""Draws the README's opening picture, and the paintings that hang in the game's hub."""
 
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 import quarterstep as qs
 from quarterstep.demo.gallery import PICTURES
@@ -21,7 +21,7 @@ PAINTINGS = {
     "foundry": ((-900, 800, 12000), (100, 650, 16000)),
 }
 # A tick of each replay.
-MOMENTS = {"hub": 50, "mountain": 1700, "planets": 22, "foundry": 940}
+MOMENTS = {"hub": 9, "mountain": 1700, "planets": 22, "foundry": 940}
 
 
 def picture(world, shot, size, show=None):
@@ -33,7 +33,8 @@ def painting(course):
     world = qs.World(qs.load(f"demo:{course}"))
     world.step()
     eye, focus = np.array(PAINTINGS[course], float)
-    return picture(world, View(world).now._replace(eye=eye, focus=focus), (640, 480))
+    seen = picture(world, View(world).now._replace(eye=eye, focus=focus), (640, 480))
+    return ImageEnhance.Contrast(seen).enhance(1.15)
 
 
 def moment(name):

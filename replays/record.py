@@ -11,7 +11,13 @@ import quarterstep as qs
 
 def hub():
     pilot = Pilot("demo")
-    pilot.run((0, 0, -900), (-60, 0, 100))
+    pilot.run((0, 0, -900))
+    pilot.jump((-800, 160, -100), (-1250, 330, 350))
+    pilot.run((-300, 0, -300), (1200, 0, -200), (1550, 0, 200))
+    pilot.jump((2950, -60, 1650), long=True, within=300)
+    pilot.run((3100, -60, 1800))
+    pilot.jump((1800, 0, 480), long=True, within=300)
+    pilot.run((1200, 0, -200), (200, 0, -200), (-60, 0, 300))
     pilot.jump((-150, 300, 1750), chain=2, within=350)
     pilot.run((-150, 300, 2250))
     pilot.backflip((-150, 700, 2800))

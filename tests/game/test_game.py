@@ -9,7 +9,8 @@ import pytest
 import quarterstep as qs
 from quarterstep import library
 from quarterstep.check.checker import check_level
-from quarterstep.demo.courses import COURSES, HUB, HUB_STAR, MOUNTAIN, STARS
+from quarterstep.demo.courses import COURSES, HUB, HUB_STAR, MOUNTAIN, PLANETS, STARS
+from quarterstep.world.view import View
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 LEVELS = {"hub": "demo"} | {course.key: f"demo:{course.key}" for course in COURSES}
@@ -52,6 +53,15 @@ def test_the_checker_finds_no_error(name):
     assert [finding for _, finding in report.listed if finding.error] == []
 
 
+@pytest.mark.parametrize("name", LEVELS)
+def test_no_coin_is_sunk_in_the_ground(name):
+    world = qs.World(load(LEVELS[name]))
+    coins = [thing for thing in world.objects if isinstance(thing, library.Coin)]
+    tops = [(coin.to_world((0, 150, 0)), [-part for part in coin.up]) for coin in coins]
+    assert len(coins) > 10
+    assert [top for top, down in tops if world.terrain.ray_cast(top, down, 125)] == []
+
+
 @each_course
 def test_a_pipe_leads_back_to_the_painting_and_the_painting_to_the_course(course):
     world = qs.World(load(LEVELS[course.key]))
@@ -75,11 +85,20 @@ def test_a_death_leads_back_to_the_start_of_the_course(course):
 
 
 @each_course
-def test_late_and_early_jumps_are_forgiven_except_under_classic_rules(course):
-    world = qs.World(load(LEVELS[course.key]))
-    body_tuning = world._engine.stage.tuning
-    forgiven = body_tuning.coyote_ticks, body_tuning.jump_buffer_ticks
-    assert forgiven == ((0, 0) if course is MOUNTAIN else (4, 4))
+def test_a_course_has_its_own_leniency_and_camera_when_entered_from_the_hub(course):
+    world = qs.World(load("demo"))
+    view = View(world)
+    world.spawn(library.Warp, (0, 0, 0), to=(course.name, ""))
+    world.player.place((0, 0, -120))
+    for tick in range(60):
+        view.update(world.step(FORWARD if tick < 15 else qs.Input()))
+    assert (world.level_name, view.pitch) == (course.name, View(qs.World(load(LEVELS[course.key]))).pitch)
+    assert (view.pitch > 20) == (course is PLANETS)
+
+    x, y, z = world.player.position
+    world.player.place((x, y + 30, z))
+    early = [qs.Input(), qs.Input(), *[qs.Input(jump=True)] * 10]
+    assert (qs.events.Jumped() in [event for held in early for event in world.step(held)]) == (course is not MOUNTAIN)
 
 
 def test_the_playground_is_reached_from_the_hub_and_left_again():

@@ -16,7 +16,7 @@ SEA, ROOF = -250, 1000  # The heights of the lava, and of the roofs that are wal
 CLOCK_STAR, FURNACE_STAR = FOUNDRY.stars
 PLATE = "#8f9bc4"
 
-level = begin(FOUNDRY, pipe=(-520, 0, -650), terrain="stone")
+level = begin(FOUNDRY, pipe=(560, 0, -250), terrain="stone")
 level.set_sky("lava", sun=(0.45, 0.7, -0.55), fog=20000)
 level.set_music("lava")
 level.set_start((0, 0, -200))
@@ -101,7 +101,7 @@ def build_approach() -> None:
         add_mesa(level, at, 290, SEA - 50, CINDER)
     add_coins(level, [(30, 0, 400), *stones])
     level.add_object(library.SlidingPlatform, (-450, 90, 2550), to=(450, 90, 2550), size=1.2, pace=7)
-    for at in (-660, 0, 100), (600, 0, 250), (500, 90, 7100), (-700, 220, 15800), (680, 220, 15700):
+    for at in (-660, 0, 100), (400, 0, 430), (500, 90, 7100), (-700, 220, 15800), (680, 220, 15700):
         level.add(stood(props.crystal(GLOW), at, yaw=at[0]), solid=False)
 
 
@@ -139,7 +139,7 @@ def build_bay() -> None:
     level.add(Mesh.box((400, 80, 760), (-1650, ROOF + 80, 7650)).colored(LAVA), surface="lava")
     for z in (7200, 8100):
         add_pillar(-2450, z, ROOF + 120)
-    add_coins(level, [(-1100, ROOF, 7650), (-1650, ROOF - 200, 7650), (-2200, ROOF, 7650)])
+    add_coins(level, [(-1100, ROOF - 170, 7650), (-1650, ROOF - 320, 7650), (-2200, ROOF - 170, 7650)])
     level.add_object(library.Star, (-2700, ROOF - 200, 7650), title=CLOCK_STAR, exits=False, channel="flip")
     add_mesa(level, (-2650, 90, 7650), 600, SEA - 50, CINDER)
     level.add_object(library.Launcher, (-2350, 90, 7900), to=(0, 90, 7900), arc=0.15)

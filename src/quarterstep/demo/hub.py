@@ -13,6 +13,7 @@ from quarterstep.demo.courses import (
     PLANETS,
     SAVE,
     STARS,
+    add_coins,
     add_sign,
     add_trail,
 )
@@ -23,7 +24,7 @@ from quarterstep.demo.props import X, Y, drum, joined, plant, stood, strew
 
 level = qs.Level(HUB)
 level.keep_progress(SAVE)
-level.set_sky("day", sun=(0.5, 0.72, -0.5), fog=26000)
+level.set_sky("day", sun=(-0.2, 0.7, -0.68), fog=26000)
 level.set_music("hub")
 level.set_start((0, 200, -2350))
 
@@ -49,7 +50,7 @@ class Welcome(library.Sign):
 
     def update(self, world: Any) -> None:
         missing = len(set(STARS) - set(world.progress.get("stars", ())))
-        self.text = "The lamp is lit! Thank you for playing. `quarterstep new` starts a game of your own."
+        self.text = "The lamp is lit! Thank you for playing. Now make a game of your own: quarterstep new FOLDER"
         if missing:
             wanted = f"{missing} stars" if missing > 1 else "one more star"
             self.text = f"The lighthouse needs {wanted}. Run with {{move}}, and jump into a painting with {{jump}}."
@@ -78,7 +79,9 @@ def build_lawn() -> None:
 
     plant(level, props.tree(BLOSSOM), (-1400, 0, -1550), (-900, 0, 1750))
     plant(level, props.tree(), (-1950, 0, -350), (1750, 0, -1250), (1100, 0, 1500))
-    strew(level, props.meadow(), (0, 0, -300), 1500, 46)
+    strew(level, props.meadow(), (0, 0, -750), 1050, 30)
+    strew(level, props.meadow(), (-200, 0, 700), 520, 8)
+    strew(level, props.meadow(), (1600, 0, -250), 480, 8)
     strew(level, props.meadow(), (0, 200, -2450), 680, 12)
     for at in (330, 0, 800), (-560, 0, -1400), (600, 0, -1420), (-1700, 0, -800):
         level.add(stood(props.bush(), at, yaw=at[0]), solid=False)
@@ -96,7 +99,7 @@ def build_terrace() -> None:
     """Two easy jumps lead up to the second painting."""
     add_mesa(level, (-800, 160, -100), 340, -40)
     add_isle(level, (-1600, 330, 750), 900)
-    add_trail(level, [(-400, 0, -420), (-800, 160, -100), (-1230, 330, 330)], 2)
+    add_coins(level, [(-330, 0, -500), (-560, 200, -320), (-800, 160, -100), (-1000, 370, 100), (-1250, 330, 350)])
     add_painting(level, 1, PLANETS, (-1700, 330, 1000), 150, PLUM)
     strew(level, props.meadow(), (-1600, 330, 750), 780, 12)
 

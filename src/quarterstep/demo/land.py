@@ -19,7 +19,7 @@ from quarterstep.demo.palette import LAWN, PLANK, WOOD, Ground, mottled, speckle
 Point = tuple[float, float, float]
 Spot = tuple[float, float]  # x and z.
 
-_TURF, _STRATUM, _CRAG = 55, 260, 30  # The heights of a top's edge and of a layer of rock; how far rock juts.
+_TURF, _STRATUM, _CRAG = 55, 380, 30  # The heights of a top's edge and of a layer of rock; how far rock juts.
 
 
 def mesh_of(triangles: Any) -> Mesh:
@@ -88,7 +88,7 @@ def cliffs(spots: Sequence[Spot], top: float, bottom: float, ground: Ground, *, 
     mesh = skin([row(top, 0), row(top - 16, 22), hem], closed=True).colored(ground.edge)
     for pair, colors in zip(itertools.pairwise(rows), itertools.cycle(ground.strata)):
         mesh += skin(pair, closed=True).colored(mottled(colors))
-    return mesh
+    return mesh.one_sided()
 
 
 def add_mesa(
@@ -101,7 +101,7 @@ def add_mesa(
         add_solid(level, Mesh.prism(spots, bottom, top), **options)
     else:
         add_block(level, spots, bottom, top, **options)
-    cap = Mesh(ring(spots, top), [range(len(spots))]).colored(ground.top, chequer=True)
+    cap = Mesh(ring(spots, top), [range(len(spots))]).colored(ground.top, chequer=True).one_sided()
     level.add(cap + cliffs(spots, top, bottom, ground, root=root), solid=False)
     return spots
 

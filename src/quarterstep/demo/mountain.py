@@ -74,7 +74,7 @@ SLIDE = [
 RACE_TICKS = 12 * 30
 SANDS_STAR, LAGOON_STAR, SUMMIT_STAR, RACE_STAR = MOUNTAIN.stars
 
-level = begin(MOUNTAIN, pipe=(-560, KNOLL[1] - 10, -6900), rules="classic", bounds=8192)
+level = begin(MOUNTAIN, pipe=(600, KNOLL[1] - 5, -6300), rules="classic", bounds=8192)
 level.set_sky("day", sun=(0.36, 0.8, -0.48), fog=30000)
 level.set_music("meadow")
 level.set_start(KNOLL)
@@ -148,13 +148,15 @@ def build_island() -> None:
     faces = defaultdict(list)
     for triangle in skin([[on_ground(x, z) for x, z in row] for row in np.round(grid).tolist()]).triangles:
         heights = set(triangle[:, 1])
-        faces["quicksand" if heights == {QUICKSAND} else "deep" if heights == {SEA_BED} else "land"].append(triangle)
-    level.add(mesh_of(faces["land"]).colored(ground_color))
+        faces["quicksand" if heights == {QUICKSAND} else "deep" if max(heights) < SEA_BED + 80 else "land"].append(
+            triangle
+        )
+    level.add(mesh_of(faces["land"]).colored(ground_color).one_sided())
     level.add(mesh_of(faces["quicksand"]).colored("#d9a45c"), surface="deep_quicksand")
     level.add(mesh_of(faces["deep"]), visible=False)
     level.add(Mesh.terrain([[SEA_BED] * 2] * 2, (64000, 64000)).colored("#3f94c4"), solid=False)
     level.add_water((0, -500, 0), size=(64000, 1000, 64000))
-    for x, z in outline((0, 0), 7900, sides=18, wobble=0):
+    for x, z in outline((0, 0), 7900, sides=14, wobble=0):
         buoy = drum(80, -30, 50, CREAM, sides=5) + drum(70, 50, 220, CORAL, sides=5, narrowing=0)
         level.add(buoy, at=(x, 0, z), solid=False)
 
@@ -204,7 +206,8 @@ def build_climb() -> None:
     for at, radius in ((0, 480, -250), 1080), ((1500, 660, 400), 950), ((2350, 840, 1650), 850):
         add_mesa(level, at, radius, 0, LAWN)
         strew(level, props.meadow(), at, radius * 0.5, 5)
-    add_trail(level, [(0, 300, -1900), (100, 480, -900), (700, 560, -200), (1500, 660, 300), (2250, 840, 1300)], 2)
+    add_trail(level, [(0, 240, -2100), (0, 490, -1350)], 2)
+    add_coins(level, [(150, 480, -800), (450, 480, -400), (850, 720, -50), (1400, 660, 350), (1850, 900, 950)])
     level.add_object(library.Beetle, (1750, 660, 200), roam=300)
     plant(level, props.tree(), (-700, 480, -300), (-2450, 760, 300))
 
@@ -233,7 +236,7 @@ def build_climb() -> None:
     add_trail(level, [(-1540, 1730, 3650), (-1760, 1875, 2550)], 3)
     stairs = ((-1800, 1900, 1650), 620), ((-950, 2100, 1150), 520), ((-100, 2300, 1000), 480), ((750, 2500, 1400), 500)
     for at, radius in stairs:
-        add_mesa(level, at, radius, 0, SNOWFIELD if at[1] > 2000 else ALP)
+        add_mesa(level, at, radius, 450 if at[1] > 2000 else 0, SNOWFIELD if at[1] > 2000 else ALP)
     add_coins(level, (at for at, _ in stairs))
 
 
@@ -271,10 +274,12 @@ def build_chute() -> None:
     for number in range(0, len(path) - 1, 2):
         above, below = ((CORAL, "#dd5f38"), ("#f3e6cf", "#ddd3c8"))[number // 2 % 2]
         piece = slice(number, number + 3)
-        level.add(skin(floor[piece]).colored(above) + skin(hull[piece]).colored(below).glowing(), solid=False)
+        level.add(
+            (skin(floor[piece]).colored(above) + skin(hull[piece]).colored(below).glowing()).one_sided(), solid=False
+        )
     for side in (-325, 325):
-        rail = along((side - 25, 80), (side - 25, 130), (side + 25, 130), (side + 25, 80))
-        level.add(skin(rail).colored(TEAL), solid=False)
+        rail = along((side - 25, 80), (side, 150), (side + 25, 80))
+        level.add(skin(rail).colored(TEAL).one_sided(), solid=False)
     add_coins(level, along((0, 10))[5::4, 0])
 
 

@@ -149,6 +149,7 @@ def build_die() -> None:
         dots = (drum(125, 0, 4, color, sides=14).moved((330 * x, half, 330 * z)) for x, z in pips)
         rim = (Mesh.box((DIE_SIDE + 6, 6, 50), (0, half, half - 22)).rotated(Y, turn) for turn in range(0, 360, 90))
         level.add(stood(joined(dots) + joined(rim).colored(GOLD), DIE, up), solid=False)
+    half += 2  # A cube's field does not apply on the cube itself, and objects take their up from it.
     trail = [(50, half, -150), (250, half, -50), (470, half, 0), (half, 470, 0), (half, 260, 0)]
     add_coins(level, (out(DIE, offset) for offset in trail))
     level.add_object(library.Beetle, out(DIE, (0, 0, half)), roam=300, count=3)

@@ -53,7 +53,7 @@ def rod(start: Sequence[float], end: Sequence[float], radius: float, color: str,
 def tree(colors: tuple[str, ...] = LEAVES) -> Mesh:
     crown = Mesh.sphere(210, (0, 470, 0), detail=2).lumpy(26, 170)
     crown += Mesh.sphere(135, (150, 360, 50), detail=1) + Mesh.sphere(120, (-140, 380, -70), detail=1)
-    return drum(44, -30, 340, WOOD, sides=6, narrowing=0.55) + crown.flat().colored(mottled(colors))
+    return drum(44, -30, 340, WOOD, sides=5, narrowing=0.55) + crown.flat().colored(mottled(colors))
 
 
 @functools.cache

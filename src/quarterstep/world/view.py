@@ -74,14 +74,15 @@ class View:
 
     def __init__(self, world: World, *, rolls: bool = True) -> None:
         self._world, self.rolls = world, rolls
-        self.pitch, self.zoom, self.orbit = 11.0, 1.0, world.camera.heading
-        if world._body.pull.curved:  # A planet's horizon is close, and is seen better from higher up.
-            self.pitch, self.zoom = 24.0, 1.2
+        self.orbit, self._place = world.camera.heading, self._true_place()
+        self._choose_outlook()
         self._stick_angle: float | None = None
         self.cut()
 
     def cut(self) -> None:
         """Show the world as it now is, with no easing."""
+        if self._place != self._true_place() and self._curved != self._world._body.pull.curved:
+            self._choose_outlook()
         self._frame = self._camera_frame = self._true_frame()
         self._yaw, self._lag, self._lift = self._world.player.yaw, 0.0, 0.0
         self._distance = _DISTANCES[self._world.camera.mode] * self.zoom
@@ -132,6 +133,11 @@ class View:
         facing = float(ahead @ frame[:, 1])
         way = wish - ahead * (wish @ frame[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
         return math.degrees(math.atan2(way @ frame[:, 0], way @ frame[:, 2])) + angle - self._world.camera.heading
+
+    def _choose_outlook(self) -> None:
+        """A planet's horizon is close, and is seen better from higher up."""
+        self._curved = self._world._body.pull.curved
+        self.pitch, self.zoom = (24.0, 1.2) if self._curved else (11.0, 1.0)
 
     def _true_place(self) -> tuple[str, int]:
         return self._world.level_name, self._world.area
