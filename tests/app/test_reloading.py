@@ -149,6 +149,19 @@ def test_a_reload_ends_a_replay(tmp_path):
     assert desk.world.player.speed == 0
 
 
+def test_a_level_with_another_name_is_played_from_its_start(desk):
+    desk.play(FORWARD, 10)
+    assert desk.save(desk.game, GAME.replace('"hub"', '"another"'))
+    assert (desk.world.level_name, desk.world.player.position) == ("another", (0, 0, 0))
+    desk.play(FORWARD, 5)
+    desk.check_recording()
+
+
+def test_a_misspelt_attribute_gets_a_hint(desk):
+    assert not desk.save(desk.game, GAME.replace("level.add_warp", "level.add_wrap"))
+    assert "did you mean add_warp?" in desk.session.load_error
+
+
 def test_a_levels_file_finds_its_models_beside_it(tmp_path, monkeypatch):
     (folder := tmp_path / "game").mkdir()
     (folder / "game.py").write_text(

@@ -268,9 +268,10 @@ def test_other_add_ons_are_ignored_and_a_stray_word_is_a_warning(scene, load):
     }
     scene.node("Rock", (5, 0, 0), CUBE, **theirs)
     scene.document["nodes"][0]["extras"] = "a note"
-    scene.node("Bug", behavior="Beetle", ant_seed=3, speed=9)
-    (warning,) = load().warnings
-    assert "the object 'Bug', property 'speed' is ignored" in warning
+    scene.node("Bug", behavior="Beetle", ant_seed=3, speed=9, chase_speed=20)
+    first, second = load().warnings
+    assert "the object 'Bug', property 'chase_speed' is ignored; did you mean chase_pace?" in first
+    assert "'speed' is ignored" in second
 
 
 def test_an_export_without_its_properties_is_noticed(scene, load):

@@ -161,7 +161,10 @@ class Session:
         if world._director.linked.common.tuning != tuning:
             world.tuning = world._director.linked.common.tuning
         self.new_warnings = [warning for warning in level.warnings if warning not in self.level.warnings]
+        is_another_game = level.name != self.level.name
         self.level, self._home, self._home_level = level, start, home.level_name
+        if is_another_game:
+            self._start_over(dict(world.progress))
         self.timeline.begin_here()
 
     def _explain(self, error: BaseException) -> str:

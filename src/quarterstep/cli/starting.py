@@ -21,6 +21,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is mad
     quoted = subprocess.list2cmdline([place]) if os.name == "nt" else shlex.quote(place)
     steps = [f"cd {quoted}"] * (folder.resolve() != Path.cwd()) + ["quarterstep play ."]
     tests = "`pytest`" if importlib.util.find_spec("pytest") else "`pip install pytest` and then `pytest`"
-    print(f"Made a game in {place}", *(f"  {name:<14}{job}" for name, job in FILES.items()), sep="\n")
-    print("\nPlay it:", *(f"  {step}" for step in steps), sep="\n")
-    print(f"\nLeave it running and edit game.py: each save shows at once. To test it, run {tests}.")
+    lines = [f"Made a game in {place}", *(f"  {name:<14}{job}" for name, job in FILES.items())]
+    lines += ["", "Play it:", *(f"  {step}" for step in steps), ""]
+    lines += ["Leave it running and edit game.py: each save shows at once.", f"To test it, run {tests}."]
+    typer.echo("\n".join(lines))

@@ -6,7 +6,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from quarterstep.errors import QuarterstepError, Source
+from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import looking_in, note, read_bytes
 from quarterstep.level.level import Level
 
@@ -71,4 +71,7 @@ def blame(error: Exception, file: Path) -> QuarterstepError:
             where = Source(frame.filename, frame.lineno or 0)
     if isinstance(error, QuarterstepError):
         return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
-    return QuarterstepError(f"{type(error).__name__}: {error}", where=where)
+    hint = ""
+    if isinstance(error, AttributeError) and error.name:
+        hint = suggest(error.name, (name for name in dir(error.obj) if not name.startswith("_")))
+    return QuarterstepError(f"{type(error).__name__}: {error}", where=where, hint=hint)

@@ -160,6 +160,8 @@ class Document:
             text, self._binary = chunks.get(b"JSON", b"").decode("utf-8-sig", "replace"), chunks.get(b"BIN\0", b"")
         elif data.startswith(b"version https://git-lfs"):
             raise QuarterstepError("this is a Git LFS pointer and not the model", hint="run `git lfs pull`")
+        elif not data:
+            raise QuarterstepError("the file is empty", hint="is the export unfinished?")
         else:
             text = read_text(self.path)
         try:

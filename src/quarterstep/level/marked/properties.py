@@ -115,9 +115,10 @@ class Properties:
                 raise QuarterstepError(f"{self.describe(key)}: there is no such property", hint=hint)
 
     def unread(self, known: Collection[str]) -> Iterator[str]:
-        """A warning for each plain word that was not asked for. Add-ons put a prefix on their own."""
-        for key in sorted(filter(str.isalpha, self._given.keys() - self._asked)):
-            yield f"{self.describe(key)} is ignored; {suggest(key, known) or 'it takes ' + ', '.join(known)}"
+        """A warning for each name that was not asked for, unless it has a prefix, as an add-on's own would."""
+        for key in sorted(self._given.keys() - self._asked):
+            if key.isalpha() or any(name.partition("_")[0] == key.partition("_")[0] for name in known):
+                yield f"{self.describe(key)} is ignored; {suggest(key, known) or 'it takes ' + ', '.join(known)}"
 
 
 def in_order(name: str) -> list[Any]:
