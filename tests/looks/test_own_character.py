@@ -144,6 +144,7 @@ def test_the_plainest_name_wins_unless_the_game_chooses():
     names = ["Walking Backwards", "Walking_A", "Run", "Sprint"]
     assert cast(names, CLIPS, {}) == {"walk": 1, "run": 2}
     assert cast(names, CLIPS, {"run": "Sprint", "walk": None, "idle": 0}) == {"run": 3, "idle": 0}
+    assert cast(["2H_Melee_Idle", "Idle"], CLIPS, {}) == {"idle": 1}
     assert set(CLIP_NAMES) - set(CLIPS) == {"carry", "carry_heavy"}
     assert all(cast([clip, "other"], CLIPS, {}) == {clip: 0} for clip in CLIPS)
 

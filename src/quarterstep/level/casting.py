@@ -73,9 +73,9 @@ def _claim(name: str, clips: Collection[str]) -> tuple[str, tuple[int, ...]] | N
     noise = _words(_NOISE)
     words = [word for word in _words(name.split("|", 1)[-1]) if word not in noise]
     if exact := next((clip for clip in clips if clip == name or (words and words == _words(clip))), None):
-        return exact, ()
+        return exact, (0, -1, len(name))
     fits = [
-        (-len(wanted), order, clip, (len(words) - len(wanted), rank))
+        (-len(wanted), order, clip, (len(words) - len(wanted), rank, len(name)))
         for order, (clip, aliases) in enumerate(_ALIASES.items())
         for rank, alias in enumerate(aliases.split(", "))
         if (wanted := set(_words(alias))) <= set(words)
