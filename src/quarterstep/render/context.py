@@ -1,5 +1,6 @@
 """Gets an OpenGL context, or says what to install."""
 
+import os
 import sys
 from typing import Any
 
@@ -34,7 +35,9 @@ def _first_that_works(attempts: list[dict[str, Any]]) -> Any:
 
 def windowless_context() -> Any:
     """A context that needs no window, and on Linux no display."""
-    attempts = [_LINUX_EGL, _LINUX_GL | {"libx11": "libX11.so.6"}] if sys.platform == "linux" else [{}]
+    attempts = [_LINUX_EGL] if sys.platform == "linux" else [{}]
+    if sys.platform == "linux" and os.environ.get("DISPLAY"):  # Without one, the binding would try whoever has :0.
+        attempts.append(_LINUX_GL | {"libx11": "libX11.so.6"})
     return _first_that_works([settings | {"standalone": True} for settings in attempts])
 
 
