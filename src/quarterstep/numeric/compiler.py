@@ -5,11 +5,13 @@ would be compiled again for every action. Here each kernel is only lowered to LL
 needs and optimises once.
 """
 
+import contextlib
 import enum
 import functools
+import gc
 import pickle
 import types as python_types
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, cast, get_args
 
 import llvmlite.binding as llvm
@@ -43,7 +45,8 @@ def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
         if missing := {root: cache.closure(root) for root in roots if root not in built}:
             parts = dict.fromkeys(part for kernels in missing.values() for part in kernels)
             links = {root: 1 + len(kernels) // _LINK_SHARE for root, kernels in missing.items()}
-            with Progress("Compiling the engine (first start only)", len(parts) + sum(links.values())) as progress:
+            steps = len(parts) + sum(links.values())
+            with _seldom_collecting(), Progress("Compiling the engine (first start only)", steps) as progress:
                 for part in parts:
                     if part not in missing:
                         lowered(part)
@@ -56,6 +59,17 @@ def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
         for root, result in built.items():
             llvm.add_symbol(cache.name_of(root), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
         return [built[root].entry_point for root in roots]
+
+
+@contextlib.contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """The garbage collector would take a tenth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _entries_called(root: Kernel) -> list[Entry[..., Any]]:

@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 
 F32 = Annotated[float, np.float32]
 F64 = Annotated[float, np.float64]
+I8 = Annotated[int, np.int8]
+I16 = Annotated[int, np.int16]
+U16 = Annotated[int, np.uint16]
 I32 = Annotated[int, np.int32]
 I64 = Annotated[int, np.int64]
 Address = Annotated[int, np.int64]
@@ -30,7 +33,7 @@ _stacks: deque[Array] = deque(maxlen=16)
 
 
 class Record:
-    """Base of all layouts. Fields are `F32`, `F64`, `I32`, `I64`, `Address` or another record."""
+    """Base of all layouts. A field is one of the numbers above, or another record."""
 
     dtype: ClassVar[np.dtype[Any]]
 
