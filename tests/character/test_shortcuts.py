@@ -11,9 +11,12 @@ import quarterstep as qs
 from quarterstep.character.body import Power
 from quarterstep.character.steps import feelers
 from quarterstep.character.tick import tick
-from quarterstep.collision import geometry
-from quarterstep.collision.classic.outlooks import Outlook, survey
+from quarterstep.collision.classic.grid import Grid
+from quarterstep.collision.classic.outlooks import NO_EDGE, survey
+from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
 from quarterstep.collision.free import nearby
+from quarterstep.collision.geometry import Solid
+from quarterstep.numeric.primitives import LANES
 
 KINDS = ["default"] * 4 + ["hangable", "slippery", "quicksand", "intangible", "camera_boundary", "vanish_cap_walls"]
 
@@ -36,6 +39,13 @@ def rubble(seed, rules, reach, count=150):
     level = level_of(*meshes, floor(-300, (-reach, reach), (-reach, reach)), rules=rules)
     level.add_water((reach // 2, -200, 0), size=(reach // 2, 500, reach))
     return level, corners.sum(axis=1) // 3 + (0, 30, 0)
+
+
+def add_blocks(level, seed, reach):
+    """Boxes, whose faces share edges and whose undersides are ceilings; some are tilted."""
+    places, sizes = numbers(seed, (20, 3), -reach, reach) // (2, 20, 2), numbers(seed, (20, 3), 20, reach // 3)
+    for number, (place, size) in enumerate(zip(places, sizes // (1, 8, 1), strict=True)):
+        level.add(qs.Mesh.box(size, place).rotated((1, 2, 0), 7 * (number % 3)))
 
 
 def add_movers(level):
@@ -73,45 +83,53 @@ def play_alone(level, points, ticks):
     return states
 
 
-def leave_unsurveyed(monkeypatch):
-    """In levels that are made from now on every cell stays `MOVING`, where no classic shortcut applies."""
-    monkeypatch.setattr(survey, "call", lambda *_: None)
-
-
 @pytest.mark.parametrize("reach", [1500, 5000, 12_000, 30_000])
 @pytest.mark.parametrize("seed", range(3))
 def test_classic_shortcuts_change_nothing(seed, reach, monkeypatch):
     def play():
         level, points = rubble(seed, "classic", reach)
+        add_blocks(level, seed, reach)
         add_movers(level)
-        anywhere = numbers(seed, (450, 3), -reach, reach) // (1, 20, 1)
+        anywhere = numbers(seed, (600, 3), -reach, reach) // (1, 20, 1)
         batch, track = play_crowd(level, np.vstack([points, anywhere]))
-        return set(np.minimum(batch._engine.layout._outlooks, 0).tolist()), track.tobytes(), batch._take().tobytes()
+        return batch._engine.layout._outlooks, track.tobytes(), batch._take().tobytes()
 
     outlooks, *quick = play()
-    leave_unsurveyed(monkeypatch)
+    monkeypatch.setattr(survey, "call", lambda _: None)  # Then no cell is plain, and no shortcut applies.
     no_outlooks, *plain = play()
-    assert (outlooks, no_outlooks) == ({0, *Outlook}, {Outlook.MOVING})
+    assert set(outlooks["edge"].tolist()) == {NO_EDGE, 0, 1, 2}
+    assert outlooks["plain"].any()
+    assert not no_outlooks["plain"].any()
     assert quick == plain
 
 
-def test_classic_shortcuts_keep_clear_of_what_moves(monkeypatch):
-    def play():
-        level, _ = rubble(0, "classic", 2500, count=30)
-        add_movers(level)
-        return play_alone(level, numbers(0, (20, 3), -1200, 1200) // (1, 10, 1), 200)
+@pytest.mark.parametrize("reach", [3000, 30_000])
+def test_open_floors_are_what_the_queries_find(reach):
+    """Also where edge tests overflow, and at whole numbers, which can lie on an edge or at a limit of height."""
+    level, middles = rubble(4, "classic", reach)
+    add_blocks(level, 4, reach)
+    world, found = qs.World(level), 0
+    terrain, grid = world.terrain, Grid.at(world._engine.stage_address, 0)
+    corners = np.array([terrain.surface(index).vertices for index in range(len(terrain))]).reshape(-1, 3)
+    points = np.vstack([corners, np.repeat(middles, 16, axis=0)])
+    points += numbers(4, points.shape, -70, 70) * numbers(5, points.shape, 0, 2)
+    for x, y, z in points.tolist():
+        index, height = open_floor(grid, x, y, z) if stays_well_inside(grid, x, y, z, 0) else (-1, 0)
+        if index >= 0:
+            hit, found = terrain.find_floor(x, y, z), found + 1
+            assert (hit.surface.index, hit.height) == (index, height)
+            assert terrain.find_ceil(x, height + 80, z).surface is None
+            assert not any(terrain.find_wall_collisions(x, y, z, up, 50).count for up in (30, 60, 150))
+    assert found > 300
 
-    quick = play()
-    leave_unsurveyed(monkeypatch)
-    assert quick == play()
 
-
-def test_one_worlds_movers_leave_no_mark_on_another():
-    level, _ = rubble(0, "classic", 2500, count=30)
+def test_standing_movers_mark_only_their_own_batch():
+    level = level_of(floor(), rules="classic")
     add_movers(level)
-    layout = qs.World(level)._engine.layout
-    assert Outlook.MOVING in layout._outlooks
-    assert Outlook.MOVING not in layout.geometry.static_index.outlooks
+    layout = qs.Batch(level, 1)._engine.layout
+    assert 0.9 < layout._outlooks["plain"].mean() < 1
+    assert layout.geometry.static_index.outlooks["plain"].all()
+    assert not qs.World(level)._engine.layout._outlooks["plain"].any()
 
 
 def free_rubble(curved, count):
@@ -128,8 +146,15 @@ def test_bundles_hide_no_triangle(curved, monkeypatch):
         level, points = free_rubble(curved, 300)
         return play_crowd(level, points[:100], 100)[1].tobytes(), play_alone(level, points[:5], 100)
 
-    quick, build = play(), geometry.build_bundles
-    monkeypatch.setattr(geometry, "build_bundles", lambda lows, highs, slots: build(lows - 1e9, highs + 1e9, slots))
+    def loosened(solid, build=Solid.tree.func):
+        tree = build(solid)
+        boxes = tree.bundles.view(np.float32).reshape(-1, 7, LANES)
+        boxes[:, :3] -= 1e9
+        boxes[:, 3:6] += 1e9
+        return solid.__dict__.setdefault("loosened", tree)
+
+    quick = play()
+    monkeypatch.setattr(Solid, "tree", property(loosened))
     assert quick == play()
 
 

@@ -1,9 +1,6 @@
 """The loops over a batch's characters. Each runs the same machine code for one character as a `World` does."""
 
 from enum import IntEnum
-from typing import Annotated
-
-import numpy as np
 
 from quarterstep.batch.ordering import Turn, fetch_ahead, note_likeness, sort_turns
 from quarterstep.character.body import Body, Happened, Start
@@ -15,11 +12,9 @@ from quarterstep.collision.space import Space, ray_cast
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import Entry, f64, kernel, threaded_entry, wide_kernel
-from quarterstep.numeric.primitives import take_ticket
-from quarterstep.numeric.records import F64, I32, I64, Address, Float, Int, Record
+from quarterstep.numeric.primitives import prefetch, take_ticket
+from quarterstep.numeric.records import CACHE_LINE, F64, I8, I32, I64, Address, Float, Int, Record
 from quarterstep.numeric.vectors import Vec, Vector, add, get, map_vector, put
-
-I8 = Annotated[int, np.int8]
 
 _BODY_SIZE, _START_SIZE = Body.dtype.itemsize, Start.dtype.itemsize
 _UNSEEN = Trait.CAMERA_ONLY | Trait.INTANGIBLE
@@ -137,6 +132,9 @@ def _roll_one(rollout: Rollout, stage: int, index: int) -> None:
 def _roll_run(rollout: Rollout, stage: int, first: int, end: int) -> None:
     """Take each character through all the ticks before the next, so that its surroundings stay in the cache."""
     space, turns, bodies = Space.at(stage, 0), rollout.turns, rollout.bodies
+    for index in range(first, end, CACHE_LINE // 2):
+        prefetch(rollout.sticks.rows + 2 * _row_of(rollout.sticks, rollout.first, index))
+        prefetch(rollout.buttons.rows + _row_of(rollout.buttons, rollout.first, index))
     sort_turns(turns, first, end)
     for place in range(first, end):
         fetch_ahead(turns, place, end, bodies, space)

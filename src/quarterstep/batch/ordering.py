@@ -5,17 +5,18 @@ in like places go together. Their order is known in advance, so their memory is 
 """
 
 from quarterstep.character.body import Body
-from quarterstep.collision.classic.outlooks import Outlook
-from quarterstep.collision.classic.shortcuts import NOT_PLAIN, fetch_surroundings, plain_cell
+from quarterstep.collision.classic.grid import Grid
+from quarterstep.collision.classic.outlooks import NO_EDGE, Outlook
+from quarterstep.collision.classic.shortcuts import plain_cell
+from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.space import Space
-from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.primitives import prefetch
 from quarterstep.numeric.records import CACHE_LINE, I32, STACK_ROWS, Int, Record
 
-_BODY_SIZE = Body.dtype.itemsize
+_BODY_SIZE, _INT_SIZE, _OUTLOOK_SIZE, _SURFACE_SIZE = (kind.dtype.itemsize for kind in (Body, Int, Outlook, Surface))
 _FETCH_DISTANCE = 3  # In characters.
-_SETTINGS = 1 - Outlook.MOVING
-_DOINGS = STACK_ROWS // _SETTINGS
+_DOINGS = STACK_ROWS // 2  # Actions that are told apart, both in the open and among clutter.
 
 
 class Turn(Record):
@@ -24,18 +25,20 @@ class Turn(Record):
     likeness: I32
     cell: I32
     floor: I32
+    listed: I32  # Where its cell's lists begin, or -1 if it has no need of them.
     taker: I32  # Which character has this place in the order.
 
 
 @kernel
 def note_likeness(turn: Turn, body: Body, space: Space) -> None:
     if space.free:
-        setting = (body.wall.index >= 0) + 2 * (body.floor.ny < 1.0)
+        cluttered = body.wall.index >= 0
     else:
-        turn.cell, turn.floor = plain_cell(space.grid, body.x, body.z), body.floor.index
-        outlook = Outlook.MOVING if turn.cell == NOT_PLAIN else Int.at(space.grid.outlooks, turn.cell).value
-        setting = max(0, -outlook)
-    turn.likeness = setting * _DOINGS + body.action % _DOINGS
+        turn.cell, turn.floor = max(0, plain_cell(space.grid, body.x, body.z)), body.floor.index
+        outlook = Outlook.at(space.grid.outlooks, turn.cell)
+        cluttered = (body.y <= f32(outlook.top)) | (outlook.edge == NO_EDGE)
+        turn.listed = Int.at(space.grid.fine.starts, 3 * turn.cell).value if cluttered else -1
+    turn.likeness = cluttered * _DOINGS + body.action % _DOINGS
 
 
 @kernel
@@ -56,6 +59,17 @@ def sort_turns(turns: int, first: int, end: int) -> None:
 
 
 @kernel
+def _fetch_surroundings(grid: Grid, turn: Turn) -> None:
+    for row in range(-1, 2):
+        prefetch(grid.outlooks + (turn.cell + row * grid.fine.side) * _OUTLOOK_SIZE)
+    for offset in range(0, _SURFACE_SIZE, CACHE_LINE):
+        prefetch(grid.statics + turn.floor * _SURFACE_SIZE + offset)
+    if turn.listed >= 0:
+        prefetch(grid.fine.starts + 3 * turn.cell * _INT_SIZE)
+        prefetch(grid.fine.items + turn.listed * _INT_SIZE)
+
+
+@kernel
 def fetch_ahead(turns: int, place: int, end: int, bodies: int, space: Space) -> None:
     """Start to bring a later character, and its surroundings, into the cache."""
     if place + _FETCH_DISTANCE < end:
@@ -63,4 +77,4 @@ def fetch_ahead(turns: int, place: int, end: int, bodies: int, space: Space) -> 
         for offset in range(0, _BODY_SIZE, CACHE_LINE):
             prefetch(bodies + index * _BODY_SIZE + offset)
         if not space.free:
-            fetch_surroundings(space.grid, Turn.at(turns, index).cell, Turn.at(turns, index).floor)
+            _fetch_surroundings(space.grid, Turn.at(turns, index))

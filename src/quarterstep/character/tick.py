@@ -60,7 +60,7 @@ def _read_input(body: Body, raw_x: int, raw_y: int, buttons: int) -> None:
     if size > 64.0:
         x, y, size = x * (64.0 / size), y * (64.0 / size), 64.0
     body.stick_x, body.stick_y, body.stick_size = x, y, size
-    body.push = (size / 64.0) * (size / 64.0) * 64.0 / (8.0 if body.squash_timer else 2.0)
+    body.push = (size / 64.0) * (size / 64.0) * 64.0 * (0.125 if body.squash_timer else 0.5)
     body.wanted_yaw = wrap16(angle_of(-y, x) + body.camera_yaw + HALF_TURN) if size > 0.0 else body.yaw
 
 

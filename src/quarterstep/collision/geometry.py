@@ -11,16 +11,16 @@ import numpy as np
 from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
 from quarterstep.collision.classic.outlooks import Outlook, survey
 from quarterstep.collision.classic.surfaces import Surface, derive_all
-from quarterstep.collision.free.bundles import build_bundles
+from quarterstep.collision.free.bundles import BUNDLE_WORDS, build_bundles
 from quarterstep.collision.free.hierarchy import Node, Triangle, build_hierarchy
 from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import QuarterstepError
-from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.records import Array, Int, Record, address_of
 from quarterstep.numeric.vectors import Vec
 
 BOUNDS = (8192, 16384, 32768)
 MAX_CELL_ENTRIES = 30_000_000
-_FINE_SIDE = 256
+FINE_SIDE = 256  # At most.
 _FINE_BUDGET = 8_000_000  # Fine cells are made larger for a level that would fill more entries than this.
 
 
@@ -72,22 +72,22 @@ class Solid:
         if not len(kept):
             nodes = Node.zeros(1)
             nodes["count"] = -1
-            return Tree(nodes, Triangle.zeros(1), build_bundles(a, a, kept))
+            return Tree(nodes, Triangle.zeros(1), np.full(BUNDLE_WORDS, np.nan, np.float32))
         corners, boxes, nodes = self.corners[kept], Node.zeros(len(kept)), Node.zeros(2 * len(kept))
         margin = 1e-6 + 1e-12 * np.abs(corners).max()
-        lows, highs = corners.min(axis=1) - margin, corners.max(axis=1) + margin
-        _fill(boxes["low"], lows)
-        _fill(boxes["high"], highs)
+        _fill(boxes["low"], corners.min(axis=1) - margin)
+        _fill(boxes["high"], corners.max(axis=1) + margin)
         order = np.arange(len(kept), dtype=np.int32)
         used = build_hierarchy.call(address_of(nodes), address_of(boxes), address_of(order), len(kept))
-        kept, triangles, trimmed = kept[order], Triangle.zeros(len(kept)), Node.zeros(used)
-        trimmed[:] = nodes[:used]
+        bundles = Int.zeros(used * BUNDLE_WORDS)
+        bundled = build_bundles.call(*map(address_of, (bundles, nodes, boxes, order)))
+        kept, triangles = kept[order], Triangle.zeros(len(kept))
         for corner, name in enumerate("abc"):
             _fill(triangles[name], self.corners[kept, corner])
         _fill(triangles["flow"], self.flows[kept])
         triangles["index"], triangles["type"] = self.ids[kept], self.types[kept]
         triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
-        return Tree(trimmed, triangles, build_bundles(lows[order], highs[order], _gathering_order(trimmed)))
+        return Tree(_trimmed(Node, nodes, used), triangles, _trimmed(Int, bundles, bundled * BUNDLE_WORDS))
 
     @cached_property
     def classic_model(self) -> Array:
@@ -100,10 +100,10 @@ class Solid:
         return surfaces
 
 
-def _gathering_order(nodes: Array) -> Array:
-    """The slots of the last leaf, then of the one before, and so on. It settles ties, so replays depend on it."""
-    leaves = np.sort(nodes["first"][nodes["count"] > 0])
-    return np.argsort(-np.searchsorted(leaves, np.arange(nodes["count"].sum()), side="right"), kind="stable")
+def _trimmed(record: type[Record], rows: Array, count: int) -> Array:
+    trimmed = record.zeros(count)
+    trimmed[:] = rows[:count]
+    return trimmed
 
 
 def _fill(vectors: Array, values: Array) -> None:
@@ -134,15 +134,15 @@ class StaticIndex:
             starts[1:] = np.cumsum(starts[:-1])
             lists.items = address_of(self.items[-1])
         list_statics.call(address_of(self.grid), address_of(order))
-        self.outlooks = np.full(grid.fine.side**2, Outlook.MOVING, np.int32)
+        self.outlooks = Outlook.zeros(grid.fine.side**2)
         grid.outlooks = address_of(self.outlooks)
-        survey.call(address_of(self.grid), False)
+        survey.call(address_of(self.grid))
 
 
 def _fine_shift(corners: Array, bounds: int) -> int:
     """The size of the fine cells, as a power of two. Refuses a level whose lists would be unreasonably long."""
     extents = np.minimum(np.ptp(corners[:, :, ::2], axis=1) + 100, 2 * bounds) if len(corners) else np.zeros((0, 2))
-    for shift in range((2 * bounds // _FINE_SIDE).bit_length() - 1, CELL_SHIFT + 1):
+    for shift in range((2 * bounds // FINE_SIDE).bit_length() - 1, CELL_SHIFT + 1):
         entries = (extents / (1 << shift) + 1).prod(axis=1).sum()
         if entries <= _FINE_BUDGET:
             break

@@ -9,19 +9,20 @@ import numpy as np
 
 from quarterstep.collision.classic.dynamic import Platform, load_platform
 from quarterstep.collision.classic.grid import Grid, Link
-from quarterstep.collision.classic.outlooks import survey
+from quarterstep.collision.classic.outlooks import Outlook, mark_dynamics
 from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.free.hierarchy import Part
 from quarterstep.collision.free.nearby import Local
 from quarterstep.collision.free.volumes import Volume
-from quarterstep.collision.geometry import Geometry, Solid
+from quarterstep.collision.geometry import FINE_SIDE, Geometry, Solid
 from quarterstep.collision.poses import Pose, pose_part
 from quarterstep.collision.space import Space, Whirlpool
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import write_affine
 
 _AT_ORIGIN = Pose()
+_NO_OUTLOOKS = Outlook.zeros(FINE_SIDE**2)
 
 
 class Mover(NamedTuple):
@@ -61,7 +62,7 @@ class Layout:
             space.grid = Grid.view(geometry.static_index.grid)
             self.heads = np.full(3 * space.grid.cells.side**2, -1, np.int32)
             space.grid.boxes, space.grid.box_count = address_of(self._boxes), len(self._boxes)
-            space.grid.heads, self._outlooks = address_of(self.heads), geometry.static_index.outlooks
+            space.grid.heads = address_of(self.heads)
         self.parts: list[Part] = []
         self.arrange((), (), ())
 
@@ -103,8 +104,9 @@ class Layout:
 
     def freeze(self) -> None:
         """Make the most of a promise that the movers will never move or change again."""
-        if not self.free:
-            survey.call(self.address, True)
+        if self.movers and not self.free:
+            self._use_outlooks(self.geometry.static_index.outlooks.copy())
+            mark_dynamics.call(self.address, len(self.dynamics))
 
     def need_parts(self) -> None:
         """Build the hierarchies, which a classic world needs only for rays and closest points."""
@@ -137,12 +139,14 @@ class Layout:
             platform.model, platform.first, platform.count = address_of(model), first, len(model)
             self.dynamics[first : first + len(model)] = model
             self.dynamics["owner"][first : first + len(model)] = number
-        if self.movers and self._outlooks is self.geometry.static_index.outlooks:
-            self._outlooks = self._outlooks.copy()  # Movers mark them, and other worlds share the level's.
-            grid.outlooks = address_of(self._outlooks)
+        # Among movers no cell is plain. Running their objects costs far more than the shortcuts could save.
+        self._use_outlooks(_NO_OUTLOOKS if self.movers else self.geometry.static_index.outlooks)
         self.links = Link.zeros(4 * len(self.dynamics) + 1)
         self.space.platforms = address_of(self._platform_rows)
         grid.dynamics, grid.links = address_of(self.dynamics), address_of(self.links)
+
+    def _use_outlooks(self, outlooks: Array) -> None:
+        self._outlooks, self.space.grid.outlooks = outlooks, address_of(outlooks)
 
     def _move_platforms(self, numbers: Sequence[int]) -> None:
         for number in numbers:
@@ -158,7 +162,6 @@ class Layout:
             self.heads.fill(-1)
             grid.link_count = 0
             if all(load_platform.call(self.address, platforms, n, len(self.links)) for n in range(len(self.movers))):
-                survey.call(self.address, False)
                 return
             self.links = Link.zeros(4 * len(self.links))
             grid.links = address_of(self.links)

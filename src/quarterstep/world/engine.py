@@ -13,8 +13,9 @@ from quarterstep.character.tuning import Tuning, tuning_values
 from quarterstep.collision import space
 from quarterstep.collision.classic.dynamic import load_platform
 from quarterstep.collision.classic.grid import list_statics
-from quarterstep.collision.classic.outlooks import survey
+from quarterstep.collision.classic.outlooks import mark_dynamics, survey
 from quarterstep.collision.classic.surfaces import derive_all
+from quarterstep.collision.free.bundles import build_bundles
 from quarterstep.collision.free.hierarchy import build_hierarchy
 from quarterstep.collision.layout import Layout, Mover
 from quarterstep.collision.poses import Pose, pose_part
@@ -36,8 +37,10 @@ def prepare_engine() -> None:
         derive_all,
         list_statics,
         survey,
+        mark_dynamics,
         load_platform,
         build_hierarchy,
+        build_bundles,
         *queries,
         pose_part,
         object_step,

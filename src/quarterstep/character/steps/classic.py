@@ -17,6 +17,7 @@ from quarterstep.collision.classic.queries import (
 )
 from quarterstep.collision.classic.shortcuts import (
     NOT_PLAIN,
+    is_above_walls,
     open_floor,
     plain_ceiling,
     plain_cell,
@@ -65,7 +66,13 @@ def _adopt(body: Body, stage: Stage, floor: int, height: float) -> None:
 @outlined
 @kernel
 def floor_at(stage: Stage, x: float, y: float, z: float) -> tuple[int, float]:
-    return find_floor(stage.space.grid, x, y, z, Trait.CAMERA_ONLY, False)
+    grid = stage.space.grid
+    cell = plain_cell(grid, x, z)
+    if cell != NOT_PLAIN:
+        floor, height = plain_floor(grid, cell, x, y, z)
+        if floor >= 0:
+            return floor, height
+    return find_floor(grid, x, y, z, Trait.CAMERA_ONLY, False)
 
 
 @kernel
@@ -332,6 +339,9 @@ def classic_hang_to(body: Body, stage: Stage, aim_x: float, aim_z: float) -> int
 
 @kernel
 def classic_lower_onto_ledge(body: Body, stage: Stage) -> bool:
+    cell = plain_cell(stage.space.grid, body.x, body.z)
+    if cell != NOT_PLAIN and is_above_walls(stage.space.grid, cell, body.y - 10.0):
+        return False
     x, z, wall = push_out(body, stage, body.x, body.y - 10.0, body.z, 10.0)
     if wall < 0:
         return False

@@ -54,6 +54,8 @@ _ONE_DEGREE = f64(0.99985)
 @wide_kernel
 def _divide(move: Vec) -> tuple[int, Vec]:
     """The number of strides in a move, and one of them."""
+    if dot(move, move) < STRIDE * STRIDE - 1.0:
+        return 1, move  # The usual answer, without the wait for a root and two divisions.
     distance = length(move)
     if not distance < 1e30:
         return 0, move
@@ -64,8 +66,14 @@ def _divide(move: Vec) -> tuple[int, Vec]:
 @wide_kernel
 def free_look_around(body: Body, stage: Stage) -> None:
     """Remember the floor, ceiling and water here."""
-    here, up, space = map_point(body.frame, feet(body)), get(body.frame.y), stage.space
     probe(body, stage, feet(body))
+    _take_in(body, stage)
+
+
+@wide_kernel
+def _take_in(body: Body, stage: Stage) -> None:
+    """`free_look_around`, where the feet have just been probed."""
+    here, up, space = map_point(body.frame, feet(body)), get(body.frame.y), stage.space
     adopt(body, stage)
     if stage.column.floor < 0:
         reset(stage.hit, _LONGEST_DROP)
@@ -97,9 +105,13 @@ def free_start_frame(body: Body, stage: Stage) -> None:
     follow_movers(body, stage)
     if body.senses & Sense.SQUISHED and feel_vice(body, stage):
         return
-    if reach(body, stage, feet(body), False) and fits(body, stage):
+    reached = reach(body, stage, feet(body), False)
+    pushed = stage.spot.x != body.x or stage.spot.z != body.z
+    if reached and fits(body, stage):
         body.x, body.z = stage.spot.x, stage.spot.z
-    free_look_around(body, stage)
+    if pushed or not reached:
+        probe(body, stage, feet(body))
+    _take_in(body, stage)
     # A ceiling may have come down, or a floor up.
     body.y = max(min(f64(body.y), stage.column.ceiling_height - TALL), stage.column.floor_height)
     if body.senses & Sense.OFF_FLOOR and body.does & Does.GROUNDED and perch_if_wedged(body, stage):

@@ -29,22 +29,33 @@ def _arrive(body: Body, stage: Stage, place: tuple[float, float, float], floor: 
     clear_contact(body.wall)
 
 
+@inlined
+@kernel
+def _walk_one_slope(body: Body, stage: Stage, done: int) -> int:
+    """Go on until the floor's tilt changes. No quarter then waits for the one before to find its floor."""
+    grid, x, y, z = stage.space.grid, body.x, body.y, body.z
+    taken, last, upright = done, -1, body.floor.ny
+    dx, dz = upright * (body.vx / 4.0), upright * (body.vz / 4.0)
+    while taken < 4:
+        floor, height = open_floor(grid, x + dx, y, z + dz)
+        if floor < 0 or y > height + DROP:
+            break
+        x, y, z, taken, last = x + dx, height, z + dz, taken + 1, floor
+        if Surface.at(grid.statics, floor).ny != upright:
+            break
+    if taken > done:
+        _arrive(body, stage, (x, y, z), last, y)
+    return taken
+
+
 @kernel
 def walk_in_the_open(body: Body, stage: Stage) -> int:
     """Gives the number of quarters taken."""
     if not (abs(body.floor.ny) <= 1.0 and _may_cut_corners(body, stage, abs(body.vx) + abs(body.vz))):
         return 0
-    grid, x, y, z = stage.space.grid, body.x, body.y, body.z
-    taken, last, upright = 0, -1, body.floor.ny
-    while taken < 4:
-        aim_x, aim_z = x + upright * (body.vx / 4.0), z + upright * (body.vz / 4.0)
-        floor, height = open_floor(grid, aim_x, y, aim_z)
-        if floor < 0 or y > height + DROP:
-            break
-        x, y, z, taken, last = aim_x, height, aim_z, taken + 1, floor
-        upright = Surface.at(grid.statics, floor).ny
-    if taken:
-        _arrive(body, stage, (x, y, z), last, y)
+    before, taken = -1, 0
+    while before < taken < 4:
+        before, taken = taken, _walk_one_slope(body, stage, taken)
     return taken
 
 

@@ -1,74 +1,110 @@
-"""What each fine cell holds, in one number, so that a step can tell at a glance how little it has to ask."""
+"""What each fine cell holds, in eight bytes, so that a step can tell at a glance how little it has to ask."""
 
-from enum import IntEnum
-
-from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, Link, cell_number, edge_range, may_reach, surface_at
-from quarterstep.collision.classic.surfaces import Surface
+from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, cell_number, cell_span, edge_range, may_reach
+from quarterstep.collision.classic.queries import height_of
+from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import Entry, kernel
-from quarterstep.numeric.records import Int
+from quarterstep.numeric.kernels import Entry, f32, kernel
+from quarterstep.numeric.records import I8, I16, U16, Int, Record
+
+NO_EDGE = -1
+LOWEST_FEELER = f32(30)  # Above the feet.
+_HEIGHT_ERROR = f32(4)  # More than rounding can put between two heights on the steepest ceiling.
+_SURFACE_SIZE = Surface.dtype.itemsize
 
 
-class Outlook(IntEnum):
-    """An outlook from 0 up is a floor: the first that every point of the cell finds, with no wall or ceiling about."""
+class Outlook(Record):
+    """The first floor listed at each point of a cell is `floor` where its `edge` holds, and `other` elsewhere."""
 
-    FLOORS = -1  # No wall or ceiling, but which floor it is depends on the point.
-    CLUTTER = -2
-    MOVING = -3  # A dynamic surface may be about.
-
-
-@kernel
-def _outlook(grid: Grid, cell: int, x: int, z: int, extent: int) -> int:
-    first, last = Int.at(grid.fine.starts, 3 * cell).value, Int.at(grid.fine.starts, 3 * cell + 1).value
-    if first == last or last != Int.at(grid.fine.starts, 3 * cell + 3).value:
-        return Outlook.CLUTTER
-    index = Int.at(grid.fine.items, first).value
-    floor = Surface.at(grid.statics, index)
-    least = min(edge_range(floor.edge1, x, z, extent)[0], edge_range(floor.edge2, x, z, extent)[0])
-    covers = min(least, edge_range(floor.edge3, x, z, extent)[0]) >= 0
-    return index if covers and not floor.traits & (Trait.CAMERA_ONLY | Trait.INTANGIBLE) else Outlook.FLOORS
+    floor: U16
+    other: U16
+    top: I16  # With its feet and its floor above this, a character meets no wall and finds no ceiling.
+    edge: I8  # 0, 1 or 2; or `NO_EDGE` where the floors are not so simple.
+    plain: I8  # No dynamic surface is about. If one may be, the rest is not the whole truth.
 
 
 @kernel
-def _dynamics_reach(grid: Grid, x: int, z: int, width: int) -> bool:
-    for kind in range(3):
-        place = int(Int.at(grid.heads, 3 * cell_number(grid.cells, grid.bounds, x, z) + kind).value)
-        while place >= 0:
-            if may_reach(surface_at(grid, Link.at(grid.links, place).surface), x, z, width):
-                return True
-            place = int(Link.at(grid.links, place).next)
-    return False
+def edge_of(grid: Grid, floor: int, edge: int) -> Edge:
+    return Edge.at(grid.statics + floor * _SURFACE_SIZE, edge)
 
 
 @kernel
-def _survey_cell(grid: Grid, cell_x: int, cell_z: int, moving: bool, closely: bool) -> None:
-    width = 1 << int(grid.fine.shift)
-    for z in range(cell_z, cell_z + (1 << CELL_SHIFT), width):
-        for x in range(cell_x, cell_x + (1 << CELL_SHIFT), width):
-            cell = cell_number(grid.fine, grid.bounds, x, z)
-            reached = moving and (not closely or _dynamics_reach(grid, x, z, width))
-            Int.at(grid.outlooks, cell).value = Outlook.MOVING if reached else _outlook(grid, cell, x, z, width - 1)
+def _crossing_edges(grid: Grid, floor: int, x: int, z: int, extent: int) -> tuple[int, int]:
+    """How many of a floor's edges fail somewhere in a square, and the last of them. 3 if it is no ordinary floor."""
+    if floor > 0xFFFF or Surface.at(grid.statics, floor).traits & (Trait.CAMERA_ONLY | Trait.INTANGIBLE):
+        return 3, 0
+    count, last = 0, 0
+    for edge in range(3):
+        least = edge_range(edge_of(grid, floor, edge), x, z, extent)[0]
+        if least == -0x8000_0000:
+            return 3, 0  # A test that wraps does not split the square in two.
+        if least < 0:
+            count, last = count + 1, edge
+    return count, last
 
 
 @kernel
-def _lists_dynamics(grid: Grid, cell: int) -> bool:
-    floors, ceilings = Int.at(grid.heads, 3 * cell).value, Int.at(grid.heads, 3 * cell + 1).value
-    return max(max(floors, ceilings), Int.at(grid.heads, 3 * cell + 2).value) >= 0
+def _are_opposite(edge: Edge, other: Edge) -> bool:
+    across = int(edge.per_x) == -int(other.per_x) and int(edge.per_z) == -int(other.per_z)
+    return across and int(edge.constant) == -int(other.constant)
+
+
+@kernel
+def _note_floors(outlook: Outlook, grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> None:
+    """See whether the first floor of a list covers a square, or leaves to the second all that is beyond one edge."""
+    outlook.edge = NO_EDGE
+    if place == end:
+        return
+    floor, other = Int.at(grid.fine.items, place).value, Int.at(grid.fine.items, min(place + 1, end - 1)).value
+    count, edge = _crossing_edges(grid, floor, x, z, extent)
+    if count == 0:
+        outlook.floor, outlook.other, outlook.edge = floor, floor, 0
+    elif count == 1:
+        other_count, other_edge = _crossing_edges(grid, other, x, z, extent)
+        meets = other_count == 1 and _are_opposite(edge_of(grid, floor, edge), edge_of(grid, other, other_edge))
+        if meets or other_count == 0:
+            outlook.floor, outlook.other, outlook.edge = floor, other, edge
+
+
+@kernel
+def _top(grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> int:
+    """The `top` of a square, from its stretch of listed ceilings and walls."""
+    top = -32768.0
+    while place < end:
+        surface = Surface.at(grid.statics, Int.at(grid.fine.items, place).value)
+        if surface.kind == Kind.WALL:
+            top = max(top, surface.upper - LOWEST_FEELER + 1.0)
+        else:
+            highest = height_of(surface, x + extent * (surface.nx > 0.0), z + extent * (surface.nz > 0.0))
+            top = max(top, highest + _HEIGHT_ERROR)
+        place += 1
+    return int(min(top, 32767.0))
 
 
 @Entry
 @kernel
-def survey(address: int, closely: bool) -> None:
-    """Bring a grid's outlooks up to date with its dynamic lists. Any that have never been set must be `MOVING`.
-
-    A cell that lists a dynamic surface is marked whole. Surveying `closely` marks only the fine cells that one can
-    reach, which takes longer and holds only if nothing moves again.
-    """
+def survey(address: int) -> None:
+    """Work out a grid's outlooks from its static surfaces."""
     grid = Grid.at(address, 0)
-    bounds = int(grid.bounds)
-    for z in range(-bounds, bounds, 1 << CELL_SHIFT):
-        for x in range(-bounds, bounds, 1 << CELL_SHIFT):
-            moving = grid.link_count != 0 and _lists_dynamics(grid, cell_number(grid.cells, bounds, x, z))
-            marked = Int.at(grid.outlooks, cell_number(grid.fine, bounds, x, z)).value == Outlook.MOVING
-            if moving != marked or (moving and closely):
-                _survey_cell(grid, x, z, moving, closely)
+    bounds, width, starts = int(grid.bounds), 1 << int(grid.fine.shift), grid.fine.starts
+    for z in range(-bounds, bounds, width):
+        for x in range(-bounds, bounds, width):
+            cell = cell_number(grid.fine, bounds, x, z)
+            outlook, ceilings = Outlook.at(grid.outlooks, cell), Int.at(starts, 3 * cell + Kind.CEILING).value
+            _note_floors(outlook, grid, Int.at(starts, 3 * cell).value, ceilings, x, z, width - 1)
+            outlook.top, outlook.plain = _top(grid, ceilings, Int.at(starts, 3 * cell + 3).value, x, z, width - 1), 1
+
+
+@Entry
+@kernel
+def mark_dynamics(address: int, count: int) -> None:
+    """Make a grid's outlooks true of its `count` dynamic surfaces too, for as long as those stay where they are."""
+    grid = Grid.at(address, 0)
+    bounds, width = int(grid.bounds), 1 << int(grid.fine.shift)
+    for index in range(count):
+        surface = Surface.at(grid.dynamics, index)
+        first_x, last_x, first_z, last_z = cell_span(bounds, surface)
+        for z in range((first_z << CELL_SHIFT) - bounds, ((last_z + 1) << CELL_SHIFT) - bounds, width):
+            for x in range((first_x << CELL_SHIFT) - bounds, ((last_x + 1) << CELL_SHIFT) - bounds, width):
+                if may_reach(surface, x, z, width):
+                    Outlook.at(grid.outlooks, cell_number(grid.fine, bounds, x, z)).plain = 0

@@ -42,7 +42,7 @@ class Push(Record):
 
 
 @kernel
-def _edge_test(edge: Edge, x: int, z: int) -> int:
+def edge_test(edge: Edge, x: int, z: int) -> int:
     return wrap32(int(edge.per_x) * x + int(edge.per_z) * z + int(edge.constant))
 
 
@@ -55,8 +55,8 @@ def height_of(surface: Surface, x: int, z: int) -> float:
 @inlined
 @kernel
 def _height_if_hit(surface: Surface, kind: int, x: int, y: int, z: int, skip: int) -> tuple[bool, float]:
-    first, second = _edge_test(surface.edge1, x, z), _edge_test(surface.edge2, x, z)
-    third = _edge_test(surface.edge3, x, z)
+    first, second = edge_test(surface.edge1, x, z), edge_test(surface.edge2, x, z)
+    third = edge_test(surface.edge3, x, z)
     outside = (first | second | third) < 0 if kind == Kind.FLOOR else (-first | -second | -third) < 0
     if outside or surface.traits & skip:
         return False, 0.0

@@ -4,23 +4,22 @@ Nearly every quarter step ends at one. Its fine cell is found once, for all the 
 """
 
 from quarterstep.collision.classic.grid import Grid, cell_number
-from quarterstep.collision.classic.outlooks import Outlook
+from quarterstep.collision.classic.outlooks import LOWEST_FEELER, NO_EDGE, Outlook, edge_of
 from quarterstep.collision.classic.queries import (
     NO_CEILING,
     NO_FLOOR,
     REACH,
+    edge_test,
     first_listed,
     height_of,
     wall_depth,
 )
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import f32, inlined, kernel
-from quarterstep.numeric.primitives import prefetch
-from quarterstep.numeric.records import CACHE_LINE, Int
+from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
+from quarterstep.numeric.records import Int
 
 NOT_PLAIN = -1
-_INT_SIZE, _SURFACE_SIZE = Int.dtype.itemsize, Surface.dtype.itemsize
 _OPEN_HEIGHT = f32(10000)  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
 
 
@@ -31,7 +30,13 @@ def plain_cell(grid: Grid, x: float, z: float) -> int:
     if not (abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds)):
         return NOT_PLAIN
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
-    return NOT_PLAIN if Int.at(grid.outlooks, cell).value == Outlook.MOVING else cell
+    return cell if Outlook.at(grid.outlooks, cell).plain else NOT_PLAIN
+
+
+@kernel
+def is_above_walls(grid: Grid, cell: int, y: float) -> bool:
+    """Whether `plain_push` would surely find nothing at this height. It spares a look at the cell's list."""
+    return y >= f32(Outlook.at(grid.outlooks, cell).top) + LOWEST_FEELER
 
 
 @inlined
@@ -53,17 +58,33 @@ def plain_push(
     return pushed_x, pushed_z, last
 
 
+@outlined
+@kernel
+def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
+    index, height = first_listed(grid, 3 * cell + Kind.FLOOR, Kind.FLOOR, x, y, z, Trait.CAMERA_ONLY, NO_FLOOR)
+    if index < 0 or Surface.at(grid.statics, index).traits & Trait.INTANGIBLE or height < NO_FLOOR:
+        return -1, NO_FLOOR
+    return index, height
+
+
+@inlined
+@kernel
+def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
+    outlook = Outlook.at(grid.outlooks, cell)
+    if outlook.edge != NO_EDGE:
+        floor, other = int(outlook.floor), int(outlook.other)
+        index = floor if edge_test(edge_of(grid, floor, outlook.edge), x, z) >= 0 else other
+        height = height_of(Surface.at(grid.statics, index), x, z)
+        if f32(y) >= height - REACH and height >= NO_FLOOR:
+            return index, height
+    return _listed_floor(grid, cell, x, y, z)
+
+
 @inlined
 @kernel
 def plain_floor(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[int, float]:
     """The floor at a point in a plain cell. -1 leaves the answer to `find_floor`."""
-    if not abs(y) < _OPEN_HEIGHT:
-        return -1, NO_FLOOR
-    number = 3 * cell + Kind.FLOOR
-    index, height = first_listed(grid, number, Kind.FLOOR, int(x), int(y), int(z), Trait.CAMERA_ONLY, NO_FLOOR)
-    if index < 0 or Surface.at(grid.statics, index).traits & Trait.INTANGIBLE or height < NO_FLOOR:
-        return -1, NO_FLOOR
-    return index, height
+    return _floor_in(grid, cell, int(x), int(y), int(z)) if abs(y) < _OPEN_HEIGHT else (-1, NO_FLOOR)
 
 
 @inlined
@@ -86,19 +107,11 @@ def stays_well_inside(grid: Grid, x: float, y: float, z: float, travel: float) -
 @inlined
 @kernel
 def open_floor(grid: Grid, x: float, y: float, z: float) -> tuple[int, float]:
-    """The floor at a point that has no wall near it and no ceiling over it. -1 leaves the answer to the queries."""
+    """The floor under feet that have no wall near and no ceiling above. -1 leaves the answer to the queries."""
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
-    outlook = int(Int.at(grid.outlooks, cell).value)
-    if outlook < 0:
-        return plain_floor(grid, cell, x, y, z) if outlook == Outlook.FLOORS else (-1, NO_FLOOR)
-    height = height_of(Surface.at(grid.statics, outlook), int(x), int(z))
-    return (outlook, height) if f32(int(y)) >= height - REACH and height >= NO_FLOOR else (-1, NO_FLOOR)
-
-
-@kernel
-def fetch_surroundings(grid: Grid, cell: int, floor: int) -> None:
-    """Start to bring into the cache what a tick in a cell, over this floor, will read first."""
-    prefetch(grid.outlooks + cell * _INT_SIZE)
-    prefetch(grid.fine.starts + 3 * cell * _INT_SIZE)
-    prefetch(grid.statics + floor * _SURFACE_SIZE)
-    prefetch(grid.statics + floor * _SURFACE_SIZE + CACHE_LINE)
+    outlook = Outlook.at(grid.outlooks, cell)
+    if outlook.plain and y > f32(outlook.top):
+        floor, height = _floor_in(grid, cell, int(x), int(y), int(z))
+        if height > f32(outlook.top):
+            return floor, height
+    return -1, NO_FLOOR

@@ -183,7 +183,7 @@ def gather(nearby: Nearby, parts: Parts, frame: Affine, centre: Vec, half: Vec, 
         low, high = _box_in(part.to_own, middle, reach) if part.moves else (sub(middle, reach), add(middle, reach))
         bundle, lanes, depth = 0, lanes_meeting(part.bundles, 0, low, high), 0
         while lanes:
-            inside, lanes = content(part.bundles, bundle, lowest_bit(lanes)), lanes & (lanes - 1)
+            inside, lanes = int(content(part.bundles, bundle, lowest_bit(lanes)).value), lanes & (lanes - 1)
             if inside < 0:
                 _consider(nearby, part, number, ~inside, frame, centre, half, skip)
             else:
