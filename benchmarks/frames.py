@@ -108,22 +108,23 @@ def print_frames():
 def print_memory():
     """Goes from the hub to each course in turn and back, with 1000 ticks after each warp.
 
-    The first 150 of them go through the loop of play, so the two minutes that can be rewound are full after 24 warps.
+    The first six warps see every level, and fill the two minutes that can be rewound. After them only the first ticks
+    in each level go through the loop of play.
     """
     Windowless.size = 96, 54
     played, readings = game.Game(qs.World(qs.load("demo")), save=False), []
     world, places = played.world, [name for course in COURSES for name in (course.name, HUB)]
-    for warp in range(1, 133):
+    for warp in range(1, 109):
         place = places[(warp - 1) % len(places)]
         world.spawn(qs.library.Warp, np.add(world.player.position, (0, 50, 0)), to=(place, "")).on_enter(world)
         for tick in range(1000):
-            (played._advance if tick < 150 else world.step)(qs.Input(jump=tick % 30 < 5))
+            (played._advance if tick < (600 if warp <= 6 else 40) else world.step)(qs.Input(jump=tick % 30 < 5))
         assert world.level_name == place
         played.frame(game.TICK_SECONDS)
         Windowless.context.finish()
         readings.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
     print("warps     ticks   resident memory, MB")
-    for warps in (6, 30, 66, 96, 132):
+    for warps in (6, 30, 54, 84, 108):
         print(f"{warps:5}{1000 * warps:10,}{readings[warps - 1]:22.0f}")
 
 
