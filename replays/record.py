@@ -7,6 +7,9 @@ from pathlib import Path
 from pilot import Pilot
 
 import quarterstep as qs
+from quarterstep.demo.courses import HUB
+from quarterstep.demo.mountain import JETTY, SLIDE
+from quarterstep.demo.planets import GEODE, GEODE_RADIUS, in_geode, on_doughnut, on_sweet, out, way
 
 
 def hub():
@@ -29,8 +32,6 @@ def hub():
 
 
 def mountain():
-    from quarterstep.demo.mountain import JETTY, SLIDE
-
     pilot = Pilot("demo:mountain")
     pilot.run((80, 400, -5000), within=200)
     pilot.run((-700, 130, -4050))
@@ -65,8 +66,6 @@ def mountain():
 
 
 def planets():
-    from quarterstep.demo.planets import GEODE, GEODE_RADIUS, in_geode, on_doughnut, on_sweet, out, way
-
     def nearest(kind):
         places = (thing.position for thing in pilot.world.objects if isinstance(thing, kind))
         return min(places, key=lambda place: math.dist(place, pilot.player.position))
@@ -127,6 +126,6 @@ ROUTES = {route.__name__: route for route in (hub, mountain, planets, foundry)}
 if __name__ == "__main__":
     for name in sys.argv[1:] or ROUTES:
         pilot = ROUTES[name]()
-        pilot.until(lambda pilot=pilot: pilot.world.level_name == "lantern_isle")
+        pilot.until(lambda pilot=pilot: pilot.world.level_name == HUB)
         pilot.replay.save(Path(__file__).with_name(f"{name}.json"))
         print(f"{name}: {len(pilot.replay.inputs)} ticks win {', '.join(pilot.stars)}")

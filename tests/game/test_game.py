@@ -43,7 +43,7 @@ def test_the_replay_wins_every_star_unhurt_and_ends_in_the_hub(name):
     assert (world.player.position, dict(world.progress)) == (start, {})
     events = [event for held in replay.inputs for event in world.step(held)]
     stars = {course.key: course.stars for course in COURSES}.get(name, (HUB_STAR,))
-    assert (world.progress["stars"], world.level_name) == (stars, HUB)
+    assert (world.progress["stars"], world.level_name, world.race_ticks) == (stars, HUB, 0)
     assert not any(isinstance(event, qs.events.Hurt | qs.events.Died) for event in events)
 
 

@@ -86,7 +86,8 @@ def add_pillar(x: float, z: float, top: float) -> None:
 
 
 def build_sea() -> None:
-    level.add(Mesh.terrain([[SEA] * 2] * 2, (50000, 50000), (0, 0, 6000)).colored(LAVA), surface="lava")
+    level.add(Mesh.terrain([[SEA] * 2] * 2, (50000, 50000), (0, 0, 6000)).colored(LAVA), surface="lava", solid=False)
+    level.add(Mesh.terrain([[SEA] * 2] * 2, (14000, 25000), (0, 0, 8000)), surface="lava", visible=False)
     for number, z in enumerate(range(-1500, 17000, 1900)):
         x = (-1) ** number * (3600 + 700 * (number % 3))
         add_crag(level, (x, 200 + 350 * (number % 4), z), 600 + 130 * (number % 3), SEA - 50, CINDER)

@@ -50,19 +50,19 @@ KNOLL = 0, 620, -6400
 LAGOON, SANDS = (3700, -4300), (-3100, -3900)
 SUMMIT = 0, 2700, 2500
 JETTY = 3250, 200, -2700
-TOWER = -4600, 1600  # The slide winds round it.
+TOWER = -4600, 1600
+
+
+def round_the_tower(eighths: int) -> Point:
+    turn = eighths * math.tau / 8
+    return TOWER[0] - 1150 * math.sin(turn), 2190 - 82 * eighths, TOWER[1] + 1150 * math.cos(turn)
+
+
 SLIDE = [
     (-1150, 2704, 2440),
     (-2300, 2420, 2650),
     (-3500, 2290, 2750),
-    *(
-        (
-            TOWER[0] - 1150 * math.sin(eighth * math.pi / 4),
-            2190 - 82 * eighth,
-            TOWER[1] + 1150 * math.cos(eighth * math.pi / 4),
-        )
-        for eighth in range(11)
-    ),
+    *map(round_the_tower, range(11)),
     (-5200, 1260, 300),
     (-4000, 1140, -900),
     (-2600, 1020, -2000),

@@ -52,13 +52,13 @@ def picture_after(
 
 
 def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
-    """The character as in `near`, seen from just far enough above to show all the scenery."""
+    """The character as in `near`, seen from just far enough above to show all that is solid."""
     baked, up = world._engine.baked, np.array([0.0, 1.0, 0.0])
     points, backdrop = [near.feet[None] + (0, 160, 0), near.feet[None]], Trait.FALL_OUT | Trait.CAMERA_ONLY
     points += [np.array([thing.position]) for thing in world.objects]
-    for piece in baked.content.pieces:
+    for piece in [piece for piece in baked.content.pieces if piece.solid] or baked.content.pieces:
         corners = piece.mesh.triangles[traits_of(piece.types) & backdrop == 0].reshape(-1, 3)
-        points += [corners + (piece.position or 0)] * piece.visible
+        points.append(corners + (piece.position or 0))
     back = normalized((0.3, 0.55, -0.8))
     right = normalized(np.cross(up, back))
     basis = np.array([right, np.cross(back, right), back])

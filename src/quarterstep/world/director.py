@@ -65,6 +65,7 @@ class Director:
         self.machine.frame()
         if self.machine.place is None and (warp := self.warps.pending):
             self.engine.tune(self.levels[warp.level].common.tuning)
+            self.world._race = False, 0
             self.enter(self.levels[warp.level], self.machine.variables[ACT])
 
     def play(self, argument: int) -> int:
