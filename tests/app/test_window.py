@@ -128,7 +128,7 @@ def test_saving_a_file_reloads_it_and_errors_show_until_they_are_mended(play, tm
 
     def work(desk):
         def error_shows():
-            return desk.screen()[40:90, 780:820].mean() < 70
+            return np.median(desk.screen()[40:90, 780:820]) < 70
 
         def floor_is(channel):
             return desk.screen()[400:440, 100:200].mean(axis=(0, 1)).argmax() == channel

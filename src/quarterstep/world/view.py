@@ -88,7 +88,7 @@ class View:
         self._distance = _DISTANCES[self._world.camera.mode] * self.zoom
         self._centre, self._place = self._true_centre(), self._true_place()
         self._warp_is_due = self._world._director.due_instant_warp() is not None
-        for _ in range(12):
+        for _ in range(24):  # Long enough for the eye to rise over what is behind.
             self._before = self.now = self._shoot(self._centre)
 
     def update(self, happened: Iterable[Event] = ()) -> None:
