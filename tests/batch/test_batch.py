@@ -120,6 +120,25 @@ def test_inputs_can_be_shared_and_held():
         assert short.positions.any()
 
 
+@pytest.mark.parametrize("kind", [bool, np.float32, np.uint64, ">i2"])
+def test_buttons_of_any_kind_and_sticks_in_any_layout(kind):
+    level, (sticks, buttons) = hazards("classic"), inputs_for(3, 40)
+    usual, odd = qs.Batch(level, 3), qs.Batch(level, 3)
+    usual.rollout(sticks, buttons & 1)
+    odd.rollout(np.asfortranarray(sticks), np.repeat(buttons & 1, 2, axis=1).astype(kind)[:, ::2])
+    assert np.array_equal(usual._take(), odd._take())
+
+
+@pytest.mark.parametrize("threads", [1, 2, 9])
+def test_every_character_takes_each_tick_once(threads):
+    level = level_of(floor(), rules="classic")
+    for count in (1, 2, 65, 799, 801, 1025, 4000):
+        batch = qs.Batch(level, count, threads)
+        for ticks in (1, 0, 7, 70):
+            batch.rollout((0, 0), ticks=ticks)
+        assert set(batch._bodies["tick"].tolist()) == {78}
+
+
 @both_rules
 def test_placing_some_by_facing_and_turning_cameras(rules):
     level = hazards(rules)
@@ -155,6 +174,8 @@ def test_reset_copy_take_and_put():
         (lambda: batch.copy([4, 3, 2, 1, 0], np.arange(5) < 2), [4, 3, 2, 3, 4]),
         (lambda: batch.reset(np.arange(5) % 2 == 1), [0, 5, 2, 5, 4]),
         (lambda: batch.reset(2), [0, 1, 5, 3, 4]),
+        (lambda: batch.reset(slice(-2, 0, -2)), [0, 5, 2, 5, 4]),
+        (lambda: batch.reset(np.nonzero([1, 0, 0, 0, 1])), [5, 1, 2, 3, 5]),
         (batch.reset, [5] * 5),
     ):
         batch._put(states)
@@ -246,6 +267,9 @@ def test_a_forked_process_goes_on_without_the_threads():
         (lambda b: b.step(None), "sticks must be whole numbers"),
         (lambda b: b.step((0, 0), [0, 8, 0]), r"buttons\[1\] is 8"),
         (lambda b: b.step((0, 0), np.zeros((3, 1), int)), "buttons must have the shape"),
+        (lambda b: b.step((0, 0), [0, 1, 0.5]), r"buttons\[2\] is 0.5"),
+        (lambda b: b.step((0, 0), [np.inf, np.nan, 0]), r"buttons\[0\] is inf"),
+        (lambda b: b.reset(slice(0, 1.5)), "where cannot be slice"),
         (lambda b: b.rollout((0, 0)), "for one tick"),
         (lambda b: b.rollout((0, 0), ticks=-1), "ticks must be"),
         (lambda b: b.rollout(np.zeros((5, 3, 2), int), np.zeros((4, 3), int)), r"buttons must have the shape \(5, 3\)"),

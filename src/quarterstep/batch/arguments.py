@@ -45,7 +45,9 @@ def raw_sticks(values: Any) -> Array:
 
 def raw_buttons(values: Any) -> Array:
     if not (isinstance(values, np.ndarray) and values.dtype == np.uint8 and values.max(initial=0) <= 7):
-        values = _whole_numbers("buttons", values, 0, 7, _BUTTON_HINT)
+        values = _as_array("buttons", values, "biuf", "whole numbers", _BUTTON_HINT)
+        if (wrong := ~((values >= 0) & (values <= 7) & (values == np.round(values)))).any():
+            raise _refuse_first("buttons", values, wrong, "whole numbers from 0 to 7", _BUTTON_HINT)
     return np.asarray(values, np.uint8, order="C")
 
 
@@ -73,14 +75,23 @@ def indices(what: str, values: Any, count: int) -> Array:
     return _whole_numbers(what, values, 0, count - 1).astype(np.int32)
 
 
+def _bounds(where: slice, count: int) -> tuple[int, int, int]:
+    try:
+        return where.indices(count)
+    except (TypeError, ValueError) as error:
+        raise QuarterstepError(f"where cannot be {where!r:.80}: {error}") from None
+
+
 class Selection:
-    """The characters that a `where=` names: all, those of a mask, or those of a list of indices."""
+    """The characters that a `where=` names: all, or those of a mask, a list of indices or a slice."""
 
     def __init__(self, where: Any, count: int) -> None:
         self._count, self._masked = count, False
-        if where is None:
-            self.indices: Array = np.arange(count, dtype=np.int32)
+        if where is None or isinstance(where, slice):
+            self.indices: Array = np.arange(*_bounds(where or slice(None), count), dtype=np.int32)
             return
+        if isinstance(where, tuple) and len(where) == 1:
+            (where,) = where  # As `np.nonzero` gives it.
         array = _as_array("where", where, "biu", "booleans or indices")
         self._masked = array.dtype.kind == "b"
         if self._masked:

@@ -27,6 +27,7 @@ MAX_THREADS = 1024
 MAX_TICKS = 2**31 - 1
 
 _SPELL = 1_000_000  # Ticks of all the characters together. Ctrl-C can stop a rollout after each spell.
+_TICKS_HINT = "give ticks= to hold them; or sticks of (ticks, n, 2), or of (ticks, 1, 2) for one run that all follow"
 _ACTION_NAMES = tuple(dict.fromkeys(NAMES[: Action.CUSTOM]))
 _ACTION_NUMBERS = np.array([_ACTION_NAMES.index(name) for name in NAMES[: Action.CUSTOM]], np.int32)
 _STATE = np.dtype((np.void, Body.dtype.itemsize))  # NumPy copies these whole, and records field by field.
@@ -38,7 +39,7 @@ class Batch:
     They begin at the level's start; or, given a `World` instead of a level, as its player now is. Nothing else runs:
     solid objects stand still, and there are no behaviours, warps or Python callbacks. The keywords are `World`'s.
 
-    Each property gives a new array with a row for each character. `where=` is a mask or a list of indices.
+    Each property gives a new array with a row for each character. `where=` is a mask, a list of indices or a slice.
     """
 
     action_names: ClassVar[tuple[str, ...]] = _ACTION_NAMES
@@ -103,7 +104,7 @@ class Batch:
         sticks, buttons, count = arguments.raw_sticks(sticks), arguments.raw_buttons(buttons), len(self)
         if ticks is None:
             if sticks.ndim < 3 and buttons.ndim < 2:
-                raise QuarterstepError("these inputs are for one tick", hint="give ticks=, or sticks of (ticks, n, 2)")
+                raise QuarterstepError("these inputs are for one tick", hint=_TICKS_HINT)
             ticks = len(sticks if sticks.ndim >= 3 else buttons)
         ticks = integer("ticks", ticks, 0, MAX_TICKS)
         shaped("sticks", sticks, (ticks, count, 2), (ticks, 1, 2), (count, 2), (2,))

@@ -24,8 +24,8 @@ class Work(Record):
     """Items that threads take in runs, each as it becomes free."""
 
     ticket: I32  # The next run to be taken. It comes first, so that the work's address is also its own.
-    run: I32
-    count: I64
+    runs: I32
+    starts: Address  # Of each run, and then the end of the last.
 
 
 class Stick(Record):
@@ -81,11 +81,11 @@ class Reading(IntEnum):
 
 
 @kernel
-def _take_run(address: int) -> tuple[int, int]:
-    """The start and the end of a run of items that no other thread has. It is empty when the work is done."""
+def _take_run(address: int, spared: int) -> tuple[int, int]:
+    """The start and the end of a run of items that no other thread has. It is empty if at most `spared` are left."""
     work = Work.at(address, 0)
-    first = take_ticket(address) * int(work.run)
-    return first, min(first + work.run, work.count)
+    run = take_ticket(address) if work.ticket + spared < work.runs else work.runs
+    return (Int.at(work.starts, run).value, Int.at(work.starts, run + 1).value) if run < work.runs else (0, 0)
 
 
 @wide_kernel
@@ -145,11 +145,11 @@ def _roll_run(rollout: Rollout, stage: int, first: int, end: int) -> None:
 
 @threaded_entry
 @kernel
-def roll(work: int, stage: int, rollout: int) -> None:
-    first, end = _take_run(work)
+def roll(work: int, spared: int, stage: int, rollout: int) -> None:
+    first, end = _take_run(work, spared)
     while first < end:
         _roll_run(Rollout.at(rollout, 0), stage, first, end)
-        first, end = _take_run(work)
+        first, end = _take_run(work, spared)
 
 
 @Entry
@@ -188,9 +188,9 @@ def _cast_fan(fan: Fan, stage: int, index: int) -> None:
 
 @threaded_entry
 @kernel
-def cast_fans(work: int, stage: int, fan: int) -> None:
-    first, end = _take_run(work)
+def cast_fans(work: int, spared: int, stage: int, fan: int) -> None:
+    first, end = _take_run(work, spared)
     while first < end:
         for index in range(first, end):
             _cast_fan(Fan.at(fan, 0), stage, index)
-        first, end = _take_run(work)
+        first, end = _take_run(work, spared)
