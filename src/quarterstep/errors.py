@@ -57,7 +57,9 @@ def choice(what: str, value: Any, known: Iterable[str]) -> str:
 
 def number(what: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
     """`value` as a float, if it is a finite number from `low` to `high`."""
-    is_number: bool = type(value) in (float, int) or isinstance(value, numbers.Real)  # The first is far quicker.
+    if type(value) in (float, int) and low < value < high:
+        return float(value)  # The usual case, which behaviours meet on every tick.
+    is_number: bool = isinstance(value, numbers.Real)
     if not is_number or not -math.inf < value < math.inf:
         raise QuarterstepError(f"{what} must be a finite number, not {value!r}")
     if not low <= value <= high:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import interpreter, slots
 from quarterstep.objects.hitboxes import Cells
-from quarterstep.objects.interpreter import Code, single
+from quarterstep.objects.interpreter import Code
 from quarterstep.objects.natives import stay_solid
 from quarterstep.objects.object import Object, _mapped
 from quarterstep.objects.slots import ACTION, ACTIVE_FLAGS, FLAGS, LAST_ACTION, POSITION, SUB_ACTION, TIMER, Active
@@ -197,10 +198,14 @@ class Pool:
 
     def _look_for_player(self, thing: Object) -> float:
         flags, distance = thing._ints[FLAGS], 0.0
-        x, y, z = (single(there - here) for there, here in zip(self.player, thing.position, strict=True))
+        there, here = self.player, thing._place
+        x, y, z = array("f", (there[0] - here[0], there[1] - here[1], there[2] - here[2]))
         if flags & Flag.COMPUTE_DIST_TO_MARIO:
-            square = single(single(single(x * x) + single(y * y)) + single(z * z))
-            thing._floats[_DISTANCE] = distance = single(math.sqrt(square))
+            squares = array("f", (x * x, y * y, z * z))  # Each store rounds to float32.
+            squares[0] += squares[1]
+            squares[0] += squares[2]
+            thing._floats[_DISTANCE] = math.sqrt(squares[0])
+            distance = thing._floats[_DISTANCE]
         if flags & Flag.COMPUTE_ANGLE_TO_MARIO:
             thing._ints[_BEARING] = angle_of(z, x) if x or z else 0
         return distance
