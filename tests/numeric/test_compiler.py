@@ -105,6 +105,14 @@ def test_interpreted_rows_are_bounds_checked():
             Int.at(address_of(numbers), index)
 
 
+def test_interpreted_scratch_space_lasts_however_much_more_is_taken():
+    address, row = Int.stack(), Int.at(Int.stack(), 0)
+    Int.at(address, 0).value, row.value = 1, 2
+    for _ in range(100):
+        Int.at(Int.stack(), 0).value = 3
+    assert (Int.at(address, 0).value, row.value) == (1, 2)
+
+
 def float64_arithmetic(declared):
     from numba.core import ir, types
 

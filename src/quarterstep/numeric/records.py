@@ -7,7 +7,6 @@ import ctypes
 import functools
 import inspect
 import weakref
-from collections import deque
 from typing import Annotated, Any, ClassVar, Self, get_args
 
 import numpy as np
@@ -29,7 +28,12 @@ CACHE_LINE = 64
 
 # Interpreted kernels find arrays here, and so get the bounds checks that compiled ones lack.
 _arrays: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
-_stacks: deque[Array] = deque(maxlen=16)
+
+
+class _Scratch(int):
+    """The address of an interpreted kernel's scratch space, which lasts while it or one of its rows is held."""
+
+    memory: Array
 
 
 class Record:
@@ -48,13 +52,16 @@ class Record:
         """In a kernel: row `index` of the array at `address`."""
         if not 0 <= index < _bytes_from(address) // cls.dtype.itemsize:
             raise IndexError(f"row {index} of {cls.__name__}")
-        return _typed_structure(cls.dtype).from_address(address + int(index) * cls.dtype.itemsize)
+        row = _typed_structure(cls.dtype).from_address(address + int(index) * cls.dtype.itemsize)
+        row._scratch = address
+        return row
 
     @classmethod
     def stack(cls) -> int:
         """In a kernel: the address of `STACK_ROWS` rows of scratch space that last until the kernel returns."""
-        _stacks.append(cls.zeros(STACK_ROWS))
-        return address_of(_stacks[-1])
+        address = _Scratch(address_of(memory := cls.zeros(STACK_ROWS)))
+        address.memory = memory
+        return address
 
     @classmethod
     def zeros(cls, count: int) -> Array:
@@ -74,7 +81,9 @@ def _bytes_from(address: int) -> int:
     """How much of an array there is from an address, which may be inside it."""
     if (array := _arrays.get(address)) is not None:
         return array.nbytes
-    return max((start + array.nbytes - address for start, array in list(_arrays.items()) if start < address), default=0)
+    known = ((ref.key, ref()) for ref in _arrays.valuerefs())  # A copy, since other threads may add to it.
+    ends = (start + array.nbytes for start, array in known if array is not None and start < address)
+    return max(ends, default=address) - address
 
 
 @functools.cache
