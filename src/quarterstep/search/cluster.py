@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import logging
 import pickle
 import time
 import warnings
@@ -38,6 +39,8 @@ class Cluster:
             raise QuarterstepError("a cluster needs Dask", hint="pip install 'quarterstep[dask]'") from None
         if not address.strip():
             raise QuarterstepError("the scheduler's address is empty", hint=_ADDRESS_HINT)
+        for name in ("distributed", "distributed.client"):  # They log tracebacks of what is raised here as an error.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._distributed, self._address, self._waiting = distributed, address, waiting
         self._sent: tuple[str, Any] = ("", None)
         try:
