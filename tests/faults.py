@@ -110,6 +110,11 @@ PLANTED = {
         + floor(0, (-900, 2), (2, 900)),
     ),
     "crack at a step": ("floor-gap", floor(60, (-900, 0), (-900, 900)) + floor(0, (2, 900), (-900, 900))),
+    "crack into a notch": (
+        "floor-gap",
+        quad((-900, 0, -300), (-900, 0, 600), (0, 0, 0), (0, 0, -300))
+        + quad((3, 0, -300), (3, 0, 0), (900, 0, 600), (900, 0, -300)),
+    ),
     "lost triangle": ("floor-gap", mesh_of(np.delete(TILES, 8, axis=0))),
     "flipped tile": ("exposed-ceiling", mesh_of([*TILES[:8], *TILES[8:10, ::-1], *TILES[10:]])),
     "ceiling one unit out": (

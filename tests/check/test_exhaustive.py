@@ -69,7 +69,7 @@ def origin_of(random):
     return random.integers(-1200, 1000, 3) * (random.random() < 0.7) - SIDE // 2
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", [*range(25), 132, 507, 716])  # In those, a crack runs into a notch of the outer edge.
 def test_every_column_without_a_floor_inside_the_ground_is_in_a_gap(seed):
     random = np.random.default_rng(seed)
     scan = Scan(torn_ground(random), origin := origin_of(random))

@@ -47,6 +47,11 @@ def test_a_sound_level_has_no_error(name, turns):
     assert all(shows(world.terrain, finding) for finding in findings)
 
 
+def test_joined_levels_are_named_as_left_out():
+    (level := level_of(GROUND)).add_level("attic", lambda: qs.Level("attic"))
+    assert report_on(level).warnings == ["the levels that are joined to this one are not checked: attic"]
+
+
 def test_the_playground_passes():
     assert not report_on(qs.load("playground")).fails
 

@@ -45,6 +45,8 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
     elif bounds > REFERENCE_BOUNDS and dialect == LONE and not level._content.bounds:
         advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
         report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
+    if joined := [name for name in level._link_all() if name != level.name]:
+        report.warnings.append(f"the levels that are joined to this one are not checked: {', '.join(joined)}")
     return report
 
 

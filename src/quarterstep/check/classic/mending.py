@@ -129,8 +129,10 @@ def gaps_with_mends(site: Site, rows: Array, weights: Array) -> Iterator[tuple[A
     for group in topology.groups(splits):
         gap = np.concatenate([cracks[number] for number in group])
         draft = drafts[group[0]] if len(group) == 1 else _close_gap(site, gap, weights)
-        if draft or not sightings.widens(gap):  # Else it is a slender notch, whose sides were never meant to meet.
+        if draft or not sightings.widens(gap):
             yield gap, draft
+        elif len(tail := gap[sightings.thin_tail(gap)]):  # The rest is a notch, whose sides were never meant to meet.
+            yield tail, _close_gap(site, tail, weights)
 
 
 def _close_gap(site: Site, rows: Array, weights: Array) -> Draft:

@@ -18,6 +18,9 @@ _TRIED = 12  # How many of a finding's sightings are tried for one that is not i
 _MARKS = 48
 _CRACK_SHAPE = 4  # A crack is at least so many times as long as it is wide,
 _WEDGE_SHAPE = 20  # and one that goes on widening is this slender, unlike the sharp corner of a pit.
+_THIN = 8, 4, 2, 1  # The widths at which a crack is looked for beside a wide opening.
+_TAIL_SHAPE = 12  # It must lead so many times that far from it.
+_COMPARED = 256
 _NEARLY_WIDEST = WIDEST_GAP - 4
 
 
@@ -96,7 +99,8 @@ def by_surface(site: Site, rows: Array) -> list[Array]:
 def cracks(rows: Array) -> list[Array]:
     """Sightings of narrow gaps in groups, one for each crack or pinhole. The corners of wide openings are left out."""
     labels = topology.clusters(points(rows), (WIDEST_GAP, 4 * WIDEST_GAP, WIDEST_GAP))
-    kept = [group for group in topology.groups(labels) if _is_crack(rows[group])]
+    parts = (group if _is_crack(rows[group]) else group[thin_tail(rows[group])] for group in topology.groups(labels))
+    kept = [part for part in parts if len(part)]
     if not kept:
         return []
     places = np.concatenate(kept)
@@ -109,6 +113,17 @@ def cracks(rows: Array) -> list[Array]:
 
 def widens(rows: Array) -> bool:
     return bool(rows["measure"].max() >= _NEARLY_WIDEST)
+
+
+def thin_tail(rows: Array) -> Array:
+    """Which sightings of a wide opening, such as the corner of a pit, are of a crack that runs out from it."""
+    for width in _THIN:
+        thin = rows["measure"] <= width
+        if thin.any() and not thin.all():
+            narrow, wide = (points(each[spread(len(each), _COMPARED)]) for each in (rows[thin], rows[~thin]))
+            if np.linalg.norm(narrow[:, None] - wide, axis=2).min(axis=1).max() >= _TAIL_SHAPE * width:
+                return thin
+    return np.zeros(len(rows), bool)
 
 
 def _is_crack(rows: Array) -> bool:
