@@ -6,7 +6,7 @@ from support import FORWARD, REST
 import quarterstep as qs
 from quarterstep.app.session import Session
 from quarterstep.app.watching import Watcher
-from quarterstep.cli.options import open_world
+from quarterstep.cli.options import Opening
 
 GAME = """
 import quarterstep as qs
@@ -132,7 +132,7 @@ def test_without_reloading_an_exception_is_raised(tmp_path):
 
 
 def test_a_start_from_the_command_line_outlasts_a_reload():
-    session = Session(world := open_world("playground", start="100,0,-300"), print)
+    session = Session(world := Opening("playground", start="100,0,-300").world(), print)
     assert session.reload(qs.load("playground"))
     session.restart()
     assert world.player.position == (100, 0, -300)

@@ -135,7 +135,7 @@ def test_bad_actions(action):
 
 def test_without_gymnasium(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(ImportError, match=r"pip install 'quarterstep\[gym\]'"):
+    with pytest.raises(ImportError, match="pip install gymnasium"):
         runpy.run_path(quarterstep.gym.__file__)
 
 

@@ -2,10 +2,47 @@
 
 import os
 import sys
+from typing import Annotated
 
-from quarterstep.cli import checking, describing, reaching, starting  # noqa: F401 (each adds its command)
-from quarterstep.cli.commands import app
+import typer
+
+from quarterstep.cli.checking import check
+from quarterstep.cli.describing import info
+from quarterstep.cli.options import on_a_level
+from quarterstep.cli.picturing import shot
+from quarterstep.cli.playing import play, play_the_demo
+from quarterstep.cli.reaching import reach
+from quarterstep.cli.starting import new
+from quarterstep.cli.tracing import run
 from quarterstep.errors import QuarterstepError
+
+app = typer.Typer(
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+for command in (
+    on_a_level(play, demo=True),
+    new,
+    on_a_level(info, without=("start", "yaw")),
+    on_a_level(check, without=("yaw",)),
+    on_a_level(reach),
+    on_a_level(run),
+    on_a_level(shot, demo=True),
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """A 3D platformer engine. With no command, it plays the built-in game."""
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"quarterstep {installed('quarterstep')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        play_the_demo()
 
 
 def main() -> None:

@@ -8,38 +8,19 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.cli.commands import app
-from quarterstep.cli.options import (
-    ActOption,
-    BoundsOption,
-    GravityOption,
-    LevelArgument,
-    RulesOption,
-    ScaleOption,
-    StartOption,
-    blaming,
-    open_world,
-)
+from quarterstep.cli.options import Opening
 from quarterstep.files import write_atomically
 
 _PIPED_WIDTH = 120
 
 
-@app.command()
 def check(
-    level: LevelArgument,
+    opening: Opening,
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON, not a table.")] = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with a map of the findings.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every error in the table, and the notes.")] = False,
     baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Fail only on errors that it lacks.")] = None,
     save_baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Accept today's errors.")] = None,
-    area: Annotated[int | None, typer.Option(metavar="N", help="The area to check; by default all.")] = None,
-    act: ActOption = 1,
-    rules: RulesOption = None,
-    bounds: BoundsOption = None,
-    scale: ScaleOption = None,
-    gravity: GravityOption = None,
-    start: StartOption = None,
 ) -> None:
     """Find invisible walls and other collision faults, and say how to mend them.
 
@@ -55,13 +36,12 @@ def check(
 
     known = baselines.read_baseline(baseline) if baseline else []
     earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
-    with blaming(level):
-        world = open_world(level, rules, bounds, scale, gravity, start, None, area, act)
-        report = check_level(world, every_area=area is None, track=_track)
+    world = opening.world()
+    report = check_level(world, every_area=opening.area is None, track=_track)
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if save_baseline:
-        baselines.save_baseline(report, save_baseline, earlier if area is not None else [])
+        baselines.save_baseline(report, save_baseline, earlier if opening.area is not None else [])
         known = baselines.read_baseline(save_baseline)
         print(f"Wrote {save_baseline}", file=sys.stderr)
     report = baselines.against(report, known)

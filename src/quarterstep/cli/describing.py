@@ -5,19 +5,9 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.cli.commands import app
-from quarterstep.cli.options import (
-    ActOption,
-    AreaOption,
-    BoundsOption,
-    GravityOption,
-    LevelArgument,
-    RulesOption,
-    ScaleOption,
-)
+from quarterstep.cli.options import Opening
 from quarterstep.errors import integer
 from quarterstep.level.definitions import check_area
-from quarterstep.level.loading import load
 from quarterstep.level.survey import AreaCounts, Inert, count, inert_behaviors, survey
 
 _HEADINGS = (
@@ -26,19 +16,12 @@ _HEADINGS = (
 )
 
 
-@app.command()
 def info(
-    level: LevelArgument,
+    opening: Opening,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    rules: RulesOption = None,
-    bounds: BoundsOption = None,
-    scale: ScaleOption = None,
-    gravity: GravityOption = None,
-    area: AreaOption = None,
-    act: ActOption = 1,
 ) -> None:
     """Say what a level holds, and what of it is not supported."""
-    loaded = load(level, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
+    loaded, area, act = opening.load(), opening.area, opening.act
     linked = loaded._link()
     definitions = survey(linked, integer("act", act, 1, 6))
     if area is not None:

@@ -1,20 +1,26 @@
-"""The options that commands share, and the world that they describe."""
+"""The options that commands share, and the level and the world that they describe."""
 
 import contextlib
+import functools
+import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from quarterstep.errors import QuarterstepError, number, triple
 from quarterstep.level.content import StartPoint
+from quarterstep.level.level import Level
 from quarterstep.level.loading import load
 from quarterstep.level.python_file import blame
 from quarterstep.level.survey import inert_behaviors
 from quarterstep.world.world import World
+
+_MOST_WARNINGS = 20
 
 
 class Rules(StrEnum):
@@ -27,52 +33,70 @@ class Gravity(StrEnum):
     SURFACE = "surface"
 
 
-LevelArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="LEVEL",
-        help="A folder; a collision.inc.c, .glb, .gltf, .obj or .py file; demo, demo:COURSE or playground.",
-    ),
-]
-RulesOption = Annotated[Rules | None, typer.Option(help="By default classic for collision files, and free for meshes.")]
-BoundsOption = Annotated[int | None, typer.Option(help="The classic bounds: 8192, 16384 or 32768.")]
-ScaleOption = Annotated[
-    float | None, typer.Option(help="Engine units per unit of the file. The character is 160 tall.")
-]
-GravityOption = Annotated[Gravity | None, typer.Option(help="With 'surface', the level pulls toward its own surface.")]
-StartOption = Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Where the feet start, in engine units.")]
-YawOption = Annotated[float | None, typer.Option(metavar="DEG", help="The facing at the start: 0 is +z and 90 is +x.")]
-AreaOption = Annotated[int | None, typer.Option(metavar="N", help="The area to start in; by default the level's own.")]
-ActOption = Annotated[int, typer.Option(metavar="N", help="The act, from 1 to 6, which chooses the objects.")]
+def _shared(help: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="The level")
+
+
+_LEVEL_HELP = "A folder; a collision.inc.c, .glb, .gltf, .obj or .py file; demo, demo:COURSE or playground."
 HeadingOption = Annotated[
     float | None, typer.Option(metavar="DEG", help="Fix the camera in the character's frame; 0 looks along +z.")
 ]
 
 
-def open_world(
-    path: str,
-    rules: Rules | None = None,
-    bounds: int | None = None,
-    scale: float | None = None,
-    gravity: Gravity | None = None,
-    start: str | None = None,
-    yaw: float | None = None,
-    area: int | None = None,
-    act: int = 1,
-) -> World:
-    position = None if start is None else parse_point("--start", start)
-    level = load(path, rules=rules and rules.value, bounds=bounds, scale=scale, gravity=gravity and gravity.value)
-    for warning in level.warnings[:20]:
-        print(f"warning: {warning}", file=sys.stderr)
-    if len(level.warnings) > 20:
-        print(f"warning: and {len(level.warnings) - 20} more", file=sys.stderr)
-    world = World(level, area=area, act=act)
-    if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
-        print(f"warning: {inert} objects have no working behaviour; `quarterstep info` lists them", file=sys.stderr)
-    if position is not None or yaw is not None:
-        world._chosen_start = StartPoint(position or world.player.position, number("--yaw", yaw or 0))
-        world._director.put_player(world._chosen_start)
-    return world
+@dataclass(frozen=True)
+class Opening:
+    """Which level, and how to open it."""
+
+    level: Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL_HELP)] = "demo"
+    rules: Annotated[Rules | None, _shared("By default classic for C source, and free for meshes.")] = None
+    bounds: Annotated[int | None, _shared("The classic bounds: 8192, 16384 or 32768.", "N")] = None
+    scale: Annotated[float | None, _shared("Engine units per unit of the file. The character is 160 tall.", "N")] = None
+    gravity: Annotated[Gravity | None, _shared("With 'surface', the level pulls toward its own surface.")] = None
+    start: Annotated[str | None, _shared("Where the feet start, in engine units.", "X,Y,Z")] = None
+    yaw: Annotated[float | None, _shared("The facing at the start: 0 is +z and 90 is +x.", "DEG")] = None
+    area: Annotated[int | None, _shared("By default the level's first; for info and check, all.", "N")] = None
+    act: Annotated[int, _shared("From 1 to 6. It chooses the objects.", "N")] = 1
+
+    def load(self) -> Level:
+        rules, gravity = self.rules and self.rules.value, self.gravity and self.gravity.value
+        return load(self.level, rules=rules, bounds=self.bounds, scale=self.scale, gravity=gravity)
+
+    def world(self) -> World:
+        """What is amiss in the level is told on standard error."""
+        position = None if self.start is None else parse_point("--start", self.start)
+        level = self.load()
+        for warning in level.warnings[:_MOST_WARNINGS]:
+            print(f"warning: {warning}", file=sys.stderr)
+        if len(level.warnings) > _MOST_WARNINGS:
+            print(f"warning: and {len(level.warnings) - _MOST_WARNINGS} more", file=sys.stderr)
+        world = World(level, area=self.area, act=self.act)
+        if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
+            print(f"warning: {inert} objects have no working behaviour; `quarterstep info` lists them", file=sys.stderr)
+        if position is not None or self.yaw is not None:
+            world._chosen_start = StartPoint(position or world.player.position, number("--yaw", self.yaw or 0))
+            world._director.put_player(world._chosen_start)
+        return world
+
+
+def on_a_level(command: Callable[..., None], *, demo: bool = False, without: tuple[str, ...] = ()) -> Any:
+    """Turn a command's first parameter, an `Opening`, into the argument and options that it stands for.
+
+    With `demo` the level may be left out.
+    """
+    level, *shared = (each for name, each in inspect.signature(Opening).parameters.items() if name not in without)
+    level = level if demo else level.replace(default=level.empty)
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def call(**given: Any) -> None:
+        opening = Opening(**{each.name: given.pop(each.name) for each in (level, *shared)})
+        with _blaming(opening.level):
+            command(opening, **given)
+
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (level, *own, *shared)]
+    call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    return call
 
 
 def parse_point(option: str, text: str) -> tuple[float, float, float]:
@@ -85,7 +109,7 @@ def parse_point(option: str, text: str) -> tuple[float, float, float]:
 
 
 @contextlib.contextmanager
-def blaming(level: str) -> Iterator[None]:
+def _blaming(level: str) -> Iterator[None]:
     """Report an exception that passed through a Python level's own callbacks at the line of that file."""
     try:
         yield

@@ -7,21 +7,7 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.cli.commands import app
-from quarterstep.cli.options import (
-    ActOption,
-    AreaOption,
-    BoundsOption,
-    GravityOption,
-    LevelArgument,
-    RulesOption,
-    ScaleOption,
-    StartOption,
-    YawOption,
-    blaming,
-    open_world,
-    parse_point,
-)
+from quarterstep.cli.options import Opening, parse_point
 from quarterstep.errors import QuarterstepError, Source, integer, number, positive
 from quarterstep.search.saving import differences, resume_search
 from quarterstep.search.scouts import Goal
@@ -34,9 +20,8 @@ _MOST_THREADS = 8  # By default. A foray has too little work for more.
 _INTERRUPTED = 130
 
 
-@app.command()
 def reach(
-    level: LevelArgument,
+    opening: Opening,
     to: Annotated[str, typer.Option(metavar="X,Y,Z", help="The point for the feet to get to.")],
     radius: Annotated[float, typer.Option(metavar="UNITS", help="How near to it counts.")] = 80,
     output: Annotated[
@@ -59,14 +44,6 @@ def reach(
     ] = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="They do not change the result.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on this Dask cluster.")] = None,
-    rules: RulesOption = None,
-    bounds: BoundsOption = None,
-    scale: ScaleOption = None,
-    gravity: GravityOption = None,
-    start: StartOption = None,
-    yaw: YawOption = None,
-    area: AreaOption = None,
-    act: ActOption = 1,
 ) -> None:
     """Search for inputs that take the character to a point, and save the replay.
 
@@ -82,13 +59,12 @@ def reach(
     if kept.resolve() in (output.resolve(), (companion_of(output) or output).resolve()):
         raise QuarterstepError("the route and the checkpoint need a file each", where=Source(str(kept)))
 
-    with blaming(level):
-        world = open_world(level, rules, bounds, scale, gravity, start, yaw, area, act)
-        if budget is None:
-            budget = _CLASSIC_BUDGET if world._engine.baked.classic else _FREE_BUDGET
-        search = Search(world, goal, seed)
-        sitting = Sitting(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
-        sitting.run(Limits(round(budget * 1e6), seconds), threads, scheduler)
+    world = opening.world()
+    if budget is None:
+        budget = _CLASSIC_BUDGET if world._engine.baked.classic else _FREE_BUDGET
+    search = Search(world, goal, seed)
+    sitting = Sitting(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
+    sitting.run(Limits(round(budget * 1e6), seconds), threads, scheduler)
     if search.route is None:
         _report_failure(search, kept, interrupted=sitting.interrupted)
         raise typer.Exit(_INTERRUPTED if sitting.interrupted else 1)

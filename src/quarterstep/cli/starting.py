@@ -9,11 +9,9 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.cli.commands import app
 from quarterstep.template import FILES, start_game
 
 
-@app.command()
 def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is new.")]) -> None:
     """Start a game of your own from a small one. No file is ever overwritten."""
     start_game(folder)

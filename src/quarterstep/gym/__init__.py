@@ -3,7 +3,7 @@
 try:
     import gymnasium
 except ModuleNotFoundError as error:
-    message = "quarterstep.gym needs Gymnasium, which is an extra: pip install 'quarterstep[gym]'"
+    message = "quarterstep.gym needs Gymnasium, which is an extra: pip install gymnasium"
     raise ModuleNotFoundError(message, name=error.name) from error
 
 from quarterstep.gym.environments import ReachEnv, ReachVectorEnv

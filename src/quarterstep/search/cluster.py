@@ -36,7 +36,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise QuarterstepError("a cluster needs Dask", hint="pip install 'quarterstep[dask]'") from None
+            raise QuarterstepError("a cluster needs Dask", hint="pip install distributed") from None
         if not address.strip():
             raise QuarterstepError("the scheduler's address is empty", hint=_ADDRESS_HINT)
         for name in ("distributed", "distributed.client"):  # They log tracebacks of what is raised here as an error.

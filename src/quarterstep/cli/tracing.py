@@ -1,7 +1,14 @@
-"""The CSV trace that `run` prints."""
+"""The `run` command."""
 
+import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
+from quarterstep.cli.options import HeadingOption, Opening
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
 
@@ -29,3 +36,14 @@ def _row(world: World, frame: int, held: Input) -> str:
             *(f"{value + 0.0:.9g}" for value in player.up),
         ]
     )
+
+
+def run(
+    opening: Opening,
+    inputs: Annotated[Path, typer.Option(metavar="FILE", help=INPUTS_HELP)],
+    camera_heading: HeadingOption = None,
+) -> None:
+    """Step without a window, and print a CSV trace."""
+    world = opening.world()
+    sys.stdout.writelines(f"{row}\n" for row in trace(world, cue_inputs(world, inputs, camera_heading)))
+    sys.stdout.flush()
