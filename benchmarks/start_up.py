@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-from timing import classic_levels, print_machine
+from timing import print_machine
 
 PEER = "import numba, numpy, pygame, moderngl, typer; print(flush=True)"
 GAME = """
@@ -34,9 +34,15 @@ quarterstep.cli.main()
 """
 
 
+def levels():
+    checkout = os.environ.get("SM64_DECOMP")
+    return {"demo": "demo", "playground": "playground"} | ({"bob": f"{checkout}/levels/bob"} if checkout else {})
+
+
 def first_line(code, cache, *arguments):
     """The seconds until a process prints a line, and what it prints after that."""
-    environment = os.environ | {"QUARTERSTEP_CACHE": cache, "TMPDIR": cache, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    environment = os.environ | {"QUARTERSTEP_CACHE": cache, "TMPDIR": cache, "QUARTERSTEP_CONFIG": cache}
+    environment["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", code, *arguments], env=environment, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
@@ -48,7 +54,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
         print(f"first start: {first_line(GAME, cache, 'play')[0]:.1f} s")
         peer = min(first_line(PEER, cache)[0] for _ in range(3))
-        for name, path in classic_levels().items():
+        for name, path in levels().items():
             seconds, rate = min(first_line(GAME, cache, "play", path) for _ in range(3))
             print(
                 f"{name}: first frame in {seconds:.2f} s, {seconds / peer:.1f} times the imports alone ({peer:.2f} s)"
