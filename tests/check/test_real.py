@@ -1,11 +1,8 @@
 """On real levels, the public queries confirm every finding."""
 
-import os
-from pathlib import Path
-
 import pytest
 from faults import report_on, shows
-from support import decomp
+from support import checkout, decomp
 
 import quarterstep as qs
 
@@ -41,8 +38,6 @@ def test_a_level_with_its_solid_objects(name):
 
 @pytest.mark.parametrize(("variable", "names", "fork"), TREES)
 def test_the_levels_of_mods(variable, names, fork):
-    if not (tree := os.environ.get(variable)):
-        pytest.skip(f"set {variable} to a checkout of that project")
     for name in names:
-        warnings = confirmed(Path(tree) / "levels" / name).warnings
+        warnings = confirmed(checkout(variable) / "levels" / name).warnings
         assert [fork in warning for warning in warnings] == [True] * bool(fork)

@@ -107,5 +107,5 @@ def test_an_address_with_no_scheduler(tmp_path, monkeypatch):
 
 def test_without_dask(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(qs.QuarterstepError, match=r"quarterstep\[dask\]"):
+    with pytest.raises(qs.QuarterstepError, match="pip install distributed"):
         cluster.Cluster("tcp://127.0.0.1:0", print)

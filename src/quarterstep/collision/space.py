@@ -4,6 +4,7 @@ import math
 
 from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_level, find_walls
+from quarterstep.collision.classic.shortcuts import floor_by_outlook
 from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
 from quarterstep.collision.free.nearby import FAR, TOUCH, Local, Nearby, Overlap, find_overlap, gather
 from quarterstep.collision.free.queries import WALL_LIMIT, Hit, cast, closest_in_part, front_normal, reset
@@ -48,14 +49,16 @@ def classic_height(
 
 @Entry
 @kernel
-def classic_heights(space: int, ceiling: bool, points: int, count: int, heights: int, indices: int, skip: int) -> None:
+def classic_heights(
+    space: int, outlooks: int, ceiling: bool, points: int, count: int, heights: int, indices: int, skip: int
+) -> None:
     grid = Space.at(space, 0).grid
     for row in range(count):
         point = Point.at(points, row)
         if ceiling:
             index, height = find_ceiling(grid, point.x, point.y, point.z, skip)
         else:
-            index, height = find_floor(grid, point.x, point.y, point.z, skip, False)
+            index, height = floor_by_outlook(grid, outlooks, point.x, point.y, point.z, skip)
         Float.at(heights, row).value, Int.at(indices, row).value = height, index
 
 

@@ -174,7 +174,8 @@ class Terrain:
             )
             heights[indices < 0] = NO_CEILING if ceiling else NO_FLOOR
         else:
-            space.classic_heights.call(self._address, ceiling, *arrays, skip)
+            outlooks = address_of(self._layout.geometry.static_index.outlooks)
+            space.classic_heights.call(self._address, outlooks, ceiling, *arrays, skip)
         return heights, indices
 
     def _free_walls(self, x: float, y: float, z: float, offset: float, radius: float, *, skip: int) -> WallPush:

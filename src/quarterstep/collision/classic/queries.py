@@ -80,21 +80,23 @@ def first_listed(
     return -1, none
 
 
+@inlined
 @kernel
 def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
     return first_listed(grid, list_number(grid.fine, grid.bounds, kind, x, z), kind, x, y, z, skip, none)
 
 
 @kernel
-def _first_link(grid: Grid, kind: int, x: int, z: int) -> int:
+def first_link(grid: Grid, kind: int, x: int, z: int) -> int:
     if grid.link_count == 0:
         return -1
     return Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z)).value
 
 
+@inlined
 @kernel
 def _first_dynamic(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
-    place = _first_link(grid, kind, x, z)
+    place = first_link(grid, kind, x, z)
     while place >= 0:
         link = Link.at(grid.links, place)
         hit, height = _height_if_hit(surface_at(grid, link.surface), kind, x, y, z, skip)
@@ -112,6 +114,13 @@ def _outside(grid: Grid, x: int, z: int) -> bool:
 @kernel
 def find_floor(grid: Grid, x: float, y: float, z: float, skip: int, intangible: bool) -> tuple[int, float]:
     """The id and height of the floor at a point, or -1 and `NO_FLOOR`."""
+    return inline_floor(grid, x, y, z, skip, intangible)
+
+
+@inlined
+@kernel
+def inline_floor(grid: Grid, x: float, y: float, z: float, skip: int, intangible: bool) -> tuple[int, float]:
+    """`find_floor`, for a loop that does nothing else."""
     # Quirk(parallel-universes): the point wraps at 16 bits, so floors and ceilings repeat every 65536 units.
     ix, iy, iz = truncate16(x), truncate16(y), truncate16(z)
     if _outside(grid, ix, iz):
@@ -206,7 +215,7 @@ def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: flo
     if _outside(grid, ix, iz):
         return
     radius = min(radius, MAX_RADIUS)
-    place = _first_link(grid, Kind.WALL, ix, iz)
+    place = first_link(grid, Kind.WALL, ix, iz)
     while place >= 0:
         link = Link.at(grid.links, place)
         _try_wall(push, surface_at(grid, link.surface), link.surface, x, y, z, radius, skip)

@@ -10,8 +10,10 @@ from quarterstep.collision.classic.queries import (
     NO_FLOOR,
     REACH,
     edge_test,
+    first_link,
     first_listed,
     height_of,
+    inline_floor,
     wall_depth,
 )
 from quarterstep.collision.classic.surfaces import Kind, Surface
@@ -69,15 +71,33 @@ def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, f
 
 @inlined
 @kernel
-def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
-    outlook = Outlook.at(grid.outlooks, cell)
+def _outlook_floor(grid: Grid, outlook: Outlook, x: int, y: int, z: int) -> tuple[int, float]:
     if outlook.edge != NO_EDGE:
         floor, other = int(outlook.floor), int(outlook.other)
         index = floor if edge_test(edge_of(grid, floor, outlook.edge), x, z) >= 0 else other
         height = height_of(Surface.at(grid.statics, index), x, z)
         if f32(y) >= height - REACH and height >= NO_FLOOR:
             return index, height
-    return _listed_floor(grid, cell, x, y, z)
+    return -1, NO_FLOOR
+
+
+@inlined
+@kernel
+def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
+    index, height = _outlook_floor(grid, Outlook.at(grid.outlooks, cell), x, y, z)
+    return (index, height) if index >= 0 else _listed_floor(grid, cell, x, y, z)
+
+
+@inlined
+@kernel
+def floor_by_outlook(grid: Grid, outlooks: int, x: float, y: float, z: float, skip: int) -> tuple[int, float]:
+    """What `find_floor` gives at any point. `outlooks` are those of the static surfaces, even among moving ones."""
+    if abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds) and abs(y) < _OPEN_HEIGHT and skip == Trait.CAMERA_ONLY:
+        outlook = Outlook.at(outlooks, cell_number(grid.fine, grid.bounds, int(x), int(z)))
+        index, height = _outlook_floor(grid, outlook, int(x), int(y), int(z))
+        if index >= 0 and first_link(grid, Kind.FLOOR, int(x), int(z)) < 0:
+            return index, height
+    return inline_floor(grid, x, y, z, skip, False)
 
 
 @inlined
