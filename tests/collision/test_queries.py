@@ -33,6 +33,21 @@ def points_near(random, corners, count):
     ) * 25
 
 
+def one_by_one(query, points):
+    hits = [query(*point) for point in points.tolist()]
+    return np.array([(hit.height, hit.surface.index if hit.surface else -1) for hit in hits]).T
+
+
+@pytest.mark.parametrize("camera", [False, True])
+def test_an_array_of_floor_queries_sees_solid_objects_and_what_is_for_the_camera(camera):
+    level = level_of(floor(), (floor(300, x=(0, 900)), {"surface": "camera_boundary"}), rules="classic")
+    level.add(qs.Mesh.box((2000, 100, 2000)), at=(0, 100, 0), name="lift")
+    terrain, points = qs.World(level).terrain, np.random.default_rng(0).uniform(-5000, 5000, (3000, 3))
+    found = terrain.find_floors(points, camera=camera)
+    assert set(found[0].tolist()) == {-11000, 0, 150} | ({300} if camera else set())
+    assert np.array_equal(found, one_by_one(lambda *point: terrain.find_floor(*point, camera=camera), points))
+
+
 @pytest.mark.parametrize("bounds", [8192, 16384, 32768])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_fine_index_changes_no_answer(seed, bounds):
@@ -43,8 +58,11 @@ def test_the_fine_index_changes_no_answer(seed, bounds):
     grid = plain._engine.stage.space.grid
     grid.fine = grid.cells
     points = points_near(random, corners, 40_000)
-    for query in ("find_floors", "find_ceils"):
-        found, expected = (getattr(world.terrain, query)(points) for world in (indexed, plain))
+    for query in ("find_floor", "find_ceil"):
+        found, expected = (
+            getattr(indexed.terrain, f"{query}s")(points),
+            one_by_one(getattr(plain.terrain, query), points),
+        )
         assert (expected[1] >= 0).sum() > 2000
         assert np.array_equal(found, expected)
     pushes = [
