@@ -1,6 +1,7 @@
 """The loop of play: ticks at a steady 30 Hz, and frames drawn between them as fast as the screen shows them."""
 
 import contextlib
+import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -69,6 +70,7 @@ class Game:
             self._watcher.start()
 
     def run(self) -> None:
+        gc.freeze()  # A full collection would stall play for several frames on what the libraries have made.
         before = time.perf_counter()
         while self.running:
             now = time.perf_counter()
@@ -95,6 +97,7 @@ class Game:
         with contextlib.ExitStack() as closing:
             for part in (self.window, self.controls, self.speaker):
                 closing.callback(part.close)
+            closing.callback(gc.unfreeze)
             self._watcher.stop()
             self.session.flush()
 

@@ -1,5 +1,6 @@
 """The `quarterstep` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -46,6 +47,7 @@ def start(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # By default the collector takes a tenth of the time to the first frame.
     try:
         app(prog_name="quarterstep")
     except QuarterstepError as error:

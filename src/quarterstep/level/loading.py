@@ -19,10 +19,8 @@ from quarterstep.formats.gltf.scenes import read_gltf, read_scene
 from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.level.content import collision_piece
-from quarterstep.level.from_source import FromSource
 from quarterstep.level.level import RULES, Level, checked_bounds
 from quarterstep.level.marked import builder
-from quarterstep.level.opening import Opener, level_folder
 from quarterstep.level.python_file import run_level
 from quarterstep.script.instructions import Script, Symbol
 
@@ -94,6 +92,8 @@ def _open(
             raise QuarterstepError(
                 "a level folder cannot be scaled", where=Source(str(file)), hint="scale one of its collision files"
             )
+        from quarterstep.level.opening import Opener, level_folder  # Only when needed, as it builds many models.
+
         opener = Opener(
             rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
         )
@@ -141,6 +141,8 @@ def load_script(
     `symbols` supplies what the scripts name and the files lack: natives as functions, display lists and collision as
     meshes, behaviours as `Behavior` classes, and other levels by their `name`.
     """
+    from quarterstep.level.from_source import FromSource
+
     level = Level(name, rules=rules)
     origin = FromSource(Sources.of_files(list(map(_path, paths))))
     level._run_by(Symbol(entry) if isinstance(entry, str) else entry, origin, _checked_symbols(symbols))

@@ -27,7 +27,7 @@ from quarterstep.render.quality import Governor
 from quarterstep.render.shade import Shade
 from quarterstep.render.shaders import as_uniform
 from quarterstep.render.show import Show
-from quarterstep.render.sky import SkyPainter
+from quarterstep.render.sky import SkyPainter, start_painting
 from quarterstep.render.specks import SpeckPainter
 from quarterstep.render.sprites import SpritePainter
 from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, spread_of, traverse
@@ -97,6 +97,7 @@ class Renderer:
 
     def _enter_area(self) -> None:
         self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
+        start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
         self._shade: Shade | None = None
         self._governor.start_afresh()

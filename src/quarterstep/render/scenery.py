@@ -72,7 +72,7 @@ def _mesh_parts(baked: Baked, mesh: Mesh) -> Iterator[tuple[Look, Columns]]:
 def _drawing_parts(baked: Baked, drawing: Drawing) -> Iterator[tuple[Look, Columns]]:
     for piece in drawing.pieces:
         if piece.visible:
-            yield from (part for part in _piece_parts(baked, piece) if part[0].blends == drawing.blends)
+            yield from (part for part in _piece_parts(baked, piece, drawing.blends) if part[0].blends == drawing.blends)
     for fluid in baked.geometry.fluids if drawing.fluids else ():
         yield Look("SAND" if fluid.gas else "WATER", blends=True), _fluid_columns(baked, fluid)
 
@@ -92,11 +92,13 @@ def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
     )
 
 
-def _piece_parts(baked: Baked, piece: Piece) -> Iterator[tuple[Look, Columns]]:
+def _piece_parts(baked: Baked, piece: Piece, blends: bool | None = None) -> Iterator[tuple[Look, Columns]]:
+    """With `blends`, patches whose material is of the other kind are passed over."""
     first = 0
     for patch in piece.mesh._patches:
         rows = slice(first, first := first + len(patch.corners))
-        yield from _patch_parts(baked, piece, patch, piece.types[rows], piece.flows[rows])
+        if blends is None or patch.material is None or blends == (patch.material.alpha == "blend"):
+            yield from _patch_parts(baked, piece, patch, piece.types[rows], piece.flows[rows])
 
 
 def _patch_parts(

@@ -1,6 +1,7 @@
 """Paints a climate's sky onto a cube once, and draws that and its stars behind everything."""
 
 import functools
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import moderngl
@@ -84,6 +85,14 @@ def _nebula(rays: Array, tints: tuple[str, str]) -> Array:
 
 
 @functools.lru_cache(8)
+def start_painting(climate: Climate) -> Future[bytes]:
+    """On another thread, so that an area's meshes can be made ready meanwhile."""
+    threads = ThreadPoolExecutor(1, "sky")
+    texels = threads.submit(_painted, climate)
+    threads.shutdown(wait=False)
+    return texels
+
+
 def _painted(climate: Climate) -> bytes:
     rays = _cube_rays()
     rise = rays[:, 1:2]
@@ -124,7 +133,7 @@ class SkyPainter:
         context, basis, spread = self._context, lens.basis, lens.spread or (1, 1)
         if climate not in self._skies:
             stars = SpeckPainter(context, _stars(climate)) if climate.stars else None
-            self._skies[climate] = context.texture_cube((_SIDE, _SIDE), 4, _painted(climate)), stars
+            self._skies[climate] = context.texture_cube((_SIDE, _SIDE), 4, start_painting(climate).result()), stars
         cube, stars = self._skies[climate]
         cube.use()
         context.fbo.depth_mask = False
