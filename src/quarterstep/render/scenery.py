@@ -93,11 +93,15 @@ def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
 
 
 def _piece_parts(baked: Baked, piece: Piece, blends: bool | None = None) -> Iterator[tuple[Look, Columns]]:
-    """With `blends`, patches whose material is of the other kind are passed over."""
+    """With `blends`, patches that are wholly of the other kind are passed over."""
     first = 0
     for patch in piece.mesh._patches:
         rows = slice(first, first := first + len(patch.corners))
-        if blends is None or patch.material is None or blends == (patch.material.alpha == "blend"):
+        if patch.material:
+            wanted = blends in (None, patch.material.alpha == "blend")
+        else:
+            wanted = not blends or bool((traits_of(piece.types[rows]) & _GHOSTLY).any())
+        if wanted:
             yield from _patch_parts(baked, piece, patch, piece.types[rows], piece.flows[rows])
 
 

@@ -1,9 +1,11 @@
 """The C preprocessor's directives: includes, conditionals and definitions."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,8 +70,25 @@ class Tree:
     folder: Path | None = None
     excused: Callable[[Path], bool] = lambda path: False
 
+    @cached_property
+    def _bases(self) -> tuple[Path, ...]:
+        return self.root, self.root / "include", self.root / "src"
+
+    @cached_property
+    def _real_root(self) -> Path:
+        return self.root.resolve()
+
+    def holds(self, real: Path) -> bool:
+        """Whether a path that has no links in it lies in the tree."""
+        return real.parts[: len(self._real_root.parts)] == self._real_root.parts
+
+    def could_hold(self, name: str, beside: Path) -> bool:
+        """Whether a file that is not there would lie in the tree, where a build or a user may yet put it."""
+        plain = ".." not in name and not os.path.isabs(name)  # noqa: PTH117 (a tree has thousands of these)
+        return plain or inside(self.root, beside / name) or inside(self.root, self.root / name)
+
     def places(self, name: str, beside: Path) -> list[Path]:
-        places = [base / name for base in (beside, self.root, self.root / "include", self.root / "src")]
+        places = [base / name for base in (beside, *self._bases)]
         if self.folder and _OWN_FOLDER.match(name):
             places.append(self.folder / _OWN_FOLDER.sub("", name))
         return places
@@ -87,10 +106,10 @@ class Preprocessor:
         self._open: list[Path] = []
         self._bytes = self._includes = 0
 
-    def read(self, path: Path) -> Iterator[Piece]:
+    def read(self, path: Path, real: Path | None = None) -> Iterator[Piece]:
         text, name = read_text(path, MAX_SOURCE_BYTES), str(path)
         self._bytes += len(text)
-        self._open.append(path.resolve())
+        self._open.append(real or path.resolve())
         self.read_files.add(self._open[-1])
         branches: list[_Branch] = []
         for number, section in sections(text, name):
@@ -157,27 +176,28 @@ class Preprocessor:
             raise
 
     def _include(self, text: str, path: Path, source: Source) -> Iterator[Piece]:
-        name, root = text[1:].partition('"')[0].replace("\\", "/"), self._tree.root
+        name = text[1:].partition('"')[0].replace("\\", "/")
         if not text.startswith('"') or _SYSTEM_HEADER.search(name):
             return
         places = self._tree.places(name, path.parent)
         found = next(filter(is_file, places), None)
-        if not (inside(root, found) if found else inside(root, places[0]) or inside(root, places[1])):
+        real = found and found.resolve()
+        if not (self._tree.holds(real) if real else self._tree.could_hold(name, path.parent)):
             if self._tree.excused(self._open[-1]):
                 return
             raise QuarterstepError(f"the include {name!r} leaves the project's folder", where=source)
-        if not found:
+        if not (found and real):
             if not name.endswith(".h"):
                 note(places[-1] if len(places) > 4 else places[0])
                 yield Absent(name, tuple(places), source)
-        elif found.resolve() not in self._once:
-            self._count(name, found, source)
-            yield from self.read(found)
+        elif real not in self._once:
+            self._count(name, real, source)
+            yield from self.read(found, real)
 
-    def _count(self, name: str, found: Path, source: Source) -> None:
+    def _count(self, name: str, real: Path, source: Source) -> None:
         self._includes += 1
-        if len(self._open) >= MAX_INCLUDE_DEPTH or self._open.count(found.resolve()) > 2:
-            cause = "includes itself" if found.resolve() in self._open else f"is over {MAX_INCLUDE_DEPTH} includes deep"
+        if len(self._open) >= MAX_INCLUDE_DEPTH or self._open.count(real) > 2:
+            cause = "includes itself" if real in self._open else f"is over {MAX_INCLUDE_DEPTH} includes deep"
             raise QuarterstepError(f"{name!r} {cause}", where=source)
         if self._includes > MAX_INCLUDES or self._bytes > MAX_SOURCE_BYTES:
             limit = f"{MAX_INCLUDES:,} files or {MAX_SOURCE_BYTES >> 20} MiB"

@@ -46,7 +46,8 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.root = _as_typed(project_root(folder / SCRIPT_FILES[0]), folder)
         self.dialect = dialect_of(self.root)
-        self._units: dict[str, Unit] = {}
+        self._units: dict[Path, Unit | None] = {}  # None for a file that another has included.
+        self._listings: dict[str, list[Path]] = {}
         self._read: set[Path] = set()
         self._tree = Tree(self.root, excused=lambda path: True)
 
@@ -59,7 +60,7 @@ class Project:
         return unit
 
     def holds(self, path: Path) -> bool:
-        return is_file(path) and inside(self.root, path)
+        return is_file(path) and self._tree.holds(path.resolve())
 
     def unit_for(self, folder: Path) -> Unit:
         """An empty unit for one of a level's own files."""
@@ -81,19 +82,19 @@ class Project:
 
     def _matching(self, pattern: str, warn: Callable[[str], None]) -> Iterator[Unit]:
         for path in self._listed(pattern):
-            if str(path) not in self._units and path.resolve() not in self._read:
-                unit = self._units[str(path)] = new_unit(self._tree, self.headers)
-                try:
-                    unit.read(path)
-                except QuarterstepError as error:
-                    warn(f"{error.where}: {error.message}, so the rest of {path.name} is left out")
-                self._read |= unit.files
-            if str(path) in self._units:
-                yield self._units[str(path)]
+            if path not in self._units:
+                self._units[path] = None if path.resolve() in self._read else self._unit_of(path, warn)
+            if unit := self._units[path]:
+                yield unit
 
-    @cached_property
-    def _listings(self) -> dict[str, list[Path]]:
-        return {}
+    def _unit_of(self, path: Path, warn: Callable[[str], None]) -> Unit:
+        unit = new_unit(self._tree, self.headers)
+        try:
+            unit.read(path)
+        except QuarterstepError as error:
+            warn(f"{error.where}: {error.message}, so the rest of {path.name} is left out")
+        self._read |= unit.files
+        return unit
 
     def _listed(self, pattern: str) -> list[Path]:
         if pattern not in self._listings:
