@@ -144,8 +144,8 @@ def test_the_code_of_a_page_runs(played, page):
 
 
 def test_generated_tables_are_current():
-    for path, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["pages"]():
-        assert path.read_text(encoding="utf-8") == text, "run docs/generate.py"
+    for path, text in runpy.run_path(str(ROOT / "docs" / "tools" / "generate.py"))["pages"]():
+        assert path.read_text(encoding="utf-8") == text, "run docs/tools/generate.py"
         assert "<!-- generated -->\n<!-- end -->" not in text
 
 

@@ -16,7 +16,7 @@ from quarterstep.render.renderer import Renderer
 from quarterstep.render.show import Show
 from quarterstep.world.view import View
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "images"
 CELL, INK, PAPER = 150, "#1b2145", "#c4d8ec"
 # The tick that shows a clip best, where that is not two fifths of the way through it.
 MOMENTS = {"walk": 0, "run": 0, "tiptoe": 0, "wade": 0, "push_off": 0, "slow_down": 0, "land": 0, "idle": 0}

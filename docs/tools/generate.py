@@ -1,4 +1,4 @@
-"""Makes the parts of the docs that come from the engine: `python docs/generate.py [--pictures]`."""
+"""Makes the parts of the docs that come from the engine: `python docs/tools/generate.py [--pictures]`."""
 
 import itertools
 import re
@@ -17,7 +17,7 @@ from quarterstep.render.show import Show
 from quarterstep.script.tables import MACROS
 from quarterstep.world.view import View
 
-DOCS = Path(__file__).parent
+DOCS = Path(__file__).parents[1]
 GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
 
 

@@ -14,8 +14,8 @@ from quarterstep.app.game import TICK_SECONDS, Game
 from quarterstep.check.checker import check_level
 from quarterstep.check.page import report_page
 
-IMAGES = Path(__file__).parent / "images"
-LEVEL = Path(__file__).parents[1] / "examples" / "faulty_harbour.py"
+IMAGES = Path(__file__).parents[1] / "images"
+LEVEL = Path(__file__).parents[2] / "examples" / "faulty_harbour.py"
 
 
 def report_picture(folder):

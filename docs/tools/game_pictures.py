@@ -11,7 +11,7 @@ from quarterstep.render.picture import take_picture
 from quarterstep.render.show import Show
 from quarterstep.world.view import View
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 CELL, GUTTER = (800, 450), 6
 
 # The eye and the focus of each painting.
