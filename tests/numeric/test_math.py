@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from support import bits, rows
 
+import quarterstep as qs
 from quarterstep.character.body import Body, Stage
 from quarterstep.character.catalog import Does
 from quarterstep.character.floors import grip, is_slippery, is_slope, is_steep
@@ -13,7 +14,7 @@ from quarterstep.collision.surface_types import Grip, traits_of
 from quarterstep.numeric.angles import angle_of, cos, from_degrees, sin, to_degrees
 from quarterstep.numeric.kernels import Entry, kernel
 from quarterstep.numeric.records import address_of
-from quarterstep.numeric.rng import as_fraction, as_sign, next_random
+from quarterstep.numeric.rng import next_random
 
 each_way = pytest.mark.parametrize("way", ["call", "interpret"])
 
@@ -26,9 +27,8 @@ def trigonometry(angle: int, along: float, across: float) -> tuple[float, float,
 
 @Entry
 @kernel
-def draw(state: int) -> tuple[int, float, int]:
-    value = next_random(state)
-    return value, as_fraction(value), as_sign(value)
+def draw(state: int) -> int:
+    return next_random(state)
 
 
 @Entry
@@ -56,13 +56,19 @@ def test_arctangent(way):
 
 @each_way
 def test_random_numbers(way):
-    draws = [(0,)]
+    draws = [0]
     for _ in range(65115):
-        draws.append(getattr(draw, way)(draws[-1][0]))
+        draws.append(getattr(draw, way)(draws[-1]))
     for row in rows("collision/math/rng.csv.gz"):
-        value, fraction, sign = draws[int(row["call"])]
-        assert (value, bits(fraction), sign) == (int(row["u16"]), bits(row["float"]), int(row["sign"])), row
+        assert draws[int(row["call"])] == int(row["u16"]), row
     assert len(set(draws[1:])) == 65114
+
+
+def test_a_world_draws_the_references_fractions():
+    world = qs.World(qs.Level())
+    draws = [0.0, *(world.random() for _ in range(65115))]
+    for row in rows("collision/math/rng.csv.gz"):
+        assert bits(draws[int(row["call"])]) == bits(row["float"]), row
 
 
 @each_way

@@ -9,6 +9,7 @@ from quarterstep.numeric.scalars import wrap16
 
 QUARTER_TURN = 0x4000
 HALF_TURN = 0x8000
+DEGREES_A_UNIT = 180 / HALF_TURN
 
 _SINES = np.array([0.0 if i == 2048 else math.sin(math.tau * i / 4096) for i in range(4096)], np.float32)
 _ARCTANGENTS = np.array([round(math.atan(i / 1024) * HALF_TURN / math.pi) for i in range(1025)], np.int32)
@@ -50,4 +51,4 @@ def from_degrees(degrees: float) -> int:
 
 def to_degrees(angle: int) -> float:
     """Degrees from 0 up to 360."""
-    return (angle & 0xFFFF) * 180 / HALF_TURN
+    return (angle & 0xFFFF) * DEGREES_A_UNIT

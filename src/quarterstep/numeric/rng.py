@@ -1,6 +1,6 @@
 """The classic 16-bit random generator. A draw's value is also the next state."""
 
-from quarterstep.numeric.kernels import f32, kernel
+from quarterstep.numeric.kernels import kernel
 
 
 @kernel
@@ -14,15 +14,3 @@ def next_random(state: int) -> int:
     if mixed & 1:
         return shifted ^ 0x8180
     return 0 if shifted == 43605 else shifted ^ 0x1FF4
-
-
-@kernel
-def as_fraction(draw: int) -> float:
-    """A draw as a float from 0 up to 1."""
-    return f32(draw) / 65536.0
-
-
-@kernel
-def as_sign(draw: int) -> int:
-    """A draw as +1 or -1."""
-    return 1 if draw >= 0x7FFF else -1

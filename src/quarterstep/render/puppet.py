@@ -11,6 +11,7 @@ from quarterstep.character.body import HEIGHT, Body, Load
 from quarterstep.character.catalog import Action, Does
 from quarterstep.level.clips import Cue, cue_of
 from quarterstep.level.figure import Eyes, Joint
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
 from quarterstep.render import poses
 from quarterstep.render.wearer import Wearer
@@ -21,7 +22,6 @@ from quarterstep.world.world import World
 _LINGER = 0.55  # The share of the last clip's pose that is left after each tick.
 _CELEBRATION_TICKS = 55
 _BLINK_PERIOD, _BLINK_TICKS = 103, 4
-_DEGREES = 360 / 0x10000
 _ARMS = slice(1 + Joint.LEFT_ARM, 1 + Joint.LEFT_LEG)  # A pose's first row is its translation.
 _WHOLE = slice(0, 2 + Joint.HIPS)
 _CHEST, _ANTENNA, _KEY = (1 + joint for joint in (Joint.CHEST, Joint.ANTENNA, Joint.KEY))
@@ -144,7 +144,9 @@ class Puppet:
         self._stretches = self._stretches[1], 1 + self._squash.follow(min(abs(body.vy) / 700, 0.1) if flying else 0)
         self._sway.follow(-math.copysign(pace, body.speed) * (1 + 0.3 * math.sin(2 * math.pi * body.gait)))
         self._winding += 0 if body.action == Action.DEAD else 3 + 0.7 * pace
-        turn = ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * _DEGREES if body.action == Action.WALK else 0
+        turn = (
+            ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * DEGREES_A_UNIT if body.action == Action.WALK else 0
+        )
         self._yaw, self._bank = body.yaw, 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
         self._showing_off += 0.25 * ((self._cue.clip == "celebrate") - self._showing_off)
 
@@ -160,7 +162,7 @@ class Puppet:
 
     def _lean(self, body: Body) -> Array:
         """How the whole body is moved and turned, whatever its clip."""
-        pitch = body.pitch * _DEGREES if body.does & Does.SWIMS or body.action == Action.DIVE else 0
+        pitch = body.pitch * DEGREES_A_UNIT if body.does & Does.SWIMS or body.action == Action.DIVE else 0
         return np.array([(0, -body.sand_depth, 0), (-pitch, 0, self._bank)])
 
     def _eyes(self, body: Body) -> Eyes:

@@ -26,7 +26,7 @@ _LADDER = (
     Quality("medium", "SHADED", 2048, "sharp"),  # Only on the way down: smooth edges are given up before shadows.
     Quality("low", "", 0, "sharp"),
 )
-SOFTWARE_LADDER = _LADDER[1:]
+SOFTWARE_LADDER = _LADDER[1:]  # What `auto` chooses from on software OpenGL.
 
 
 class Governor:
@@ -36,7 +36,7 @@ class Governor:
         self._automatic = choice("the quality", name, QUALITIES) == "auto"
         if self._automatic:
             software = any(word in context.info["GL_RENDERER"].lower() for word in _SOFTWARE_RENDERERS)
-            name = "medium" if software else "high"
+            name = (SOFTWARE_LADDER if software else _LADDER)[0].name
         self._best = next(quality for quality in _LADDER if quality.name == name)
         self.start_afresh()
 
