@@ -107,5 +107,6 @@ def sides(what: str, value: Any) -> tuple[float, float, float]:
 def instance(what: str, value: Any, kind: type[T]) -> T:
     """`value`, if it is of this class."""
     if not isinstance(value, kind):
-        raise QuarterstepError(f"{what} must be a {kind.__name__}, not {value!r:.80}")
+        article = "an" if kind.__name__[0] in "AEIOUaeiou" else "a"
+        raise QuarterstepError(f"{what} must be {article} {kind.__name__}, not {value!r:.80}")
     return value

@@ -14,6 +14,7 @@ MAX_FILE_BYTES = 256 << 20
 
 PathLike = str | os.PathLike[str]
 
+_WRITING_HINT = "choose a file in a folder that exists and that you may write to"
 
 _watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
@@ -37,7 +38,7 @@ def note(path: Path) -> None:
 
 @contextlib.contextmanager
 def looking_in(folder: Path) -> Iterator[None]:
-    """Meanwhile, have `checked_path` look for a relative path here before it looks in the current folder."""
+    """Meanwhile, have `found_path` look for a relative path here before it looks in the current folder."""
     token = _folder.set(folder)
     try:
         yield
@@ -46,10 +47,29 @@ def looking_in(folder: Path) -> Iterator[None]:
 
 
 def checked_path(path: PathLike) -> Path:
+    """`path`, if it can be looked up. It need not exist."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise QuarterstepError(f"a path is needed, not {path!r}")
-    beside = (_folder.get() or Path()) / path
-    return Path(path) if os.path.lexists(path) and not os.path.lexists(beside) else beside
+    try:
+        Path(path).exists()
+    except OSError as error:  # Such as a name that is too long, or a folder that may not be entered.
+        raise QuarterstepError(f"cannot use this path: {error.strerror}", where=Source(str(path))) from None
+    return Path(path)
+
+
+def found_path(path: PathLike) -> Path:
+    """Where a file that a level names is: by choice, in the folder that is being looked in."""
+    given = checked_path(path)
+    beside = (_folder.get() or Path()) / given
+    return given if os.path.lexists(given) and not os.path.lexists(beside) else beside
+
+
+def writable_path(path: PathLike) -> Path:
+    """`path`, if a file could be written there. Ask before long work, and not after it."""
+    file = checked_path(path)
+    if file.is_dir() or not file.parent.is_dir() or not os.access(file.parent, os.W_OK):
+        raise QuarterstepError("nothing can be saved here", where=Source(str(file)), hint=_WRITING_HINT)
+    return file
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -116,7 +136,7 @@ def project_root(path: Path) -> Path:
 
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Write a file so that it is always either the old one or the whole new one."""
-    target = Path(path)
+    target = checked_path(path)
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         try:
@@ -129,7 +149,5 @@ def write_atomically(path: PathLike, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise QuarterstepError(
-            f"cannot write the file: {error.strerror}",
-            where=Source(str(target)),
-            hint="choose a file in a folder that exists and that you may write to",
+            f"cannot write the file: {error.strerror}", where=Source(str(target)), hint=_WRITING_HINT
         ) from None

@@ -31,7 +31,9 @@ def test_run_plays_a_replay_and_refuses_one_of_another_level(tmp_path):
     world = qs.World(qs.load(level))
     world.player.place((0, -1000, 0))
     qs.Replay(world.snapshot(), [qs.Input(jump=True)] * 10).save(tmp_path / "run.json")
-    last = table(command("run", level, "--inputs", tmp_path / "run.json"))[-1]
+    done = command("run", level, "--inputs", tmp_path / "run.json", "--start=0,2000,0")
+    assert "a start of its own" in done.stderr
+    last = table(done)[-1]
     assert (last["frame"], float(last["pos_y"]), float(last["up_y"])) == (
         "10",
         pytest.approx(-1240, abs=3),

@@ -304,6 +304,9 @@ def test_events_and_inputs_are_plain_values():
         (lambda world: world.object("lift"), "no object named"),
         (lambda world: world.gravity.switch("x", True), "no gravity field"),
         (lambda world: qs.World("playground"), "qs.load"),
+        (lambda world: qs.Replay(world.snapshot(), [1]), "must be an Input"),
+        (copy.deepcopy, "snapshot"),
+        (pickle.dumps, "snapshot"),
         (lambda world: qs.Level(rules="galaxy"), "choose one of"),
         (lambda world: qs.Level().add(floor(), surface="lavva"), "no surface type"),
         (lambda world: qs.Level().add_water((0, 0, 0)), "either"),
@@ -313,6 +316,33 @@ def test_events_and_inputs_are_plain_values():
 def test_misuse_is_named(misuse, message):
     with pytest.raises(qs.QuarterstepError, match=message):
         misuse(world_of(floor()))
+
+
+@pytest.mark.parametrize(("path", "message"), [(None, "a path is needed"), ("a\0b", "a path is"), ("x" * 300, "long")])
+def test_a_path_that_cannot_be_used_is_refused(path, message):
+    start = world_of(floor()).snapshot()
+    for use in (qs.load, qs.load_mesh, qs.Snapshot.load, qs.Replay.load, start.save, qs.Replay(start).save):
+        with pytest.raises(qs.QuarterstepError, match=message):
+            use(path)
+
+
+def end_of_a_run(level):
+    world = qs.World(level)
+    hold(world, FORWARD, 40)
+    return world.snapshot()
+
+
+@pytest.mark.parametrize("path", [EXAMPLES / "objects.py", ROOT / "tests/levels/projects/reference/levels/hall"])
+def test_a_copy_of_a_level_plays_the_same(path):
+    level = qs.load(path)
+    assert end_of_a_run(level) == end_of_a_run(copy.deepcopy(level))
+
+
+def test_a_level_that_has_been_played_can_be_sent_to_another_process():
+    level = qs.load(ROOT / "tests/vectors/moves/flat.collision.inc.c")
+    level.add_object(qs.library.Coin, (0, 0, 2000), name="prize", worth=7)
+    end, sent = end_of_a_run(level), pickle.loads(pickle.dumps(level))
+    assert (end_of_a_run(sent), qs.World(sent).object("prize").worth) == (end, 7)
 
 
 def assert_good_start(world):

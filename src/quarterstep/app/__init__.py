@@ -1,11 +1,10 @@
 """Playing in a window."""
 
 import os
-from pathlib import Path
 from typing import Literal
 
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.files import PathLike
+from quarterstep.files import PathLike, checked_path, writable_path
 from quarterstep.level.level import Level
 from quarterstep.world.world import World
 
@@ -35,11 +34,9 @@ def play(
     """
     from quarterstep.app.game import Game  # Loads SDL and OpenGL.
 
-    if record is not None and (not Path(record).parent.is_dir() or Path(record).is_dir()):
-        raise QuarterstepError(
-            "the replay could not be saved here", where=Source(str(record)), hint="name a file in a folder that exists"
-        )
-    folder = None if sounds is None else Path(sounds)
+    if record is not None:
+        writable_path(record)
+    folder = None if sounds is None else checked_path(sounds)
     if folder and not folder.is_dir():
         raise QuarterstepError("there is no such folder of sounds", where=Source(str(folder)))
     world = level if isinstance(level, World) else World(level)

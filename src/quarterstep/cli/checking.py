@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.cli.options import Opening
-from quarterstep.files import write_atomically
+from quarterstep.files import checked_path, writable_path, write_atomically
 
 _PIPED_WIDTH = 120
 
@@ -34,7 +34,9 @@ def check(
     from quarterstep.check.page import report_page
     from quarterstep.check.table import print_report
 
-    known = baselines.read_baseline(baseline) if baseline else []
+    for output in filter(None, (html, save_baseline)):
+        writable_path(output)
+    known = baselines.read_baseline(checked_path(baseline)) if baseline else []
     earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
     world = opening.world()
     report = check_level(world, every_area=opening.area is None, track=_track)

@@ -216,7 +216,7 @@ class Area:
         mask = 0x3F if acts is None else sum({1 << integer("an act", act, 1, 6) - 1 for act in acts}) | 0x80
         command = make("OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, mask, source=source)
         self._edit().commands.append(command)
-        self._level._placed[id(command)] = name, values
+        self._level._placed.append((command, (name, values)))
 
     def _add_node_object(self, at: Triple, yaw: float, behavior: Any) -> int:
         if (id := self._next_node) == Node.SUCCESS:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import BOUNDS, TerrainType
 from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, number, suggest
-from quarterstep.files import PathLike, checked_path
+from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
 from quarterstep.level.baked import Baked
 from quarterstep.level.building import level_script, model_layout
@@ -64,7 +64,7 @@ class Level(Area):
         self._areas: dict[int, Area] = {1: self}
         self._entrances: dict[str, tuple[int, int]] = {}
         self._models: dict[str, Any] = {}
-        self._placed: dict[int, Any] = {}
+        self._placed: list[tuple[Any, Any]] = []  # Each command that places an object, with its name and fields.
         self._links: list[Level] = []
         self._builders: dict[str, Callable[[], Level]] = {}
         self._entry: Any = None  # A script to run instead of the one that is built from the areas.
@@ -140,7 +140,7 @@ class Level(Area):
         action that has been added, it gives an animation's name or number, or None for none. The model is scaled to
         `height`, and turned by `yaw` if it does not face +z.
         """
-        file, chosen = checked_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
+        file, chosen = found_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
         names = [*(action.name for action in self._content.actions), *CLIPS]
         size, turn = number("height", height, 1, 10_000), number("yaw", yaw)
         self._edit().costume = Costume(
@@ -184,7 +184,7 @@ class Level(Area):
             common = _copy(self._content)
             shared = {name: getattr(common, name) for name in ("rules", "bounds", "surface_types", "actions", "hooks")}
             areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
-            placed = dict(self._placed)
+            placed = {id(command): details for command, details in self._placed}
             if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
                 message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
                 raise QuarterstepError(message, hint="use World.spawn for objects of your own")
@@ -210,6 +210,16 @@ class Level(Area):
             )
         builders = {name: build for level in levels for name, build in level._builders.items()}
         return Levels({level.name: level._link() for level in levels}, builders)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Level":
+        """What was read from source is large and never edited, so copies share it."""
+        memo.update({id(part): part for part in (self._entry, self._origin)})
+        twin = memo[id(self)] = object.__new__(type(self))
+        vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_linked": None, "_reader": None}  # What is linked holds addresses, so a copy links anew.
 
     def __repr__(self) -> str:
         return f"<Level {self.name!r} under {self.rules} rules>"

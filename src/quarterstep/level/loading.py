@@ -10,7 +10,7 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
-from quarterstep.files import PathLike, checked_path, noting, project_root, read_bytes
+from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES
@@ -174,7 +174,7 @@ def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
 def _path(path: PathLike) -> Path:
     if isinstance(path, str) and path.startswith("demo:"):
         choice("a built-in level", path, _BUILT_IN)
-    return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else checked_path(path)
+    return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else found_path(path)
 
 
 def _collision_level(file: Path, scale: float, rules: str) -> Level:

@@ -16,7 +16,7 @@ import numpy as np
 
 from quarterstep.character.body import Body
 from quarterstep.errors import QuarterstepError, Source, instance, integer
-from quarterstep.files import PathLike, read_bytes, read_text, write_atomically
+from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
 from quarterstep.numeric.angles import to_degrees
@@ -48,7 +48,7 @@ class Replay:
         A name that ends in `.m64` gives a Mupen64 movie, and `.csv` a table of inputs. Those cannot hold the start or
         camera turns, which go into a second file, with `.json` added to the name.
         """
-        path, runs = Path(path), [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
+        path, runs = checked_path(path), [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
         save_document(companion_of(path) or path, "replay", {"start": self.start._encode(), "inputs": runs})
         if path.suffix.lower() == _MOVIE:
             write_atomically(path, movie_bytes(self._rows(), _describe(self.start)))
@@ -58,7 +58,7 @@ class Replay:
     @classmethod
     def load(cls, path: PathLike, *, start: Snapshot | None = None) -> Self:
         """Read a replay, a Mupen64 movie or a table of inputs. `start` is for a file that comes with none."""
-        found = _read(Path(path))
+        found = _read(checked_path(path))
         if (start := found.start or start) is None:
             raise QuarterstepError(
                 "this holds inputs, but no start", where=Source(str(path)), hint="give one: start=world.snapshot()"
@@ -95,12 +95,14 @@ def cue_replay(world: World, path: PathLike) -> list[Input]:
 
     One that has no start begins where the world is, with a camera that follows unless the file says otherwise.
     """
-    found = _read(Path(path))
+    found = _read(checked_path(path))
     if found.start is None:
         world.camera.follow = found.heading is None
         if found.heading is not None:
             world.camera.heading = found.heading
         return found.inputs
+    if world._chosen_start:
+        _warn(Path(path), "it has a start of its own, which is used in place of --start and --yaw")
     try:
         world.restore(found.start)
     except QuarterstepError as error:

@@ -3,7 +3,6 @@
 import dataclasses
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.poses import Pose
 from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, triple
-from quarterstep.files import PathLike, read_text, write_atomically
+from quarterstep.files import PathLike, checked_path, read_text, write_atomically
 from quarterstep.level.area import start_point
 from quarterstep.level.content import StartPoint
 from quarterstep.level.machine import SavedMachine
@@ -192,7 +191,7 @@ def save_document(path: PathLike, kind: str, content: dict[str, Any]) -> None:
 
 
 def load_document(path: PathLike, kind: str, decode: Any) -> Any:
-    where, text = Source(str(path)), read_text(Path(path))
+    where, text = Source(str(path)), read_text(checked_path(path))
     try:
         data = json.loads(text)
         if not isinstance(data, dict) or data.get("format") != f"quarterstep {kind}":

@@ -1,6 +1,6 @@
 """`World`: one character in a level, tick by tick."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from quarterstep.character.body import Death, Happened
 from quarterstep.character.catalog import Action, Does, traits_of_action
@@ -69,6 +69,13 @@ class World:
         if tuning is not None:
             self.tuning = tuning
         self._director.enter(levels[level.name], act, area)
+
+    def __reduce__(self) -> NoReturn:
+        hint = "make another from the level, and restore this one's snapshot() in it"
+        raise QuarterstepError("a world cannot be pickled or copied", hint=hint)
+
+    def __repr__(self) -> str:
+        return f"<World in {self.level_name!r} at tick {self.tick}>"
 
     @property
     def tick(self) -> int:
