@@ -47,6 +47,10 @@ def test_what_is_not_found_is_not_called_impossible(shaft, tmp_path):
     assert not (tmp_path / "route.json").exists()
 
 
+def test_a_search_that_runs_out_of_time_does_not_ask_for_a_larger_budget(shaft):
+    assert "The same command goes on" in reach(shaft, SKY, "--seconds", 1e-6).stderr
+
+
 def test_a_larger_budget_goes_on_to_the_route_of_an_unbroken_search(shaft, tmp_path):
     assert reach(shaft, LEDGE, "--budget", 0.01).exit_code == 1
     assert "Resuming route.search after 49,152 ticks" in reach(shaft, LEDGE).stderr

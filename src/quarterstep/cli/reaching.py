@@ -9,6 +9,7 @@ import typer
 
 from quarterstep.cli.options import Opening, parse_point
 from quarterstep.errors import QuarterstepError, Source, integer, number, positive
+from quarterstep.files import writable_path
 from quarterstep.search.saving import differences, resume_search
 from quarterstep.search.scouts import Goal
 from quarterstep.search.search import Search
@@ -53,9 +54,8 @@ def reach(
     threads = min(os.cpu_count() or 1, _MOST_THREADS) if threads is None else integer("--threads", threads, 1, 1024)
     seconds = None if seconds is None else positive("--seconds", seconds)
     budget = None if budget is None else number("--budget", budget, 0)
-    _check_writable(output)
-    kept = checkpoint or output.with_suffix(".search")
-    _check_writable(kept)
+    writable_path(output)
+    kept = writable_path(checkpoint or output.with_suffix(".search"))
     if kept.resolve() in (output.resolve(), (companion_of(output) or output).resolve()):
         raise QuarterstepError("the route and the checkpoint need a file each", where=Source(str(kept)))
 
@@ -64,9 +64,10 @@ def reach(
         budget = _CLASSIC_BUDGET if world._engine.baked.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
     sitting = Sitting(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
-    sitting.run(Limits(round(budget * 1e6), seconds), threads, scheduler)
+    limits = Limits(round(budget * 1e6), seconds)
+    sitting.run(limits, threads, scheduler)
     if search.route is None:
-        _report_failure(search, kept, interrupted=sitting.interrupted)
+        _report_failure(search, kept, limits, interrupted=sitting.interrupted)
         raise typer.Exit(_INTERRUPTED if sitting.interrupted else 1)
     search.route.save(output)
     sitting.forget()
@@ -74,27 +75,19 @@ def reach(
     print(f"Wrote {' and '.join(map(str, filter(None, (output, companion_of(output)))))}", file=sys.stderr)
 
 
-def _check_writable(path: Path) -> None:
-    """Before the search, and not after it."""
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        hint = "name a file in a folder that exists and that you may write to"
-        raise QuarterstepError("nothing can be saved here", where=Source(str(path)), hint=hint)
-
-
 def _resume(search: Search, path: Path, *, named: bool) -> bool:
     """Go on from a checkpoint, if there is one. One of another search is an error only if the user named it."""
     if not path.exists():
         return False
     if not named and (different := differences(search, path)):
-        other = " and ".join(different)
-        print(f"warning: {path} is a search with another {other}, so a new one takes its place", file=sys.stderr)
+        print(f"warning: {path} is a search with another {different}, so a new one takes its place", file=sys.stderr)
         return False
     resume_search(search, path)
     print(f"Resuming {path} after {search.standing.ticks:,} ticks", file=sys.stderr)
     return True
 
 
-def _report_failure(search: Search, kept: Path, *, interrupted: bool) -> None:
+def _report_failure(search: Search, kept: Path, limits: Limits, *, interrupted: bool) -> None:
     standing = search.standing
     outcome = "stopped" if interrupted else "not found within the budget"
     print(f"A way to {describe(search.goal.point)}: {outcome}, after {standing.ticks:,} ticks")
@@ -104,5 +97,5 @@ def _report_failure(search: Search, kept: Path, *, interrupted: bool) -> None:
         print(f"Routes over the scenery alone were found, but play spoiled all {count}; the last {last}")
     elif search.rehearsal.world.objects:
         print("The search does not ride, climb or use the level's objects, nor take its warps")
-    more = "" if interrupted else ", with a larger budget,"
+    more = "" if standing.ticks < limits.ticks else ", with a larger budget,"
     print(f"The same command{more} goes on from {kept}", file=sys.stderr)

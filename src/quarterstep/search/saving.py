@@ -35,8 +35,8 @@ def save_search(search: Search, path: Path) -> None:
     save_document(path, _KIND, {"question": _question(search), "cells": _cells(search)} | vars(standing) | packed)
 
 
-def differences(search: Search, path: Path) -> list[str]:
-    """In what the search that a file holds is not this one."""
+def differences(search: Search, path: Path) -> str:
+    """In what the search that a file holds is not this one, such as "start, goal and seed"; or else nothing."""
     return load_document(path, _KIND, lambda data: _differences(search, data))
 
 
@@ -58,8 +58,9 @@ def _question(search: Search) -> dict[str, Any]:
     }
 
 
-def _differences(search: Search, data: dict[str, Any]) -> list[str]:
-    return [name for name, value in _question(search).items() if data["question"][name] != value]
+def _differences(search: Search, data: dict[str, Any]) -> str:
+    names = [name for name, value in _question(search).items() if data["question"][name] != value]
+    return ", ".join([*names[:-2], " and ".join(names[-2:])])
 
 
 def _cells(search: Search) -> str:
@@ -70,7 +71,7 @@ def _cells(search: Search) -> str:
 def _resume(search: Search, data: dict[str, Any]) -> None:
     afresh = "name another file, or delete this one, to search afresh"
     if different := _differences(search, data):
-        raise QuarterstepError(f"this is a search with another {' and '.join(different)}", hint=afresh)
+        raise QuarterstepError(f"this is a search with another {different}", hint=afresh)
     legs, places = _unpacked(data["legs"], LEG_ROW), _unpacked(data["places"], _PLACE)
     _check_tree(legs, places)
     search.standing = _standing(data)
