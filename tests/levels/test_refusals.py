@@ -37,7 +37,7 @@ def test_files_that_each_include_the_next_twice(tmp_path):
 def test_a_macro_bomb(tmp_path, body):
     macros = "".join(f"#define M{n + 1} {body.format(n=n)}\n" for n in range(40))
     data = f"#define TWICE(x) x x\n#define M0 gsDPPipeSync(),\n{macros}const Gfx first[] = {{ M40 }};"
-    assert "macro" in (text := refusal(lone_level(tmp_path, scene=DRAWS, data=data)))
+    assert "with M40, macros" in (text := refusal(lone_level(tmp_path, scene=DRAWS, data=data)))
     assert "leveldata.c:43" in text
 
 

@@ -5,6 +5,7 @@ the tree defines; and else it gets a stand-in.
 """
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,8 @@ from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol, make
 
 _PLAYER = ("mario_geo", "MODEL_MARIO", "bhvMario")
+_GAME = "lvl_init_or_update"
+_ENDINGS = ("CLEAR_LEVEL", "SLEEP", "SLEEP_BEFORE_EXIT", "EXIT", "RETURN")
 
 
 class Folder(FromSource):
@@ -46,7 +49,7 @@ class Folder(FromSource):
         """Load the models that the game keeps for all levels, and go to the level's own script."""
         main = self._read(self.sources.find("level_main_scripts_entry", "level"))
         common = [step for step in getattr(main, "instructions", ()) if step.op.startswith("LOAD_MODEL_")]
-        return Script("start", common, make("MARIO", _PLAYER[1], 1, _PLAYER[2]), make("JUMP", self.entry_name))
+        return Script("start", common, make("MARIO", _PLAYER[1], 1, _PLAYER[2]), make("JUMP", self._playable()))
 
     def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         name = symbol.name
@@ -67,6 +70,9 @@ class Folder(FromSource):
             self._stand_ins[name, kind] = self._stand_in(name, kind, where)
         return self._stand_ins[name, kind] if value is None else value
 
+    def excuse(self, error: QuarterstepError, outcome: str) -> None:
+        self.sources.excuse(error, outcome)
+
     def spare_layout(self, model: int | str) -> Symbol | None:
         if isinstance(model, int):
             return None
@@ -81,15 +87,34 @@ class Folder(FromSource):
     def dialog(self, number: int) -> str:
         return self.project.dialogs.get(number, "")
 
-    def _entry_name(self) -> str:
-        names = [
+    def _scripts(self, having: str = "") -> list[str]:
+        """The names of the folder's level scripts in which a pattern occurs."""
+        return [
             each.name
             for unit in self.sources.units
             for each in unit.declarations.values()
-            if each.type == "LevelScript"
+            if each.type == "LevelScript" and any(re.search(having, text.text) for text in each.texts)
         ]
+
+    def _playable(self) -> Script | str:
+        """The entry script; with the usual ending, if it would define its areas and never run the game."""
+        written = self._read(self.sources.own(self.entry_name))
+        steps = list(written.instructions)
+        goes_on = any(step.op in ("CALL_LOOP", "JUMP") or "EXECUTE" in step.op for step in steps)
+        if goes_on or self._scripts(r"\bCALL_LOOP\b"):
+            return self.entry_name
+        while steps and steps[-1].op in _ENDINGS:
+            steps.pop()
+        if not any(step.op == "CALL" and getattr(step.args[1], "name", "") == _GAME for step in steps):
+            steps.append(make("CALL", 0, _GAME))
+        self.sources.warn(f"{written.source}: {written.name} lacks CALL_LOOP(1, {_GAME}), so that is added")
+        return Script(written.name, steps, make("CALL_LOOP", 1, _GAME), make("CLEAR_LEVEL"), make("EXIT"))
+
+    def _entry_name(self) -> str:
+        names = self._scripts()
         usual = f"level_{self._folder.resolve().name}_entry"
         entries = [usual] * (usual in names) + [name for name in names if name.endswith("_entry")]
+        entries = entries or self._scripts(r"\bINIT_LEVEL\b") or self._scripts(r"\bAREA\b")
         if not entries:
             hint = "script.c should hold `const LevelScript level_NAME_entry[] = { ... };`"
             raise QuarterstepError("this level has no entry script", where=Source(str(self._folder)), hint=hint)

@@ -42,7 +42,8 @@ class Linked:
     ) -> None:
         self.common, self.name, self._models, self._placed = common, common.name, models, placed
         self.entrances: dict[str, tuple[int, int]] = {}
-        self.origin, self.forgiving, self.program = origin, origin.forgiving, Program(symbols, origin.find)
+        self.origin, self.forgiving = origin, origin.forgiving
+        self.program = Program(symbols, origin.find, origin.excuse)
         self.entry = self.program.link(entry, "level", Source(common.name))
         for value in list(self.program.data.values()):
             for placement in value if isinstance(value, Placements) else getattr(value, "placements", ()):

@@ -24,6 +24,10 @@ class Origin:
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, known))
         return known[symbol.name]
 
+    def excuse(self, error: QuarterstepError, outcome: str) -> None:
+        """Raise a fault of the scripts, or warn of it and of what is done instead."""
+        raise error
+
     def dress(self, root: Node) -> bool:
         """Make a new graph's display lists ready to draw. False if any of it is a stand-in."""
         return True

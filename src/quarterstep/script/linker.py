@@ -57,13 +57,17 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
 class Program:
     """Linked scripts and the data that they name.
 
-    A name that is not in `symbols` is an error; or it is what `find(symbol, kind, language, where)` gives.
+    A name that is not in `symbols` is an error; or it is what `find(symbol, kind, language, where)` gives. A fault that
+    can be got round is an error too, unless `excuse(error, outcome)` returns.
     """
 
     def __init__(
-        self, symbols: Mapping[str, Any], find: Callable[[Symbol, str, str, Source], Any] | None = None
+        self,
+        symbols: Mapping[str, Any],
+        find: Callable[[Symbol, str, str, Source], Any] | None = None,
+        excuse: Callable[[QuarterstepError, str], None] | None = None,
     ) -> None:
-        self._symbols, self._find = symbols, find
+        self._symbols, self._find, self._excuse = symbols, find, excuse
         self.routines: dict[str, Routine] = {}
         self.data: dict[str, Any] = {}  # By names that are the same each time that these scripts are linked.
         self._linked: dict[Any, Routine] = {}
@@ -131,7 +135,11 @@ class Program:
             self.routines[name] = self._linked[value, language] = routine
             self._waiting.append(routine)
         if offset and offset not in script._words[:-1]:
-            raise QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
+            error = QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
+            if not self._excuse:
+                raise error
+            self._excuse(error, "the nearest one is taken")
+            offset = min(reversed(script._words[:-1]), key=lambda word: abs(word - offset), default=0)
         return Target(self._linked[value, language], script._words.index(offset) if offset else 0)
 
     def _fill(self, routine: Routine) -> None:

@@ -40,6 +40,13 @@ class Declaration:
             raise parser.error("';'")
         return value
 
+    def place_of(self, name: str) -> Source:
+        """Where a name is first written in its value."""
+        for text in self.texts:
+            if found := re.search(rf"\b{re.escape(name)}\b", text.text):
+                return Source(text.source.path, text.source.line + text.text.count("\n", 0, found.start()))
+        return self.source
+
 
 class Unit:
     """A translation unit. `base` is one that holds headers which it shares with others.

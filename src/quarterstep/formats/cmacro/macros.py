@@ -86,6 +86,7 @@ class _Expansion:
     def __init__(self, macros: Macros, clock: int) -> None:
         self._macros, self._clock = macros, clock
         self._known: dict[str, Macro | None] = {}
+        self._written = ""  # The macro in the source that is being expanded.
 
     def run(
         self, tokens: list[str], sources: list[Source], busy: frozenset[str], depth: int
@@ -103,12 +104,15 @@ class _Expansion:
                 out.append(name)
                 places.append(source)
                 continue
+            if not depth:
+                self._written = name
             if depth >= MAX_NESTING:
-                raise QuarterstepError(f"the macro {name} is nested more than {MAX_NESTING} deep", where=source)
+                message = f"with {self._written}, macros are nested more than {MAX_NESTING} deep"
+                raise QuarterstepError(message, where=source)
             arguments: dict[str, list[str]] = {}
             if macro.parameters is not None:
                 arguments, at = _arguments(name, macro.parameters, tokens, at + 1, source)
-            body = self._substitute(name, macro.body, arguments, source, busy, depth)
+            body = self._substitute(macro.body, arguments, source, busy, depth)
             body = self.run(body, [source] * len(body), busy | {name}, depth + 1)[0]
             out += body
             places += [source] * len(body)
@@ -116,7 +120,6 @@ class _Expansion:
 
     def _substitute(
         self,
-        name: str,
         body: list[str],
         arguments: dict[str, list[str]],
         source: Source,
@@ -135,7 +138,7 @@ class _Expansion:
             elif token in arguments and after != "##" and any(map(is_name, piece)):
                 piece = self.run(piece, [source] * len(piece), busy, depth + 1)[0]
             out += piece
-            self._macros.spend(1 + sum(1 + len(part) // 64 for part in piece), name, source)
+            self._macros.spend(1 + sum(1 + len(part) // 64 for part in piece), self._written, source)
         return out
 
 

@@ -10,7 +10,7 @@ from quarterstep.formats.decomp import data
 from quarterstep.formats.decomp.graphics.lists import Lists
 from quarterstep.formats.decomp.placements import Preset, Presets
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
-from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.sources import Sources, calls_of
 
 
 class Reader:
@@ -41,7 +41,7 @@ class Reader:
                 return self.lists.read(declaration, declaration.source)
             case "Collision" | "TerrainData":
                 excuse = sources.excuse if sources.project else None
-                collision = collision_of(declaration.name, Group(items_of(declaration), declaration.source), excuse)
+                collision = collision_of(declaration.name, Group(calls_of(declaration), declaration.source), excuse)
                 collision.placements = self._presets.special_objects(collision.special_objects, declaration)
                 for warning in collision.warnings:
                     sources.warn(warning, warning.partition(": ")[2])

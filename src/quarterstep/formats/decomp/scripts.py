@@ -6,7 +6,7 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node
 from quarterstep.formats.decomp.dialects import HACKER, NAMES
-from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.sources import Sources, calls_of
 from quarterstep.script.instructions import Instruction, Script, Symbol, find_macro, wrapped
 from quarterstep.script.names import FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
@@ -21,7 +21,7 @@ def read_script(sources: Sources, declaration: Declaration) -> Script:
     script = Script(declaration.name)
     script.language, script.source = SCRIPT_TYPES[declaration.type], declaration.source
     reader = _Reader(sources, declaration, script.language)
-    script.instructions = tuple(map(reader.instruction, items_of(declaration)))
+    script.instructions = tuple(map(reader.instruction, calls_of(declaration)))
     if reader.hacker and script.language == "behavior":  # There a native's address shares the command's word.
         sizes = (MACROS["behavior"][each.op].size // 4 - (each.op == "CALL_NATIVE") for each in script.instructions)
         script._words = list(itertools.accumulate(sizes, initial=0))

@@ -1,12 +1,13 @@
 """The declarations that one level can name: its own, and then its tree's."""
 
+import functools
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import inside, note, project_root
-from quarterstep.formats.cmacro import Declaration, Group, Name, Node, Operation, Unit, evaluate
+from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation, Unit, evaluate
 from quarterstep.formats.cmacro.preprocessor import Tree
 from quarterstep.formats.decomp.dialects import NAMES, new_unit
 from quarterstep.formats.decomp.project import SCRIPT_FILES, Project
@@ -135,6 +136,14 @@ def items_of(declaration: Declaration) -> tuple[Node, ...]:
     if not isinstance(value := declaration.parse(), Group):
         raise QuarterstepError(f"{declaration.name} must be a list in braces", where=declaration.source)
     return value.items
+
+
+def calls_of(declaration: Declaration) -> tuple[Node, ...]:
+    """The items of a list of macros. A bare name is one that takes no arguments, from a header that is not there."""
+    place_of = functools.cache(declaration.place_of)
+    return tuple(
+        Call(item.text, (), place_of(item.text)) if isinstance(item, Name) else item for item in items_of(declaration)
+    )
 
 
 def _includers_first(path: Path) -> tuple[bool, int, Path]:

@@ -1,0 +1,55 @@
+"""Scripts that stray from the usual form still play."""
+
+import pytest
+from folders import edit, lone_level
+from support import FORWARD, hold
+
+import quarterstep as qs
+
+ENDING = "CALL(0, lvl_init_or_update), CALL_LOOP(1, lvl_init_or_update), EXIT(),"
+
+
+def plays(level):
+    hold(world := qs.World(level), FORWARD, 20)
+    return world.player.position[2] > 50
+
+
+@pytest.mark.parametrize("ending", ["", "RETURN(),", "CLEAR_LEVEL(), EXIT(),", "CALL(0, lvl_init_or_update), EXIT(),"])
+def test_a_script_that_never_runs_the_game(tmp_path, ending):
+    edit((folder := lone_level(tmp_path)) / "script.c", ENDING, ending)
+    assert plays(level := qs.load(folder))
+    assert ["lacks CALL_LOOP" in warning for warning in level.warnings] == [True]
+
+
+def test_a_script_that_runs_the_game_in_another_is_left_alone(tmp_path):
+    folder = lone_level(tmp_path, data=f"const LevelScript game[] = {{ {ENDING} }};")
+    edit(folder / "script.c", ENDING, "JUMP_LINK(game), EXIT(),")
+    assert plays(level := qs.load(folder))
+    assert level.warnings == []
+
+
+def test_an_entry_script_of_any_name(tmp_path):
+    folder = lone_level(tmp_path)
+    edit(folder / "script.c", "level_yard_entry[]", "part[] = { RETURN() }; const LevelScript whole[]")
+    assert plays(qs.load(folder))
+
+
+@pytest.mark.parametrize(
+    ("file", "before"), [("script.c", "END_AREA"), ("geo.c", "GEO_END"), ("leveldata.c", "COL_END")]
+)
+def test_an_unknown_macro_without_arguments(tmp_path, file, before):
+    path = (folder := lone_level(tmp_path)) / file
+    edit(path, before, f"\n\nNOVELTY, {before}")
+    line = path.read_text().partition("NOVELTY")[0].count("\n") + 1
+    assert plays(level := qs.load(folder))
+    assert [f"{file}:{line}:" in warning and "NOVELTY" in warning for warning in level.warnings] == [True]
+
+
+def test_a_jump_into_the_middle_of_a_command(tmp_path):
+    data = """const BehaviorScript bhvLift[] = {
+        BEGIN(OBJ_LIST_DEFAULT), SET_HITBOX(1, 1), BEGIN_LOOP(), ADD_FLOAT(oPosY, 1), END_LOOP() };
+    const BehaviorScript bhvOther[] = { BEGIN(OBJ_LIST_DEFAULT), GOTO(bhvLift + 2) };"""
+    level = qs.load(lone_level(tmp_path, area="OBJECT(0, 500, 0, 0, 0, 0, 0, 0, bhvOther),", data=data))
+    hold(world := qs.World(level), FORWARD, 10)
+    assert [thing.position[1] for thing in world.objects] == [10]
+    assert ["bhvLift + 2 is not the start" in warning for warning in level.warnings] == [True]
