@@ -15,7 +15,7 @@ from quarterstep.search.rehearsal import Mishap
 from quarterstep.search.scouts import LEG
 from quarterstep.search.search import Search, Standing
 from quarterstep.search.trails import LEG_ROW, ROOT, Trails
-from quarterstep.world.snapshot import load_document, save_document
+from quarterstep.world.documents import load_document, save_document
 
 _KIND = "search"
 _INPUT = np.dtype(("i1", 3))

@@ -20,8 +20,9 @@ from quarterstep.files import PathLike, checked_path, read_bytes, read_text, wri
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
 from quarterstep.numeric.angles import to_degrees
+from quarterstep.world.documents import load_document, save_document
 from quarterstep.world.inputs import Input
-from quarterstep.world.snapshot import Snapshot, load_document, save_document
+from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.world import World
 
 MAX_TICKS = 50_000_000  # Nineteen days.
@@ -40,6 +41,7 @@ class Replay:
 
     def __init__(self, start: Snapshot, inputs: Iterable[Input] = ()) -> None:
         self.start = instance("a replay's start", start, Snapshot)
+        instance("a replay's inputs", inputs, Iterable)  # type: ignore[type-abstract]
         self.inputs = [instance("a replay's input", held, Input) for held in inputs]
 
     def save(self, path: PathLike) -> None:

@@ -1,7 +1,6 @@
-"""Snapshots of a world's state, and the versioned format in which they are saved."""
+"""Snapshots of a world's state, and the fields by which they are saved."""
 
 import dataclasses
-import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -11,19 +10,17 @@ from quarterstep.character.body import Body, Death
 from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.poses import Pose
-from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, triple
-from quarterstep.files import PathLike, checked_path, read_text, write_atomically
+from quarterstep.errors import choice, instance, integer, triple
+from quarterstep.files import PathLike
 from quarterstep.level.area import start_point
 from quarterstep.level.content import StartPoint
 from quarterstep.level.machine import SavedMachine
 from quarterstep.objects.behavior import plain
 from quarterstep.objects.saving import SavedPool, decode_pool, encode_pool
 from quarterstep.world.camera import MODES
+from quarterstep.world.documents import FORMAT_VERSION, check_version, load_document, save_document
 from quarterstep.world.solids import SavedSolids
 from quarterstep.world.warps import Fade, Pending
-
-FORMAT_VERSION = 1
-RULES_VERSION = 1  # Raised when the same inputs give another run.
 
 _ACTION_FIELDS = ("action", "previous")
 
@@ -133,7 +130,7 @@ class Snapshot:
 
 
 def _unpickle(version: int, data: dict[str, Any]) -> Snapshot:
-    _check_version("format", version, FORMAT_VERSION)
+    check_version("format", version, FORMAT_VERSION)
     return Snapshot._decode(data)
 
 
@@ -177,34 +174,3 @@ def _fill(record: Any, values: dict[str, Any]) -> None:
         else:
             with np.errstate(over="ignore"):
                 record[name] = float(values[name])
-
-
-def _check_version(what: str, version: Any, newest: int) -> None:
-    if integer(f"the {what} version", version, 1, 1 << 30) > newest:
-        message = f"this has {what} version {version}, and this release reads up to {newest}"
-        raise QuarterstepError(message, hint="upgrade Quarterstep")
-
-
-def save_document(path: PathLike, kind: str, content: dict[str, Any]) -> None:
-    header = {"format": f"quarterstep {kind}", "version": FORMAT_VERSION, "rules_version": RULES_VERSION}
-    write_atomically(path, json.dumps(header | content, separators=(",", ":")).encode() + b"\n")
-
-
-def load_document(path: PathLike, kind: str, decode: Any) -> Any:
-    where, text = Source(str(path)), read_text(checked_path(path))
-    try:
-        data = json.loads(text)
-        if not isinstance(data, dict) or data.get("format") != f"quarterstep {kind}":
-            raise QuarterstepError(f"this is not a Quarterstep {kind}")
-        _check_version("format", data["version"], FORMAT_VERSION)
-        _check_version("rules", data["rules_version"], RULES_VERSION)
-        return decode(data)
-    except QuarterstepError as error:
-        raise QuarterstepError(error.message, where=where, hint=error.hint) from None
-    except json.JSONDecodeError as error:
-        raise QuarterstepError(
-            f"this is not a whole {kind}: {error.msg}", where=Source(str(path), error.lineno)
-        ) from None
-    except (LookupError, TypeError, ValueError, OverflowError, RecursionError, AttributeError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise QuarterstepError(f"this {kind} is damaged: {cause}", where=where) from None
