@@ -305,6 +305,9 @@ def test_events_and_inputs_are_plain_values():
         (lambda world: world.gravity.switch("x", True), "no gravity field"),
         (lambda world: qs.World("playground"), "qs.load"),
         (lambda world: qs.Replay(world.snapshot(), [1]), "must be an Input"),
+        (lambda world: qs.Replay(world.snapshot(), None), "must be an Iterable"),
+        (lambda world: world.warp(["cellar"]), "must be a str"),
+        (lambda world: qs.Level().add_object(qs.library.Coin, (0, 0, 0), acts=7), "an act"),
         (copy.deepcopy, "snapshot"),
         (pickle.dumps, "snapshot"),
         (lambda world: qs.Level(rules="galaxy"), "choose one of"),
@@ -324,6 +327,12 @@ def test_a_path_that_cannot_be_used_is_refused(path, message):
     for use in (qs.load, qs.load_mesh, qs.Snapshot.load, qs.Replay.load, start.save, qs.Replay(start).save):
         with pytest.raises(qs.QuarterstepError, match=message):
             use(path)
+
+
+def test_one_act_can_be_given_as_a_number():
+    level = level_of(floor())
+    level.add_object(qs.library.Coin, (0, 0, 900), acts=3)
+    assert [len(qs.World(level, act=act).objects) for act in (2, 3)] == [0, 1]
 
 
 def end_of_a_run(level):

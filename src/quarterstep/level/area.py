@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -156,7 +156,7 @@ class Area:
         *,
         yaw: float = 0,
         name: str = "",
-        acts: Collection[int] | None = None,
+        acts: int | Collection[int] | None = None,
         **fields: Any,
     ) -> None:
         """Place a `Behavior`, with starting values for any of its fields, in all acts or in some from 1 to 6."""
@@ -208,12 +208,11 @@ class Area:
         at: Triple,
         yaw: float,
         name: str,
-        acts: Collection[int] | None,
+        acts: int | Collection[int] | None,
         values: dict[str, Any],
         source: Source,
     ) -> None:
-        # A mask of exactly acts 1 to 5 would mean all six, so it gets a bit that no act has.
-        mask = 0x3F if acts is None else sum({1 << integer("an act", act, 1, 6) - 1 for act in acts}) | 0x80
+        mask = _acts_mask(acts)
         command = make("OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, mask, source=source)
         self._edit().commands.append(command)
         self._level._placed.append((command, (name, values)))
@@ -263,6 +262,14 @@ class Area:
 def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:
     way = None if facing is None else direction("facing", facing)
     return StartPoint(triple("the position", position), number("yaw", yaw), way)
+
+
+def _acts_mask(acts: int | Collection[int] | None) -> int:
+    if acts is None:
+        return 0x3F
+    chosen = acts if isinstance(acts, Iterable) else [acts]
+    # A mask of exactly acts 1 to 5 would mean all six, so it gets a bit that no act has.
+    return sum({1 << integer("an act", act, 1, 6) - 1 for act in chosen}) | 0x80
 
 
 def _fluid(centre: Triple, size: Any, radius: float | None, axes: Sequence[Triple] | None, *, gas: bool) -> Fluid:

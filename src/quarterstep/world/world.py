@@ -181,7 +181,7 @@ class World:
 
     def warp(self, entrance: str) -> None:
         """Fade out, and go to one of this level's entrances."""
-        if entrance not in (entrances := self._director.linked.entrances):
+        if instance("an entrance", entrance, str) not in (entrances := self._director.linked.entrances):
             raise QuarterstepError(
                 f"there is no entrance named {entrance!r}", where=caller(), hint=suggest(entrance, entrances)
             )
