@@ -5,6 +5,7 @@ from folders import edit, lone_level
 from support import FORWARD, hold
 
 import quarterstep as qs
+from quarterstep.level.survey import count, survey
 
 ENDING = "CALL(0, lvl_init_or_update), CALL_LOOP(1, lvl_init_or_update), EXIT(),"
 
@@ -53,3 +54,24 @@ def test_a_jump_into_the_middle_of_a_command(tmp_path):
     hold(world := qs.World(level), FORWARD, 10)
     assert [thing.position[1] for thing in world.objects] == [10]
     assert ["bhvLift + 2 is not the start" in warning for warning in level.warnings] == [True]
+
+
+def test_behaviours_in_a_file_of_their_own(tmp_path):
+    folder = lone_level(tmp_path, area="OBJECT(0, 500, 0, 0, 0, 0, 0, 0, bhvLift),")
+    (folder / "behavior_data.c").write_text(
+        "const BehaviorScript bhvLift[] = { BEGIN(OBJ_LIST_DEFAULT), BEGIN_LOOP(), ADD_FLOAT(oPosY, 1), END_LOOP() };"
+    )
+    hold(world := qs.World(qs.load(folder)), FORWARD, 10)
+    assert [thing.position[1] for thing in world.objects] == [10]
+
+
+def test_a_folder_with_only_its_collision(tmp_path):
+    (tmp_path / "collision.inc.c").write_text((lone_level(tmp_path / "whole") / "leveldata.c").read_text())
+    assert len(qs.World(qs.load(tmp_path)).terrain) == 2
+
+
+def test_what_stands_in_for_a_layout_is_not_counted(tmp_path):
+    ((folder := lone_level(tmp_path)) / "geo.c").unlink()
+    linked = qs.load(folder)._link()
+    counts = count(linked, 1, survey(linked).areas[1])
+    assert (counts.graph_nodes, counts.triangles, counts.floors) == (0, 0, 2)

@@ -13,7 +13,7 @@ from quarterstep.errors import QuarterstepError, Source, choice, positive
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.dialects import bounds_of
-from quarterstep.formats.decomp.project import SCRIPT_FILES
+from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
 from quarterstep.formats.decomp.sources import Sources
 from quarterstep.formats.gltf.scenes import read_gltf, read_scene
 from quarterstep.formats.wavefront import read_obj
@@ -32,6 +32,7 @@ _BUILT_IN = {"demo": DEMO_FOLDER / "hub.py", "playground": DEMO_FOLDER / "playgr
 _BUILT_IN |= {f"demo:{course}": DEMO_FOLDER / f"{course}.py" for course in ("mountain", "planets", "foundry")}
 _MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
 _GLTF_SUFFIXES = (".gltf", ".glb")
+_COLLISION_FILE = "collision.inc.c"
 _COLLISION_SUFFIXES = (".c", ".h", ".inc")
 _UNITS_PER_METRE = 100
 _FITTED_EXTENT = 4000
@@ -84,6 +85,8 @@ def _open(
         choice("rules", rules, RULES)
     if (file / GAME_FILE).is_file():
         file /= GAME_FILE
+    elif (file / _COLLISION_FILE).is_file() and not is_level_folder(file):
+        file /= _COLLISION_FILE
     on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
     scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
     suffix = file.suffix.lower()

@@ -56,9 +56,7 @@ def level_folder(path: Path) -> Path:
         raise QuarterstepError(
             "this mod has only compiled levels, which are not read", where=Source(str(path)), hint=hint
         )
-    files = sorted(
-        str(file) for pattern in ("", "areas/*/", "area_*/") for file in path.glob(f"{pattern}collision.inc.c")
-    )
+    files = sorted(str(file) for pattern in ("areas/*/", "area_*/") for file in path.glob(f"{pattern}collision.inc.c"))
     hint = f"open one of its collision files: {', '.join(files)}" if files else "open a level's folder or file"
     raise QuarterstepError("this folder has no script.c and no game.py", where=Source(str(path)), hint=hint)
 

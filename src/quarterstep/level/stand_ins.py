@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.errors import Source
 from quarterstep.level import standard
 from quarterstep.objects import slots
 from quarterstep.objects.natives import load_object_collision_model
 from quarterstep.scene import geo
-from quarterstep.script.instructions import Script, make
+from quarterstep.script.instructions import Instruction, Script, make
 from quarterstep.script.linker import Routine, Target
 from quarterstep.script.names import List
 
-MARKER = "a marker"  # As the name of a layout.
+MARKER = "a marker"  # As the name of a layout, and as the file that its nodes come from.
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def unknown_level_script(name: str) -> Script:
 def marker() -> Script:
     """A small translucent gem, for an object whose model is unknown."""
     gem = Mesh.sphere(45, (0, 70, 0), detail=1).scaled((1, 1.3, 1)).colored((0.78, 0.62, 0.95, 0.75))
-    return geo.layout(MARKER, gem)
+    steps = geo.layout(MARKER, gem).instructions
+    return Script(MARKER, [Instruction(step.op, step.args, Source(MARKER)) for step in steps])
 
 
 def lacks(start: Routine) -> list[str]:

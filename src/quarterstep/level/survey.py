@@ -73,7 +73,8 @@ def survey(linked: Linked, act: int = 1) -> Definitions:
 
 def count(linked: Linked, index: int, area: AreaDefinition) -> AreaCounts:
     kinds, baked = Counter(spawn.kind for spawn in area.spawns), linked.baked(area)
-    nodes = area.written_graph.walk() if area.written_graph else []
+    built = area.written_graph.walk() if area.written_graph else []
+    nodes = [node for node in built if node.source.path != stand_ins.MARKER]
     corners = np.concatenate([solid.corners for solid in baked.geometry.solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     rises = normalized(normals[normals.any(axis=1)])[:, 1]

@@ -21,7 +21,7 @@ _ACTORS = ("actors/*.c", "actors/*/*.c")
 # Where a name of each kind is looked for, in order. A file that another has included is not read again.
 _HOMES = {
     "level": ("levels/scripts.c",),
-    "behavior": ("data/*.c",),
+    "behavior": ("data/*.c", "behavior*.c"),
     "geo": ("actors/*_geo.c", *_ACTORS),
     "texture": ("bin/*.c", *_ACTORS),
     "presets": ("include/*_presets.inc.c", "include/*_presets.h"),

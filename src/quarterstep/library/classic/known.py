@@ -37,7 +37,7 @@ _BY_BEHAVIOR: dict[Any, str] = {
     fixtures.Elevators: "CheckerboardElevatorGroup",
     fixtures.HiddenBox: "HiddenObject",
     fixtures.ItemBox: "ExclamationBox",
-    fixtures.Switch: "FloorSwitchHiddenObjects",
+    fixtures.Switch: "FloorSwitchHiddenObjects PurpleSwitchHiddenBoxes",
     fixtures.BlueCoinSwitch: "BlueCoinSwitch",
     fixtures.Flame: "Flame",
     fixtures.Flamethrower: "Flamethrower",
@@ -115,6 +115,7 @@ CONSTANTS = {
     **{f"EXCLAMATION_BOX_BP_{name.upper()}": value for value, name in enumerate(_BOXED)},
     **{f"GOOMBA_SIZE_{name}": value for value, name in enumerate(("REGULAR", "HUGE", "TINY"))},
     **{f"BREAKABLE_BOX_BP_{name}": value for value, name in enumerate(("NO_COINS", "3_COINS", "5_COINS", "GIANT"))},
+    **{f"AMP_BP_ROT_RADIUS_{radius}": value for value, radius in enumerate((200, 300, 400, 0))},
     "COIN_FORMATION_BP_FLAG_FLYING": 0x10,
 }
 
