@@ -93,6 +93,7 @@ SUNK_RAMP = [(-300, -200, -900), (-300, 400, 900), (300, 400, 900), (300, -200, 
 PLANTED = {
     "straight crack": ("floor-gap", WEST + floor(0, (2, 900), (-900, 900))),
     "crack along x": ("floor-gap", floor(0, z=(-900, 0)) + floor(0, z=(6, 900))),
+    "wide slanted crack": ("floor-gap", (WEST + floor(0, (28, 900), (-900, 900))).rotated((0, 1, 0), 45)),
     "crack over a pit": ("floor-gap", WEST + floor(0, (2, 900), (-900, 900)) + PIT),
     "unwelded vertex": ("floor-gap", WEST + shifted(floor(0, (0, 900), (-900, 900)), (0, 0, 900), (3, 0, 0))),
     "far unwelded vertex": ("floor-gap", WEST + shifted(floor(0, (0, 900), (-900, 900)), (0, 0, 900), (45, 0, 0))),

@@ -3,6 +3,8 @@
 A line of columns cannot leave a floor, or come under a ceiling, without crossing such an edge.
 """
 
+import math
+
 from quarterstep.check.site import UNREAL
 from quarterstep.check.sweeps.columns import (
     FAR,
@@ -33,14 +35,14 @@ Step = tuple[int, int, int, int]  # A column's x and z, and the way to its neigh
 
 
 @wide_kernel
-def _to_floor(plan: Grid, step: Step, lowest: float, highest: float) -> tuple[int, int]:
-    """How many columns on there is a floor between two heights, and which. Past `WIDEST_GAP` there is none."""
+def _to_floor(plan: Grid, step: Step, lowest: float, highest: float, reach: int) -> tuple[int, int]:
+    """How many columns on there is a floor between two heights, and which. Past `reach` there is none."""
     x, z, dx, dz = step
     along_z, way = dz != 0, dx + dz
     line, here = (x, z) if along_z else (z, x)
-    found, distance = -1, WIDEST_GAP + 1
-    for ahead in (0, WIDEST_GAP):  # No fine cell is narrower than that.
-        start, end = candidates(plan, Kind.FLOOR, x + dx * ahead, z + dz * ahead)
+    found, distance = -1, reach + 1
+    for ahead in range(0, reach + WIDEST_GAP, WIDEST_GAP):  # No fine cell is narrower than that.
+        start, end = candidates(plan, Kind.FLOOR, x + dx * min(ahead, reach), z + dz * min(ahead, reach))
         for place in range(start, end):
             index = candidate(plan, place)
             floor = Surface.at(plan.statics, index)
@@ -58,7 +60,7 @@ def _to_floor(plan: Grid, step: Step, lowest: float, highest: float) -> tuple[in
 
 
 @wide_kernel
-def _look_for_gap(survey: Survey, surface: int, floor: int, level: float, step: Step) -> None:
+def _look_for_gap(survey: Survey, surface: int, floor: int, level: float, step: Step, reach: int) -> None:
     """The step is from the first column past a floor's edge. The measure is the gap's width."""
     x, z, dx, dz = step
     below, depth = nearest(survey.plan, Kind.FLOOR, x, level + STEP_UP, z, -1)
@@ -66,27 +68,27 @@ def _look_for_gap(survey: Survey, surface: int, floor: int, level: float, step: 
         return
     # A column with no floor at all is a wall, so it is a fault even on the way to a far lower floor.
     lowest, highest = -f64(FAR) if below < 0 else level - STEP_DOWN, level + STEP_UP
-    width, other = _to_floor(survey.plan, step, lowest, highest)
+    width, other = _to_floor(survey.plan, step, lowest, highest, reach)
     if other < 0:
         return
     shielded = wall_at_legs(survey, x, level, z) >= 0
     if shielded and nearest(survey.plan, Kind.FLOOR, x, highest, z, 1)[0] >= 0:
         return  # The inside of a thin wall.
-    left = _to_floor(survey.plan, (x, z, dz, dx), lowest, highest)[0]
-    across = left + _to_floor(survey.plan, (x, z, -dz, -dx), lowest, highest)[0] - 1
+    left = _to_floor(survey.plan, (x, z, dz, dx), lowest, highest, reach)[0]
+    across = left + _to_floor(survey.plan, (x, z, -dz, -dx), lowest, highest, reach)[0] - 1
     row = sight(survey, surface, other, x, level, z, min(width, across))
     row.flags = Seen.ENCLOSED * (across <= WIDEST_GAP) + Seen.IN_PLAY * (is_ground(survey, floor) and not shielded)
 
 
 @wide_kernel
-def _leave_floor(survey: Survey, surface: int, y: float, step: Step, gaps: bool) -> None:
+def _leave_floor(survey: Survey, surface: int, y: float, step: Step, gaps: bool, reach: int) -> None:
     """The step is from the last column inside an edge, which is at about the height y."""
     plan, (x, z, dx, dz) = survey.plan, step
     floor, level = nearest(plan, Kind.FLOOR, x, y + STEP_UP, z, -1)
     if level < y - STEP_DOWN:
         return
     if gaps:
-        _look_for_gap(survey, surface, floor, level, (x + dx, z + dz, dx, dz))
+        _look_for_gap(survey, surface, floor, level, (x + dx, z + dz, dx, dz), reach)
         return
     ceiling, under = nearest(plan, Kind.CEILING, x + dx, level, z + dz, -1)
     if ceiling >= 0 and under > nearest(plan, Kind.FLOOR, x + dx, level + STEP_UP, z + dz, -1)[1]:
@@ -112,6 +114,9 @@ def _walk(survey: Survey, index: int, edge: int, along_z: bool, gaps: bool) -> N
     first, last = (int(start.x), int(end.x)) if along_z else (int(start.z), int(end.z))
     if first == last:
         return
+    # A line takes more columns to cross a slanted gap. The lines along the other axis take the fewer past 45 degrees.
+    run_x, run_z = abs(f64(end.x) - f64(start.x)), abs(f64(end.z) - f64(start.z))
+    reach = int(WIDEST_GAP * math.sqrt(run_x * run_x + run_z * run_z) / max(run_x, run_z))
     for line in range(max(min(first, last), -inside), min(max(first, last), inside) + 1):
         slope, constant = edge_on_line(surface, edge, along_z, line)
         low, high = where_positive(-FAR, FAR, slope, constant)
@@ -119,7 +124,7 @@ def _walk(survey: Survey, index: int, edge: int, along_z: bool, gaps: bool) -> N
         y = start.y + f64(end.y - start.y) * (line - first) / (last - first)
         step = (line, column, 0, way) if along_z else (column, line, way, 0)
         if surface.kind == Kind.FLOOR:
-            _leave_floor(survey, index, y, step, gaps)
+            _leave_floor(survey, index, y, step, gaps, reach)
         else:
             _come_over_ceiling(survey, y, step)
 
