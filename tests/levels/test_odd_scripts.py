@@ -75,3 +75,13 @@ def test_what_stands_in_for_a_layout_is_not_counted(tmp_path):
     linked = qs.load(folder)._link()
     counts = count(linked, 1, survey(linked).areas[1])
     assert (counts.graph_nodes, counts.triangles, counts.floors) == (0, 0, 2)
+
+
+def test_the_forms_of_older_trees(tmp_path):
+    data = """const s16 things[] = { MACRO_OBJECT(macro_red_coin, 0, 900, 0, 0), MACRO_OBJECT_END() };
+    const BehaviorScript bhvBig[] = { BEGIN(OBJ_LIST_DEFAULT), SCALE(200), BREAK() };"""
+    folder = lone_level(tmp_path, area="MACRO_OBJECTS(things), OBJECT(0, 500, 0, 0, 0, 0, 0, 0, bhvBig),", data=data)
+    edit(folder / "leveldata.c", "Collision", "s16")
+    assert plays(level := qs.load(folder))
+    assert (level.warnings, len(qs.World(level).objects)) == ([], 2)
+    assert len(qs.World(qs.load(folder / "leveldata.c")).terrain) == 2

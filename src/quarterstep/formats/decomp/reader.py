@@ -34,7 +34,7 @@ class Reader:
 
     def _read(self, declaration: Declaration) -> Any:
         sources = self.sources
-        match declaration.type:
+        match _type_of(declaration):
             case type if type in SCRIPT_TYPES:
                 return read_script(sources, declaration)
             case "Gfx":
@@ -55,3 +55,12 @@ class Reader:
             case "RoomData" | "u8" | "s8" | "s16":
                 return tuple(data.numbers(sources, declaration).tolist())
         return None
+
+
+def _type_of(declaration: Declaration) -> str:
+    """Older trees declare collision and macro objects as plain numbers."""
+    if declaration.type in ("s16", "u16", "short"):
+        for macro, kind in (("COL_VERTEX_INIT", "Collision"), ("MACRO_OBJECT", "MacroObject")):
+            if any(macro in text.text for text in declaration.texts):
+                return kind
+    return declaration.type

@@ -45,6 +45,8 @@ class _Reader:
 
     def instruction(self, call: Node) -> Instruction:
         """An unknown geo command makes a plain group, so that what it opens has the right parent."""
+        if isinstance(call, Call) and call.name == "SCALE" and len(call.arguments) == 1:  # As older trees have it.
+            call = call._replace(arguments=(0, *call.arguments))
         try:
             if not isinstance(call, Call):
                 raise QuarterstepError(f"{self._declaration.name} must be a list of commands", where=self._near)
