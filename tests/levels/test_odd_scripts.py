@@ -46,6 +46,18 @@ def test_an_unknown_macro_without_arguments(tmp_path, file, before):
     assert [f"{file}:{line}:" in warning and "NOVELTY" in warning for warning in level.warnings] == [True]
 
 
+@pytest.mark.parametrize("text", ["NOVELTY(1, 2)", "NOVELTY(struct Foo *, (x->y)),", "NOVELTY(1 +)"])
+def test_an_unknown_macro_with_no_comma_or_with_any_arguments(tmp_path, text):
+    assert plays(level := qs.load(lone_level(tmp_path, area=f"\n{text} TERRAIN_TYPE(1),")))
+    assert ["script.c:3:" in warning and "NOVELTY" in warning for warning in level.warnings] == [True]
+
+
+@pytest.mark.parametrize("text", ["TERRAIN_TYPE(1)", "TERRAIN_TYPE(1 +),", "NOVELTY(1,"])
+def test_a_slip_in_a_known_macro_or_an_open_bracket_is_still_an_error(tmp_path, text):
+    with pytest.raises(qs.QuarterstepError, match=r"script\.c:\d+: expected"):
+        qs.load(lone_level(tmp_path, area=text))
+
+
 def test_a_jump_into_the_middle_of_a_command(tmp_path):
     data = """const BehaviorScript bhvLift[] = {
         BEGIN(OBJ_LIST_DEFAULT), SET_HITBOX(1, 1), BEGIN_LOOP(), ADD_FLOAT(oPosY, 1), END_LOOP() };

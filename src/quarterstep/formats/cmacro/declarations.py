@@ -95,7 +95,7 @@ class Unit:
             found, places = self.macros.expand(*tokenize(text.text, text.source), text.clock)
             tokens += found
             sources += places
-        return Parser(tokens, sources, start)
+        return Parser(tokens, sources, start, self.macros.keep)
 
     def _scan(self, piece: Text, *, expands: bool = True) -> None:
         text, at, (path, line) = piece.text, 0, piece.source

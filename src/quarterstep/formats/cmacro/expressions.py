@@ -47,11 +47,16 @@ _ESCAPES = {"n": 10, "t": 9, "r": 13, "0": 0}
 
 
 class Parser:
-    """Reads expressions from a list of tokens, which has a list of their places beside it."""
+    """Reads expressions from a list of tokens, which has a list of their places beside it.
 
-    def __init__(self, tokens: list[str], sources: list[Source], start: Source) -> None:
+    In braces, a macro that is not `known` may take any arguments and bring its own comma.
+    """
+
+    def __init__(
+        self, tokens: list[str], sources: list[Source], start: Source, known: Callable[[str], bool] = lambda name: True
+    ) -> None:
         self.tokens, self.sources, self.at = [*tokens, ""], [*sources, sources[-1] if sources else start], 0
-        self._depth = 0
+        self._depth, self._known = 0, known
 
     def error(self, expected: str) -> QuarterstepError:
         if not (found := self.tokens[self.at]):
@@ -93,10 +98,32 @@ class Parser:
             if self.tokens[self.at] == "." and closer == "}":  # A designator, which is read by its position.
                 self.at = min(self.at + 2, len(self.tokens) - 1)
                 self.expect("=")
-            items.append(self.expression())
-            if not self.take(",") and self.tokens[self.at] != closer:
+            foreign = closer == "}" and self._at_foreign_macro()
+            items.append(self._foreign_macro() if foreign else self.expression())
+            if (
+                not self.take(",")
+                and self.tokens[self.at] != closer
+                and not (foreign and is_name(self.tokens[self.at]))
+            ):
                 raise self.error(f"',' or {closer!r}")
         return tuple(items)
+
+    def _at_foreign_macro(self) -> bool:
+        token = self.tokens[self.at]
+        return token.isupper() and self.tokens[self.at + 1] == "(" and not self._known(token)
+
+    def _foreign_macro(self) -> Node:
+        """One whose arguments are not constants comes with none."""
+        start, depth = self.at, self._depth
+        try:
+            return self.expression()
+        except QuarterstepError:
+            opened = 0
+            for end in range(start + 1, len(self.tokens)):
+                if not (opened := opened + (self.tokens[end] == "(") - (self.tokens[end] == ")")):
+                    self.at, self._depth = end + 1, depth
+                    return Call(self.tokens[start], (), self.sources[start])
+            raise
 
     def _binary(self, least: int) -> Node:
         left, depth = self._unary(), self._depth

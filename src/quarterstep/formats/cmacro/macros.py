@@ -36,18 +36,18 @@ class Macros:
     """
 
     def __init__(self, keep: Callable[[str], bool], fixed: dict[str, Macro], base: "Macros | None" = None) -> None:
-        self.clock, self._keep, self._fixed, self._base = 0, keep, fixed, base
+        self.clock, self.keep, self._fixed, self._base = 0, keep, fixed, base
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._allowance = 2 * MAX_EXPANSION
 
     def extended(self) -> "Macros":
         """A table that starts with all that this one has."""
-        return Macros(self._keep, self._fixed, self)
+        return Macros(self.keep, self._fixed, self)
 
     def define(self, text: str, source: Source) -> None:
         name, macro = parse_definition(text, source)
         is_command = macro.parameters is not None and _ASSEMBLES_BYTES.search(macro.text)
-        if not self._keep(name) and not is_command:
+        if not self.keep(name) and not is_command:
             self._set(name, macro)
 
     def undefine(self, name: str) -> None:
