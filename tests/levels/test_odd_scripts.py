@@ -58,6 +58,12 @@ def test_a_slip_in_a_known_macro_or_an_open_bracket_is_still_an_error(tmp_path, 
         qs.load(lone_level(tmp_path, area=text))
 
 
+def test_a_list_that_ends_open_after_an_unknown_macro(tmp_path):
+    folder = lone_level(tmp_path, area="JUMP_LINK(more),", data="const LevelScript more[] = { NOVELTY(1);")
+    with pytest.raises(qs.QuarterstepError, match=r"leveldata\.c:1: the text ends"):
+        qs.load(folder)
+
+
 def test_a_jump_into_the_middle_of_a_command(tmp_path):
     data = """const BehaviorScript bhvLift[] = {
         BEGIN(OBJ_LIST_DEFAULT), SET_HITBOX(1, 1), BEGIN_LOOP(), ADD_FLOAT(oPosY, 1), END_LOOP() };

@@ -15,7 +15,7 @@ _CONTINUATION = re.compile(r"\\[ \t]*\n")
 
 
 def is_name(token: str) -> bool:
-    return token[0] == "_" or token[0].isalpha()
+    return token[:1] == "_" or token[:1].isalpha()
 
 
 def sections(text: str, path: str) -> Iterator[tuple[int, str]]:
