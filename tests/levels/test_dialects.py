@@ -83,6 +83,14 @@ def test_a_restored_run_equals_the_whole_one(folder, tmp_path):
     assert world.player.position == other.player.position
 
 
+def test_the_first_format_of_snapshot_holds_the_librarys_objects_and_a_warp_under_way():
+    world = qs.World(qs.load(HALL))
+    world.restore(qs.Snapshot.load(ROOT / "tests/samples/snapshot-1-folder.json"))
+    assert (world.progress["coins"], named(world, "bhvMessagePanel")[0].text) == (1, "Mind the plank.")
+    walk_until_warped(world)
+    assert (world.level_name, world.player.position[0]) == ("isle", pytest.approx(400, abs=10))
+
+
 @EACH
 def test_files_as_people_save_them_read_like_clean_ones(folder, tmp_path):
     copy = copied(folder, tmp_path / "Mes niveaux é")

@@ -49,7 +49,8 @@ def blame_native(error: Exception, function: Any, source: Source) -> Quarterstep
         trace = trace.tb_next
     if isinstance(error, QuarterstepError):
         return QuarterstepError(error.message, where=error.where or where, hint=error.hint)
-    undeclared = isinstance(error, AttributeError) and error.name is None  # Reading would have given the name.
+    # Before Python 3.13, setting an attribute that is not there gives no name, and reading one does.
+    undeclared = isinstance(error, AttributeError) and (error.name is None or "setting new attributes" in str(error))
     message = f"{getattr(function, '__name__', 'a native')} raised {type(error).__name__}: {error}"
     return QuarterstepError(message, where=where, hint="declare it with qs.field" if undeclared else "")
 
