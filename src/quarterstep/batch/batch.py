@@ -16,7 +16,7 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.errors import QuarterstepError, instance, integer
 from quarterstep.level.area import start_point
 from quarterstep.level.level import Level
-from quarterstep.numeric.angles import HALF_TURN
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.kernels import prepare
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.world.player import Player
@@ -60,9 +60,7 @@ class Batch:
         self._engine = _world_of(level, seed, area, act)._engine.frozen_copy()
         if tuning is not None:
             self._engine.tune(instance("tuning", tuning, Tuning))
-        if self._engine.body.action == Action.CUSTOM:
-            player = Player(self._engine)
-            player.start("fall" if player.airborne else "idle")
+        Player(self._engine)._leave_own_action()
         prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
         self._crew = Crew(self._engine, threads)
         try:
@@ -275,7 +273,7 @@ def _connect(feed: Feed, array: Array, shape: tuple[int, ...]) -> None:
 
 
 def _degrees(angles: Array) -> Array:
-    return (angles & 0xFFFF) * (180 / HALF_TURN)
+    return (angles & 0xFFFF) * DEGREES_A_UNIT
 
 
 def _too_large(what: str, size: int) -> QuarterstepError:

@@ -10,9 +10,9 @@ import numpy as np
 
 from quarterstep.check import topology
 from quarterstep.check.wording import point
-from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL, Kind
 from quarterstep.collision.layout import Layout
-from quarterstep.collision.surface_types import Trait
+from quarterstep.collision.surface_types import DEADLY, Trait
 from quarterstep.errors import Source
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.numeric import matrices
@@ -21,7 +21,6 @@ from quarterstep.numeric.vectors import Triple, Vec, read_affine
 from quarterstep.world.world import World
 
 UNREAL = int(Trait.CAMERA_ONLY | Trait.INTANGIBLE)
-DEADLY = int(Trait.FALL_OUT | Trait.BURNS | Trait.SAND_INSTANT)
 LEAST_GROUND_NORMAL = 0.5  # Nobody stays on a floor that is steeper.
 
 _EYE = (0.25, 60, 0.125)  # From the feet, and off the whole numbers on which edges lie.
@@ -155,7 +154,8 @@ class Site:
         for number, part in enumerate(self.layout.parts[self.layout.first_mover :], 1):
             corners[self.owners == number] = matrices.apply(read_affine(part.to_world), self.own[self.owners == number])
         normals = matrices.normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-        cases = [~normals.any(axis=1), normals[:, 1] > 0.01, normals[:, 1] < -0.01]
+        limit = float(LEAST_FLOOR_NORMAL)
+        cases = [~normals.any(axis=1), normals[:, 1] > limit, normals[:, 1] < -limit]
         return corners, normals, np.select(cases, [Kind.DEGENERATE, Kind.FLOOR, Kind.CEILING], Kind.WALL)
 
 

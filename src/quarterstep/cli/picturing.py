@@ -10,6 +10,7 @@ import typer
 from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import HeadingOption, Opening
 from quarterstep.errors import QuarterstepError
+from quarterstep.render.quality import LARGEST_SIDE
 from quarterstep.world.inputs import Input
 
 _SETTLING_TICKS = 2  # Objects start on the first tick, and what they make on the second.
@@ -26,7 +27,7 @@ def shot(
     camera_heading: HeadingOption = None,
 ) -> None:
     """Draw a picture without a window."""
-    from quarterstep.render.picture import LARGEST_SIDE, picture_after, picture_format, save_picture
+    from quarterstep.render.picture import picture_after, picture_format, save_picture
 
     sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
     if not sides or not all(0 < int(side) <= LARGEST_SIDE for side in sides.groups()):

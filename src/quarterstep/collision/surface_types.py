@@ -160,6 +160,7 @@ C_NAMES = {f"SURFACE_{name.upper()}": id for name, id in TYPE_IDS.items()} | {
 }
 
 CUSTOM_SHIFT = 16  # A game's own type is its number in the level, from 1, above the id of the type that it is like.
+DEADLY = int(Trait.FALL_OUT | Trait.BURNS | Trait.SAND_INSTANT)  # What nobody can stay on.
 
 _TRAITS = np.array([TYPES[id].traits if id in TYPES else 0 for id in range(257)], np.int32)
 

@@ -14,6 +14,7 @@ from quarterstep.gym.senses import Senses
 from quarterstep.level.level import Level
 from quarterstep.level.loading import load
 from quarterstep.numeric.records import Array
+from quarterstep.render.quality import LARGEST_SIDE
 from quarterstep.world.world import World
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ TICKS_A_SECOND = 30
 TICKS_A_STEP = 4
 
 _REWARD_DISTANCE = 1000  # Coming this much nearer earns as much as arriving does.
-_LARGEST_SIDE = 8192
 
 
 class Task:
@@ -118,5 +118,5 @@ class Task:
 def _checked_size(size: Any) -> tuple[int, int]:
     with contextlib.suppress(TypeError, ValueError):
         width, height = size
-        return integer("a width", width, 1, _LARGEST_SIDE), integer("a height", height, 1, _LARGEST_SIDE)
+        return integer("a width", width, 1, LARGEST_SIDE), integer("a height", height, 1, LARGEST_SIDE)
     raise QuarterstepError(f"render_size must be a width and a height, not {size!r}")

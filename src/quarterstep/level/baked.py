@@ -19,7 +19,7 @@ from quarterstep.level.start import find_start
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 
-_PLAIN_GRAVITY = Parallel(priority=-(2**30))  # Any gravity that an object brings hides it.
+PLAIN_GRAVITY = Parallel(priority=-(2**30))  # Any gravity that an object brings hides it.
 _GAS_ID = 50
 _BOX_DEPTH = 2000  # How far under the level a classic water box, which has no bottom, reaches as a volume.
 
@@ -61,7 +61,7 @@ class Baked:
             if group and group[0].planetoid
         }
         self.has_planetoids = any(piece.planetoid for piece in content.pieces)
-        self.fields = content.fields or ([] if self.has_planetoids else [_PLAIN_GRAVITY])
+        self.fields = content.fields or ([] if self.has_planetoids else [PLAIN_GRAVITY])
         hosts = [piece.name for piece in self.movers]
         for field in self.fields:
             if field.host is not None and field.host not in hosts:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.errors import Source
 from quarterstep.formats.decomp.graphics.commands import DisplayList
@@ -20,7 +21,6 @@ from quarterstep.scene.graph import Node
 from quarterstep.script.linker import Step
 
 _PATIENCE = 1000  # Frames that a script may take to start its level.
-_CLASSIC_WALL_LIMIT = 0.01
 
 
 class AreaCounts(NamedTuple):
@@ -78,7 +78,7 @@ def count(linked: Linked, index: int, area: AreaDefinition) -> AreaCounts:
     corners = np.concatenate([solid.corners for solid in baked.geometry.solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     rises = normalized(normals[normals.any(axis=1)])[:, 1]
-    limit = _CLASSIC_WALL_LIMIT if baked.classic else float(WALL_LIMIT)
+    limit = float(LEAST_FLOOR_NORMAL if baked.classic else WALL_LIMIT)
     floors, ceilings = int((rises > limit).sum()), int((rises < -limit).sum())
     inert = sum(bool(stand_ins.lacks(spawn.behavior.routine)) for spawn in area.spawns)
     placed = kinds["script"], kinds["macro"], kinds["special"]

@@ -8,7 +8,7 @@ from quarterstep.library import checks
 from quarterstep.library.models import carving, fixtures
 from quarterstep.library.models.fixtures import DOOR_HEIGHT, DOOR_WIDTH
 from quarterstep.library.scenery import Scenery
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, toward
 from quarterstep.library.warps import Warp
 from quarterstep.objects.behavior import field
 
@@ -72,7 +72,7 @@ class Door(Thing):
 
     def _swing(self, way: int) -> None:
         """From the shut pose, turn about the hinge."""
-        self._angle += max(-_SWING_RATE, min(_SWING_RATE, way * _WIDE_OPEN - self._angle))
+        self._angle = toward(self._angle, way * _WIDE_OPEN, _SWING_RATE)
         self.solid, self.action = not self._angle, bool(self._angle or self._refusing)
         if self._angle:
             self.move(right=self.size * DOOR_WIDTH / 2)

@@ -8,7 +8,7 @@ from quarterstep.library import checks
 from quarterstep.library.fire import Explosion
 from quarterstep.library.models import creatures
 from quarterstep.library.pickups import SMALL_RANGE, Coin, scatter
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, toward
 from quarterstep.objects import op, slots
 from quarterstep.objects.behavior import behavior_named, field
 from quarterstep.script.names import Interact
@@ -70,7 +70,7 @@ class Roamer(Thing):
         """Choose its speed and yaw for a tick on which it is calm."""
         self.speed = self.pace
         if self._turn:
-            step = max(-self._TURN_RATE, min(self._TURN_RATE, self._turn))
+            step = toward(0, self._turn, self._TURN_RATE)
             self.yaw, self._turn = self.yaw + step, self._turn - step
         elif self.blocked:
             self._turn = 110 + 70 * world.random()

@@ -8,15 +8,11 @@ from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, number, positive
 from quarterstep.library import checks
 from quarterstep.library.models import fixtures
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, toward
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.behavior import field
 
 _AXES = ("pitch", "yaw", "roll")
-
-
-def toward(value: float, goal: float, most: float) -> float:
-    return value + max(-most, min(most, goal - value))
 
 
 def _eased(share: float) -> float:

@@ -3,7 +3,7 @@
 import math
 from typing import Any, ClassVar
 
-from quarterstep.collision.surface_types import Trait, traits_of
+from quarterstep.collision.surface_types import DEADLY, traits_of
 from quarterstep.library import checks
 from quarterstep.library.models import carving, treasure
 from quarterstep.library.pickups import Coin
@@ -15,7 +15,6 @@ _WAITING, _RISING, _LANDING, _CHEERING, _LEAVING = range(5)
 _RISE_TICKS, _LANDING_TICKS, _CHEER_TICKS = 24, 60, 45
 _SAFE_DROP = 1000  # With no floor this near, the character celebrates in the air.
 _OVERHEAD = 230
-_DEADLY = Trait.BURNS | Trait.FALL_OUT | Trait.SAND_INSTANT
 _ON_FOOT = ("walk", "land", "brake", "slow_down", "recover", "crouch")
 
 
@@ -62,7 +61,7 @@ class Star(Thing):
             player.vertical_speed = 0
             above = [here + 10 * up for here, up in zip(player.position, player.up, strict=True)]
             floor = world.terrain.ray_cast(above, [-part for part in player.up], _SAFE_DROP)
-            self._perch = None if floor and not traits_of(floor.surface.type) & _DEADLY else player.position
+            self._perch = None if floor and not traits_of(floor.surface.type) & DEADLY else player.position
         self.action, self.tangible, self.holds_player = _LANDING, False, True
 
     def update(self, world: Any) -> None:

@@ -142,6 +142,10 @@ class Thing(Behavior):
         return spawn.position if self.host and (spawn := self._spawn_record()) else self.home
 
 
+def toward(value: float, goal: float, most: float) -> float:
+    return value + max(-most, min(most, goal - value))
+
+
 def drop_to_floor(thing: Behavior) -> None:
     """Put a new object on the floor, if there is one not far below."""
     director, here = thing._pool.host, thing.position

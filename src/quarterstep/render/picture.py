@@ -21,7 +21,6 @@ from quarterstep.world.inputs import Input
 from quarterstep.world.view import Shot, View
 from quarterstep.world.world import World
 
-LARGEST_SIDE = 8192
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from quarterstep.errors import choice
 
+LARGEST_SIDE = 8192  # Of a picture.
 QUALITIES = ("auto", "low", "medium", "high")
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _SLOWEST_FRAME = 1 / 29

@@ -10,6 +10,7 @@ import numpy as np
 from quarterstep.assets import shapes
 from quarterstep.assets.finishes import face_normals, is_closed
 from quarterstep.assets.mesh import Material, Mesh, Patch
+from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.collision.geometry import Fluid
 from quarterstep.collision.surface_types import Trait, traits_of
@@ -135,7 +136,7 @@ def _colors(baked: Baked, piece: Piece, patch: Patch, types: Array) -> Array:
     if patch.material is not None:
         return np.array(patch.material.color) * (np.ones((len(types), 1, 4)) if patch.colors is None else patch.colors)
     rises = _rises(baked, piece, patch.corners)
-    colors = palette.surface_colors(types, rises, 0.01 if baked.classic else float(WALL_LIMIT))
+    colors = palette.surface_colors(types, rises, float(LEAST_FLOOR_NORMAL if baked.classic else WALL_LIMIT))
     colors[traits_of(types) & _GHOSTLY != 0, 3] = 0.55
     return colors[:, None]
 

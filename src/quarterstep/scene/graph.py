@@ -10,6 +10,7 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric import matrices
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
 from quarterstep.script.linker import BUDGET, Step, Target, blame_native
 
@@ -150,7 +151,7 @@ def make_node(kind: Kind, operands: dict[str, Any], source: Source) -> Node:
         offset = [get(axis, 0) / (4 if kind == Kind.HELD_OBJECT else 1) for axis in "xyz"]
         turn = matrices.euler(get("pitch", 0), get("yaw", 0), get("roll", 0))
         if "turn_x" in operands:  # A bone's pose at rest, about x, then y, then z.
-            x, y, z = (operands[f"turn_{axis}"] * 360 / 0x10000 for axis in "xyz")
+            x, y, z = (operands[f"turn_{axis}"] * DEGREES_A_UNIT for axis in "xyz")
             turn = matrices.euler(0, 0, z) @ matrices.euler(0, y, 0) @ matrices.euler(x, 0, 0)
         node.matrix = matrices.affine(turn, offset)
     return node

@@ -178,6 +178,11 @@ class Player:
         body.action, body.variant, body.timer, body.phase = Action.CUSTOM, actions.index(action), 0, 0
         body.does, body.falls = custom_traits(action), Falls.NORMAL
 
+    def _leave_own_action(self) -> None:
+        """For where the level's own actions are not there to run."""
+        if self._body.action == Action.CUSTOM:
+            self.start("fall" if self.airborne else "idle")
+
 
 def custom_traits(action: CustomAction) -> int:
     return Does.FLIES | Does.RIDES_UPDRAFT if action.airborne else Does.MOVES

@@ -9,6 +9,7 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AT_THE_START, Doorway, Warp, check_warp
 from quarterstep.level.standard import ARRIVALS, Arrival
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
 from quarterstep.script.names import FIELDS, Node
@@ -128,7 +129,7 @@ class Warps:
         return [self._arrival_at(thing) for thing in ends]
 
     def _arrival_at(self, thing: Object, turned: bool = False) -> StartPoint:
-        yaw = thing._ints[slots.MOVE_ANGLES + 1] * 360 / 0x10000
+        yaw = thing._ints[slots.MOVE_ANGLES + 1] * DEGREES_A_UNIT
         x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.classic else thing.position
         if ARRIVALS[thing._kind.script.name] == Arrival.DOOR:
             yaw += 180 * turned

@@ -229,8 +229,7 @@ class World:
         trial.enter(linked, self.act)
         area = self.area if self.area in trial.definitions.areas else None
         trial.enter(linked, self.act, area)
-        if self._body.action == Action.CUSTOM:
-            self.player.start("fall" if self.player.airborne else "idle")
+        self.player._leave_own_action()
         here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.classic
         body = engine.body_memory.copy()
         self._level, director.levels, director.warps.pending, self._quiet = level, levels, None, False

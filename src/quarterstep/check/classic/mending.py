@@ -10,12 +10,11 @@ from quarterstep.check.classic import sightings
 from quarterstep.check.findings import Mend, Move, Replace
 from quarterstep.check.site import Site, vec
 from quarterstep.check.wording import MOST_STEPS, point, sentence, some
-from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL, Kind
 from quarterstep.numeric.records import Array
 
 PLAN, SPACE = np.array([1.0, 0.0, 1.0]), np.ones(3)  # Weights for distances as seen from above, and for true ones.
 
-_WALL_NORMAL = 0.01
 _WEDGE_REACH = 100  # The furthest that a vertex is moved to close a gap that goes on widening.
 MOST_EDGES = 400  # No edits are worked out for a fault among more.
 
@@ -87,7 +86,7 @@ def upright(corners: Array) -> Array:
     """Which of some triangles are walls."""
     a, b, c = np.moveaxis(corners, -2, 0)
     crosses = np.cross(b - a, c - a)
-    return np.abs(crosses[..., 1]) < _WALL_NORMAL * np.linalg.norm(crosses, axis=-1)
+    return np.abs(crosses[..., 1]) < float(LEAST_FLOOR_NORMAL) * np.linalg.norm(crosses, axis=-1)
 
 
 def in_a_wall(site: Site, corner: int) -> bool:

@@ -10,6 +10,7 @@ from quarterstep.check.wording import counted
 from quarterstep.collision.surface_types import Trait
 from quarterstep.gravity.fields import type_mask
 from quarterstep.gravity.pull import Pull, pull_at
+from quarterstep.level.baked import PLAIN_GRAVITY
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Vec
 
@@ -43,7 +44,7 @@ def weightless_starts(site: Site) -> Iterator[Finding]:
 
 def weightless_ground(site: Site, wrong: Array) -> Iterator[Finding]:
     """`wrong` tells which triangles face the wrong way."""
-    if any(field.priority == -(2**30) for field in site.world.gravity._fields):
+    if any(field.priority == PLAIN_GRAVITY.priority for field in site.world.gravity._fields):
         return  # The level has plain gravity, which is everywhere.
     normals = np.where(wrong[:, None], -site.normals, site.normals)
     triangles = np.flatnonzero(site.real & (site.traits & Trait.FALL_OUT == 0))

@@ -6,11 +6,11 @@ A line is a row of columns along x at some z, or with `along_z` a row along z at
 import math
 from enum import IntEnum
 
-from quarterstep.check.site import DEADLY, LEAST_GROUND_NORMAL, UNREAL
+from quarterstep.check.site import LEAST_GROUND_NORMAL, UNREAL
 from quarterstep.collision.classic.grid import Grid, list_number, surface_at
 from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_walls
 from quarterstep.collision.classic.surfaces import Corner, Kind, Surface
-from quarterstep.collision.surface_types import Trait
+from quarterstep.collision.surface_types import DEADLY, Trait
 from quarterstep.numeric.kernels import f64, wide_kernel
 from quarterstep.numeric.records import F32, I32, I64, Address, Int, Record
 

@@ -9,7 +9,7 @@ from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import wrap16, wrap32
 
 # The reference compares float32 normals with these in float64.
-_LEAST_FLOOR_NORMAL = f64(0.01)
+LEAST_FLOOR_NORMAL = f64(0.01)
 _X_FACING_NORMAL = f64(0.707)
 
 
@@ -89,9 +89,9 @@ def derive(surface: Surface) -> None:
     _set_edge(surface.edge2, b, c)
     _set_edge(surface.edge3, c, a)
     surface.traits &= ~Trait.X_FACING
-    if surface.ny > _LEAST_FLOOR_NORMAL:
+    if surface.ny > LEAST_FLOOR_NORMAL:
         surface.kind = Kind.FLOOR
-    elif surface.ny < -_LEAST_FLOOR_NORMAL:
+    elif surface.ny < -LEAST_FLOOR_NORMAL:
         surface.kind = Kind.CEILING
     else:
         surface.kind = Kind.WALL

@@ -8,7 +8,7 @@ from quarterstep.library.classic.placed import centre, chosen, second_byte
 from quarterstep.library.enemies import Mood
 from quarterstep.library.models import wildlife
 from quarterstep.library.pickups import SMALL_RANGE
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, toward
 from quarterstep.objects import op
 from quarterstep.objects.behavior import field
 
@@ -64,7 +64,7 @@ class Flitter(enemies.Beetle):
 
     def _walk(self) -> None:
         height = (self._pool.player if self.action == Mood.CHASING else self.home)[1]
-        self.move(self.speed, up=max(-self._CLIMB, min(self._CLIMB, height - self.position[1])))
+        self.move(self.speed, up=toward(0, height - self.position[1], self._CLIMB))
         self._flap()
 
     def _flap(self) -> None:

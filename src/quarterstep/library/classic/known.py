@@ -5,9 +5,9 @@ from typing import Any
 from quarterstep.library import boxes, platforms, scenery, stars
 from quarterstep.library.classic import creatures, fixtures, machines, treasure, ways
 from quarterstep.library.classic.machines import Traveller, Turner, variant
-from quarterstep.library.classic.placed import DEGREES
 from quarterstep.library.models import carving
 from quarterstep.library.models import fixtures as models
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 
 _BY_BEHAVIOR: dict[Any, str] = {
     treasure.Coin: "YellowCoin OneCoin",
@@ -72,10 +72,10 @@ _BY_BEHAVIOR: dict[Any, str] = {
     machines.Floater: "WDWSquareFloatingPlatform WDWRectangularFloatingPlatform JRBFloatingPlatform",
     machines.Swinger: "SwingPlatform",
     variant(machines.Tilter, axis="pitch", limit=80, rate=1): "BBHTiltingTrapPlatform",
-    variant(Turner, rate=0x100 * DEGREES): "LLLRotatingHexagonalPlatform LLLRotatingHexagonalRing",
-    variant(Turner, rate=0x80 * DEGREES): "MerryGoRound",
-    variant(Turner, rate=0x100 * DEGREES, step=180, pause=60): "WFRotatingWoodenPlatform",
-    variant(Turner, rate=200 * DEGREES, axis="pitch"): "TTCSpinner",
+    variant(Turner, rate=0x100 * DEGREES_A_UNIT): "LLLRotatingHexagonalPlatform LLLRotatingHexagonalRing",
+    variant(Turner, rate=0x80 * DEGREES_A_UNIT): "MerryGoRound",
+    variant(Turner, rate=0x100 * DEGREES_A_UNIT, step=180, pause=60): "WFRotatingWoodenPlatform",
+    variant(Turner, rate=200 * DEGREES_A_UNIT, axis="pitch"): "TTCSpinner",
     variant(Traveller, way=((0, 0, 250),), pause=55): "TTCMovingBar",
     variant(Traveller, way=((-384, 0, 0),), pace=12, pause=60, waits=True): "ArrowLift",
     variant(Traveller, way=((0, -50, 0),), pace=0.8, pause=0): "BitFSSinkingPlatforms LLLSinkingRectangularPlatform",

@@ -8,7 +8,8 @@ import math
 from typing import Any, ClassVar
 
 from quarterstep.library import platforms
-from quarterstep.library.classic.placed import DEGREES, both_bytes, chosen, first_byte, second_byte
+from quarterstep.library.classic.placed import both_bytes, chosen, first_byte, second_byte
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.behavior import field
 
@@ -46,7 +47,10 @@ class Turntable(Turner):
 
     def _configure(self, world: Any) -> None:
         super()._configure(world)
-        self.rate, self.size = 16 * DEGREES * ((first_byte(self) ^ 0x80) - 0x80), chosen((1, 1.5), second_byte(self))
+        self.rate, self.size = (
+            16 * DEGREES_A_UNIT * ((first_byte(self) ^ 0x80) - 0x80),
+            chosen((1, 1.5), second_byte(self)),
+        )
 
 
 class Octagon(Turner):
@@ -54,7 +58,7 @@ class Octagon(Turner):
 
     def _configure(self, world: Any) -> None:
         super()._configure(world)
-        self.rate = DEGREES * chosen((300, -300, 600, -600), first_byte(self))
+        self.rate = DEGREES_A_UNIT * chosen((300, -300, 600, -600), first_byte(self))
 
 
 class Cog(Turner):
@@ -62,7 +66,7 @@ class Cog(Turner):
 
     def _configure(self, world: Any) -> None:
         super()._configure(world)
-        self.rate = DEGREES * (-200 if second_byte(self) & 1 else 200)
+        self.rate = DEGREES_A_UNIT * (-200 if second_byte(self) & 1 else 200)
 
     def _shape_number(self) -> int:
         return second_byte(self) >> 1 & 1

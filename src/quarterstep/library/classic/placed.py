@@ -4,11 +4,8 @@ from typing import Any
 
 from quarterstep.library.thing import Thing
 from quarterstep.objects import slots
+from quarterstep.scene.graph import NodeFlag
 from quarterstep.script.names import FIELDS
-
-DEGREES = 360 / 0x10000  # In a 16-bit angle's unit.
-
-_BILLBOARD = 4  # Of a node's flags.
 
 
 def first_byte(thing: Thing) -> int:
@@ -51,7 +48,7 @@ def face_camera_if_flat(thing: Thing) -> None:
     lists = [node.operands["list"] for node in graph.walk() if "read" in node.operands] if graph else []
     depths = [abs(vertices[:, 2]).max() for painted in filter(None, lists) for _, vertices in painted.batches]
     if depths and max(depths) < 2:
-        thing._ints[slots.NODE_FLAGS] |= _BILLBOARD
+        thing._ints[slots.NODE_FLAGS] |= NodeFlag.BILLBOARD
 
 
 def centre(thing: Thing, half_height: float) -> None:
