@@ -1,0 +1,33 @@
+const Collision ground_collision[] = {
+    COL_INIT(),
+    COL_VERTEX_INIT(6),
+    COL_VERTEX(-4000, 0, -4000),
+    COL_VERTEX(-4000, 0, 4000),
+    COL_VERTEX(4000, 0, 4000),
+    COL_VERTEX(-4000, 0, -4000),
+    COL_VERTEX(4000, 0, 4000),
+    COL_VERTEX(4000, 0, -4000),
+    COL_TRI_INIT(SURFACE_DEFAULT, 1),
+    COL_TRI(0, 1, 2),
+    COL_TRI_INIT(SURFACE_DEFAULT, 1),
+    COL_TRI(3, 4, 5),
+    COL_TRI_STOP(),
+    COL_END(),
+};
+
+const Collision lift_collision[] = {
+    COL_INIT(),
+    COL_VERTEX_INIT(6),
+    COL_VERTEX(-200, 20, -200),
+    COL_VERTEX(-200, 20, 200),
+    COL_VERTEX(200, 20, 200),
+    COL_VERTEX(-200, 20, -200),
+    COL_VERTEX(200, 20, 200),
+    COL_VERTEX(200, 20, -200),
+    COL_TRI_INIT(SURFACE_DEFAULT, 1),
+    COL_TRI(0, 1, 2),
+    COL_TRI_INIT(SURFACE_DEFAULT, 1),
+    COL_TRI(3, 4, 5),
+    COL_TRI_STOP(),
+    COL_END(),
+};
