@@ -4,7 +4,7 @@ import shutil
 
 from support import ROOT, collision_text
 
-PROJECTS = ROOT / "tests" / "levels" / "projects"
+PROJECTS = ROOT / "tests" / "projects"
 HALL, STEPPE, PIER, COVE = (
     PROJECTS / path for path in ("reference/levels/hall", "hacker/levels/steppe", "coop/levels/pier", "export/cove")
 )

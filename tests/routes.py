@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import quarterstep as qs
 from quarterstep.cli import app
-from quarterstep.search.scouts import Goal, Threads
+from quarterstep.search.explore import Goal, Threads
 from quarterstep.search.search import Search
 
 LEDGE, SKY = (0, 1500, 1300), (0, 9000, 0)

@@ -15,7 +15,7 @@ import pytest
 import quarterstep as qs
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
 from quarterstep.formats.decomp.sources import Sources
-from quarterstep.level.from_source import FromSource
+from quarterstep.importers.from_source import FromSource
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"

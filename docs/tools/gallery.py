@@ -7,14 +7,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 import quarterstep as qs
 from quarterstep import Mesh
+from quarterstep.animation.clips import Cue
 from quarterstep.assets.skies import CLIMATES
-from quarterstep.level.clips import Cue
-from quarterstep.render import poses
+from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.render import pip_clips
 from quarterstep.render.context import windowless_context
-from quarterstep.render.picture import take_picture
+from quarterstep.render.effects import Effects
 from quarterstep.render.renderer import Renderer
-from quarterstep.render.show import Show
-from quarterstep.world.view import View
+from quarterstep.render.screenshot import take_picture
 
 IMAGES = Path(__file__).parents[1] / "images"
 CELL, INK, PAPER = 150, "#1b2145", "#c4d8ec"
@@ -54,15 +54,15 @@ def pose_sheet():
     level.add(Mesh.sphere(3000, detail=2).inside_out().colored(PAPER).glowing(), solid=False)
     level.set_start((0, 0, 0))
     world, context = qs.World(level), windowless_context()
-    show, frame = Show(world), context.framebuffer(context.renderbuffer((CELL, CELL)))
+    show, frame = Effects(world), context.framebuffer(context.renderbuffer((CELL, CELL)))
     renderer, pictures = Renderer(context, world, quality="high", show=show), {}
     frame.use()
-    for name in poses.CLIP_NAMES:
-        clip, puppet = poses.clip(name), show.puppet
+    for name in pip_clips.CLIP_NAMES:
+        clip, puppet = pip_clips.clip(name), show.puppet
         puppet._cue, puppet._age = Cue(name), MOMENTS.get(name, 0.4 * clip._ticks)
         puppet._before = puppet._now = puppet._pose(world._body)
         focus = np.array([0, 88, 0]) + puppet._now[0] * (0, 0.8, 1)
-        renderer.draw(View(world).now._replace(eye=focus + np.array([-195, 35, 125]), focus=focus), (CELL, CELL))
+        renderer.draw(CameraRig(world).now._replace(eye=focus + np.array([-195, 35, 125]), focus=focus), (CELL, CELL))
         pictures[name] = Image.frombytes("RGB", (CELL, CELL), frame.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return sheet(pictures, 11)
 
@@ -80,10 +80,10 @@ def island(sky):
     world = qs.World(level)
     for _ in range(20):
         world.step()
-    shot = View(world).now._replace(eye=np.array([120.0, 170, -900]), focus=np.array([0.0, 250, 0]))
+    shot = CameraRig(world).now._replace(eye=np.array([120.0, 170, -900]), focus=np.array([0.0, 250, 0]))
     return take_picture(world, shot, (440, 248))
 
 
 if __name__ == "__main__":
     sheet({sky: island(sky) for sky in CLIMATES}, 3).save(IMAGES / "skies.jpg", quality=88)
-    pose_sheet().save(IMAGES / "poses.jpg", quality=88)
+    pose_sheet().save(IMAGES / "pip_clips.jpg", quality=88)

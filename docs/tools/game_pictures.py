@@ -7,9 +7,9 @@ from PIL import Image, ImageEnhance
 
 import quarterstep as qs
 from quarterstep.demo.gallery import PICTURES
-from quarterstep.render.picture import take_picture
-from quarterstep.render.show import Show
-from quarterstep.world.view import View
+from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.render.effects import Effects
+from quarterstep.render.screenshot import take_picture
 
 ROOT = Path(__file__).parents[2]
 CELL, GUTTER = (800, 450), 6
@@ -33,7 +33,7 @@ def painting(course):
     world = qs.World(qs.load(f"demo:{course}"))
     world.step()
     eye, focus = np.array(PAINTINGS[course], float)
-    seen = picture(world, View(world).now._replace(eye=eye, focus=focus), (640, 480))
+    seen = picture(world, CameraRig(world).now._replace(eye=eye, focus=focus), (640, 480))
     return ImageEnhance.Contrast(seen).enhance(1.15)
 
 
@@ -42,7 +42,7 @@ def moment(name):
     replay = qs.Replay.load(ROOT / "replays" / f"{name}.json")
     world = qs.World(qs.load("demo" if name == "hub" else f"demo:{name}"))
     world.restore(replay.start)
-    view, show = View(world), Show(world)
+    view, show = CameraRig(world), Effects(world)
     for held in replay.inputs[: MOMENTS[name]]:
         happened = world.step(held)
         view.update(happened)

@@ -12,10 +12,10 @@ from reference import reference
 import quarterstep as qs
 from quarterstep import gravity
 from quarterstep.collision.surface_types import TYPES, Grip, Trait
-from quarterstep.render.picture import take_picture
-from quarterstep.render.show import Show
+from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.render.effects import Effects
+from quarterstep.render.screenshot import take_picture
 from quarterstep.script.tables import MACROS
-from quarterstep.world.view import View
 
 DOCS = Path(__file__).parents[1]
 GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
@@ -109,7 +109,7 @@ def objects_picture():
     world = qs.World(qs.load(DOCS.parent / "examples" / "objects.py"))
     for tick in range(20):
         world.step(qs.Input(stick=(0, 1), jump=tick >= 13))
-    shot = View(world).now._replace(eye=np.array([-380.0, 560, -900]), focus=np.array([20.0, 190, 250]))
+    shot = CameraRig(world).now._replace(eye=np.array([-380.0, 560, -900]), focus=np.array([20.0, 190, 250]))
     return take_picture(world, shot, (1000, 560))
 
 
@@ -117,13 +117,13 @@ def library_picture():
     world = qs.World(qs.load(DOCS.parent / "examples" / "library.py"))
     for _ in range(25):
         world.step()
-    shot = View(world).now._replace(eye=np.array([0.0, 560, -1330]), focus=np.array([0.0, 60, 150]))
+    shot = CameraRig(world).now._replace(eye=np.array([0.0, 560, -1330]), focus=np.array([0.0, 60, 150]))
     return take_picture(world, shot, (1200, 600))
 
 
 def followed(world, inputs):
     """The view and the show that have watched these inputs."""
-    view, show = View(world), Show(world)
+    view, show = CameraRig(world), Effects(world)
     for held in inputs:
         view.update(events := world.step(held))
         show.tick(events)

@@ -11,9 +11,9 @@ from quarterstep.batch.batch import Batch
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
+from quarterstep.importers.loading import load, load_mesh, load_script
 from quarterstep.level.content import action
 from quarterstep.level.level import Level
-from quarterstep.level.loading import load, load_mesh, load_script
 from quarterstep.objects import op
 from quarterstep.objects.behavior import Behavior, field
 from quarterstep.scene import geo

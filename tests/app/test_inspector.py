@@ -10,14 +10,14 @@ from faults import GROUND, PLANTED, SLAB
 from support import FORWARD, ROOT, ceiling, hold, wall, world_of
 
 import quarterstep as qs
-from quarterstep.app.controls import Reading
-from quarterstep.app.hud import Notices
-from quarterstep.app.inspector import Inspector
-from quarterstep.app.inspector_pictures import step_row
-from quarterstep.app.steering import Steering
+from quarterstep.app.input.camera_input import CameraInput
+from quarterstep.app.input.controls import Reading
+from quarterstep.app.ui.hud import Notices
+from quarterstep.app.ui.inspector import Inspector
+from quarterstep.app.ui.inspector_pictures import step_row
 from quarterstep.check.shapes import hitboxes_near
 from quarterstep.collision.classic.surfaces import Kind
-from quarterstep.world.view import View
+from quarterstep.presentation.camera_rig import CameraRig
 
 HARBOUR = ROOT / "examples" / "faulty_harbour.py"
 
@@ -48,7 +48,7 @@ def test_frame_advance_runs_one_tick_for_a_press_and_repeats_when_held():
 
 def test_a_turn_of_the_camera_while_frozen_is_seen_at_once_and_joins_the_next_input():
     world = world_of(GROUND)
-    steering = Steering(world, view := View(world))
+    steering = CameraInput(world, view := CameraRig(world))
     for _ in range(3):
         steering.input_of(reading(turn=10), waits=True)
     seen = steering.turned(view.now).eye

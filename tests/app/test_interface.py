@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from support import REST, floor, world_of
 
 import quarterstep as qs
-from quarterstep.app import hud_pictures
-from quarterstep.app.bindings import ACTIONS, DEVICES, Bindings, Control
-from quarterstep.app.canvas import Piece, line_width, with_keys, wrapped
-from quarterstep.app.controls import Controls
-from quarterstep.app.hud import Hud, Notices, clock_reading, spoken
-from quarterstep.app.menu import Menu
-from quarterstep.app.overlay import Overlay
-from quarterstep.app.pages import Pages
-from quarterstep.app.pausing import PauseMenu
+from quarterstep.app.input.bindings import ACTIONS, DEVICES, Bindings, Control
+from quarterstep.app.input.controls import Controls
 from quarterstep.app.session import Session
 from quarterstep.app.settings import Settings
+from quarterstep.app.ui import hud_pictures
+from quarterstep.app.ui.canvas import Piece, line_width, with_keys, wrapped
+from quarterstep.app.ui.hud import Hud, Notices, clock_reading, spoken
+from quarterstep.app.ui.menu import Menu
+from quarterstep.app.ui.overlay import Overlay
+from quarterstep.app.ui.pages import Pages
+from quarterstep.app.ui.pause_menu import PauseMenu
 from quarterstep.render.context import windowless_context
 
 

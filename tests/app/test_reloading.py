@@ -4,8 +4,8 @@ import pytest
 from support import FORWARD, REST
 
 import quarterstep as qs
+from quarterstep.app.hot_reload import Watcher
 from quarterstep.app.session import Session
-from quarterstep.app.watching import Watcher
 from quarterstep.cli.options import Opening
 
 GAME = """

@@ -5,9 +5,9 @@ import pytest
 from support import FORWARD, JUMP, REST, floor, level_of, random_inputs, world_of
 
 import quarterstep as qs
-from quarterstep.app.hud import detail_of
 from quarterstep.app.timeline import Timeline
-from quarterstep.world.view import View
+from quarterstep.app.ui.hud import detail_of
+from quarterstep.presentation.camera_rig import CameraRig
 
 
 class Wanderer(qs.Behavior):
@@ -115,7 +115,7 @@ def test_the_view_cuts_on_a_short_warp_and_glides_otherwise(instant):
         level.add_entrance("beside", (600, 0, 0))
         level.add_warp((0, 0, 400), "beside")
     world = qs.World(level)
-    view = View(world)
+    view = CameraRig(world)
     for _ in range(100):
         view.update(world.step(FORWARD))
         glide = np.linalg.norm(view.between(1).feet - view.between(0).feet)

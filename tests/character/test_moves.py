@@ -9,7 +9,7 @@ from support import FORWARD, JUMP, REST, both_rules, floor, hold, level_of, rand
 import quarterstep as qs
 from quarterstep import events
 from quarterstep.formats.inputs_csv import read_inputs
-from quarterstep.level.loading import DEMO_FOLDER
+from quarterstep.importers.loading import DEMO_FOLDER
 
 RUN_JUMP = qs.Input(stick=(0, 1), jump=True)
 

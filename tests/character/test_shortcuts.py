@@ -8,15 +8,15 @@ import pytest
 from support import both_rules, floor, level_of, random_inputs
 
 import quarterstep as qs
-from quarterstep.character.body import Power
-from quarterstep.character.steps import feelers
+from quarterstep.character.steps import probes
 from quarterstep.character.tick import tick
+from quarterstep.collision.classic.cell_summary import NO_EDGE, survey
 from quarterstep.collision.classic.grid import Grid
-from quarterstep.collision.classic.outlooks import NO_EDGE, survey
 from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
-from quarterstep.collision.free import nearby
+from quarterstep.collision.free import local_triangles
 from quarterstep.collision.geometry import Solid
 from quarterstep.numeric.primitives import LANES
+from quarterstep.state.body import Power
 
 KINDS = ["default"] * 4 + ["hangable", "slippery", "quicksand", "intangible", "camera_boundary", "vanish_cap_walls"]
 
@@ -163,8 +163,8 @@ def test_free_shortcuts_change_nothing(curved, monkeypatch):
     """The plain path is interpreted. It rules out no triangle by its plane or its edges, and always feels for walls."""
     level, points = free_rubble(curved, 24)
     quick = play_alone(level, points[:6], 15)
-    monkeypatch.setattr(nearby, "_SPARE", 1e30)
-    monkeypatch.setattr(feelers, "_passes_over_all", lambda *_: False)
+    monkeypatch.setattr(local_triangles, "_SPARE", 1e30)
+    monkeypatch.setattr(probes, "_passes_over_all", lambda *_: False)
     monkeypatch.setattr(tick, "call", tick.interpret)
     assert quick == play_alone(level, points[:6], 15)
 

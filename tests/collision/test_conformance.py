@@ -8,7 +8,7 @@ import pytest
 from support import VECTORS, bits, decomp, rows
 
 import quarterstep as qs
-from quarterstep.character.body import Body, Button, Mark, Power, Sense, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Does, Falls
 from quarterstep.character.floors import push_on_ground
 from quarterstep.character.steps.classic import classic_hang_to, remember
@@ -21,6 +21,7 @@ from quarterstep.formats.collision_source import read_collision
 from quarterstep.numeric.kernels import Entry, kernel
 from quarterstep.numeric.records import address_of
 from quarterstep.objects import slots
+from quarterstep.state.body import Body, Button, Mark, Power, Sense
 
 LEVELS = ["terrain", "rooms", "edge_cases", "dynamic"]
 KINDS = ["floor", "ceil", "wall"]

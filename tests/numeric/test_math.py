@@ -5,7 +5,7 @@ import pytest
 from support import bits, rows
 
 import quarterstep as qs
-from quarterstep.character.body import Body, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Does
 from quarterstep.character.floors import grip, is_slippery, is_slope, is_steep
 from quarterstep.character.steps.classic import ride
@@ -15,6 +15,7 @@ from quarterstep.numeric.angles import angle_of, cos, from_degrees, sin, to_degr
 from quarterstep.numeric.kernels import Entry, kernel
 from quarterstep.numeric.records import address_of
 from quarterstep.numeric.rng import next_random
+from quarterstep.state.body import Body
 
 each_way = pytest.mark.parametrize("way", ["call", "interpret"])
 

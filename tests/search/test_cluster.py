@@ -16,7 +16,7 @@ from support import ROOT
 
 import quarterstep as qs
 from quarterstep.search import cluster, search
-from quarterstep.search.scouts import Goal, Threads
+from quarterstep.search.explore import Goal, Threads
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -17,8 +17,8 @@ from typer.testing import CliRunner
 
 import quarterstep as qs
 from quarterstep.cli import app
+from quarterstep.search.explore import Goal
 from quarterstep.search.saving import resume_search
-from quarterstep.search.scouts import Goal
 from quarterstep.search.search import Search
 
 SAMPLE = ROOT / "tests" / "samples" / "search-1.json"  # One round toward the ledge, with the seed 0.

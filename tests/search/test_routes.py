@@ -7,8 +7,8 @@ from routes import LEDGE, found, played, shaft_file
 from support import ROOT, both_rules, decomp, floor, level_of
 
 import quarterstep as qs
+from quarterstep.search.explore import Goal, Threads
 from quarterstep.search.saving import resume_search, save_search
-from quarterstep.search.scouts import Goal, Threads
 from quarterstep.search.search import Search
 
 

@@ -8,15 +8,15 @@ import pytest
 from support import FORWARD, JUMP, REST, floor, level_of, random_inputs, world_of
 
 import quarterstep as qs
+from quarterstep.app.audio import Audio, sounds_beside
 from quarterstep.app.settings import Settings
-from quarterstep.app.speaker import Speaker, sounds_beside
+from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.sound.cues import Cue, Listener
 from quarterstep.sound.effects import EFFECTS
-from quarterstep.world.view import View
 
 
 def hear(world, inputs):
-    listener, shot = Listener(world), View(world).now
+    listener, shot = Listener(world), CameraRig(world).now
     return [cue for held in inputs for cue in listener.hear(world.step(held), shot)]
 
 
@@ -63,7 +63,7 @@ def test_emitted_sounds_have_a_side_and_fade_with_distance():
 @pytest.fixture
 def speaker():
     reports = []
-    speaker = Speaker(Settings(), reports.append)
+    speaker = Audio(Settings(), reports.append)
     speaker.reports = reports
     yield speaker
     speaker.close()
@@ -104,7 +104,7 @@ def test_a_games_own_files_play_and_a_bad_one_is_reported(speaker, tmp_path):
 
 def test_no_device_is_no_error(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
-    speaker = Speaker(Settings(), pytest.fail)
+    speaker = Audio(Settings(), pytest.fail)
     speaker.play([Cue(("coin",))])
     speaker.update(0.1, "hub")
     speaker.close()

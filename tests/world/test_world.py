@@ -28,7 +28,7 @@ from support import (
 
 import quarterstep as qs
 from quarterstep import events
-from quarterstep.world.view import View
+from quarterstep.presentation.camera_rig import CameraRig
 
 EXAMPLES = ROOT / "examples"
 SAMPLES = ROOT / "tests" / "samples"
@@ -167,7 +167,7 @@ def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypat
 
 def test_looking_changes_nothing():
     watched, unwatched = following(qs.load("playground")), following(qs.load("playground"))
-    view = View(watched)
+    view = CameraRig(watched)
     for held in random_inputs(4, 300):
         watched.step(held), unwatched.step(held), view.update(), view.between(0.5)
     assert watched.snapshot() == unwatched.snapshot()
@@ -177,7 +177,7 @@ def test_looking_changes_nothing():
 def test_the_camera_stays_out_of_walls(rules):
     room = qs.Mesh.box((1200, 500, 1200), (0, 250, 0)).inside_out() + qs.Mesh.box((200, 500, 200), (200, 250, 200))
     world = following(level_of(room, rules=rules))
-    view = View(world)
+    view = CameraRig(world)
     for held in random_inputs(8, 700):
         world.step(held)
         view.update()
@@ -189,7 +189,7 @@ def test_the_camera_stays_out_of_walls(rules):
 
 def test_drawing_is_interpolated():
     world = world_of(floor())
-    view = View(world)
+    view = CameraRig(world)
     for _ in range(10):
         before = world.player.position[2]
         world.step(FORWARD)
@@ -341,7 +341,7 @@ def end_of_a_run(level):
     return world.snapshot()
 
 
-@pytest.mark.parametrize("path", [EXAMPLES / "objects.py", ROOT / "tests/levels/projects/reference/levels/hall"])
+@pytest.mark.parametrize("path", [EXAMPLES / "objects.py", ROOT / "tests/projects/reference/levels/hall"])
 def test_a_copy_of_a_level_plays_the_same(path):
     level = qs.load(path)
     assert end_of_a_run(level) == end_of_a_run(copy.deepcopy(level))

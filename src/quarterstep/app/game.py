@@ -6,25 +6,25 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from quarterstep.app.bindings import FULL_SCREEN
-from quarterstep.app.controls import Controls, Presses, Reading
-from quarterstep.app.hud import Hud, Notices
-from quarterstep.app.inspector import Inspector
-from quarterstep.app.menu import Menu
-from quarterstep.app.overlay import Overlay
-from quarterstep.app.pages import Pages
-from quarterstep.app.pausing import PauseMenu
+from quarterstep.app.audio import Audio, sounds_beside
+from quarterstep.app.hot_reload import Watcher
+from quarterstep.app.input.bindings import FULL_SCREEN
+from quarterstep.app.input.camera_input import CameraInput
+from quarterstep.app.input.controls import Controls, Presses, Reading
 from quarterstep.app.session import Session
 from quarterstep.app.settings import SettingsFile
-from quarterstep.app.speaker import Speaker, sounds_beside
-from quarterstep.app.steering import Steering
-from quarterstep.app.watching import Watcher
+from quarterstep.app.ui.hud import Hud, Notices
+from quarterstep.app.ui.inspector import Inspector
+from quarterstep.app.ui.menu import Menu
+from quarterstep.app.ui.overlay import Overlay
+from quarterstep.app.ui.pages import Pages
+from quarterstep.app.ui.pause_menu import PauseMenu
 from quarterstep.app.window import Window
 from quarterstep.files import PathLike
+from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.renderer import Renderer
 from quarterstep.sound.cues import Cue, Listener
 from quarterstep.world.inputs import Input
-from quarterstep.world.view import View
 from quarterstep.world.world import World
 
 TICK_SECONDS = 1 / 30
@@ -54,14 +54,14 @@ class Game:
         self.window = Window(_title(world))
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
-        self.view, self.controls = View(world, rolls=roll_camera), Controls(settings, self.notices.announce)
+        self.view, self.controls = CameraRig(world, rolls=roll_camera), Controls(settings, self.notices.announce)
         self._renderer, self._quality = Renderer(self.window.context, world, quality=settings.quality), settings.quality
         self._overlay, self.hud = Overlay(self.window.context), Hud(world, self.notices, self.controls.label)
-        self.speaker, self._listener, self._sounds = Speaker(settings, self.notices.warn), Listener(world), sounds
+        self.speaker, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(world), sounds
         self.menu = Menu(lambda name: self.speaker.play([Cue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
-        self._steering = Steering(world, self.view)
+        self._steering = CameraInput(world, self.view)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed, self._moving_on = 0.0, False
         self.speaker.use_files(sounds or sounds_beside(self.session.level))

@@ -12,8 +12,8 @@ from quarterstep.app.storage import Report
 from quarterstep.app.timeline import Timeline
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import PathLike
+from quarterstep.importers.python_file import blame
 from quarterstep.level.level import Level
-from quarterstep.level.python_file import blame
 from quarterstep.world.events import Event
 from quarterstep.world.inputs import Input
 from quarterstep.world.replay import cue_replay

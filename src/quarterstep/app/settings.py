@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from quarterstep.app.bindings import Bindings
+from quarterstep.app.input.bindings import Bindings
 from quarterstep.app.storage import Report, Store, config_folder
 from quarterstep.errors import choice, instance, integer
 from quarterstep.render.quality import QUALITIES

@@ -6,7 +6,7 @@ import sys
 
 import pygame
 
-from quarterstep.app.hud_pictures import icon
+from quarterstep.app.ui.hud_pictures import icon
 from quarterstep.errors import QuarterstepError
 from quarterstep.render.context import no_opengl, window_context
 

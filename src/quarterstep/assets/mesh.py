@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from quarterstep.assets import finishes, landforms, shapes
+from quarterstep.assets import primitives, shapes, vertex_attributes
 from quarterstep.assets.noise import noise
 from quarterstep.assets.patch import Color, Material, Patch, color_of, painted
 from quarterstep.errors import LARGEST, QuarterstepError, direction, integer, number, positive, sides, triple
@@ -85,7 +85,7 @@ class Mesh:
         """An upright cylinder with flat sides. `top` is the radius of its upper end: 0 makes a cone."""
         radii = number("radius", radius, 0), number("top", radius if top is None else top, 0)
         positive("the wider end's radius", max(radii))
-        corners = landforms.cylinder(*radii, positive("height", height), integer("sides", sides, 3, 2000))
+        corners = primitives.cylinder(*radii, positive("height", height), integer("sides", sides, 3, 2000))
         return cls._of(Patch(corners + triple("centre", centre)))
 
     @classmethod
@@ -93,7 +93,7 @@ class Mesh:
         """The solid between two heights inside an outline of (x, z) corners, which may be concave."""
         heights = number("bottom", bottom), number("top", top)
         positive("the height from bottom to top", heights[1] - heights[0])
-        return cls._of(Patch(landforms.prism(_points("the outline", outline, 2), *heights)))
+        return cls._of(Patch(primitives.prism(_points("the outline", outline, 2), *heights)))
 
     @classmethod
     def terrain(cls, heights: Any, size: tuple[float, float], centre: Triple = (0, 0, 0), *, detail: int = 32) -> Self:
@@ -111,7 +111,7 @@ class Mesh:
             raise QuarterstepError(
                 "heights must be at least two equal rows of two numbers, or a function that gives one"
             )
-        return cls._of(Patch(landforms.terrain(grid, width, depth) + triple("centre", centre)))
+        return cls._of(Patch(primitives.terrain(grid, width, depth) + triple("centre", centre)))
 
     @classmethod
     def ribbon(
@@ -124,8 +124,8 @@ class Mesh:
         if len(points := _points("the path", path, 3)) < 2:
             raise QuarterstepError("a ribbon's path needs at least two points")
         section = positive("width", width), number("lip", lip, 0), positive("thickness", thickness)
-        line = landforms.curve(points, integer("detail", detail, 1, 500))
-        return cls._of(Patch(landforms.ribbon(line, *section, np.array(direction("up", up)))))
+        line = primitives.curve(points, integer("detail", detail, 1, 500))
+        return cls._of(Patch(primitives.ribbon(line, *section, np.array(direction("up", up)))))
 
     @property
     def triangles(self) -> Array:
@@ -173,7 +173,7 @@ class Mesh:
 
     def smooth(self, crease: float = 50) -> Self:
         """Shaded as a curve, except at edges that bend by more than `crease` degrees."""
-        normals = finishes.smooth_normals(self.triangles, number("crease", crease, 0, 180))
+        normals = vertex_attributes.smooth_normals(self.triangles, number("crease", crease, 0, 180))
         parts = np.split(normals, np.cumsum([len(patch.corners) for patch in self._patches]))
         return self._of(*(replace(patch, normals=part) for patch, part in zip(self._patches, parts, strict=False)))
 
@@ -194,7 +194,7 @@ class Mesh:
 
         The picture fills each side of the box round the mesh, upright; or it repeats every `tile` units.
         """
-        texture, points = finishes.texture_of(image), self.triangles.reshape(-1, 3)
+        texture, points = vertex_attributes.texture_of(image), self.triangles.reshape(-1, 3)
         low, size = np.zeros(3), np.full(3, 1 if tile is None else positive("tile", tile))
         if tile is None and len(points):
             low, size = points.min(axis=0), np.ptp(points, axis=0)
@@ -202,7 +202,9 @@ class Mesh:
         material = Material(texture=texture, alpha=alpha, repeats=(tile is not None, tile is not None))
         return self._of(
             *(
-                Patch(patch.corners, patch.normals, finishes.box_uvs(patch.corners, low, size), material=material)
+                Patch(
+                    patch.corners, patch.normals, vertex_attributes.box_uvs(patch.corners, low, size), material=material
+                )
                 for patch in self._patches
             )
         )

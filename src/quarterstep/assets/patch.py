@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets import finishes
+from quarterstep.assets import vertex_attributes
 from quarterstep.errors import QuarterstepError, number
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -82,7 +82,7 @@ def color_of(value: Any) -> Color:
 def painted(patch: Patch, paint: Callable[[Any, Any], Any], chequer: bool) -> Patch:
     points, normals = patch.corners, patch.normals
     if normals is None:
-        points, normals = points.mean(axis=1, keepdims=True), finishes.face_normals(points)[:, None]
+        points, normals = points.mean(axis=1, keepdims=True), vertex_attributes.face_normals(points)[:, None]
     color_at = functools.cache(lambda *spot: color_of(paint(spot[:3], spot[3:])))
     spots = np.concatenate([points, normals], axis=2).reshape(-1, 6).tolist()
     colors = np.reshape([color_at(*spot) for spot in spots], (*points.shape[:2], 4))

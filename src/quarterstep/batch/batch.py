@@ -7,10 +7,10 @@ import numpy as np
 
 from quarterstep.batch import arguments, kernels
 from quarterstep.batch.arguments import Selection, finite, shaped
-from quarterstep.batch.crew import Crew
 from quarterstep.batch.kernels import Fan, Feed, Outcome, Reading, Rollout
 from quarterstep.batch.ordering import Turn
-from quarterstep.character.body import Body, Start
+from quarterstep.batch.thread_pool import ThreadPool
+from quarterstep.character.body import Start
 from quarterstep.character.catalog import NAMES, Action, Does
 from quarterstep.character.tuning import Tuning
 from quarterstep.errors import QuarterstepError, instance, integer
@@ -19,6 +19,7 @@ from quarterstep.level.level import Level
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.kernels import prepare
 from quarterstep.numeric.records import Array, address_of
+from quarterstep.state.body import Body
 from quarterstep.world.player import Player
 from quarterstep.world.world import World
 
@@ -62,7 +63,7 @@ class Batch:
             self._engine.tune(instance("tuning", tuning, Tuning))
         Player(self._engine)._leave_own_action()
         prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
-        self._crew = Crew(self._engine, threads)
+        self._crew = ThreadPool(self._engine, threads)
         try:
             self._bodies, self._outcomes, self._turns = Body.zeros(count), Outcome.zeros(count), Turn.zeros(count)
         except MemoryError:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from quarterstep.batch.ordering import Turn, fetch_ahead, note_likeness, sort_turns
-from quarterstep.character.body import Body, Happened, Start
+from quarterstep.character.body import Start
 from quarterstep.character.catalog import Does
 from quarterstep.character.commands import Command, command
 from quarterstep.character.tick import Phase, tick
@@ -15,6 +15,7 @@ from quarterstep.numeric.kernels import Entry, f64, kernel, threaded_entry, wide
 from quarterstep.numeric.primitives import prefetch, take_ticket
 from quarterstep.numeric.records import CACHE_LINE, F64, I8, I32, I64, Address, Float, Int, Record
 from quarterstep.numeric.vectors import Vec, Vector, add, get, map_vector, put
+from quarterstep.state.body import Body, Happened
 
 _BODY_SIZE, _START_SIZE = Body.dtype.itemsize, Start.dtype.itemsize
 _UNSEEN = Trait.CAMERA_ONLY | Trait.INTANGIBLE

@@ -4,17 +4,19 @@ The processor predicts a tick's branches from those of the ticks just before, so
 in like places go together. Their order is known in advance, so their memory is fetched ahead too.
 """
 
-from quarterstep.character.body import Body
+from quarterstep.collision.classic.cell_summary import NO_EDGE, CellSummary
 from quarterstep.collision.classic.grid import Grid
-from quarterstep.collision.classic.outlooks import NO_EDGE, Outlook
 from quarterstep.collision.classic.shortcuts import plain_cell
 from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.space import Space
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.primitives import prefetch
 from quarterstep.numeric.records import CACHE_LINE, I32, STACK_ROWS, Int, Record
+from quarterstep.state.body import Body
 
-_BODY_SIZE, _INT_SIZE, _OUTLOOK_SIZE, _SURFACE_SIZE = (kind.dtype.itemsize for kind in (Body, Int, Outlook, Surface))
+_BODY_SIZE, _INT_SIZE, _OUTLOOK_SIZE, _SURFACE_SIZE = (
+    kind.dtype.itemsize for kind in (Body, Int, CellSummary, Surface)
+)
 _FETCH_DISTANCE = 3  # In characters.
 _DOINGS = STACK_ROWS // 2  # Actions that are told apart, both in the open and among clutter.
 
@@ -35,7 +37,7 @@ def note_likeness(turn: Turn, body: Body, space: Space) -> None:
         cluttered = body.wall.index >= 0
     else:
         turn.cell, turn.floor = max(0, plain_cell(space.grid, body.x, body.z)), body.floor.index
-        outlook = Outlook.at(space.grid.outlooks, turn.cell)
+        outlook = CellSummary.at(space.grid.outlooks, turn.cell)
         cluttered = (body.y <= f32(outlook.top)) | (outlook.edge == NO_EDGE)
         turn.listed = Int.at(space.grid.fine.starts, 3 * turn.cell).value if cluttered else -1
     turn.likeness = cluttered * _DOINGS + body.action % _DOINGS

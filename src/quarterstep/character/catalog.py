@@ -4,8 +4,8 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from quarterstep.character.body import Body
 from quarterstep.numeric.kernels import kernel
+from quarterstep.state.body import Body
 
 
 class Does(IntEnum):

@@ -9,12 +9,13 @@ from quarterstep.character.actions.fighting import suffer
 from quarterstep.character.actions.flying import touch_down
 from quarterstep.character.actions.motion import bank_in_air, run, steer_in_air
 from quarterstep.character.actions.starts import dive, launch, take_off, walk
-from quarterstep.character.body import Body, Stage, Start, set_speed
+from quarterstep.character.body import Stage, Start, set_speed
 from quarterstep.character.catalog import Action, After, Does, switch_now
 from quarterstep.character.spawning import place
 from quarterstep.character.steps.shared import air_step, ground_step
-from quarterstep.collision.free.nearby import forget
+from quarterstep.collision.free.local_triangles import forget
 from quarterstep.numeric.kernels import Entry, kernel
+from quarterstep.state.body import Body
 
 
 class Command(IntEnum):

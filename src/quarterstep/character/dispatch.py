@@ -1,5 +1,6 @@
 """Runs the current action, after whatever can interrupt its whole group."""
 
+from quarterstep.character.actions.carry_and_pole import handle, handstand, mind_load, pole
 from quarterstep.character.actions.clinging import ceiling_grab, ceiling_move, ledge_hang, ledge_move
 from quarterstep.character.actions.fighting import attack, knockback, running_attack
 from quarterstep.character.actions.flying import (
@@ -15,8 +16,7 @@ from quarterstep.character.actions.flying import (
     wall_contact,
     water_jump,
 )
-from quarterstep.character.actions.handling import handle, handstand, mind_load, pole
-from quarterstep.character.actions.helpless import buried, dead, die, sink, squished
+from quarterstep.character.actions.incapacitated import buried, dead, die, sink, squished
 from quarterstep.character.actions.running import braking, crawl, land, skid, skid_exit, slow_down, struggle, walking
 from quarterstep.character.actions.sliding import belly_slide, butt_slide, crouch_slide, dive_slide, slide_kick_slide
 from quarterstep.character.actions.standing import bend, change_posture, crouch, idle, lean, pound_impact, recover
@@ -32,11 +32,12 @@ from quarterstep.character.actions.swimming import (
     tread,
     water_attack,
 )
-from quarterstep.character.body import WEDGE, Body, Death, Sense, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Action, Does, switch_now
 from quarterstep.character.floors import sink_in_sand
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import kernel, outlined
+from quarterstep.state.body import WEDGE, Body, Death, Sense
 
 
 @kernel

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from quarterstep.character.body import Body, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Does
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import QUARTER_TURN, angle_between, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import truncate16
+from quarterstep.state.body import Body
 
 # By grip: default, not slippery, slippery, very slippery. The first three are the cosines of a least tilt.
 _SLIPPERY_FROM = np.array([0.7880108, 0.0, 0.9396926, 0.9848077], np.float32)

@@ -2,15 +2,16 @@
 
 from quarterstep.character.actions.starts import fall
 from quarterstep.character.actions.swimming import SLOWEST_STROKE
-from quarterstep.character.body import FULL_HEALTH, Body, Stage, Start, clear_contact, heading, set_speed
+from quarterstep.character.body import Stage, Start, clear_contact, heading, set_speed
 from quarterstep.character.catalog import Action, switch_now
 from quarterstep.character.steps.classic import classic_look_around
-from quarterstep.character.steps.feelers import CENTRE
 from quarterstep.character.steps.frames import feel_gravity, recentre, set_axes, swing_up
 from quarterstep.character.steps.free import free_look_around
-from quarterstep.collision.free.nearby import FAR, forget
+from quarterstep.character.steps.probes import CENTRE
+from quarterstep.collision.free.local_triangles import FAR, forget
 from quarterstep.numeric.kernels import kernel, outlined, wide_kernel
 from quarterstep.numeric.vectors import along, flatten, get, length, put
+from quarterstep.state.body import FULL_HEALTH, Body
 
 
 @wide_kernel

@@ -2,24 +2,12 @@
 
 from enum import IntEnum
 
+from quarterstep.character.actions.carry_and_pole import finish_air_throw
 from quarterstep.character.actions.fighting import recoil_from_wall
-from quarterstep.character.actions.handling import finish_air_throw
-from quarterstep.character.actions.helpless import die
-from quarterstep.character.actions.leniency import buffer_jump, time_coyote
+from quarterstep.character.actions.incapacitated import die
+from quarterstep.character.actions.jump_assist import buffer_jump, time_coyote
 from quarterstep.character.actions.starts import burn
-from quarterstep.character.body import (
-    FULL_HEALTH,
-    WEDGE,
-    Body,
-    Button,
-    Death,
-    Happened,
-    Mark,
-    Sense,
-    Stage,
-    clear_contact,
-    doom,
-)
+from quarterstep.character.body import Stage, clear_contact, doom
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.dispatch import is_interrupted, run_action
 from quarterstep.character.spawning import respawn
@@ -29,6 +17,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_of
 from quarterstep.numeric.kernels import Entry, f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.body import FULL_HEALTH, WEDGE, Body, Button, Death, Happened, Mark, Sense
 
 MOST_ACTIONS = 16  # In one tick. Real chains have at most five.
 AT_CUSTOM_ACTION = -1

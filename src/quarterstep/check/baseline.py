@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import AreaReport, Finding, Report
-from quarterstep.check.site import Site
 from quarterstep.errors import QuarterstepError, Source, instance, integer, triple
 from quarterstep.files import read_text, write_atomically
 from quarterstep.numeric.vectors import Vec
@@ -38,7 +38,7 @@ class Known(NamedTuple):
         return bool(margins.min() >= -_SLACK and (margins.max() <= _SLACK or self.triangles & other.triangles))
 
 
-def _known(site: Site, finding: Finding) -> Known:
+def _known(site: AreaGeometry, finding: Finding) -> Known:
     if finding.kind == "pool-overflow":  # It has no place, so it is known by the limit that it passes.
         return Known(finding.kind, site.area, (0, 0, 0), (0, 0, 0), frozenset())
     shapes = (sorted(np.round(site.corners[index]).astype(int).tolist()) for index in finding.surfaces)
@@ -98,7 +98,7 @@ def _from_row(row: dict[str, Any]) -> Known:
 def against(report: Report, baseline: list[Known]) -> Report:
     """The report, with the errors that the baseline has marked as known."""
 
-    def marked(site: Site, finding: Finding) -> Finding:
+    def marked(site: AreaGeometry, finding: Finding) -> Finding:
         error = _known(site, finding) if finding.error else None
         return dataclasses.replace(finding, known=bool(error and any(known.covers(error) for known in baseline)))
 

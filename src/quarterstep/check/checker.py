@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.classic.ceilings import Exposure, exposed_ceilings
 from quarterstep.check.classic.gaps import floor_gaps, lost_faces
 from quarterstep.check.classic.layers import low_clearances, shadowed_floors
@@ -13,7 +14,6 @@ from quarterstep.check.classic.seams import wall_slits, welded_seams
 from quarterstep.check.findings import KINDS, AreaReport, Finding, Report
 from quarterstep.check.free.faces import Sheets, flipped, flipped_faces, holes
 from quarterstep.check.free.weightless import weightless_ground, weightless_starts
-from quarterstep.check.site import Site
 from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.files import project_root
@@ -58,7 +58,7 @@ def _dialect(world: World) -> str:
     return dialect_of(project_root(Path(data.sources[0].path))) if data and data.sources else ""
 
 
-def _limits_bind(site: Site) -> bool:
+def _limits_bind(site: AreaGeometry) -> bool:
     """Whether a level is made for the reference's pools. A tree with wider bounds is patched, and has larger ones."""
     dialect = _dialect(site.world)
     return dialect == LONE or (dialect == REFERENCE and site.bounds == REFERENCE_BOUNDS)
@@ -78,11 +78,11 @@ def _make_objects_solid(world: World) -> None:
 
 def check_area(world: World) -> AreaReport:
     """Check the area that a world is in, with its objects where they now are."""
-    site = Site(world)
+    site = AreaGeometry(world)
     return AreaReport(site, sorted(_free(site) if site.bounds is None else _classic(site), key=_urgency))
 
 
-def _free(site: Site) -> Iterator[Finding]:
+def _free(site: AreaGeometry) -> Iterator[Finding]:
     sheets = Sheets(site)
     wrong = flipped(site, sheets)
     yield from weightless_starts(site)
@@ -91,7 +91,7 @@ def _free(site: Site) -> Iterator[Finding]:
     yield from flipped_faces(site, sheets, wrong)
 
 
-def _classic(site: Site) -> Iterator[Finding]:
+def _classic(site: AreaGeometry) -> Iterator[Finding]:
     prepare_sweeps()
     surveyor = surveyor_of(site)
     exposure = Exposure(site, surveyor)

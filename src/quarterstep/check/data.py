@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import Finding, Move, Replace, Report
-from quarterstep.check.site import Site
 
 
 def report_data(report: Report) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def report_data(report: Report) -> dict[str, Any]:
     }
 
 
-def _finding(site: Site, finding: Finding) -> dict[str, Any]:
+def _finding(site: AreaGeometry, finding: Finding) -> dict[str, Any]:
     return {
         "kind": finding.kind,
         "severity": finding.severity,
@@ -43,6 +43,6 @@ def _edit(edit: Move | Replace) -> dict[str, Any]:
     return {"surface": edit.surface, "replace_with": edit.triangles}
 
 
-def _source(site: Site, surface: int) -> dict[str, Any]:
+def _source(site: AreaGeometry, surface: int) -> dict[str, Any]:
     file, line = site.source(surface) or (None, None)
     return {"surface": surface, "file": file, "line": line, "object": site.model(surface).owner or None}

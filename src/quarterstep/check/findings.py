@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from quarterstep.numeric.vectors import Vec
 
 if TYPE_CHECKING:
-    from quarterstep.check.site import Site
+    from quarterstep.check.area_geometry import AreaGeometry
 
 # Each kind and its colour, in the order in which equally pressing findings are listed.
 COLORS = {
@@ -73,7 +73,7 @@ class Finding:
 
 
 class AreaReport(NamedTuple):
-    site: "Site"
+    site: "AreaGeometry"
     findings: list[Finding]  # The most pressing first.
 
 
@@ -84,7 +84,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def listed(self) -> list[tuple["Site", Finding]]:
+    def listed(self) -> list[tuple["AreaGeometry", Finding]]:
         """All the findings: new errors, then known ones, then notes."""
         found = [(area.site, finding) for area in self.areas for finding in area.findings]
         return sorted(found, key=lambda each: (not each[1].error, each[1].known))

@@ -7,15 +7,15 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.assets.patch import Material, Patch, color_of
-from quarterstep.character.body import HEIGHT
 from quarterstep.character.steps.trail import QuarterStep
+from quarterstep.check.area_geometry import UNREAL, AreaGeometry, classic_records, classic_shapes
 from quarterstep.check.findings import COLORS, Finding
-from quarterstep.check.site import UNREAL, Site, classic_records, classic_shapes
 from quarterstep.check.sweeps.columns import STEP_DOWN, STEP_UP, WALL_RADIUS
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import HEIGHT
 from quarterstep.world.world import World
 
 HITBOX_COLORS = {Kind.FLOOR: "#3d8bff", Kind.WALL: "#19e07a", Kind.CEILING: "#ff4d5e"}
@@ -105,7 +105,7 @@ def hitbox_meshes(hitboxes: Sequence[Hitbox]) -> tuple[Mesh, Mesh]:
     return Mesh._of(*solid), Mesh._of(*faint)
 
 
-def finding_meshes(site: Site, findings: Sequence[Finding], chosen: Finding | None) -> tuple[Mesh, Mesh]:
+def finding_meshes(site: AreaGeometry, findings: Sequence[Finding], chosen: Finding | None) -> tuple[Mesh, Mesh]:
     """Posts along each finding; and beams, with the outline of the chosen one, to be drawn through the scenery."""
     posts, beams = [], []
     for finding in findings:

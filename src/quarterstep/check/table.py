@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import Finding, Report
-from quarterstep.check.site import Site
 from quarterstep.check.wording import counted, point, some
 
 _SHOWN = 20  # Rows for an area, unless all are asked for.
@@ -21,7 +21,7 @@ def plain(text: str, style: str = "") -> Text:
     return Text(_CONTROLS.sub("?", text), style)
 
 
-def rules_of(site: Site) -> str:
+def rules_of(site: AreaGeometry) -> str:
     return f"{site.rules} rules" + (f", bounds ±{site.bounds}" if site.bounds else "")
 
 
@@ -52,7 +52,7 @@ def _by_mend(findings: list[Finding]) -> list[list[Finding]]:
     return list(rows.values())
 
 
-def _table(site: Site, rows: list[list[Finding]]) -> Table:
+def _table(site: AreaGeometry, rows: list[list[Finding]]) -> Table:
     table = Table("Fault", "Place", "Cause and mend", box=box.HORIZONTALS, show_lines=True, pad_edge=False)
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
     table.columns[2].overflow = "fold"
@@ -69,7 +69,7 @@ def _table(site: Site, rows: list[list[Finding]]) -> Table:
     return table
 
 
-def _places(site: Site, finding: Finding) -> str:
+def _places(site: AreaGeometry, finding: Finding) -> str:
     """The first triangles, each file named once."""
     parts, last = [], None
     for surface in finding.surfaces:

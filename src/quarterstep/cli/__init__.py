@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from quarterstep.cli.checking import check
-from quarterstep.cli.describing import info
+from quarterstep.cli.check import check
+from quarterstep.cli.info import info
+from quarterstep.cli.new import new
 from quarterstep.cli.options import on_a_level
-from quarterstep.cli.picturing import shot
-from quarterstep.cli.playing import play, play_the_demo
-from quarterstep.cli.reaching import reach
-from quarterstep.cli.starting import new
-from quarterstep.cli.tracing import run
+from quarterstep.cli.play import play, play_the_demo
+from quarterstep.cli.reach import reach
+from quarterstep.cli.run import run
+from quarterstep.cli.shot import shot
 from quarterstep.errors import QuarterstepError
 
 app = typer.Typer(

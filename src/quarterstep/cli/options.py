@@ -13,10 +13,10 @@ from typing import Annotated, Any
 import typer
 
 from quarterstep.errors import QuarterstepError, number, triple
+from quarterstep.importers.loading import load
+from quarterstep.importers.python_file import blame
 from quarterstep.level.content import StartPoint
 from quarterstep.level.level import Level
-from quarterstep.level.loading import load
-from quarterstep.level.python_file import blame
 from quarterstep.level.survey import inert_behaviors
 from quarterstep.world.world import World
 

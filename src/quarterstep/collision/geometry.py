@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quarterstep.collision.classic.cell_summary import CellSummary, survey
 from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
-from quarterstep.collision.classic.outlooks import Outlook, survey
 from quarterstep.collision.classic.surfaces import Surface, derive_all
-from quarterstep.collision.free.bundles import BUNDLE_WORDS, build_bundles
-from quarterstep.collision.free.hierarchy import Node, Triangle, build_hierarchy
+from quarterstep.collision.free.bvh import Node, Triangle, build_hierarchy
+from quarterstep.collision.free.wide_bvh import BUNDLE_WORDS, build_bundles
 from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Array, Int, Record, address_of
@@ -134,7 +134,7 @@ class StaticIndex:
             starts[1:] = np.cumsum(starts[:-1])
             lists.items = address_of(self.items[-1])
         list_statics.call(address_of(self.grid), address_of(order))
-        self.outlooks = Outlook.zeros(grid.fine.side**2)
+        self.outlooks = CellSummary.zeros(grid.fine.side**2)
         grid.outlooks = address_of(self.outlooks)
         survey.call(address_of(self.grid))
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.collision.classic.cell_summary import CellSummary, mark_dynamics
 from quarterstep.collision.classic.dynamic import Platform, load_platform
 from quarterstep.collision.classic.grid import Grid, Link
-from quarterstep.collision.classic.outlooks import Outlook, mark_dynamics
 from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
-from quarterstep.collision.free.hierarchy import Part
-from quarterstep.collision.free.nearby import Local
+from quarterstep.collision.free.bvh import Part
+from quarterstep.collision.free.local_triangles import Local
 from quarterstep.collision.free.volumes import Volume
 from quarterstep.collision.geometry import FINE_SIDE, Geometry, Solid
 from quarterstep.collision.poses import Pose, pose_part
@@ -22,7 +22,7 @@ from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import write_affine
 
 _AT_ORIGIN = Pose()
-_NO_OUTLOOKS = Outlook.zeros(FINE_SIDE**2)
+_NO_OUTLOOKS = CellSummary.zeros(FINE_SIDE**2)
 
 
 class Mover(NamedTuple):

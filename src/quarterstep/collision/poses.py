@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from quarterstep.collision.free.hierarchy import Part
+from quarterstep.collision.free.bvh import Part
 from quarterstep.numeric.kernels import Entry, wide_kernel
 from quarterstep.numeric.vectors import (
     Affine,

@@ -5,8 +5,8 @@ import math
 from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_level, find_walls
 from quarterstep.collision.classic.shortcuts import floor_by_outlook
-from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
-from quarterstep.collision.free.nearby import FAR, TOUCH, Local, Nearby, Overlap, find_overlap, gather
+from quarterstep.collision.free.bvh import Part, Parts, Triangle
+from quarterstep.collision.free.local_triangles import FAR, TOUCH, Local, Nearby, Overlap, find_overlap, gather
 from quarterstep.collision.free.queries import WALL_LIMIT, Hit, cast, closest_in_part, front_normal, reset
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.numeric.kernels import Entry, kernel, wide_kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from quarterstep.collision import space
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, NO_WATER
-from quarterstep.collision.free.nearby import FAR
+from quarterstep.collision.free.local_triangles import FAR
 from quarterstep.collision.free.queries import EITHER_SIDE, WALL_LIMIT
 from quarterstep.collision.layout import Layout
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, TYPES, Trait

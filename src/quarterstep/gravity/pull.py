@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
+from quarterstep.collision.free.bvh import Part, Parts, Triangle
 from quarterstep.collision.free.queries import (
     EITHER_SIDE,
     Hit,

@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium import spaces
 
 from quarterstep.batch.arguments import finite, indices, shaped
-from quarterstep.character.body import Button
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import Button
 from quarterstep.world.inputs import FULL_TRAVEL
 
 _BUTTONS = np.array([Button.JUMP, Button.ATTACK, Button.CROUCH], np.uint8)

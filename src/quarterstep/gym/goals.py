@@ -7,9 +7,9 @@ import numpy as np
 
 from quarterstep.batch.arguments import finite
 from quarterstep.batch.batch import Batch
-from quarterstep.character.body import Button
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import Button
 from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.world import World
 

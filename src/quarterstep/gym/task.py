@@ -10,15 +10,15 @@ from quarterstep.errors import QuarterstepError, choice, integer, positive
 from quarterstep.files import PathLike
 from quarterstep.gym.controls import action_space, controller_inputs
 from quarterstep.gym.goals import Draws, given_goals, wandered_goals
-from quarterstep.gym.senses import Senses
+from quarterstep.gym.observations import Senses
+from quarterstep.importers.loading import load
 from quarterstep.level.level import Level
-from quarterstep.level.loading import load
 from quarterstep.numeric.records import Array
 from quarterstep.render.quality import LARGEST_SIDE
 from quarterstep.world.world import World
 
 if TYPE_CHECKING:
-    from quarterstep.gym.filming import Film
+    from quarterstep.gym.rendering import Rendering
 
 TICKS_A_SECOND = 30
 TICKS_A_STEP = 4
@@ -58,7 +58,7 @@ class Task:
         self._choices = wandered_goals(self._world, self._radius) if goal is None else given_goals(goal)
         self._goals, self._begun = np.zeros((count, 3)), False
         self._arrived = np.zeros(count, bool)
-        self._film: Film | None = None
+        self._film: Rendering | None = None
         self.observation_space, self.action_space = self._senses.space, action_space(self._discrete)
 
     def seed(self, seeds: list[int | None], where: Array) -> None:
@@ -99,10 +99,10 @@ class Task:
         """A picture of each character and its goal."""
         if self.render_mode is None:
             return None
-        from quarterstep.gym.filming import Film  # Loads OpenGL.
+        from quarterstep.gym.rendering import Rendering  # Loads OpenGL.
 
         self._need_reset("rendered")
-        film = self._film = self._film or Film(self._world, self._size, self._radius)
+        film = self._film = self._film or Rendering(self._world, self._size, self._radius)
         return tuple(film.frame(self._batch, index, goal) for index, goal in enumerate(self._goals))
 
     def close(self) -> None:

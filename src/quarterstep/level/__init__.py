@@ -1,1 +1,1 @@
-"""Levels: building them, loading them, and baking them into what a world runs."""
+"""Levels: authoring, linking and baking them, and the interpreter of level scripts."""

@@ -26,7 +26,7 @@ from quarterstep.errors import (
 )
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
-from quarterstep.level import standard
+from quarterstep.level import builtins
 from quarterstep.level.content import Content, Label, Piece, StartPoint
 from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, Doorway
 from quarterstep.numeric import matrices
@@ -172,7 +172,7 @@ class Area:
 
     def add_warp(self, at: Triple, to: Any, *, radius: float = 100) -> None:
         """Warp on touching a cylinder that is 160 tall."""
-        behavior = standard.touchable("bhvWarp", Interact.WARP, positive("radius", radius), 160)
+        behavior = builtins.touchable("bhvWarp", Interact.WARP, positive("radius", radius), 160)
         self._lead("WARP_NODE", [self._add_node_object(at, 0, behavior)], to)
 
     def add_painting(self, number: int, to: Any) -> None:

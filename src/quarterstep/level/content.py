@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets.mesh import Mesh, Patch
 from quarterstep.assets.skies import Climate
 from quarterstep.character.tuning import Tuning
@@ -14,7 +15,6 @@ from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
-from quarterstep.level.costume import Costume
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
@@ -121,7 +121,7 @@ class Content:
     tuning: Tuning
     start: StartPoint | None = None
     climate: Climate | None = None
-    costume: Costume | None = None
+    costume: CustomModel | None = None
     pieces: list[Piece] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     fluids: list[Fluid] = field(default_factory=list)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.level.content import StartPoint
-from quarterstep.level.machine import Entry
+from quarterstep.level.interpreter import Entry
 from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import wrapped

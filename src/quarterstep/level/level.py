@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from quarterstep.animation.clips import CLIPS
+from quarterstep.animation.custom_model import CustomModel
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import BOUNDS, TerrainType
 from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, number, suggest
 from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
 from quarterstep.level.baked import Baked
-from quarterstep.level.building import level_script, model_layout
-from quarterstep.level.clips import CLIPS
 from quarterstep.level.content import Content, CustomAction
-from quarterstep.level.costume import Costume
 from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, AreaDefinition, Doorway
 from quarterstep.level.linked import Linked
-from quarterstep.level.origin import Origin
+from quarterstep.level.script_writer import level_script, model_layout
+from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.script.instructions import caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
@@ -69,7 +69,7 @@ class Level(Area):
         self._builders: dict[str, Callable[[], Level]] = {}
         self._entry: Any = None  # A script to run instead of the one that is built from the areas.
         self._symbols: dict[str, Any] = {}
-        self._origin = Origin()
+        self._origin = SymbolResolver()
         self._linked: Linked | None = None
         self._read_from: set[Path] = set()
         self._reader: Callable[[], Level] | None = None
@@ -143,7 +143,7 @@ class Level(Area):
         file, chosen = found_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
         names = [*(action.name for action in self._content.actions), *CLIPS]
         size, turn = number("height", height, 1, 10_000), number("yaw", yaw)
-        self._edit().costume = Costume(
+        self._edit().costume = CustomModel(
             file, names, chosen, size, turn, lambda text: self.warnings.append(f"{file}: {text}")
         )
 
@@ -161,7 +161,7 @@ class Level(Area):
         """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""
         self._save = save
 
-    def _run_by(self, entry: Any, origin: Origin, symbols: Mapping[str, Any]) -> None:
+    def _run_by(self, entry: Any, origin: SymbolResolver, symbols: Mapping[str, Any]) -> None:
         """Make this a level that a script of its own defines."""
         self._entry, self._origin, self._symbols = entry, origin, dict(symbols)
         self._links = [value for value in symbols.values() if isinstance(value, Level)]

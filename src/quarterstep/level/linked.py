@@ -18,11 +18,11 @@ from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
 from quarterstep.gravity.system import PlacedPlanetoid
 from quarterstep.level.baked import Baked, solid_of
-from quarterstep.level.building import area_layout, model_layout
 from quarterstep.level.content import Content, Piece, collision_piece, plain_piece
 from quarterstep.level.definitions import AreaDefinition, Definitions
-from quarterstep.level.machine import Entry
-from quarterstep.level.origin import Origin
+from quarterstep.level.interpreter import Entry
+from quarterstep.level.script_writer import area_layout, model_layout
+from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.objects.op import Collider
 from quarterstep.scene.graph import Kind, Node, build, make_node
 from quarterstep.script.linker import Program, Step, Target
@@ -35,7 +35,7 @@ class Linked:
         self,
         common: Content,
         entry: Any,
-        origin: Origin,
+        origin: SymbolResolver,
         symbols: dict[str, Any],
         models: dict[str, Any],
         placed: dict[int, Any],

@@ -11,11 +11,11 @@ from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.errors import Source
 from quarterstep.formats.decomp.graphics.commands import DisplayList
-from quarterstep.level import stand_ins
+from quarterstep.level import placeholders
 from quarterstep.level.content import Drawing
 from quarterstep.level.definitions import AreaDefinition, Definitions
+from quarterstep.level.interpreter import LevelInterpreter
 from quarterstep.level.linked import Linked
-from quarterstep.level.machine import Machine
 from quarterstep.numeric.matrices import normalized
 from quarterstep.scene.graph import Node
 from quarterstep.script.linker import Step
@@ -63,7 +63,7 @@ class _Bystander:
 
 def survey(linked: Linked, act: int = 1) -> Definitions:
     """All that the level's script has defined by the time that play starts."""
-    machine = Machine(linked.program, linked.entry, host := _Bystander(), act)
+    machine = LevelInterpreter(linked.program, linked.entry, host := _Bystander(), act)
     for _ in range(_PATIENCE):
         machine.frame()
         if host.started or machine.place is None:
@@ -74,13 +74,13 @@ def survey(linked: Linked, act: int = 1) -> Definitions:
 def count(linked: Linked, index: int, area: AreaDefinition) -> AreaCounts:
     kinds, baked = Counter(spawn.kind for spawn in area.spawns), linked.baked(area)
     built = area.written_graph.walk() if area.written_graph else []
-    nodes = [node for node in built if node.source.path != stand_ins.MARKER]
+    nodes = [node for node in built if node.source.path != placeholders.MARKER]
     corners = np.concatenate([solid.corners for solid in baked.geometry.solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     rises = normalized(normals[normals.any(axis=1)])[:, 1]
     limit = float(LEAST_FLOOR_NORMAL if baked.classic else WALL_LIMIT)
     floors, ceilings = int((rises > limit).sum()), int((rises < -limit).sum())
-    inert = sum(bool(stand_ins.lacks(spawn.behavior.routine)) for spawn in area.spawns)
+    inert = sum(bool(placeholders.lacks(spawn.behavior.routine)) for spawn in area.spawns)
     placed = kinds["script"], kinds["macro"], kinds["special"]
     surfaces = floors, len(rises) - floors - ceilings, ceilings
     return AreaCounts(index, *placed, area.node_commands, len(nodes), sum(map(_triangles, nodes)), *surfaces, inert)
@@ -90,7 +90,7 @@ def inert_behaviors(areas: Iterable[AreaDefinition]) -> list[Inert]:
     """The commonest first."""
     found: dict[str, Inert] = {}
     for spawn in (spawn for area in areas for spawn in area.spawns):
-        if lacks := stand_ins.lacks(routine := spawn.behavior.routine):
+        if lacks := placeholders.lacks(routine := spawn.behavior.routine):
             known = found.get(routine.name) or Inert(routine.script.name, 0, lacks, spawn.source)
             found[routine.name] = known._replace(objects=known.objects + 1)
     return sorted(found.values(), key=lambda inert: -inert.objects)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from quarterstep.character.body import FULL_HEALTH
 from quarterstep.errors import positive
 from quarterstep.library import checks
 from quarterstep.library.models import carving, treasure
@@ -12,6 +11,7 @@ from quarterstep.library.thing import Thing, drop_to_floor
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import op
 from quarterstep.objects.behavior import behavior_named, field
+from quarterstep.state.body import FULL_HEALTH
 
 SMALL_RANGE = 4500.0  # Beyond this, small things sleep and are not drawn.
 

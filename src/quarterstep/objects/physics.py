@@ -1,6 +1,6 @@
 """One tick of an object's physics, under any gravity. It uses rays, so it is the same under both sets of rules."""
 
-from quarterstep.collision.free.hierarchy import Part, Parts, Triangle
+from quarterstep.collision.free.bvh import Part, Parts, Triangle
 from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast, front_normal, reset
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.collision.space import Space

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quarterstep.assets.painted import Blending, Paint
+from quarterstep.assets.display_list import Blending, Paint
 from quarterstep.render import shaders
 
 _COLORS = {"TEXEL0": "texel0", "TEXEL1": "texel1", "SHADE": "shade", "COMBINED": "combined"}

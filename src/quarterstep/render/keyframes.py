@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.animation.pip_model import HIP_DROP, MIDDLE, SHIN, SOLE, THIGH
 from quarterstep.assets.animation import Animation
-from quarterstep.level.figure import HIP_DROP, MIDDLE, SHIN, SOLE, THIGH
 from quarterstep.numeric.records import Array
 
 Limb = tuple[float, float, float]  # Degrees forward and outward from hanging down, and the bend of the elbow or knee.

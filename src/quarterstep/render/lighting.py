@@ -10,10 +10,10 @@ from quarterstep.assets.mesh import color_of
 from quarterstep.assets.skies import CLIMATES, Climate, climate_named
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.render.scenery import has_curved_gravity
+from quarterstep.presentation.camera_rig import Shot
+from quarterstep.render.mesh_vertices import has_curved_gravity
 from quarterstep.scene.graph import Kind, Node
 from quarterstep.scene.traversal import Lens
-from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
 UNDER_WATER = CLIMATES["underwater"]._replace(fog=4000)

@@ -14,10 +14,10 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
-from quarterstep.render import mesh_shaders, scenery
-from quarterstep.render.batches import Batch
+from quarterstep.render import mesh_shaders, mesh_vertices
 from quarterstep.render.painting import Setting
 from quarterstep.render.shaders import Program
+from quarterstep.render.vertex_buffers import VertexBuffer
 from quarterstep.scene.traversal import Draw
 from quarterstep.script.names import Layer
 
@@ -28,7 +28,7 @@ _UNSHADED = ("LAVA", "WATER")
 class _Upload(NamedTuple):
     origin: Array | None  # The matrix that puts its vertices in place, if they need one.
     instances: Any
-    batches: list[Batch]
+    batches: list[VertexBuffer]
 
 
 class MeshPainter:
@@ -92,9 +92,9 @@ class MeshPainter:
                 batch.draw(program, 1, camera @ model)
 
     def _upload(self, what: Mesh | Drawing) -> _Upload:
-        origin, found = scenery.batches(self._baked, what)
+        origin, found = mesh_vertices.batches(self._baked, what)
         instances = self._context.buffer(reserve=_INSTANCE_BYTES, dynamic=True)
-        batches = [Batch(self._context, look, vertices, instances) for look, vertices in found.items()]
+        batches = [VertexBuffer(self._context, look, vertices, instances) for look, vertices in found.items()]
         if not any(look.blends for look in found):  # Chequers are mostly floors, which hide much else.
             batches.sort(key=lambda batch: (batch.look.style != "GRID", batch.look.style == "LAVA"))
         self._uploads[what] = made = _Upload(
@@ -112,7 +112,7 @@ class MeshPainter:
         return program
 
 
-def _variant(look: scenery.Look, layer: int, shading: str) -> str:
+def _variant(look: mesh_vertices.Look, layer: int, shading: str) -> str:
     style = "CUTOUT" if look.style == "TEXTURE" and layer == Layer.ALPHA else look.style
     return f"{style} SMALL" if look.small else style if style in _UNSHADED else f"{style} {shading}"
 

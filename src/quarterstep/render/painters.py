@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from quarterstep.assets.painted import Painted
-from quarterstep.render.lists import ListPainter
+from quarterstep.assets.display_list import Painted
+from quarterstep.render.display_lists import ListPainter
 from quarterstep.render.painting import Painter
 from quarterstep.render.skins import Posed, SkinPainter
 

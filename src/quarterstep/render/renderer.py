@@ -15,25 +15,25 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing, Label
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
-from quarterstep.render import shadows
-from quarterstep.render.canvas import Canvas
-from quarterstep.render.cast import sight_of
-from quarterstep.render.grounds import Grounds
+from quarterstep.presentation.camera_rig import Shot
+from quarterstep.render import blob_shadows
+from quarterstep.render.actors import sight_of
+from quarterstep.render.antialiasing import Antialiasing
+from quarterstep.render.billboards import SpeckPainter
+from quarterstep.render.effects import Effects
 from quarterstep.render.lighting import UNDER_WATER, Lighting
 from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
 from quarterstep.render.quality import Governor
-from quarterstep.render.shade import Shade
 from quarterstep.render.shaders import as_uniform
-from quarterstep.render.show import Show
+from quarterstep.render.shadow_map import ShadowMap
+from quarterstep.render.shadow_receivers import ShadowReceivers
 from quarterstep.render.sky import SkyPainter, start_painting
-from quarterstep.render.specks import SpeckPainter
 from quarterstep.render.sprites import SpritePainter
 from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, spread_of, traverse
 from quarterstep.script.names import Layer
 from quarterstep.world.events import Event
-from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
 _MESHES = (Mesh, Drawing)
@@ -53,13 +53,18 @@ class Extra(NamedTuple):
 class Renderer:
     """Draws into whichever framebuffer is in use. `show` is one that has already been following the world."""
 
-    def __init__(self, context: Any, world: World, *, quality: str = "auto", show: Show | None = None) -> None:
+    def __init__(self, context: Any, world: World, *, quality: str = "auto", show: Effects | None = None) -> None:
         context.gc_mode = "auto"
-        self._context, self._world, self._show, self._grounds = context, world, show or Show(world), Grounds(world)
+        self._context, self._world, self._show, self._grounds = (
+            context,
+            world,
+            show or Effects(world),
+            ShadowReceivers(world),
+        )
         self._meshes, self._sprites = MeshPainter(context), SpritePainter(context)
         self._sky, self._specks = SkyPainter(context), SpeckPainter(context)
         self._governor = Governor(context, quality)
-        self._canvas: Canvas | None = None
+        self._canvas: Antialiasing | None = None
         self._baked: Baked | None = None
 
     @property
@@ -84,7 +89,7 @@ class Renderer:
         if world._engine.baked is not self._baked:
             self._enter_area()
         if not self._canvas or (self._canvas.size, self._canvas.edges) != (size, edges):
-            self._canvas = Canvas(context, size, edges)
+            self._canvas = Antialiasing(context, size, edges)
         self._grounds.next_frame()
         graph = None if world._director.screen["blackout"] else world._director.area.graph
         sight = sight_of(world, shot, size, share, self._show.puppet.stance(share), self._grounds)
@@ -99,7 +104,7 @@ class Renderer:
         self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
         start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
-        self._shade: Shade | None = None
+        self._shade: ShadowMap | None = None
         self._governor.start_afresh()
         self._show.keep_up()
         self._meshes.enter(self._baked)
@@ -130,20 +135,22 @@ class Renderer:
     def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool) -> Setting:
         lens, time = each.lens, (self._world.tick % _CLOCK_TICKS + share) / 30
         camera = _projection(lens, float(np.linalg.norm(shot.focus - shot.eye))) @ matrices.affine(lens.basis)
-        uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | shadows.column(each.draws, lens.eye)
+        uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | blob_shadows.column(
+            each.draws, lens.eye
+        )
         if shade := self._shade_of(each):
             uniforms |= shade.uniforms(lens, shot.focus)
         uniforms = {name: as_uniform(value) for name, value in (uniforms | {"camera": camera, "time": time}).items()}
         return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms)
 
-    def _shade_of(self, each: Pass) -> Shade | None:
+    def _shade_of(self, each: Pass) -> ShadowMap | None:
         side = self._governor.quality.shade_side
         if not (side and self._lighting.casts_shadows and each.depth_buffer):
             return None
         if not self._shade or self._shade.side != side:
             drawings = (what for _, _, what in each.draws if isinstance(what, Drawing) and not what.blends)
             fixed = next((what for what in drawings if all(piece.position is None for piece in what.pieces)), None)
-            self._shade = Shade(self._context, self._meshes, fixed, self._lighting.sun, side) if fixed else None
+            self._shade = ShadowMap(self._context, self._meshes, fixed, self._lighting.sun, side) if fixed else None
         return self._shade
 
     def _set_state(self, layer: int, depth_buffer: bool, *, blends: bool = False) -> None:
@@ -160,7 +167,7 @@ class Renderer:
             shading = self._governor.quality.shading if "shade" in setting.uniforms else ""
             self._meshes.paint(draws, setting, shading, in_order=not setting.depth_buffer or layer not in _ANY_ORDER)
         elif kind is Shadow:
-            if (blots := shadows.blots(draws, setting.lens.eye)) is not None:
+            if (blots := blob_shadows.blots(draws, setting.lens.eye)) is not None:
                 self._specks.paint(setting.camera, blots)
         elif kind is Sky:
             climate = UNDER_WATER if setting.under_water else self._lighting.climate

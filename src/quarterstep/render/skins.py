@@ -11,10 +11,10 @@ from quarterstep.assets.patch import Material
 from quarterstep.assets.rig import Rig, Skin
 from quarterstep.numeric.records import Array
 from quarterstep.render import mesh_shaders
-from quarterstep.render.batches import indexed, texture_of
+from quarterstep.render.mesh_vertices import VERTEX_LAYOUT, shading_normals, vertices_of
 from quarterstep.render.painting import Setting
-from quarterstep.render.scenery import VERTEX_LAYOUT, shading_normals, vertices_of
 from quarterstep.render.shaders import Program
+from quarterstep.render.vertex_buffers import indexed, texture_of
 from quarterstep.script.names import Layer
 
 _LAYOUT = f"{VERTEX_LAYOUT[0]} 4f 4f", *VERTEX_LAYOUT[1:], "joints", "weights"

@@ -12,8 +12,8 @@ from quarterstep.assets.noise import noise
 from quarterstep.assets.skies import Climate
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
+from quarterstep.render.billboards import Shape, SpeckPainter, specks
 from quarterstep.render.shaders import Square
-from quarterstep.render.specks import Shape, SpeckPainter, specks
 from quarterstep.scene.traversal import Lens
 
 _SIDE = 256

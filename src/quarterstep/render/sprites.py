@@ -6,7 +6,7 @@ import numpy as np
 
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
-from quarterstep.render import lettering
+from quarterstep.render import fonts
 from quarterstep.render.shaders import Square
 
 _LABEL_LETTERS = 36  # Pixels.
@@ -41,7 +41,7 @@ class SpritePainter:
 
     def label(self, text: str, to_clip: Array) -> None:
         if not (texture := self._labels.get(text)):
-            image = lettering.tag(text, _LABEL_LETTERS)
+            image = fonts.tag(text, _LABEL_LETTERS)
             texture = self._labels[text] = self._context.texture(image.size, 4, image.tobytes())
             texture.build_mipmaps()
         texture.use()

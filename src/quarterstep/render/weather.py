@@ -6,8 +6,8 @@ from quarterstep.assets import shapes
 from quarterstep.collision.surface_types import Trait, traits_of
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
-from quarterstep.render.bursts import AMBIENT
 from quarterstep.render.lighting import climate_of
+from quarterstep.render.particle_presets import AMBIENT
 from quarterstep.render.particles import Particles
 from quarterstep.world.world import World
 

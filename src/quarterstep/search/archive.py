@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quarterstep.character.body import Body
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search import cells
-from quarterstep.search.course import Course
-from quarterstep.search.scouts import PARTY, Findings, retrace
-from quarterstep.search.trails import LEG_ROW, ROOT, Table, Trails
+from quarterstep.search.explore import PARTY, Findings, retrace
+from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree, Table
+from quarterstep.search.portable_level import PortableLevel
+from quarterstep.state.body import Body
 
 MOST_PLACES = 400_000  # Beyond this, a new place is kept only if it is nearer the goal than most.
 
@@ -40,14 +40,14 @@ _TICK_COST = 10  # And for each tick that it took to get to, when following a gu
 class Archive:
     """It starts with one place, `root`. `guide` is points along a known way, or else just the goal."""
 
-    def __init__(self, course: Course, root: Array, guide: Sequence[Vec]) -> None:
+    def __init__(self, course: PortableLevel, root: Array, guide: Sequence[Vec]) -> None:
         self._batch, self._guide = course.batch(_RETRACERS, 1), np.array(guide)
         self._guided = len(guide) > 1
         steps = cells.distances(self._guide[1:], self._guide[:-1])
         self._left = np.append(np.cumsum(steps[::-1])[::-1], 0)
         self._batch._put(root)
         self._root, self._root_position = root, self._batch.positions[:1]
-        self.restore(Trails(np.zeros(1, LEG_ROW)), np.array([ROOT]), np.array([0]))
+        self.restore(InputTree(np.zeros(1, LEG_ROW)), np.array([ROOT]), np.array([0]))
 
     def __len__(self) -> int:
         return len(self.places)
@@ -60,7 +60,7 @@ class Archive:
     def states(self) -> Array:
         return self._states.rows["bytes"]
 
-    def restore(self, trails: Trails, legs: Array, tries: Array) -> None:
+    def restore(self, trails: InputTree, legs: Array, tries: Array) -> None:
         """Hold the places at the ends of these legs, whose states are found by playing the legs again."""
         rows, count = trails.rows, len(trails.rows)
         states, positions = np.tile(self._root, (count, 1)), np.tile(self._root_position, (count, 1))

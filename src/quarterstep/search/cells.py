@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from quarterstep.character.body import FULL_HEALTH, WEDGE
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import FULL_HEALTH, WEDGE
 
 
 class Manner(IntEnum):

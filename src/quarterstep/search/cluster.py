@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
-from quarterstep.search.course import Course
-from quarterstep.search.scouts import Findings, Foray, explore
+from quarterstep.search.explore import Findings, Foray, explore
+from quarterstep.search.portable_level import PortableLevel
 
 CONNECT_SECONDS = 5
 WORKERLESS_SECONDS = 60
@@ -48,7 +48,7 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise QuarterstepError(f"no Dask scheduler answers at {address!r}: {error}", hint=_ADDRESS_HINT) from None
 
-    def __call__(self, course: Course, forays: Sequence[Foray]) -> list[Findings]:
+    def __call__(self, course: PortableLevel, forays: Sequence[Foray]) -> list[Findings]:
         try:
             sent = self._send(course)
             # Wrapped, since Dask would look inside a tuple for tasks.
@@ -72,7 +72,7 @@ class Cluster:
         with contextlib.suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
 
-    def _send(self, course: Course) -> Any:
+    def _send(self, course: PortableLevel) -> Any:
         """The course goes as a task and not as scattered data, so that it outlives the workers that hold it."""
         if self._sent[0] != course.key:
             with warnings.catch_warnings():
@@ -104,9 +104,9 @@ class _Errand:
     def __init__(self, foray: Foray) -> None:
         self._foray = foray
 
-    def __call__(self, course: Course) -> Findings:
+    def __call__(self, course: PortableLevel) -> Findings:
         return explore(course, self._foray)
 
 
-def _unpack(packed: bytes) -> Course:
+def _unpack(packed: bytes) -> PortableLevel:
     return pickle.loads(zlib.decompress(packed))

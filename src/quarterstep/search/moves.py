@@ -6,9 +6,9 @@ from enum import IntEnum
 import numpy as np
 
 from quarterstep.batch.batch import Batch
-from quarterstep.character.body import Button
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import Button
 from quarterstep.world.inputs import FULL_TRAVEL
 
 BEAT = 4  # The ticks from one decision to the next. A wall kick allows five.

@@ -11,11 +11,11 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError, instance, integer, triple
 from quarterstep.numeric.records import Array
-from quarterstep.search.rehearsal import Mishap
-from quarterstep.search.scouts import LEG
+from quarterstep.search.explore import LEG
+from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
 from quarterstep.search.search import Search, Standing
-from quarterstep.search.trails import LEG_ROW, ROOT, Trails
-from quarterstep.world.documents import load_document, save_document
+from quarterstep.search.verify import Mishap
+from quarterstep.world.versioned_json import load_document, save_document
 
 _KIND = "search"
 _INPUT = np.dtype(("i1", 3))
@@ -76,7 +76,7 @@ def _resume(search: Search, data: dict[str, Any]) -> None:
     _check_tree(legs, places)
     search.standing = _standing(data)
     search.begin_pass()
-    search.archive.restore(Trails(legs), places["leg"], places["tries"])
+    search.archive.restore(InputTree(legs), places["leg"], places["tries"])
     if _cells(search) != data["cells"]:
         raise QuarterstepError("this search's inputs no longer lead where they did: the level has changed", hint=afresh)
 

@@ -13,15 +13,15 @@ import numpy as np
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search.archive import Archive
-from quarterstep.search.course import Course
+from quarterstep.search.explore import HAZARD_RADIUS, LEG, ORIGINS, PARTY, SCOUTS, Findings, Foray, Goal
 from quarterstep.search.moves import play
-from quarterstep.search.rehearsal import Mishap, Rehearsal
-from quarterstep.search.scouts import HAZARD_RADIUS, LEG, ORIGINS, PARTY, SCOUTS, Findings, Foray, Goal
+from quarterstep.search.portable_level import PortableLevel
+from quarterstep.search.verify import Mishap, Verifier
 from quarterstep.world.inputs import Input
 from quarterstep.world.replay import Replay
 from quarterstep.world.world import World
 
-Runner = Callable[[Course, Sequence[Foray]], list[Findings]]
+Runner = Callable[[PortableLevel, Sequence[Foray]], list[Findings]]
 
 _PLACES_A_FORAY, _MOST_FORAYS = 20_000, 32  # Rounds grow with the archive, so that a long search can use a cluster.
 _SHORTENINGS = 2
@@ -57,7 +57,7 @@ class Search:
     """Looks for inputs that take a world's player from where it is to a goal. It takes the world over."""
 
     def __init__(self, world: World, goal: Goal, seed: int) -> None:
-        self.goal, self.seed, self.rehearsal = goal, seed, Rehearsal(world)
+        self.goal, self.seed, self.rehearsal = goal, seed, Verifier(world)
         self.act, self.facing = world.act, world.player.facing
         self.route = Replay(self.rehearsal.start) if self.rehearsal.has_arrived(goal) else None
         self._opening = np.zeros((1 if world.objects else 0, 3), np.int8)  # Objects take a tick to become solid.
@@ -75,7 +75,7 @@ class Search:
 
     def begin_pass(self) -> None:
         self.rehearsal.seek(self.standing.proven)
-        self._course, self._root = Course(self.rehearsal.world), self.rehearsal.state()
+        self._course, self._root = PortableLevel(self.rehearsal.world), self.rehearsal.state()
         self.archive = Archive(self._course, self._root, self.standing.guide)
 
     def advance(self, run: Runner) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.numeric.matrices import normalized
+from quarterstep.presentation.camera_rig import Shot
 from quarterstep.world import events
-from quarterstep.world.view import Shot
 from quarterstep.world.world import World
 
 _NEAR, _FAR = 600, 6000  # A sound is at its loudest within the first distance, and unheard beyond the second.

@@ -1,9 +1,9 @@
 """The part of the camera that affects play: its heading, which gives the stick its meaning, and its mode."""
 
-from quarterstep.character.body import Body
 from quarterstep.character.catalog import Action, Does
 from quarterstep.errors import number
 from quarterstep.numeric.angles import from_degrees, sin, to_degrees
+from quarterstep.state.body import Body
 
 MODES = ("follow", "close", "free_roam", "boss", "eight_directions")
 

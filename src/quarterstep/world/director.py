@@ -9,9 +9,9 @@ from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AreaDefinition, Definitions, Spawn, check_area, warp_faults
+from quarterstep.level.interpreter import ACT, AREA, LevelInterpreter
 from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
-from quarterstep.level.machine import ACT, AREA, Machine
 from quarterstep.numeric.records import address_of
 from quarterstep.numeric.rng import next_random
 from quarterstep.numeric.vectors import Vec
@@ -37,7 +37,7 @@ _next_random = next_random.kernel.function  # type: ignore[attr-defined]
 
 class Director:
     linked: Linked
-    machine: Machine
+    machine: LevelInterpreter
     pool: Pool
 
     def __init__(self, world: "World", levels: Levels) -> None:
@@ -58,7 +58,7 @@ class Director:
         """Start a level's script, and run it until it waits."""
         self.unload_area()
         self.linked, self.gone, self._first_area = linked, frozenset(), area
-        self.machine, self.pool = Machine(linked.program, linked.entry, self, act), Pool(linked.program, self)
+        self.machine, self.pool = LevelInterpreter(linked.program, linked.entry, self, act), Pool(linked.program, self)
         self.machine.frame()
 
     def frame(self) -> None:

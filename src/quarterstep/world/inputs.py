@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
-from quarterstep.character.body import Button
 from quarterstep.errors import QuarterstepError, integer, number
 from quarterstep.numeric.angles import from_degrees
+from quarterstep.state.body import Button
 
 FULL_TRAVEL = 80
 

@@ -4,7 +4,6 @@ import math
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from quarterstep.character.body import Happened, Load, Mark, Sense
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command
 from quarterstep.errors import Source
@@ -17,6 +16,7 @@ from quarterstep.objects.op import SENSOR
 from quarterstep.objects.slots import HELD, HITBOX, INTANGIBLE, INTERACT_TYPE, Held, Status
 from quarterstep.script.linker import blame_native
 from quarterstep.script.names import FIELDS, Interact, Subtype
+from quarterstep.state.body import Happened, Load, Mark, Sense
 from quarterstep.world import events
 
 if TYPE_CHECKING:

@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quarterstep.character.body import Body
 from quarterstep.character.catalog import Action, traits_of_action
 from quarterstep.collision.surface_types import CUSTOM_SHIFT
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.baked import Baked
+from quarterstep.level.interpreter import LevelInterpreter
 from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
-from quarterstep.level.machine import Machine
 from quarterstep.numeric.records import Array
 from quarterstep.objects.pool import Pool
 from quarterstep.objects.saving import check_pool, restore_pool, save_pool
+from quarterstep.state.body import Body
 from quarterstep.world.director import NOWHERE
 from quarterstep.world.player import custom_traits
 from quarterstep.world.snapshot import Flow, Snapshot
@@ -51,7 +51,7 @@ def take(world: "World") -> Snapshot:
 def put_back(world: "World", snapshot: Snapshot) -> None:
     engine, director, camera, flow = world._engine, world._director, world.camera, snapshot._flow
     linked = _level_of(snapshot, director.levels, director.linked)
-    machine = Machine(linked.program, linked.entry, director)
+    machine = LevelInterpreter(linked.program, linked.entry, director)
     try:
         machine.restore(snapshot._script)
         area = NOWHERE if flow.area < 0 else linked.definitions(machine.log).areas[flow.area]

@@ -2,7 +2,6 @@
 
 import math
 
-from quarterstep.character.body import FULL_HEALTH, WEDGE, Button, Mark, Power
 from quarterstep.character.catalog import NAMES, Action, Does, Falls
 from quarterstep.character.commands import Command
 from quarterstep.character.steps.results import Air, Grab, Ground
@@ -13,7 +12,8 @@ from quarterstep.level.area import start_point
 from quarterstep.level.content import CustomAction
 from quarterstep.numeric.angles import from_degrees, to_degrees
 from quarterstep.numeric.vectors import Triple, Vec
-from quarterstep.world.engine import Engine
+from quarterstep.state.body import FULL_HEALTH, WEDGE, Button, Mark, Power
+from quarterstep.world.character_state import CharacterState
 from quarterstep.world.inputs import Input
 
 _TOP_SPEED = 1e6
@@ -31,7 +31,7 @@ _STRIKES = {Mark.PUNCHING: "punch", Mark.KICKING: "kick", Mark.SWEEPING: "sweep"
 class Player:
     """The character. Vectors are in the world; speeds are units per tick."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: CharacterState) -> None:
         self._engine, self._body = engine, engine.body
 
     def place(self, position: Triple, yaw: float = 0, *, facing: Triple | None = None) -> None:

@@ -14,15 +14,15 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from quarterstep.character.body import Body
 from quarterstep.errors import QuarterstepError, Source, instance, integer
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
 from quarterstep.numeric.angles import to_degrees
-from quarterstep.world.documents import load_document, save_document
+from quarterstep.state.body import Body
 from quarterstep.world.inputs import Input
 from quarterstep.world.snapshot import Snapshot
+from quarterstep.world.versioned_json import load_document, save_document
 from quarterstep.world.world import World
 
 MAX_TICKS = 50_000_000  # Nineteen days.

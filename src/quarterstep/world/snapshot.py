@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from quarterstep.character.body import Body, Death
 from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.poses import Pose
@@ -14,12 +13,13 @@ from quarterstep.errors import choice, instance, integer, triple
 from quarterstep.files import PathLike
 from quarterstep.level.area import start_point
 from quarterstep.level.content import StartPoint
-from quarterstep.level.machine import SavedMachine
+from quarterstep.level.interpreter import SavedMachine
 from quarterstep.objects.behavior import plain
 from quarterstep.objects.saving import SavedPool, decode_pool, encode_pool
+from quarterstep.state.body import Body, Death
 from quarterstep.world.camera import MODES
-from quarterstep.world.documents import FORMAT_VERSION, check_version, load_document, save_document
 from quarterstep.world.solids import SavedSolids
+from quarterstep.world.versioned_json import FORMAT_VERSION, check_version, load_document, save_document
 from quarterstep.world.warps import Fade, Pending
 
 _ACTION_FIELDS = ("action", "previous")

@@ -11,7 +11,7 @@ from quarterstep.level.linked import Linked
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
 from quarterstep.objects.pool import BEFORE_OVERLAPS, Pool
-from quarterstep.world.engine import Engine
+from quarterstep.world.character_state import CharacterState
 
 SavedSolids = tuple[tuple[int, Pose, Pose], ...]  # Each object's number, and its poses a tick ago and now.
 
@@ -29,7 +29,7 @@ def _has_gravity(thing: Object) -> Any:
 class Solids:
     """Only objects of the lists that are updated before the character's can be solid, as in the reference."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: CharacterState) -> None:
         self._engine = engine
         self._made: dict[int, tuple[Any, Mover]] = {}
         self._poses: dict[int, tuple[bytes, Pose]] = {}  # With the memory that each was read from.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
+from quarterstep.level.builtins import ARRIVALS, Arrival
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AT_THE_START, Doorway, Warp, check_warp
-from quarterstep.level.standard import ARRIVALS, Arrival
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object

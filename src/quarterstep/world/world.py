@@ -2,7 +2,6 @@
 
 from typing import Any, NoReturn
 
-from quarterstep.character.body import Death, Happened
 from quarterstep.character.catalog import Action, Does, traits_of_action
 from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase, tick
 from quarterstep.character.tuning import Tuning
@@ -11,8 +10,8 @@ from quarterstep.errors import QuarterstepError, choice, instance, integer, numb
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import Warp
+from quarterstep.level.interpreter import ACT
 from quarterstep.level.level import Level
-from quarterstep.level.machine import ACT
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values, plain
 from quarterstep.objects.object import Object
@@ -20,15 +19,16 @@ from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYE
 from quarterstep.objects.slots import ACTIVE_FLAGS, Active
 from quarterstep.script.instructions import caller
 from quarterstep.script.names import Node
+from quarterstep.state.body import Death, Happened
 from quarterstep.world import events, keeping
 from quarterstep.world.camera import Camera
+from quarterstep.world.character_state import CharacterState, prepare_engine
 from quarterstep.world.director import NOWHERE, Director
-from quarterstep.world.engine import Engine, prepare_engine
+from quarterstep.world.event_decoder import EventDecoder
 from quarterstep.world.inputs import Input, Raw
 from quarterstep.world.interactions import Interactions
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
-from quarterstep.world.reporting import Reporter
 from quarterstep.world.snapshot import Snapshot
 
 _NOTHING = Input()
@@ -57,7 +57,7 @@ class World:
         seed, act = integer("seed", seed, -(1 << 64), 1 << 64), integer("act", act, 1, 6)
         prepare_engine()
         self._level, levels = level, level._link_all()
-        self._engine = engine = Engine(levels[level.name].baked(NOWHERE))
+        self._engine = engine = CharacterState(levels[level.name].baked(NOWHERE))
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
         self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
@@ -65,7 +65,11 @@ class World:
         self._events: list[events.Event] = []
         self._chosen_start: StartPoint | None = None  # By the command line, so that it outlasts a reload.
         self.player, self.camera, self.progress = Player(engine), Camera(engine.body), Progress()
-        self._director, self._interactions, self._reporter = Director(self, levels), Interactions(self), Reporter(self)
+        self._director, self._interactions, self._reporter = (
+            Director(self, levels),
+            Interactions(self),
+            EventDecoder(self),
+        )
         if tuning is not None:
             self.tuning = tuning
         self._director.enter(levels[level.name], act, area)

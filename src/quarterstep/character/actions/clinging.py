@@ -2,13 +2,14 @@
 
 from quarterstep.character.actions.motion import turn_toward_stick
 from quarterstep.character.actions.starts import fall, interrupt, take_off
-from quarterstep.character.body import HEIGHT, Body, Button, Sense, Stage, set_speed
+from quarterstep.character.body import Stage, set_speed
 from quarterstep.character.catalog import Action, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.results import Hang
 from quarterstep.character.steps.shared import floor_height_at, hang_step, hold_still, shift_to
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import QUARTER_TURN, angle_between, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
+from quarterstep.state.body import HEIGHT, Body, Button, Sense
 
 _STEEPEST_LEDGE = f32(0.9063078)  # The cosine of 25 degrees.
 

@@ -5,13 +5,14 @@ import numpy as np
 from quarterstep.character.actions.motion import brake, coast, follow_slope
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import SWEEP, air_kick, interrupt, loses_footing, slip, take_off, walk
-from quarterstep.character.body import WEDGE, Body, Button, Mark, Stage, set_speed, take_damage
+from quarterstep.character.body import Stage, set_speed, take_damage
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, wall_at
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, cos, sin
 from quarterstep.numeric.kernels import kernel, outlined
 from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.body import WEDGE, Body, Button, Mark
 
 # The variants of an attack are a punch (0), a second punch (1), a kick (2) and the sweep. For each: the first and last
 # ticks on which it hits, the first from which another blow can follow, and its length.

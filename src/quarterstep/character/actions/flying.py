@@ -2,22 +2,10 @@
 
 import numpy as np
 
-from quarterstep.character.actions.leniency import jumps_late
+from quarterstep.character.actions.jump_assist import jumps_late
 from quarterstep.character.actions.motion import bank_in_air, bounce_back, face_off_wall, steer_in_air, turn_round
 from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
-from quarterstep.character.body import (
-    HEIGHT,
-    WEDGE,
-    Body,
-    Button,
-    Death,
-    Mark,
-    Sense,
-    Stage,
-    doom,
-    set_speed,
-    take_damage,
-)
+from quarterstep.character.body import Stage, doom, set_speed, take_damage
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Air, Grab
@@ -27,6 +15,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach, wrap16
+from quarterstep.state.body import HEIGHT, WEDGE, Body, Button, Death, Mark, Sense
 
 FEET_FIRST, HEAD_FIRST, BUTT_FIRST = 0, 1, 2  # The variants of `BURIED`.
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from quarterstep.character.body import Body, Load, Sense, Stage, heading, set_speed
+from quarterstep.character.body import Stage, heading, set_speed
 from quarterstep.character.catalog import Action, Knock
 from quarterstep.character.floors import blow_in_air, faces_downhill, grip, is_slope, push_on_ground, tilt
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import approach, approach_int, wrap16
+from quarterstep.state.body import Body, Load, Sense
 
 FULL_PUSH = f32(32)
 

@@ -14,7 +14,7 @@ from quarterstep.character.actions.starts import (
     topple,
     walk,
 )
-from quarterstep.character.body import Body, Button, Happened, Sense, Stage, heading, set_speed
+from quarterstep.character.body import Stage, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import grip, push_on_ground
 from quarterstep.character.steps.results import Ground
@@ -23,6 +23,7 @@ from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_between
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach, wrap16
+from quarterstep.state.body import Body, Button, Happened, Sense
 
 _SKID_ANGLE = 0x471C  # 100 degrees.
 _HEAD_ON = 0x71C8  # 160 degrees from a wall's normal.

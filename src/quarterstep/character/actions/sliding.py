@@ -3,7 +3,7 @@
 from quarterstep.character.actions.motion import bounce_back, slide, slide_speed
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import LONG_JUMP_RUN, SWEEP, jump, launch, take_off
-from quarterstep.character.body import Body, Button, Sense, Stage, heading, set_speed
+from quarterstep.character.body import Stage, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Ground
@@ -11,6 +11,7 @@ from quarterstep.character.steps.shared import ground_step, hug_floor
 from quarterstep.numeric.angles import HALF_TURN, cos, sin
 from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.body import Body, Button, Sense
 
 _SETTLE_TICKS = 5
 

@@ -3,10 +3,11 @@
 import numpy as np
 
 from quarterstep.character.actions.starts import SWEEP, chain_jump, fall, interrupt, jump, slip, topple, walk
-from quarterstep.character.body import Body, Button, Sense, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Action, After, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.shared import stationary_step
 from quarterstep.numeric.kernels import kernel
+from quarterstep.state.body import Body, Button, Sense
 
 # Ticks from touchdown, or from coming to rest, to the end of each kind of recovery, in the order of `After`.
 _RECOVERY_TICKS = np.array([17, 16, 19, 11, 33, 33, 17, 19, 16, 18, 20, 15], np.int32)

@@ -1,7 +1,7 @@
 """The starts of actions that set a speed or must choose a form. Each returns True, as `switch_now` does."""
 
 from quarterstep.character.actions.motion import top_speed, wanted_speed
-from quarterstep.character.body import Body, Button, Happened, Mark, Sense, Stage, heading, set_speed, take_damage
+from quarterstep.character.body import Stage, heading, set_speed, take_damage
 from quarterstep.character.catalog import Action, After, Knock, switch_now
 from quarterstep.character.floors import faces_downhill, grip, is_steep
 from quarterstep.collision.geometry import TerrainType
@@ -9,6 +9,7 @@ from quarterstep.collision.surface_types import Grip
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.body import Body, Button, Happened, Mark, Sense
 
 SWEEP = 4  # The variant of an attack that is made while crouched.
 BOOST_HALF_TICKS = 15

@@ -3,13 +3,14 @@
 import numpy as np
 
 from quarterstep.character.actions.starts import fall, launch, walk
-from quarterstep.character.body import WEDGE, Body, Button, Death, Happened, Mark, Stage, doom
+from quarterstep.character.body import Stage, doom
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.results import Water
 from quarterstep.character.steps.shared import FLOAT_DEPTH, floor_height_at, shift_to_depth, water_step
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach, approach_int, wrap16
+from quarterstep.state.body import WEDGE, Body, Button, Death, Happened, Mark
 
 SLOWEST_STROKE = 16  # The speed above which water drags; strokes in rhythm raise it.
 _FASTEST_STROKE = 28

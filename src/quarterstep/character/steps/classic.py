@@ -1,6 +1,6 @@
 """The steps under classic rules, exact to the bit."""
 
-from quarterstep.character.body import HEIGHT, Body, Contact, Power, Sense, Stage, clear_contact, heading
+from quarterstep.character.body import Stage, clear_contact, heading
 from quarterstep.character.catalog import Does
 from quarterstep.character.steps.results import Air, Grab, Ground, Hang, Water, wall_in_air, wall_on_ground
 from quarterstep.character.steps.trail import Probe, StepKind, note_attempt
@@ -30,6 +30,7 @@ from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, angle_of
 from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
 from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.body import HEIGHT, Body, Contact, Power, Sense
 
 WATER_PLANE = -2
 DROP = f32(100)  # A floor this far below still holds a character that is on the ground.

@@ -1,20 +1,10 @@
 """The carried frame of a body under free rules: how it follows gravity and what it stands on."""
 
-from quarterstep.character.body import Body, Death, Sense, Stage, doom, set_speed
+from quarterstep.character.body import Stage, doom, set_speed
 from quarterstep.character.catalog import Action, Does
-from quarterstep.character.steps.feelers import (
-    CENTRE,
-    TALL,
-    centre_over,
-    feet,
-    fits,
-    probe,
-    supports,
-    take_spot,
-    unseen,
-)
-from quarterstep.collision.free.hierarchy import Part
-from quarterstep.collision.free.nearby import FAR, forget
+from quarterstep.character.steps.probes import CENTRE, TALL, centre_over, feet, fits, probe, supports, take_spot, unseen
+from quarterstep.collision.free.bvh import Part
+from quarterstep.collision.free.local_triangles import FAR, forget
 from quarterstep.collision.free.queries import EITHER_SIDE, cast_part, reset
 from quarterstep.gravity.pull import NORMAL_TYPE, Pull, find_pull
 from quarterstep.numeric.angles import cos, sin
@@ -38,6 +28,7 @@ from quarterstep.numeric.vectors import (
     unit,
     unmap_vector,
 )
+from quarterstep.state.body import Body, Death, Sense
 
 # Cosines of turns of up.
 ANY_TURN = f64(1 - 1e-14)

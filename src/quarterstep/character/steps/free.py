@@ -1,8 +1,16 @@
 """The steps under free rules. On level ground and upright walls they agree with the classic ones."""
 
-from quarterstep.character.body import Body, Death, Sense, Stage, clear_contact, copy_contact, doom, heading
+from quarterstep.character.body import Stage, clear_contact, copy_contact, doom, heading
 from quarterstep.character.catalog import Action, Does
-from quarterstep.character.steps.feelers import (
+from quarterstep.character.steps.frames import (
+    ANY_TURN,
+    feel_gravity,
+    feel_vice,
+    follow_movers,
+    recentre,
+    turn_to_gravity,
+)
+from quarterstep.character.steps.probes import (
     CENTRE,
     RADIUS,
     STRIDE,
@@ -25,17 +33,9 @@ from quarterstep.character.steps.feelers import (
     take_spot,
     unseen,
 )
-from quarterstep.character.steps.frames import (
-    ANY_TURN,
-    feel_gravity,
-    feel_vice,
-    follow_movers,
-    recentre,
-    turn_to_gravity,
-)
 from quarterstep.character.steps.results import Air, Grab, Ground, Hang, Water, wall_in_air, wall_on_ground
-from quarterstep.collision.free.hierarchy import greatest, least
-from quarterstep.collision.free.nearby import FAR, TOUCH, Local, forget
+from quarterstep.collision.free.bvh import greatest, least
+from quarterstep.collision.free.local_triangles import FAR, TOUCH, Local, forget
 from quarterstep.collision.free.queries import EITHER_SIDE, cast, reset
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.collision.surface_types import Trait
@@ -43,6 +43,7 @@ from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, a
 from quarterstep.numeric.kernels import f64, outlined, wide_kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import Vec, add, along, dot, flatten, get, length, map_point, put, scale, sub, unit
+from quarterstep.state.body import Body, Death, Sense
 
 _MOST_STRIDES = 64  # In a quarter step, which limits speed to 4096 units a tick.
 _LONGEST_DROP = f64(20000)  # A floor further below than this is not felt.

@@ -2,10 +2,11 @@
 
 from enum import IntEnum
 
-from quarterstep.character.body import Body, Mark, heading
+from quarterstep.character.body import heading
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import angle_between
 from quarterstep.numeric.kernels import kernel
+from quarterstep.state.body import Body, Mark
 
 
 class Ground(IntEnum):

@@ -1,6 +1,6 @@
 """The steps as actions call them. What is the same under both sets of rules is done here."""
 
-from quarterstep.character.body import Body, Button, Mark, Power, Sense, Stage, heading, set_speed
+from quarterstep.character.body import Stage, heading, set_speed
 from quarterstep.character.catalog import Does, Falls
 from quarterstep.character.floors import current, is_slippery, push_on_ground, whirl
 from quarterstep.character.steps.classic import (
@@ -15,7 +15,7 @@ from quarterstep.character.steps.classic import (
     push_out,
     ride,
 )
-from quarterstep.character.steps.feelers import overlap_at, probe
+from quarterstep.character.steps.fast_path import fly_in_the_open, walk_in_the_open
 from quarterstep.character.steps.free import (
     free_air_quarter,
     free_end_frame,
@@ -26,7 +26,7 @@ from quarterstep.character.steps.free import (
     free_start_frame,
     free_swim_to,
 )
-from quarterstep.character.steps.open_ground import fly_in_the_open, walk_in_the_open
+from quarterstep.character.steps.probes import overlap_at, probe
 from quarterstep.character.steps.results import Air, Ground
 from quarterstep.character.steps.trail import note_result
 from quarterstep.collision.space import Whirlpool
@@ -34,6 +34,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach
 from quarterstep.numeric.vectors import get, unmap_point
+from quarterstep.state.body import Body, Button, Mark, Power, Sense
 
 FLOAT_DEPTH = f32(80)  # A floating character's feet are this far under the surface.
 

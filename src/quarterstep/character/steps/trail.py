@@ -3,11 +3,12 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from quarterstep.character.body import HEIGHT, Body, Stage
+from quarterstep.character.body import Stage
 from quarterstep.character.steps.results import Air, Ground, Hang, Water
 from quarterstep.numeric.kernels import kernel, outlined
 from quarterstep.numeric.records import F32, I32, Array, Point, Record
 from quarterstep.numeric.vectors import Vec
+from quarterstep.state.body import HEIGHT, Body
 
 TRAIL_LENGTH = 4
 

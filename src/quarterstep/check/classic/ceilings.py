@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from quarterstep.check import topology
-from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, in_a_wall, split_at, stacked
+from quarterstep.check.area_geometry import AreaGeometry
+from quarterstep.check.classic import samples
+from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, Draft, in_a_wall, split_at, stacked
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site
 from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.rims import walk_rims
@@ -25,13 +25,13 @@ _ROUNDING = 3  # How far from an edge rounding can leave a vertex that was on it
 class Exposure:
     """The runs of bare columns of an area's ceilings, and the steps that ceilings stop from below the feet."""
 
-    def __init__(self, site: Site, surveyor: Surveyor) -> None:
+    def __init__(self, site: AreaGeometry, surveyor: Surveyor) -> None:
         ceilings = site.of_kind(Kind.CEILING)
         self.bare = surveyor.run(sweep_ceilings, ceilings, False)
         rims = site.open_edges(np.concatenate([site.of_kind(Kind.FLOOR), ceilings])) if len(ceilings) else ceilings
         exposed = np.unique(self.bare["surface"])
         self.stops = np.concatenate([surveyor.run(walk_rims, rims, False), surveyor.run(sweep_ceilings, exposed, True)])
-        self.ceilings = np.union1d(exposed, self.stops["surface"][sightings.in_play(self.stops)])
+        self.ceilings = np.union1d(exposed, self.stops["surface"][samples.in_play(self.stops)])
         self._places = [
             {int(rows["surface"][group[0]]): group for group in topology.groups(rows["surface"])}
             for rows in (self.bare, self.stops)
@@ -46,9 +46,11 @@ class Exposure:
         return self.bare[bare], self.stops[stops]
 
 
-def exposed_ceilings(site: Site, exposure: Exposure, leaning: Sequence[int], gaps: list[Finding]) -> Iterator[Finding]:
+def exposed_ceilings(
+    site: AreaGeometry, exposure: Exposure, leaning: Sequence[int], gaps: list[Finding]
+) -> Iterator[Finding]:
     """`leaning` triangles have findings of their own. One of the floor `gaps` may lend its mend."""
-    met = np.unique(exposure.stops["surface"][sightings.in_play(exposure.stops)])
+    met = np.unique(exposure.stops["surface"][samples.in_play(exposure.stops)])
     for roof in site.joined(np.setdiff1d(exposure.ceilings, leaning)):
         whole = len(roof) <= _LARGEST_ROOF
         for part in [roof] if whole else [*site.joined(np.intersect1d(roof, met)), np.setdiff1d(roof, met)]:
@@ -56,17 +58,17 @@ def exposed_ceilings(site: Site, exposure: Exposure, leaning: Sequence[int], gap
                 yield finding
 
 
-def nearest_stop(site: Site, stops: Array) -> sightings.Witness:
+def nearest_stop(site: AreaGeometry, stops: Array) -> samples.Witness:
     """The stopped step that is nearest to the ground. Ground that runs on outside a room's walls does not count."""
 
     def from_outside(row: Any) -> bool:
         x, z = 2 * row["from_x"] - row["x"], 2 * row["from_z"] - row["z"]
         return site.outside_of(row["surface"], (x, row["y"] - row["rise"], z))
 
-    return sightings.witness(site, stops, -(stops["rise"] // sightings.RISE_STEP), from_outside)
+    return samples.witness(site, stops, -(stops["rise"] // samples.RISE_STEP), from_outside)
 
 
-def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
+def _finding(site: AreaGeometry, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
     rows = stops if len(stops) else _confirmed(site, bare)
     if not len(rows):
         return None
@@ -77,7 +79,7 @@ def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[
         cause = "A piece of the ground is wound the wrong way, so it is a ceiling and makes an invisible wall."
         mend, rise = _reverse(site, ceilings), 0
     elif seen.in_play:
-        rows = rows[sightings.in_play(rows)]
+        rows = rows[samples.in_play(rows)]
         depth = seen.position[1] - seen.row["measure"]
         beside = f"beside ground that is {amount(depth)} above it" if depth > 2 else "on the ground"
         where = f"{amount(rise)} above the ground" if rise > 2 else beside
@@ -90,16 +92,16 @@ def _finding(site: Site, ceilings: Array, bare: Array, stops: Array, gaps: list[
         kind="exposed-ceiling",
         error=seen.in_play or flipped,
         position=seen.position,
-        surfaces=sightings.surfaces([ceiling], ceilings),
-        size=counted(sightings.column_count(bare if len(bare) else rows), "column"),
+        surfaces=samples.surfaces([ceiling], ceilings),
+        size=counted(samples.column_count(bare if len(bare) else rows), "column"),
         cause=cause,
         mend=mend,
         rise=rise,
-        **sightings.whereabouts(rows if seen.in_play or not len(bare) else bare),
+        **samples.whereabouts(rows if seen.in_play or not len(bare) else bare),
     )
 
 
-def _is_flipped_ground(site: Site, ceilings: Array) -> bool:
+def _is_flipped_ground(site: AreaGeometry, ceilings: Array) -> bool:
     """Whether half or more of their outline runs the same way as that of the ground beside them."""
     outline, ground = (
         topology.ends_of(site.vertices, edges) @ (1 << 32, 1) for edges in (site.open_edges(ceilings), site.loose_edges)
@@ -107,17 +109,17 @@ def _is_flipped_ground(site: Site, ceilings: Array) -> bool:
     return 0 < len(outline) <= 2 * int(np.isin(outline, ground).sum())
 
 
-def _reverse(site: Site, ceilings: Array) -> Mend:
+def _reverse(site: AreaGeometry, ceilings: Array) -> Mend:
     draft = Draft(site)
     for index in ceilings.tolist():
         draft.replace(index, site.own[None, index, ::-1], f"reverse the winding of {site.triangle_name(index)}")
     return draft.mend("")
 
 
-def _confirmed(site: Site, bare: Array) -> Array:
+def _confirmed(site: AreaGeometry, bare: Array) -> Array:
     """Some of the runs at which the queries of a step do give a ceiling under the feet."""
-    rows = bare[sightings.spread(len(bare), 256)]
-    places = sightings.points(rows)
+    rows = bare[samples.spread(len(bare), 256)]
+    places = samples.points(rows)
     floors, under = site.terrain.find_floors(places)
     places[:, 1] = floors + 80
     heights, found = site.terrain.find_ceils(places)
@@ -127,7 +129,7 @@ def _confirmed(site: Site, bare: Array) -> Array:
 
 def _gap_mend(gaps: list[Finding], stops: Array) -> Mend | None:
     """The mend of the floor gap that all these steps lead into."""
-    places = sightings.points(stops[stops["rise"] <= 1])
+    places = samples.points(stops[stops["rise"] <= 1])
     slack = 2, STEP_UP, 2
     for gap in gaps if len(places) else ():
         if ((places >= np.subtract(gap.low, slack)) & (places <= np.add(gap.high, slack))).all():
@@ -135,7 +137,7 @@ def _gap_mend(gaps: list[Finding], stops: Array) -> Mend | None:
     return None
 
 
-def _cover(site: Site, ceilings: Array, stops: Array) -> Mend:
+def _cover(site: AreaGeometry, ceilings: Array, stops: Array) -> Mend:
     """Make the ceiling's outline match that of its top, if that covers it; and else give it a top."""
     floors = _floors_near(site, ceilings)
     on_foot = stops["y"][stops["rise"] <= 1]
@@ -164,7 +166,7 @@ def _is_covered(draft: Draft, ceilings: Array, tops: Array) -> bool:
     return not len(trial.run(sweep_ceilings, np.arange(len(under)), False))
 
 
-def _cap(site: Site, ceilings: Array, floors: Array) -> Mend:
+def _cap(site: AreaGeometry, ceilings: Array, floors: Array) -> Mend:
     draft, heights = Draft(site), site.corners[floors, :, 1]
     for ceiling in ceilings.tolist():
         # Its first vertex should list it after the floors above and before those below.
@@ -176,7 +178,7 @@ def _cap(site: Site, ceilings: Array, floors: Array) -> Mend:
     return draft.mend("", summary=f"Add a floor over {names}: a copy that is wound the other way will do.")
 
 
-def _floors_near(site: Site, ceilings: Array) -> Array:
+def _floors_near(site: AreaGeometry, ceilings: Array) -> Array:
     """The floors of the same model that lie over or under the ceilings, or nearly so."""
     floors, (low, high) = site.of_kind(Kind.FLOOR), site.box(ceilings)
     least, most = site.corners[floors].min(axis=1), site.corners[floors].max(axis=1)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from quarterstep.check import topology
-from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import PLAN, Draft, gaps_with_mends
+from quarterstep.check.area_geometry import AreaGeometry, vec
+from quarterstep.check.classic import samples
+from quarterstep.check.classic.fixes import PLAN, Draft, gaps_with_mends
 from quarterstep.check.findings import Finding, Replace
-from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, some
@@ -20,36 +20,36 @@ _SNUG = 4  # A wider gap beside an object is its room to move, unless there is n
 _ADVICE = "Move the floors together, or lay a floor under the gap."
 
 
-def floor_gaps(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+def floor_gaps(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     for rows, draft in gaps_with_mends(
         site, surveyor.run(walk_rims, site.open_edges(site.of_kind(Kind.FLOOR)), True), PLAN
     ):
-        seen = sightings.witness(site, rows, np.zeros(len(rows)))
+        seen = samples.witness(site, rows, np.zeros(len(rows)))
         sides = [int(seen.row["surface"]), int(seen.row["other"])]
         mover = site.model(max(sides)).owner if site.owners[sides[0]] != site.owners[sides[1]] else ""
         advice = f"Move or widen {mover} until it meets the floor beside it." if mover else _ADVICE
         mend = draft.mend(advice)
-        width, length = float(rows["measure"].max()), sightings.length(rows)
+        width, length = float(rows["measure"].max()), samples.length(rows)
         shape = "A pinhole" if length < 4 * width else "A crack"
         origin = "at a T-junction" if any(isinstance(edit, Replace) for edit in mend.edits) else "between floors"
         yield Finding(
             kind="floor-gap",
             error=seen.in_play and not (mover and width > _SNUG and site.terrain.find_floor(*seen.position).surface),
             position=seen.position,
-            surfaces=sightings.surfaces(sides, rows["surface"], rows["other"]),
+            surfaces=samples.surfaces(sides, rows["surface"], rows["other"]),
             size=f"{amount(width)} wide, {amount(length)} long",
             cause=f"{shape} {origin}. {_effect(site, seen.position)}",
             mend=mend,
-            **sightings.whereabouts(rows),
+            **samples.whereabouts(rows),
         )
 
 
-def lost_faces(site: Site, gaps: list[Finding]) -> Iterator[Finding]:
+def lost_faces(site: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
     """Three-sided holes in the ground that are too wide for `gaps`. With nothing under them, they are no pits."""
     assert site.bounds is not None
     edges, terrain = site.loose_edges, site.terrain
     for loop in topology.loops(topology.ends_of(site.vertices, edges)):
-        corners, beside = edges[loop][::-1], sightings.surfaces(edges[loop] // 3)
+        corners, beside = edges[loop][::-1], samples.surfaces(edges[loop] // 3)
         if len(loop) != 3 or any(len({*beside} & {*gap.surfaces}) > 1 for gap in gaps):
             continue
         a, b, c = rim = site.corners.reshape(-1, 3)[corners]
@@ -75,7 +75,7 @@ def lost_faces(site: Site, gaps: list[Finding]) -> Iterator[Finding]:
         )
 
 
-def _effect(site: Site, position: Vec) -> str:
+def _effect(site: AreaGeometry, position: Vec) -> str:
     x, y, z = position
     floor = site.terrain.find_floor(x, y, z)
     if floor.surface is None:

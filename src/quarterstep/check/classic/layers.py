@@ -4,46 +4,46 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quarterstep.character.body import HEIGHT
 from quarterstep.check import topology
-from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import MOST_EDGES, Draft, upright
+from quarterstep.check.area_geometry import AreaGeometry
+from quarterstep.check.classic import samples
+from quarterstep.check.classic.fixes import MOST_EDGES, Draft, upright
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site
 from quarterstep.check.sweeps.columns import STEP_DOWN
 from quarterstep.check.sweeps.overlaps import LEAST_DEPTH, sweep_overlaps
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted, some
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.records import Array
+from quarterstep.state.body import HEIGHT
 
 _NOTICED_DEPTH = 25  # A character that sinks less far into a floor comes to no harm.
 _LOOKS_PASSABLE = 80  # A space that closes to less than this is plainly not a way through.
 _LEAST_PASSAGE = 2500  # Columns.
 
 
-def shadowed_floors(site: Site, surveyor: Surveyor, leaning: Sequence[int]) -> Iterator[Finding]:
+def shadowed_floors(site: AreaGeometry, surveyor: Surveyor, leaning: Sequence[int]) -> Iterator[Finding]:
     """`leaning` triangles were never meant as floors, and have findings of their own."""
     hidden = surveyor.run(sweep_overlaps, site.of_kind(Kind.FLOOR), False)
-    for rows in sightings.by_surface(site, hidden[~np.isin(hidden["surface"], leaning)]):
+    for rows in samples.by_surface(site, hidden[~np.isin(hidden["surface"], leaning)]):
         deep_enough = max(rows["measure"].max() / 2, 1.5 * STEP_DOWN)  # The very deepest is at a corner.
-        seen = sightings.witness(site, rows, np.minimum(rows["measure"], deep_enough))
+        seen = samples.witness(site, rows, np.minimum(rows["measure"], deep_enough))
         depth = float(seen.row["measure"])
         effect = "falls through it" if depth > STEP_DOWN else "sinks into it"
         yield Finding(
             kind="shadowed-floor",
             error=seen.in_play and depth >= _NOTICED_DEPTH,
             position=seen.position,
-            surfaces=sightings.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
-            size=counted(sightings.column_count(rows), "column"),
+            surfaces=samples.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
+            size=counted(samples.column_count(rows), "column"),
             cause=f"A floor is listed after one that is {amount(depth)} below it, so the character {effect}. "
             "Floors are listed by the height of their first vertex.",
             mend=_reorder(site, rows),
-            **sightings.whereabouts(rows),
+            **samples.whereabouts(rows),
         )
 
 
-def _reorder(site: Site, rows: Array) -> Mend:
+def _reorder(site: AreaGeometry, rows: Array) -> Mend:
     """Start the hidden floors at their highest vertex and, where that is not enough, the others at their lowest."""
     draft = Draft(site)
     keys = np.unique(rows["surface"].astype(np.int64) << 32 | rows["other"])
@@ -75,7 +75,7 @@ def _reorder(site: Site, rows: Array) -> Mend:
     return draft.mend("Delete the part of the lower floor that is underneath.")
 
 
-def _rises(site: Site, floor: int, points: Array) -> Array:
+def _rises(site: AreaGeometry, floor: int, points: Array) -> Array:
     """How far points are above a floor's plane."""
     return (points - site.corners[floor, 0]) @ site.normals[floor] / site.normals[floor, 1]
 
@@ -100,25 +100,25 @@ def _draw_out(draft: Draft, floor: int, cover: int) -> None:
             draft.move(3 * floor + sunk, place, place)
 
 
-def low_clearances(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
-    for rows in sightings.by_surface(site, surveyor.run(sweep_overlaps, np.flatnonzero(site.ground), True)):
-        seen = sightings.witness(site, rows, np.zeros(len(rows)))
-        least, columns = float(rows["measure"].min()), sightings.column_count(rows)
+def low_clearances(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
+    for rows in samples.by_surface(site, surveyor.run(sweep_overlaps, np.flatnonzero(site.ground), True)):
+        seen = samples.witness(site, rows, np.zeros(len(rows)))
+        least, columns = float(rows["measure"].min()), samples.column_count(rows)
         moves = site.owners[seen.row["surface"]] != site.owners[seen.row["other"]]
         passage = least >= _LOOKS_PASSABLE and columns >= _LEAST_PASSAGE and not moves
         yield Finding(
             kind="low-clearance",
             error=seen.in_play and passage,
             position=seen.position,
-            surfaces=sightings.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
+            surfaces=samples.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
             size=counted(columns, "column"),
             cause=f"The headroom falls to {amount(least)}, and the character needs more than {HEIGHT:.0f} to go in.",
             mend=_raise(site, rows, int(HEIGHT + 2 - least)) if passage else Mend("If it is a way through, widen it."),
-            **sightings.whereabouts(rows),
+            **samples.whereabouts(rows),
         )
 
 
-def _raise(site: Site, rows: Array, lift: int) -> Mend:
+def _raise(site: AreaGeometry, rows: Array, lift: int) -> Mend:
     """Raise the whole solid if it is apart from the floor, and else only its ceiling."""
     ceilings, draft = np.unique(rows["surface"]), Draft(site)
     body = site.bodies[ceilings[0]]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from quarterstep.check.classic import sightings
+from quarterstep.check.area_geometry import AreaGeometry, vec
+from quarterstep.check.classic import samples
 from quarterstep.check.classic.ceilings import Exposure, nearest_stop
-from quarterstep.check.classic.mending import MOST_EDGES, PLAN, Draft, upright
+from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, Draft, upright
 from quarterstep.check.findings import Finding
-from quarterstep.check.site import Site, vec
 from quarterstep.check.sweeps.columns import WALL_RADIUS
 from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
@@ -28,7 +28,7 @@ _NEARBY = np.array([(x, 0, z) for x in range(-3, 4) for z in range(-3, 4)])
 _SPOTS = np.array(sorted(((a, b, 12 - a - b) for a in range(13) for b in range(13 - a)), key=max)) / 12
 
 
-def leaning_walls(site: Site, exposure: Exposure) -> Iterator[Finding]:
+def leaning_walls(site: AreaGeometry, exposure: Exposure) -> Iterator[Finding]:
     tilt = np.abs(site.normals[:, 1])
     longest = np.linalg.norm((site.corners - np.roll(site.corners, 1, axis=1)) * PLAN, axis=2).max(axis=1)
     thin = np.abs(site.crosses[:, 1]) <= _ROUNDING * longest
@@ -38,7 +38,7 @@ def leaning_walls(site: Site, exposure: Exposure) -> Iterator[Finding]:
             yield finding
 
 
-def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
+def _finding(site: AreaGeometry, walls: Array, stops: Array) -> Finding | None:
     shown = [(wall, spot) for wall in walls.tolist() if (spot := _where_found(site, wall))]
     if not shown:
         return None
@@ -54,7 +54,7 @@ def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
         kind="leaning-wall",
         error=rise < math.inf and not _is_tipped(site, wall),
         position=position,
-        surfaces=sightings.surfaces([wall], walls),
+        surfaces=samples.surfaces([wall], walls),
         low=low,
         high=high,
         size=f"{counted(len(walls), 'triangle')}, {amount(high[1] - low[1])} high",
@@ -65,12 +65,12 @@ def _finding(site: Site, walls: Array, stops: Array) -> Finding | None:
     )
 
 
-def _is_tipped(site: Site, wall: int) -> bool:
+def _is_tipped(site: AreaGeometry, wall: int) -> bool:
     """Whether it leans because its whole object does."""
     return bool(site.owners[wall]) and any(site.layout.poses[site.owners[wall] - 1].angles[::2])
 
 
-def _where_found(site: Site, wall: int) -> Vec | None:
+def _where_found(site: AreaGeometry, wall: int) -> Vec | None:
     """A point on the triangle at which the floor or ceiling query gives it, or at least at which no wall pushes."""
     spots, (nx, ny, nz), first = np.round(_SPOTS @ site.corners[wall]), site.normals[wall], site.corners[wall, 0]
     spots[:, 1] = np.round(first[1] - ((spots[:, 0] - first[0]) * nx + (spots[:, 2] - first[2]) * nz) / ny)
@@ -82,7 +82,7 @@ def _where_found(site: Site, wall: int) -> Vec | None:
     return vec(found[0]) if found else None
 
 
-def _rise(site: Site, wall: int) -> float:
+def _rise(site: AreaGeometry, wall: int) -> float:
     """How far above the ground in front the triangle fails to push; infinite if that is nowhere within a jump."""
     if np.ptp(site.corners[wall, :, 1]) < _LOWEST_WALL:
         return math.inf
@@ -98,7 +98,7 @@ def _rise(site: Site, wall: int) -> float:
     return math.inf
 
 
-def _straighten(site: Site, walls: Array) -> Draft:
+def _straighten(site: AreaGeometry, walls: Array) -> Draft:
     """Move a corner of each triangle until it is a wall. No edits are given unless all end up so."""
     draft = Draft(site)
     for wall in walls.tolist() if len(walls) <= MOST_EDGES else ():

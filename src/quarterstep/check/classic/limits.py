@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import Draft
+from quarterstep.check.area_geometry import AreaGeometry, vec
+from quarterstep.check.classic import samples
+from quarterstep.check.classic.fixes import Draft
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site, vec
 from quarterstep.check.wording import counted
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR
@@ -24,7 +24,7 @@ _SAFE_EXTENT = 30_000  # No test of a smaller triangle overflows within its cell
 _SAMPLES = 129  # Along each side of the cells of a huge triangle.
 
 
-def out_of_range(site: Site) -> Iterator[Finding]:
+def out_of_range(site: AreaGeometry) -> Iterator[Finding]:
     assert site.bounds is not None
     heights, reach = site.corners[:, :, 1], np.abs(site.corners[:, :, ::2]).max(axis=2)
     wraps: Array = (site.corners[:, :, ::2].max(axis=(1, 2)) >= _CELLS_WRAP) & (site.bounds == REFERENCE_BOUNDS)
@@ -63,7 +63,7 @@ def _point_beyond(corners: Array, excess: Array) -> Vec:
     return vec(far + (corners.mean(axis=0) - far) * min(0.5, excess.max() / 2 / spread))
 
 
-def _overflows(site: Site) -> Iterator[Finding]:
+def _overflows(site: AreaGeometry) -> Iterator[Finding]:
     huge = (site.traits & Trait.CAMERA_ONLY == 0) & (np.ptp(site.corners, axis=1).max(axis=1) > _SAFE_EXTENT)
     shown = {index: spot for index in np.flatnonzero(huge).tolist() if (spot := _where_it_overflows(site, index))}
     for triangles in site.joined(np.array(list(shown), int)):
@@ -74,7 +74,7 @@ def _overflows(site: Site) -> Iterator[Finding]:
         yield _finding(site, "out-of-range", [first], triangles, shown[first], True, cause, draft.mend(""))
 
 
-def _where_it_overflows(site: Site, index: int) -> Vec | None:
+def _where_it_overflows(site: AreaGeometry, index: int) -> Vec | None:
     assert site.bounds is not None
     corners, cross = site.corners[index], site.crosses[index]
     if np.abs(cross).max() >= _OVERFLOW:
@@ -105,7 +105,7 @@ def _quartered(corners: Array) -> Array:
     return parts
 
 
-def pool_overflows(site: Site, binding: bool) -> Iterator[Finding]:
+def pool_overflows(site: AreaGeometry, binding: bool) -> Iterator[Finding]:
     """The limits are `binding` on a level that is made for the reference; for any other they give notes."""
     geometry, kept = site.layout.geometry, np.flatnonzero(site.kinds != Kind.DEGENERATE)
     fixed, entries = kept[site.owners[kept] == 0], int(geometry.static_index.starts[0][-1])
@@ -140,7 +140,7 @@ def pool_overflows(site: Site, binding: bool) -> Iterator[Finding]:
 
 
 def _finding(
-    site: Site,
+    site: AreaGeometry,
     kind: str,
     worst: list[int],
     triangles: Array,
@@ -155,7 +155,7 @@ def _finding(
         kind=kind,
         error=error,
         position=position,
-        surfaces=sightings.surfaces(worst, triangles),
+        surfaces=samples.surfaces(worst, triangles),
         low=low,
         high=high,
         size=size or counted(len(triangles), "triangle"),

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from quarterstep.check import topology
-from quarterstep.check.classic import sightings
-from quarterstep.check.classic.mending import SPACE, gaps_with_mends
+from quarterstep.check.area_geometry import AreaGeometry, classic_records, vec
+from quarterstep.check.classic import samples
+from quarterstep.check.classic.fixes import SPACE, gaps_with_mends
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import Site, classic_records, vec
 from quarterstep.check.sweeps.seams import walk_seams
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted
@@ -21,25 +21,25 @@ _GENTLE_BEND = 0.5  # The cosine. At a sharper corner nobody expects a wall's re
 _INTO_WEDGE = 10
 
 
-def wall_slits(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+def wall_slits(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     slits = surveyor.run(walk_seams, site.open_edges(site.of_kind(Kind.WALL)), False)
     for rows, draft in gaps_with_mends(site, slits, SPACE):
-        seen = sightings.witness(site, rows, -(rows["rise"] // sightings.RISE_STEP))
+        seen = samples.witness(site, rows, -(rows["rise"] // samples.RISE_STEP))
         effect = "The character can slip through." if seen.in_play else "No step from the ground passes through it."
         yield Finding(
             kind="wall-seam",
             error=seen.in_play,
             position=seen.position,
-            surfaces=sightings.surfaces([seen.row["surface"], seen.row["other"]], rows["surface"], rows["other"]),
-            size=f"{amount(rows['measure'].max())} wide, {amount(sightings.length(rows))} long",
+            surfaces=samples.surfaces([seen.row["surface"], seen.row["other"]], rows["surface"], rows["other"]),
+            size=f"{amount(rows['measure'].max())} wide, {amount(samples.length(rows))} long",
             cause=f"A slit between walls, in which neither pushes. {effect}",
             mend=draft.mend("Move the walls together, or let them overlap."),
             rise=float(seen.row["rise"]),
-            **sightings.whereabouts(rows),
+            **samples.whereabouts(rows),
         )
 
 
-def welded_seams(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
+def welded_seams(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     """Sound levels have these gaps all over, so one note lists all of a sort, with a mark on each seam."""
     edges = topology.edges_of(site.of_kind(Kind.WALL))
     edges = edges[site.twins[edges] > edges]
@@ -47,14 +47,14 @@ def welded_seams(site: Site, surveyor: Surveyor) -> Iterator[Finding]:
     if len(rows):
         cause = "On the slanted edges that walls share, rounding leaves single float positions that neither pushes."
         advice = "None is needed: a step tries walls at two heights, and is next to never at such a position."
-        yield _seam_note(site, rows["other"], sightings.points(rows), cause, advice)
+        yield _seam_note(site, rows["other"], samples.points(rows), cause, advice)
     if wedges := dict(_wedges(site, edges)):
         cause = "One wall is tested along x and the next along z, so their reaches part and leave a wedge between."
         advice = "None is needed: the character dips into the wedge, but is pushed out before it is through."
         yield _seam_note(site, np.array(list(wedges)), np.array(list(wedges.values())), cause, advice)
 
 
-def _wedges(site: Site, edges: Array) -> Iterator[tuple[int, Vec]]:
+def _wedges(site: AreaGeometry, edges: Array) -> Iterator[tuple[int, Vec]]:
     """Edges at which a wall bends only gently, each with a point close by that neither side pushes."""
     first, second, places = edges // 3, site.twins[edges] // 3, site.corners.reshape(-1, 3)
     traits = classic_records(site.layout)["traits"]
@@ -69,13 +69,13 @@ def _wedges(site: Site, edges: Array) -> Iterator[tuple[int, Vec]]:
                 break
 
 
-def _seam_note(site: Site, edges: Array, marks: Array, cause: str, advice: str) -> Finding:
+def _seam_note(site: AreaGeometry, edges: Array, marks: Array, cause: str, advice: str) -> Finding:
     pairs = np.column_stack([edges, site.twins[edges]]) // 3
     return Finding(
         kind="wall-seam",
         error=False,
         position=vec(marks[0]),
-        surfaces=sightings.surfaces(pairs[0], pairs),
+        surfaces=samples.surfaces(pairs[0], pairs),
         low=vec(marks.min(axis=0)),
         high=vec(marks.max(axis=0)),
         size=counted(len(edges), "seam"),

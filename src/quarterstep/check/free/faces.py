@@ -6,8 +6,8 @@ import numpy as np
 
 from quarterstep.assets.shapes import triangulate
 from quarterstep.check import topology
+from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.findings import Finding, Mend, Replace
-from quarterstep.check.site import Site, vec
 from quarterstep.check.wording import amount, counted, some
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric import matrices
@@ -24,7 +24,7 @@ _LEAST_VOLUME = 30**3  # Of a closed mesh that has an inside.
 class Sheets:
     """How the triangles hang together by their edges."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: AreaGeometry) -> None:
         edges = topology.edges_of(np.flatnonzero(site.kinds != Kind.DEGENERATE))
         starts, ends = topology.ends_of(site.vertices, edges).T
         keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
@@ -43,7 +43,7 @@ class Sheets:
         self.sheet_areas = np.bincount(self.labels, self.areas, count)
 
 
-def flipped(site: Site, sheets: Sheets) -> Array:
+def flipped(site: AreaGeometry, sheets: Sheets) -> Array:
     """Which triangles face the wrong way: against most of their sheet, inward, or away from the character's start."""
     turned_areas = np.bincount(sheets.labels, sheets.areas * sheets.turned, len(site.corners))
     wrong = sheets.turned != (2 * turned_areas > sheets.sheet_areas)[sheets.labels]
@@ -58,21 +58,21 @@ def flipped(site: Site, sheets: Sheets) -> Array:
     return wrong & (site.kinds != Kind.DEGENERATE)
 
 
-def _inward(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Array]:
+def _inward(site: AreaGeometry, sheets: Sheets, wrong: Array) -> Iterator[Array]:
     """The triangles of each closed sheet that faces inward, once those that are `wrong` are turned."""
     volumes = np.bincount(sheets.labels, (site.corners[:, 0] * site.crosses).sum(axis=1) * np.where(wrong, -1, 1) / 6)
     for label in np.setdiff1d(np.flatnonzero(volumes < -_LEAST_VOLUME), sheets.labels[sheets.unpaired_edges // 3]):
         yield np.flatnonzero(sheets.labels == label)
 
 
-def _is_a_room(site: Site, faces: Array) -> bool:
+def _is_a_room(site: AreaGeometry, faces: Array) -> bool:
     """Whether the character, an entrance or an object starts among these triangles."""
     starts = np.array([site.world.player.position, *(spawn.position for spawn in site.world._director.area.spawns)])
     low, high = site.box(faces)
     return bool(((starts > np.subtract(low, 1)) & (starts < np.add(high, 1))).all(axis=1).any())
 
 
-def _rests_on_another(site: Site, underside: int, point: tuple[float, ...]) -> bool:
+def _rests_on_another(site: AreaGeometry, underside: int, point: tuple[float, ...]) -> bool:
     """Whether a triangle that was met from behind is only the bottom of a solid that the start is in."""
     above = site.terrain.ray_cast(point - site.normals[underside], -site.normals[underside])
     return bool(
@@ -80,7 +80,7 @@ def _rests_on_another(site: Site, underside: int, point: tuple[float, ...]) -> b
     )
 
 
-def flipped_faces(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
+def flipped_faces(site: AreaGeometry, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
     cause = "Faces are wound the wrong way, so they are not seen from outside, and smooth gravity bends at them."
     for faces in site.joined(np.flatnonzero(wrong)):
         yield _flipped_finding(site, faces, True, cause)
@@ -88,7 +88,7 @@ def flipped_faces(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]
         yield _flipped_finding(site, faces, False, "A closed mesh faces inward, which is right only for a room.")
 
 
-def _flipped_finding(site: Site, faces: Array, error: bool, cause: str) -> Finding:
+def _flipped_finding(site: AreaGeometry, faces: Array, error: bool, cause: str) -> Finding:
     low, high = site.box(faces)
     names = some([site.triangle_name(index) for index in faces[:4].tolist()], 3, ", ") if len(faces) < 5 else "them"
     edits = [Replace(index, (tuple(map(vec, site.own[index, ::-1])),)) for index in faces.tolist()]
@@ -105,7 +105,7 @@ def _flipped_finding(site: Site, faces: Array, error: bool, cause: str) -> Findi
     )
 
 
-def holes(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
+def holes(site: AreaGeometry, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
     edges = sheets.open_edges
     # The rim of a hole runs against the edges beside it.
     ends = np.column_stack([topology.following(edges), edges])
@@ -115,7 +115,7 @@ def holes(site: Site, sheets: Sheets, wrong: Array) -> Iterator[Finding]:
             yield finding
 
 
-def _hole(site: Site, sheets: Sheets, corners: Array) -> Finding | None:
+def _hole(site: AreaGeometry, sheets: Sheets, corners: Array) -> Finding | None:
     rim, beside = site.corners.reshape(-1, 3)[corners], corners // 3
     spanned = np.cross(rim - rim[0], np.roll(rim, -1, axis=0) - rim[0]).sum(axis=0) / 2
     area, normal = float(np.linalg.norm(spanned)), matrices.normalized(spanned)
@@ -146,7 +146,7 @@ def _hole(site: Site, sheets: Sheets, corners: Array) -> Finding | None:
     )
 
 
-def _covered(site: Site, middle: Array, normal: Array) -> bool:
+def _covered(site: AreaGeometry, middle: Array, normal: Array) -> bool:
     """Whether an opening lies against other triangles, or is sunk into them."""
     if site.terrain.ray_cast(middle - _TOUCHING * normal, normal, 2 * _TOUCHING):
         return True
@@ -154,7 +154,7 @@ def _covered(site: Site, middle: Array, normal: Array) -> bool:
     return bool(beyond and np.dot(beyond.surface.normal, normal) > 0)
 
 
-def _is_a_slip(site: Site, beside: int, sides: int, width: float, middle: Array, normal: Array) -> bool:
+def _is_a_slip(site: AreaGeometry, beside: int, sides: int, width: float, middle: Array, normal: Array) -> bool:
     """Whether a hole looks like a lost face or a tear, and not like a pit, a doorway or a bottom that was left off."""
     if sides == 3 or site.model(beside).planetoid:
         return True

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from quarterstep.check.area_geometry import LEAST_GROUND_NORMAL, AreaGeometry, vec
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.site import LEAST_GROUND_NORMAL, Site, vec
 from quarterstep.check.wording import counted
 from quarterstep.collision.surface_types import Trait
 from quarterstep.gravity.fields import type_mask
@@ -20,7 +20,7 @@ _SMALL = 200**2  # Only the middle of a triangle with less area is tried.
 _ADVICE = "Add a gravity field that reaches it, or widen the range of one."
 
 
-def weightless_starts(site: Site) -> Iterator[Finding]:
+def weightless_starts(site: AreaGeometry) -> Iterator[Finding]:
     world = site.world
     director, starts = world._director, {"The start": world.player.position}
     nodes = {node: name for name, (area, node) in director.linked.entrances.items() if area == site.area}
@@ -42,7 +42,7 @@ def weightless_starts(site: Site) -> Iterator[Finding]:
             )
 
 
-def weightless_ground(site: Site, wrong: Array) -> Iterator[Finding]:
+def weightless_ground(site: AreaGeometry, wrong: Array) -> Iterator[Finding]:
     """`wrong` tells which triangles face the wrong way."""
     if any(field.priority == PLAIN_GRAVITY.priority for field in site.world.gravity._fields):
         return  # The level has plain gravity, which is everywhere.
@@ -70,7 +70,7 @@ def weightless_ground(site: Site, wrong: Array) -> Iterator[Finding]:
         )
 
 
-def _pulls(site: Site, triangles: Array, normals: Array) -> tuple[Array, dict[int, Vec]]:
+def _pulls(site: AreaGeometry, triangles: Array, normals: Array) -> tuple[Array, dict[int, Vec]]:
     """Down over each triangle, or zero; and for those that have one, a point over it where there is no gravity."""
     memory, engine = Pull.zeros(1), site.world._engine
     pull, addresses = Pull.view(memory), (address_of(memory), engine.sources_address, site.layout.address)

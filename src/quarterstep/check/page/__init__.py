@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.data import report_data
 from quarterstep.check.findings import COLORS, Report
-from quarterstep.check.site import Site
 from quarterstep.check.table import rules_of
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.collision.surface_types import Trait
@@ -38,7 +38,7 @@ def report_page(report: Report) -> str:
     )
 
 
-def _map(site: Site) -> dict[str, Any]:
+def _map(site: AreaGeometry) -> dict[str, Any]:
     """Nine numbers for each triangle, and a letter for how it is drawn."""
     floors = site.real & (site.kinds == Kind.FLOOR)
     cases = {

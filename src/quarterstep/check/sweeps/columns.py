@@ -6,7 +6,7 @@ A line is a row of columns along x at some z, or with `along_z` a row along z at
 import math
 from enum import IntEnum
 
-from quarterstep.check.site import LEAST_GROUND_NORMAL, UNREAL
+from quarterstep.check.area_geometry import LEAST_GROUND_NORMAL, UNREAL
 from quarterstep.collision.classic.grid import Grid, list_number, surface_at
 from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_walls
 from quarterstep.collision.classic.surfaces import Corner, Kind, Surface

@@ -1,7 +1,6 @@
 """Finds the columns of ceilings that no floor covers, and whether the character can run into them."""
 
-from quarterstep.character.body import HEIGHT
-from quarterstep.check.site import UNREAL
+from quarterstep.check.area_geometry import UNREAL
 from quarterstep.check.sweeps.columns import (
     Seen,
     Survey,
@@ -20,6 +19,7 @@ from quarterstep.collision.classic.grid import Grid, surface_at
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
 from quarterstep.numeric.records import Int
+from quarterstep.state.body import HEIGHT
 
 _MOST_WALLS = 12  # That are climbed past, one over another.
 _HIDDEN = -1  # A floor hides a ceiling from steps even when it is this far above it.

@@ -1,7 +1,6 @@
 """Finds where a floor lies under another that it hides, or close under a ceiling."""
 
-from quarterstep.character.body import HEIGHT
-from quarterstep.check.site import UNREAL
+from quarterstep.check.area_geometry import UNREAL
 from quarterstep.check.sweeps.columns import (
     Seen,
     Survey,
@@ -22,6 +21,7 @@ from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
 from quarterstep.numeric.records import Int
+from quarterstep.state.body import HEIGHT
 
 LEAST_DEPTH = 2  # Surfaces that are nearer than this count as one.
 _CLEARANCE_STRIDE = 16

@@ -5,7 +5,7 @@ A line of columns cannot leave a floor, or come under a ceiling, without crossin
 
 import math
 
-from quarterstep.check.site import UNREAL
+from quarterstep.check.area_geometry import UNREAL
 from quarterstep.check.sweeps.columns import (
     FAR,
     STEP_DOWN,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quarterstep.check.site import Site
+from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.sweeps.columns import Sighting, Survey
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.overlaps import sweep_overlaps
@@ -41,13 +41,13 @@ class Surveyor:
             capacity = survey.count
 
 
-def surveyor_of(site: Site) -> Surveyor:
+def surveyor_of(site: AreaGeometry) -> Surveyor:
     if not site.layout.movers:
         return Surveyor(site.layout.geometry.static_index, site.layout.address)
     return trial_surveyor(site, np.arange(len(site.corners)), site.corners)
 
 
-def trial_surveyor(site: Site, triangles: Array, corners: Array) -> Surveyor:
+def trial_surveyor(site: AreaGeometry, triangles: Array, corners: Array) -> Surveyor:
     """A surveyor of only these triangles, numbered from 0, with other corners."""
     assert site.bounds is not None
     nothing = np.zeros(len(triangles), np.int32)

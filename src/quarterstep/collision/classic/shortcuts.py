@@ -3,8 +3,8 @@
 Nearly every quarter step ends at one. Its fine cell is found once, for all the queries that the step makes there.
 """
 
+from quarterstep.collision.classic.cell_summary import LOWEST_FEELER, NO_EDGE, CellSummary, edge_of
 from quarterstep.collision.classic.grid import Grid, cell_number
-from quarterstep.collision.classic.outlooks import LOWEST_FEELER, NO_EDGE, Outlook, edge_of
 from quarterstep.collision.classic.queries import (
     NO_CEILING,
     NO_FLOOR,
@@ -32,13 +32,13 @@ def plain_cell(grid: Grid, x: float, z: float) -> int:
     if not (abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds)):
         return NOT_PLAIN
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
-    return cell if Outlook.at(grid.outlooks, cell).plain else NOT_PLAIN
+    return cell if CellSummary.at(grid.outlooks, cell).plain else NOT_PLAIN
 
 
 @kernel
 def is_above_walls(grid: Grid, cell: int, y: float) -> bool:
     """Whether `plain_push` would surely find nothing at this height. It spares a look at the cell's list."""
-    return y >= f32(Outlook.at(grid.outlooks, cell).top) + LOWEST_FEELER
+    return y >= f32(CellSummary.at(grid.outlooks, cell).top) + LOWEST_FEELER
 
 
 @inlined
@@ -71,7 +71,7 @@ def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, f
 
 @inlined
 @kernel
-def _outlook_floor(grid: Grid, outlook: Outlook, x: int, y: int, z: int) -> tuple[int, float]:
+def _outlook_floor(grid: Grid, outlook: CellSummary, x: int, y: int, z: int) -> tuple[int, float]:
     if outlook.edge != NO_EDGE:
         floor, other = int(outlook.floor), int(outlook.other)
         index = floor if edge_test(edge_of(grid, floor, outlook.edge), x, z) >= 0 else other
@@ -84,7 +84,7 @@ def _outlook_floor(grid: Grid, outlook: Outlook, x: int, y: int, z: int) -> tupl
 @inlined
 @kernel
 def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
-    index, height = _outlook_floor(grid, Outlook.at(grid.outlooks, cell), x, y, z)
+    index, height = _outlook_floor(grid, CellSummary.at(grid.outlooks, cell), x, y, z)
     return (index, height) if index >= 0 else _listed_floor(grid, cell, x, y, z)
 
 
@@ -93,7 +93,7 @@ def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float
 def floor_by_outlook(grid: Grid, outlooks: int, x: float, y: float, z: float, skip: int) -> tuple[int, float]:
     """What `find_floor` gives at any point. `outlooks` are those of the static surfaces, even among moving ones."""
     if abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds) and abs(y) < _OPEN_HEIGHT and skip == Trait.CAMERA_ONLY:
-        outlook = Outlook.at(outlooks, cell_number(grid.fine, grid.bounds, int(x), int(z)))
+        outlook = CellSummary.at(outlooks, cell_number(grid.fine, grid.bounds, int(x), int(z)))
         index, height = _outlook_floor(grid, outlook, int(x), int(y), int(z))
         if index >= 0 and first_link(grid, Kind.FLOOR, int(x), int(z)) < 0:
             return index, height
@@ -129,7 +129,7 @@ def stays_well_inside(grid: Grid, x: float, y: float, z: float, travel: float) -
 def open_floor(grid: Grid, x: float, y: float, z: float) -> tuple[int, float]:
     """The floor under feet that have no wall near and no ceiling above. -1 leaves the answer to the queries."""
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
-    outlook = Outlook.at(grid.outlooks, cell)
+    outlook = CellSummary.at(grid.outlooks, cell)
     if outlook.plain and y > f32(outlook.top):
         floor, height = _floor_in(grid, cell, int(x), int(y), int(z))
         if height > f32(outlook.top):

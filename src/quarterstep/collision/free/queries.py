@@ -1,6 +1,6 @@
 """Ray casts and closest points. Triangles count from both sides; `skip` is a mask of traits to pass through."""
 
-from quarterstep.collision.free.hierarchy import Node, Part, Parts, Triangle
+from quarterstep.collision.free.bvh import Node, Part, Parts, Triangle
 from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
 from quarterstep.numeric.records import F64, I32, Int, Record
 from quarterstep.numeric.vectors import (

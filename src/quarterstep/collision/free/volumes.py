@@ -1,6 +1,6 @@
 """Water and gas as volumes: a box or a ball under any affine map."""
 
-from quarterstep.collision.free.nearby import FAR
+from quarterstep.collision.free.local_triangles import FAR
 from quarterstep.numeric.kernels import sqrt, wide_kernel
 from quarterstep.numeric.records import I32, Record
 from quarterstep.numeric.vectors import Affine, Vec, dot, map_point, map_vector

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from quarterstep.assets.painted import Blending, Light
+from quarterstep.assets.display_list import Blending, Light
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node, Operation
 from quarterstep.formats.decomp.graphics import gbi

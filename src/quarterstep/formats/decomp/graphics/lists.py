@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.painted import Light
+from quarterstep.assets.display_list import Light
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration
 from quarterstep.formats.decomp.data import numbers

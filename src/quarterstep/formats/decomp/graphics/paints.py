@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.painted import Blending, Fog, Paint, Picture, Sampler
+from quarterstep.assets.display_list import Blending, Fog, Paint, Picture, Sampler
 from quarterstep.formats.decomp.graphics.gbi import COMBINERS, FORMATS, Mode
 from quarterstep.formats.decomp.graphics.placeholders import placeholder
 from quarterstep.formats.decomp.graphics.state import WHITE, Shading, State

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from quarterstep.assets.painted import Blending
+from quarterstep.assets.display_list import Blending
 from quarterstep.numeric.records import Array
 
 _SIDE = 32

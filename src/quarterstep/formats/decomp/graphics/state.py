@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quarterstep.assets.painted import Blending, Color, Light
+from quarterstep.assets.display_list import Blending, Color, Light
 from quarterstep.formats.decomp.graphics.gbi import COMBINERS, Mode
 from quarterstep.formats.decomp.graphics.texels import (
     Load,

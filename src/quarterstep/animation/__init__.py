@@ -1,0 +1,1 @@
+"""The character's models, and which clip shows each move."""

@@ -1,0 +1,153 @@
+"""The pages of the pause menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from quarterstep.app.input.bindings import ACTIONS, GAMEPAD, KEYBOARD, Control, can_bind, label
+from quarterstep.app.input.controls import Controls
+from quarterstep.app.session import Session
+from quarterstep.app.settings import RANGES, Settings
+from quarterstep.app.ui.canvas import Line, Piece, with_keys
+from quarterstep.app.ui.menu import COLUMNS, Kind, Menu, Page, Row
+from quarterstep.render.quality import QUALITIES
+
+_MOVES = {
+    "Triple jump": "Run, and {jump} on each landing",
+    "Long jump": "Run, then {crouch} and {jump}",
+    "Backflip": "Stand, hold {crouch} and {jump}",
+    "Side flip": "Run, turn back and {jump}",
+    "Wall kick": "{jump} just as you hit a wall",
+    "Ground pound": "{crouch} in the air",
+    "Punch, dive": "{attack} when still, or at a run",
+    "Swim": "{jump} for a stroke",
+    "Turn back time": "Hold {rewind}",
+}
+_MENU_KEYS = {
+    KEYBOARD: {"choose": "Enter", "back": "Esc", "clear": "Delete", "cancel": "Esc"},
+    GAMEPAD: {"choose": "A", "back": "B", "clear": "X", "cancel": "Start"},
+}
+_FOOTER = "{choose} Choose     {back} Back"
+_OFF_ON = {False: "Off", True: "On"}
+
+
+class Pages:
+    """`start_over` does something that sends the character back, and `stop` ends play."""
+
+    def __init__(
+        self,
+        menu: Menu,
+        session: Session,
+        settings: Settings,
+        controls: Controls,
+        *,
+        start_over: Callable[[Callable[[], None]], None],
+        stop: Callable[[], None],
+    ) -> None:
+        self._menu, self._session, self._settings, self._controls = menu, session, settings, controls
+        self._start_over, self._stop = start_over, stop
+        self._back = Row("Back", choose=menu.back)
+
+    def pause(self) -> Page:
+        session = self._session
+        rows = (
+            Row("Resume", choose=self._menu.close),
+            self._going("Restart", session.restart),
+            *([self._going("Leave the course", session.leave_course)] if session.away else []),
+            self._link("Moves", self.moves),
+            self._link("Controls", self._bindings),
+            self._link("Settings", self._options),
+            *([self._link("Erase progress", self._erasing)] if session.save else []),
+            Row("Quit", choose=self._stop),
+        )
+        return Page("Paused", rows, 340, self._footer())
+
+    def moves(self) -> Page:
+        rows = (Row(name, Kind.TEXT, text=with_keys(how, self._controls.label)) for name, how in _MOVES.items())
+        return Page("Moves", (*rows, self._back), 560, self._footer())
+
+    def _options(self) -> Page:
+        rows = (
+            self._slider("Music", "music"),
+            self._slider("Effects", "effects"),
+            self._slider("Camera speed", "camera_speed"),
+            self._choice("Invert left and right", "invert_x", _OFF_ON),
+            self._choice("Invert up and down", "invert_y", _OFF_ON),
+            self._choice("Quality", "quality", {name: name.capitalize() for name in QUALITIES}),
+            self._choice("Full screen", "full_screen", _OFF_ON),
+        )
+        return Page("Settings", (*rows, self._back), 560, self._footer())
+
+    def _bindings(self) -> Page:
+        rows = *map(self._keys, ACTIONS), Row("Reset all controls", choose=self._reset), self._back
+        footer = "{choose} Change     {clear} Clear     {back} Back"
+        if self._menu.awaiting:
+            what = "a key or a mouse button" if COLUMNS[self._menu.cursor.column][0] == KEYBOARD else "a gamepad button"
+            footer = f"Press {what}, or {{cancel}} to keep this one"
+        return Page("Controls", rows, 720, self._footer(footer))
+
+    def _erasing(self) -> Page:
+        warning = Row("", Kind.TEXT, text=(Piece("All that you have won will be gone for good."),))
+        rows = (
+            warning,
+            Row("Keep my progress", choose=self._menu.back),
+            self._going("Erase it", self._session.erase_progress),
+        )
+        return Page("Erase progress?", rows, 440, self._footer())
+
+    def _footer(self, text: str = _FOOTER) -> Line:
+        return with_keys(self._menu.message or text, _MENU_KEYS[self._controls.device].get)
+
+    def _link(self, text: str, page: Callable[[], Page]) -> Row:
+        return Row(text, choose=partial(self._menu.open, page))
+
+    def _going(self, text: str, deed: Callable[[], None]) -> Row:
+        return Row(text, choose=partial(self._start_over, deed))
+
+    def _slider(self, text: str, setting: str) -> Row:
+        (low, high, step), value = RANGES[setting], getattr(self._settings, setting)
+
+        def put(wanted: float) -> None:
+            setattr(self._settings, setting, min(max(round(wanted / step) * step, low), high))
+
+        return Row(
+            text,
+            Kind.SLIDER,
+            (f"{value}%",),
+            share=(value - low) / (high - low),
+            adjust=lambda steps: put(value + steps * step),
+            slide=lambda share: put(low + share * (high - low)),
+        )
+
+    def _choice(self, text: str, setting: str, names: dict[Any, str]) -> Row:
+        values, value = list(names), getattr(self._settings, setting)
+
+        def turn(steps: int = 1) -> None:
+            setattr(self._settings, setting, values[(values.index(value) + steps) % len(values)])
+
+        return Row(text, Kind.CHOICE, (names[value],), choose=turn, adjust=turn)
+
+    def _keys(self, action: str) -> Row:
+        menu, bindings = self._menu, self._settings.bindings
+        controls = (bindings.control(action, *column) for column in COLUMNS)
+        return Row(
+            ACTIONS[action].title,
+            Kind.KEYS,
+            tuple(label(control) if control else "" for control in controls),
+            choose=lambda: setattr(menu, "awaiting", partial(self._offer, action)),
+            clear=lambda: bindings.clear(action, *COLUMNS[menu.cursor.column]),
+        )
+
+    def _offer(self, action: str, control: Control) -> bool:
+        (device, slot), bindings = COLUMNS[self._menu.cursor.column], self._settings.bindings
+        if control.device != device or not can_bind(control):
+            return False
+        if loser := bindings.bind(action, slot, control):
+            left = bindings.first(loser, device)
+            has = f"now has {label(left)}" if left else f"now has nothing on the {device}"
+            self._menu.message = f"{label(control)} was taken from “{ACTIONS[loser].title}”, which {has}"
+        return True
+
+    def _reset(self) -> None:
+        self._settings.bindings.reset()
+        self._menu.message = "The controls are as they first were"

@@ -1,0 +1,1 @@
+"""Opens levels: Python files, glTF scenes, meshes, collision files and SM64 folders."""

@@ -1,0 +1,225 @@
+"""Opens a level from a file of any kind that the engine reads."""
+
+import dataclasses
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from quarterstep.assets.mesh import Mesh
+from quarterstep.errors import QuarterstepError, Source, choice, positive
+from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
+from quarterstep.formats.collision_source import read_collision
+from quarterstep.formats.decomp.dialects import bounds_of
+from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
+from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.gltf.scenes import read_gltf, read_scene
+from quarterstep.formats.wavefront import read_obj
+from quarterstep.gravity import Planetoid
+from quarterstep.importers.gltf_scene import builder
+from quarterstep.importers.python_file import run_level
+from quarterstep.level.content import collision_piece
+from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.script.instructions import Script, Symbol
+
+DEMO_FOLDER = Path(__file__).parents[1] / "demo"
+
+GAME_FILE = "game.py"
+
+_BUILT_IN = {"demo": DEMO_FOLDER / "hub.py", "playground": DEMO_FOLDER / "playground.py"}
+_BUILT_IN |= {f"demo:{course}": DEMO_FOLDER / f"{course}.py" for course in ("mountain", "planets", "foundry")}
+_MESH_READERS = {".obj": read_obj, ".gltf": read_gltf, ".glb": read_gltf}
+_GLTF_SUFFIXES = (".gltf", ".glb")
+_COLLISION_FILE = "collision.inc.c"
+_COLLISION_SUFFIXES = (".c", ".h", ".inc")
+_UNITS_PER_METRE = 100
+_FITTED_EXTENT = 4000
+
+
+def load(
+    path: PathLike,
+    *,
+    rules: str | None = None,
+    bounds: int | None = None,
+    scale: float | None = None,
+    gravity: str | None = None,
+    symbols: Mapping[str, Any] | None = None,
+) -> Level:
+    """Open a game's or an SM64 level's folder; a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file; or one of
+    the built-in levels: the game, `"demo"`; its `"demo:mountain"`, `"demo:planets"` and `"demo:foundry"`; and
+    `"playground"`.
+
+    A `.py` file, or a game folder's `game.py`, is run, and must leave a `Level` in the variable `level`. No other
+    kind of file runs any code.
+
+    `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
+    `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
+    `symbols` supplies natives as functions, and behaviours as classes, to a level folder by their names in its source;
+    or behaviours and surface types to a glTF file, by the names that its custom properties use.
+
+    In a level's own `.py` file, a relative path is first looked for beside that file.
+    """
+    file, seen = _path(path), set[Path]()
+
+    def read() -> Level:
+        with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
+            level = _open(file, rules, bounds, scale, gravity, symbols, seen)
+        level._read_from, level._reader = seen, read
+        return level
+
+    return read()
+
+
+def _open(
+    file: Path,
+    rules: str | None,
+    bounds: int | None,
+    scale: float | None,
+    gravity: str | None,
+    symbols: Mapping[str, Any] | None,
+    seen: set[Path],
+) -> Level:
+    if rules is not None:
+        choice("rules", rules, RULES)
+    if (file / GAME_FILE).is_file():
+        file /= GAME_FILE
+    elif (file / _COLLISION_FILE).is_file() and not is_level_folder(file):
+        file /= _COLLISION_FILE
+    on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
+    scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
+    suffix = file.suffix.lower()
+    if file.is_dir() or (file.name in SCRIPT_FILES and file.is_file()):
+        if scale not in (None, 1):
+            raise QuarterstepError(
+                "a level folder cannot be scaled", where=Source(str(file)), hint="scale one of its collision files"
+            )
+        from quarterstep.importers.project_loader import (  # Only when needed, as it builds many models.
+            ProjectLoader,
+            level_folder,
+        )
+
+        opener = ProjectLoader(
+            rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
+        )
+        return opener.open(level_folder(file) if file.is_dir() else file.parent)
+    if symbols and suffix not in _GLTF_SUFFIXES:
+        raise QuarterstepError("only a level folder or a glTF file takes symbols", where=Source(str(file)))
+    if suffix == ".py":
+        if scale not in (None, 1):
+            raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
+        level = run_level(file)
+    elif suffix in _COLLISION_SUFFIXES:
+        level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
+    elif suffix in _MESH_READERS:
+        level = _mesh_level(file, scale, on_surface, _checked_symbols(symbols))
+    else:
+        read_bytes(file)
+        hint = "open a folder, a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
+        raise QuarterstepError("this kind of file is not a level", where=Source(str(file)), hint=hint)
+
+    content = level._edit()
+    content.rules, content.bounds = rules or content.rules, bounds or content.bounds
+    if on_surface:
+        content.pieces = [
+            dataclasses.replace(piece, planetoid=piece.planetoid or Planetoid())
+            if piece.solid and len(piece.mesh)
+            else piece
+            for piece in content.pieces
+        ]
+    try:
+        level._bake()
+    except QuarterstepError as error:
+        raise QuarterstepError(error.message, where=error.where or Source(str(file)), hint=error.hint) from None
+    return level
+
+
+def load_script(
+    *paths: PathLike,
+    entry: Script | str,
+    name: str = "level",
+    rules: str = "classic",
+    symbols: Mapping[str, Any] | None = None,
+) -> Level:
+    """A level that is run by a level script of your own, from C files or from Python.
+
+    `symbols` supplies what the scripts name and the files lack: natives as functions, display lists and collision as
+    meshes, behaviours as `Behavior` classes, and other levels by their `name`.
+    """
+    from quarterstep.importers.from_source import FromSource
+
+    level = Level(name, rules=rules)
+    origin = FromSource(Sources.of_files(list(map(_path, paths))))
+    level._run_by(Symbol(entry) if isinstance(entry, str) else entry, origin, _checked_symbols(symbols))
+    level._link()
+    return level
+
+
+def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
+    """A `.glb`, `.gltf` or `.obj` model with its materials. By default the file's unit is a metre.
+
+    What has to be left out, such as a missing texture, is reported on standard error.
+    """
+    file = _path(path)
+    if not (reader := _MESH_READERS.get(file.suffix.lower())):
+        raise QuarterstepError(
+            "this kind of file is not a mesh", where=Source(str(file)), hint="use .glb, .gltf or .obj"
+        )
+    return reader(file, lambda text: print(f"warning: {file}: {text}", file=sys.stderr)).scaled(
+        positive("scale", scale)
+    )
+
+
+def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if not isinstance(symbols, Mapping | None):
+        raise QuarterstepError(f"symbols must be a dict of things by their names, not {symbols!r:.60}")
+    return dict(symbols or {})
+
+
+def _path(path: PathLike) -> Path:
+    if isinstance(path, str) and path.startswith("demo:"):
+        choice("a built-in level", path, _BUILT_IN)
+    return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else found_path(path)
+
+
+def _collision_level(file: Path, scale: float, rules: str) -> Level:
+    data = read_collision(file)
+    folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
+    name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
+    level = Level(name, rules=rules, bounds=bounds_of(project_root(file)))
+    content = level._edit()
+    content.pieces.append(collision_piece(data, scale))
+    content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]
+    level.warnings += data.warnings
+    return level
+
+
+def _mesh_level(file: Path, scale: float | None, on_surface: bool, symbols: Mapping[str, Any]) -> Level:
+    level = Level(file.stem)
+
+    def warn(text: str) -> None:
+        level.warnings.append(f"{file}: {text}")
+
+    def fitting(mesh: Mesh) -> float:
+        chosen = _default_scale(float(np.ptp(mesh.triangles.reshape(-1, 3), axis=0).max()), on_surface)
+        if chosen != _UNITS_PER_METRE:
+            warn(f"a scale of {chosen:g} was chosen to suit the model's size; set `scale` for another")
+        return chosen
+
+    if file.suffix.lower() in _GLTF_SUFFIXES:
+        scene = read_scene(file, warn)
+        scale = scale or (_UNITS_PER_METRE if builder.has_roles(scene) else fitting(scene.mesh))
+        builder.build(level, scene, file, scale, symbols)
+    else:
+        mesh = read_obj(file, warn)
+        level.add(mesh.scaled(scale or fitting(mesh)))
+    return level
+
+
+def _default_scale(extent: float, on_surface: bool) -> float:
+    """Metres if that gives a size to walk on, else engine units if that does, else whatever does."""
+    least, most = (1500, 30_000) if on_surface else (600, 60_000)
+    if least <= extent * _UNITS_PER_METRE <= most or extent == 0:
+        return _UNITS_PER_METRE
+    return 1 if extent >= least and (extent <= most or not on_surface) else float(f"{_FITTED_EXTENT / extent:.2g}")

@@ -1,0 +1,83 @@
+"""Opens a modder's level folder, and the other levels of its project as warps reach them."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.files import noting
+from quarterstep.formats.decomp.dialects import bounds_of
+from quarterstep.formats.decomp.project import Project, is_level_folder
+from quarterstep.formats.decomp.sources import MOST_NAMED
+from quarterstep.importers.folder import Folder
+from quarterstep.level.definitions import warp_faults
+from quarterstep.level.level import Level
+from quarterstep.level.survey import survey
+
+_NOT_PLAYED = ("intro", "menu", "ending")
+
+
+@dataclass
+class ProjectLoader:
+    """All the levels of a project get the same options. `seen` collects the files that they are read from."""
+
+    rules: str
+    bounds: int | None
+    on_surface: bool
+    symbols: Mapping[str, Any]
+    seen: set[Path] = field(default_factory=set)
+
+    def open(self, folder: Path, project: Project | None = None) -> Level:
+        with noting(self.seen):
+            project = project or Project(folder)
+            origin = Folder(folder, project, functools.partial(self.open, project=project))
+            origin.on_surface = self.on_surface
+            level = Level(folder.resolve().name, rules=self.rules, bounds=self.bounds or bounds_of(project.root))
+            level._run_by(origin.entry(), origin, self.symbols)
+            level.warnings = origin.sources.warnings
+            _prepare(level, origin, folder)
+        return level
+
+
+def level_folder(path: Path) -> Path:
+    """The level that a folder stands for: itself, or the only one of a mod."""
+    if is_level_folder(path):
+        return path
+    inner = sorted(filter(is_level_folder, [*path.glob("levels/*"), *path.glob("*")]))
+    if len(inner := [folder for folder in inner if folder.name not in _NOT_PLAYED]) == 1:
+        return inner[0]
+    if inner:
+        hint = f"open one of them, such as {inner[0]}: {', '.join(folder.name for folder in inner)}"
+        raise QuarterstepError(f"this folder holds {len(inner)} levels", where=Source(str(path)), hint=hint)
+    if any(path.glob("**/level_*_entry.lvl")):
+        hint = "open the folder of C source that it was made from"
+        raise QuarterstepError(
+            "this mod has only compiled levels, which are not read", where=Source(str(path)), hint=hint
+        )
+    files = sorted(str(file) for pattern in ("areas/*/", "area_*/") for file in path.glob(f"{pattern}collision.inc.c"))
+    hint = f"open one of its collision files: {', '.join(files)}" if files else "open a level's folder or file"
+    raise QuarterstepError("this folder has no script.c and no game.py", where=Source(str(path)), hint=hint)
+
+
+def _prepare(level: Level, origin: Folder, folder: Path) -> None:
+    """Make what play will need, so that faults show now and there is no wait later."""
+    linked, sources = level._link(), origin.sources
+    definitions = survey(linked)
+    if not definitions.areas:
+        raise QuarterstepError(f"{origin.entry_name} defines no area", where=Source(str(folder)))
+    for area in definitions.areas.values():
+        for spawn in area.spawns:
+            if spawn.model and linked.shown_model(spawn.behavior.routine.owner, spawn.model, definitions):
+                definitions.models.get(spawn.model)
+    for fault in warp_faults(definitions, level.name):
+        sources.warn(f"{fault.where}: {fault.message}")
+    if (unnamed := len(sources.missing) - MOST_NAMED) > 0:
+        sources.warn(f"{folder}: {unnamed} more names are unknown, and are left out")
+    absent = [each for unit in sources.units for each in unit.absent] if sources.missing else []
+    sources.warnings[:0] = [f"{each.source}: cannot find the included file {each.name!r}" for each in absent]
+    if names := sorted(filter(None, origin.paints.missing)):
+        sources.warn(
+            f"{folder}: {len(names)} textures, such as {names[0]}, have no data or PNG file, so they get placeholders"
+        )

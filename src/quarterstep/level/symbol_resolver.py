@@ -1,0 +1,45 @@
+"""Where a level's scripts get what they name and do not hold: here, the standard names alone."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.level import builtins
+from quarterstep.scene.graph import Node
+from quarterstep.script.instructions import Symbol
+
+
+class SymbolResolver:
+    """A `forgiving` one is a modder's folder, in which what is unknown or leads nowhere must not stop play."""
+
+    forgiving = False
+    dialect = ""
+    on_surface = False  # Its collision is a planetoid.
+    missing: Mapping[str, Source] = MappingProxyType({})  # What is named and not defined, and where.
+
+    def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
+        """What a name means as an operand of this kind, in a script of this language."""
+        if symbol.name not in (known := builtins.symbols()):
+            raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, known))
+        return known[symbol.name]
+
+    def excuse(self, error: QuarterstepError, outcome: str) -> None:
+        """Raise a fault of the scripts, or warn of it and of what is done instead."""
+        raise error
+
+    def dress(self, root: Node) -> bool:
+        """Make a new graph's display lists ready to draw. False if any of it is a stand-in."""
+        return True
+
+    def spare_layout(self, model: int | str) -> Symbol | None:
+        """For a model that no script has loaded."""
+        return None
+
+    def dialog(self, number: int) -> str:
+        """What a sign of this number says; empty if that is not known."""
+        return ""
+
+    def level(self, name: str) -> Any:
+        """Another `Level` that warps may lead to; None if there is none."""
+        return None

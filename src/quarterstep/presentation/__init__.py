@@ -1,0 +1,1 @@
+"""What follows a world only to be seen. Nothing here needs OpenGL."""

@@ -1,0 +1,173 @@
+"""Plays the character's clips: blends from each to the next, and adds what no clip holds."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from quarterstep.animation.clips import Cue, cue_of
+from quarterstep.animation.pip_model import Eyes, Joint
+from quarterstep.assets.animation import Frame, frame_of, pose_change
+from quarterstep.character.catalog import Action, Does
+from quarterstep.numeric.angles import DEGREES_A_UNIT
+from quarterstep.numeric.records import Array
+from quarterstep.render import pip_clips
+from quarterstep.render.skinned_animator import SkinnedAnimator
+from quarterstep.scene.graph import Node
+from quarterstep.state.body import HEIGHT, Body, Load
+from quarterstep.world import events
+from quarterstep.world.world import World
+
+_LINGER = 0.55  # The share of the last clip's pose that is left after each tick.
+_CELEBRATION_TICKS = 55
+_BLINK_PERIOD, _BLINK_TICKS = 103, 4
+_ARMS = slice(1 + Joint.LEFT_ARM, 1 + Joint.LEFT_LEG)  # A pose's first row is its translation.
+_WHOLE = slice(0, 2 + Joint.HIPS)
+_CHEST, _ANTENNA, _KEY = (1 + joint for joint in (Joint.CHEST, Joint.ANTENNA, Joint.KEY))
+_HANDLING = (Action.PICK_UP, Action.THROW, Action.PUT_DOWN)
+_YIELD_TO_CHEERING = {
+    "idle",
+    "pant",
+    "land",
+    "recover",
+    "flourish",
+    "jump",
+    "double_jump",
+    "fall",
+    "tread",
+    "slow_down",
+    "brake",
+}
+_HAPPY = {"celebrate", "flourish", "slide", "air_slide", "triple_jump", "updraft", "handstand"}
+
+
+class Stance(NamedTuple):
+    """How the character stands at one moment. It is the subject of its model's switches."""
+
+    frame: Frame
+    stretch: float  # Scales the height.
+    showing_off: float  # At 1 it faces the camera.
+    look: int
+    model: Node | None = None  # A game's own, already posed.
+
+
+class _Spring:
+    """A number that wobbles toward a target."""
+
+    def __init__(self) -> None:
+        self.value = self.speed = 0.0
+
+    def follow(self, target: float) -> float:
+        self.speed = 0.62 * self.speed + 0.36 * (target - self.value)
+        self.value += self.speed
+        return self.value
+
+
+class Animator:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._wearer: SkinnedAnimator | None = None
+        self.cut()
+
+    def cut(self) -> None:
+        """Take the pose of the world as it now is, with no blending."""
+        body = self._world._body
+        self._tick, self._cheering, self._showing_off = self._world.tick, 0, 0.0
+        self._cue, self._age, self._load, self._yaw = cue_of(body), body.timer, body.load, body.yaw
+        self._squash, self._sway, self._bank, self._winding = _Spring(), _Spring(), 0.0, 0.0
+        self._before = self._now = self._pose(body)
+        self._leftover = np.zeros_like(self._now)
+        self._stretches = 1.0, 1.0
+        self._dress()
+
+    def tick(self, happened: Iterable[events.Event]) -> None:
+        body = self._world._body
+        self._tick, self._cheering = self._world.tick, max(self._cheering - 1, 0)
+        for event in happened:
+            self._react(event)
+        cue = cue_of(body)
+        if self._cheering and cue.clip in _YIELD_TO_CHEERING:
+            cue = Cue("celebrate")
+        changed = (cue.clip, body.load) != (self._cue.clip, self._load)
+        self._age = self._age + 1 if cue.clip == self._cue.clip else 0
+        self._cue, self._load = cue, body.load
+        self._follow_through(body)
+        pose = self._pose(body)
+        if changed:
+            self._leftover = pose_change(pose, self._now)
+            if cue.clip == "hang":  # Catching a ledge moves the feet up onto it at once.
+                self._leftover[0] = 0
+        self._leftover *= _LINGER
+        self._before, self._now = self._now, pose + self._leftover
+        if self._wearer:
+            self._wearer.tick(self._own_cue(body), body, pose[_WHOLE], self._lean(body))
+
+    def stance(self, share: float) -> Stance:
+        """At a fraction of the way through the last tick."""
+        if self._tick != self._world.tick:
+            self.cut()
+        body, (before, now) = self._world._body, self._stretches
+        stretch = (before + (now - before) * share) * (1 - 0.6 * min(body.squash_timer / 10, 1))
+        if body.action == Action.SQUISHED:
+            stretch = min(max((body.ceiling_height - body.floor_height) / float(HEIGHT), 0.06), 1)
+        pose = self._before + pose_change(self._before, self._now) * share
+        model = self._wearer.model(share) if self._wearer else None
+        return Stance(frame_of(pose), stretch, self._showing_off, self._eyes(body), model)
+
+    def _dress(self) -> None:
+        """Put on the costume of the level in play, or else of the one in which the game began."""
+        costume = self._world._director.linked.common.costume or self._world._level._content.costume
+        if costume is not (self._wearer and self._wearer.costume):
+            self._wearer = SkinnedAnimator(costume) if costume else None
+        if self._wearer:
+            body = self._world._body
+            self._wearer.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
+
+    def _own_cue(self, body: Body) -> Cue:
+        """A game's own model may have a clip for the game's own action."""
+        if self._wearer and body.action == Action.CUSTOM and self._world.player.action in self._wearer.costume.reels:
+            return self._cue._replace(clip=self._world.player.action)
+        return self._cue
+
+    def _react(self, event: events.Event) -> None:
+        if isinstance(event, events.Jumped):
+            self._squash.speed = 0.24
+        elif isinstance(event, events.Landed | events.Hurt):
+            self._squash.speed, self._sway.speed = -0.26, 45
+        elif isinstance(event, events.Emitted) and event.name == "star":
+            self._cheering = _CELEBRATION_TICKS
+
+    def _follow_through(self, body: Body) -> None:
+        """Move what lags behind the body."""
+        flying, pace = body.does & Does.FLIES, min(abs(body.speed), 60)
+        self._stretches = self._stretches[1], 1 + self._squash.follow(min(abs(body.vy) / 700, 0.1) if flying else 0)
+        self._sway.follow(-math.copysign(pace, body.speed) * (1 + 0.3 * math.sin(2 * math.pi * body.gait)))
+        self._winding += 0 if body.action == Action.DEAD else 3 + 0.7 * pace
+        turn = (
+            ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * DEGREES_A_UNIT if body.action == Action.WALK else 0
+        )
+        self._yaw, self._bank = body.yaw, 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
+        self._showing_off += 0.25 * ((self._cue.clip == "celebrate") - self._showing_off)
+
+    def _pose(self, body: Body) -> Array:
+        clip = pip_clips.clip(self._cue.clip if self._cue.clip in pip_clips.CLIP_NAMES else self._cue.family)
+        pose = clip._pose_after(self._age if self._cue.progress is None else self._cue.progress * clip._ticks)
+        if body.load and body.action not in _HANDLING:
+            carrying = pip_clips.clip("carry_heavy" if body.load == Load.HEAVY else "carry")._pose(0)
+            pose[_ARMS], pose[_CHEST] = carrying[_ARMS], carrying[_CHEST]
+        pose[_WHOLE] += self._lean(body)
+        pose[_ANTENNA, 0], pose[_KEY, 2] = self._sway.value, self._winding % 360
+        return pose
+
+    def _lean(self, body: Body) -> Array:
+        """How the whole body is moved and turned, whatever its clip."""
+        pitch = body.pitch * DEGREES_A_UNIT if body.does & Does.SWIMS or body.action == Action.DIVE else 0
+        return np.array([(0, -body.sand_depth, 0), (-pitch, 0, self._bank)])
+
+    def _eyes(self, body: Body) -> Eyes:
+        if body.does & Does.INVULNERABLE:
+            return Eyes.DAZED
+        if self._cheering or self._cue.clip in _HAPPY:
+            return Eyes.HAPPY
+        return Eyes.SHUT if self._tick % _BLINK_PERIOD >= _BLINK_PERIOD - _BLINK_TICKS else Eyes.OPEN

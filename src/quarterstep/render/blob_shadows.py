@@ -1,0 +1,48 @@
+"""The shadows straight under things: a blot for each object, and a column for the character."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.records import Array
+from quarterstep.render.billboards import Shape, specks
+from quarterstep.scene.traversal import Draw, Shadow, cross
+
+_SHAPES = {"circle": float(Shape.DISC), "square": float(Shape.SQUARE)}
+_LIFT = 2  # Off the ground.
+_HEAD_ROOM = 40  # The column starts this far above the feet, so that it falls on a slope's upper side too.
+
+
+def _darkness(shadow: Shadow) -> float:
+    return shadow.darkness * (0.55 if shadow.ground.kind == "ice" else 1)
+
+
+def blots(draws: Sequence[Draw], eye: Array) -> Array | None:
+    """The specks for the shadows of objects."""
+    if not (draws := [draw for draw in draws if draw.what.form != "column"]):
+        return None
+    rows = np.array(
+        [(*s.ground.point, *s.ground.normal, s.radius, _darkness(s), _SHAPES[s.form]) for _, _, s in draws], float
+    )
+    points, normals, radii, colors = rows[:, :3], rows[:, 3:6], rows[:, 6:7], np.zeros((len(rows), 4))
+    across = normalized(cross(normals, np.array([draw.matrix for draw in draws])[:, :3, 2] + 1e-6)) * radii
+    colors[:, 3], shapes = rows[:, 7], rows[:, 8]
+    return specks(points + _LIFT * normals - eye, across, cross(across, normals), colors, shapes)
+
+
+def column(draws: Iterable[Draw], eye: Array) -> dict[str, Any]:
+    """The uniforms by which the character darkens whatever is drawn, from its feet to just past the first surface."""
+    for _, _, shadow in draws:
+        if type(shadow) is Shadow and shadow.form == "column":
+            ground, drop = shadow.ground, math.dist(shadow.ground.point, shadow.centre)
+            radius = shadow.radius * (1 - 0.4 * min(drop / 900, 1))
+            slope = math.tan(math.acos(min(max(-float(np.dot(ground.normal, ground.down)), 0.3), 1)))
+            return {
+                "shadow": (radius, _darkness(shadow), _HEAD_ROOM + drop + radius * slope + 30),
+                "shadow_centre": shadow.centre - _HEAD_ROOM * np.array(ground.down) - eye,
+                "shadow_axis": ground.down,
+            }
+    return {"shadow": (1.0, 0.0, 0.0)}

@@ -1,0 +1,133 @@
+"""Draws the display lists of levels that were read from C source."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+
+from quarterstep.assets.display_list import Blending, Paint, Painted, PaintedTriangles, Picture
+from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.records import Array
+from quarterstep.render import shaders
+from quarterstep.render.combiner import Recipe
+from quarterstep.render.painting import Setting
+
+
+class _Stage:
+    """A program, and what its uniforms now hold."""
+
+    def __init__(self, context: Any, recipe: Recipe) -> None:
+        self.program = shaders.Program(context, *recipe.sources())
+        self.members = {name: self.program.native[name] for name in self.program.native}
+        self.held: dict[str, bytes] = {}
+        self.setting: Setting | None = None
+        for unit in (0, 1):
+            self.program.set(**{f"image{unit}": unit})
+
+    def write(self, values: Sequence[tuple[str, bytes]]) -> None:
+        for name, data in values:
+            if self.held.get(name) != data and (member := self.members.get(name)):
+                member.write(data[: 4 * member.array_length * member.dimension])
+                self.held[name] = data
+
+
+class _Ready(NamedTuple):
+    stage: _Stage
+    array: Any
+    textures: list[tuple[int, Any]]
+    uniforms: list[tuple[str, bytes]]
+    state: tuple[Blending, str]
+
+
+class ListPainter:
+    def __init__(self, context: Any) -> None:
+        self._context = context
+        # Slow to make, so they outlast areas.
+        self._stages: dict[Recipe, _Stage] = vars(context).setdefault("stages", {})
+        self._ready: dict[Painted, list[_Ready]] = {}
+        self._textures: dict[Picture, Any] = {}
+
+    def paint(self, draws: Sequence[tuple[Painted, Array]], layer: int, setting: Setting) -> None:
+        models = np.array([model for _, model in draws])
+        placings = np.ascontiguousarray(models.transpose(0, 2, 1), np.float32)
+        turns = np.ascontiguousarray((setting.lens.basis @ models[:, :3, :3]).transpose(0, 2, 1), np.float32)
+        state = None
+        for index in _in_sight([painted for painted, _ in draws], models, setting):
+            painted = draws[index][0]
+            if painted not in self._ready:
+                self._ready[painted] = list(map(self._prepare, painted.batches))
+            pose = ("model", placings[index].tobytes()), ("turn", turns[index].tobytes())
+            for stage, array, textures, uniforms, wanted in self._ready[painted]:
+                if stage.setting is not setting:
+                    stage.setting = setting
+                    stage.program.set(**setting.uniforms | {"fog_depths": _fog_depths(setting)})
+                    stage.held.clear()
+                if wanted != state:
+                    self._apply(*(state := wanted), setting.depth_buffer)
+                stage.write(pose)
+                stage.write(uniforms)
+                for unit, texture in textures:
+                    texture.use(unit)
+                array.render()
+
+    def _apply(self, blending: Blending, culls: str, depth_buffer: bool) -> None:
+        context = self._context
+        tests = moderngl.DEPTH_TEST * (depth_buffer and blending.tests_depth)
+        context.enable_only(tests | moderngl.BLEND * blending.translucent | moderngl.CULL_FACE * bool(culls))
+        context.cull_face = culls or "back"
+        context.fbo.depth_mask = depth_buffer and blending.writes_depth
+        context.polygon_offset = (-1, -2) if blending.decal else (0, 0)
+
+    def _prepare(self, batch: PaintedTriangles) -> _Ready:
+        paint, recipe = batch.paint, Recipe.of(batch.paint)
+        stage = self._stages.get(recipe) or self._stages.setdefault(recipe, _Stage(self._context, recipe))
+        layout = self._context.buffer(batch.vertices), "3f 2f 4f", "position", "st", "color"
+        array = self._context.vertex_array(stage.program.native, [layout], skip_errors=True)
+        textures = [(unit, self._texture(sampler.picture)) for unit, sampler in enumerate(paint.samplers) if sampler]
+        uniforms = [
+            (name, np.array(value, np.float32).tobytes())
+            for name, value in _uniforms(paint).items()
+            if name in stage.members
+        ]
+        return _Ready(stage, array, textures, uniforms, (paint.blending, paint.culls))
+
+    def _texture(self, picture: Picture) -> Any:
+        if picture not in self._textures:
+            texture = self._context.texture(picture.pixels.shape[1::-1], 4, np.ascontiguousarray(picture.pixels))
+            texture.build_mipmaps()
+            texture.repeat_x, texture.repeat_y = picture.repeats
+            texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.NEAREST if picture.nearest else moderngl.LINEAR
+            self._textures[picture] = texture
+        return self._textures[picture]
+
+
+def _uniforms(paint: Paint) -> dict[str, Any]:
+    values: dict[str, Any] = {"environment": paint.environment, "primitive": paint.primitive, "detail": paint.detail}
+    values |= {f"mapping{unit}": sampler.mapping for unit, sampler in enumerate(paint.samplers) if sampler}
+    if paint.lights:
+        values["light_colors"] = [light.color for light in paint.lights]
+        values["light_ways"] = normalized(np.array([light.direction for light in paint.lights], float))
+    if paint.fog:
+        values |= {"fog_color": paint.fog.color, "fog_line": paint.fog[1:]}
+    return values
+
+
+def _fog_depths(setting: Setting) -> tuple[float, float]:
+    """Fog is by z/w between the planes that the level asked for, whatever planes the depth buffer uses."""
+    near, far = max(setting.lens.near, 1), max(setting.lens.far, setting.lens.near + 2)
+    return (far + near) / (far - near), 2 * far * near / (far - near)
+
+
+def _in_sight(lists: list[Painted], models: Array, setting: Setting) -> list[int]:
+    """The numbers of the lists whose bounding balls are in front of the camera and between its sides."""
+    if not (spread := setting.lens.spread):
+        return list(range(len(lists)))
+    centres = np.einsum("nij,nj->ni", models[:, :3, :3], [painted.centre for painted in lists]) + models[:, :3, 3]
+    radii = np.linalg.norm(models[:, :3, :3], axis=1).max(axis=1) * [painted.radius for painted in lists]
+    x, y, back = (centres @ setting.lens.basis.T).T
+    beside = [
+        (np.abs(side) + tangent * back) / math.hypot(1, tangent) for side, tangent in zip((x, y), spread, strict=True)
+    ]
+    return np.flatnonzero(np.maximum(*beside) <= radii).tolist()

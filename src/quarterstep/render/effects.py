@@ -1,0 +1,100 @@
+"""What follows a world from tick to tick only to be seen: the character's pose, and particles. It needs no OpenGL."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from quarterstep.character.catalog import Action, Does
+from quarterstep.render.animator import Animator
+from quarterstep.render.particle_presets import EMITTED, OWN
+from quarterstep.render.particles import Particles
+from quarterstep.render.weather import Weather
+from quarterstep.world import events
+from quarterstep.world.world import World
+
+_HEAD_START = 45  # Ticks of weather that an area has had when it is first seen.
+_DUSTY_SPEED = 14
+_SURFACE_SWIMMING = 140  # The greatest depth of the feet at which a swimmer makes ripples.
+_AT_THE_SURFACE = ("wade", "splash", "ripple")
+_BY_EVENT = {
+    events.Jumped: "jump",
+    events.Landed: "land",
+    events.Splashed: "splash",
+    events.Hurt: "hit",
+    events.Stomped: "land",
+    events.Attacked: "hit",
+}
+_ON_STARTING = {
+    Action.POUND_IMPACT: "pound",
+    Action.WALL_CONTACT: "jump",
+    Action.WATER_JUMP: "splash",
+    Action.BURIED: "land",
+}
+_SKIDS = {
+    *(Action.BRAKE, Action.SKID, Action.CROUCH_SLIDE, Action.BUTT_SLIDE),
+    *(Action.BELLY_SLIDE, Action.DIVE_SLIDE, Action.SLIDE_KICK_SLIDE),
+}
+_TRAILING = {Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_JUMP}
+
+
+class Effects:
+    def __init__(self, world: World) -> None:
+        self._world, self.puppet, self.particles = world, Animator(world), Particles()
+        self._enter()
+
+    def cut(self) -> None:
+        """Forget what has happened, since the world has jumped to another moment."""
+        self.puppet.cut()
+        self.particles.clear()
+        self._action = self._world._body.action
+
+    def keep_up(self) -> None:
+        """Notice a change of area."""
+        if self._baked is not self._world._engine.baked:
+            self._enter()
+
+    def tick(self, happened: Iterable[events.Event] = ()) -> None:
+        happened, body, player = list(happened), self._world._body, self._world.player
+        self.keep_up()
+        self.puppet.tick(happened)
+        self._pass_time()
+        for name in self._own(happened):
+            depth = body.water_level - body.y if name in _AT_THE_SURFACE else 0
+            at = np.add(player.position, np.multiply(player.up, min(max(depth, 0), 2 * _SURFACE_SWIMMING)))
+            for burst in OWN[name]:
+                self.particles.add(burst, at, player.up)
+        for event in happened:
+            if isinstance(event, events.Emitted):
+                for burst in EMITTED.get(event.name, ()):
+                    self.particles.add(burst, event.at or player.position, player.up)
+        self._action = body.action
+
+    def _enter(self) -> None:
+        self._baked, self._weather = self._world._engine.baked, Weather(self._world)
+        self.cut()
+        for _ in range(_HEAD_START):
+            self._pass_time()
+
+    def _pass_time(self) -> None:
+        self.particles.tick()
+        self._weather.blow(self.particles, self._world.player.position, self._world.player.up)
+
+    def _own(self, happened: list[events.Event]) -> Iterator[str]:
+        """The names of the bursts that the character gives off in this tick."""
+        body = self._world._body
+        action, depth = Action(body.action), body.water_level - body.y
+        for event in happened:
+            if isinstance(event, events.Footstep) and (depth > 10 or abs(body.speed) > _DUSTY_SPEED):
+                yield "wade" if depth > 10 else "step"
+            elif name := _BY_EVENT.get(type(event)):
+                yield "wade" if depth > 10 and name in ("jump", "land") else name
+        if action != self._action and action in _ON_STARTING:
+            yield _ON_STARTING[action]
+        if action in _SKIDS and abs(body.speed) > 4:
+            yield "skid"
+        elif action in _TRAILING:
+            yield "trail"
+        elif action == Action.LAVA_BOOST:
+            yield "scorch"
+        elif body.does & Does.SWIMS and self._world.tick % (4 if abs(body.speed) > 8 else 12) == 0:
+            yield "ripple" if depth < _SURFACE_SWIMMING else "bubble"

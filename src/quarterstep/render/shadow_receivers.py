@@ -1,0 +1,77 @@
+"""Finds the ground on which a shadow falls, and remembers it for objects that have hardly moved."""
+
+import math
+from typing import Any, NamedTuple
+
+from quarterstep.collision.surface_types import TYPE_IDS
+from quarterstep.numeric.vectors import Vec
+from quarterstep.objects.object import Object
+from quarterstep.scene.traversal import Ground
+from quarterstep.world.world import World
+
+_DOWN = (0.0, -1.0, 0.0)
+_LONGEST_DROP = 6000
+_STRAY = 50  # An object that has gone this far is looked under again,
+_STALE_TICKS = 20  # as is each one this often, in case something has come beneath it.
+_KINDS = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}
+
+
+class _Found(NamedTuple):
+    point: Vec
+    ground: Ground | None
+    period: int
+
+
+class ShadowReceivers:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._earlier: dict[Object, _Found] = {}
+        self._latest: dict[Object, _Found] = {}
+
+    def next_frame(self) -> None:
+        self._earlier, self._latest = self._latest, {}
+
+    def under(self, point: Vec, subject: Any) -> Ground | None:
+        if not isinstance(subject, Object):
+            return self._cast(point)[0]
+        period = (self._world.tick + (id(subject) >> 6)) // _STALE_TICKS  # They take turns.
+        found = self._earlier.get(subject)
+        if found and found.period == period and math.dist(found.point, point) < _STRAY:
+            self._latest[subject] = found
+            return found.ground if found.point == point or not found.ground else _slid(found.ground, point)
+        ground, lasts = self._cast(point)
+        if lasts:
+            self._latest[subject] = _Found(point, ground, period)
+        return ground
+
+    def _cast(self, point: Vec) -> tuple[Ground | None, bool]:
+        """The ground, and whether it stays where it is."""
+        if not math.hypot(*point) < 1e11:
+            return None, True
+        terrain, down = self._world.terrain, self._down_at(point)
+        if not (hit := terrain.ray_cast(point, down, _LONGEST_DROP)):
+            return None, True
+        x, y, z = point
+        if down == _DOWN and hit.point[1] < (level := terrain.find_water_level(x, z)) < y:
+            return Ground((x, level, z), (0, 1, 0), down, "liquid"), True
+        return Ground(
+            hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")
+        ), hit.surface.index in terrain._fixed_surfaces
+
+    def _down_at(self, point: Vec) -> Vec:
+        """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
+        world, baked = self._world, self._world._engine.baked
+        if baked.classic or not (baked.content.fields or baked.has_planetoids or world._body.pull.curved):
+            return _DOWN
+        x, y, z = up = world.player.up
+        pulls = (world.gravity.at(point, types=kind, up=up).direction for kind in ("shadow", "normal"))
+        return next(filter(any, pulls), (-x, -y, -z))
+
+
+def _slid(ground: Ground, point: Vec) -> Ground:
+    """The place on the ground's plane that is below another point."""
+    (x, y, z), (px, py, pz), (nx, ny, nz), (dx, dy, dz) = point, ground.point, ground.normal, ground.down
+    if abs(slope := nx * dx + ny * dy + nz * dz) < 0.1:
+        return ground
+    drop = (nx * (px - x) + ny * (py - y) + nz * (pz - z)) / slope
+    return Ground((x + dx * drop, y + dy * drop, z + dz * drop), ground.normal, ground.down, ground.kind)

@@ -1,0 +1,81 @@
+"""Vertices on the graphics card, in chunks that can be culled."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from quarterstep.assets.mesh import Material
+from quarterstep.assets.vertex_attributes import fingerprints
+from quarterstep.numeric.records import Array
+from quarterstep.render.mesh_vertices import VERTEX_LAYOUT, Look
+from quarterstep.render.shaders import Program
+
+_CHUNK = 1300  # Triangles,
+_MOST_CHUNKS = 256  # unless that would make more chunks than this.
+_INSTANCE_LAYOUT = "4f 4f 4f/i", "row_x", "row_y", "row_z"
+
+
+def _chunks(centres: Array, rows: Array, most: int) -> Iterator[Array]:
+    """Groups of triangles that are near each other, each in its first order."""
+    if len(rows) <= most:
+        yield np.sort(rows)
+        return
+    points = centres[rows]
+    order = rows[np.argpartition(points[:, np.argmax(np.ptp(points, axis=0))], len(rows) // 2)]
+    for half in np.split(order, [len(rows) // 2]):
+        yield from _chunks(centres, half, most)
+
+
+def texture_of(context: Any, material: Material) -> Any:
+    if material.texture is None:
+        return None
+    texture = context.texture(material.texture.shape[1::-1], 4, material.texture.tobytes())
+    texture.build_mipmaps()
+    texture.repeat_x, texture.repeat_y = material.repeats
+    texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR if material.smooth_texels else moderngl.NEAREST
+    return texture
+
+
+def indexed(vertices: Array) -> tuple[Array, Array]:
+    """The distinct vertices among the corners of triangles, and the index of each corner's."""
+    rows = vertices.reshape(-1, vertices.shape[2])
+    _, firsts, indices = np.unique(fingerprints(rows.view(np.uint32)), return_index=True, return_inverse=True)
+    return rows[firsts], indices.astype(np.uint32)
+
+
+class VertexBuffer:
+    """The triangles of one look in one display list."""
+
+    def __init__(self, context: Any, look: Look, vertices: Array, instances: Any) -> None:
+        self.look, self.image = look, texture_of(context, look.material)
+        self._context, self._instances = context, instances
+        corners = vertices[..., :3]
+        most = len(corners) if look.blends or look.small else max(_CHUNK, len(corners) // _MOST_CHUNKS)
+        chunks = list(_chunks(corners.mean(axis=1), np.arange(len(corners)), most))
+        self.lows, self.highs = (np.array([end(corners[c], axis=(0, 1)) for c in chunks]) for end in (np.min, np.max))
+        self._starts = (3 * np.cumsum([0, *map(len, chunks)])).tolist()
+        self._vertices, self._indices = map(context.buffer, indexed(vertices[np.concatenate(chunks)]))
+        self._arrays: dict[Program, Any] = {}
+
+    def draw(self, program: Program, count: int, to_clip: Array | None = None) -> None:
+        """Draw `count` instances. Given the matrix of the only one, chunks that are out of view are left out."""
+        if not (array := self._arrays.get(program)):
+            content = [(self._vertices, *VERTEX_LAYOUT), (self._instances, *_INSTANCE_LAYOUT)]
+            array = self._context.vertex_array(program.native, content, self._indices, skip_errors=True)
+            self._arrays[program] = array
+        if to_clip is None or len(self.lows) == 1:
+            array.render(instances=count)
+            return
+        for chunk in self._in_view(to_clip):
+            first, end = self._starts[chunk : chunk + 2]
+            array.render(vertices=end - first, first=first, instances=1)
+
+    def _in_view(self, to_clip: Array) -> list[int]:
+        """Nearest first, so that what is hidden is not shaded."""
+        planes = np.concatenate([to_clip[3] + to_clip[:3], to_clip[3] - to_clip[:2]])
+        ways = planes[:, :3].T
+        furthest = self.highs @ np.maximum(ways, 0) + self.lows @ np.minimum(ways, 0) + planes[:, 3]
+        seen = np.flatnonzero((furthest >= 0).all(axis=1))
+        return seen[np.argsort(furthest[seen, 2])].tolist()
