@@ -1,5 +1,6 @@
 """Fixtures for the tests that need OpenGL or a display. Where `CI` is set they fail rather than skip."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -28,6 +29,12 @@ def config(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("QUARTERSTEP_CONFIG", str(folder))
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def warnings_on_standard_error(monkeypatch):
+    """As in a program that has not set up logging. pytest has, which would otherwise keep them from `capsys`."""
+    monkeypatch.setattr(logging.getLogger("quarterstep"), "handlers", [logging.lastResort])
 
 
 def lacking(what):

@@ -1,8 +1,10 @@
-"""The one exception that a user's mistake raises, and the checks of arguments that raise it."""
+"""The one exception that a user's mistake raises, the checks of arguments that raise it, and warnings."""
 
 import difflib
+import logging
 import math
 import numbers
+import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
@@ -37,6 +39,15 @@ class QuarterstepError(Exception):
     def __str__(self) -> str:
         text = f"{self.where}: {self.message}" if self.where else self.message
         return f"{text}\n  hint: {self.hint}" if self.hint else text
+
+
+def warn(message: str, where: Source | str | os.PathLike[str] | None = None) -> None:
+    """Tell the user of something that is amiss, but does not stop the work.
+
+    It goes to the `quarterstep` logger, and so to standard error unless the host program has set up logging.
+    """
+    place = f"{where}: " if where else ""
+    logging.getLogger("quarterstep").warning("warning: %s%s", place, message)
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.cli.options import Opening
+from quarterstep.errors import warn
 from quarterstep.files import checked_path, writable_path, write_atomically
 
 _PIPED_WIDTH = 120
@@ -41,7 +42,7 @@ def check(
     world = opening.world()
     report = check_level(world, every_area=opening.area is None, track=_track)
     for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+        warn(warning)
     if save_baseline:
         baselines.save_baseline(report, save_baseline, earlier if opening.area is not None else [])
         known = baselines.read_baseline(save_baseline)

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import inspect
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from quarterstep.errors import QuarterstepError, number, triple
+from quarterstep.errors import QuarterstepError, number, triple, warn
 from quarterstep.importers.loading import load
 from quarterstep.importers.python_file import blame
 from quarterstep.level.content import StartPoint
@@ -66,12 +65,12 @@ class Opening:
         position = None if self.start is None else parse_point("--start", self.start)
         level = self.load()
         for warning in level.warnings[:_MOST_WARNINGS]:
-            print(f"warning: {warning}", file=sys.stderr)
+            warn(warning)
         if len(level.warnings) > _MOST_WARNINGS:
-            print(f"warning: and {len(level.warnings) - _MOST_WARNINGS} more", file=sys.stderr)
+            warn(f"and {len(level.warnings) - _MOST_WARNINGS} more")
         world = World(level, area=self.area, act=self.act)
         if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
-            print(f"warning: {inert} objects have no working behaviour; `quarterstep info` lists them", file=sys.stderr)
+            warn(f"{inert} objects have no working behaviour; `quarterstep info` lists them")
         if position is not None or self.yaw is not None:
             world._chosen_start = StartPoint(position or world.player.position, number("--yaw", self.yaw or 0))
             world._director.put_player(world._chosen_start)

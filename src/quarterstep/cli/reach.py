@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.cli.options import Opening, parse_point
-from quarterstep.errors import QuarterstepError, Source, integer, number, positive
+from quarterstep.errors import QuarterstepError, Source, integer, number, positive, warn
 from quarterstep.files import writable_path
 from quarterstep.search.explore import Goal
 from quarterstep.search.run import Limits, Run, describe, describe_mishap
@@ -80,7 +80,7 @@ def _resume(search: Search, path: Path, *, named: bool) -> bool:
     if not path.exists():
         return False
     if not named and (different := differences(search, path)):
-        print(f"warning: {path} is a search with another {different}, so a new one takes its place", file=sys.stderr)
+        warn(f"{path} is a search with another {different}, so a new one takes its place")
         return False
     resume_search(search, path)
     print(f"Resuming {path} after {search.standing.ticks:,} ticks", file=sys.stderr)

@@ -1,13 +1,13 @@
 """Opens a level from a file of any kind that the engine reads."""
 
 import dataclasses
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from quarterstep import errors
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import QuarterstepError, Source, choice, positive
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
@@ -159,16 +159,14 @@ def load_script(
 def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
     """A `.glb`, `.gltf` or `.obj` model with its materials. By default the file's unit is a metre.
 
-    What has to be left out, such as a missing texture, is reported on standard error.
+    What has to be left out, such as a missing texture, is reported as a warning.
     """
     file = _path(path)
     if not (reader := _MESH_READERS.get(file.suffix.lower())):
         raise QuarterstepError(
             "this kind of file is not a mesh", where=Source(str(file)), hint="use .glb, .gltf or .obj"
         )
-    return reader(file, lambda text: print(f"warning: {file}: {text}", file=sys.stderr)).scaled(
-        positive("scale", scale)
-    )
+    return reader(file, lambda text: errors.warn(text, file)).scaled(positive("scale", scale))
 
 
 def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:

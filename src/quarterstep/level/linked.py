@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, type_id
-from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.errors import QuarterstepError, Source, suggest, warn
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
@@ -82,9 +81,9 @@ class Linked:
         """In a modder's level, tell once of a fault that is met in play, and go on. In any other, raise it."""
         if not self.forgiving:
             raise error
-        if (text := f"warning: {error.where or self.name}: {error.message}, so {outcome}") not in self._told:
+        if (text := f"{error.where or self.name}: {error.message}, so {outcome}") not in self._told:
             self._told.add(text)
-            print(text, file=sys.stderr)
+            warn(text)
 
     def graph(self, layout: Target) -> Node | None:
         return self._once(layout, lambda: self._dressed(build(layout)))

@@ -5,7 +5,6 @@ ordinary replay, which supplies them when it is read.
 """
 
 import itertools
-import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from quarterstep.errors import QuarterstepError, Source, instance, integer
+from quarterstep.errors import QuarterstepError, Source, instance, integer, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
@@ -104,7 +103,7 @@ def cue_replay(world: World, path: PathLike) -> list[Input]:
             world.camera.heading = found.heading
         return found.inputs
     if world._chosen_start:
-        _warn(Path(path), "it has a start of its own, which is used in place of --start and --yaw")
+        warn("it has a start of its own, which is used in place of --start and --yaw", path)
     try:
         world.restore(found.start)
     except QuarterstepError as error:
@@ -127,13 +126,13 @@ def _read(path: Path) -> _Found:
 def _read_movie(path: Path) -> _Found:
     movie = read_movie(path)
     for warning in movie.warnings:
-        _warn(path, warning)
+        warn(warning, path)
     found = _accompanied(path, movie.rows)
     if found.start is None and (described := _DESCRIBED.match(movie.description)):
-        _warn(path, f"{path.name}.json is missing, so this is played without its own start and camera turns")
+        warn(f"{path.name}.json is missing, so this is played without its own start and camera turns", path)
         return found._replace(heading=float(described[1]) if described[1] else None)
     if found.start is None and movie.from_savestate:
-        _warn(path, "it begins at an emulator's savestate, which is not read")
+        warn("it begins at an emulator's savestate, which is not read", path)
     return found
 
 
@@ -144,7 +143,7 @@ def _accompanied(path: Path, rows: list[Row]) -> _Found:
         replay = load_document(companion, "replay", Replay._decode)
         start, turns = replay.start, [held._raw[3] for held in replay.inputs]
         if replay._rows() != rows:
-            _warn(path, f"it has been edited, and still takes its start and camera turns from {companion.name}")
+            warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
     every_turn = itertools.chain(turns, itertools.repeat(0))
     return _Found([Input._of((*row, turn)) for row, turn in zip(rows, every_turn, strict=False)], start)
 
@@ -152,7 +151,3 @@ def _accompanied(path: Path, rows: list[Row]) -> _Found:
 def _describe(start: Snapshot) -> str:
     follows, heading = start._camera[0], to_degrees(int(np.frombuffer(start._body, Body.dtype)["camera_yaw"][0]))
     return _DESCRIPTION.format("following" if follows else f"fixed at {heading:.4f} degrees")
-
-
-def _warn(path: Path, message: str) -> None:
-    logging.getLogger("quarterstep").warning("warning: %s: %s", path, message)

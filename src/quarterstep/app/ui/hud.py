@@ -1,6 +1,5 @@
 """What is drawn over the game: counters, health, the race clock, titles, signs and notices."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from quarterstep.app.timeline import REWIND_TICKS
 from quarterstep.app.ui import hud_pictures as pictures
 from quarterstep.app.ui.canvas import GOLD, PALE, Color, Piece, with_keys
 from quarterstep.app.ui.overlay import Overlay
+from quarterstep.errors import warn
 from quarterstep.state.body import WEDGE
 from quarterstep.world import events
 from quarterstep.world.world import World
@@ -73,7 +73,7 @@ class Notices:
         self.showing = dict([*self.showing.items(), (text, (seconds, color))][-_MOST_NOTICES:])
 
     def warn(self, text: str) -> None:
-        print(f"warning: {text}", file=sys.stderr)
+        warn(text)
         self.announce(text, _WARNING, GOLD)
 
     def age(self, seconds: float) -> None:
