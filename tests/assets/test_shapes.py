@@ -10,6 +10,7 @@ from PIL import Image
 
 import quarterstep as qs
 from quarterstep import Mesh
+from quarterstep.assets.mesh import patches_of
 from quarterstep.assets.vertex_attributes import face_normals, is_closed
 
 ELL = [(0, 0), (200, 0), (200, 100), (100, 100), (100, 200), (0, 200)]
@@ -69,22 +70,22 @@ def test_a_chute_passes_through_its_points_between_its_lips():
 
 
 def test_smoothing_rounds_the_sides_and_keeps_the_rims():
-    (patch,) = Mesh.cylinder(100, 50).smooth()._patches
+    (patch,) = patches_of(Mesh.cylinder(100, 50).smooth())
     ends = np.abs(face_normals(patch.corners)[:, 1]) > 0.5
     assert np.allclose(np.abs(patch.normals[ends]), (0, 1, 0))
     assert np.allclose(patch.normals[~ends], patch.corners[~ends] * (0.01, 0, 0.01))
-    assert Mesh.sphere(1).flat()._patches[0].normals is None
+    assert patches_of(Mesh.sphere(1).flat())[0].normals is None
 
 
 def test_a_function_colours_faces_by_where_they_are_and_face():
     box = Mesh.box(100).colored(lambda at, normal: "red" if normal[1] > 0.5 else (0, 0, float(at[1] < -49)))
-    assert box._patches[0].colors[:, 0, :3].sum(axis=0).tolist() == [2, 0, 2]
+    assert patches_of(box)[0].colors[:, 0, :3].sum(axis=0).tolist() == [2, 0, 2]
 
 
 def test_images_and_arrays_make_the_same_texture():
     images = Image.new("RGB", (3, 2), "red"), np.full((2, 3, 3), (1.0, 0, 0)), [[(255, 0, 0, 255)] * 3] * 2
     for image in images:
-        assert Mesh.box(1).textured(image)._patches[0].material.texture.tolist() == [[[255, 0, 0, 255]] * 3] * 2
+        assert patches_of(Mesh.box(1).textured(image))[0].material.texture.tolist() == [[[255, 0, 0, 255]] * 3] * 2
 
 
 @pytest.mark.parametrize(

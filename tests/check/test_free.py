@@ -10,7 +10,7 @@ import quarterstep as qs
 BALL = qs.Mesh.sphere(1500, detail=4)
 FIELD = sum(
     (floor(0, (x, x + 400), (z, z + 400)) for x in range(-1000, 1000, 400) for z in range(-1000, 1000, 400)),
-    qs.Mesh._of(),
+    qs.Mesh(np.zeros((0, 3)), []),
 )
 
 

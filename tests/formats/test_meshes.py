@@ -11,6 +11,7 @@ from models import SQUARE, data_uri, png, square_model, textured_model, write_mo
 from support import FORWARD, REST, hold, watch
 
 import quarterstep as qs
+from quarterstep.assets.mesh import patches_of
 
 CUBE = "".join(f"v {x} {y} {z}\n" for x in (-1, 1) for y in (-1, 1) for z in (-1, 1))
 CUBE += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
@@ -38,7 +39,7 @@ def areas(triangles):
 def test_shapes_are_closed_and_face_outward(mesh, expected):
     assert volume(mesh) == pytest.approx(expected, rel=0.01)
     assert areas(mesh.triangles).sum(axis=0) == pytest.approx(0, abs=1e-9)
-    for patch in mesh._patches:
+    for patch in patches_of(mesh):
         assert patch.normals is None or ((patch.normals[:, 0] * areas(patch.corners)).sum(axis=1) > 0).all()
 
 
@@ -101,7 +102,7 @@ def test_obj_materials(tmp_path):
     faces = "".join(f"usemtl {name}\nf 1 2 3\n" for name in ("red", *maps))
     (folder / "cube.obj").write_text("mtllib my cube.mtl\n" + CUBE[: CUBE.index("f")] + faces)
     level = qs.load(folder / "cube.obj", scale=100)
-    red, wood, outside, bad = (patch.material for patch in level._content.pieces[0].mesh._patches)
+    red, wood, outside, bad = (patch.material for patch in patches_of(level._content.pieces[0].mesh))
     assert (red.color, red.alpha, wood.texture.tolist()) == ((1, 0, 0, 0.5), "blend", [[[9, 8, 7, 255]]])
     assert outside.texture is bad.texture is None
     assert ["secret.png" in level.warnings[0], "bad.png" in level.warnings[1]] == [True, True]
@@ -161,7 +162,7 @@ def test_gltf_sparse_accessors_and_outside_files(tmp_path):
     path = write_model(tmp_path / "floor.gltf", document, b"")
     assert "my tile.png is left out" in qs.load(path).warnings[0]
     (tmp_path / "my tile.png").write_bytes(png([[(1, 2, 3)]]))
-    (patch,) = qs.load_mesh(path, scale=1)._patches
+    (patch,) = patches_of(qs.load_mesh(path, scale=1))
     assert (patch.corners[0, 0].tolist(), patch.material.texture.shape) == ([1, 2, 3], (1, 1, 4))
 
 

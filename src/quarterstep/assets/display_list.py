@@ -71,5 +71,5 @@ class Painted:
         points = np.concatenate([batch.vertices[:, :3] for batch in batches] or [np.zeros((1, 3))])
         self.centre: Array = (points.min(axis=0) + points.max(axis=0)) / 2
         self.radius = float(np.linalg.norm(points - self.centre, axis=1).max())
-        self._reach = float(np.linalg.norm(self.centre)) + self.radius
+        self.reach = float(np.linalg.norm(self.centre)) + self.radius
         self.complete = not any(each.picture.placeholder for batch in batches for each in batch.paint.samplers if each)

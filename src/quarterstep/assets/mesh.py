@@ -18,7 +18,7 @@ from quarterstep.numeric.vectors import Triple
 MAX_TRIANGLES = 5_000_000
 _GRAIN = 64  # Lumps are rounded to 1/64 of a unit, so that the last bit of a sine does not change a level.
 
-__all__ = ["MAX_TRIANGLES", "Color", "Material", "Mesh", "Patch", "color_of"]
+__all__ = ["MAX_TRIANGLES", "Color", "Material", "Mesh", "Patch", "color_of", "mesh_of", "patches_of", "reach_of"]
 
 
 class Mesh:
@@ -134,7 +134,6 @@ class Mesh:
 
     @functools.cached_property
     def _reach(self) -> float:
-        """How far its furthest corner is from the origin."""
         return float(np.linalg.norm(self.triangles, axis=2).max(initial=0))
 
     def moved(self, offset: Triple) -> Self:
@@ -234,6 +233,21 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self)} triangles>"
+
+
+def mesh_of(*patches: Patch) -> Mesh:
+    """A mesh that is made of these patches. This and the next two are for the engine, and are not public."""
+    return Mesh._of(*patches)
+
+
+def patches_of(mesh: Mesh) -> tuple[Patch, ...]:
+    """A mesh's triangles, grouped by material."""
+    return mesh._patches
+
+
+def reach_of(mesh: Mesh) -> float:
+    """How far a mesh's furthest corner is from the origin."""
+    return mesh._reach
 
 
 def _numbers(value: Any) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.mesh import Mesh, mesh_of
 from quarterstep.assets.patch import Material, Patch, color_of
 from quarterstep.character.steps.trail import QuarterStep
 from quarterstep.check.area_geometry import UNREAL, AreaGeometry, classic_records, classic_shapes
@@ -102,7 +102,7 @@ def hitbox_meshes(hitboxes: Sequence[Hitbox]) -> tuple[Mesh, Mesh]:
         lines = np.concatenate([_edges(box) for box in own])
         solid += [_painted(_both_sides(faces), color, 0.16), _painted(_struts(lines, 1.3), color, 0.85)]
         faint.append(_painted(_struts(lines, 0.9), color, 0.22))
-    return Mesh._of(*solid), Mesh._of(*faint)
+    return mesh_of(*solid), mesh_of(*faint)
 
 
 def finding_meshes(site: AreaGeometry, findings: Sequence[Finding], chosen: Finding | None) -> tuple[Mesh, Mesh]:
@@ -119,7 +119,7 @@ def finding_meshes(site: AreaGeometry, findings: Sequence[Finding], chosen: Find
         corners = site.corners[list(chosen.surfaces[:_MOST_OUTLINED])]
         lines = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 2, 3)
         beams.append(_painted(_struts(lines, 2), COLORS[chosen.kind], 0.7))
-    return Mesh._of(*posts), Mesh._of(*beams)
+    return mesh_of(*posts), mesh_of(*beams)
 
 
 def trail_mesh(steps: Sequence[QuarterStep]) -> Mesh:
@@ -128,7 +128,7 @@ def trail_mesh(steps: Sequence[QuarterStep]) -> Mesh:
     for step in steps:
         lines = np.array([[step.intended, np.add(step.intended, 45 * _UP)], [step.intended, step.reached]])
         patches.append(_painted(_struts(lines, 1.5), STEP_COLORS.get(step.obstacle, HITBOX_COLORS[Kind.CEILING]), 0.95))
-    return Mesh._of(*patches)
+    return mesh_of(*patches)
 
 
 def _painted(triangles: Array, color: str, alpha: float) -> Patch:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quarterstep.assets.mesh import Material, Mesh, Patch
+from quarterstep.assets.mesh import Material, Mesh, Patch, mesh_of
 from quarterstep.assets.shapes import triangulate
 from quarterstep.errors import LARGEST, QuarterstepError, Source
 from quarterstep.files import read_text
@@ -125,7 +125,7 @@ def read_obj(path: Path, warn: Warn) -> Mesh:
         rows = triangles[start : (start := start + sum(face[0] - 2 for face in run))]
         look = materials.get(name, Material() if tinted else None)
         patches.append(Patch(positions[rows], normals[rows], uvs[rows], tints[rows] if tinted else None, look))
-    return Mesh._of(*patches)
+    return mesh_of(*patches)
 
 
 def _corner(word: str, lists: tuple[list[list[float]], ...], path: Path, line: int) -> list[int]:

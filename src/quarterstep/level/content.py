@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quarterstep.animation.custom_model import CustomModel
-from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.mesh import Mesh, Patch, mesh_of, patches_of, reach_of
 from quarterstep.assets.skies import Climate
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
@@ -44,12 +44,12 @@ def joined(pieces: list[Piece]) -> Piece:
     """The triangles of all, in order, with their surface types."""
     columns = zip(*((piece.types, piece.forces, piece.flows) for piece in pieces), strict=True)
     types, forces, flows = map(np.concatenate, columns)
-    return Piece(Mesh._of(*(patch for piece in pieces for patch in piece.mesh._patches)), types, forces, flows)
+    return Piece(mesh_of(*(patch for piece in pieces for patch in patches_of(piece.mesh))), types, forces, flows)
 
 
 def collision_piece(data: CollisionData, scale: float) -> Piece:
     corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
-    mesh = Mesh._of(Patch(corners * scale))
+    mesh = mesh_of(Patch(corners * scale))
     return Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces), read_from=data)
 
 
@@ -68,8 +68,8 @@ class Drawing:
     blends: bool
 
     @property
-    def _reach(self) -> float:
-        return max((piece.mesh._reach for piece in self.pieces), default=0)
+    def reach(self) -> float:
+        return max((reach_of(piece.mesh) for piece in self.pieces), default=0)
 
 
 class StartPoint(NamedTuple):

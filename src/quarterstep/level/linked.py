@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.mesh import Mesh, mesh_of
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, type_id
 from quarterstep.errors import QuarterstepError, Source, suggest, warn
@@ -204,4 +204,4 @@ class Linked:
             return collision_piece(collision, 1)
         if collision is not None and not isinstance(collision, Mesh):
             raise QuarterstepError(f"{collision!r:.60} is not collision data", where=where)
-        return plain_piece(Mesh._of() if collision is None else collision, self._surface_id(surface))
+        return plain_piece(mesh_of() if collision is None else collision, self._surface_id(surface))

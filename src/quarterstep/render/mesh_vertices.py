@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.assets import shapes
-from quarterstep.assets.mesh import Material, Mesh, Patch
+from quarterstep.assets.mesh import Material, Mesh, Patch, patches_of
 from quarterstep.assets.vertex_attributes import face_normals, is_closed
 from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL
 from quarterstep.collision.free.queries import WALL_LIMIT
@@ -96,7 +96,7 @@ def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
 def _piece_parts(baked: Baked, piece: Piece, blends: bool | None = None) -> Iterator[tuple[Look, Columns]]:
     """With `blends`, patches that are wholly of the other kind are passed over."""
     first = 0
-    for patch in piece.mesh._patches:
+    for patch in patches_of(piece.mesh):
         rows = slice(first, first := first + len(patch.corners))
         if patch.material:
             wanted = blends in (None, patch.material.alpha == "blend")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.mesh import Mesh, mesh_of, patches_of
 from quarterstep.errors import choice, positive, triple
 from quarterstep.numeric.vectors import Triple
 from quarterstep.scene.natives import by_animation_state
@@ -23,10 +23,10 @@ def _node(macro: str, operands: tuple[Any, ...], children: tuple[Any, ...]) -> P
 def _lists(mesh: Mesh) -> Part:
     """A mesh's solid triangles, and its translucent ones in a later layer."""
     halves: dict[Layer, list[Any]] = {}
-    for patch in mesh._patches:
+    for patch in patches_of(mesh):
         blends = patch.material is not None and patch.material.alpha == "blend"
         halves.setdefault(Layer.TRANSPARENT if blends else Layer.OPAQUE, []).append(patch)
-    lists = tuple(make("GEO_DISPLAY_LIST", layer, Mesh._of(*patches)) for layer, patches in halves.items())
+    lists = tuple(make("GEO_DISPLAY_LIST", layer, mesh_of(*patches)) for layer, patches in halves.items())
     return lists if len(lists) == 1 else _node("GEO_NODE_START", (), lists)
 
 

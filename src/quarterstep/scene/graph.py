@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.assets.mesh import Mesh, reach_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric import matrices
 from quarterstep.numeric.angles import DEGREES_A_UNIT
@@ -110,7 +111,7 @@ class Node:
     def reach(self) -> float:
         """How far from its parent's origin it can draw, however its joints turn; infinite if that is not known."""
         own = self.operands.get("list")
-        reach = 0.0 if own is None else getattr(own, "_reach", math.inf)
+        reach = 0.0 if own is None else _reach_of_list(own)
         if self.kind == Kind.GENERATED and self.operands.get("function"):
             return math.inf
         reach = max(
@@ -233,3 +234,7 @@ def build(layout: Target) -> Node | None:
         place = builder.run(routine.steps[index], Target(routine, index + 1))
     message = f"{layout.routine.script.name} is still going after {BUDGET:,} commands"
     raise QuarterstepError(message, where=routine.steps[index].source, hint="is it an endless loop?")
+
+
+def _reach_of_list(drawn: object) -> float:
+    return reach_of(drawn) if isinstance(drawn, Mesh) else getattr(drawn, "reach", math.inf)

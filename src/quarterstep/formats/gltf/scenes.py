@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.mesh import Mesh, Patch, mesh_of
 from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.formats.gltf.document import node_matrix, opened
 from quarterstep.formats.gltf.meshes import MeshReader
@@ -43,7 +43,7 @@ class Scene(NamedTuple):
 
     @property
     def mesh(self) -> Mesh:
-        return Mesh._of(*(part.patch.transformed(node.matrix) for node in self.nodes for part in node.parts))
+        return mesh_of(*(part.patch.transformed(node.matrix) for node in self.nodes for part in node.parts))
 
 
 def read_gltf(path: Path, warn: Warn) -> Mesh:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.mesh import Patch, mesh_of
 from quarterstep.collision.surface_types import SurfaceType, type_id
 from quarterstep.errors import QuarterstepError, Source, direction, integer
 from quarterstep.formats.gltf.scenes import Scene, SceneNode
@@ -143,7 +143,7 @@ class _Builder:
             self._patches.setdefault(key, []).append((patch, finish))
 
     def _piece(self, patch: Patch, finish: _Finish) -> Piece:
-        return self._level._piece(Mesh._of(patch), finish.surface or 0, finish.flow, finish.flow_level)
+        return self._level._piece(mesh_of(patch), finish.surface or 0, finish.flow, finish.flow_level)
 
     def _add_gravity(
         self, shape: str, node: SceneNode, properties: Properties, assembly: Assembly | None, taken: list[str]

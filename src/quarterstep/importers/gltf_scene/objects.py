@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from quarterstep import library
-from quarterstep.assets.mesh import Mesh, Patch
+from quarterstep.assets.mesh import Patch, mesh_of
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.formats.gltf.scenes import SceneNode
 from quarterstep.gravity import Planetoid
@@ -119,10 +119,10 @@ def _dressed(assembly: Assembly) -> type[Behavior]:
         raise QuarterstepError("an object with a behaviour has one surface type all over", hint=hint)
     members: dict[str, Any] = {"gravity": planetoids[0] if planetoids else tuple(pulls)} if pulls else {}
     if assembly.drawn or assembly.solid:
-        model, members["_stands_upright"] = Mesh._of(*assembly.drawn), False
+        model, members["_stands_upright"] = mesh_of(*assembly.drawn), False
         if issubclass(kind, library.Thing):
             is_solid = kind.collision is not None or planetoids or "solid" in assembly.properties
-            collision = Mesh._of(*assembly.solid) if is_solid else None
+            collision = mesh_of(*assembly.solid) if is_solid else None
             kind = kind.of(model, collision=collision, surface=next(iter(assembly.surfaces), None))
         elif any(assembly.surfaces):
             raise QuarterstepError(f"{kind.__name__} chooses its own surface type", hint="give that to op.solid")

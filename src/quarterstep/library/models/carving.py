@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quarterstep.assets.mesh import Material, Mesh, Patch, color_of
+from quarterstep.assets.mesh import Material, Mesh, Patch, color_of, mesh_of, patches_of
 from quarterstep.numeric.matrices import normalized
 
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -32,7 +32,7 @@ def lathe(profile: Outline, sides: int, color: str) -> Mesh:
         for side in range(sides):
             a, b = ring * sides + side, ring * sides + (side + 1) % sides
             faces += [(a, b, b + sides)] * (lower > 0) + [(a, b + sides, a + sides)] * (upper > 0)
-    return Mesh._of(Patch(points[np.array(faces)])).colored(color)
+    return mesh_of(Patch(points[np.array(faces)])).colored(color)
 
 
 def drum(radius: float, bottom: float, top: float, sides: int, color: str, bevel: float = 0) -> Mesh:
@@ -54,7 +54,7 @@ def gem(outline: Outline, depth: float, *colors: str) -> Mesh:
     """An anticlockwise outline in x and y, drawn to a point on each side. Its facets take the colours in turn."""
     rim = np.array([(x, y, 0.0) for x, y in outline])
     front = np.stack([rim, np.roll(rim, -1, axis=0), np.broadcast_to((0, 0, depth), rim.shape)], axis=1)
-    parts = [Mesh._of(Patch(front[n :: len(colors)])).colored(color) for n, color in enumerate(colors)]
+    parts = [mesh_of(Patch(front[n :: len(colors)])).colored(color) for n, color in enumerate(colors)]
     return joined(*parts, *(part.scaled((1, 1, -1)) for part in parts))
 
 
@@ -80,7 +80,7 @@ def paired(mesh: Mesh) -> Mesh:
 def glowing(mesh: Mesh, alpha: float = 1) -> Mesh:
     """Unlit, and perhaps translucent."""
     material = Material((1, 1, 1, alpha), alpha="blend" if alpha < 1 else "opaque", lit=False)
-    return Mesh._of(*(Patch(patch.corners, colors=_colors(patch), material=material) for patch in mesh._patches))
+    return mesh_of(*(Patch(patch.corners, colors=_colors(patch), material=material) for patch in patches_of(mesh)))
 
 
 def graded(mesh: Mesh, bottom: str, top: str) -> Mesh:
@@ -88,19 +88,19 @@ def graded(mesh: Mesh, bottom: str, top: str) -> Mesh:
     corners = mesh.triangles
     shares = (corners[..., 1:2] - corners[..., 1].min()) / np.ptp(corners[..., 1])
     colors = np.array(color_of(bottom)) * (1 - shares) + np.array(color_of(top)) * shares
-    return Mesh._of(Patch(corners, colors=colors, material=_PAINTED))
+    return mesh_of(Patch(corners, colors=colors, material=_PAINTED))
 
 
 def joined(*meshes: Mesh) -> Mesh:
     """One mesh, whose lit parts are one patch with coloured corners, so that they are drawn together."""
-    patches = [patch for mesh in meshes for patch in mesh._patches]
+    patches = [patch for mesh in meshes for patch in patches_of(mesh)]
     unlit = [patch for patch in patches if patch.material and not patch.material.lit]
     if not (lit := [patch for patch in patches if patch not in unlit]):
-        return Mesh._of(*unlit)
+        return mesh_of(*unlit)
     corners = np.concatenate([patch.corners for patch in lit])
     normals = normalized(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     colors = np.concatenate([_colors(patch) for patch in lit])
-    return Mesh._of(Patch(corners, np.repeat(normals[:, None], 3, axis=1), None, colors, _PAINTED), *unlit)
+    return mesh_of(Patch(corners, np.repeat(normals[:, None], 3, axis=1), None, colors, _PAINTED), *unlit)
 
 
 _PAINTED = Material()
