@@ -147,7 +147,11 @@ def test_the_sample_baseline_still_covers_its_level():
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("{", "not JSON"), ("[]", "not a baseline"), ('{"format": "quarterstep-baseline", "version": 2}', "version 2")],
+    [
+        ("{", "not JSON"),
+        ("[]", "not a Quarterstep baseline"),
+        ('{"format": "quarterstep-baseline", "version": 2}', "version 2"),
+    ],
 )
 @pytest.mark.parametrize("option", ["--baseline", "--save-baseline"])
 def test_another_file_is_neither_read_as_a_baseline_nor_written_over(tmp_path, text, words, option):

@@ -10,6 +10,7 @@ from support import both_rules, floor, random_inputs, world_of
 import quarterstep as qs
 from quarterstep.cli.inputs import cue_inputs
 from quarterstep.formats.m64 import movie_bytes, read_movie
+from quarterstep.world.replay import _rows
 
 SAMPLES = [bytes.fromhex(sample) for sample in ("8000f450", "60000005", "0000807f")]
 ROWS = [(-12, 80, 1), (0, 5, 6), (-128, 127, 0)]
@@ -147,7 +148,7 @@ def test_an_edited_movie_is_played_as_edited(tmp_path, caplog):
     qs.Replay(start, [qs.Input(turn=90)]).save(tmp_path / "run.m64")
     (tmp_path / "run.m64").write_bytes(movie())
     replay = qs.Replay.load(tmp_path / "run.m64")
-    assert (replay.start, replay._rows(), [held.turn for held in replay.inputs]) == (start, ROWS, [90, 0, 0])
+    assert (replay.start, _rows(replay.inputs), [held.turn for held in replay.inputs]) == (start, ROWS, [90, 0, 0])
     assert "has been edited" in caplog.text
 
 

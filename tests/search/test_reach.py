@@ -112,7 +112,7 @@ def test_a_damaged_checkpoint_is_refused_or_harmless(shaft, tmp_path, field, val
         (SKY, ("--seed", -1), "--seed"),
         (SKY, ("-o", "missing/route.json"), "nothing can be saved here"),
         (SKY, ("-o", "same", "--checkpoint", "same"), "a file each"),
-        (SKY, ("--checkpoint", "shaft é.py"), "not a whole search"),
+        (SKY, ("--checkpoint", "shaft é.py"), "search file is cut short, or is not JSON"),
     ],
 )
 def test_bad_input(shaft, point, options, words):

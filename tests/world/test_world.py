@@ -29,6 +29,7 @@ from support import (
 import quarterstep as qs
 from quarterstep import events
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.snapshot import FORMAT_VERSION
 
 EXAMPLES = ROOT / "examples"
 SAMPLES = ROOT / "tests" / "samples"
@@ -156,7 +157,7 @@ def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypat
             )
             data["player"][name] = wild[random.integers(len(wild))] if name not in ("platform", "timer") else 0
         try:
-            world.restore(qs.Snapshot._decode(data))
+            world.restore(qs.Snapshot._decode(data, FORMAT_VERSION))
         except qs.QuarterstepError:
             continue
         restored += 1

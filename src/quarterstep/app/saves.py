@@ -6,12 +6,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from quarterstep.app.storage import Report, Store, config_folder
-from quarterstep.errors import QuarterstepError, instance
+from msgspec import Struct
+
+from quarterstep.app.storage import Report, Store, config_folder, indented
+from quarterstep.envelope import Content, FileKind, convert
+from quarterstep.errors import QuarterstepError
 from quarterstep.files import PathLike
 from quarterstep.objects.behavior import plain
 
+_FILE = FileKind("save", layout=indented)
 _TICKS_BETWEEN_WRITES = 60  # Except for a star, which is written at once.
+
+
+class _SavedGame(Struct):
+    progress: dict[str, object]
 
 
 def save_path(save: PathLike) -> Path:
@@ -32,7 +40,7 @@ class Save:
     """Holds the progress as of the last tick that was played forward, with any stars that rewinding took back."""
 
     def __init__(self, path: Path, report: Report) -> None:
-        self._store = Store(path, "save", report)
+        self._store = Store(path, _FILE, report)
         self.progress: dict[str, Any] = self._store.read(_decode) or {}
         self._written, self._wait = self.progress, 0
         self._rewound_stars: tuple[Any, ...] = ()
@@ -60,6 +68,6 @@ class Save:
         self.flush()
 
 
-def _decode(document: dict[str, Any]) -> dict[str, Any]:
-    progress = instance("the progress", document["progress"], dict)
-    return {name: plain(name, value) for name, value in progress.items()}
+def _decode(content: Content) -> dict[str, Any]:
+    progress = convert(content, _SavedGame).progress
+    return {name: plain(f"progress[{name!r}]", value) for name, value in progress.items()}

@@ -7,27 +7,29 @@ import dataclasses
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct
 
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import AreaReport, Finding, Report
-from quarterstep.errors import QuarterstepError, Source, instance, integer, triple
-from quarterstep.files import read_text, write_atomically
-from quarterstep.numeric.vectors import Vec
-
-FORMAT, VERSION = "quarterstep-baseline", 1
+from quarterstep.envelope import Content, FileKind, convert
+from quarterstep.errors import LARGEST, QuarterstepError, Source
 
 _SLACK = 32  # How far an error can shift or grow and still be the same one.
 _HINT = "make one with --save-baseline"
 
+Coordinate = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 
-class Known(NamedTuple):
+
+class Known(Struct, frozen=True):
+    """An error, as a baseline keeps it: the box round it, and a hash of each of its triangles."""
+
     kind: str
-    area: int
-    low: Vec
-    high: Vec
+    area: Annotated[int, Meta(ge=-1, le=255)]
+    low: tuple[Coordinate, Coordinate, Coordinate]
+    high: tuple[Coordinate, Coordinate, Coordinate]
     triangles: frozenset[str]
 
     def covers(self, other: "Known") -> bool:
@@ -36,6 +38,19 @@ class Known(NamedTuple):
             return False
         margins = np.append(np.subtract(other.low, self.low), np.subtract(self.high, other.high))
         return bool(margins.min() >= -_SLACK and (margins.max() <= _SLACK or self.triangles & other.triangles))
+
+
+class _SavedBaseline(Struct):
+    errors: list[Known]
+
+
+def _one_error_a_line(document: Content) -> str:
+    """A layout that keeps diffs short."""
+    lines = ",".join(f"\n  {json.dumps(row)}" for row in document["errors"])
+    return json.dumps(document | {"errors": []}).replace("[]", f"[{lines}\n]")
+
+
+_FILE = FileKind("baseline", layout=_one_error_a_line, format="quarterstep-baseline", hint=_HINT)
 
 
 def _known(site: AreaGeometry, finding: Finding) -> Known:
@@ -61,38 +76,13 @@ def save_baseline(report: Report, path: Path, kept: list[Known]) -> None:
         }
         for error in sorted(errors, key=lambda error: (error.area, error.kind, error.low, error.high))
     ]
-    lines = ",".join(f"\n  {json.dumps(row)}" for row in rows)  # One to a line, for short diffs.
-    write_atomically(path, f'{{"format": "{FORMAT}", "version": {VERSION}, "errors": [{lines}\n]}}\n'.encode())
+    _FILE.save(path, {"errors": rows})
 
 
 def read_baseline(path: Path) -> list[Known]:
-    where = Source(str(path))
     if not path.exists():
-        raise QuarterstepError("there is no such file", where=where, hint=_HINT)
-    try:
-        saved = json.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        where = Source(str(path), getattr(error, "lineno", 0))
-        raise QuarterstepError("this is not a baseline, since it is not JSON", where=where, hint=_HINT) from None
-    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise QuarterstepError("this is not a baseline", where=where, hint=_HINT)
-    if saved.get("version") != VERSION:
-        message = f"this baseline is of version {saved.get('version')!r:.20}, and only version {VERSION} is known"
-        raise QuarterstepError(message, where=where, hint=f"upgrade Quarterstep, or {_HINT}")
-    try:
-        return [_from_row(instance("an error", row, dict)) for row in instance("errors", saved.get("errors"), list)]
-    except QuarterstepError as error:
-        raise QuarterstepError(f"this baseline is damaged: {error.message}", where=where, hint=_HINT) from None
-
-
-def _from_row(row: dict[str, Any]) -> Known:
-    return Known(
-        instance("kind", row.get("kind"), str),
-        integer("area", row.get("area"), -1, 255),
-        triple("low", row.get("low")),
-        triple("high", row.get("high")),
-        frozenset(instance("a triangle", each, str) for each in instance("triangles", row.get("triangles"), list)),
-    )
+        raise QuarterstepError("there is no such file", where=Source(str(path)), hint=_HINT)
+    return _FILE.load(path, lambda document: convert(document.content, _SavedBaseline).errors)
 
 
 def against(report: Report, baseline: list[Known]) -> Report:

@@ -1,65 +1,105 @@
 """The file in which a search is kept. It holds inputs and no states, which are found again by playing the inputs."""
 
-import base64
-import binascii
 import hashlib
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta, Struct, structs, to_builtins
 
-from quarterstep.errors import QuarterstepError, instance, integer, triple
+from quarterstep.envelope import Document, FileKind, convert
+from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.numeric.records import Array
 from quarterstep.search.explore import LEG
 from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
 from quarterstep.search.search import Search, Standing
 from quarterstep.search.verify import Mishap
-from quarterstep.world.versioned_json import load_document, save_document
+from quarterstep.world.snapshot import area_index, level_hash
 
-_KIND = "search"
+_FILE = FileKind("search", has_rules_version=True)
 _INPUT = np.dtype(("i1", 3))
 _PLACE = np.dtype([("leg", "<i4"), ("tries", "<i4")])
-_COUNTS = ("rounds", "ticks", "deadline", "shortenings")
 _MOST_BYTES = 1 << 30
-_MOST_COUNT = 1 << 62
+
+Count = Annotated[int, Meta(ge=0, le=1 << 62)]
+Coordinate = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Point = tuple[Coordinate, Coordinate, Coordinate]
+
+
+class _Question(Struct):
+    """What makes one search differ from another."""
+
+    level: str
+    area: int
+    act: int
+    start: tuple[float, ...]  # The position, and then the direction that the player faces.
+    goal: Point
+    radius: float
+    seed: int
+
+
+class _SavedSearch(Struct):
+    """A `Standing` and an archive. Each `bytes` is a compressed array, which the file holds as base 64."""
+
+    question: _Question
+    cells: str
+    nearest: Point
+    guide: Annotated[list[Point], Meta(min_length=1)]
+    proven: bytes
+    rounds: Count
+    ticks: Count
+    deadline: Count
+    candidate: bytes
+    shortenings: Count
+    hazards: list[Point]
+    mishaps: list[tuple[Count, Point, str]]
+    legs: bytes
+    places: bytes
 
 
 def save_search(search: Search, path: Path) -> None:
     standing, archive = search.standing, search.archive
     archive.prune()
     places = np.zeros(len(archive), _PLACE)
-    places["leg"], places["tries"] = archive.places["leg"], archive.places["tries"]
+    places["leg"] = archive.places["leg"]
+    places["tries"] = archive.places["tries"]
     arrays = {"proven": standing.proven, "candidate": standing.candidate, "legs": archive.trails.rows, "places": places}
-    packed = {name: base64.b64encode(zlib.compress(array.tobytes(), 1)).decode() for name, array in arrays.items()}
-    save_document(path, _KIND, {"question": _question(search), "cells": _cells(search)} | vars(standing) | packed)
+    packed: dict[str, Any] = {name: zlib.compress(array.tobytes(), 1) for name, array in arrays.items()}
+    saved = _SavedSearch(question=_question(search), cells=_cells(search), **vars(standing) | packed)
+    _FILE.save(path, to_builtins(saved, enc_hook=np.generic.item))
 
 
 def differences(search: Search, path: Path) -> str:
     """In what the search that a file holds is not this one, such as "start, goal and seed"; or else nothing."""
-    return load_document(path, _KIND, lambda data: _differences(search, data))
+    return _differences(search, _FILE.load(path, _decode))
 
 
 def resume_search(search: Search, path: Path) -> None:
     """Take a new search to where the same one was when it was saved."""
-    load_document(path, _KIND, lambda data: _resume(search, data))
+    _FILE.load(path, lambda document: _resume(search, _decode(document)))
 
 
-def _question(search: Search) -> dict[str, Any]:
+def _decode(document: Document) -> _SavedSearch:
+    return convert(document.content, _SavedSearch)
+
+
+def _question(search: Search) -> _Question:
     start = search.rehearsal.start
-    return {
-        "level": start._level_hash,
-        "area": start._flow.area,
-        "act": search.act,
-        "start": [round(value, 3) for value in (*search.rehearsal.moments[0].position, *search.facing)],
-        "goal": list(search.goal.point),
-        "radius": search.goal.radius,
-        "seed": search.seed,
-    }
+    return _Question(
+        level=level_hash(start),
+        area=area_index(start),
+        act=search.act,
+        start=tuple(round(value, 3) for value in (*search.rehearsal.moments[0].position, *search.facing)),
+        goal=search.goal.point,
+        radius=search.goal.radius,
+        seed=search.seed,
+    )
 
 
-def _differences(search: Search, data: dict[str, Any]) -> str:
-    names = [name for name, value in _question(search).items() if data["question"][name] != value]
+def _differences(search: Search, saved: _SavedSearch) -> str:
+    asked = structs.asdict(_question(search))
+    names = [name for name, value in asked.items() if getattr(saved.question, name) != value]
     return ", ".join([*names[:-2], " and ".join(names[-2:])])
 
 
@@ -68,45 +108,43 @@ def _cells(search: Search) -> str:
     return hashlib.sha256(search.archive.places["key"].astype("<i8").tobytes()).hexdigest()[:24]
 
 
-def _resume(search: Search, data: dict[str, Any]) -> None:
+def _resume(search: Search, saved: _SavedSearch) -> None:
     afresh = "name another file, or delete this one, to search afresh"
-    if different := _differences(search, data):
+    if different := _differences(search, saved):
         raise QuarterstepError(f"this is a search with another {different}", hint=afresh)
-    legs, places = _unpacked(data["legs"], LEG_ROW), _unpacked(data["places"], _PLACE)
+    legs = _unpacked("legs", saved.legs, LEG_ROW)
+    places = _unpacked("places", saved.places, _PLACE)
     _check_tree(legs, places)
-    search.standing = _standing(data)
+    search.standing = _standing(saved)
     search.begin_pass()
     search.archive.restore(InputTree(legs), places["leg"], places["tries"])
-    if _cells(search) != data["cells"]:
+    if _cells(search) != saved.cells:
         raise QuarterstepError("this search's inputs no longer lead where they did: the level has changed", hint=afresh)
 
 
-def _standing(data: dict[str, Any]) -> Standing:
-    counts: dict[str, Any] = {name: integer(name, data[name], 0, _MOST_COUNT) for name in _COUNTS}
-    if not data["guide"]:
-        raise ValueError("it has no guide")
+def _standing(saved: _SavedSearch) -> Standing:
     return Standing(
-        nearest=triple("nearest", data["nearest"]),
-        guide=[triple("guide", point) for point in data["guide"]],
-        proven=_checked_inputs(_unpacked(data["proven"], _INPUT)),
-        candidate=_checked_inputs(_unpacked(data["candidate"], _INPUT)),
-        hazards=[triple("hazards", point) for point in data["hazards"]],
-        mishaps=[
-            Mishap(integer("a tick", tick, 0, _MOST_COUNT), triple("mishaps", point), instance("a name", name, str))
-            for tick, point, name in data["mishaps"]
-        ],
-        **counts,
+        nearest=saved.nearest,
+        guide=saved.guide,
+        proven=_checked_inputs(_unpacked("proven", saved.proven, _INPUT)),
+        rounds=saved.rounds,
+        ticks=saved.ticks,
+        deadline=saved.deadline,
+        candidate=_checked_inputs(_unpacked("candidate", saved.candidate, _INPUT)),
+        shortenings=saved.shortenings,
+        hazards=saved.hazards,
+        mishaps=[Mishap(*mishap) for mishap in saved.mishaps],
     )
 
 
-def _unpacked(text: str, row: np.dtype[Any]) -> Array:
+def _unpacked(name: str, packed: bytes, row: np.dtype[Any]) -> Array:
     reader = zlib.decompressobj()
     try:
-        data = reader.decompress(base64.b64decode(text, validate=True), _MOST_BYTES)
-    except (zlib.error, binascii.Error) as error:
-        raise ValueError(error) from None
-    if not reader.eof:
-        raise ValueError("an array is cut short, or too long")
+        data = reader.decompress(packed, _MOST_BYTES)
+    except zlib.error as error:
+        raise ValueError(f"`{name}` cannot be unpacked: {error}") from None
+    if not reader.eof or len(data) % row.itemsize:
+        raise ValueError(f"`{name}` is cut short, or too long")
     return np.frombuffer(data, row).copy()
 
 

@@ -9,24 +9,22 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-import numpy as np
-
-from quarterstep.errors import QuarterstepError, Source, instance, integer, warn
+from quarterstep.envelope import RULES_VERSION, Document, FileKind, convert
+from quarterstep.errors import QuarterstepError, Source, instance, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
-from quarterstep.numeric.angles import to_degrees
-from quarterstep.state.body import Body
 from quarterstep.world.inputs import Input
-from quarterstep.world.snapshot import Snapshot
-from quarterstep.world.versioned_json import load_document, save_document
+from quarterstep.world.snapshot import FORMAT_VERSION, Snapshot, camera_follows, camera_heading, has_objects
 from quarterstep.world.world import World
 
 MAX_TICKS = 50_000_000  # Nineteen days.
 
-_MOVIE, _TABLE = ".m64", ".csv"
+_FILE = FileKind("replay", FORMAT_VERSION, has_rules_version=True)  # Its version is that of its start.
+_MOVIE = ".m64"
+_TABLE = ".csv"
 _DESCRIPTION = "Made in Quarterstep, with the camera {}. The start and camera turns are in the .m64.json beside this."
 _DESCRIBED = re.compile(r"Made in Quarterstep, with the camera (?:following|fixed at (-?\d{1,3}\.\d+) degrees)")
 
@@ -38,10 +36,13 @@ class Replay:
     start: Snapshot
     inputs: list[Input]
 
+    _rules_version = 1  # That under which it was made. This default is for pickles that are too old to say.
+
     def __init__(self, start: Snapshot, inputs: Iterable[Input] = ()) -> None:
         self.start = instance("a replay's start", start, Snapshot)
         instance("a replay's inputs", inputs, Iterable)  # type: ignore[type-abstract]
         self.inputs = [instance("a replay's input", held, Input) for held in inputs]
+        self._rules_version = RULES_VERSION
 
     def save(self, path: PathLike) -> None:
         """Write a file that every later release can open.
@@ -49,12 +50,14 @@ class Replay:
         A name that ends in `.m64` gives a Mupen64 movie, and `.csv` a table of inputs. Those cannot hold the start or
         camera turns, which go into a second file, with `.json` added to the name.
         """
-        path, runs = checked_path(path), [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
-        save_document(companion_of(path) or path, "replay", {"start": self.start._encode(), "inputs": runs})
+        path = checked_path(path)
+        runs = [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
+        content = {"start": self.start._encode(), "inputs": runs}
+        _FILE.save(companion_of(path) or path, content, rules_version=self._rules_version)
         if path.suffix.lower() == _MOVIE:
-            write_atomically(path, movie_bytes(self._rows(), _describe(self.start)))
+            write_atomically(path, movie_bytes(_rows(self.inputs), _describe(self.start)))
         elif path.suffix.lower() == _TABLE:
-            write_atomically(path, table_bytes(self._rows()))
+            write_atomically(path, table_bytes(_rows(self.inputs)))
 
     @classmethod
     def load(cls, path: PathLike, *, start: Snapshot | None = None) -> Self:
@@ -64,26 +67,16 @@ class Replay:
             raise QuarterstepError(
                 "this holds inputs, but no start", where=Source(str(path)), hint="give one: start=world.snapshot()"
             )
-        return cls(start, found.inputs)
-
-    @classmethod
-    def _decode(cls, data: dict[str, Any]) -> Self:
-        replay = cls(Snapshot._decode(data["start"]))
-        for ticks, x, y, buttons, turn in data["inputs"]:
-            if len(replay.inputs) + integer("a run of ticks", ticks, 1, MAX_TICKS) > MAX_TICKS:
-                raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks")
-            raw = Input.raw(x, y, buttons)._raw
-            replay.inputs += [Input._of((*raw[:3], integer("a turn", turn, -0x8000, 0x7FFF)))] * ticks
+        replay = cls(start, found.inputs)
+        replay._rules_version = found.rules_version
         return replay
-
-    def _rows(self) -> list[Row]:
-        return [held._raw[:3] for held in self.inputs]
 
 
 class _Found(NamedTuple):
     inputs: list[Input]
     start: Snapshot | None = None
     heading: float | None = None  # Without a start: that of a fixed camera, if the file asks for one.
+    rules_version: int = RULES_VERSION
 
 
 def companion_of(path: Path) -> Path | None:
@@ -118,9 +111,29 @@ def _read(path: Path) -> _Found:
     if read_bytes(path).startswith(SIGNATURE) or path.suffix.lower() == _MOVIE:
         return _read_movie(path)
     if read_text(path).lstrip().startswith("{") or path.suffix.lower() == ".json":
-        replay = load_document(path, "replay", Replay._decode)
-        return _Found(replay.inputs, replay.start)
+        return _read_replay(path)
     return _accompanied(path, read_inputs(path))
+
+
+def _read_replay(path: Path) -> _Found:
+    found = _FILE.load(path, _decode)
+    # Only objects have changed since version 1. The character alone plays as it always has.
+    if found.rules_version < RULES_VERSION and found.start and has_objects(found.start):
+        versions = f"this was recorded under rules version {found.rules_version}, and this release has {RULES_VERSION}"
+        warn(f"{versions}, so its objects may play differently", path)
+    return found
+
+
+def _decode(document: Document) -> _Found:
+    from quarterstep.world.replay_file import SavedReplay
+
+    saved = convert(document.content, SavedReplay)
+    if sum(run.ticks for run in saved.inputs) > MAX_TICKS:
+        raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks")
+    inputs: list[Input] = []
+    for run in saved.inputs:
+        inputs += [Input._of((run.stick_x, run.stick_y, run.buttons, run.turn))] * run.ticks
+    return _Found(inputs, Snapshot._decode(saved.start, document.version), rules_version=document.rules_version)
 
 
 def _read_movie(path: Path) -> _Found:
@@ -138,16 +151,19 @@ def _read_movie(path: Path) -> _Found:
 
 def _accompanied(path: Path, rows: list[Row]) -> _Found:
     """The inputs of a movie or a table, with whatever its companion adds."""
-    start, turns = None, list[int]()
+    found = _Found([])
     if (companion := companion_of(path)) and companion.is_file():
-        replay = load_document(companion, "replay", Replay._decode)
-        start, turns = replay.start, [held._raw[3] for held in replay.inputs]
-        if replay._rows() != rows:
+        found = _read_replay(companion)
+        if _rows(found.inputs) != rows:
             warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
-    every_turn = itertools.chain(turns, itertools.repeat(0))
-    return _Found([Input._of((*row, turn)) for row, turn in zip(rows, every_turn, strict=False)], start)
+    turns = itertools.chain((held._raw[3] for held in found.inputs), itertools.repeat(0))
+    return found._replace(inputs=[Input._of((*row, turn)) for row, turn in zip(rows, turns, strict=False)])
+
+
+def _rows(inputs: list[Input]) -> list[Row]:
+    return [held._raw[:3] for held in inputs]
 
 
 def _describe(start: Snapshot) -> str:
-    follows, heading = start._camera[0], to_degrees(int(np.frombuffer(start._body, Body.dtype)["camera_yaw"][0]))
-    return _DESCRIPTION.format("following" if follows else f"fixed at {heading:.4f} degrees")
+    camera = "following" if camera_follows(start) else f"fixed at {camera_heading(start):.4f} degrees"
+    return _DESCRIPTION.format(camera)

@@ -9,18 +9,22 @@ import numpy as np
 from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.poses import Pose
+from quarterstep.envelope import FileKind
 from quarterstep.errors import choice, instance, integer, triple
 from quarterstep.files import PathLike
 from quarterstep.level.area import start_point
 from quarterstep.level.content import StartPoint
 from quarterstep.level.interpreter import SavedMachine
+from quarterstep.numeric.angles import to_degrees
 from quarterstep.objects.behavior import plain
 from quarterstep.objects.saving import SavedPool, decode_pool, encode_pool
 from quarterstep.state.body import Body, Death
 from quarterstep.world.camera import MODES
 from quarterstep.world.solids import SavedSolids
-from quarterstep.world.versioned_json import FORMAT_VERSION, check_version, load_document, save_document
 from quarterstep.world.warps import Fade, Pending
+
+FORMAT_VERSION = 1
+_FILE = FileKind("snapshot", FORMAT_VERSION, has_rules_version=True)
 
 _ACTION_FIELDS = ("action", "previous")
 
@@ -65,12 +69,12 @@ class Snapshot:
 
     def save(self, path: PathLike) -> None:
         """Write a file that every later release can open."""
-        save_document(path, "snapshot", self._encode())
+        _FILE.save(path, self._encode())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a file that `save` wrote."""
-        return load_document(path, "snapshot", cls._decode)
+        return _FILE.load(path, lambda document: cls._decode(document.content, document.version))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (FORMAT_VERSION, self._encode())  # By name, so that a pickle outlives the layout too.
@@ -99,7 +103,7 @@ class Snapshot:
         }
 
     @classmethod
-    def _decode(cls, data: dict[str, Any]) -> Self:
+    def _decode(cls, data: dict[str, Any], version: int) -> Self:
         player, camera, race = dict(data["player"]), data["camera"], data["race"]
         for name, names in (*((name, Action) for name in _ACTION_FIELDS), ("death", Death)):
             player[name] = names[choice(name, player[name], map(str.lower, names.__members__)).upper()]
@@ -129,9 +133,29 @@ class Snapshot:
         )
 
 
+def has_objects(snapshot: Snapshot) -> bool:
+    return bool(snapshot._objects.objects)
+
+
+def camera_follows(snapshot: Snapshot) -> bool:
+    return snapshot._camera[0]
+
+
+def camera_heading(snapshot: Snapshot) -> float:
+    """In degrees."""
+    return to_degrees(int(np.frombuffer(snapshot._body, Body.dtype)["camera_yaw"][0]))
+
+
+def level_hash(snapshot: Snapshot) -> str:
+    return snapshot._level_hash
+
+
+def area_index(snapshot: Snapshot) -> int:
+    return snapshot._flow.area
+
+
 def _unpickle(version: int, data: dict[str, Any]) -> Snapshot:
-    check_version("format", version, FORMAT_VERSION)
-    return Snapshot._decode(data)
+    return Snapshot._decode(*_FILE.upgraded(data, version))
 
 
 def _pose(data: dict[str, Any]) -> Pose:
