@@ -18,6 +18,7 @@ import quarterstep as qs
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.context import windowless_context
 from quarterstep.render.renderer import Renderer
+from quarterstep.world.frame import Frame
 
 SIZE = 960, 540
 TOKEN = re.compile(r"\w+|\S")
@@ -97,7 +98,7 @@ def load(folder):
 def frame_time(context, path):
     """The median seconds of a tick and its frame, along a random walk."""
     world = qs.World(qs.load(path))
-    view, renderer, times = CameraRig(world), Renderer(context, world), []
+    view, renderer, times = CameraRig(Frame(world)), Renderer(context, Frame(world)), []
     for held in held_inputs(200):
         start = time.perf_counter()
         view.update(happened := world.step(held))

@@ -6,6 +6,7 @@ from support import ceiling, floor, level_of, quad, wall
 import quarterstep as qs
 from quarterstep.check.checker import check_area, check_level
 from quarterstep.check.findings import Move
+from quarterstep.world.frame import Frame
 
 GROUND = floor(0, (-1500, 1500), (-1500, 1500))
 
@@ -29,7 +30,7 @@ def shifted(mesh, vertex, by):
 
 def checked(*meshes, rules="classic", **options):
     world = qs.World(level_of(*meshes, rules=rules, **options))
-    return world, check_area(world).findings
+    return world, check_area(Frame(world)).findings
 
 
 def report_on(level):

@@ -13,6 +13,7 @@ import quarterstep as qs
 from quarterstep.app.game import TICK_SECONDS, Game
 from quarterstep.check.checker import check_level
 from quarterstep.check.page import report_page
+from quarterstep.world.frame import Frame
 
 IMAGES = Path(__file__).parents[1] / "images"
 LEVEL = Path(__file__).parents[2] / "examples" / "faulty_harbour.py"
@@ -42,7 +43,7 @@ def overlay_picture():
         world.player.place((start, 300, 200), yaw=90)
         for _ in range(40):
             world.step(qs.Input(stick=(0, 1)))
-            if stopped := any(step.obstacle == "ceiling" for step in world._engine.trail()):
+            if stopped := any(step.obstacle == "ceiling" for step in Frame(world).trail()):
                 break
         if stopped:
             break

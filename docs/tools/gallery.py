@@ -15,6 +15,7 @@ from quarterstep.render.context import windowless_context
 from quarterstep.render.effects import Effects
 from quarterstep.render.renderer import Renderer
 from quarterstep.render.screenshot import take_picture
+from quarterstep.world.frame import Frame
 
 IMAGES = Path(__file__).parents[1] / "images"
 CELL, INK, PAPER = 150, "#1b2145", "#c4d8ec"
@@ -54,15 +55,17 @@ def pose_sheet():
     level.add(Mesh.sphere(3000, detail=2).inside_out().colored(PAPER).glowing(), solid=False)
     level.set_start((0, 0, 0))
     world, context = qs.World(level), windowless_context()
-    show, frame = Effects(world), context.framebuffer(context.renderbuffer((CELL, CELL)))
-    renderer, pictures = Renderer(context, world, quality="high", show=show), {}
+    show, frame = Effects(Frame(world)), context.framebuffer(context.renderbuffer((CELL, CELL)))
+    renderer, pictures = Renderer(context, Frame(world), quality="high", show=show), {}
     frame.use()
     for name in pip_clips.CLIP_NAMES:
         clip, puppet = pip_clips.clip(name), show.puppet
         puppet._cue, puppet._age = Cue(name), MOMENTS.get(name, 0.4 * clip._ticks)
-        puppet._before = puppet._now = puppet._pose(world._body)
+        puppet._before = puppet._now = puppet._pose(Frame(world).body)
         focus = np.array([0, 88, 0]) + puppet._now[0] * (0, 0.8, 1)
-        renderer.draw(CameraRig(world).now._replace(eye=focus + np.array([-195, 35, 125]), focus=focus), (CELL, CELL))
+        renderer.draw(
+            CameraRig(Frame(world)).now._replace(eye=focus + np.array([-195, 35, 125]), focus=focus), (CELL, CELL)
+        )
         pictures[name] = Image.frombytes("RGB", (CELL, CELL), frame.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return sheet(pictures, 11)
 
@@ -80,8 +83,8 @@ def island(sky):
     world = qs.World(level)
     for _ in range(20):
         world.step()
-    shot = CameraRig(world).now._replace(eye=np.array([120.0, 170, -900]), focus=np.array([0.0, 250, 0]))
-    return take_picture(world, shot, (440, 248))
+    shot = CameraRig(Frame(world)).now._replace(eye=np.array([120.0, 170, -900]), focus=np.array([0.0, 250, 0]))
+    return take_picture(Frame(world), shot, (440, 248))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from quarterstep.demo.gallery import PICTURES
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.effects import Effects
 from quarterstep.render.screenshot import take_picture
+from quarterstep.world.frame import Frame
 
 ROOT = Path(__file__).parents[2]
 CELL, GUTTER = (800, 450), 6
@@ -26,14 +27,16 @@ MOMENTS = {"hub": 9, "mountain": 1700, "planets": 22, "foundry": 940}
 
 def picture(world, shot, size, show=None):
     """Drawn at twice the size, for smoother edges."""
-    return take_picture(world, shot, (2 * size[0], 2 * size[1]), show=show).resize(size, Image.Resampling.LANCZOS)
+    return take_picture(Frame(world), shot, (2 * size[0], 2 * size[1]), show=show).resize(
+        size, Image.Resampling.LANCZOS
+    )
 
 
 def painting(course):
     world = qs.World(qs.load(f"demo:{course}"))
     world.step()
     eye, focus = np.array(PAINTINGS[course], float)
-    seen = picture(world, CameraRig(world).now._replace(eye=eye, focus=focus), (640, 480))
+    seen = picture(world, CameraRig(Frame(world)).now._replace(eye=eye, focus=focus), (640, 480))
     return ImageEnhance.Contrast(seen).enhance(1.15)
 
 
@@ -42,7 +45,7 @@ def moment(name):
     replay = qs.Replay.load(ROOT / "replays" / f"{name}.json")
     world = qs.World(qs.load("demo" if name == "hub" else f"demo:{name}"))
     world.restore(replay.start)
-    view, show = CameraRig(world), Effects(world)
+    view, show = CameraRig(Frame(world)), Effects(Frame(world))
     for held in replay.inputs[: MOMENTS[name]]:
         happened = world.step(held)
         view.update(happened)

@@ -16,6 +16,7 @@ from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.effects import Effects
 from quarterstep.render.screenshot import take_picture
 from quarterstep.script.tables import MACROS
+from quarterstep.world.frame import Frame
 
 DOCS = Path(__file__).parents[1]
 GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
@@ -109,21 +110,21 @@ def objects_picture():
     world = qs.World(qs.load(DOCS.parent / "examples" / "objects.py"))
     for tick in range(20):
         world.step(qs.Input(stick=(0, 1), jump=tick >= 13))
-    shot = CameraRig(world).now._replace(eye=np.array([-380.0, 560, -900]), focus=np.array([20.0, 190, 250]))
-    return take_picture(world, shot, (1000, 560))
+    shot = CameraRig(Frame(world)).now._replace(eye=np.array([-380.0, 560, -900]), focus=np.array([20.0, 190, 250]))
+    return take_picture(Frame(world), shot, (1000, 560))
 
 
 def library_picture():
     world = qs.World(qs.load(DOCS.parent / "examples" / "library.py"))
     for _ in range(25):
         world.step()
-    shot = CameraRig(world).now._replace(eye=np.array([0.0, 560, -1330]), focus=np.array([0.0, 60, 150]))
-    return take_picture(world, shot, (1200, 600))
+    shot = CameraRig(Frame(world)).now._replace(eye=np.array([0.0, 560, -1330]), focus=np.array([0.0, 60, 150]))
+    return take_picture(Frame(world), shot, (1200, 600))
 
 
 def followed(world, inputs):
     """The view and the show that have watched these inputs."""
-    view, show = CameraRig(world), Effects(world)
+    view, show = CameraRig(Frame(world)), Effects(Frame(world))
     for held in inputs:
         view.update(events := world.step(held))
         show.tick(events)
@@ -135,11 +136,11 @@ def tutorial_pictures():
     exec("\n".join(blocks[:-1]), game := {})
     view, show = followed(world := qs.World(game["level"]), [qs.Input(stick=(0, 1), jump=t > 9) for t in range(17)])
     shot = view.now._replace(eye=np.array([-2150.0, 2000, 500]), focus=np.array([0, 700, 1150]), up=np.eye(3)[1])
-    yield "tutorial", take_picture(world, shot, (1100, 560), show=show)
+    yield "tutorial", take_picture(Frame(world), shot, (1100, 560), show=show)
     (world := qs.World(game["level"])).player.place(game["above"](game["HOME"], 1030, 70))
     view, show = followed(world, [qs.Input()] * 139)
     shot = view.now._replace(eye=np.array([-1050.0, 950, 1450]), focus=np.array([0, 700, 1900]), up=np.eye(3)[1])
-    yield "tutorial-moon", take_picture(world, shot, (1100, 460), show=show)
+    yield "tutorial-moon", take_picture(Frame(world), shot, (1100, 460), show=show)
 
 
 def blender_picture():
@@ -147,7 +148,7 @@ def blender_picture():
     world.player.place((130, 0, -420), yaw=200)
     view, show = followed(world, [qs.Input(jump=tick > 9) for tick in range(14)])
     shot = view.now._replace(eye=np.array([-120.0, 380, -1130]), focus=np.array([0.0, 230, 0]))
-    return take_picture(world, shot, (1100, 560), show=show)
+    return take_picture(Frame(world), shot, (1100, 560), show=show)
 
 
 if __name__ == "__main__":

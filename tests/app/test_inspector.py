@@ -18,6 +18,7 @@ from quarterstep.app.ui.inspector_pictures import step_row
 from quarterstep.check.shapes import hitboxes_near
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 HARBOUR = ROOT / "examples" / "faulty_harbour.py"
 
@@ -48,7 +49,7 @@ def test_frame_advance_runs_one_tick_for_a_press_and_repeats_when_held():
 
 def test_a_turn_of_the_camera_while_frozen_is_seen_at_once_and_joins_the_next_input():
     world = world_of(GROUND)
-    steering = CameraInput(world, view := CameraRig(world))
+    steering = CameraInput(Frame(world), view := CameraRig(Frame(world)))
     for _ in range(3):
         steering.input_of(reading(turn=10), waits=True)
     seen = steering.turned(view.now).eye
@@ -84,13 +85,13 @@ def test_the_read_out_names_what_stopped_a_step():
     inspector_of(world).obey(reading("freeze"))
     world.player.place((0, 900, -205))
     hold(world, FORWARD, 6)
-    assert any(row[0] == "air" and row[3].startswith("ceiling ") for row in map(step_row, world._engine.trail()))
+    assert any(row[0] == "air" and row[3].startswith("ceiling ") for row in map(step_row, Frame(world).trail()))
 
 
 def test_hitboxes_are_where_the_queries_answer():
     slanted = wall(0, (-200, 200), (0, 300)).rotated((0, 1, 0), 25)
     world = world_of(GROUND, slanted, ceiling(400, (-100, 100), (-100, 100)), rules="classic")
-    boxes, terrain = list(hitboxes_near(world, np.array([0.0, 200, 0]))), world.terrain
+    boxes, terrain = list(hitboxes_near(Frame(world), np.array([0.0, 200, 0]))), world.terrain
     assert {box.kind for box in boxes} == {Kind.FLOOR, Kind.WALL, Kind.CEILING}
     for kind, start, end in boxes:
         start, end = start.mean(axis=0), end.mean(axis=0)

@@ -20,6 +20,7 @@ from quarterstep.app.ui.overlay import Overlay
 from quarterstep.app.ui.pages import Pages
 from quarterstep.app.ui.pause_menu import PauseMenu
 from quarterstep.render.context import windowless_context
+from quarterstep.world.frame import Frame
 
 
 class Screen(Overlay):
@@ -157,7 +158,7 @@ def test_long_texts_stay_on_the_screen():
 
 def test_counters_show_only_what_the_level_uses_and_rewind_with_it():
     world = world_of(floor())
-    hud, before = Hud(world, Notices(), str), world.snapshot()
+    hud, before = Hud(Frame(world), Notices(), str), world.snapshot()
     assert hud.counters() == {}
     world.progress.update(coins=0, stars=("a", "b"), lives="many")
     world.emit("red_coin", value=3)
@@ -170,7 +171,7 @@ def test_counters_show_only_what_the_level_uses_and_rewind_with_it():
 
 
 def test_details_are_kept_out_of_a_normal_game():
-    hud = Hud(world_of(floor()), notices := Notices(), str)
+    hud = Hud(Frame(world_of(floor())), notices := Notices(), str)
     for shown in ([], ["WarpFloor"]):
         hud.shows_details = bool(shown)
         hud.tick([qs.events.WarpFloor()])

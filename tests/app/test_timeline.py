@@ -8,6 +8,7 @@ import quarterstep as qs
 from quarterstep.app.timeline import Timeline
 from quarterstep.app.ui.hud import detail_of
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 
 class Wanderer(qs.Behavior):
@@ -115,7 +116,7 @@ def test_the_view_cuts_on_a_short_warp_and_glides_otherwise(instant):
         level.add_entrance("beside", (600, 0, 0))
         level.add_warp((0, 0, 400), "beside")
     world = qs.World(level)
-    view = CameraRig(world)
+    view = CameraRig(Frame(world))
     for _ in range(100):
         view.update(world.step(FORWARD))
         glide = np.linalg.norm(view.between(1).feet - view.between(0).feet)

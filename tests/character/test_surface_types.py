@@ -26,6 +26,7 @@ from quarterstep import events
 from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Grip, Trait
 from quarterstep.numeric import matrices
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 TABLE = {int(row["id"], 16): row for row in rows("surface_types.csv")}
 
@@ -205,7 +206,7 @@ def sets_camera(mode):
         for _ in range(45):
             happened = [event for event in world.step(FORWARD) if isinstance(event, events.CameraModeChanged)]
             if happened:
-                shot = CameraRig(world).now
+                shot = CameraRig(Frame(world)).now
                 distances[happened[0].mode] = np.linalg.norm(shot.eye - shot.focus)
         assert list(distances) == [mode, "follow"]
         assert (distances[mode] < distances["follow"]) == (mode == "close")
@@ -245,7 +246,7 @@ def passes_the_camera(scene):
 
 def is_not_looked_over(scene):
     heights = [
-        (scene.rotation.T @ CameraRig(scene.world(wall(-300, y=(0, 400)), floor(), id=id)).now.eye)[1]
+        (scene.rotation.T @ CameraRig(Frame(scene.world(wall(-300, y=(0, 400)), floor(), id=id))).now.eye)[1]
         for id in (scene.id, 0)
     ]
     assert heights[0] < 400 < heights[1]

@@ -20,6 +20,8 @@ from faults import (
 from support import FORWARD, ceiling, collision_text, floor, hold, level_of
 
 import quarterstep as qs
+from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 
 
 def quarter_turned(mesh, turns):
@@ -60,13 +62,13 @@ def test_the_playground_passes():
 def test_a_real_step_is_stopped_at_the_position(name):
     world, findings = checked(PLANTED[name][1])
     x, y, z = findings[0].position
-    world._engine.keep_trail(True)
+    tools.keep_trail(world, True)
     obstacles = set()
     for distance in np.arange(8, 12, 0.25):  # A quarter step has to end in the very column.
         world.player.place((x - distance, y, z), yaw=90)
         for _ in range(6):
             hold(world, FORWARD, 1)
-            obstacles |= {step.obstacle for step in world._engine.trail() if int(step.intended[0]) == x}
+            obstacles |= {step.obstacle for step in Frame(world).trail() if int(step.intended[0]) == x}
     assert obstacles == {"out_of_bounds" if findings[0].kind == "floor-gap" else "ceiling"}
 
 

@@ -11,6 +11,7 @@ from quarterstep import library
 from quarterstep.check.checker import check_level
 from quarterstep.demo.courses import COURSES, HUB, HUB_STAR, MOUNTAIN, PLANETS, STARS
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 LEVELS = {"hub": "demo"} | {course.key: f"demo:{course.key}" for course in COURSES}
@@ -87,12 +88,12 @@ def test_a_death_leads_back_to_the_start_of_the_course(course):
 @each_course
 def test_a_course_has_its_own_leniency_and_camera_when_entered_from_the_hub(course):
     world = qs.World(load("demo"))
-    view = CameraRig(world)
+    view = CameraRig(Frame(world))
     world.spawn(library.Warp, (0, 0, 0), to=(course.name, ""))
     world.player.place((0, 0, -120))
     for tick in range(60):
         view.update(world.step(FORWARD if tick < 15 else qs.Input()))
-    assert (world.level_name, view.pitch) == (course.name, CameraRig(qs.World(load(LEVELS[course.key]))).pitch)
+    assert (world.level_name, view.pitch) == (course.name, CameraRig(Frame(qs.World(load(LEVELS[course.key])))).pitch)
     assert (view.pitch > 20) == (course is PLANETS)
 
     x, y, z = world.player.position

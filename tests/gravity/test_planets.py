@@ -12,6 +12,7 @@ from quarterstep import gravity
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.vectors import transport
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 each_source = pytest.mark.parametrize("source", ["field", "surface"])
 
@@ -38,7 +39,7 @@ def spread(count):
 
 def watch_smoothly(world, inputs):
     """Step, checking that the drawn body and the camera turn no faster than they may. Yields after each tick."""
-    view = CameraRig(world)
+    view = CameraRig(Frame(world))
     for held in inputs:
         before = view.now
         world.step(held)
@@ -91,7 +92,7 @@ def test_the_stick_is_never_inverted(source):
     for number, up in enumerate(spread(200)):
         for stick in ((1, 0), (0, 1)):
             world.player.place(up * 1000, yaw=37 * number)
-            shot, start = CameraRig(world).now, np.array(world.player.position)
+            shot, start = CameraRig(Frame(world)).now, np.array(world.player.position)
             hold(world, qs.Input(stick=stick), 3)
             right = np.cross(shot.focus - shot.eye, shot.up)
             assert degrees_between(world.player.position - start, right if stick[0] else np.cross(shot.up, right)) < 10
@@ -102,7 +103,7 @@ def test_a_camera_that_does_not_roll_keeps_the_stick_true_to_the_screen():
     for up in spread(60):
         for stick in ((1, 0), (0, -1), (-0.7, 0.7)):
             world.player.place(up * 1000)
-            view, start = CameraRig(world, rolls=False), np.array(world.player.position)
+            view, start = CameraRig(Frame(world), rolls=False), np.array(world.player.position)
             ahead = normalized(view.now.focus - view.now.eye)
             if abs(ahead @ up) < 0.3:
                 continue  # The ground is edge on.
@@ -114,7 +115,7 @@ def test_a_camera_that_does_not_roll_keeps_the_stick_true_to_the_screen():
 
 def test_a_held_stick_goes_right_round_under_a_camera_that_does_not_roll():
     world = sphere("field")
-    view, lowest = CameraRig(world, rolls=False), 1
+    view, lowest = CameraRig(Frame(world), rolls=False), 1
     for _ in range(260):
         world.step(qs.Input(stick=(1, 0), turn=view.stick_turn((1, 0))))
         view.update()

@@ -26,6 +26,7 @@ from support import (
 import quarterstep as qs
 from quarterstep import gravity
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 
 
 def with_fields(level, *fields):
@@ -68,7 +69,7 @@ def test_a_stick_held_under_a_sphere_keeps_to_a_great_circle():
 def test_an_exact_reversal_turns_at_a_bounded_rate_and_never_mirrors():
     reverse = gravity.Parallel((0, -1, 0), priority=1, name="reverse", active=False)
     world = with_fields(level_of(floor(), ceiling(900)), gravity.Parallel(), reverse)
-    world.camera.heading, view = 30, CameraRig(world)
+    world.camera.heading, view = 30, CameraRig(Frame(world))
     hold(world, FORWARD, 20)
     ahead = world.player.facing
     view.cut()

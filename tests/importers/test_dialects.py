@@ -9,8 +9,8 @@ from support import FORWARD, REST, ROOT, command, hold, random_inputs
 
 import quarterstep as qs
 from quarterstep.app.hot_reload import Watcher
+from quarterstep.app.photograph import picture_after
 from quarterstep.level.survey import count, inert_behaviors, survey
-from quarterstep.render.screenshot import picture_after
 
 EACH = pytest.mark.parametrize("folder", [HALL, STEPPE, PIER, COVE], ids=lambda folder: folder.name)
 

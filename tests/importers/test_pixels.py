@@ -9,7 +9,7 @@ from folders import lone_level
 from PIL import Image
 
 import quarterstep as qs
-from quarterstep.render.screenshot import picture_after
+from quarterstep.app.photograph import picture_after
 
 pytestmark = pytest.mark.usefixtures("opengl")
 

@@ -5,8 +5,8 @@ import pytest
 from support import FORWARD, REST, checkout, decomp, hold, random_inputs, rows
 
 import quarterstep as qs
+from quarterstep.app.photograph import picture_after
 from quarterstep.level.survey import count, survey
-from quarterstep.render.screenshot import picture_after
 
 PLAYABLE = """bbh bitdw bitfs bits bob bowser_1 bowser_2 bowser_3 castle_courtyard castle_grounds castle_inside ccm
     cotmc ddd hmc jrb lll pss rr sa sl ssl thi totwc ttc ttm vcutm wdw wf wmotr""".split()

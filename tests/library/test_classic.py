@@ -8,10 +8,10 @@ from support import JUMP, REST, ROOT, hold, random_inputs
 
 import quarterstep as qs
 from quarterstep import library
+from quarterstep.app.photograph import picture_after
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
 from quarterstep.library.classic.platforms import ShapedPlatform
-from quarterstep.render.screenshot import picture_after
 
 
 def world_with(place, *objects, more=""):

@@ -9,7 +9,7 @@ from support import REST, floor, random_inputs, world_of
 import quarterstep as qs
 from quarterstep.animation.clips import FAMILIES, cue_of
 from quarterstep.animation.pip_model import Eyes
-from quarterstep.assets.animation import frame_of, pose_change
+from quarterstep.assets.animation import pose_change, posture_of
 from quarterstep.character.catalog import Action, traits_of_action
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render import pip_clips
@@ -17,6 +17,7 @@ from quarterstep.render.actors import sight_of
 from quarterstep.render.animator import Animator
 from quarterstep.render.shadow_receivers import ShadowReceivers
 from quarterstep.scene.traversal import traverse
+from quarterstep.world.frame import Frame
 
 FORWARD = qs.Input(stick=(0, 1))
 
@@ -29,8 +30,8 @@ def play(world, puppet, inputs):
 
 def corners(world, stance):
     """Of all that is drawn of the character, from its feet."""
-    sight = sight_of(world, CameraRig(world).now, (64, 64), 1, stance, ShadowReceivers(world))
-    (drawn,) = traverse(world._director.area.graph, sight)
+    sight = sight_of(Frame(world), CameraRig(Frame(world)).now, (64, 64), 1, stance, ShadowReceivers(Frame(world)))
+    (drawn,) = traverse(Frame(world).graph, sight)
     parts = [(matrix, what.triangles.reshape(-1, 3)) for _, matrix, what in drawn.draws if isinstance(what, qs.Mesh)]
     return (
         np.concatenate([points @ matrix[:3, :3].T + matrix[:3, 3] for matrix, points in parts]) - world.player.position
@@ -62,21 +63,23 @@ def test_no_two_clips_look_alike():
 def test_standing_clips_keep_a_foot_on_the_ground(name):
     world, clip = world_of(floor()), pip_clips.clip(name)
     for ticks in np.linspace(0, clip._ticks, 4):
-        stance = Animator(world).stance(1)._replace(frame=frame_of(clip._pose_after(ticks)))
+        stance = Animator(Frame(world)).stance(1)._replace(posture=posture_of(clip._pose_after(ticks)))
         assert corners(world, stance)[:, 1].min() == pytest.approx(2, abs=7)
 
 
 def test_a_change_of_clip_is_blended():
     world = world_of(floor())
-    puppet = Animator(world)
+    puppet = Animator(Frame(world))
     list(play(world, puppet, [REST] * 5 + [qs.Input(jump=True)]))
-    whole, made = (np.abs(pose_change(puppet._before, end)).max() for end in (puppet._pose(world._body), puppet._now))
+    whole, made = (
+        np.abs(pose_change(puppet._before, end)).max() for end in (puppet._pose(Frame(world).body), puppet._now)
+    )
     assert 0.2 * whole < made < 0.6 * whole
 
 
 def test_the_stride_keeps_pace_with_the_footsteps():
     world = world_of(floor(x=(-9000, 9000), z=(-9000, 9000)))
-    puppet, steps, lefts = Animator(world), 0, []
+    puppet, steps, lefts = Animator(Frame(world)), 0, []
     for _ in range(150):
         puppet.tick(happened := world.step(FORWARD))
         steps += any(isinstance(event, qs.events.Footstep) for event in happened)
@@ -87,14 +90,14 @@ def test_the_stride_keeps_pace_with_the_footsteps():
 
 def test_a_jump_stretches_and_a_landing_squashes():
     world = world_of(floor())
-    stretches = [stance.stretch for stance in play(world, Animator(world), [qs.Input(jump=True)] * 60)]
+    stretches = [stance.stretch for stance in play(world, Animator(Frame(world)), [qs.Input(jump=True)] * 60)]
     assert np.argmax(stretches) < 4 < 15 < np.argmin(stretches)
     assert (max(stretches) > 1.1, min(stretches) < 0.9, stretches[-1]) == (True, True, pytest.approx(1, abs=0.01))
 
 
 def test_it_blinks_and_celebrates_a_star():
     world = world_of(floor())
-    puppet = Animator(world)
+    puppet = Animator(Frame(world))
     looks = [stance.look for stance in play(world, puppet, [REST] * 110)]
     assert 0 < looks.count(Eyes.SHUT) < 10
     puppet.tick([*world.step(), qs.events.Emitted("star", None, "first")])
@@ -105,6 +108,6 @@ def test_it_blinks_and_celebrates_a_star():
 
 def test_it_stays_in_one_piece_near_its_feet_in_random_play():
     world = world_of(floor())
-    for tick, stance in enumerate(play(world, Animator(world), random_inputs(5, 400))):
-        if tick % 20 == 0 and world._body.invulnerable_timer == 0:
+    for tick, stance in enumerate(play(world, Animator(Frame(world)), random_inputs(5, 400))):
+        if tick % 20 == 0 and Frame(world).body.invulnerable_timer == 0:
             assert np.abs(corners(world, stance)).max() < 280

@@ -9,11 +9,14 @@ import quarterstep as qs
 from quarterstep.numeric.matrices import normalized
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.screenshot import take_picture
+from quarterstep.world.frame import Frame
 
 
 def look(world, eye, focus, up=(0, 0, -1), size=(64, 64)):
-    shot = CameraRig(world).now._replace(eye=np.array(eye, float), focus=np.array(focus, float), up=np.array(up, float))
-    return np.asarray(take_picture(world, shot, size)).astype(int)
+    shot = CameraRig(Frame(world)).now._replace(
+        eye=np.array(eye, float), focus=np.array(focus, float), up=np.array(up, float)
+    )
+    return np.asarray(take_picture(Frame(world), shot, size)).astype(int)
 
 
 def colour_at(world, eye, focus):

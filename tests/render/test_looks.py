@@ -19,6 +19,7 @@ from quarterstep.render.particle_presets import EMITTED
 from quarterstep.render.particles import MOST_PARTICLES
 from quarterstep.render.renderer import Extra, Renderer
 from quarterstep.scene.traversal import Lens
+from quarterstep.world.frame import Frame
 
 SIZE = (64, 64)
 FAR_START = (3000, 0, 3000)
@@ -33,13 +34,13 @@ def studio(opengl):
     def camera_for(world, quality="medium"):
         def photo(eye, focus, up=(0, 1, -0.01), **options):
             frame.use()
-            shot = CameraRig(world).now._replace(
+            shot = CameraRig(Frame(world)).now._replace(
                 eye=np.array(eye, float), focus=np.array(focus, float), up=np.array(up)
             )
             photo.renderer.draw(shot, SIZE, **options)
             return np.frombuffer(frame.read(), np.uint8).reshape(*SIZE, 3)[::-1].astype(int)
 
-        photo.renderer = Renderer(context, world, quality=quality)
+        photo.renderer = Renderer(context, Frame(world), quality=quality)
         return photo
 
     yield camera_for
@@ -181,7 +182,7 @@ def test_particles_are_drawn_and_a_cut_clears_them(studio):
 
 @pytest.mark.parametrize("name", EMITTED)
 def test_a_burst_is_bounded_and_dies_away(name):
-    show = Effects(world_of(floor()))
+    show = Effects(Frame(world_of(floor())))
     show.tick([qs.events.Emitted(name), qs.events.Emitted("a game's own")] * 100)
     assert 0 < alive(show) <= MOST_PARTICLES
     for _ in range(60):
@@ -190,7 +191,9 @@ def test_a_burst_is_bounded_and_dies_away(name):
 
 
 def test_wind_is_seen_going_its_way():
-    show = Effects(world_of((floor(x=(-900, 900), z=(-900, 900)), {"surface": "horizontal_wind", "flow": (-1, 0, 0)})))
+    show = Effects(
+        Frame(world_of((floor(x=(-900, 900), z=(-900, 900)), {"surface": "horizontal_wind", "flow": (-1, 0, 0)})))
+    )
     rows = show.particles._rows[show.particles._rows["life"] > 0]
     assert len(rows) > 20
     assert np.allclose(rows["axis"], (-1, 0, 0))
@@ -198,7 +201,7 @@ def test_wind_is_seen_going_its_way():
 
 def test_following_a_world_changes_nothing_in_it():
     world = world_of(floor())
-    show, happened = Effects(world), world.step(qs.Input(jump=True))
+    show, happened = Effects(Frame(world)), world.step(qs.Input(jump=True))
     before = world.snapshot()
     show.tick(happened)
     assert alive(show) > 0

@@ -13,6 +13,7 @@ from quarterstep import geo
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.screenshot import take_picture
 from quarterstep.script.names import Layer
+from quarterstep.world.frame import Frame
 
 pytestmark = pytest.mark.usefixtures("opengl")
 
@@ -75,8 +76,8 @@ def with_object(model, at=(0, 0, 0), *, animations=(), backdrop=(), **camera):
 
 def picture(world, eye=(0, 0, 1000), focus=(0, 0, 0)):
     """The eye and focus are those of the game's camera."""
-    shot = CameraRig(world).now._replace(eye=np.array(eye, float), focus=np.array(focus, float))
-    return np.asarray(take_picture(world, shot, (100, 100))).astype(int)
+    shot = CameraRig(Frame(world)).now._replace(eye=np.array(eye, float), focus=np.array(focus, float))
+    return np.asarray(take_picture(Frame(world), shot, (100, 100))).astype(int)
 
 
 def box_of(mask):

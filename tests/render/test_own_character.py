@@ -19,6 +19,7 @@ from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.animator import Animator
 from quarterstep.render.pip_clips import CLIP_NAMES
 from quarterstep.render.screenshot import take_picture
+from quarterstep.world.frame import Frame
 
 STILL, BOWED = turn((1, 0, 0), 0), turn((1, 0, 0), 90)
 HIPS, CHEST = 1, 2
@@ -58,7 +59,7 @@ def dress(tmp_path):
 
 def outline(world, inputs=(), puppet=None):
     """The lowest and highest corners of the drawn body, in the character's own space, after some inputs."""
-    puppet = puppet or Animator(world)
+    puppet = puppet or Animator(Frame(world))
     for held in inputs:
         puppet.tick(world.step(held))
     puppet.stance(1)
@@ -80,7 +81,7 @@ def test_it_is_fitted_and_plays_the_animation_of_its_move(dress, skinned):
 def test_it_changes_nothing_but_the_drawing(dress):
     (scene := post()).animation("Run", CHEST, "rotation", [0, 1], [STILL, BOWED])
     worlds = qs.World(dress(scene)), qs.World(level_of(floor()))
-    puppet = Animator(worlds[0])
+    puppet = Animator(Frame(worlds[0]))
     worlds[1].restore(worlds[0].snapshot())
     for held in random_inputs(3, 400):
         assert np.abs(outline(worlds[0], [held], puppet)).max() < 400
@@ -90,7 +91,7 @@ def test_it_changes_nothing_but_the_drawing(dress):
 
 def test_a_model_with_no_animations_still_flips_and_crouches(dress):
     world, crouch = qs.World(dress(post())), qs.Input(crouch=True)
-    puppet = Animator(world)
+    puppet = Animator(Frame(world))
     low, high = outline(world, [crouch] * 20, puppet)
     assert -15 < low[1] < 5 < high[1] < 135
     flip = [np.ptp(outline(world, [qs.Input(crouch=True, jump=True)], puppet), axis=0)[2] for _ in range(24)]
@@ -100,11 +101,11 @@ def test_a_model_with_no_animations_still_flips_and_crouches(dress):
 def test_a_run_that_travels_is_kept_on_the_spot_and_in_step(dress):
     (scene := post()).animation("mixamo.com", HIPS, "translation", [0, 0.5, 1], [(0, 0, 0), (0, 20, 200), (0, 0, 400)])
     world = qs.World(dress(scene))
-    puppet = Animator(world)
+    puppet = Animator(Frame(world))
     outline(world, [qs.Input(stick=(0, 0.6))] * 30, puppet)
     for _ in range(20):
         low, high = outline(world, [qs.Input(stick=(0, 0.6))], puppet)
-        assert (low[2] + high[2], low[1]) == pytest.approx((0, 16 * (1 - abs(world._body.gait - 1))), abs=0.5)
+        assert (low[2] + high[2], low[1]) == pytest.approx((0, 16 * (1 - abs(Frame(world).body.gait - 1))), abs=0.5)
 
 
 def test_a_games_own_action_has_its_own_animation(tmp_path):
@@ -220,9 +221,9 @@ def test_it_is_drawn_bent_and_textured(opengl, dress):
     scene.add("textures", {"source": scene.add("images", {"uri": data_uri(png([[(255, 0, 255)]]))})})
     scene.document["materials"][0]["pbrMetallicRoughness"] = {"baseColorTexture": {"index": 0}}
     world, spans = qs.World(dress(scene)), []
-    shot = CameraRig(world).now._replace(eye=np.array([900.0, 80, 0]), focus=np.array([0.0, 80, 0]))
+    shot = CameraRig(Frame(world)).now._replace(eye=np.array([900.0, 80, 0]), focus=np.array([0.0, 80, 0]))
     for held in (REST, qs.Input(crouch=True)):
         outline(world, [held] * 15)
-        red, green, blue = np.array(take_picture(world, shot, (220, 220)), int).transpose(2, 0, 1)
+        red, green, blue = np.array(take_picture(Frame(world), shot, (220, 220)), int).transpose(2, 0, 1)
         spans.append(np.ptp(np.argwhere((red - green > 80) & (blue - green > 80)), axis=0))
     assert np.array(spans) * 4 == pytest.approx(np.array([(160, 32), (96, 96)]), abs=8)

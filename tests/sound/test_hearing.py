@@ -13,10 +13,11 @@ from quarterstep.app.settings import Settings
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.sound.cues import Cue, Listener
 from quarterstep.sound.effects import EFFECTS
+from quarterstep.world.frame import Frame
 
 
 def hear(world, inputs):
-    listener, shot = Listener(world), CameraRig(world).now
+    listener, shot = Listener(Frame(world)), CameraRig(Frame(world)).now
     return [cue for held in inputs for cue in listener.hear(world.step(held), shot)]
 
 

@@ -29,6 +29,7 @@ from support import (
 import quarterstep as qs
 from quarterstep import events
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.world.frame import Frame
 from quarterstep.world.snapshot import FORMAT_VERSION
 
 EXAMPLES = ROOT / "examples"
@@ -168,7 +169,7 @@ def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypat
 
 def test_looking_changes_nothing():
     watched, unwatched = following(qs.load("playground")), following(qs.load("playground"))
-    view = CameraRig(watched)
+    view = CameraRig(Frame(watched))
     for held in random_inputs(4, 300):
         watched.step(held), unwatched.step(held), view.update(), view.between(0.5)
     assert watched.snapshot() == unwatched.snapshot()
@@ -178,7 +179,7 @@ def test_looking_changes_nothing():
 def test_the_camera_stays_out_of_walls(rules):
     room = qs.Mesh.box((1200, 500, 1200), (0, 250, 0)).inside_out() + qs.Mesh.box((200, 500, 200), (200, 250, 200))
     world = following(level_of(room, rules=rules))
-    view = CameraRig(world)
+    view = CameraRig(Frame(world))
     for held in random_inputs(8, 700):
         world.step(held)
         view.update()
@@ -190,7 +191,7 @@ def test_the_camera_stays_out_of_walls(rules):
 
 def test_drawing_is_interpolated():
     world = world_of(floor())
-    view = CameraRig(world)
+    view = CameraRig(Frame(world))
     for _ in range(10):
         before = world.player.position[2]
         world.step(FORWARD)

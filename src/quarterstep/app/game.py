@@ -24,6 +24,7 @@ from quarterstep.files import PathLike
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.renderer import Renderer
 from quarterstep.sound.cues import Cue, Listener
+from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
 
@@ -48,20 +49,21 @@ class Game:
         reloads: bool = False,
     ) -> None:
         self.world, self.notices, self.running = world, Notices(), True
+        self._frame = frame = Frame(world)
         world.camera.follow = roll_camera
         self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
         self._watcher = Watcher(self.session.level)
         self.window = Window(_title(world))
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
-        self.view, self.controls = CameraRig(world, rolls=roll_camera), Controls(settings, self.notices.announce)
-        self._renderer, self._quality = Renderer(self.window.context, world, quality=settings.quality), settings.quality
-        self._overlay, self.hud = Overlay(self.window.context), Hud(world, self.notices, self.controls.label)
-        self.speaker, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(world), sounds
+        self.view, self.controls = CameraRig(frame, rolls=roll_camera), Controls(settings, self.notices.announce)
+        self._renderer, self._quality = Renderer(self.window.context, frame, quality=settings.quality), settings.quality
+        self._overlay, self.hud = Overlay(self.window.context), Hud(frame, self.notices, self.controls.label)
+        self.speaker, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(frame), sounds
         self.menu = Menu(lambda name: self.speaker.play([Cue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
-        self._steering = CameraInput(world, self.view)
+        self._steering = CameraInput(frame, self.view)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed, self._moving_on = 0.0, False
         self.speaker.use_files(sounds or sounds_beside(self.session.level))
@@ -87,7 +89,7 @@ class Game:
             while self._owed >= 1 and self.running:
                 self._owed -= 1
                 self._tick(self.controls.read())
-        self.speaker.update(seconds, self.world._director.screen["music"], paused=self.menu.is_open)
+        self.speaker.update(seconds, self._frame.music, paused=self.menu.is_open)
         self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
 
     def stop(self) -> None:

@@ -27,12 +27,14 @@ class Playing(IntEnum):
 _MASKS = {Playing.ONLY_Y: (0, 1, 0), Playing.ONLY_XZ: (1, 0, 1), Playing.NO_TRANSLATION: (0, 0, 0)}
 
 
-class Frame(NamedTuple):
+class Posture(NamedTuple):
+    """A pose, in the form in which it is drawn."""
+
     turns: Sequence[Array]  # A 4 x 4 matrix for each joint. The first also moves.
     shadow_shift: tuple[float, float] = (0, 0)  # Along x and z.
 
 
-def frame_of(pose: Array, *, shadow_follows: bool = True) -> Frame:
+def posture_of(pose: Array, *, shadow_follows: bool = True) -> Posture:
     """From rows of three: the first joint's translation, and then each joint's degrees about x, y and z."""
     radians = np.radians(pose[1:].T)
     (sx, sy, sz), (cx, cy, cz) = np.sin(radians), np.cos(radians)
@@ -46,7 +48,7 @@ def frame_of(pose: Array, *, shadow_follows: bool = True) -> Frame:
     ).transpose(2, 0, 1)
     turns[:, 3, 3], turns[:1, :3, 3] = 1, pose[0]
     x, _, z = pose[0].tolist() if shadow_follows else (0, 0, 0)
-    return Frame(list(turns), (x, z))
+    return Posture(list(turns), (x, z))
 
 
 def pose_change(start: Array, end: Array) -> Array:
@@ -107,8 +109,8 @@ class Animation:
         clock += self._rate
         return clock if clock >> 16 < end else (end - 1 if once else first) * ONE_FRAME
 
-    def _frame(self, clock: int, height: float) -> Frame:
-        return _kept_frame(self, clock >> 16, height / self._divisor if self._divisor else 1)
+    def _frame(self, clock: int, height: float) -> Posture:
+        return _kept_posture(self, clock >> 16, height / self._divisor if self._divisor else 1)
 
     def _pose(self, frame: int) -> Array:
         values = [channel[min(max(frame, 0), len(channel) - 1)] for channel in self._channels]
@@ -128,7 +130,7 @@ class Animation:
 
 
 @functools.lru_cache(_KEPT_FRAMES)
-def _kept_frame(animation: Animation, frame: int, gain: float) -> Frame:
+def _kept_posture(animation: Animation, frame: int, gain: float) -> Posture:
     pose, flags = animation._pose(frame), animation._flags
     pose[0] *= np.multiply(next((mask for flag, mask in _MASKS.items() if flags & flag), 1), gain)
-    return frame_of(pose, shadow_follows=not flags & Playing.STILL_SHADOW)
+    return posture_of(pose, shadow_follows=not flags & Playing.STILL_SHADOW)

@@ -235,11 +235,6 @@ class Batch:
         with self._crew:
             self._states[chosen.indices] = rows
 
-    def _show(self, index: int, world: World) -> None:
-        """Give a character's state to the player of a world in the same area, so that it can be drawn."""
-        world._engine.body_memory.view(_STATE)[0] = self._states[index]
-        world._engine.forget_contacts()
-
     def _cast_rays(self, directions: Any, *, height: float, limit: float, by_camera: bool = False) -> Array:
         """How far each character sees along each unit direction, as (n, rays) float32, with `limit` for no hit.
 

@@ -18,7 +18,7 @@ from quarterstep.formats.collision_source import CollisionData
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple, Vec, read_affine
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 UNREAL = int(Trait.CAMERA_ONLY | Trait.INTANGIBLE)
 LEAST_GROUND_NORMAL = 0.5  # Nobody stays on a floor that is steeper.
@@ -39,11 +39,11 @@ class Model(NamedTuple):
 class AreaGeometry:
     """Rows are surface ids. `corners` are in the world, and `own` as the model has them."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.area, self.terrain = world, world.area, world.terrain
-        self.layout = layout = world._engine.layout
+    def __init__(self, frame: Frame) -> None:
+        self.frame, self.area, self.terrain = frame, frame.area, frame.terrain
+        self.layout = layout = frame.layout
         self.bounds = layout.geometry.bounds
-        self.models = _models(world)
+        self.models = _models(frame)
         self._firsts = [model.first for model in self.models]
         fixed = np.argsort(np.concatenate([solid.ids for solid in layout.geometry.solids]))
         solids = [*layout.geometry.solids, *(mover.solid for mover in layout.movers)]
@@ -176,15 +176,13 @@ def vec(values: Triple) -> Vec:
     return x, y, z
 
 
-def _models(world: World) -> list[Model]:
-    layout, director = world._engine.layout, world._director
+def _models(frame: Frame) -> list[Model]:
+    layout = frame.layout
     models, first = [], 0
-    for piece in world._engine.baked.content.pieces:
+    for piece in frame.baked.content.pieces:
         if piece.position is None and piece.solid:
             models.append(Model(first, piece.read_from, "", bool(piece.planetoid)))
             first += len(piece.mesh)
-    for mover, first in zip(layout.movers, layout.first_ids, strict=False):
-        thing = director.pool.by_uid[mover.uid]
-        piece = director.linked.solid(thing._collision, thing._kind.owner)[0]
+    for mover, piece, first in zip(layout.movers, frame.mover_pieces(), layout.first_ids, strict=False):
         models.append(Model(first, piece.read_from, mover.name or "an object", bool(mover.planetoid)))
     return models

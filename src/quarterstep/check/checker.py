@@ -18,8 +18,8 @@ from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.files import project_root
 from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, REFERENCE, dialect_of
-from quarterstep.objects.behavior import Behavior
-from quarterstep.objects.pool import BEFORE_OVERLAPS
+from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
 
 _FORKS = {
@@ -31,18 +31,18 @@ _ON_FOOT = 100  # A fault that is no higher above the ground is met without a ju
 
 def check_level(first: World, *, every_area: bool = True, track: Callable[[list[int]], Iterable[int]] = iter) -> Report:
     """Check the level of a new world, which is used up. `track` goes through the areas' numbers, to show progress."""
-    level, dialect = first._level, _dialect(first)
+    level, dialect = tools.level_of(first), _dialect(Frame(first))
     if level.rules == "classic":
         prepare_sweeps()
     report = Report(level.name, [])
-    for index in track(sorted(first._director.definitions.areas) if every_area else [first.area]):
+    for index in track(sorted(Frame(first).areas) if every_area else [first.area]):
         world = first if index == first.area else World(level, area=index, act=first.act)
-        _make_objects_solid(world)
-        report.areas.append(check_area(world))
+        tools.make_objects_solid(world)
+        report.areas.append(check_area(Frame(world)))
     bounds = max((area.site.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
-    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not level._content.bounds:
+    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.bounds:
         advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
         report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
     if joined := [name for name in level._link_all() if name != level.name]:
@@ -50,35 +50,23 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
     return report
 
 
-def _dialect(world: World) -> str:
+def _dialect(frame: Frame) -> str:
     """Empty for a level that is not from C source."""
-    if dialect := world._director.linked.origin.dialect:
-        return dialect
-    data = next((piece.read_from for piece in world._level._content.pieces if piece.read_from), None)
+    if frame.dialect:
+        return frame.dialect
+    data = next((piece.read_from for piece in frame.common.pieces if piece.read_from), None)
     return dialect_of(project_root(Path(data.sources[0].path))) if data and data.sources else ""
 
 
 def _limits_bind(site: AreaGeometry) -> bool:
     """Whether a level is made for the reference's pools. A tree with wider bounds is patched, and has larger ones."""
-    dialect = _dialect(site.world)
+    dialect = _dialect(site.frame)
     return dialect == LONE or (dialect == REFERENCE and site.bounds == REFERENCE_BOUNDS)
 
 
-def _make_objects_solid(world: World) -> None:
-    """A script loads its collision on its first tick, and is solid only near the character. Here all are."""
-    director, pool = world._director, world._director.pool
-    pool.begin(world.tick, world.player.position, director.room)
-    for thing in (thing for number in BEFORE_OVERLAPS for thing in pool.lists[number] if not thing.solid):
-        pool._update(thing)
-        if thing.alive and thing._collision is not None and not isinstance(thing, Behavior):
-            thing.solid = True
-    director.sweep()
-    director.solids.follow(pool, director.linked)
-
-
-def check_area(world: World) -> AreaReport:
+def check_area(frame: Frame) -> AreaReport:
     """Check the area that a world is in, with its objects where they now are."""
-    site = AreaGeometry(world)
+    site = AreaGeometry(frame)
     return AreaReport(site, sorted(_free(site) if site.bounds is None else _classic(site), key=_urgency))
 
 

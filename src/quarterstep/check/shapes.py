@@ -16,7 +16,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.state.body import HEIGHT
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 HITBOX_COLORS = {Kind.FLOOR: "#3d8bff", Kind.WALL: "#19e07a", Kind.CEILING: "#ff4d5e"}
 STEP_COLORS = {"": "#ffffff", "wall": HITBOX_COLORS[Kind.WALL]}  # By obstacle. Any other is an invisible wall.
@@ -36,9 +36,9 @@ class Hitbox(NamedTuple):
     end: Array
 
 
-def hitboxes_near(world: World, centre: Array) -> Iterator[Hitbox]:
+def hitboxes_near(frame: Frame, centre: Array) -> Iterator[Hitbox]:
     """Under classic rules: where each surface nearby acts on the character."""
-    records = classic_records(world._engine.layout)
+    records = classic_records(frame.layout)
     corners, normals, kinds = classic_shapes(records)
     low, high = centre - _REACH, centre + _REACH
     near = (corners.max(axis=1) >= low) | ((kinds == Kind.CEILING)[:, None] & (_UP > 0))  # A ceiling reaches up.
@@ -55,23 +55,23 @@ def hitboxes_near(world: World, centre: Array) -> Iterator[Hitbox]:
             axis = 0 if records["traits"][index] & Trait.X_FACING else 2
             reach = np.eye(3)[axis] * WALL_RADIUS / normals[index, axis]
             yield Hitbox(kind, polygon - reach, polygon + reach)
-        elif (tops := _column_tops(world, polygon, high[1])).max() > low[1]:
+        elif (tops := _column_tops(frame, polygon, high[1])).max() > low[1]:
             bottoms = np.clip(polygon[:, 1] - HEIGHT, low[1], None)
             yield Hitbox(
                 kind, *(np.where(_UP, each[:, None], polygon) for each in (bottoms, np.maximum(tops, bottoms)))
             )
 
 
-def _column_tops(world: World, polygon: Array, limit: float) -> Array:
+def _column_tops(frame: Frame, polygon: Array, limit: float) -> Array:
     """How high a ceiling blocks at each corner: up to the hitbox of the next floor. One that a floor hides has none."""
     tops = []
     for x, y, z in polygon + 0.01 * (polygon.mean(axis=0) - polygon):
-        if world.terrain.find_floor(x, y + 2 - STEP_UP, z).height > y - 2:
+        if frame.terrain.find_floor(x, y + 2 - STEP_UP, z).height > y - 2:
             tops.append(-np.inf)
             continue
-        hit = world.terrain.ray_cast((x, y + 1, z), _UP)
+        hit = frame.terrain.ray_cast((x, y + 1, z), _UP)
         while hit and hit.surface.kind != "floor":
-            hit = world.terrain.ray_cast(hit.point + _UP, _UP)
+            hit = frame.terrain.ray_cast(hit.point + _UP, _UP)
         tops.append(min(hit.point[1] - STEP_UP, limit) if hit else limit)
     return np.array(tops)
 

@@ -17,6 +17,8 @@ from quarterstep.importers.python_file import blame
 from quarterstep.level.content import StartPoint
 from quarterstep.level.level import Level
 from quarterstep.level.survey import inert_behaviors
+from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
 
 _MOST_WARNINGS = 20
@@ -69,11 +71,11 @@ class Opening:
         if len(level.warnings) > _MOST_WARNINGS:
             warn(f"and {len(level.warnings) - _MOST_WARNINGS} more")
         world = World(level, area=self.area, act=self.act)
-        if inert := sum(each.objects for each in inert_behaviors(world._director.definitions.areas.values())):
+        if inert := sum(each.objects for each in inert_behaviors(Frame(world).areas.values())):
             warn(f"{inert} objects have no working behaviour; `quarterstep info` lists them")
         if position is not None or self.yaw is not None:
-            world._chosen_start = StartPoint(position or world.player.position, number("--yaw", self.yaw or 0))
-            world._director.put_player(world._chosen_start)
+            start = StartPoint(position or world.player.position, number("--yaw", self.yaw or 0))
+            tools.choose_start(world, start)
         return world
 
 

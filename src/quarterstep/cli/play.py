@@ -44,7 +44,8 @@ def play_the_demo() -> None:
 
 def _tour() -> None:
     """Where no window can be opened."""
-    from quarterstep.render.screenshot import picture_after, save_picture
+    from quarterstep.app.photograph import picture_after
+    from quarterstep.render.screenshot import save_picture
 
     print("There is no display, so here is a short recorded run without a window.", file=sys.stderr)
     world = Opening().world()

@@ -14,6 +14,7 @@ from quarterstep.search.explore import Goal
 from quarterstep.search.run import Limits, Run, describe, describe_mishap
 from quarterstep.search.saving import differences, resume_search
 from quarterstep.search.search import Search
+from quarterstep.world.frame import Frame
 from quarterstep.world.replay import companion_of
 
 _CLASSIC_BUDGET, _FREE_BUDGET = 100, 30  # Millions of ticks. Free rules cost more.
@@ -61,7 +62,7 @@ def reach(
 
     world = opening.world()
     if budget is None:
-        budget = _CLASSIC_BUDGET if world._engine.baked.classic else _FREE_BUDGET
+        budget = _CLASSIC_BUDGET if Frame(world).baked.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
     sitting = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
     limits = Limits(round(budget * 1e6), seconds)

@@ -9,6 +9,7 @@ import typer
 
 from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import HeadingOption, Opening
+from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
 
@@ -17,22 +18,23 @@ HEADER = "frame,stick_x,stick_y,a,b,z,pos_x,pos_y,pos_z,forward_speed,vertical_s
 
 def trace(world: World, inputs: Iterable[Input]) -> Iterator[str]:
     """The header, the start as frame 0, and then the state after each input."""
+    frame = Frame(world)
     yield HEADER
-    yield _row(world, 0, Input())
-    for frame, held in enumerate(inputs, 1):
+    yield _row(frame, 0, Input())
+    for tick, held in enumerate(inputs, 1):
         world.step(held)
-        yield _row(world, frame, held)
+        yield _row(frame, tick, held)
 
 
-def _row(world: World, frame: int, held: Input) -> str:
-    player, body = world.player, world._body
-    digits = 12 if world._engine.layout.free else 9  # Nine give back a float32 exactly. Adding 0 turns -0 into 0.
+def _row(frame: Frame, tick: int, held: Input) -> str:
+    player, body = frame.player, frame.body
+    digits = 12 if frame.layout.free else 9  # Nine give back a float32 exactly. Adding 0 turns -0 into 0.
     return ",".join(
         [
-            *map(str, (frame, *held._raw[:2], int(held.jump), int(held.attack), int(held.crouch))),
+            *map(str, (tick, *held._raw[:2], int(held.jump), int(held.attack), int(held.crouch))),
             *(f"{value + 0.0:.{digits}g}" for value in player.position),
             *(f"{value + 0.0:.9g}" for value in (body.speed, body.vy)),
-            *map(str, (body.yaw & 0xFFFF, player.action, player.health)),
+            *map(str, (body.yaw & 0xFFFF, player.action, body.health)),
             *(f"{value + 0.0:.9g}" for value in player.up),
         ]
     )

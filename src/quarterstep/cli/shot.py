@@ -27,7 +27,8 @@ def shot(
     camera_heading: HeadingOption = None,
 ) -> None:
     """Draw a picture without a window."""
-    from quarterstep.render.screenshot import picture_after, picture_format, save_picture
+    from quarterstep.app.photograph import picture_after
+    from quarterstep.render.screenshot import picture_format, save_picture
 
     sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
     if not sides or not all(0 < int(side) <= LARGEST_SIDE for side in sides.groups()):

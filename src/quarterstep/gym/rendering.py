@@ -4,11 +4,12 @@ import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.batch.batch import Batch
-from quarterstep.numeric.angles import to_degrees
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.context import windowless_context
 from quarterstep.render.renderer import Extra, Renderer
+from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
 
 _GOAL_COLOR = (1.0, 0.25, 0.55, 0.6)
@@ -18,22 +19,23 @@ class Rendering:
     """Draws characters by lending their states to a world's player. The camera looks past each to its goal."""
 
     def __init__(self, world: World, size: tuple[int, int], radius: float) -> None:
-        self._world, self._size, self._view = world, size, CameraRig(world)
+        frame = Frame(world)
+        self._world, self._size, self._view = world, size, CameraRig(frame)
         self._ball = Mesh.sphere(radius).colored(_GOAL_COLOR)
         self._context = windowless_context()
-        self._renderer = Renderer(self._context, world, quality="medium")
-        self._frame = self._context.framebuffer(self._context.renderbuffer(size))
+        self._renderer = Renderer(self._context, frame, quality="medium")
+        self._target = self._context.framebuffer(self._context.renderbuffer(size))
 
-    def frame(self, batch: Batch, index: int, goal: Array) -> Array:
+    def picture(self, batch: Batch, index: int, goal: Array) -> Array:
         world, (width, height) = self._world, self._size
-        batch._show(index, world)
-        world.camera.heading = to_degrees(world._engine.yaw_toward(tuple(goal - world.player.position)))
+        tools.show_body(world, batch._take([index])[0])
+        tools.point_camera(world, tuple(goal - world.player.position))
         self._view.cut()
         self._renderer.cut()
         with self._context:  # Another environment's may be the current one.
-            self._frame.use()
+            self._target.use()
             self._renderer.draw(self._view.between(1), self._size, extras=[Extra(self._ball.moved(tuple(goal)))])
-            return np.frombuffer(self._frame.read(), np.uint8).reshape(height, width, 3)[::-1].copy()
+            return np.frombuffer(self._target.read(), np.uint8).reshape(height, width, 3)[::-1].copy()
 
     def close(self) -> None:
         self._context.gc_mode = None  # What is left goes with the context.

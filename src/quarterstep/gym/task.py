@@ -103,7 +103,7 @@ class Task:
 
         self._need_reset("rendered")
         film = self._film = self._film or Rendering(self._world, self._size, self._radius)
-        return tuple(film.frame(self._batch, index, goal) for index, goal in enumerate(self._goals))
+        return tuple(film.picture(self._batch, index, goal) for index, goal in enumerate(self._goals))
 
     def close(self) -> None:
         if self._film:

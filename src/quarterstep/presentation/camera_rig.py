@@ -16,7 +16,7 @@ from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import read_affine
 from quarterstep.world.events import Event, Warped
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 BODY_TURN, CAMERA_TURN = 12, 6  # The most degrees in one tick by which each follows up.
 PITCH_RANGE = (-25.0, 80.0)
@@ -72,38 +72,38 @@ class CameraRig:
     the screen.
     """
 
-    def __init__(self, world: World, *, rolls: bool = True) -> None:
-        self._world, self.rolls = world, rolls
-        self.orbit, self._place = world.camera.heading, self._true_place()
+    def __init__(self, frame: Frame, *, rolls: bool = True) -> None:
+        self._frame, self.rolls = frame, rolls
+        self.orbit, self._place = frame.camera_heading, self._true_place()
         self._choose_outlook()
         self._stick_angle: float | None = None
         self.cut()
 
     def cut(self) -> None:
         """Show the world as it now is, with no easing."""
-        if self._place != self._true_place() and self._curved != self._world._body.pull.curved:
+        if self._place != self._true_place() and self._curved != self._frame.body.pull.curved:
             self._choose_outlook()
-        self._frame = self._camera_frame = self._true_frame()
-        self._yaw, self._lag, self._lift = self._world.player.yaw, 0.0, 0.0
-        self._distance = _DISTANCES[self._world.camera.mode] * self.zoom
+        self._body_axes = self._camera_axes = self._true_axes()
+        self._yaw, self._lag, self._lift = self._frame.player.yaw, 0.0, 0.0
+        self._distance = _DISTANCES[self._frame.camera_mode] * self.zoom
         self._centre, self._place = self._true_centre(), self._true_place()
-        self._warp_is_due = self._world._director.due_instant_warp() is not None
+        self._warp_is_due = self._frame.instant_warp_is_due
         for _ in range(24):  # Long enough for the eye to rise over what is behind.
             self._before = self.now = self._shoot(self._centre)
 
     def update(self, happened: Iterable[Event] = ()) -> None:
         """Follow the world through one tick; or cut, if the character has warped."""
-        centre, frame, player = self._true_centre(), self._true_frame(), self._world.player
+        centre, axes, player = self._true_centre(), self._true_axes(), self._frame.player
         warped = self._warp_is_due or any(isinstance(event, Warped) for event in happened)
         if warped or self._place != self._true_place() or not np.linalg.norm(centre - self._centre) < _JUMP_CUT:
             self.cut()
             return
-        self._warp_is_due = self._world._director.due_instant_warp() is not None
-        self._frame = _ease(self._frame, frame, BODY_TURN)
-        self._camera_frame = _ease(self._camera_frame, frame, CAMERA_TURN)
+        self._warp_is_due = self._frame.instant_warp_is_due
+        self._body_axes = _ease(self._body_axes, axes, BODY_TURN)
+        self._camera_axes = _ease(self._camera_axes, axes, CAMERA_TURN)
         self._yaw += ((player.yaw - self._yaw + 180) % 360 - 180) * 0.6
         # The focus lags behind rises and falls, so that a jump does not shake the whole picture.
-        self._lag = min(max(self._lag + float((centre - self._centre) @ frame[:, 1]), -260), 260) * 0.82
+        self._lag = min(max(self._lag + float((centre - self._centre) @ axes[:, 1]), -260), 260) * 0.82
         self._centre = centre
         self._before, self.now = self.now, self._shoot(centre)
 
@@ -126,38 +126,38 @@ class CameraRig:
         if held or math.hypot(*stick) < 0.1:
             return 0.0
         self._stick_angle = angle
-        frame, ahead = self._true_frame(), normalized(self.now.focus - self.now.eye)
+        axes, ahead = self._true_axes(), normalized(self.now.focus - self.now.eye)
         right = normalized(np.cross(ahead, self.now.up))
         wish = stick[0] * right + stick[1] * np.cross(right, ahead)
         # The way along the ground that looks like the stick's; where the ground is edge on, up is away.
-        facing = float(ahead @ frame[:, 1])
-        way = wish - ahead * (wish @ frame[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
-        return math.degrees(math.atan2(way @ frame[:, 0], way @ frame[:, 2])) + angle - self._world.camera.heading
+        facing = float(ahead @ axes[:, 1])
+        way = wish - ahead * (wish @ axes[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
+        return math.degrees(math.atan2(way @ axes[:, 0], way @ axes[:, 2])) + angle - self._frame.camera_heading
 
     def _choose_outlook(self) -> None:
         """A planet's horizon is close, and is seen better from higher up."""
-        self._curved = self._world._body.pull.curved
+        self._curved = self._frame.body.pull.curved
         self.pitch, self.zoom = (24.0, 1.2) if self._curved else (11.0, 1.0)
 
     def _true_place(self) -> tuple[str, int]:
-        return self._world.level_name, self._world.area
+        return self._frame.level_name, self._frame.area
 
-    def _true_frame(self) -> Array:
-        return read_affine(self._world._body.frame)[:3, :3]
+    def _true_axes(self) -> Array:
+        return read_affine(self._frame.body.frame)[:3, :3]
 
     def _true_centre(self) -> Array:
-        player = self._world.player
+        player = self._frame.player
         return np.array(player.position) + 80 * np.array(player.up)
 
     def _shoot(self, centre: Array) -> Shot:
-        world, body = self._world, self._world._body
-        frame, heading = (self._camera_frame, world.camera.heading) if self.rolls else (np.eye(3), self.orbit)
-        up, ahead = frame[:, 1], frame @ _yawed(heading)[:, 2]
+        frame, body = self._frame, self._frame.body
+        axes, heading = (self._camera_axes, frame.camera_heading) if self.rolls else (np.eye(3), self.orbit)
+        up, ahead = axes[:, 1], axes @ _yawed(heading)[:, 2]
         rise = 80 - self._lag
         if abs(rise) > 1e-6:  # Keep the focus on the character's side of any floor or ceiling.
             rise = math.copysign(self._clear_distance(centre, up * np.sign(rise), abs(rise), probes=False), rise)
         focus = centre + up * rise
-        wanted = _DISTANCES[world.camera.mode] * self.zoom
+        wanted = _DISTANCES[frame.camera_mode] * self.zoom
         pitch = self.pitch
         if body.does & Does.SWIMS and body.action != Action.PLUNGE and body.y < body.water_level - 300:
             pitch -= 12 + body.pitch * 120 / 0x10000
@@ -167,7 +167,7 @@ class CameraRig:
             return up * math.sin(radians) - ahead * math.cos(radians)
 
         # Rise to look over what is in the way, if that gives a much better view.
-        hit = world.terrain.ray_cast(focus, back(0), 0.6 * wanted, camera=True)
+        hit = frame.terrain.ray_cast(focus, back(0), 0.6 * wanted, camera=True)
         lift = 0.0
         if hit and hit.surface.type != TYPE_IDS["wall_misc"]:
             rooms = {
@@ -177,12 +177,12 @@ class CameraRig:
         self._lift += min(max((lift - self._lift) * 0.2, -2), 4)
         room = self._clear_distance(focus, back(self._lift), max(wanted, self._distance), probes=True)
         self._distance = min(room, self._distance + (min(room, wanted) - self._distance) * 0.12)
-        drawn = self._frame @ _yawed(self._yaw)
+        drawn = self._body_axes @ _yawed(self._yaw)
         return Shot(centre - 80 * drawn[:, 1], drawn, focus + back(self._lift) * self._distance, focus, up)
 
     def _clear_distance(self, start: Array, way: Array, distance: float, *, probes: bool) -> float:
         """How far the eye can go along a ray. With `probes`, it also keeps its clearance from surfaces beside it."""
-        terrain = self._world.terrain
+        terrain = self._frame.terrain
         if not way.any():
             return 0.0
         if hit := terrain.ray_cast(start, way, distance + _CLEARANCE, camera=True):

@@ -8,7 +8,7 @@ import numpy as np
 
 from quarterstep.animation.clips import Cue, cue_of
 from quarterstep.animation.pip_model import Eyes, Joint
-from quarterstep.assets.animation import Frame, frame_of, pose_change
+from quarterstep.assets.animation import Posture, pose_change, posture_of
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
@@ -17,7 +17,7 @@ from quarterstep.render.skinned_animator import SkinnedAnimator
 from quarterstep.scene.graph import Node
 from quarterstep.state.body import HEIGHT, Body, Load
 from quarterstep.world import events
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _LINGER = 0.55  # The share of the last clip's pose that is left after each tick.
 _CELEBRATION_TICKS = 55
@@ -45,7 +45,7 @@ _HAPPY = {"celebrate", "flourish", "slide", "air_slide", "triple_jump", "updraft
 class Stance(NamedTuple):
     """How the character stands at one moment. It is the subject of its model's switches."""
 
-    frame: Frame
+    posture: Posture
     stretch: float  # Scales the height.
     showing_off: float  # At 1 it faces the camera.
     look: int
@@ -65,15 +65,15 @@ class _Spring:
 
 
 class Animator:
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
         self._wearer: SkinnedAnimator | None = None
         self.cut()
 
     def cut(self) -> None:
         """Take the pose of the world as it now is, with no blending."""
-        body = self._world._body
-        self._tick, self._cheering, self._showing_off = self._world.tick, 0, 0.0
+        body = self._frame.body
+        self._tick, self._cheering, self._showing_off = self._frame.tick, 0, 0.0
         self._cue, self._age, self._load, self._yaw = cue_of(body), body.timer, body.load, body.yaw
         self._squash, self._sway, self._bank, self._winding = _Spring(), _Spring(), 0.0, 0.0
         self._before = self._now = self._pose(body)
@@ -82,8 +82,8 @@ class Animator:
         self._dress()
 
     def tick(self, happened: Iterable[events.Event]) -> None:
-        body = self._world._body
-        self._tick, self._cheering = self._world.tick, max(self._cheering - 1, 0)
+        body = self._frame.body
+        self._tick, self._cheering = self._frame.tick, max(self._cheering - 1, 0)
         for event in happened:
             self._react(event)
         cue = cue_of(body)
@@ -105,29 +105,29 @@ class Animator:
 
     def stance(self, share: float) -> Stance:
         """At a fraction of the way through the last tick."""
-        if self._tick != self._world.tick:
+        if self._tick != self._frame.tick:
             self.cut()
-        body, (before, now) = self._world._body, self._stretches
+        body, (before, now) = self._frame.body, self._stretches
         stretch = (before + (now - before) * share) * (1 - 0.6 * min(body.squash_timer / 10, 1))
         if body.action == Action.SQUISHED:
             stretch = min(max((body.ceiling_height - body.floor_height) / float(HEIGHT), 0.06), 1)
         pose = self._before + pose_change(self._before, self._now) * share
         model = self._wearer.model(share) if self._wearer else None
-        return Stance(frame_of(pose), stretch, self._showing_off, self._eyes(body), model)
+        return Stance(posture_of(pose), stretch, self._showing_off, self._eyes(body), model)
 
     def _dress(self) -> None:
         """Put on the costume of the level in play, or else of the one in which the game began."""
-        costume = self._world._director.linked.common.costume or self._world._level._content.costume
+        costume = self._frame.custom_model
         if costume is not (self._wearer and self._wearer.costume):
             self._wearer = SkinnedAnimator(costume) if costume else None
         if self._wearer:
-            body = self._world._body
+            body = self._frame.body
             self._wearer.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
 
     def _own_cue(self, body: Body) -> Cue:
         """A game's own model may have a clip for the game's own action."""
-        if self._wearer and body.action == Action.CUSTOM and self._world.player.action in self._wearer.costume.reels:
-            return self._cue._replace(clip=self._world.player.action)
+        if self._wearer and body.action == Action.CUSTOM and self._frame.player.action in self._wearer.costume.reels:
+            return self._cue._replace(clip=self._frame.player.action)
         return self._cue
 
     def _react(self, event: events.Event) -> None:

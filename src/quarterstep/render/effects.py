@@ -10,7 +10,7 @@ from quarterstep.render.particle_presets import EMITTED, OWN
 from quarterstep.render.particles import Particles
 from quarterstep.render.weather import Weather
 from quarterstep.world import events
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _HEAD_START = 45  # Ticks of weather that an area has had when it is first seen.
 _DUSTY_SPEED = 14
@@ -38,23 +38,23 @@ _TRAILING = {Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_
 
 
 class Effects:
-    def __init__(self, world: World) -> None:
-        self._world, self.puppet, self.particles = world, Animator(world), Particles()
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self.puppet, self.particles = frame, Animator(frame), Particles()
         self._enter()
 
     def cut(self) -> None:
         """Forget what has happened, since the world has jumped to another moment."""
         self.puppet.cut()
         self.particles.clear()
-        self._action = self._world._body.action
+        self._action = self._frame.body.action
 
     def keep_up(self) -> None:
         """Notice a change of area."""
-        if self._baked is not self._world._engine.baked:
+        if self._baked is not self._frame.baked:
             self._enter()
 
     def tick(self, happened: Iterable[events.Event] = ()) -> None:
-        happened, body, player = list(happened), self._world._body, self._world.player
+        happened, body, player = list(happened), self._frame.body, self._frame.player
         self.keep_up()
         self.puppet.tick(happened)
         self._pass_time()
@@ -70,18 +70,18 @@ class Effects:
         self._action = body.action
 
     def _enter(self) -> None:
-        self._baked, self._weather = self._world._engine.baked, Weather(self._world)
+        self._baked, self._weather = self._frame.baked, Weather(self._frame)
         self.cut()
         for _ in range(_HEAD_START):
             self._pass_time()
 
     def _pass_time(self) -> None:
         self.particles.tick()
-        self._weather.blow(self.particles, self._world.player.position, self._world.player.up)
+        self._weather.blow(self.particles, self._frame.player.position, self._frame.player.up)
 
     def _own(self, happened: list[events.Event]) -> Iterator[str]:
         """The names of the bursts that the character gives off in this tick."""
-        body = self._world._body
+        body = self._frame.body
         action, depth = Action(body.action), body.water_level - body.y
         for event in happened:
             if isinstance(event, events.Footstep) and (depth > 10 or abs(body.speed) > _DUSTY_SPEED):
@@ -96,5 +96,5 @@ class Effects:
             yield "trail"
         elif action == Action.LAVA_BOOST:
             yield "scorch"
-        elif body.does & Does.SWIMS and self._world.tick % (4 if abs(body.speed) > 8 else 12) == 0:
+        elif body.does & Does.SWIMS and self._frame.tick % (4 if abs(body.speed) > 8 else 12) == 0:
             yield "ripple" if depth < _SURFACE_SWIMMING else "bubble"

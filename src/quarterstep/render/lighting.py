@@ -14,25 +14,23 @@ from quarterstep.presentation.camera_rig import Shot
 from quarterstep.render.mesh_vertices import has_curved_gravity
 from quarterstep.scene.graph import Kind, Node
 from quarterstep.scene.traversal import Lens
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 UNDER_WATER = CLIMATES["underwater"]._replace(fog=4000)
 _LEAST_CLEAR_VIEW = 24000
 _PLANET_RIM = (0.2, 0.24, 0.42)
 
 
-def has_no_up(world: World) -> bool:
-    baked = world._engine.baked
-    return has_curved_gravity(baked) or bool(world._body.pull.curved and not baked.content.pieces)
+def has_no_up(frame: Frame) -> bool:
+    baked = frame.baked
+    return has_curved_gravity(baked) or bool(frame.body.pull.curved and not baked.content.pieces)
 
 
-def climate_of(world: World) -> Climate:
+def climate_of(frame: Frame) -> Climate:
     """The one that the area was given, or that its layout names, or else the one that suits its gravity."""
-    graph = world._director.area.graph
+    graph = frame.graph
     named = (climate_named(node.operands.get("sky")) for node in _backgrounds(graph))
-    return world._engine.baked.content.climate or next(
-        filter(None, named), CLIMATES["space" if has_no_up(world) else "day"]
-    )
+    return frame.baked.content.climate or next(filter(None, named), CLIMATES["space" if has_no_up(frame) else "day"])
 
 
 def _backgrounds(graph: Node | None) -> Iterable[Node]:
@@ -42,9 +40,9 @@ def _backgrounds(graph: Node | None) -> Iterable[Node]:
 class Lighting:
     """Of one area."""
 
-    def __init__(self, world: World) -> None:
-        baked = world._engine.baked
-        self.climate, self._follows_camera = climate_of(world), has_no_up(world)
+    def __init__(self, frame: Frame) -> None:
+        baked = frame.baked
+        self.climate, self._follows_camera = climate_of(frame), has_no_up(frame)
         self.sun = normalized(self.climate.sun)
         self.casts_shadows = self.climate.casts_shadows and not self._follows_camera
         self._centre, self._span = (baked.low + baked.high) / 2, math.dist(baked.low, baked.high)

@@ -34,7 +34,7 @@ from quarterstep.render.sprites import SpritePainter
 from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, spread_of, traverse
 from quarterstep.script.names import Layer
 from quarterstep.world.events import Event
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _MESHES = (Mesh, Drawing)
 _DECALS = (Layer.OPAQUE_DECAL, Layer.TRANSPARENT_DECAL)
@@ -53,13 +53,13 @@ class Extra(NamedTuple):
 class Renderer:
     """Draws into whichever framebuffer is in use. `show` is one that has already been following the world."""
 
-    def __init__(self, context: Any, world: World, *, quality: str = "auto", show: Effects | None = None) -> None:
+    def __init__(self, context: Any, frame: Frame, *, quality: str = "auto", show: Effects | None = None) -> None:
         context.gc_mode = "auto"
-        self._context, self._world, self._show, self._grounds = (
+        self._context, self._frame, self._show, self._grounds = (
             context,
-            world,
-            show or Effects(world),
-            ShadowReceivers(world),
+            frame,
+            show or Effects(frame),
+            ShadowReceivers(frame),
         )
         self._meshes, self._sprites = MeshPainter(context), SpritePainter(context)
         self._sky, self._specks = SkyPainter(context), SpeckPainter(context)
@@ -85,23 +85,23 @@ class Renderer:
 
     def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
-        context, world, edges = self._context, self._world, self._governor.quality.edges
-        if world._engine.baked is not self._baked:
+        context, frame, edges = self._context, self._frame, self._governor.quality.edges
+        if frame.baked is not self._baked:
             self._enter_area()
         if not self._canvas or (self._canvas.size, self._canvas.edges) != (size, edges):
             self._canvas = Antialiasing(context, size, edges)
         self._grounds.next_frame()
-        graph = None if world._director.screen["blackout"] else world._director.area.graph
-        sight = sight_of(world, shot, size, share, self._show.puppet.stance(share), self._grounds)
+        graph = None if frame.blackout else frame.graph
+        sight = sight_of(frame, shot, size, share, self._show.puppet.stance(share), self._grounds)
         with self._canvas.drawing():
             self._draw_passes(traverse(graph, sight) if graph else [], shot, size, share, extras)
-        if (fade := world._director.warps.fade).opacity:
+        if (fade := frame.fade).opacity:
             context.enable_only(moderngl.BLEND)
             self._sprites.fill((*(part / 255 for part in fade.color), fade.opacity))
         self._governor.count_frame()
 
     def _enter_area(self) -> None:
-        self._baked, self._lighting = self._world._engine.baked, Lighting(self._world)
+        self._baked, self._lighting = self._frame.baked, Lighting(self._frame)
         start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
         self._shade: ShadowMap | None = None
@@ -133,7 +133,7 @@ class Renderer:
         context.viewport = 0, 0, *size
 
     def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool) -> Setting:
-        lens, time = each.lens, (self._world.tick % _CLOCK_TICKS + share) / 30
+        lens, time = each.lens, (self._frame.tick % _CLOCK_TICKS + share) / 30
         camera = _projection(lens, float(np.linalg.norm(shot.focus - shot.eye))) @ matrices.affine(lens.basis)
         uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | blob_shadows.column(
             each.draws, lens.eye

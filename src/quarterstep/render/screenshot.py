@@ -1,7 +1,7 @@
 """Pictures of a world, drawn without a window."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,49 +12,37 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import write_atomically
 from quarterstep.level.script_writer import FIELD_OF_VIEW
 from quarterstep.numeric.matrices import normalized
-from quarterstep.presentation.camera_rig import CameraRig, Shot
+from quarterstep.presentation.camera_rig import Shot
 from quarterstep.render.context import windowless_context
 from quarterstep.render.effects import Effects
 from quarterstep.render.renderer import Extra, Renderer
 from quarterstep.scene.graph import Kind
 from quarterstep.scene.traversal import spread_of
-from quarterstep.world.inputs import Input
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
 
 
 def take_picture(
-    world: World, shot: Shot, size: tuple[int, int], *, show: Effects | None = None, extras: Sequence[Extra] = ()
+    frame: Frame, shot: Shot, size: tuple[int, int], *, show: Effects | None = None, extras: Sequence[Extra] = ()
 ) -> Image.Image:
     """With a `show` that has followed the world's last ticks, the picture has their particles."""
     context = windowless_context()
     try:
-        frame = context.framebuffer(context.renderbuffer(size))
-        frame.use()
-        Renderer(context, world, quality="high", show=show).draw(shot, size, extras=extras)
-        return Image.frombytes("RGB", size, frame.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        target = context.framebuffer(context.renderbuffer(size))
+        target.use()
+        Renderer(context, frame, quality="high", show=show).draw(shot, size, extras=extras)
+        return Image.frombytes("RGB", size, target.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     finally:
         context.gc_mode = None  # What is left goes with the context.
         context.release()
 
 
-def picture_after(
-    world: World, inputs: Iterable[Input], size: tuple[int, int], *, overview: bool = False
-) -> Image.Image:
-    """Step a world, and take a picture through its camera or of the whole level."""
-    view, show = CameraRig(world), Effects(world)
-    for held in inputs:
-        view.update(happened := world.step(held))
-        show.tick(happened)
-    return take_picture(world, whole_level(world, view.now, size) if overview else view.between(1), size, show=show)
-
-
-def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
+def whole_level(frame: Frame, near: Shot, size: tuple[int, int]) -> Shot:
     """The character as in `near`, seen from just far enough above to show all that is solid."""
-    baked, up = world._engine.baked, np.array([0.0, 1.0, 0.0])
+    baked, up = frame.baked, np.array([0.0, 1.0, 0.0])
     points, backdrop = [near.feet[None] + (0, 160, 0), near.feet[None]], Trait.FALL_OUT | Trait.CAMERA_ONLY
-    points += [np.array([thing.position]) for thing in world.objects]
+    points += [np.array([position]) for position in frame.object_positions()]
     for piece in [piece for piece in baked.content.pieces if piece.solid] or baked.content.pieces:
         corners = piece.mesh.triangles[traits_of(piece.types) & backdrop == 0].reshape(-1, 3)
         points.append(corners + (piece.position or 0))
@@ -62,7 +50,7 @@ def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
     right = normalized(np.cross(up, back))
     basis = np.array([right, np.cross(back, right), back])
     seen = np.concatenate(points) @ basis.T
-    spread = 0.92 * np.array(spread_of(_field_of_view(world), *size))
+    spread = 0.92 * np.array(spread_of(_field_of_view(frame), *size))
     # Each pair of the frustum's sides is slid in until it touches.
     ahead, behind = ((side * seen[:, :2] + spread * seen[:, 2:]).max(axis=0) for side in (1, -1))
     eye = np.append((ahead - behind) / 2, ((ahead + behind) / (2 * spread)).max() + 100)
@@ -70,8 +58,8 @@ def whole_level(world: World, near: Shot, size: tuple[int, int]) -> Shot:
     return near._replace(eye=eye @ basis, focus=focus @ basis, up=up)
 
 
-def _field_of_view(world: World) -> float:
-    nodes = graph.walk() if (graph := world._director.area.graph) else []
+def _field_of_view(frame: Frame) -> float:
+    nodes = graph.walk() if (graph := frame.graph) else []
     return next((node.operands["degrees"] for node in nodes if node.kind == Kind.PERSPECTIVE), FIELD_OF_VIEW)
 
 

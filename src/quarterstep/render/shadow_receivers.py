@@ -7,7 +7,7 @@ from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.object import Object
 from quarterstep.scene.traversal import Ground
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _DOWN = (0.0, -1.0, 0.0)
 _LONGEST_DROP = 6000
@@ -23,8 +23,8 @@ class _Found(NamedTuple):
 
 
 class ShadowReceivers:
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
         self._earlier: dict[Object, _Found] = {}
         self._latest: dict[Object, _Found] = {}
 
@@ -34,7 +34,7 @@ class ShadowReceivers:
     def under(self, point: Vec, subject: Any) -> Ground | None:
         if not isinstance(subject, Object):
             return self._cast(point)[0]
-        period = (self._world.tick + (id(subject) >> 6)) // _STALE_TICKS  # They take turns.
+        period = (self._frame.tick + (id(subject) >> 6)) // _STALE_TICKS  # They take turns.
         found = self._earlier.get(subject)
         if found and found.period == period and math.dist(found.point, point) < _STRAY:
             self._latest[subject] = found
@@ -48,23 +48,22 @@ class ShadowReceivers:
         """The ground, and whether it stays where it is."""
         if not math.hypot(*point) < 1e11:
             return None, True
-        terrain, down = self._world.terrain, self._down_at(point)
+        terrain, down = self._frame.terrain, self._down_at(point)
         if not (hit := terrain.ray_cast(point, down, _LONGEST_DROP)):
             return None, True
         x, y, z = point
         if down == _DOWN and hit.point[1] < (level := terrain.find_water_level(x, z)) < y:
             return Ground((x, level, z), (0, 1, 0), down, "liquid"), True
-        return Ground(
-            hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")
-        ), hit.surface.index in terrain._fixed_surfaces
+        is_fixed = hit.surface.index < self._frame.layout.first_ids[0]
+        return Ground(hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")), is_fixed
 
     def _down_at(self, point: Vec) -> Vec:
         """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
-        world, baked = self._world, self._world._engine.baked
-        if baked.classic or not (baked.content.fields or baked.has_planetoids or world._body.pull.curved):
+        frame, baked = self._frame, self._frame.baked
+        if baked.classic or not (baked.content.fields or baked.has_planetoids or frame.body.pull.curved):
             return _DOWN
-        x, y, z = up = world.player.up
-        pulls = (world.gravity.at(point, types=kind, up=up).direction for kind in ("shadow", "normal"))
+        x, y, z = up = frame.player.up
+        pulls = (frame.gravity_at(point, types=kind, up=up).direction for kind in ("shadow", "normal"))
         return next(filter(any, pulls), (-x, -y, -z))
 
 

@@ -1,7 +1,5 @@
 """Poses a game's own model. Where that has no animation for a move, it borrows the tumble of Pip's whole body."""
 
-from typing import Any
-
 import numpy as np
 
 from quarterstep.animation import pip_model
@@ -9,7 +7,7 @@ from quarterstep.animation.clip_matching import stand_ins
 from quarterstep.animation.clips import Cue
 from quarterstep.animation.custom_model import CustomModel, Reel
 from quarterstep.assets import rig
-from quarterstep.assets.animation import Playing, frame_of
+from quarterstep.assets.animation import Playing, posture_of
 from quarterstep.character.catalog import Does
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -67,7 +65,7 @@ class SkinnedAnimator:
         self._bones = carriage @ self.costume.fit @ self.costume.rig.bones(pose[:-1])
         return self._model
 
-    def _display_list(self, world: Any, reason: str, layer: int) -> tuple[int, Posed]:
+    def _display_list(self, world: object, reason: str, layer: int) -> tuple[int, Posed]:
         return layer, Posed(self.costume.rig, self._bones)
 
     def _clip_for(self, cue: Cue) -> str:
@@ -94,7 +92,7 @@ class SkinnedAnimator:
         borrows = self._clip not in (clip, *_LYING) and (self.costume.is_upright or clip in _FOR_ANY_BUILD)
         shift, turn = pips if borrows else lean
         shift = lean[0] + ((pips[0] if clip in _LOWERED else shift) - lean[0]) * self._size
-        row = rig.row_of(frame_of(np.array([shift, turn])).turns[0])
+        row = rig.row_of(posture_of(np.array([shift, turn])).turns[0])
         upright = abs((turn[0] + 180) % 360 - 180) < _UPRIGHT
         if (stoop := shift[1] - lean[0, 1]) < 0 and upright and clip not in _LOWERED:
             row[rig.SCALE][1] += stoop / (pip_model.MIDDLE * self._size) * 0.6  # It cannot bend, so it is squashed,

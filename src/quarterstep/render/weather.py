@@ -9,7 +9,7 @@ from quarterstep.numeric.vectors import Vec
 from quarterstep.render.lighting import climate_of
 from quarterstep.render.particle_presets import AMBIENT
 from quarterstep.render.particles import Particles
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _AREA_OF_A_VENT = 130**2
 _MOST_VENTS = 6000
@@ -23,9 +23,9 @@ _UPDRAFT_HEIGHT = 900
 class Weather:
     """Of one area. A vent is a point of a surface from which particles start."""
 
-    def __init__(self, world: World) -> None:
-        self._chance, self._motes = np.random.default_rng(1), climate_of(world).motes
-        self._pieces = [piece for piece in world._engine.baked.content.pieces if piece.position is None]
+    def __init__(self, frame: Frame) -> None:
+        self._chance, self._motes = np.random.default_rng(1), climate_of(frame).motes
+        self._pieces = [piece for piece in frame.baked.content.pieces if piece.position is None]
         points, normals, _ = self._vents(Trait.UPDRAFT)
         rising = points + normals * self._chance.uniform(0, _UPDRAFT_HEIGHT, (len(points), 1)), normals * _WIND_SPEED
         points, _, flows = self._vents(Trait.WIND)

@@ -3,13 +3,13 @@
 from typing import Any
 
 
-def by_animation_state(world: Any, subject: Any, count: int) -> int:
+def by_animation_state(world: object, subject: Any, count: int) -> int:
     state = 0 if subject is None else subject.look
     return state if state < count else 0
 
 
-def by_room(world: Any, subject: Any, count: int) -> int:
-    return max(0, world._director.room - 1)
+def by_room(*arguments: object) -> None:
+    """Marks a switch that shows the room which the player is in."""
 
 
 def as_usual(*arguments: Any) -> None:

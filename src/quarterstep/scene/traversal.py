@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.assets.animation import Frame
+from quarterstep.assets.animation import Posture
 from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Kind, Leaf, Node, NodeFlag
+from quarterstep.scene.natives import by_room
 from quarterstep.script.names import Layer
 
 SCREEN = (320, 240)  # The units of viewports and of orthographic drawing.
@@ -32,7 +33,7 @@ class Actor(NamedTuple):
     matrix: Array  # Without its scale.
     scale: Sequence[float]
     billboard: bool = False
-    frame: Frame | None = None
+    posture: Posture | None = None
     subject: Any = None  # What switch functions are given.
     held: "Actor | None" = None
 
@@ -93,6 +94,7 @@ class Sight:
     """What a traversal needs to know of the world."""
 
     world: Any
+    room: int
     eye: Array
     focus: Array
     up: Array
@@ -202,12 +204,15 @@ class _Walk:
     def switch(self, node: Node, matrix: Array) -> None:
         if node.children:
             subject = self.current and self.current.actor.subject
-            case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
+            if node.operands.get("function") is by_room:
+                case = max(0, self.sight.room - 1)
+            else:
+                case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
             self.visit(node.children[case % len(node.children)].leaves, matrix)
 
     def joint(self, node: Node, matrix: Array) -> None:
-        if (current := self.current) and (frame := current.actor.frame) and current.joints < len(frame.turns):
-            matrix = matrix.dot(frame.turns[current.joints])
+        if (current := self.current) and (posture := current.actor.posture) and current.joints < len(posture.turns):
+            matrix = matrix.dot(posture.turns[current.joints])
             current.joints += 1
         self.visit(node.contents, matrix)
 
@@ -226,7 +231,7 @@ class _Walk:
         radius = operands["size"] * abs(actor.scale[0]) / 2
         if radius < _LEAST_SHADOW * current.depth and type != PLAYER_SHADOW:
             return
-        if actor.frame and any(shift := actor.frame.shadow_shift):
+        if actor.posture and any(shift := actor.posture.shadow_shift):
             matrix = matrix @ matrices.affine(None, (shift[0], 0, shift[1]))
         at, up = matrix.item, current.matrix.item
         centre = at(0, 3) + _LIFT * up(0, 1), at(1, 3) + _LIFT * up(1, 1), at(2, 3) + _LIFT * up(2, 1)

@@ -9,7 +9,7 @@ import numpy as np
 from quarterstep.numeric.matrices import normalized
 from quarterstep.presentation.camera_rig import Shot
 from quarterstep.world import events
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 _NEAR, _FAR = 600, 6000  # A sound is at its loudest within the first distance, and unheard beyond the second.
 _WIDEST_PAN = 0.7
@@ -53,8 +53,8 @@ class Cue(NamedTuple):
 class Listener:
     """Hears a world, tick by tick."""
 
-    def __init__(self, world: World) -> None:
-        self._world, self._action, self._strike = world, world.player.action, world.player.strike
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._action, self._strike = frame, frame.player.action, frame.player.strike
         self._other_foot = False
 
     def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[Cue]:
@@ -65,7 +65,7 @@ class Listener:
         return list({cue.names: cue for cue in sorted(cues, key=lambda cue: cue.volume) if cue.volume}.values())
 
     def _of_moves(self) -> Iterator[Cue]:
-        action, strike = self._world.player.action, self._world.player.strike
+        action, strike = self._frame.player.action, self._frame.player.strike
         if action != self._action and action in _ACTIONS:
             yield Cue((_ACTIONS[action],))
         if strike and strike != self._strike:
@@ -93,7 +93,7 @@ class Listener:
         names = (f"red_coin_{event.value}", event.name) if event.name == "red_coin" else (event.name,)
         if event.at is None or event.name in _HEARD_EVERYWHERE:
             return Cue(names)
-        share = (math.dist(event.at, self._world.player.position) - _NEAR) / (_FAR - _NEAR)
+        share = (math.dist(event.at, self._frame.player.position) - _NEAR) / (_FAR - _NEAR)
         right = normalized(np.cross(shot.focus - shot.eye, shot.up))
         pan = _WIDEST_PAN * float(normalized(event.at - shot.eye) @ right)
         return Cue(names, (1 - min(max(share, 0), 1)) ** 2, pan)

@@ -3,16 +3,16 @@
 from quarterstep.app.input.controls import Reading
 from quarterstep.numeric import matrices
 from quarterstep.presentation.camera_rig import PITCH_RANGE, ZOOM_RANGE, CameraRig, Shot
+from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
-from quarterstep.world.world import World
 
 _CENTRING_RATE = 18  # Degrees a tick.
 _ZOOM_STEP = 1.12
 
 
 class CameraInput:
-    def __init__(self, world: World, view: CameraRig) -> None:
-        self._world, self._view, self._centring = world, view, 0.0
+    def __init__(self, frame: Frame, view: CameraRig) -> None:
+        self._frame, self._view, self._centring = frame, view, 0.0
         self._owed_turn = 0.0
 
     def input_of(self, reading: Reading, *, waits: bool = False) -> Input:
@@ -30,14 +30,14 @@ class CameraInput:
 
     def _steer_camera(self, reading: Reading) -> float:
         """Apply what only changes the picture, and give the turn of the heading, which is part of the input."""
-        view, world = self._view, self._world
+        view, frame = self._view, self._frame
         view.pitch = min(max(view.pitch + reading.pitch, PITCH_RANGE[0]), PITCH_RANGE[1])
         view.zoom = min(max(view.zoom * _ZOOM_STEP**reading.zoom, ZOOM_RANGE[0]), ZOOM_RANGE[1])
         if not view.rolls:
             view.orbit += reading.turn
             return view.stick_turn(reading.stick)
         if "centre" in reading.pressed:
-            self._centring = (world.player.yaw - world.camera.heading + 180) % 360 - 180
+            self._centring = (frame.player.yaw - frame.camera_heading + 180) % 360 - 180
         step = min(max(self._centring, -_CENTRING_RATE), _CENTRING_RATE)
         self._centring -= step
         return reading.turn + step

@@ -12,7 +12,7 @@ from quarterstep.app.ui.overlay import Overlay
 from quarterstep.errors import warn
 from quarterstep.state.body import WEDGE
 from quarterstep.world import events
-from quarterstep.world.world import World
+from quarterstep.world.frame import Frame
 
 Label = Callable[[str], str | None]
 
@@ -84,8 +84,8 @@ class Notices:
 class Hud:
     """`label` names the key or button of an action."""
 
-    def __init__(self, world: World, notices: Notices, label: Label) -> None:
-        self._world, self._notices, self._label = world, notices, label
+    def __init__(self, frame: Frame, notices: Notices, label: Label) -> None:
+        self._frame, self._notices, self._label = frame, notices, label
         self._history: deque[Told] = deque(maxlen=REWIND_TICKS + 1)
         self._now = self._words_height = 0.0
         self._since: dict[str, tuple[object, float]] = {}
@@ -100,10 +100,10 @@ class Hud:
     def forget(self) -> None:
         """The area's objects have started afresh."""
         self._history.clear()
-        self._history.append(Told(self._world.tick, self._place()))
+        self._history.append(Told(self._frame.tick, self._place()))
 
     def rewind(self) -> None:
-        while len(self._history) > 1 and self.told.tick > self._world.tick:
+        while len(self._history) > 1 and self.told.tick > self._frame.tick:
             self._history.pop()
 
     def tick(self, happened: Sequence[events.Event]) -> None:
@@ -119,11 +119,11 @@ class Hud:
             if self.shows_details and (detail := detail_of(event)):
                 self._notices.announce(detail)
         if told != self.told:
-            self._history.append(told._replace(tick=self._world.tick))
+            self._history.append(told._replace(tick=self._frame.tick))
 
     def counters(self) -> dict[str, str]:
         """Those that the level uses."""
-        progress = self._world.progress
+        progress = self._frame.progress
         counts = {
             "stars": len(stars_of(progress)) if isinstance(progress.get("stars"), tuple) else progress.get("stars"),
             "coins": progress.get("coins"),
@@ -143,11 +143,11 @@ class Hud:
             self._draw_words(overlay)
 
     def draw_notices(self, overlay: Overlay) -> None:
-        player, rise = self._world.player, _MARGIN + self._words_height
+        player, rise = self._frame.player, _MARGIN + self._words_height
         notices = list(self._notices.showing.items())
         if self.shows_details:
             x, y, z = map(round, player.position)
-            notices.append((f"{player.action}   speed {player.speed:.1f}   at {x}, {y}, {z}", (1, PALE)))
+            notices.append((f"{player.action}   speed {self._frame.body.speed:.1f}   at {x}, {y}, {z}", (1, PALE)))
         for text, (left, color) in reversed(notices):
             line = (Piece(text),)
             rise += 4 + overlay.show(
@@ -161,7 +161,7 @@ class Hud:
             overlay.show(pictures.problem, heading, text, advice, anchor=(0.5, 0), shift=(0, _MARGIN))
 
     def _place(self) -> tuple[str, int]:
-        return self._world.level_name, self._world.area
+        return self._frame.level_name, self._frame.area
 
     def _age(self, what: str, value: object, at_first: float = 0) -> float:
         """The seconds for which something has had this value."""
@@ -178,19 +178,19 @@ class Hud:
             down += overlay.show(pictures.counter, name, count, anchor=(side, 0), shift=shift, scale=scale)
 
     def _draw_gauges(self, overlay: Overlay) -> None:
-        world, wedges = self._world, self._world.player.health // WEDGE
+        frame, wedges = self._frame, self._frame.body.health // WEDGE
         age = self._age("health", wedges, _FULL_HEALTH)
         opacity = 1 if wedges < pictures.FULL_WEDGES else (_FULL_HEALTH - age) / _FADE
         scale = 1 + 0.2 * max(1 - age / _POP, 0)
         overlay.show(pictures.gauge, wedges, anchor=(0.5, 0), shift=(0, _MARGIN), opacity=opacity, scale=scale)
-        if world.race_ticks:
-            running, shift = world._race[0], (-_MARGIN, _MARGIN + 46 * ("lives" in world.progress))
+        if frame.race_ticks:
+            running, shift = frame.race_is_running, (-_MARGIN, _MARGIN + 46 * ("lives" in frame.progress))
             overlay.show(
-                pictures.clock, clock_reading(world.race_ticks, running=running), running, anchor=(1, 0), shift=shift
+                pictures.clock, clock_reading(frame.race_ticks, running=running), running, anchor=(1, 0), shift=shift
             )
 
     def _draw_headings(self, overlay: Overlay) -> None:
-        name = self._world.level_name
+        name = self._frame.level_name
         age, won = self._age("level", name), self._now - self._star_time
         if won < _BANNER:
             scale = 1 - 0.5 * max(1 - won / _FADE, 0) ** 2

@@ -18,6 +18,8 @@ from quarterstep.check.sweeps.surveyor import prepare_sweeps
 from quarterstep.check.viewpoint import viewpoint
 from quarterstep.check.wording import counted
 from quarterstep.render.renderer import Extra
+from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
 
 _MARGIN, _TOP = 16, 64  # The panels keep under the counters.
@@ -30,7 +32,8 @@ class Inspector:
     """`moved` is called after the character has been put somewhere else."""
 
     def __init__(self, world: World, notices: Notices, moved: Callable[[], None]) -> None:
-        self._world, self._notices, self._moved = world, notices, moved
+        self._world, self._frame = world, Frame(world)
+        self._notices, self._moved = notices, moved
         self.showing = self.frozen = self._visit_wanted = False
         self.report: AreaReport | None = None
         self.chosen: Finding | None = None
@@ -49,28 +52,28 @@ class Inspector:
         repeats = self._held_ticks >= _REPEAT_DELAY and self._held_ticks % _REPEAT_INTERVAL == 0
         advances = self.frozen and ("advance" in reading.pressed or repeats)
         self.frozen |= "advance" in reading.pressed
-        self._world._engine.keep_trail(self.showing or self.frozen)
+        tools.keep_trail(self._world, self.showing or self.frozen)
         if self.showing and self._check() and self._visit_wanted:
             self._visit_next()
         return advances or not self.frozen
 
     def forget_steps(self) -> None:
         """The world has gone back or jumped, so its last quarter steps are not the ones that led here."""
-        self._world._engine.keep_trail(False)
-        self._world._engine.keep_trail(self.showing or self.frozen)
+        tools.keep_trail(self._world, False)
+        tools.keep_trail(self._world, self.showing or self.frozen)
 
     def extras(self) -> list[Extra]:
         if not self.showing:
             return []
-        trail = Extra(shapes.trail_mesh(self._world._engine.trail()), through=True)
+        trail = Extra(shapes.trail_mesh(self._frame.trail()), through=True)
         return [*self._hitbox_extras(), *(self._marks if self._is_checked() else ()), trail]
 
     def draw(self, overlay: Overlay, label: Label) -> None:
         if not (self.showing or self.frozen):
             return
-        world, down = self._world, float(_TOP)
-        heading = f"Frozen at tick {world.tick}" if self.frozen else "Quarter steps"
-        steps = None if world._engine.layout.free else tuple(map(pictures.step_row, world._engine.trail()))
+        frame, down = self._frame, float(_TOP)
+        heading = f"Frozen at tick {frame.tick}" if self.frozen else "Quarter steps"
+        steps = None if frame.layout.free else tuple(map(pictures.step_row, frame.trail()))
         keys = with_keys(_KEYS, label)
         down += 8 + overlay.show(pictures.steps, heading, steps, keys, anchor=(1, 0), shift=(-_MARGIN, down))
         if self.showing and self._is_checked() and self.report and self.chosen:
@@ -78,20 +81,20 @@ class Inspector:
             overlay.show(pictures.finding, self.chosen, place, anchor=(1, 0), shift=(-_MARGIN, down))
 
     def _is_checked(self) -> bool:
-        return self.report is not None and self.report.site.layout is self._world._engine.layout
+        return self.report is not None and self.report.site.layout is self._frame.layout
 
     def _check(self) -> bool:
         """Check the area if it is new, and say whether its findings are there. Play goes on during the compiling."""
         if self._is_checked():
             return True
-        if not self._world._engine.layout.free:
+        if not self._frame.layout.free:
             if not self._compiling:
                 self._compiling = threading.Thread(target=prepare_sweeps, name="quarterstep-check")
                 self._compiling.start()
             if self._compiling.is_alive():
                 self._notices.announce("Checking…", 0.4)
                 return False
-        self.report = check_area(self._world)
+        self.report = check_area(self._frame)
         self._choose(self.report, None)
         errors = sum(finding.error for finding in self.report.findings)
         self._notices.announce(f"{counted(errors, 'error')}, {counted(len(self.report.findings) - errors, 'note')}", 5)
@@ -113,18 +116,18 @@ class Inspector:
         finding = self.report.findings[(self._number() + 1) % len(self.report.findings)]
         self._choose(self.report, finding)
         start, safe = viewpoint(self.report.site, finding)
-        self._world._engine.place(start)
+        self._world.player.place(start.position, start.yaw, facing=start.facing)
         self.frozen |= not safe
         self._moved()
 
     def _hitbox_extras(self) -> list[Extra]:
-        layout = self._world._engine.layout
+        layout = self._frame.layout
         if layout.free:
             return []
-        centre = np.round(np.divide(self._world.player.position, _CENTRE_STEP)) * _CENTRE_STEP
+        centre = np.round(np.divide(self._frame.player.position, _CENTRE_STEP)) * _CENTRE_STEP
         key = layout, centre.tolist(), list(layout.poses)
         if key != self._hitboxes[0]:
-            self._hitboxes = key, _layered(*shapes.hitbox_meshes(list(shapes.hitboxes_near(self._world, centre))))
+            self._hitboxes = key, _layered(*shapes.hitbox_meshes(list(shapes.hitboxes_near(self._frame, centre))))
         return self._hitboxes[1]
 
 

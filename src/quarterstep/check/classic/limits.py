@@ -125,7 +125,7 @@ def pool_overflows(site: AreaGeometry, binding: bool) -> Iterator[Finding]:
     for what, count, most, triangles, error, advice in needs:
         if count > most:
             cause = f"The area has {count:,} {what}. The reference has room for {most:,}, and writes past the end."
-            position = vec(site.corners[triangles[0]].mean(axis=0)) if len(triangles) else site.world.player.position
+            position = vec(site.corners[triangles[0]].mean(axis=0)) if len(triangles) else site.frame.player.position
             yield _finding(
                 site,
                 "pool-overflow",

@@ -49,7 +49,7 @@ def flipped(site: AreaGeometry, sheets: Sheets) -> Array:
     wrong = sheets.turned != (2 * turned_areas > sheets.sheet_areas)[sheets.labels]
     for faces in list(_inward(site, sheets, wrong)):
         wrong[faces] ^= not _is_a_room(site, faces)
-    player = site.world.player
+    player = site.frame.player
     hit = site.terrain.ray_cast(np.add(player.position, np.multiply(player.up, 80)), np.negative(player.up))
     if hit and (np.dot(hit.surface.normal, player.up) < 0) != wrong[hit.surface.index]:
         doubled = (np.sort(site.vertices, axis=1) == np.sort(site.vertices[hit.surface.index])).all(axis=1).sum() > 1
@@ -67,7 +67,7 @@ def _inward(site: AreaGeometry, sheets: Sheets, wrong: Array) -> Iterator[Array]
 
 def _is_a_room(site: AreaGeometry, faces: Array) -> bool:
     """Whether the character, an entrance or an object starts among these triangles."""
-    starts = np.array([site.world.player.position, *(spawn.position for spawn in site.world._director.area.spawns)])
+    starts = np.array([site.frame.player.position, *(spawn.position for spawn in site.frame.spawns)])
     low, high = site.box(faces)
     return bool(((starts > np.subtract(low, 1)) & (starts < np.add(high, 1))).all(axis=1).any())
 
@@ -158,7 +158,7 @@ def _is_a_slip(site: AreaGeometry, beside: int, sides: int, width: float, middle
     """Whether a hole looks like a lost face or a tear, and not like a pit, a doorway or a bottom that was left off."""
     if sides == 3 or site.model(beside).planetoid:
         return True
-    down = np.array(site.world.gravity.at(middle + 80 * normal, up=normal).direction)
+    down = np.array(site.frame.gravity_at(middle + 80 * normal, up=normal).direction)
     if -down @ normal < _FACES_UP:
         return False
     below = site.terrain.ray_cast(middle, down)

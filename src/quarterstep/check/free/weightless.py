@@ -8,10 +8,8 @@ from quarterstep.check.area_geometry import LEAST_GROUND_NORMAL, AreaGeometry, v
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.wording import counted
 from quarterstep.collision.surface_types import Trait
-from quarterstep.gravity.fields import type_mask
-from quarterstep.gravity.pull import Pull, pull_at
 from quarterstep.level.baked import PLAIN_GRAVITY
-from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
 _CENTRE = 80  # Gravity is taken this far above the feet.
@@ -21,14 +19,14 @@ _ADVICE = "Add a gravity field that reaches it, or widen the range of one."
 
 
 def weightless_starts(site: AreaGeometry) -> Iterator[Finding]:
-    world = site.world
-    director, starts = world._director, {"The start": world.player.position}
-    nodes = {node: name for name, (area, node) in director.linked.entrances.items() if area == site.area}
-    for spawn in director.area.spawns:
+    frame = site.frame
+    starts = {"The start": frame.player.position}
+    nodes = {node: name for name, (area, node) in frame.entrances.items() if area == site.area}
+    for spawn in frame.spawns:
         if (name := nodes.pop(spawn.params >> 16 & 0xFF, None)) is not None:
             starts[f"The entrance {name!r}"] = spawn.position
     for name, position in starts.items():
-        if world.gravity.at(np.add(position, np.multiply(world.player.up, _CENTRE))).source is None:
+        if frame.gravity_at(np.add(position, np.multiply(frame.player.up, _CENTRE))).source is None:
             yield Finding(
                 kind="no-gravity",
                 error=True,
@@ -44,7 +42,7 @@ def weightless_starts(site: AreaGeometry) -> Iterator[Finding]:
 
 def weightless_ground(site: AreaGeometry, wrong: Array) -> Iterator[Finding]:
     """`wrong` tells which triangles face the wrong way."""
-    if any(field.priority == PLAIN_GRAVITY.priority for field in site.world.gravity._fields):
+    if any(field.priority == PLAIN_GRAVITY.priority for field in site.frame.baked.fields):
         return  # The level has plain gravity, which is everywhere.
     normals = np.where(wrong[:, None], -site.normals, site.normals)
     triangles = np.flatnonzero(site.real & (site.traits & Trait.FALL_OUT == 0))
@@ -72,17 +70,17 @@ def weightless_ground(site: AreaGeometry, wrong: Array) -> Iterator[Finding]:
 
 def _pulls(site: AreaGeometry, triangles: Array, normals: Array) -> tuple[Array, dict[int, Vec]]:
     """Down over each triangle, or zero; and for those that have one, a point over it where there is no gravity."""
-    memory, engine = Pull.zeros(1), site.world._engine
-    pull, addresses = Pull.view(memory), (address_of(memory), engine.sources_address, site.layout.address)
-    downs, types = np.zeros((len(normals), 3)), type_mask("normal")
+    large = np.linalg.norm(site.crosses[triangles], axis=1) > 2 * _SMALL
+    tried = large[:, None] | (np.arange(len(_SPOTS)) == 0)
+    spots = _SPOTS @ site.corners[triangles] + _CENTRE * normals[triangles, None]
+    owners = triangles[np.nonzero(tried)[0]]
+    points = list(map(vec, spots[tried].tolist()))
+    pulls = site.frame.gravity_at_each(points, map(vec, normals[owners].tolist()))
+    downs = np.zeros((len(normals), 3))
     lost: dict[int, Vec] = {}
-    large = np.linalg.norm(site.crosses, axis=1) > 2 * _SMALL
-    for index in triangles.tolist():
-        up = vec(normals[index])
-        for spot in (_SPOTS[: None if large[index] else 1] @ site.corners[index] + _CENTRE * normals[index]).tolist():
-            pull_at.call(*addresses, vec(spot), up, -1, types, -1)
-            if site.world.gravity._describe(pull).source is None:
-                lost.setdefault(index, vec(spot))
-            else:
-                downs[index] = pull.down.x, pull.down.y, pull.down.z
+    for index, point, pull in zip(owners.tolist(), points, pulls, strict=True):
+        if pull.source is None:
+            lost.setdefault(index, point)
+        else:
+            downs[index] = pull.direction
     return downs, lost

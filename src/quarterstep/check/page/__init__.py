@@ -52,5 +52,5 @@ def _map(site: AreaGeometry) -> dict[str, Any]:
         "rules": rules_of(site),
         "corners": np.round(site.corners).astype(np.int64).reshape(-1).tolist(),
         "looks": "".join(np.select(list(cases.values()), list(cases), "-").tolist()),
-        "start": site.world.player.position,
+        "start": site.frame.player.position,
     }

@@ -1,0 +1,24 @@
+"""Plays a world without a window, and takes a picture of where it ends."""
+
+from collections.abc import Iterable
+
+from PIL import Image
+
+from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.render.effects import Effects
+from quarterstep.render.screenshot import take_picture, whole_level
+from quarterstep.world.frame import Frame
+from quarterstep.world.inputs import Input
+from quarterstep.world.world import World
+
+
+def picture_after(
+    world: World, inputs: Iterable[Input], size: tuple[int, int], *, overview: bool = False
+) -> Image.Image:
+    """Step a world, and take a picture through its camera or of the whole level."""
+    frame = Frame(world)
+    view, show = CameraRig(frame), Effects(frame)
+    for held in inputs:
+        view.update(happened := world.step(held))
+        show.tick(happened)
+    return take_picture(frame, whole_level(frame, view.now, size) if overview else view.between(1), size, show=show)

@@ -1,0 +1,289 @@
+"""`Frame`: all that drawing, sound, the HUD and the checker may know of a world."""
+
+import ctypes
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from quarterstep.animation.custom_model import CustomModel
+from quarterstep.assets.animation import Animation
+from quarterstep.character.steps.trail import QuarterStep
+from quarterstep.collision.layout import Layout
+from quarterstep.collision.terrain import Terrain
+from quarterstep.gravity.fields import type_mask
+from quarterstep.gravity.pull import Pull, pull_at
+from quarterstep.gravity.system import Down
+from quarterstep.level import builtins
+from quarterstep.level.baked import Baked
+from quarterstep.level.content import Content, Piece
+from quarterstep.level.definitions import AreaDefinition, Spawn
+from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.vectors import Triple, Vec
+from quarterstep.objects import slots
+from quarterstep.objects.behavior import Behavior
+from quarterstep.objects.object import Object
+from quarterstep.scene.graph import Node, NodeFlag
+from quarterstep.script.instructions import caller
+from quarterstep.state.body import Body
+from quarterstep.world.player import Player
+from quarterstep.world.warps import Fade
+from quarterstep.world.world import World
+
+_ACTIVE, _INVISIBLE, _HELD = int(NodeFlag.ACTIVE), int(NodeFlag.INVISIBLE), int(slots.Held.HELD)
+
+
+class DrawnObjects(NamedTuple):
+    """Objects that have a model. Each member has a row for each of them."""
+
+    ints: Array  # Read-only. The columns are the slots of objects/slots.py.
+    floats: Array  # The same words, read as floats.
+    models: list[Node]
+    animations: list[Animation | None]  # The one that is playing.
+    handles: Sequence[object]  # What a geo layout's switches are given. An object keeps its handle for life.
+
+
+class PlayerView:
+    """The members of `Player` that are worked out from the body, without the means to change it."""
+
+    __slots__ = ("_player",)
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+
+    @property
+    def position(self) -> Vec:
+        return self._player.position
+
+    @property
+    def up(self) -> Vec:
+        return self._player.up
+
+    @property
+    def yaw(self) -> float:
+        return self._player.yaw
+
+    @property
+    def action(self) -> str:
+        return self._player.action
+
+    @property
+    def strike(self) -> str | None:
+        return self._player.strike
+
+
+class Frame:
+    """A live view: it copies nothing, and always shows its world as that now is, also after a restore or a reload."""
+
+    __slots__ = ("_body", "_player", "_world")
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._player = PlayerView(world.player)
+        self._body: Body = _read_only(world._body)
+
+    @property
+    def world_for_natives(self) -> object:
+        """The world itself, which is only to be passed on to the functions of a geo layout."""
+        return self._world
+
+    # The game as a whole.
+
+    @property
+    def tick(self) -> int:
+        return self._world.tick
+
+    @property
+    def progress(self) -> Mapping[str, Any]:
+        return MappingProxyType(self._world.progress)
+
+    @property
+    def race_ticks(self) -> int:
+        return self._world.race_ticks
+
+    @property
+    def race_is_running(self) -> bool:
+        return self._world._race[0]
+
+    @property
+    def blackout(self) -> bool:
+        return self._world._director.screen["blackout"]
+
+    @property
+    def music(self) -> object:
+        """What the level asks for: a tune's name, a sequence's number, or None."""
+        return self._world._director.screen["music"]
+
+    @property
+    def fade(self) -> Fade:
+        return self._world._director.warps.fade
+
+    # The player.
+
+    @property
+    def body(self) -> Body:
+        """Setting any of its fields raises an error."""
+        return self._body
+
+    @property
+    def player(self) -> PlayerView:
+        return self._player
+
+    @property
+    def camera_heading(self) -> float:
+        return self._world.camera.heading
+
+    @property
+    def camera_mode(self) -> str:
+        return self._world.camera.mode
+
+    @property
+    def room(self) -> int:
+        """The room that the player was last in, or 0 in an area that has none."""
+        return self._world._director.room
+
+    @property
+    def instant_warp_is_due(self) -> bool:
+        """Whether the next tick begins with one."""
+        return self._world._director.due_instant_warp() is not None
+
+    @property
+    def custom_model(self) -> CustomModel | None:
+        """The game's own model for the player: that of the level in play, or else of the one in which play began."""
+        return self.common.costume or self._world._level._content.costume
+
+    def player_model(self) -> Node | None:
+        """The model that the level's script gives the player, or else Pip's. None until the script has a player."""
+        linked, definitions = self._world._director.linked, self._world._director.definitions
+        if definitions.player is None:
+            return None
+        own = definitions.models.get(definitions.player.model)
+        return own or linked.graph(linked.program.link(builtins.symbols()["pip_geo"], "geo", caller()))
+
+    def trail(self) -> list[QuarterStep]:
+        """The last four quarter steps since `tools.keep_trail`, oldest first."""
+        return self._world._engine.trail()
+
+    # The level and the area in play.
+
+    @property
+    def level_name(self) -> str:
+        return self._world.level_name
+
+    @property
+    def dialect(self) -> str:
+        """Of the level's C source; empty if it is not a level folder."""
+        return self._world._director.linked.origin.dialect
+
+    @property
+    def common(self) -> Content:
+        """The level's first area as it was authored, with the settings that all of its areas share."""
+        return self._world._director.linked.common
+
+    @property
+    def areas(self) -> Mapping[int, AreaDefinition]:
+        return MappingProxyType(self._world._director.definitions.areas)
+
+    @property
+    def entrances(self) -> Mapping[str, tuple[int, int]]:
+        """The area and the warp node of each of the level's named entrances."""
+        return MappingProxyType(self._world._director.linked.entrances)
+
+    @property
+    def area(self) -> int:
+        return self._world.area
+
+    @property
+    def baked(self) -> Baked:
+        return self._world._engine.baked
+
+    @property
+    def graph(self) -> Node | None:
+        return self._world._director.area.graph
+
+    @property
+    def spawns(self) -> Sequence[Spawn]:
+        return self._world._director.area.spawns
+
+    # Collision and gravity.
+
+    @property
+    def terrain(self) -> Terrain:
+        return self._world.terrain
+
+    @property
+    def layout(self) -> Layout:
+        """The records behind the terrain. It is another object after each change of area."""
+        return self._world._engine.layout
+
+    def mover_pieces(self) -> list[Piece]:
+        """What each of the layout's movers was made from."""
+        director = self._world._director
+        things = [director.pool.by_uid[mover.uid] for mover in self.layout.movers]
+        return [director.linked.solid(thing._collision, thing._kind.owner)[0] for thing in things]
+
+    def gravity_at(self, point: Triple, *, types: str = "normal", up: Triple = (0, 1, 0)) -> Down:
+        return self._world.gravity.at(point, types=types, up=up)
+
+    def gravity_at_each(self, points: Iterable[Vec], ups: Iterable[Vec]) -> Iterator[Down]:
+        """`gravity_at` for many finite points, without the cost of checking each."""
+        engine, memory, types = self._world._engine, Pull.zeros(1), type_mask("normal")
+        pull, addresses = Pull.view(memory), (address_of(memory), engine.sources_address, engine.layout.address)
+        for point, up in zip(points, ups, strict=True):
+            pull_at.call(*addresses, point, up, -1, types, -1)
+            yield engine.gravity._describe(pull)
+
+    # Objects.
+
+    def object_positions(self) -> list[Vec]:
+        return [thing.position for thing in self._world.objects]
+
+    def visible_objects(self) -> DrawnObjects:
+        """In the order of their updates, without the one that is held."""
+        return self._drawn(
+            [
+                thing
+                for thing in self._world._director.pool
+                if thing._ints[slots.NODE_FLAGS] & (_ACTIVE | _INVISIBLE) == _ACTIVE
+                and thing._ints[slots.HELD] != _HELD
+            ]
+        )
+
+    def held_object(self) -> DrawnObjects | None:
+        held = self._world.held
+        return self._drawn([held]) if held else None
+
+    def _drawn(self, things: list[Object]) -> DrawnObjects:
+        kinds = [(type(thing), thing._model, id(thing._collision)) for thing in things]  # These decide the model.
+        models = {kind: self._model_of(thing) for kind, thing in dict(zip(kinds, things, strict=True)).items()}
+        things = [thing for kind, thing in zip(kinds, things, strict=True) if models[kind]]
+        ints = np.frombuffer(b"".join([thing._ints for thing in things]), np.int32).reshape(-1, slots.SLOT_COUNT)
+        playing = zip(things, ints[:, slots.ANIMATION].tolist(), strict=True)
+        animations = [None if number < 0 else thing._animations[number] for thing, number in playing]
+        return DrawnObjects(ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, things)
+
+    def _model_of(self, thing: Object) -> Node | None:
+        director, model = self._world._director, thing._model
+        if not model and isinstance(thing, Behavior):
+            model = director.linked.own_model(type(thing), thing._collision)
+        return model if isinstance(model, Node) else director.definitions.models.get(model)
+
+
+def _read_only(record: Any) -> Any:
+    """Another view of a record's memory."""
+    return _read_only_type(record.__class__).from_buffer(record)
+
+
+@functools.cache
+def _read_only_type(structure: Any) -> Any:
+    """A ctypes type with the same layout, none of whose fields can be set."""
+    if not issubclass(structure, ctypes.Structure):
+        return structure
+    fields = [(field[0], _read_only_type(field[1])) for field in structure._fields_]
+    return type("ReadOnly", (ctypes.Structure,), {"_fields_": fields, "__setattr__": _refuse})
+
+
+def _refuse(record: object, name: str, value: object) -> NoReturn:
+    raise AttributeError(f"{name} cannot be set through a frame")
