@@ -9,10 +9,10 @@ import quarterstep as qs
 from quarterstep import Mesh
 from quarterstep.animation.clips import Cue
 from quarterstep.assets.skies import CLIMATES
+from quarterstep.presentation import pip_clips
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render import pip_clips
+from quarterstep.presentation.effects import Effects
 from quarterstep.render.context import windowless_context
-from quarterstep.render.effects import Effects
 from quarterstep.render.renderer import Renderer
 from quarterstep.render.screenshot import take_picture
 from quarterstep.world.frame import Frame

@@ -8,7 +8,7 @@ from PIL import Image, ImageEnhance
 import quarterstep as qs
 from quarterstep.demo.gallery import PICTURES
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render.effects import Effects
+from quarterstep.presentation.effects import Effects
 from quarterstep.render.screenshot import take_picture
 from quarterstep.world.frame import Frame
 

@@ -13,7 +13,7 @@ import quarterstep as qs
 from quarterstep import gravity
 from quarterstep.collision.surface_types import TYPES, Grip, Trait
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render.effects import Effects
+from quarterstep.presentation.effects import Effects
 from quarterstep.render.screenshot import take_picture
 from quarterstep.script.tables import MACROS
 from quarterstep.world.frame import Frame

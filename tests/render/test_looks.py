@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import moderngl
 import numpy as np
 import pytest
-from support import REST, floor, hold, level_of, world_of
+from support import REST, floor, hold, level_of
 
 import quarterstep as qs
 from quarterstep import Mesh, geo
@@ -14,11 +14,7 @@ from quarterstep.assets.skies import CLIMATES, climate_named
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render import quality
 from quarterstep.render.context import windowless_context
-from quarterstep.render.effects import Effects
-from quarterstep.render.particle_presets import EMITTED
-from quarterstep.render.particles import MOST_PARTICLES
 from quarterstep.render.renderer import Extra, Renderer
-from quarterstep.scene.traversal import Lens
 from quarterstep.world.frame import Frame
 
 SIZE = (64, 64)
@@ -50,11 +46,6 @@ def studio(opengl):
 
 def above(photo, x=0, z=0, **options):
     return photo((x, 300, z), (x, 0, z), **options)
-
-
-def alive(show):
-    vertices = show.particles.vertices(Lens(eye=np.array([0, 0, 5000])), 1)
-    return 0 if vertices is None else len(vertices)
 
 
 def test_each_area_has_its_own_sky(studio):
@@ -178,34 +169,6 @@ def test_particles_are_drawn_and_a_cut_clears_them(studio):
     assert (np.abs(photo(*view) - plain).max(axis=2) > 40).sum() > 100
     photo.renderer.cut()
     assert (photo(*view) == plain).all()
-
-
-@pytest.mark.parametrize("name", EMITTED)
-def test_a_burst_is_bounded_and_dies_away(name):
-    show = Effects(Frame(world_of(floor())))
-    show.tick([qs.events.Emitted(name), qs.events.Emitted("a game's own")] * 100)
-    assert 0 < alive(show) <= MOST_PARTICLES
-    for _ in range(60):
-        show.tick()
-    assert alive(show) == 0
-
-
-def test_wind_is_seen_going_its_way():
-    show = Effects(
-        Frame(world_of((floor(x=(-900, 900), z=(-900, 900)), {"surface": "horizontal_wind", "flow": (-1, 0, 0)})))
-    )
-    rows = show.particles._rows[show.particles._rows["life"] > 0]
-    assert len(rows) > 20
-    assert np.allclose(rows["axis"], (-1, 0, 0))
-
-
-def test_following_a_world_changes_nothing_in_it():
-    world = world_of(floor())
-    show, happened = Effects(Frame(world)), world.step(qs.Input(jump=True))
-    before = world.snapshot()
-    show.tick(happened)
-    assert alive(show) > 0
-    assert world.snapshot() == before
 
 
 def test_warps_leave_nothing_on_the_graphics_card(studio):

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from PIL import Image
 
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render.effects import Effects
-from quarterstep.render.screenshot import take_picture, whole_level
+from quarterstep.presentation.effects import Effects
+from quarterstep.presentation.overview import whole_level
+from quarterstep.render.screenshot import take_picture
 from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World

@@ -1,14 +1,10 @@
-"""Draws many small flat shapes in one call: particles, stars, and the shadows under objects."""
+"""Draws many billboards in one call."""
 
-from enum import IntEnum
 from typing import Any
-
-import numpy as np
 
 from quarterstep.numeric.records import Array
 from quarterstep.render.shaders import Program
 
-_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], float)
 _VERTEX_BYTES = 40
 
 _VERTEX = """
@@ -39,22 +35,6 @@ void main() {
     pixel = vec4(tint.rgb, min(tint.a * cover, 1.0));
 }
 """
-
-
-class Shape(IntEnum):
-    DISC = 0
-    SQUARE = 1
-    SPARKLE = 2
-    RING = 3
-    GLOW = 4
-
-
-def specks(centres: Array, across: Array, along: Array, colors: Array, shapes: Array) -> Array:
-    """Vertices, from a row for each speck. `across` and `along` go from its centre to its edges."""
-    vertices = np.empty((len(centres), 6, 10), np.float32)
-    vertices[..., :3] = centres[:, None] + _CORNERS[:, :1] * across[:, None] + _CORNERS[:, 1:] * along[:, None]
-    vertices[..., 3:5], vertices[..., 5], vertices[..., 6:] = _CORNERS, shapes[:, None], colors[:, None]
-    return vertices
 
 
 class SpeckPainter:

@@ -8,7 +8,7 @@ import numpy as np
 
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.render.billboards import Shape, specks
+from quarterstep.presentation.billboards import Shape, specks
 from quarterstep.scene.traversal import Draw, Shadow, cross
 
 _SHAPES = {"circle": float(Shape.DISC), "square": float(Shape.SQUARE)}

@@ -1,40 +1,22 @@
-"""Chooses an area's climate, and turns it into the light and fog that shaders are given."""
+"""Turns an area's climate into the light and fog that shaders are given."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from quarterstep.assets.mesh import color_of
-from quarterstep.assets.skies import CLIMATES, Climate, climate_named
+from quarterstep.assets.skies import CLIMATES
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_rig import Shot
-from quarterstep.render.mesh_vertices import has_curved_gravity
-from quarterstep.scene.graph import Kind, Node
+from quarterstep.presentation.climate import climate_of, has_no_up
 from quarterstep.scene.traversal import Lens
 from quarterstep.world.frame import Frame
 
 UNDER_WATER = CLIMATES["underwater"]._replace(fog=4000)
 _LEAST_CLEAR_VIEW = 24000
 _PLANET_RIM = (0.2, 0.24, 0.42)
-
-
-def has_no_up(frame: Frame) -> bool:
-    baked = frame.baked
-    return has_curved_gravity(baked) or bool(frame.body.pull.curved and not baked.content.pieces)
-
-
-def climate_of(frame: Frame) -> Climate:
-    """The one that the area was given, or that its layout names, or else the one that suits its gravity."""
-    graph = frame.graph
-    named = (climate_named(node.operands.get("sky")) for node in _backgrounds(graph))
-    return frame.baked.content.climate or next(filter(None, named), CLIMATES["space" if has_no_up(frame) else "day"])
-
-
-def _backgrounds(graph: Node | None) -> Iterable[Node]:
-    return (node for node in graph.walk() if node.kind == Kind.BACKGROUND) if graph else ()
 
 
 class Lighting:

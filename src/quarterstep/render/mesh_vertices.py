@@ -19,6 +19,7 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing, Piece, plain_piece
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.presentation.climate import has_curved_gravity
 from quarterstep.render import palette
 
 VERTEX_LAYOUT = "3f 3f 4f 3f 1f", "position", "normal", "color", "detail", "lit"
@@ -40,10 +41,6 @@ class Look(NamedTuple):
     closed: bool = False  # Only the fronts of its triangles can be seen.
     small: bool = False
     material: Material = _UNTEXTURED  # Only if it has a texture.
-
-
-def has_curved_gravity(baked: Baked) -> bool:
-    return baked.has_planetoids or not all(isinstance(field, Parallel) for field in baked.fields)
 
 
 def batches(baked: Baked, what: Mesh | Drawing) -> tuple[Array, dict[Look, Array]]:

@@ -15,12 +15,13 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing, Label
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
+from quarterstep.presentation.actors import sight_of
 from quarterstep.presentation.camera_rig import Shot
+from quarterstep.presentation.effects import Effects
+from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.render import blob_shadows
-from quarterstep.render.actors import sight_of
 from quarterstep.render.antialiasing import Antialiasing
 from quarterstep.render.billboards import SpeckPainter
-from quarterstep.render.effects import Effects
 from quarterstep.render.lighting import UNDER_WATER, Lighting
 from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
@@ -28,7 +29,6 @@ from quarterstep.render.painting import Painter, Setting
 from quarterstep.render.quality import Governor
 from quarterstep.render.shaders import as_uniform
 from quarterstep.render.shadow_map import ShadowMap
-from quarterstep.render.shadow_receivers import ShadowReceivers
 from quarterstep.render.sky import SkyPainter, start_painting
 from quarterstep.render.sprites import SpritePainter
 from quarterstep.scene.traversal import SCREEN, Draw, Fill, Lens, Pass, Shadow, Sky, look_at, spread_of, traverse

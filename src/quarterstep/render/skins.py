@@ -10,6 +10,7 @@ import numpy as np
 from quarterstep.assets.patch import Material
 from quarterstep.assets.rig import Rig, Skin
 from quarterstep.numeric.records import Array
+from quarterstep.presentation.skinned_animator import Posed
 from quarterstep.render import mesh_shaders
 from quarterstep.render.mesh_vertices import VERTEX_LAYOUT, shading_normals, vertices_of
 from quarterstep.render.painting import Setting
@@ -20,13 +21,6 @@ from quarterstep.script.names import Layer
 _LAYOUT = f"{VERTEX_LAYOUT[0]} 4f 4f", *VERTEX_LAYOUT[1:], "joints", "weights"
 _UNIT = 6  # Of texture.
 _BARE = Material((0.85, 0.85, 0.85, 1))
-
-
-class Posed(NamedTuple):
-    """A display list: a rig, and the matrix of each of its bones."""
-
-    rig: Rig
-    bones: Array
 
 
 class _Batch(NamedTuple):

@@ -12,7 +12,8 @@ from quarterstep.assets.noise import noise
 from quarterstep.assets.skies import Climate
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.render.billboards import Shape, SpeckPainter, specks
+from quarterstep.presentation.billboards import Shape, specks
+from quarterstep.render.billboards import SpeckPainter
 from quarterstep.render.shaders import Square
 from quarterstep.scene.traversal import Lens
 

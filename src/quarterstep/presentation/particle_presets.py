@@ -1,7 +1,7 @@
 """The particles that go with each thing that can happen."""
 
-from quarterstep.render.billboards import Shape
-from quarterstep.render.particles import Burst
+from quarterstep.presentation.billboards import Shape
+from quarterstep.presentation.particles import Burst
 
 _DUST, _SPRAY, _GOLD = ("#fffaf0f0", "#efe4d0e0"), ("#ffffffe6", "#b5e6ffdc"), ("#ffd84a", "#fff6c2")
 _CONFETTI = ("#ffd84a", "#ff7a59", "#7df3ff", "#ffffff", "#c792ff")

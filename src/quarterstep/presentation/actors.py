@@ -7,9 +7,9 @@ import numpy as np
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
+from quarterstep.presentation.animator import Stance
 from quarterstep.presentation.camera_rig import Shot
-from quarterstep.render.animator import Stance
-from quarterstep.render.shadow_receivers import ShadowReceivers
+from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.graph import NodeFlag
 from quarterstep.scene.traversal import Actor, Sight, cross
 from quarterstep.world.frame import DrawnObjects, Frame

@@ -6,9 +6,9 @@ from quarterstep.assets import shapes
 from quarterstep.collision.surface_types import Trait, traits_of
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
-from quarterstep.render.lighting import climate_of
-from quarterstep.render.particle_presets import AMBIENT
-from quarterstep.render.particles import Particles
+from quarterstep.presentation.climate import climate_of
+from quarterstep.presentation.particle_presets import AMBIENT
+from quarterstep.presentation.particles import Particles
 from quarterstep.world.frame import Frame
 
 _AREA_OF_A_VENT = 130**2

@@ -1,5 +1,7 @@
 """Poses a game's own model. Where that has no animation for a move, it borrows the tumble of Pip's whole body."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from quarterstep.animation import pip_model
@@ -11,8 +13,7 @@ from quarterstep.assets.animation import Playing, posture_of
 from quarterstep.character.catalog import Does
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
-from quarterstep.render import pip_clips
-from quarterstep.render.skins import Posed
+from quarterstep.presentation import pip_clips
 from quarterstep.scene import geo
 from quarterstep.scene.graph import Node, build
 from quarterstep.script.instructions import caller, make
@@ -29,6 +30,13 @@ _LYING = ("swim", "tread", "slide", "crouch", "dead")  # These stand in for a mo
 _LOWERED = ("hang", "vault", "climb", "climb_down", "buried")  # The body is below the point that is its feet.
 _FOR_ANY_BUILD = ("triple_jump", "backflip", "side_flip", "rollout", "ground_pound", "sweep", "celebrate", "crouch")
 _UPRIGHT = 45  # Degrees.
+
+
+class Posed(NamedTuple):
+    """A display list: a rig, and the matrix of each of its bones."""
+
+    rig: rig.Rig
+    bones: Array
 
 
 class SkinnedAnimator:

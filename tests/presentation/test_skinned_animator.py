@@ -15,9 +15,9 @@ from quarterstep.animation.clip_matching import cast
 from quarterstep.animation.clips import CLIPS
 from quarterstep.assets.rig import ROTATION, TRANSLATION, Track, as_matrices, points_of, row_of
 from quarterstep.numeric import matrices
+from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render.animator import Animator
-from quarterstep.render.pip_clips import CLIP_NAMES
+from quarterstep.presentation.pip_clips import CLIP_NAMES
 from quarterstep.render.screenshot import take_picture
 from quarterstep.world.frame import Frame
 

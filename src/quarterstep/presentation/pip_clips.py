@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from quarterstep.assets.animation import Animation
-from quarterstep.render.keyframes import Pose, cycle, once, stride
+from quarterstep.presentation.keyframes import Pose, cycle, once, stride
 
 STAND = Pose(planted=1, left_leg=(4, 6, 8), right_leg=(4, 6, 8))
 AIR = Pose(toes=25)

@@ -11,11 +11,11 @@ from quarterstep.animation.clips import FAMILIES, cue_of
 from quarterstep.animation.pip_model import Eyes
 from quarterstep.assets.animation import pose_change, posture_of
 from quarterstep.character.catalog import Action, traits_of_action
+from quarterstep.presentation import pip_clips
+from quarterstep.presentation.actors import sight_of
+from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.render import pip_clips
-from quarterstep.render.actors import sight_of
-from quarterstep.render.animator import Animator
-from quarterstep.render.shadow_receivers import ShadowReceivers
+from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.traversal import traverse
 from quarterstep.world.frame import Frame
 

@@ -12,8 +12,8 @@ from quarterstep.assets.animation import Posture, pose_change, posture_of
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
-from quarterstep.render import pip_clips
-from quarterstep.render.skinned_animator import SkinnedAnimator
+from quarterstep.presentation import pip_clips
+from quarterstep.presentation.skinned_animator import SkinnedAnimator
 from quarterstep.scene.graph import Node
 from quarterstep.state.body import HEIGHT, Body, Load
 from quarterstep.world import events

@@ -1,14 +1,14 @@
-"""What follows a world from tick to tick only to be seen: the character's pose, and particles. It needs no OpenGL."""
+"""What follows a world from tick to tick only to be seen: the character's pose, and particles."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from quarterstep.character.catalog import Action, Does
-from quarterstep.render.animator import Animator
-from quarterstep.render.particle_presets import EMITTED, OWN
-from quarterstep.render.particles import Particles
-from quarterstep.render.weather import Weather
+from quarterstep.presentation.animator import Animator
+from quarterstep.presentation.particle_presets import EMITTED, OWN
+from quarterstep.presentation.particles import Particles
+from quarterstep.presentation.weather import Weather
 from quarterstep.world import events
 from quarterstep.world.frame import Frame
 

@@ -8,7 +8,7 @@ from quarterstep.assets.mesh import color_of
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
-from quarterstep.render.billboards import Shape, specks
+from quarterstep.presentation.billboards import Shape, specks
 from quarterstep.scene.traversal import Lens, cross
 
 MOST_PARTICLES = 768  # A new one then takes the place of the oldest.
