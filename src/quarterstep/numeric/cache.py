@@ -17,7 +17,7 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import write_atomically
-from quarterstep.numeric.kernels import Entry, Kernel, kernel_of
+from quarterstep.numeric.declarations import Kernel, SharedCode, kernel_of
 from quarterstep.numeric.records import Record
 
 _KEPT_VERSIONS = 8  # Of each entry, so that several installations can share the folder.
@@ -83,7 +83,7 @@ def name_of(kernel: Kernel) -> str:
 def _describe(value: Any) -> str:
     if callee := kernel_of(value):
         return name_of(callee)
-    if isinstance(value, Entry):
+    if isinstance(value, SharedCode):
         called = value.kernel
         return repr((name_of(called), called.real, [_describe(hint) for hint in (*called.parameters, called.result)]))
     if isinstance(value, types.FunctionType):

@@ -23,7 +23,7 @@ from numba.core.extending import intrinsic
 from numba.core.registry import cpu_target
 
 from quarterstep.numeric import cache
-from quarterstep.numeric.kernels import Entry, Kernel, kernel_of, prepare
+from quarterstep.numeric.declarations import Kernel, SharedCode, kernel_of
 from quarterstep.numeric.lowering import BUILT_INS, PRIMITIVES
 from quarterstep.numeric.progress import Progress
 from quarterstep.numeric.records import STACK_ROWS, Record
@@ -32,8 +32,7 @@ _LINK_SHARE = 3  # Linking and optimising an entry takes about as long as loweri
 
 
 def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
-    """A native function for each kernel, from the disk cache where possible."""
-    prepare(*(entry for root in roots for entry in _entries_called(root)))
+    """A native function for each kernel, from the disk cache where possible. Their `shared_code` must be ready."""
     with global_compiler_lock:
         context = cpu_target.target_context
         toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
@@ -72,9 +71,10 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _entries_called(root: Kernel) -> list[Entry[..., Any]]:
+def shared_code(root: Kernel) -> list[SharedCode]:
+    """The entries that a kernel calls."""
     values = (value for kernel in cache.closure(root) for value in cache.globals_of(kernel).values())
-    return [value for value in values if isinstance(value, Entry)]
+    return [value for value in values if isinstance(value, SharedCode)]
 
 
 _alive: list[Any] = []  # An entry point does not keep its own code loaded.
@@ -166,7 +166,7 @@ def _stand_in(value: Any) -> Any:
     """What compiled code sees in place of a module-level value."""
     if callee := kernel_of(value):
         return _caller(callee, False)
-    if isinstance(value, Entry):
+    if isinstance(value, SharedCode):
         return _caller(value.kernel, True)
     if isinstance(value, python_types.FunctionType):
         return PRIMITIVES.get(value, value)

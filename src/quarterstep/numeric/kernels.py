@@ -14,10 +14,12 @@ import os
 import threading
 import types
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
+
+from quarterstep.numeric.declarations import Kernel, SharedCode
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -29,23 +31,6 @@ if TYPE_CHECKING:
     def sqrt(value: float) -> float: ...
 else:
     f32, f64, sqrt = np.float32, np.float64, np.sqrt
-
-
-@dataclass(frozen=True, eq=False)
-class Kernel:
-    """What the compiler needs to know of a kernel."""
-
-    function: types.FunctionType  # With its float literals already of type `real`.
-    real: type[np.floating[Any]]
-    parameters: tuple[Any, ...]
-    result: Any
-    inlining: str = ""  # An LLVM attribute; with none, LLVM decides.
-    threaded: bool = False  # As an entry, it lets other threads run Python meanwhile.
-
-
-def kernel_of(value: object) -> Kernel | None:
-    """The kernel behind a decorated function; None for anything else."""
-    return getattr(value, "kernel", None) if isinstance(value, types.FunctionType) else None
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -102,7 +87,7 @@ def _convert(value: Any, hint: Any, real: type[np.floating[Any]]) -> Any:
     return value
 
 
-class Entry(Generic[P, R]):
+class Entry(SharedCode, Generic[P, R]):
     """A kernel that Python calls as machine code. Its arguments are numbers and addresses.
 
     `entry.call(...)` compiles it on first use, or loads it from the disk cache. With `NUMBA_DISABLE_JIT=1` in the
@@ -146,8 +131,9 @@ def prepare(*entries: Entry[..., Any]) -> None:
         if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
             calls = [entry.interpret for entry in waiting]
         else:
-            from quarterstep.numeric.compiler import machine_code  # Importing Numba takes a third of a second.
+            from quarterstep.numeric.compiler import machine_code, shared_code  # Numba takes 0.3 s to import.
 
+            prepare(*(called for entry in waiting for called in shared_code(entry.kernel) if isinstance(called, Entry)))
             calls = machine_code([entry.kernel for entry in waiting])
         for entry, call in zip(waiting, calls, strict=True):
             entry.call, entry._ready = call, True
