@@ -1,9 +1,7 @@
 """What a level gives collision: its triangles and fluids, and the fixed indexes built from them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +11,9 @@ from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
 from quarterstep.collision.classic.surfaces import Surface, derive_all
 from quarterstep.collision.free.bvh import Node, Triangle, build_hierarchy
 from quarterstep.collision.free.wide_bvh import BUNDLE_WORDS, build_bundles
-from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
+from quarterstep.collision.surface_types import CustomTypes, Trait, traits_of
 from quarterstep.errors import QuarterstepError
+from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array, Int, Record, address_of
 from quarterstep.numeric.vectors import Vec
 
@@ -63,7 +62,7 @@ class Solid:
     def traits(self) -> Array:
         return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.moves else 0)
 
-    @cached_property
+    @once_property
     def tree(self) -> Tree:
         """The hierarchy over the triangles that have an area. Without any, it holds one that cannot be hit."""
         a, b, c = self.corners.transpose(1, 0, 2)
@@ -89,9 +88,13 @@ class Solid:
         triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
         return Tree(_trimmed(Node, nodes, used), triangles, _trimmed(Int, bundles, bundled * BUNDLE_WORDS))
 
-    @cached_property
+    @once_property
     def classic_model(self) -> Array:
-        """The triangles as classic surfaces whose planes are still to be derived."""
+        """What `classic_surfaces` gives, for all worlds to read."""
+        return self.classic_surfaces()
+
+    def classic_surfaces(self) -> Array:
+        """The triangles, as a new array of classic surfaces whose planes are still to be derived."""
         surfaces = Surface.zeros(len(self.corners))
         for corner, name in enumerate("abc"):
             _fill(surfaces[name], self.corners[:, corner])
@@ -114,7 +117,7 @@ class StaticIndex:
     """The fixed surfaces of a classic level, in their cells. `grid` is the record to copy."""
 
     def __init__(self, solid: Solid, bounds: int) -> None:
-        self.surfaces = solid.classic_model
+        self.surfaces = solid.classic_surfaces()
         priorities = np.zeros(len(self.surfaces), np.int32)
         derive_all.call(address_of(self.surfaces), len(self.surfaces), address_of(priorities))
         order = np.argsort(-priorities, kind="stable").astype(np.int32)
@@ -167,14 +170,14 @@ class Geometry:
     boxes: tuple[tuple[int, ...], ...] = ()  # Classic water and gas: id, x1, z1, x2, z2, y.
     fluids: tuple[Fluid, ...] = ()  # The same and more as volumes, for free rules and for drawing.
     whirlpools: tuple[tuple[Vec, int, bool], ...] = ()  # Centre, strength, and whether it reaches twice as far.
-    custom_types: Sequence[SurfaceType] = ()  # The level's own, which behaviours may add to.
+    custom_types: CustomTypes = field(default_factory=CustomTypes)
 
-    @cached_property
+    @once_property
     def static_index(self) -> StaticIndex:
         assert self.bounds is not None
         return StaticIndex(self.solids[0], self.bounds)
 
-    @cached_property
+    @once_property
     def places(self) -> Array:
         """For each surface id, the number of its solid and its row there."""
         places = np.zeros((sum(len(solid.ids) for solid in self.solids), 2), np.int32)

@@ -1,5 +1,7 @@
 """The table of surface types: what each id is called and what it does."""
 
+import itertools
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quarterstep.errors import QuarterstepError, integer, suggest
+from quarterstep.numeric.once import lock_of
 from quarterstep.numeric.records import Array
 
 
@@ -162,6 +165,8 @@ C_NAMES = {f"SURFACE_{name.upper()}": id for name, id in TYPE_IDS.items()} | {
 CUSTOM_SHIFT = 16  # A game's own type is its number in the level, from 1, above the id of the type that it is like.
 DEADLY = int(Trait.FALL_OUT | Trait.BURNS | Trait.SAND_INSTANT)  # What nobody can stay on.
 
+_CUSTOM_NUMBERS = range(1, 0x8000)
+_NUMBERS_IN_PLAY = range(0x1000, 0x8000)
 _TRAITS = np.array([TYPES[id].traits if id in TYPES else 0 for id in range(257)], np.int32)
 
 
@@ -209,3 +214,31 @@ class SurfaceType:
         type_id(self.like)
         if not callable(self.on_touch):
             raise QuarterstepError(f"on_touch of surface type {self.name!r} must be a function of the world")
+
+
+class CustomTypes(dict[int, SurfaceType]):
+    """A level's own surface types, by their numbers. Those that it is built with are numbered from 1.
+
+    A behaviour that is first spawned in play may bring another. Its number comes from its name, and so does not depend
+    on what any world has spawned before, unless two names should give the same one.
+    """
+
+    def id_of(self, surface: str | int | SurfaceType, *, in_play: bool = False) -> int:
+        """The id of a built-in type or of a game's own, which is added if it is new."""
+        if not isinstance(surface, SurfaceType):
+            return type_id(surface)
+        with lock_of(self):
+            number = next((number for number, known in self.items() if known == surface), None)
+            if number is None:
+                number = self._unused_number(surface.name, in_play)
+                self[number] = surface
+        return number << CUSTOM_SHIFT | type_id(surface.like)
+
+    def _unused_number(self, name: str, in_play: bool) -> int:
+        first = _CUSTOM_NUMBERS[len(self) % len(_CUSTOM_NUMBERS)]
+        if in_play:
+            first = _NUMBERS_IN_PLAY[zlib.crc32(str(name).encode()) % len(_NUMBERS_IN_PLAY)]
+        for number in itertools.chain([first], _CUSTOM_NUMBERS):
+            if number not in self:
+                return number
+        raise QuarterstepError(f"a level can have {len(_CUSTOM_NUMBERS):,} surface types of its own")

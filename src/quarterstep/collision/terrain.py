@@ -223,7 +223,7 @@ class Terrain:
             normal = np.array([record["nx"], record["ny"], record["nz"]]) * (kind != 3)
         id = int(solid.types[row])
         own, like = id >> CUSTOM_SHIFT, id & 0xFFFF
-        name = geometry.custom_types[own - 1].name if own else TYPES[like].name if like in TYPES else f"{like:#04x}"
+        name = geometry.custom_types[own].name if own else TYPES[like].name if like in TYPES else f"{like:#04x}"
         a, b, c = map(tuple, corners.tolist())
         surface = Surface(index, _KINDS[kind], like, name, int(solid.forces[row]), tuple(normal.tolist()), (a, b, c))
         if not solid.moves:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from quarterstep.gravity.fields import Field, Wire, type_mask
 from quarterstep.gravity.planetoid import PROBES, Planetoid, corner_normals
 from quarterstep.gravity.pull import PlanetoidRow, Pull, Sources, pull_at
 from quarterstep.gravity.shapes import FieldRow
+from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Triple, Vec, read_vector, write_vector
 
@@ -25,7 +25,7 @@ class PlacedPlanetoid:
     settings: Planetoid
     solid: Solid
 
-    @cached_property
+    @once_property
     def normals(self) -> Array:
         """Corner normals, in the order of the solid's hierarchy."""
         triangles = self.solid.tree.triangles

@@ -1,6 +1,5 @@
 """Gives a level folder the library's behaviours under the well-known names, with the shapes and paths that it has."""
 
-import functools
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
@@ -10,6 +9,7 @@ from quarterstep.formats.decomp.reader import Reader
 from quarterstep.level import builtins
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.platforms import ShapedPlatform
+from quarterstep.numeric.once import once_function
 from quarterstep.numeric.vectors import Vec
 from quarterstep.script.instructions import Symbol, make
 
@@ -73,12 +73,12 @@ class BehaviorMapping:
         return tuple(row[2:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)
 
 
-@functools.cache
+@once_function
 def _by_lower_case() -> dict[str, tuple[str, Any]]:
     scripts = {name: value for name, value in builtins.symbols().items() if name.startswith("bhv")}
     return {name.lower(): (name, value) for name, value in (scripts | registry.BEHAVIORS).items()}
 
 
-@functools.cache
+@once_function
 def _renamed(name: str, behavior: type) -> type:
     return type(name, (behavior,), {})

@@ -4,7 +4,6 @@ A name means what the user supplied; else what the folder defines; else what the
 the tree defines; and else it gets a stand-in.
 """
 
-import functools
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +20,7 @@ from quarterstep.level import builtins, placeholders
 from quarterstep.level.script_writer import model_layout
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
+from quarterstep.numeric.once import once_function
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol, make
 
@@ -51,7 +51,7 @@ class Folder(FromSource):
         common = [step for step in getattr(main, "instructions", ()) if step.op.startswith("LOAD_MODEL_")]
         return Script("start", common, make("MARIO", _PLAYER[1], 1, _PLAYER[2]), make("JUMP", self._playable()))
 
-    def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
+    def _look_up(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         name = symbol.name
         if kind == "native":
             return self._native(name, language)
@@ -71,7 +71,8 @@ class Folder(FromSource):
         return self._stand_ins[name, kind] if value is None else value
 
     def excuse(self, error: QuarterstepError, outcome: str) -> None:
-        self.sources.excuse(error, outcome)
+        with self.sources.reading():
+            self.sources.excuse(error, outcome)
 
     def spare_layout(self, model: int | str) -> Symbol | None:
         if isinstance(model, int):
@@ -80,9 +81,10 @@ class Folder(FromSource):
         return Symbol(name) if name else Symbol(placeholders.MARKER, 0, placeholders.marker())
 
     def level(self, name: str) -> Any:
-        if name not in self._levels and (folder := self.project.level_folder(name)):
-            self._levels[name] = self._open_level(folder)
-        return self._levels.get(name)
+        with self.sources.reading():
+            if name not in self._levels and (folder := self.project.level_folder(name)):
+                self._levels[name] = self._open_level(folder)
+            return self._levels.get(name)
 
     def dialog(self, number: int) -> str:
         return self.project.dialogs.get(number, "")
@@ -150,7 +152,7 @@ class Folder(FromSource):
         return placeholders.marker() if kind == "geo" else None
 
 
-@functools.cache
+@once_function
 def _known_layout(name: str) -> Script:
     layout = model_layout(name, registry.LAYOUTS[name])
     return Script(name, layout.instructions)

@@ -32,10 +32,18 @@ class FromSource(SymbolResolver):
         self._work = 0
 
     def find(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
+        with self.sources.reading():
+            return self._look_up(symbol, kind, language, where)
+
+    def _look_up(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         value = self._read(symbol.scope or self.sources.own(symbol.name))
         return super().find(symbol, kind, language, where) if value is None else value
 
     def dress(self, root: Node) -> bool:
+        with self.sources.reading():
+            return self._paint_lists(root)
+
+    def _paint_lists(self, root: Node) -> bool:
         """State carries from list to list, so they are run in the order of drawing: by layer, then by traversal."""
         machine, complete = self._machine(), True
         for node, pose in sorted(_with_lists(root, np.eye(4)), key=lambda pair: pair[0].flags >> 8 & 7):

@@ -9,6 +9,7 @@ from pathlib import Path
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import looking_in, note, read_bytes
 from quarterstep.level.level import Level
+from quarterstep.numeric.once import lock_of
 
 _neighbours: set[str] = set()  # Modules that a level imported from its own folder. The next one gets them afresh.
 _running: list[Path] = []
@@ -17,7 +18,8 @@ _running: list[Path] = []
 def run_level(file: Path) -> Level:
     read_bytes(file)
     try:
-        level = _run(file).get("level")
+        with lock_of(sys.modules):  # The search path and the modules belong to the whole process.
+            level = _run(file).get("level")
     except SyntaxError as error:
         note(Path(error.filename or file))
         raise QuarterstepError(error.msg, where=Source(error.filename or str(file), error.lineno or 0)) from error
@@ -51,7 +53,7 @@ def _run(file: Path) -> dict[str, object]:
         sys.dont_write_bytecode = caches
         sys.path.remove(str(_running.pop().resolve().parent))
         for name in set(sys.modules) - before:
-            if _is_neighbour(name, path := getattr(sys.modules[name], "__file__", None), folder):
+            if _is_neighbour(name, path := getattr(sys.modules.get(name), "__file__", None), folder):
                 _neighbours.add(name)
                 note(Path(str(path)))
 

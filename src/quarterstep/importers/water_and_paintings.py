@@ -16,6 +16,7 @@ from quarterstep.formats.decomp.graphics.texels import Axis, Tile
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.level.content import Drawing
 from quarterstep.numeric import matrices
+from quarterstep.numeric.once import once_function
 from quarterstep.script.names import Layer
 
 _WATER = Layer.TRANSPARENT_INTER, Drawing((), True, True)
@@ -44,10 +45,11 @@ class WaterAndPaintings:
         return None
 
     def _made_once(self, make: Callable[[int], Made]) -> Callable[[Any, str, int], Made]:
-        @functools.cache
+        @once_function
         def made(parameter: int) -> Made:
             try:
-                return make(parameter)
+                with self._sources.reading():
+                    return make(parameter)
             except (QuarterstepError, LookupError, TypeError, ValueError):  # The project has changed these tables.
                 return None
 

@@ -10,7 +10,7 @@ import numpy as np
 from quarterstep.assets.mesh import Mesh
 from quarterstep.assets.skies import CLIMATES
 from quarterstep.collision.geometry import Fluid
-from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, Trait, traits_of, type_id
+from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import (
     QuarterstepError,
     Source,
@@ -198,7 +198,7 @@ class Area:
     def _piece(self, mesh: Mesh, surface: str | int | SurfaceType, flow: Triple | None, flow_level: int) -> Piece:
         way = direction("flow", (0, 0, 1) if flow is None else flow)
         force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
-        types = np.full(len(mesh), self._surface_id(surface), np.int32)
+        types = np.full(len(mesh), self._content.surface_types.id_of(surface), np.int32)
         forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
         return Piece(mesh, types, forces, np.broadcast_to(way, (len(mesh), 3)))
 
@@ -252,11 +252,6 @@ class Area:
     def _edit(self) -> Content:
         self._level._linked = None
         return self._content
-
-    def _surface_id(self, surface: str | int | SurfaceType) -> int:
-        if not isinstance(surface, SurfaceType):
-            return type_id(surface)
-        return self._content.surface_id(surface) << CUSTOM_SHIFT | type_id(surface.like)
 
 
 def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:

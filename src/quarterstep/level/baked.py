@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from quarterstep.gravity.system import Gravity, PlacedPlanetoid
 from quarterstep.level.content import Content, Piece, StartPoint
 from quarterstep.level.start import find_start
 from quarterstep.numeric import matrices
+from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array
 
 PLAIN_GRAVITY = Parallel(priority=-(2**30))  # Any gravity that an object brings hides it.
@@ -71,7 +71,7 @@ class Baked:
     def gravity(self, layout: Layout) -> Gravity:
         return Gravity(layout, self.fields, self.planetoids)
 
-    @cached_property
+    @once_property
     def start(self) -> StartPoint:
         if self.content.start:
             return self.content.start
@@ -84,7 +84,7 @@ class Baked:
         layout.arrange(movers, poses, poses)
         return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high)
 
-    @cached_property
+    @once_property
     def digest(self) -> str:
         """A hash of what decides a run, other than Python callbacks. Looks and the start point are left out."""
         geometry, digest = self.geometry, hashlib.sha256()

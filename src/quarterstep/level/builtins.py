@@ -1,11 +1,11 @@
 """The scripts and functions that every level can name without defining them."""
 
-import functools
 from enum import Enum
 from typing import Any
 
 from quarterstep.animation import pip_model
 from quarterstep.level.interpreter import play
+from quarterstep.numeric.once import once_function
 from quarterstep.objects import natives as object_natives
 from quarterstep.scene import natives as scene_natives
 from quarterstep.script.instructions import Script, make
@@ -43,7 +43,7 @@ def touchable(name: str, interaction: int, radius: float, height: float) -> Scri
     return script(name, List.LEVEL, make("SET_INTERACT_TYPE", interaction), settings)
 
 
-@functools.cache
+@once_function
 def symbols() -> dict[str, Any]:
     scripts = {name: script(name, List.DEFAULT) for name in (*ARRIVALS, "bhvMario", "bhvStaticObject")}
     for name in ("bhvWarp", "bhvWarpPipe", "bhvExitPodiumWarp", "bhvFadingWarp", "bhvDoorWarp"):

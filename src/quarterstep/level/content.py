@@ -11,7 +11,7 @@ from quarterstep.assets.mesh import Mesh, Patch, mesh_of, patches_of, reach_of
 from quarterstep.assets.skies import Climate
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
-from quarterstep.collision.surface_types import SurfaceType
+from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
@@ -112,7 +112,7 @@ def action(
 
 @dataclass(eq=False)
 class Content:
-    """One area, with the last three lists, which all of a level's areas share."""
+    """One area, with the last three tables, which all of a level's areas share."""
 
     name: str
     rules: str
@@ -129,7 +129,7 @@ class Content:
     whirlpools: list[tuple[Vec, int, bool]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     commands: list[Any] = field(default_factory=list)  # Level instructions, or functions that make one.
-    surface_types: list[SurfaceType] = field(default_factory=list)
+    surface_types: CustomTypes = field(default_factory=CustomTypes)
     actions: list[CustomAction] = field(default_factory=list)
     hooks: list[Callable[[Any], object]] = field(default_factory=list)
 
@@ -137,9 +137,3 @@ class Content:
         """A new area of the same level."""
         shared = {"surface_types": self.surface_types, "actions": self.actions, "hooks": self.hooks}
         return Content(self.name, self.rules, self.bounds, self.terrain_type, self.tuning, **shared)  # type: ignore[arg-type]
-
-    def surface_id(self, surface: SurfaceType) -> int:
-        """The number, from 1, of one of the level's own surface types."""
-        if surface not in self.surface_types:
-            self.surface_types.append(surface)
-        return self.surface_types.index(surface) + 1

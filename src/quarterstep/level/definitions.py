@@ -9,6 +9,7 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.level.content import StartPoint
 from quarterstep.level.interpreter import Entry
+from quarterstep.numeric.once import once
 from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import wrapped
@@ -77,9 +78,7 @@ class Models:
     def get(self, key: int | str | None) -> Node | None:
         if not key:
             return None
-        if key not in self._graphs:
-            self._graphs[key] = self.loaders[key]() if key in self.loaders else self._spare(key)
-        return self._graphs[key]
+        return once(self._graphs, key, lambda: self.loaders[key]() if key in self.loaders else self._spare(key))
 
 
 class Maker(Protocol):

@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import functools
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +19,7 @@ from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, AreaDefiniti
 from quarterstep.level.linked import Linked
 from quarterstep.level.script_writer import level_script, model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
+from quarterstep.numeric.once import lock_of, once_function
 from quarterstep.script.instructions import caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
@@ -114,7 +114,7 @@ class Level(Area):
             self._read_from |= level._read_from
             return level
 
-        self._builders[instance("a level's name", name, str)] = functools.cache(checked)
+        self._builders[instance("a level's name", name, str)] = once_function(checked)
 
     def add_action(self, action: CustomAction) -> None:
         """Give the character an action made with `@quarterstep.action`."""
@@ -180,18 +180,20 @@ class Level(Area):
 
     def _link(self) -> Linked:
         """The level as it now is. Worlds keep this, so later additions do not reach them."""
-        if self._linked is None:
-            common = _copy(self._content)
-            shared = {name: getattr(common, name) for name in ("rules", "bounds", "surface_types", "actions", "hooks")}
-            areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
-            placed = {id(command): details for command, details in self._placed}
-            if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
-                message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
-                raise QuarterstepError(message, hint="use World.spawn for objects of your own")
-            entry = self._entry or level_script(areas, self._models, placed)
-            self._linked = Linked(areas[1], entry, self._origin, self._symbols, dict(self._models), placed)
-            self._linked.entrances |= self._entrances
-        return self._linked
+        with lock_of(self):
+            self._linked = self._linked or self._link_anew()
+            return self._linked
+
+    def _link_anew(self) -> Linked:
+        common = _copy(self._content)
+        shared = {name: getattr(common, name) for name in ("rules", "bounds", "surface_types", "actions", "hooks")}
+        areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
+        placed = {id(command): details for command, details in self._placed}
+        if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
+            message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
+            raise QuarterstepError(message, hint="use World.spawn for objects of your own")
+        entry = self._entry or level_script(areas, self._models, placed)
+        return Linked(areas[1], entry, self._origin, self._symbols, dict(self._models), placed, dict(self._entrances))
 
     def _bake(self) -> Baked:
         """The first area."""
@@ -226,7 +228,7 @@ class Level(Area):
 
 
 class Levels:
-    """The levels that a world can be in.
+    """The levels that one world can be in.
 
     Those from `add_level`, and those of a modder's project, are made when a warp first leads to them.
     """

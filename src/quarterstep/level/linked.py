@@ -2,15 +2,13 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh, mesh_of
 from quarterstep.collision.geometry import TerrainType
-from quarterstep.collision.surface_types import CUSTOM_SHIFT, SurfaceType, type_id
 from quarterstep.errors import QuarterstepError, Source, suggest, warn
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
@@ -22,13 +20,19 @@ from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.interpreter import Entry
 from quarterstep.level.script_writer import area_layout, model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
+from quarterstep.numeric.once import once, once_property
 from quarterstep.objects.op import Collider
 from quarterstep.scene.graph import Kind, Node, build, make_node
 from quarterstep.script.linker import Program, Step, Target
 
+T = TypeVar("T")
+
 
 class Linked:
-    """`common` has what the whole level shares: its name, rules, tuning, actions, callbacks and surface types."""
+    """`common` has what the whole level shares: its name, rules, tuning, actions, callbacks and surface types.
+
+    Graphs, baked areas and solids are made when a world first needs them, and never change afterwards.
+    """
 
     def __init__(
         self,
@@ -38,33 +42,41 @@ class Linked:
         symbols: dict[str, Any],
         models: dict[str, Any],
         placed: dict[int, Any],
+        entrances: dict[str, tuple[int, int]],
     ) -> None:
-        self.common, self.name, self._models, self._placed = common, common.name, models, placed
-        self.entrances: dict[str, tuple[int, int]] = {}
-        self.origin, self.forgiving = origin, origin.forgiving
-        self.program = Program(symbols, origin.find, origin.excuse)
+        self.common = common
+        self.name = common.name
+        self.entrances = entrances
+        self.origin = origin
+        self.forgiving = origin.forgiving
+        self._models = models
+        self._placed = placed
+        self._complete: set[Node] = set()  # Graphs that have all their textures.
+        self._made: dict[Hashable, Any] = {}
+        self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
+        self.program = Program(symbols, origin.find, origin.excuse, self._add_surface_types)
+        self._in_play = False
         self.entry = self.program.link(entry, "level", Source(common.name))
-        for value in list(self.program.data.values()):
+        for value in self.program.data.values():
             for placement in value if isinstance(value, Placements) else getattr(value, "placements", ()):
                 self.program.link(placement.behavior, "behavior", placement.source)
-        self._complete: set[Node] = set()  # Graphs that have all their textures.
-        self._told: set[str] = set()
-        self._routines = list(self.program.routines.values())  # Behaviours that are spawned later are not hashed.
-        self._made: dict[Any, Any] = {}
-        self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
-        for value in self.program.data.values():
-            if isinstance(value, Collider):
-                self._surface_id(value.surface)
+        self.own_routines = tuple(self.program.routines.values())  # Without those that are linked in play.
+        self._in_play = True
 
-    def _once(self, key: Any, make: Callable[[], Any]) -> Any:
-        if key not in self._made:
-            self._made[key] = make()
-        return self._made[key]
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What all worlds of this level share under a key. `make` is called once, whichever threads ask."""
+        return once(self._made, key, make)
+
+    def _add_surface_types(self, data: Iterable[object]) -> None:
+        for datum in data:
+            if isinstance(datum, Collider):
+                self.common.surface_types.id_of(datum.surface, in_play=self._in_play)
 
     def definitions(self, log: tuple[Entry, ...]) -> Definitions:
-        if not self._latest or self._latest[0] is not log:
-            self._latest = log, self._once(log, lambda: self._define(log))
-        return self._latest[1]
+        latest = self._latest  # Hashing a log is slow. This is read just once, since another thread may replace it.
+        if not latest or latest[0] is not log:
+            latest = self._latest = log, self.once(log, lambda: self._define(log))
+        return latest[1]
 
     def _define(self, log: tuple[Entry, ...]) -> Definitions:
         """A modder's area whose scenery cannot be found is drawn from its collision."""
@@ -81,12 +93,11 @@ class Linked:
         """In a modder's level, tell once of a fault that is met in play, and go on. In any other, raise it."""
         if not self.forgiving:
             raise error
-        if (text := f"{error.where or self.name}: {error.message}, so {outcome}") not in self._told:
-            self._told.add(text)
-            warn(text)
+        text = f"{error.where or self.name}: {error.message}, so {outcome}"
+        self.once(text, lambda: warn(text))
 
     def graph(self, layout: Target) -> Node | None:
-        return self._once(layout, lambda: self._dressed(build(layout)))
+        return self.once(layout, lambda: self._dressed(build(layout)))
 
     def _dressed(self, root: Node | None) -> Node | None:
         if root and self.origin.dress(root):
@@ -101,7 +112,7 @@ class Linked:
         if opcode == 0x23:
             operands = operands | {"layer": 1, "scale": operands["scale"] * 65536}
         kind = Kind.SCALE if opcode == 0x23 else Kind.DISPLAY_LIST
-        return self._once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
+        return self.once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
 
     def spare_model(self, key: int | str) -> Node | None:
         layout = self.origin.spare_layout(key)
@@ -141,7 +152,7 @@ class Linked:
                 )
             return Baked(dataclasses.replace(content, terrain_type=kind, whirlpools=[*content.whirlpools, *pools]))
 
-        return self._once((id(area.terrain), kind, pools), bake)
+        return self.once((id(area.terrain), kind, pools), bake)
 
     def solid(self, collision: Any, behavior: Any) -> tuple[Piece, Any, PlacedPlanetoid | None]:
         """What an object with this collision data is: its piece, its solid, and its planetoid if it is one."""
@@ -152,7 +163,7 @@ class Linked:
             settings = own if isinstance(own, Planetoid) else piece.planetoid
             return piece, solid, PlacedPlanetoid(settings, solid) if settings and len(solid.ids) else None
 
-        return self._once((id(collision), behavior), make)
+        return self.once((id(collision), behavior), make)
 
     def own_model(self, behavior: Any, collision: Any) -> Node | str | None:
         """A Python behaviour's model, or the name of the level's model that it uses. With none it looks as it feels."""
@@ -163,9 +174,9 @@ class Linked:
         def make() -> Node | None:
             return build(Program({}).link(model_layout(behavior.__name__, model), "geo", behavior._defined_at))
 
-        return self._once((behavior, id(model)), make)
+        return self.once((behavior, id(model)), make)
 
-    @cached_property
+    @once_property
     def digest(self) -> str:
         """A hash of what decides a run, other than the code of Python functions. Looks and the start are left out."""
 
@@ -180,12 +191,7 @@ class Linked:
                 return hashlib.sha256(data).hexdigest() + describe(getattr(value, "placements", None))
             return getattr(value, "__name__", "")
 
-        return self.program.digest(describe, self._routines) + self.common.rules[0]
-
-    def _surface_id(self, surface: Any) -> int:
-        if not isinstance(surface, SurfaceType):
-            return type_id(surface)
-        return self.common.surface_id(surface) << CUSTOM_SHIFT | type_id(surface.like)
+        return self.program.digest(describe, self.own_routines) + self.common.rules[0]
 
     def _piece(self, collision: Any, behavior: Any) -> Piece:
         where, surface = getattr(behavior, "_defined_at", None), "default"
@@ -204,4 +210,5 @@ class Linked:
             return collision_piece(collision, 1)
         if collision is not None and not isinstance(collision, Mesh):
             raise QuarterstepError(f"{collision!r:.60} is not collision data", where=where)
-        return plain_piece(mesh_of() if collision is None else collision, self._surface_id(surface))
+        surface_id = self.common.surface_types.id_of(surface, in_play=True)
+        return plain_piece(mesh_of() if collision is None else collision, surface_id)

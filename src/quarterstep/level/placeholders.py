@@ -1,12 +1,12 @@
 """What takes the place of the functions, scripts and models that a level folder names and does not have."""
 
-import functools
 from dataclasses import dataclass
 from typing import Any
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import Source
 from quarterstep.level import builtins
+from quarterstep.numeric.once import once_function
 from quarterstep.objects import slots
 from quarterstep.objects.natives import load_object_collision_model
 from quarterstep.scene import geo
@@ -43,7 +43,7 @@ def unknown_level_script(name: str) -> Script:
     return Script(name, make("NOP"), make("RETURN"))
 
 
-@functools.cache
+@once_function
 def marker() -> Script:
     """A small translucent gem, for an object whose model is unknown."""
     gem = Mesh.sphere(45, (0, 70, 0), detail=1).scaled((1, 1.3, 1)).colored((0.78, 0.62, 0.95, 0.75))

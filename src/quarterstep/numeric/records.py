@@ -4,13 +4,14 @@ A record is declared as a class with annotated fields. The class is never instan
 """
 
 import ctypes
-import functools
 import inspect
 import weakref
 from typing import Annotated, Any, ClassVar, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+
+from quarterstep.numeric.once import once_function
 
 F32 = Annotated[float, np.float32]
 F64 = Annotated[float, np.float64]
@@ -86,14 +87,14 @@ def _bytes_from(address: int) -> int:
     return max(ends, default=address) - address
 
 
-@functools.cache
+@once_function
 def _structure(dtype: np.dtype[Any]) -> Any:
     if dtype.names is None:
         return np.ctypeslib.as_ctypes_type(dtype)
     return type("View", (ctypes.Structure,), {"_fields_": [(name, _structure(dtype[name])) for name in dtype.names]})
 
 
-@functools.cache
+@once_function
 def _typed_structure(dtype: np.dtype[Any]) -> Any:
     """A structure whose floats are read as NumPy's, so that interpreted kernels round as compiled ones do."""
     if dtype.names is None:

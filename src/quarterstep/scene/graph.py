@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from quarterstep.assets.mesh import Mesh, reach_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric import matrices
 from quarterstep.numeric.angles import DEGREES_A_UNIT
+from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array
 from quarterstep.script.linker import BUDGET, Step, Target, blame_native
 
@@ -89,7 +89,7 @@ class Node:
         """This node and all below it, depth first."""
         return [self, *(node for child in self.children for node in child.walk())]
 
-    @cached_property
+    @once_property
     def leaves(self) -> list[Leaf]:
         """This node, flattened. A tree does not change once it is built."""
         if not self.flags & NodeFlag.ACTIVE:
@@ -100,14 +100,14 @@ class Node:
             return [leaf.under(self.matrix) for leaf in self.contents]
         return [Leaf(None if self.kind == Kind.HELD_OBJECT else self.matrix, 0, None, self)]
 
-    @cached_property
+    @once_property
     def contents(self) -> list[Leaf]:
         """Its own display list and its children, flattened."""
         own = None if self.flags & NodeFlag.CHILDREN_ONLY else self.operands.get("list")
         below = [leaf for child in self.children for leaf in child.leaves]
         return below if own is None else [Leaf(None, self.flags >> 8 & 7, own), *below]
 
-    @cached_property
+    @once_property
     def reach(self) -> float:
         """How far from its parent's origin it can draw, however its joints turn; infinite if that is not known."""
         own = self.operands.get("list")
@@ -121,7 +121,7 @@ class Node:
             return reach
         return reach * float(np.linalg.norm(self.matrix[:3, :3], axis=0).max()) + math.hypot(*self.matrix[:3, 3])
 
-    @cached_property
+    @once_property
     def radius(self) -> float:
         """Of a model: how far out of view its origin must be for it to be culled."""
         return self.operands["radius"] if self.kind == Kind.CULLING_RADIUS else self.reach + _ROOM_TO_MOVE

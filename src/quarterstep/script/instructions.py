@@ -4,11 +4,11 @@ import numbers
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source, integer, number, suggest
+from quarterstep.numeric.once import once_property
 from quarterstep.script.names import CONSTANTS, FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
 
@@ -79,7 +79,7 @@ class Script:
                 )
         return languages[0] if len(languages) == 1 else ""
 
-    @cached_property
+    @once_property
     def _words(self) -> list[int]:
         """How many 32-bit words come before each instruction, and before the end."""
         words = [0]

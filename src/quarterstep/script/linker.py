@@ -1,11 +1,12 @@
 """Resolves the names in scripts, following only what an entry reaches."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.numeric.once import lock_of
 from quarterstep.script.instructions import Script, Symbol
 from quarterstep.script.tables import LANGUAGES, MACROS, SYMBOL_KINDS
 
@@ -59,7 +60,11 @@ class Program:
     """Linked scripts and the data that they name.
 
     A name that is not in `symbols` is an error; or it is what `find(symbol, kind, language, where)` gives. A fault that
-    can be got round is an error too, unless `excuse(error, outcome)` returns.
+    can be got round is an error too, unless `excuse(error, outcome)` returns. `admit` is shown new data before any
+    other thread can see it.
+
+    Any thread may link at any time. What has been linked keeps its names and never changes. `routines` and `data` are
+    replaced and never edited, so they can be read without a lock, and hold nothing that is half linked.
     """
 
     def __init__(
@@ -67,32 +72,42 @@ class Program:
         symbols: Mapping[str, Any],
         find: Callable[[Symbol, str, str, Source], Any] | None = None,
         excuse: Callable[[QuarterstepError, str], None] | None = None,
+        admit: Callable[[Iterable[object]], None] | None = None,
     ) -> None:
-        self._symbols, self._find, self._excuse = symbols, find, excuse
-        self.routines: dict[str, Routine] = {}
-        self.data: dict[str, Any] = {}  # By names that are the same each time that these scripts are linked.
-        self._linked: dict[Any, Routine] = {}
-        self._names: dict[int, str] = {}
-        self._waiting: list[Routine] = []
+        self._symbols = symbols
+        self._find = find
+        self._excuse = excuse
+        self._admit = admit
+        self.routines: Mapping[str, Routine] = {}
+        self.data: Mapping[str, Any] = {}  # By names that are the same each time that these scripts are linked.
+        self._linked: dict[tuple[Any, str], Routine] = {}  # By a script or a behaviour, and its language.
+        self._names: dict[int, str] = {}  # By the identity of a datum.
 
     def link(self, value: Any, language: str, where: Source) -> Target:
         """Link a script, a Python behaviour or a symbol for one, and all that it reaches."""
-        known = len(self._linked)
-        try:
-            target = self._target(value, language, where)
-            while self._waiting:
-                self._fill(self._waiting.pop())
-        except QuarterstepError:  # Leave nothing half linked.
-            self._waiting.clear()
-            while len(self._linked) > known:
-                del self.routines[self._linked.popitem()[1].name]
-            raise
+        if isinstance(value, Script | type) and (routine := self._linked.get((value, language))):
+            return Target(routine, 0)
+        with lock_of(self):
+            draft = _Draft(self)
+            target = draft.target(value, language, where)
+            draft.finish()
+            self._publish(draft)
         return target
+
+    def _publish(self, draft: "_Draft") -> None:
+        if not draft.linked:
+            return
+        if self._admit:
+            self._admit(draft.data.values())
+        self._names.update(draft.names)
+        self.data = {**self.data, **draft.data}
+        self.routines = {**self.routines, **draft.routines}
+        self._linked.update(draft.linked)  # This is last, since `link` reads it without the lock.
 
     def name_of(self, datum: Any) -> str:
         return "" if datum is None else self._names[id(datum)]
 
-    def digest(self, describe: Callable[[Any], str], routines: list[Routine]) -> str:
+    def digest(self, describe: Callable[[Any], str], routines: Iterable[Routine]) -> str:
         """A hash of what routines do. Layouts and starts are left out; `describe` stands for collision data."""
         digest = hashlib.sha256()
         for routine in routines:
@@ -121,45 +136,74 @@ class Program:
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, self._symbols))
         return value
 
-    def _target(self, value: Any, language: str, where: Source) -> Target:
+
+class _Draft:
+    """What one call of `Program.link` adds. If that fails, all of this is dropped."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.routines: dict[str, Routine] = {}
+        self.data: dict[str, Any] = {}
+        self.linked: dict[tuple[Any, str], Routine] = {}
+        self.names: dict[int, str] = {}
+        self._waiting: list[Routine] = []
+
+    def target(self, value: Any, language: str, where: Source) -> Target:
         offset = value.offset if isinstance(value, Symbol) else 0
         if isinstance(value, Symbol):
-            value = self._resolve(value, language, language, where)
+            value = self._program._resolve(value, language, language, where)
         script = value._script() if hasattr(value, "_script") else value
         if not isinstance(script, Script) or script.language not in (language, ""):
             raise QuarterstepError(f"{value!s:.60} is not a {language} script", where=where)
-        if (value, language) not in self._linked:
-            name, copies = script.name, 1
-            while name in self.routines:
-                name = f"{script.name}~{(copies := copies + 1)}"
-            routine = Routine(name, script, language, None if value is script else value)
-            self.routines[name] = self._linked[value, language] = routine
+        routine = self._program._linked.get((value, language)) or self.linked.get((value, language))
+        if not routine:
+            routine = Routine(self._unused_name(script.name), script, language, None if value is script else value)
+            self.routines[routine.name] = self.linked[value, language] = routine
             self._waiting.append(routine)
-        if offset and offset not in script._words[:-1]:
+        return Target(routine, self._index_at(script, offset, where) if offset else 0)
+
+    def finish(self) -> None:
+        while self._waiting:
+            self._fill(self._waiting.pop())
+
+    def _unused_name(self, wanted: str) -> str:
+        name, copies = wanted, 1
+        while name in self.routines or name in self._program.routines:
+            copies += 1
+            name = f"{wanted}~{copies}"
+        return name
+
+    def _index_at(self, script: Script, offset: int, where: Source) -> int:
+        """The number of the command that is so many words into a script."""
+        starts = script._words[:-1]
+        if offset not in starts:
             error = QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
-            if not self._excuse:
+            if not self._program._excuse:
                 raise error
-            self._excuse(error, "the nearest one is taken")
-            offset = min(reversed(script._words[:-1]), key=lambda word: abs(word - offset), default=0)
-        return Target(self._linked[value, language], script._words.index(offset) if offset else 0)
+            self._program._excuse(error, "the nearest one is taken")
+            offset = min(reversed(starts), key=lambda word: abs(word - offset), default=0)
+        return script._words.index(offset)
 
     def _fill(self, routine: Routine) -> None:
         for index, instruction in enumerate(routine.script.instructions):
             macro, operands = MACROS[routine.language][instruction.op], {}
             for (name, kind), value in zip(macro.operands, instruction.args, strict=True):
                 if kind in LANGUAGES and (value is not None or kind != "geo"):  # A null layout just ends.
-                    value = self._target(value, kind, instruction.source)
+                    value = self.target(value, kind, instruction.source)
                 elif kind in SYMBOL_KINDS:
                     value = self._datum(value, kind, routine.language, f"{routine.name}#{index}", instruction.source)
                 operands[name] = value
             routine.steps.append(Step(macro.opcode, operands, instruction.source))
 
     def _datum(self, value: Any, kind: str, language: str, name: str, where: Source) -> Any:
+        program = self._program
         if isinstance(value, Symbol):
-            name, value = value.name, self._resolve(value, kind, language, where)
+            name, value = value.name, program._resolve(value, kind, language, where)
         if kind == "native" and not (value is None or callable(value)):
             raise QuarterstepError(f"{name} is not a function", where=where)
-        if value is not None and id(value) not in self._names:
-            name += f"~{len(self.data)}" if name in self.data else ""
-            self._names[id(value)], self.data[name] = name, value
+        if value is not None and id(value) not in self.names and id(value) not in program._names:
+            if name in self.data or name in program.data:
+                name += f"~{len(program.data) + len(self.data)}"
+            self.names[id(value)] = name
+            self.data[name] = value
         return value

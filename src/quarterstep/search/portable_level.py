@@ -7,6 +7,7 @@ from typing import Any
 
 from quarterstep.batch.batch import Batch
 from quarterstep.collision.geometry import Solid
+from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError
 from quarterstep.gravity.system import PlacedPlanetoid
 from quarterstep.level.baked import Baked
@@ -59,7 +60,7 @@ def _bare_planetoid(planetoid: PlacedPlanetoid) -> PlacedPlanetoid:
 def _bare_area(baked: Baked) -> Baked:
     bare, content, geometry = copy.copy(baked), baked.content, baked.geometry
     bare.content = Content(content.name, content.rules, content.bounds, content.terrain_type, content.tuning)
-    bare.geometry = dataclasses.replace(geometry, solids=tuple(map(_bare, geometry.solids)), custom_types=())
+    bare.geometry = dataclasses.replace(geometry, solids=tuple(map(_bare, geometry.solids)), custom_types=CustomTypes())
     bare.planetoids = {part: _bare_planetoid(planetoid) for part, planetoid in baked.planetoids.items()}
     bare.movers = []
     return bare

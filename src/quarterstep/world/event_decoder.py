@@ -93,4 +93,4 @@ class EventDecoder:
         )
         numbers = {contact.type >> CUSTOM_SHIFT for contact, touches in touching if touches}
         for number in sorted(numbers - {0}):
-            self._engine.baked.content.surface_types[number - 1].on_touch(self._world)
+            self._engine.baked.content.surface_types[number].on_touch(self._world)

@@ -105,9 +105,9 @@ def _checked_body(snapshot: Snapshot, baked: Baked) -> Array:
     )
     indices = [(owner, owners) for owner in (body.platform, body.pull.host, *(contact.owner for contact in contacts))]
     indices += [(body.pull.planetoid, len(baked.planetoids) + movers)]
-    indices += [(contact.type >> CUSTOM_SHIFT, len(baked.content.surface_types) + 1) for contact in contacts]
     known = {thing.uid for thing in snapshot._objects.objects}
     fits = len(snapshot._fields_on) == len(baked.fields) and known.issuperset(uid for uid, _, _ in snapshot._solids)
+    fits &= all(contact.type >> CUSTOM_SHIFT in (-1, 0, *baked.content.surface_types) for contact in contacts)
     if not fits or any(not -1 <= index < count for index, count in indices):
         raise QuarterstepError(_DAMAGED)
     if body.action != Action.CUSTOM:

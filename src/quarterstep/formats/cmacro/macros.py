@@ -3,11 +3,11 @@
 import bisect
 import re
 from collections.abc import Callable
-from functools import cached_property
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro.expressions import MAX_NESTING
 from quarterstep.formats.cmacro.tokens import TOKEN, is_name
+from quarterstep.numeric.once import once_property
 
 MAX_EXPANSION = 1_000_000  # Tokens that macros may make, beyond `_GROWTH` for each token of the source.
 
@@ -23,7 +23,7 @@ class Macro:
         )
         self.text = text
 
-    @cached_property
+    @once_property
     def body(self) -> list[str]:
         return TOKEN.findall(self.text)
 

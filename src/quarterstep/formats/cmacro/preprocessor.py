@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from quarterstep.files import inside, is_file, note, read_text
 from quarterstep.formats.cmacro.expressions import Parser, evaluate
 from quarterstep.formats.cmacro.macros import Macros
 from quarterstep.formats.cmacro.tokens import TOKEN, sections
+from quarterstep.numeric.once import once_property
 
 MAX_SOURCE_BYTES = 256 << 20  # Of a file with all that it includes.
 MAX_INCLUDE_DEPTH = 32
@@ -70,11 +70,11 @@ class Tree:
     folder: Path | None = None
     excused: Callable[[Path], bool] = lambda path: False
 
-    @cached_property
+    @once_property
     def _bases(self) -> tuple[Path, ...]:
         return self.root, self.root / "include", self.root / "src"
 
-    @cached_property
+    @once_property
     def _real_root(self) -> Path:
         return self.root.resolve()
 

@@ -1,6 +1,5 @@
 """What the dialects call things, as macros that turn their names into the reference's."""
 
-import functools
 import re
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from quarterstep.formats.cmacro import Unit
 from quarterstep.formats.cmacro.macros import Macro, Macros, parse_definition
 from quarterstep.formats.cmacro.preprocessor import Tree
 from quarterstep.formats.decomp.graphics import gbi
+from quarterstep.numeric.once import once_function
 from quarterstep.script.names import CONSTANTS, Layer
 from quarterstep.script.tables import MACROS
 
@@ -81,7 +81,7 @@ def _is_kept(name: str) -> bool:
     return name in _COMMANDS or name in NAMES or _KEPT.fullmatch(name) is not None
 
 
-@functools.cache
+@once_function
 def _fixed_macros() -> dict[str, Macro]:
     lines = [f"{name} 1" for name in _BUILD] + [f"{name}(...) NOP()" for name in _IDLE]
     lines += [f"{name}(...) {usual}(__VA_ARGS__)" for name, usual in _RENAMED.items()]

@@ -1,13 +1,13 @@
 """Macro objects and special objects, which are placed by naming a preset."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node
 from quarterstep.formats.decomp.scripts import model_key
 from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.numeric.once import once_property
 from quarterstep.script.instructions import Symbol, wrapped
 
 _MACRO_ARITY = {"MACRO_OBJECT": 5, "MACRO_OBJECT_WITH_BHV_PARAM": 6}
@@ -105,7 +105,7 @@ class Presets:
             None if type is None else int(sources.number(type, table, where)),
         )
 
-    @cached_property
+    @once_property
     def _tables(self) -> dict[str, tuple[Declaration | None, dict[object, Group]]]:
         tables: dict[str, tuple[Declaration | None, dict[object, Group]]] = {}
         for kind, width in (("macro", 3), ("special", 5)):

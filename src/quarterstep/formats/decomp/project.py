@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError
@@ -10,6 +9,7 @@ from quarterstep.files import inside, is_file, project_root, read_text
 from quarterstep.formats.cmacro import Declaration, Unit
 from quarterstep.formats.cmacro.preprocessor import Tree
 from quarterstep.formats.decomp.dialects import dialect_of, new_unit
+from quarterstep.numeric.once import once_property
 
 SCRIPT_FILES = ("script.c", "custom.script.c")
 
@@ -51,7 +51,7 @@ class Project:
         self._read: set[Path] = set()
         self._tree = Tree(self.root, excused=lambda path: True)
 
-    @cached_property
+    @once_property
     def headers(self) -> Unit:
         unit = new_unit(self._tree)
         for name in _HEADERS:
@@ -101,7 +101,7 @@ class Project:
             self._listings[pattern] = sorted(filter(self.holds, self.root.glob(pattern)))
         return self._listings[pattern]
 
-    @cached_property
+    @once_property
     def _level_headers(self) -> dict[str, list[str]]:
         """The levels whose headers declare each name."""
         found: dict[str, list[str]] = {}
@@ -110,22 +110,22 @@ class Project:
                 found.setdefault(name, []).append(path.parent.name)
         return found
 
-    @cached_property
+    @once_property
     def _lua(self) -> str:
         """A mod's Lua is never run, but it says which model and level each name stands for."""
         return "\n".join(map(read_text, self._listed("*.lua")))
 
-    @cached_property
+    @once_property
     def lua_models(self) -> dict[str, str]:
         return dict(_LUA_MODEL.findall(self._lua))
 
-    @cached_property
+    @once_property
     def dialogs(self) -> dict[int, str]:
         """The text of each, as one paragraph. One that has a macro in it is read up to that."""
         source = "".join(map(read_text, self._listed("text/us/dialogs.h"))) + self._lua
         return {int(n): _BREAK.sub(" ", text).replace("\\", "").strip() for n, text in _DIALOG.findall(source)}
 
-    @cached_property
+    @once_property
     def level_folders(self) -> dict[str | int, str]:
         """Each level's folder, by the level's constant and by its number."""
         table = self.root / "levels/level_defines.h"

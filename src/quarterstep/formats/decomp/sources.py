@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
@@ -11,6 +12,7 @@ from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Ope
 from quarterstep.formats.cmacro.preprocessor import Tree
 from quarterstep.formats.decomp.dialects import NAMES, new_unit
 from quarterstep.formats.decomp.project import SCRIPT_FILES, Project
+from quarterstep.numeric.once import lock_of
 
 MOST_NAMED = 10
 
@@ -31,6 +33,10 @@ class Sources:
         self.own_names: set[str] = set()  # By which warps mean this level.
         self.missing: dict[str, Source] = {}
         self._warned: set[str] = set()
+
+    def reading(self) -> AbstractContextManager[object]:
+        """Hold this to look anything up. Files are parsed on demand, and a project's levels share what is parsed."""
+        return lock_of(self.project or self)
 
     @classmethod
     def of_files(cls, paths: list[Path]) -> "Sources":

@@ -1,11 +1,11 @@
 """Stand-ins for missing textures. They are quiet, and keep floors, walls and fences apart."""
 
-import functools
 import zlib
 
 import numpy as np
 
 from quarterstep.assets.display_list import Blending
+from quarterstep.numeric.once import once_function
 from quarterstep.numeric.records import Array
 
 _SIDE = 32
@@ -21,7 +21,7 @@ def placeholder(name: str, blending: Blending, *, floor: bool, repeats: bool) ->
     return _pixels(colors[zlib.crc32(name.encode()) % len(colors)], blending, repeats)
 
 
-@functools.cache
+@once_function
 def _pixels(color: tuple[int, ...], blending: Blending, repeats: bool) -> Array:
     """One that is cut out, or a decal, is a disc if it stands alone; and one that repeats is a fence."""
     x, y = np.meshgrid(*[np.arange(_SIDE)] * 2)

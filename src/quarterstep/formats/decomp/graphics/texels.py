@@ -1,7 +1,6 @@
 """Textures: their bytes or PNG files, and the picture that a tile makes of what has been loaded."""
 
 import re
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp.data import numbers
 from quarterstep.formats.decomp.graphics.gbi import BITS, CLAMP, FORMATS, MIRROR
 from quarterstep.formats.decomp.sources import Sources
+from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array
 
 WORD_BYTES = 8  # Texture memory is addressed in these.
@@ -33,14 +33,14 @@ class Texture:
         self.item_bytes = _ITEM_BYTES.get(declaration.type, 1) if declaration else 1
         self._decoded: dict[tuple[str, int], Array] = {}
 
-    @cached_property
+    @once_property
     def data(self) -> Array | None:
         if not self._declaration or self._declaration.absent:
             return None
         values = numbers(self._sources, self._declaration)
         return values.astype(f">u{self.item_bytes}").view(np.uint8) if len(values) else None
 
-    @cached_property
+    @once_property
     def png(self) -> Array | None:
         """As (height, width, 4), and as its format would store it."""
         if not self._declaration or not self._declaration.absent:
