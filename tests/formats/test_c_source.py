@@ -230,5 +230,5 @@ def test_a_projects_own_surface_names(write):
 )
 def test_bounds_follow_the_tree_or_the_data(write, reach, tree, options, bounds):
     level = qs.load(write(GOOD.replace("500", str(reach)), "levels/a/areas/1/collision.inc.c", **tree), **options)
-    assert level._bake().geometry.bounds == bounds
+    assert level._bake().geometry.rules.bounds == bounds
     assert (qs.World(level).terrain.find_floor(reach - 99, 0, 1).surface is None) == (reach > bounds)

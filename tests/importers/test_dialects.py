@@ -47,7 +47,7 @@ def walk_until_warped(world):
 )
 def test_what_each_holds(folder, expected, bounds):
     assert counts(folder) == expected
-    assert qs.World(qs.load(folder))._engine.baked.geometry.bounds == bounds
+    assert qs.World(qs.load(folder))._engine.baked.geometry.rules.bounds == bounds
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ class AreaGeometry:
     def __init__(self, frame: Frame) -> None:
         self.frame, self.area, self.terrain = frame, frame.area, frame.terrain
         self.layout = layout = frame.layout
-        self.bounds = layout.geometry.bounds
+        self.bounds = layout.geometry.rules.bounds
         self.models = _models(frame)
         self._firsts = [model.first for model in self.models]
         fixed = np.argsort(np.concatenate([solid.ids for solid in layout.geometry.solids]))
@@ -59,7 +59,7 @@ class AreaGeometry:
 
     @property
     def rules(self) -> str:
-        return "free" if self.bounds is None else "classic"
+        return self.layout.geometry.rules.family.value
 
     @cached_property
     def vertices(self) -> Array:

@@ -42,7 +42,7 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
     bounds = max((area.site.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
-    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.bounds:
+    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.rules.bounds:
         advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
         report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
     if joined := [name for name in level._link_all() if name != level.name]:

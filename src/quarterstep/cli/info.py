@@ -32,7 +32,7 @@ def info(
         report = {"areas": [row._asdict() for row in counts], "warnings": [*loaded.warnings, *map(str, inert)]}
         print(json.dumps(report, indent=2))
         return
-    reach = max((linked.baked(each).geometry.bounds or 0 for each in areas.values()), default=0)
+    reach = max((linked.baked(each).geometry.rules.bounds or 0 for each in areas.values()), default=0)
     facts = [f"{loaded.rules} rules", f"bounds of {reach}" * bool(reach), f"act {act}"]
     facts += [f"read as {linked.origin.dialect}"] * bool(linked.origin.dialect)
     _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)

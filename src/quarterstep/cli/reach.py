@@ -62,7 +62,7 @@ def reach(
 
     world = opening.world()
     if budget is None:
-        budget = _CLASSIC_BUDGET if Frame(world).baked.classic else _FREE_BUDGET
+        budget = _CLASSIC_BUDGET if Frame(world).baked.rules.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
     sitting = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
     limits = Limits(round(budget * 1e6), seconds)

@@ -11,13 +11,13 @@ from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
 from quarterstep.collision.classic.surfaces import Surface, derive_all
 from quarterstep.collision.free.bvh import Node, Triangle, build_hierarchy
 from quarterstep.collision.free.wide_bvh import BUNDLE_WORDS, build_bundles
+from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes, Trait, traits_of
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array, Int, Record, address_of
 from quarterstep.numeric.vectors import Vec
 
-BOUNDS = (8192, 16384, 32768)
 MAX_CELL_ENTRIES = 30_000_000
 FINE_SIDE = 256  # At most.
 _FINE_BUDGET = 8_000_000  # Fine cells are made larger for a level that would fill more entries than this.
@@ -165,7 +165,7 @@ class Geometry:
     """
 
     solids: tuple[Solid, ...]
-    bounds: int | None  # None under free rules.
+    rules: Rules
     terrain_type: TerrainType = TerrainType.GRASS
     boxes: tuple[tuple[int, ...], ...] = ()  # Classic water and gas: id, x1, z1, x2, z2, y.
     fluids: tuple[Fluid, ...] = ()  # The same and more as volumes, for free rules and for drawing.
@@ -174,8 +174,8 @@ class Geometry:
 
     @once_property
     def static_index(self) -> StaticIndex:
-        assert self.bounds is not None
-        return StaticIndex(self.solids[0], self.bounds)
+        assert self.rules.bounds is not None
+        return StaticIndex(self.solids[0], self.rules.bounds)
 
     @once_property
     def places(self) -> Array:

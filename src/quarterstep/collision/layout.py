@@ -47,7 +47,7 @@ class Layout:
         self.memory = Space.zeros(1) if memory is None else memory
         self.address = address_of(self.memory)
         self.space = space = Space.view(self.memory)
-        self.free, self.first_mover = geometry.bounds is None, len(geometry.solids)
+        self.free, self.first_mover = geometry.rules.free, len(geometry.solids)
         space.free, space.terrain_type = self.free, geometry.terrain_type
         self._whirlpools, self._boxes = Whirlpool.zeros(len(geometry.whirlpools)), Box.zeros(len(geometry.boxes))
         self._whirlpools[:], self._boxes[:] = list(geometry.whirlpools), list(geometry.boxes)

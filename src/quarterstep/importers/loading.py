@@ -9,6 +9,7 @@ import numpy as np
 
 from quarterstep import errors
 from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.rules import FAMILIES, Rules, checked_bounds
 from quarterstep.errors import QuarterstepError, Source, choice, positive
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
@@ -21,7 +22,7 @@ from quarterstep.gravity import Planetoid
 from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level
 from quarterstep.level.content import collision_piece
-from quarterstep.level.level import RULES, Level, checked_bounds
+from quarterstep.level.level import Level
 from quarterstep.script.instructions import Script, Symbol
 
 DEMO_FOLDER = Path(__file__).parents[1] / "demo"
@@ -82,7 +83,7 @@ def _open(
     seen: set[Path],
 ) -> Level:
     if rules is not None:
-        choice("rules", rules, RULES)
+        choice("rules", rules, FAMILIES)
     if (file / GAME_FILE).is_file():
         file /= GAME_FILE
     elif (file / _COLLISION_FILE).is_file() and not is_level_folder(file):
@@ -120,7 +121,8 @@ def _open(
         raise QuarterstepError("this kind of file is not a level", where=Source(str(file)), hint=hint)
 
     content = level._edit()
-    content.rules, content.bounds = rules or content.rules, bounds or content.bounds
+    level._classic_bounds = bounds or level._classic_bounds
+    content.rules = Rules.named(rules or level.rules, level._classic_bounds)
     if on_surface:
         content.pieces = [
             dataclasses.replace(piece, planetoid=piece.planetoid or Planetoid())

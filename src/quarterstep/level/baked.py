@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quarterstep.collision.geometry import BOUNDS, Fluid, Geometry, Solid
+from quarterstep.collision.geometry import Fluid, Geometry, Solid
 from quarterstep.collision.layout import Layout, Mover
 from quarterstep.collision.poses import Pose
+from quarterstep.collision.rules import Rules
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.gravity import Parallel
@@ -29,14 +30,13 @@ class Baked:
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.classic = content.rules == "classic"
-        if self.classic:
+        if content.rules.classic:
             _check_classic(content)
         fixed = [piece for piece in content.pieces if piece.position is None and piece.solid]
         self.movers = [piece for piece in content.pieces if piece.position is not None]
         groups = [[piece for piece in fixed if not piece.planetoid], *([piece] for piece in fixed if piece.planetoid)]
         firsts = dict(zip(fixed, np.cumsum([0, *(len(piece.mesh) for piece in fixed)]), strict=False))
-        solids = [solid_of(group, self.classic, firsts) for group in groups]
+        solids = [solid_of(group, content.rules, firsts) for group in groups]
 
         placed = [
             *(solid.corners for solid in solids),
@@ -46,11 +46,12 @@ class Baked:
         points = points if len(points) else np.zeros((1, 3))
         self.low: Array = points.min(axis=0)
         self.high: Array = points.max(axis=0)
+        self.rules = content.rules.fitted(max(-self.low[::2].min(), self.high[::2].max()))
         self.geometry = Geometry(
             tuple(solids),
-            (content.bounds or self._least_bounds()) if self.classic else None,
+            self.rules,
             content.terrain_type,
-            (*content.boxes, *map(_as_box, content.fluids if self.classic else ())),
+            (*content.boxes, *map(_as_box, content.fluids if self.rules.classic else ())),
             (*filter(None, map(self._as_fluid, content.boxes)), *content.fluids),
             tuple(content.whirlpools),
             content.surface_types,
@@ -77,7 +78,7 @@ class Baked:
             return self.content.start
         layout, poses, movers = Layout(self.geometry), [Pose(piece.position or (0, 0, 0)) for piece in self.movers], []
         for piece, pose in zip(self.movers, poses, strict=True):
-            solid = solid_of([piece], self.classic, None)
+            solid = solid_of([piece], self.rules, None)
             movers.append(
                 Mover(0, piece.name, solid, pose, piece.planetoid and PlacedPlanetoid(piece.planetoid, solid))
             )
@@ -105,13 +106,9 @@ class Baked:
             add(np.array([row[name] for name in _FIELD_NUMBERS]))
         planetoids = [(part, planetoid.settings.probe) for part, planetoid in self.planetoids.items()]
         names = [field.host for field in self.fields]
-        rest = geometry.bounds, int(geometry.terrain_type), geometry.boxes, geometry.whirlpools, planetoids, names
+        rest = self.rules.bounds, int(geometry.terrain_type), geometry.boxes, geometry.whirlpools, planetoids, names
         digest.update(repr(rest).encode())
         return digest.hexdigest()[:24]
-
-    def _least_bounds(self) -> int:
-        reach = max(-self.low[::2].min(), self.high[::2].max())
-        return next((bounds for bounds in BOUNDS if reach <= bounds), BOUNDS[-1])
 
     def _as_fluid(self, box: tuple[int, ...]) -> Fluid | None:
         id, x1, z1, x2, z2, top = box
@@ -144,7 +141,7 @@ def _as_box(fluid: Fluid) -> tuple[int, ...]:
     return _GAS_ID if fluid.gas else 0, x1, z1, x2, z2, top
 
 
-def solid_of(group: Sequence[Piece], classic: bool, firsts: dict[Piece, int] | None) -> Solid:
+def solid_of(group: Sequence[Piece], rules: Rules, firsts: dict[Piece, int] | None) -> Solid:
     """Pieces as one solid. `firsts` has each one's first surface id; without it the solid moves."""
     pieces = [piece for piece in group if piece.solid]
 
@@ -152,7 +149,7 @@ def solid_of(group: Sequence[Piece], classic: bool, firsts: dict[Piece, int] | N
         return np.concatenate([np.zeros((0, *shape)), *arrays]).astype(dtype)
 
     corners = joined([piece.mesh.triangles for piece in pieces], 3, 3)
-    if classic:
+    if rules.classic:
         corners = np.round(corners)
         if len(corners) and not -0x8000 <= corners.min() <= corners.max() < 0x8000:
             message = f"the level reaches {np.abs(corners).max():.0f}, and classic rules hold only 32767"

@@ -11,6 +11,7 @@ from quarterstep.assets.mesh import Mesh, Patch, mesh_of, patches_of, reach_of
 from quarterstep.assets.skies import Climate
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
+from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.collision_source import CollisionData
@@ -115,8 +116,7 @@ class Content:
     """One area, with the last three tables, which all of a level's areas share."""
 
     name: str
-    rules: str
-    bounds: int | None
+    rules: Rules
     terrain_type: TerrainType
     tuning: Tuning
     start: StartPoint | None = None
@@ -136,4 +136,4 @@ class Content:
     def emptied(self) -> "Content":
         """A new area of the same level."""
         shared = {"surface_types": self.surface_types, "actions": self.actions, "hooks": self.hooks}
-        return Content(self.name, self.rules, self.bounds, self.terrain_type, self.tuning, **shared)  # type: ignore[arg-type]
+        return Content(self.name, self.rules, self.terrain_type, self.tuning, **shared)  # type: ignore[arg-type]

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from quarterstep.animation.clips import CLIPS
 from quarterstep.animation.custom_model import CustomModel
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.geometry import BOUNDS, TerrainType
+from quarterstep.collision.geometry import TerrainType
+from quarterstep.collision.rules import Rules
 from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, number, suggest
 from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
@@ -24,14 +25,7 @@ from quarterstep.script.instructions import caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 
-RULES = ("classic", "free")
 _TERRAINS = [terrain.name.lower() for terrain in TerrainType]
-
-
-def checked_bounds(bounds: int | None) -> int | None:
-    if bounds is not None and bounds not in BOUNDS:
-        raise QuarterstepError(f"bounds cannot be {bounds!r}", hint="choose 8192, 16384 or 32768")
-    return None if bounds is None else int(bounds)
 
 
 class Level(Area):
@@ -55,12 +49,12 @@ class Level(Area):
     ) -> None:
         content = Content(
             str(name),
-            choice("rules", rules, RULES),
-            checked_bounds(bounds),
+            Rules.named(rules, bounds),
             TerrainType[choice("terrain", terrain, _TERRAINS).upper()],
             Tuning() if tuning is None else instance("tuning", tuning, Tuning),
         )
         super().__init__(self, 1, content)
+        self._classic_bounds = bounds  # `load` can put a level that was made for free rules under classic ones.
         self._areas: dict[int, Area] = {1: self}
         self._entrances: dict[str, tuple[int, int]] = {}
         self._models: dict[str, Any] = {}
@@ -84,7 +78,7 @@ class Level(Area):
     @property
     def rules(self) -> str:
         """`free` or `classic`."""
-        return self._content.rules
+        return self._content.rules.family.value
 
     def area(self, index: int) -> Area:
         """One of the level's areas, from 0 to 7. It is made if it is new. Play starts in area 1."""
@@ -186,7 +180,7 @@ class Level(Area):
 
     def _link_anew(self) -> Linked:
         common = _copy(self._content)
-        shared = {name: getattr(common, name) for name in ("rules", "bounds", "surface_types", "actions", "hooks")}
+        shared = {name: getattr(common, name) for name in ("rules", "surface_types", "actions", "hooks")}
         areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
         placed = {id(command): details for command, details in self._placed}
         if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):

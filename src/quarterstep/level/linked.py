@@ -46,6 +46,7 @@ class Linked:
     ) -> None:
         self.common = common
         self.name = common.name
+        self.rules = common.rules
         self.entrances = entrances
         self.origin = origin
         self.forgiving = origin.forgiving
@@ -159,7 +160,7 @@ class Linked:
 
         def make() -> tuple[Piece, Any, PlacedPlanetoid | None]:
             piece = self._piece(collision, behavior)
-            solid, own = solid_of([piece], self.common.rules == "classic", None), getattr(behavior, "gravity", None)
+            solid, own = solid_of([piece], self.rules, None), getattr(behavior, "gravity", None)
             settings = own if isinstance(own, Planetoid) else piece.planetoid
             return piece, solid, PlacedPlanetoid(settings, solid) if settings and len(solid.ids) else None
 
@@ -191,7 +192,7 @@ class Linked:
                 return hashlib.sha256(data).hexdigest() + describe(getattr(value, "placements", None))
             return getattr(value, "__name__", "")
 
-        return self.program.digest(describe, self.own_routines) + self.common.rules[0]
+        return self.program.digest(describe, self.own_routines) + self.rules.family[0]
 
     def _piece(self, collision: Any, behavior: Any) -> Piece:
         where, surface = getattr(behavior, "_defined_at", None), "default"

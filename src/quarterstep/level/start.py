@@ -90,7 +90,7 @@ def _assess(
     else:
         return None
     flipped = side is not normal
-    if geometry.bounds is not None:
+    if geometry.rules.classic:
         x, y, z = np.round(position).tolist()
         floor = terrain.find_floor(x, y + 5, z)
         if floor.surface is None or abs(floor.height - y) > 10:

@@ -78,7 +78,7 @@ def count(linked: Linked, index: int, area: AreaDefinition) -> AreaCounts:
     corners = np.concatenate([solid.corners for solid in baked.geometry.solids])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     rises = normalized(normals[normals.any(axis=1)])[:, 1]
-    limit = float(LEAST_FLOOR_NORMAL if baked.classic else WALL_LIMIT)
+    limit = float(LEAST_FLOOR_NORMAL if baked.rules.classic else WALL_LIMIT)
     floors, ceilings = int((rises > limit).sum()), int((rises < -limit).sum())
     inert = sum(bool(placeholders.lacks(spawn.behavior.routine)) for spawn in area.spawns)
     placed = kinds["script"], kinds["macro"], kinds["special"]

@@ -60,7 +60,7 @@ class ShadowReceivers:
     def _down_at(self, point: Vec) -> Vec:
         """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
         frame, baked = self._frame, self._frame.baked
-        if baked.classic or not (baked.content.fields or baked.has_planetoids or frame.body.pull.curved):
+        if baked.rules.classic or not (baked.content.fields or baked.has_planetoids or frame.body.pull.curved):
             return _DOWN
         x, y, z = up = frame.player.up
         pulls = (frame.gravity_at(point, types=kind, up=up).direction for kind in ("shadow", "normal"))

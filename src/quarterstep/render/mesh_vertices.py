@@ -78,7 +78,7 @@ def _drawing_parts(baked: Baked, drawing: Drawing) -> Iterator[tuple[Look, Colum
 def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
     unit = shapes.ball(12) if fluid.ball else 2 * shapes.box() * (1 - 0.5 / np.abs(fluid.matrix[:3, :3]).max(axis=0))
     corners = matrices.apply(fluid.matrix, unit)
-    if baked.classic or (not fluid.ball and baked.content.boxes):
+    if baked.rules.classic or (not fluid.ball and baked.content.boxes):
         corners = corners[corners[..., 1].min(axis=1) > fluid.matrix[1, 3]]  # Only its top.
     normals = matrices.normalized(corners - fluid.matrix[:3, 3]) if fluid.ball else face_normals(corners)[:, None]
     return (
@@ -106,7 +106,7 @@ def _piece_parts(baked: Baked, piece: Piece, blends: bool | None = None) -> Iter
 def _patch_parts(
     baked: Baked, piece: Piece, patch: Patch, types: Array, flows: Array
 ) -> Iterator[tuple[Look, Columns]]:
-    corners = np.round(patch.corners) if baked.classic and piece.solid else patch.corners
+    corners = np.round(patch.corners) if baked.rules.classic and piece.solid else patch.corners
     traits, material = traits_of(types), patch.material or Material(chequer=True)
     colors = _colors(baked, piece, patch, types)
     blends = colors[:, 0, 3] < 1 if patch.material is None else np.full(len(types), material.alpha == "blend")
@@ -133,7 +133,7 @@ def _colors(baked: Baked, piece: Piece, patch: Patch, types: Array) -> Array:
     if patch.material is not None:
         return np.array(patch.material.color) * (np.ones((len(types), 1, 4)) if patch.colors is None else patch.colors)
     rises = _rises(baked, piece, patch.corners)
-    colors = palette.surface_colors(types, rises, float(LEAST_FLOOR_NORMAL if baked.classic else WALL_LIMIT))
+    colors = palette.surface_colors(types, rises, float(LEAST_FLOOR_NORMAL if baked.rules.classic else WALL_LIMIT))
     colors[traits_of(types) & _GHOSTLY != 0, 3] = 0.55
     return colors[:, None]
 

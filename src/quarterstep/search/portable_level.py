@@ -59,7 +59,7 @@ def _bare_planetoid(planetoid: PlacedPlanetoid) -> PlacedPlanetoid:
 
 def _bare_area(baked: Baked) -> Baked:
     bare, content, geometry = copy.copy(baked), baked.content, baked.geometry
-    bare.content = Content(content.name, content.rules, content.bounds, content.terrain_type, content.tuning)
+    bare.content = Content(content.name, content.rules, content.terrain_type, content.tuning)
     bare.geometry = dataclasses.replace(geometry, solids=tuple(map(_bare, geometry.solids)), custom_types=CustomTypes())
     bare.planetoids = {part: _bare_planetoid(planetoid) for part, planetoid in baked.planetoids.items()}
     bare.movers = []

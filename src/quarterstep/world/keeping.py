@@ -100,7 +100,7 @@ def _checked_body(snapshot: Snapshot, baked: Baked) -> Array:
     memory = np.frombuffer(bytearray(snapshot._body), Body.dtype)
     body, movers = Body.view(memory), len(snapshot._solids)
     owners, contacts = (
-        movers + (0 if baked.classic else len(baked.geometry.solids)),
+        movers + (0 if baked.rules.classic else len(baked.geometry.solids)),
         (body.floor, body.ceiling, body.wall),
     )
     indices = [(owner, owners) for owner in (body.platform, body.pull.host, *(contact.owner for contact in contacts))]

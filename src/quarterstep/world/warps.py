@@ -130,7 +130,7 @@ class Warps:
 
     def _arrival_at(self, thing: Object, turned: bool = False) -> StartPoint:
         yaw = thing._ints[slots.MOVE_ANGLES + 1] * DEGREES_A_UNIT
-        x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.classic else thing.position
+        x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.rules.classic else thing.position
         if ARRIVALS[thing._kind.script.name] == Arrival.DOOR:
             yaw += 180 * turned
             x, z = x + 300 * math.sin(math.radians(yaw)), z + 300 * math.cos(math.radians(yaw))

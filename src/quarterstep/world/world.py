@@ -234,11 +234,11 @@ class World:
         area = self.area if self.area in trial.definitions.areas else None
         trial.enter(linked, self.act, area)
         self.player._leave_own_action()
-        here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.classic
+        here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.rules.classic
         body = engine.body_memory.copy()
         self._level, director.levels, director.warps.pending, self._quiet = level, levels, None, False
         director.enter(linked, self.act, area)
-        if engine.baked.classic == classic:
+        if engine.baked.rules.classic == classic:
             engine.body_memory[:] = body
             engine.forget_contacts()
         else:
