@@ -1,7 +1,5 @@
 """Topsy Foundry: a straight run over lava, on which down is in turn the floor, the roof and a wall."""
 
-from typing import Any
-
 import numpy as np
 
 import quarterstep as qs
@@ -31,7 +29,7 @@ class Wheel(library.Thing):
     rate = qs.field(0.6)
     model = props.gear(500, 80, BRASS).rotated(X, 90)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.rotation = 0, self.yaw, self.rate * world.tick % 360
 
 
@@ -43,7 +41,7 @@ class Arrows(library.Thing):
     model = joined(map((chevron + chevron.rotated(Y, 90)).moved, [(0, rise, 0) for rise in range(0, 1000, GAP)]))
     roll = qs.field(0.0)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.position = self.home
         self.rotation = 0, 0, self.roll
         self.move(up=8 * world.tick % self.GAP)
@@ -54,11 +52,11 @@ class Flipper(library.TimedSwitch):
 
     ticks, channel = 210, "flip"
 
-    def on_press(self, world: Any) -> None:
+    def on_press(self, world: qs.World) -> None:
         super().on_press(world)
         world.gravity.switch("bay", True)
 
-    def on_release(self, world: Any) -> None:
+    def on_release(self, world: qs.World) -> None:
         super().on_release(world)
         world.gravity.switch("bay", False)
 

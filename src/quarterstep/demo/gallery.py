@@ -2,7 +2,6 @@
 
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -33,7 +32,7 @@ class Badge(library.Scenery):
     title = qs.field("")
     model = geo.switch(_star(52, INK), _star(62, GOLD).glowing())
 
-    def start(self, world: Any) -> None:
+    def start(self, world: qs.World) -> None:
         self.look = self.title in world.progress.get("stars", ())
 
 
@@ -42,7 +41,7 @@ class Ripple(library.Thing):
 
     model = Mesh.torus(100, 2, detail=6).rotated(X, 90).colored((1, 1, 1, 0.7)).glowing()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.scale = 0.3 + 0.11 * self.timer
         if self.timer > 20:
             self.remove()
@@ -54,7 +53,7 @@ class Canvas(library.Thing):
     entry = qs.field((0, 0, 0))
     wake_range = 1500
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         x, y, z = self.to_own(world.player.position)
         if not self.action and abs(x) < _WIDTH / 2 and -_DEPTH < z < 0 and -10 < y < _HEIGHT:
             self.action, self.holds_player, self.entry = 1, True, (x, y + 80, 12)

@@ -1,7 +1,5 @@
 """Lantern Isle, where the game begins: three paintings, signs that teach the moves, and a lighthouse to climb."""
 
-from typing import Any
-
 import quarterstep as qs
 from quarterstep import Mesh, library
 from quarterstep.demo import props
@@ -38,7 +36,7 @@ class Beacon(library.Thing):
     beam = drum(20, 0, 3000, "#fff2b066", narrowing=14).rotated(X, 90)
     model = (Mesh.sphere(125, detail=3).colored("#fff6c4") + beam + beam.rotated(Y, 180)).glowing()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.yaw += 1.5
         self.visible = set(STARS) <= set(world.progress.get("stars", ()))
 
@@ -48,7 +46,7 @@ class Welcome(library.Sign):
 
     reach = 480.0
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         missing = len(set(STARS) - set(world.progress.get("stars", ())))
         self.text = "The lamp is lit! Thank you for playing. Now make a game of your own: quarterstep new FOLDER"
         if missing:

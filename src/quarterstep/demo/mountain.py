@@ -85,7 +85,7 @@ class Sails(library.Thing):
     sail += Mesh.box((152, 70, 12), (80, 390, 0)).colored(CORAL)
     model = joined([*map(sail.rotated, [Z] * 4, range(0, 360, 90)), drum(50, -40, 40, GOLD).rotated(X, 90)])
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.rotation = 0, self.yaw, 1.5 * world.tick % 360
 
 
@@ -95,7 +95,7 @@ class Finish(library.Thing):
     reading = qs.field(0)
     judged = qs.field(0)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         stopped, self.reading = world.race_ticks == self.reading, world.race_ticks
         if self.action and self.timer == 120:
             self.action = 0
@@ -104,11 +104,12 @@ class Finish(library.Thing):
             self.judged, self.action = self.reading, 1
             self._judge(world)
 
-    def _judge(self, world: Any) -> None:
+    def _judge(self, world: qs.World) -> None:
         verdict = f"The star needs {RACE_TICKS // 30}. The launcher goes back up; hold {{forward}} to slide faster."
         if self.reading <= RACE_TICKS:
             verdict = "That wins the star!"
-            if (star := world.object("race star")).hidden:
+            star = world.object("race star")
+            if isinstance(star, library.Star) and star.hidden:
                 star.reveal(world)
         world.emit("say", self.position, f"{self.reading / 30:.1f} seconds. {verdict}")
 

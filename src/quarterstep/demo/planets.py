@@ -97,7 +97,7 @@ class Moon(library.Thing):
     model = collision.colored("#e6e4fa") + joined(map(crater, scattered(12)))
     gravity = qs.gravity.Point(distant=MOON_RADIUS, range=750, priority=1)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: qs.World) -> None:
         self.position = np.add(SUN, ORBIT * way(90, 270 - 0.3 * self.timer))
         self.yaw += 0.6
 
