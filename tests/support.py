@@ -16,6 +16,7 @@ import quarterstep as qs
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
 from quarterstep.formats.decomp.sources import Sources
 from quarterstep.importers.from_source import FromSource
+from quarterstep.world.inputs import from_raw
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"
@@ -134,7 +135,7 @@ def random_inputs(seed, ticks):
             (1, 2, 4), chances[4:], (0.08, 0.012, 0.012), (0.15, 0.5, 0.15), strict=True
         ):
             buttons ^= bit * (chance < (release if buttons & bit else press))
-        inputs.append(qs.Input._of((*stick, buttons, 0)))
+        inputs.append(from_raw((*stick, buttons, 0)))
     return inputs
 
 

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 import quarterstep as qs
 from quarterstep import Mesh
 from quarterstep.animation.clips import Cue
+from quarterstep.assets.animation import duration
 from quarterstep.assets.skies import CLIMATES
 from quarterstep.presentation import pip_clips
 from quarterstep.presentation.camera_rig import CameraRig
@@ -60,7 +61,7 @@ def pose_sheet():
     frame.use()
     for name in pip_clips.CLIP_NAMES:
         clip, puppet = pip_clips.clip(name), show.puppet
-        puppet._cue, puppet._age = Cue(name), MOMENTS.get(name, 0.4 * clip._ticks)
+        puppet._cue, puppet._age = Cue(name), MOMENTS.get(name, 0.4 * duration(clip))
         puppet._before = puppet._now = puppet._pose(Frame(world).body)
         focus = np.array([0, 88, 0]) + puppet._now[0] * (0, 0.8, 1)
         renderer.draw(

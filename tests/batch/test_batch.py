@@ -11,6 +11,9 @@ from support import FORWARD, ROOT, both_rules, floor, hold, level_of, random_inp
 
 import quarterstep as qs
 from quarterstep import events
+from quarterstep.batch.batch import cast_rays, death_ticks, put_states, take_states
+from quarterstep.world import tools
+from quarterstep.world.inputs import raw_of
 
 
 def hazards(rules):
@@ -39,12 +42,12 @@ LEVELS = {"classic": lambda: hazards("classic"), "free": lambda: hazards("free")
 
 
 def inputs_for(count, ticks):
-    raw = np.array([[held._raw[:3] for held in random_inputs(seed, ticks)] for seed in range(count)]).swapaxes(0, 1)
+    raw = np.array([[raw_of(held)[:3] for held in random_inputs(seed, ticks)] for seed in range(count)]).swapaxes(0, 1)
     return raw[..., :2].astype(np.int8), raw[..., 2].astype(np.uint8)
 
 
 def assert_same(batch, worlds):
-    assert [state.tobytes() for state in batch._take()] == [world.snapshot()._body for world in worlds]
+    assert [state.tobytes() for state in take_states(batch)] == [world.snapshot()._body for world in worlds]
     names = {"position": "positions", "velocity": "velocities", "up": "ups", "yaw": "yaws", "speed": "speeds"}
     for one, many in (names | {"health": "health", "airborne": "airborne"}).items():
         expected = np.array([getattr(world.player, one) for world in worlds])
@@ -86,8 +89,8 @@ def test_threads_and_rollouts_change_nothing(name):
         for tick in range(50):
             batch.step(sticks[tick], buttons[tick])
         assert np.array_equal(batch.rollout(sticks[50:], buttons[50:], record=True), track[50:])
-        assert np.array_equal(batch._take(), alone._take())
-        assert np.array_equal(batch._outcomes["died_at"], np.where(died[50:].any(0), died[50:].argmax(0), -1))
+        assert np.array_equal(take_states(batch), take_states(alone))
+        assert np.array_equal(death_ticks(batch), np.where(died[50:].any(0), died[50:].argmax(0), -1))
 
 
 def test_a_long_rollout_can_be_interrupted_between_ticks(monkeypatch):
@@ -107,7 +110,7 @@ def test_a_long_rollout_can_be_interrupted_between_ticks(monkeypatch):
     monkeypatch.setattr(stopped._crew, "share", interrupted)
     with pytest.raises(KeyboardInterrupt):
         stopped.rollout(sticks, buttons)
-    assert np.array_equal(stopped._take(), expected._take())
+    assert np.array_equal(take_states(stopped), take_states(expected))
 
 
 def test_inputs_can_be_shared_and_held():
@@ -116,7 +119,7 @@ def test_inputs_can_be_shared_and_held():
         short, full = qs.Batch(level, 3), qs.Batch(level, 3)
         assert short.rollout(*given, ticks=40) is None
         full.rollout(np.broadcast_to(given[0], sticks.shape).tolist(), np.broadcast_to(given[1], buttons.shape))
-        assert np.array_equal(short._take(), full._take())
+        assert np.array_equal(take_states(short), take_states(full))
         assert short.positions.any()
 
 
@@ -126,7 +129,7 @@ def test_buttons_of_any_kind_and_sticks_in_any_layout(kind):
     usual, odd = qs.Batch(level, 3), qs.Batch(level, 3)
     usual.rollout(sticks, buttons & 1)
     odd.rollout(np.asfortranarray(sticks), np.repeat(buttons & 1, 2, axis=1).astype(kind)[:, ::2])
-    assert np.array_equal(usual._take(), odd._take())
+    assert np.array_equal(take_states(usual), take_states(odd))
 
 
 @pytest.mark.parametrize("threads", [1, 2, 9])
@@ -163,9 +166,9 @@ def test_placing_some_by_facing_and_turning_cameras(rules):
 
 def test_reset_copy_take_and_put():
     batch = qs.Batch(hazards("free"), 5)
-    fresh = batch._take(0)[0]
+    fresh = take_states(batch, 0)[0]
     batch.rollout(*inputs_for(5, 100))
-    states = batch._take()
+    states = take_states(batch)
     assert len(np.unique(states, axis=0)) == 5
     for change, expected in (
         (lambda: batch.copy(3), [3, 3, 3, 3, 3]),
@@ -178,9 +181,9 @@ def test_reset_copy_take_and_put():
         (lambda: batch.reset(np.nonzero([1, 0, 0, 0, 1])), [5, 1, 2, 3, 5]),
         (batch.reset, [5] * 5),
     ):
-        batch._put(states)
+        put_states(batch, states)
         change()
-        assert np.array_equal(batch._take(), np.vstack([states, fresh])[expected])
+        assert np.array_equal(take_states(batch), np.vstack([states, fresh])[expected])
 
 
 @both_rules
@@ -190,12 +193,12 @@ def test_a_batch_goes_on_from_a_world(rules):
         world.step(held)
     before, batch = world.snapshot(), qs.Batch(world, 1)
     for held in inputs[200:]:
-        batch.step(held._raw[:2], held._raw[2])
+        batch.step(raw_of(held)[:2], raw_of(held)[2])
     assert world.snapshot() == before
     for held in inputs[200:]:
         world.step(held)
     assert_same(batch, [world])
-    batch._show(0, other := qs.World(hazards(rules)))
+    tools.show_body(other := qs.World(hazards(rules)), take_states(batch)[0])
     assert (other.player.position, other.player.action) == (world.player.position, world.player.action)
 
 
@@ -227,13 +230,13 @@ def test_rays_are_cast_in_each_characters_frame(name):
     batch, terrain = qs.Batch(level, 300, threads=2), qs.World(level).terrain
     batch.rollout(*(np.repeat(part, 10, axis=1) for part in inputs_for(30, 90)))
     batch.camera_headings = batch.yaws + 180
-    found = batch._cast_rays([(0, -1, 0), (0.6, 0, 0.8)], height=80, limit=900)
+    found = cast_rays(batch, [(0, -1, 0), (0.6, 0, 0.8)], height=80, limit=900)
     ways = -batch.ups, 0.6 * np.cross(batch.ups, batch.facings) + 0.8 * batch.facings
     origins = batch.positions + 80 * batch.ups
     hits = [[terrain.ray_cast(origins[n], way[n], 900) for way in ways] for n in range(300)]
     assert found == pytest.approx(np.array([[hit.distance if hit else 900 for hit in row] for row in hits]), rel=0.02)
     assert 0 < (found < 900).sum() < found.size
-    assert batch._cast_rays([(0, -1, 0), (-0.6, 0, -0.8)], height=80, limit=900, by_camera=True) == pytest.approx(found)
+    assert cast_rays(batch, [(0, -1, 0), (-0.6, 0, -0.8)], height=80, limit=900, by_camera=True) == pytest.approx(found)
 
 
 def test_two_callers_take_turns():
@@ -243,7 +246,7 @@ def test_two_callers_take_turns():
         for caller in callers:
             act(caller)
     alone.rollout((30, 80), ticks=40)
-    assert np.array_equal(shared._take(), alone._take())
+    assert np.array_equal(take_states(shared), take_states(alone))
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
@@ -296,10 +299,10 @@ def test_a_forked_process_goes_on_without_the_threads():
 )
 def test_bad_arguments_are_named_and_change_nothing(call, message):
     batch = qs.Batch(hazards("classic"), 3)
-    before = batch._take()
+    before = take_states(batch)
     with pytest.raises(qs.QuarterstepError, match=message):
         call(batch)
-    assert np.array_equal(batch._take(), before)
+    assert np.array_equal(take_states(batch), before)
 
 
 def test_the_code_of_the_page_runs():

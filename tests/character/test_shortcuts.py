@@ -8,6 +8,7 @@ import pytest
 from support import both_rules, floor, level_of, random_inputs
 
 import quarterstep as qs
+from quarterstep.batch.batch import take_states
 from quarterstep.character.steps import probes
 from quarterstep.character.tick import tick
 from quarterstep.collision.classic.cell_summary import NO_EDGE, survey
@@ -92,7 +93,7 @@ def test_classic_shortcuts_change_nothing(seed, reach, monkeypatch):
         add_movers(level)
         anywhere = numbers(seed, (600, 3), -reach, reach) // (1, 20, 1)
         batch, track = play_crowd(level, np.vstack([points, anywhere]))
-        return batch._engine.layout._outlooks, track.tobytes(), batch._take().tobytes()
+        return batch._engine.layout._outlooks, track.tobytes(), take_states(batch).tobytes()
 
     outlooks, *quick = play()
     monkeypatch.setattr(survey, "call", lambda _: None)  # Then no cell is plain, and no shortcut applies.

@@ -9,7 +9,7 @@ from support import REST, floor, random_inputs, world_of
 import quarterstep as qs
 from quarterstep.animation.clips import FAMILIES, cue_of
 from quarterstep.animation.pip_model import Eyes
-from quarterstep.assets.animation import pose_change, posture_of
+from quarterstep.assets.animation import duration, pose_after, pose_change, posture_of
 from quarterstep.character.catalog import Action, traits_of_action
 from quarterstep.presentation import pip_clips
 from quarterstep.presentation.actors import sight_of
@@ -51,7 +51,7 @@ def test_every_action_has_a_clip_of_its_own_and_a_family():
 def test_no_two_clips_look_alike():
     samples = {
         name: np.array(
-            [pip_clips.clip(name)._pose_after(share * pip_clips.clip(name)._ticks) for share in (0, 0.3, 0.6)]
+            [pose_after(pip_clips.clip(name), share * duration(pip_clips.clip(name))) for share in (0, 0.3, 0.6)]
         )
         for name in pip_clips.CLIP_NAMES
     }
@@ -62,8 +62,8 @@ def test_no_two_clips_look_alike():
 @pytest.mark.parametrize("name", ["idle", "walk", "crouch", "brake", "punch", "land", "pant"])
 def test_standing_clips_keep_a_foot_on_the_ground(name):
     world, clip = world_of(floor()), pip_clips.clip(name)
-    for ticks in np.linspace(0, clip._ticks, 4):
-        stance = Animator(Frame(world)).stance(1)._replace(posture=posture_of(clip._pose_after(ticks)))
+    for ticks in np.linspace(0, duration(clip), 4):
+        stance = Animator(Frame(world)).stance(1)._replace(posture=posture_of(pose_after(clip, ticks)))
         assert corners(world, stance)[:, 1].min() == pytest.approx(2, abs=7)
 
 

@@ -109,28 +109,37 @@ class Animation:
         clock += self._rate
         return clock if clock >> 16 < end else (end - 1 if once else first) * ONE_FRAME
 
-    def _frame(self, clock: int, height: float) -> Posture:
-        return _kept_posture(self, clock >> 16, height / self._divisor if self._divisor else 1)
 
-    def _pose(self, frame: int) -> Array:
-        values = [channel[min(max(frame, 0), len(channel) - 1)] for channel in self._channels]
-        return np.array(values[: len(values) // 3 * 3], float).reshape(-1, 3)
+def duration(animation: Animation) -> float:
+    """The ticks that it takes to play once."""
+    return animation._loop[1] * ONE_FRAME / animation._rate
 
-    def _pose_after(self, ticks: float) -> Array:
-        """The pose this long after the start, which may be between two frames."""
-        frame, share = divmod(max(ticks, 0) * self._rate / ONE_FRAME, 1)
-        frames = int(frame), int(frame) + 1
-        start, end = (self._pose(n if self._flags & Playing.ONCE else n % self._loop[1]) for n in frames)
-        return start + pose_change(start, end) * share
 
-    @property
-    def _ticks(self) -> float:
-        """How long it takes to play once."""
-        return self._loop[1] * ONE_FRAME / self._rate
+def loops(animation: Animation) -> bool:
+    return not animation._flags & Playing.ONCE
+
+
+def pose_on(animation: Animation, frame: int) -> Array:
+    """Rows of three, as `posture_of` takes them."""
+    values = [channel[min(max(frame, 0), len(channel) - 1)] for channel in animation._channels]
+    return np.array(values[: len(values) // 3 * 3], float).reshape(-1, 3)
+
+
+def pose_after(animation: Animation, ticks: float) -> Array:
+    """The pose this long after the start, which may be between two frames."""
+    frame, share = divmod(max(ticks, 0) * animation._rate / ONE_FRAME, 1)
+    frames = int(frame), int(frame) + 1
+    start, end = (pose_on(animation, n % animation._loop[1] if loops(animation) else n) for n in frames)
+    return start + pose_change(start, end) * share
+
+
+def posture_at(animation: Animation, clock: int, height: float) -> Posture:
+    """Of an object with this animation clock. `height` scales the first joint's moves, if the animation asks for it."""
+    return _kept_posture(animation, clock >> 16, height / animation._divisor if animation._divisor else 1)
 
 
 @functools.lru_cache(_KEPT_FRAMES)
 def _kept_posture(animation: Animation, frame: int, gain: float) -> Posture:
-    pose, flags = animation._pose(frame), animation._flags
+    pose, flags = pose_on(animation, frame), animation._flags
     pose[0] *= np.multiply(next((mask for flag, mask in _MASKS.items() if flags & flag), 1), gain)
     return posture_of(pose, shadow_follows=not flags & Playing.STILL_SHADOW)

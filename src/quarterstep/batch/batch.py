@@ -138,7 +138,7 @@ class Batch:
 
     def reset(self, where: Any = None) -> None:
         """Put characters back exactly as the batch began."""
-        self._put(self._engine.body_memory.view(np.uint8), where)
+        put_states(self, self._engine.body_memory.view(np.uint8), where)
 
     def copy(self, source: Any, where: Any = None) -> None:
         """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
@@ -224,31 +224,46 @@ class Batch:
                 job.first, job.end = first, min(first + spell, ticks)
                 self._crew.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
 
-    def _take(self, where: Any = None) -> Array:
-        """Characters' states as rows of bytes, which mean the same to any batch of this level and release."""
-        return self._states[Selection(where, len(self)).indices].view(np.uint8).reshape(-1, _STATE.itemsize)
 
-    def _put(self, states: Array, where: Any = None) -> None:
-        """Set characters from what `_take` gave. Kernels trust the bytes, so they must not come from a user's file."""
-        chosen = Selection(where, len(self))
-        rows = chosen.each("states", np.ascontiguousarray(states, np.uint8).view(_STATE)[..., 0])
-        with self._crew:
-            self._states[chosen.indices] = rows
+def bodies_of(batch: Batch) -> Array:
+    """A read-only view of the characters' `Body` records, which follows the batch."""
+    bodies = batch._bodies.view()
+    bodies.flags.writeable = False
+    return bodies
 
-    def _cast_rays(self, directions: Any, *, height: float, limit: float, by_camera: bool = False) -> Array:
-        """How far each character sees along each unit direction, as (n, rays) float32, with `limit` for no hit.
 
-        Rays start `height` above the feet. +y is the character's up, and +z its facing or its camera's heading.
-        """
-        prepare(kernels.cast_fans)
-        directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
-        distances, fan = np.empty((len(self), len(directions)), np.float32), Fan.zeros(1)
-        fan[0] = self._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
-        with self._crew:
-            self._engine.layout.need_parts()
-            used = self, fan, directions, distances
-            self._crew.share(kernels.cast_fans.call, len(self), len(directions) or 1, address_of(fan), used)
-        return distances
+def death_ticks(batch: Batch) -> Array:
+    """The tick of the last `step` or `rollout` on which each character first died, from 0; or -1."""
+    return batch._outcomes["died_at"].copy()
+
+
+def take_states(batch: Batch, where: Any = None) -> Array:
+    """Characters' states as rows of bytes, which mean the same to any batch of this level and release."""
+    return batch._states[Selection(where, len(batch)).indices].view(np.uint8).reshape(-1, _STATE.itemsize)
+
+
+def put_states(batch: Batch, states: Array, where: Any = None) -> None:
+    """The reverse of `take_states`. Kernels trust the bytes, so they must not come from a user's file."""
+    chosen = Selection(where, len(batch))
+    rows = chosen.each("states", np.ascontiguousarray(states, np.uint8).view(_STATE)[..., 0])
+    with batch._crew:
+        batch._states[chosen.indices] = rows
+
+
+def cast_rays(batch: Batch, directions: Any, *, height: float, limit: float, by_camera: bool = False) -> Array:
+    """How far each character sees along each unit direction, as (n, rays) float32, with `limit` for no hit.
+
+    Rays start `height` above the feet. +y is the character's up, and +z its facing or its camera's heading.
+    """
+    prepare(kernels.cast_fans)
+    directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
+    distances, fan = np.empty((len(batch), len(directions)), np.float32), Fan.zeros(1)
+    fan[0] = batch._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
+    with batch._crew:
+        batch._engine.layout.need_parts()
+        used = batch, fan, directions, distances
+        batch._crew.share(kernels.cast_fans.call, len(batch), len(directions) or 1, address_of(fan), used)
+    return distances
 
 
 def _world_of(level: Level | World, seed: int, area: int | None, act: int) -> World:

@@ -10,7 +10,7 @@ import typer
 from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import HeadingOption, Opening
 from quarterstep.world.frame import Frame
-from quarterstep.world.inputs import Input
+from quarterstep.world.inputs import Input, raw_of
 from quarterstep.world.world import World
 
 HEADER = "frame,stick_x,stick_y,a,b,z,pos_x,pos_y,pos_z,forward_speed,vertical_speed,yaw,action,health,up_x,up_y,up_z"
@@ -31,7 +31,7 @@ def _row(frame: Frame, tick: int, held: Input) -> str:
     digits = 12 if frame.layout.free else 9  # Nine give back a float32 exactly. Adding 0 turns -0 into 0.
     return ",".join(
         [
-            *map(str, (tick, *held._raw[:2], int(held.jump), int(held.attack), int(held.crouch))),
+            *map(str, (tick, *raw_of(held)[:2], int(held.jump), int(held.attack), int(held.crouch))),
             *(f"{value + 0.0:.{digits}g}" for value in player.position),
             *(f"{value + 0.0:.9g}" for value in (body.speed, body.vy)),
             *map(str, (body.yaw & 0xFFFF, player.action, body.health)),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from gymnasium import spaces
 
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, bodies_of, cast_rays
 from quarterstep.character.catalog import Does
 from quarterstep.numeric.records import Array
 from quarterstep.state.body import FULL_HEALTH, Button
@@ -31,7 +31,7 @@ class Senses:
 
     def observe(self, to_goals: Array) -> Array:
         """A row for each character, given the way from each to its goal."""
-        batch, bodies = self._batch, self._batch._bodies
+        batch, bodies = self._batch, bodies_of(self._batch)
         ups, facings = batch.ups, batch.facings
         frames = np.stack([np.cross(facings, ups), ups, facings], axis=1)
         distances = np.linalg.norm(to_goals, axis=1, keepdims=True)
@@ -45,5 +45,5 @@ class Senses:
         seen[:, 12:15] = bodies["buttons"][:, None] & (Button.JUMP, Button.ATTACK, Button.CROUCH) != 0
         seen[:, 15] = bodies["health"] / FULL_HEALTH
         if len(self._rays):
-            seen[:, STATE_SIZE:] = batch._cast_rays(self._rays, height=_EYE_HEIGHT, limit=_SIGHT) / _SIGHT
+            seen[:, STATE_SIZE:] = cast_rays(batch, self._rays, height=_EYE_HEIGHT, limit=_SIGHT) / _SIGHT
         return seen.clip(-1, 1, out=seen)

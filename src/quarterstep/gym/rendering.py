@@ -3,7 +3,7 @@
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, take_states
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.context import windowless_context
@@ -28,7 +28,7 @@ class Rendering:
 
     def picture(self, batch: Batch, index: int, goal: Array) -> Array:
         world, (width, height) = self._world, self._size
-        tools.show_body(world, batch._take([index])[0])
+        tools.show_body(world, take_states(batch, [index])[0])
         tools.point_camera(world, tuple(goal - world.player.position))
         self._view.cut()
         self._renderer.cut()

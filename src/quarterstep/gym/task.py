@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, death_ticks
 from quarterstep.errors import QuarterstepError, choice, integer, positive
 from quarterstep.files import PathLike
 from quarterstep.gym.controls import action_space, controller_inputs
@@ -82,7 +82,7 @@ class Task:
         batch.camera_headings = batch.yaws
         track = batch.rollout(sticks, buttons, ticks=self.ticks_per_step, record=True)
         assert track is not None
-        misses, died_at = np.linalg.norm(self._goals - track, axis=2), batch._outcomes["died_at"]
+        misses, died_at = np.linalg.norm(self._goals - track, axis=2), death_ticks(batch)
         alive = (died_at < 0) | (np.arange(self.ticks_per_step)[:, None] < died_at)
         self._arrived = (alive & (misses <= self._radius)).any(axis=0)
         died = batch.died & ~self._arrived

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from quarterstep.assets.animation import posture_at
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
@@ -36,7 +37,7 @@ def _objects(drawn: DrawnObjects, share: float) -> list[Actor]:
     billboards = (ints[:, slots.NODE_FLAGS] & int(NodeFlag.BILLBOARD) != 0).tolist()
     clocks, heights = ints[:, slots.CLOCK].tolist(), floats[:, _ANIMATION_HEIGHT].tolist()
     postures = [
-        animation and animation._frame(clock, height)
+        animation and posture_at(animation, clock, height)
         for animation, clock, height in zip(drawn.animations, clocks, heights, strict=True)
     ]
     return list(map(Actor, drawn.models, placements, scales, billboards, postures, drawn.handles))

@@ -8,7 +8,7 @@ import numpy as np
 
 from quarterstep.animation.clips import Cue, cue_of
 from quarterstep.animation.pip_model import Eyes, Joint
-from quarterstep.assets.animation import Posture, pose_change, posture_of
+from quarterstep.assets.animation import Posture, duration, pose_after, pose_change, pose_on, posture_of
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
@@ -152,9 +152,9 @@ class Animator:
 
     def _pose(self, body: Body) -> Array:
         clip = pip_clips.clip(self._cue.clip if self._cue.clip in pip_clips.CLIP_NAMES else self._cue.family)
-        pose = clip._pose_after(self._age if self._cue.progress is None else self._cue.progress * clip._ticks)
+        pose = pose_after(clip, self._age if self._cue.progress is None else self._cue.progress * duration(clip))
         if body.load and body.action not in _HANDLING:
-            carrying = pip_clips.clip("carry_heavy" if body.load == Load.HEAVY else "carry")._pose(0)
+            carrying = pose_on(pip_clips.clip("carry_heavy" if body.load == Load.HEAVY else "carry"), 0)
             pose[_ARMS], pose[_CHEST] = carrying[_ARMS], carrying[_CHEST]
         pose[_WHOLE] += self._lean(body)
         pose[_ANTENNA, 0], pose[_KEY, 2] = self._sway.value, self._winding % 360

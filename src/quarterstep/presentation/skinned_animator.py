@@ -9,7 +9,7 @@ from quarterstep.animation.clip_matching import stand_ins
 from quarterstep.animation.clips import Cue
 from quarterstep.animation.custom_model import CustomModel, Reel
 from quarterstep.assets import rig
-from quarterstep.assets.animation import Playing, posture_of
+from quarterstep.assets.animation import duration, loops, posture_of
 from quarterstep.character.catalog import Does
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -92,7 +92,7 @@ class SkinnedAnimator:
         ticks = max(reel.seconds * _TICKS_A_SECOND, 1)
         if _loops(self._clip):
             return self._age / ticks % 1
-        most = _LONGEST_JUMP if body.does & Does.FLIES else _SLACK * pip_clips.clip(self._clip)._ticks
+        most = _LONGEST_JUMP if body.does & Does.FLIES else _SLACK * duration(pip_clips.clip(self._clip))
         return min(self._age / min(ticks, most), 1)
 
     def _carriage(self, body: Body, pips: Array, lean: Array) -> Array:
@@ -109,4 +109,4 @@ class SkinnedAnimator:
 
 
 def _loops(clip: str) -> bool:
-    return clip not in pip_clips.CLIP_NAMES or not pip_clips.clip(clip)._flags & Playing.ONCE
+    return clip not in pip_clips.CLIP_NAMES or loops(pip_clips.clip(clip))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from quarterstep.batch.batch import put_states
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
@@ -45,7 +46,7 @@ class Archive:
         self._guided = len(guide) > 1
         steps = cells.distances(self._guide[1:], self._guide[:-1])
         self._left = np.append(np.cumsum(steps[::-1])[::-1], 0)
-        self._batch._put(root)
+        put_states(self._batch, root)
         self._root, self._root_position = root, self._batch.positions[:1]
         self.restore(InputTree(np.zeros(1, LEG_ROW)), np.array([ROOT]), np.array([0]))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, bodies_of, put_states, take_states
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search.cells import cell_keys, cheapest_of_each, distances, health_costs
@@ -51,7 +51,7 @@ class Findings(NamedTuple):
 def explore(course: PortableLevel, foray: Foray, threads: int = 1) -> Findings:
     """Send scouts out from each origin."""
     batch, goal = _batch_for(course, threads), np.array(foray.goal.point)
-    batch._put(np.repeat(foray.states, PARTY, axis=0))
+    put_states(batch, np.repeat(foray.states, PARTY, axis=0))
     pilot, positions = Pilot(batch, goal, np.random.default_rng(foray.seed)), batch.positions
     inputs, track = np.empty((LEG, SCOUTS, 3), np.int8), np.empty((LEG, SCOUTS, 3))
     keys, costs = np.empty((2, LEG // BEAT, SCOUTS), np.int64)
@@ -62,11 +62,11 @@ def explore(course: PortableLevel, foray: Foray, threads: int = 1) -> Findings:
         inputs[ticks] = pilot.beat(positions)
         track[ticks] = play(batch, inputs[ticks], record=True)
         positions = track[ticks][-1]
-        going &= batch._bodies["death"] == 0
+        going &= bodies_of(batch)["death"] == 0
         for hazard in foray.hazards:
             going &= distances(positions, np.array(hazard)) > HAZARD_RADIUS
-        alive[beat], keys[beat] = going, cell_keys(batch._bodies, positions)
-        costs[beat] = begun + ticks.stop + health_costs(batch._bodies)
+        alive[beat], keys[beat] = going, cell_keys(bodies_of(batch), positions)
+        costs[beat] = begun + ticks.stop + health_costs(bodies_of(batch))
 
     visits = np.flatnonzero(alive)
     beats, scouts = np.divmod(visits[cheapest_of_each(keys.flat[visits], costs.flat[visits])], SCOUTS)
@@ -84,12 +84,12 @@ def retrace(batch: Batch, states: Array, inputs: Array, lengths: Array) -> tuple
     order = np.argsort(lengths, kind="stable")
     for first in range(0, len(order), len(batch)):
         legs = np.resize(order[first : first + len(batch)], len(batch))  # Some twice, to fill the last batch.
-        batch._put(states[legs])
+        put_states(batch, states[legs])
         done = 0
         for length in np.unique(lengths[legs]).tolist():
             play(batch, inputs[legs, done:length].swapaxes(0, 1))
             ending, done = np.flatnonzero(lengths[legs] == length), length
-            ends[legs[ending]], positions[legs[ending]] = batch._take(ending), batch.positions[ending]
+            ends[legs[ending]], positions[legs[ending]] = take_states(batch, ending), batch.positions[ending]
     return ends, positions
 
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, bodies_of
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
 from quarterstep.state.body import Button
@@ -57,11 +57,11 @@ class Pilot:
         count = len(batch)
         self._aims = self._roll() < 25
         self._headings = np.where(self._roll() < 50, self._facings(), random.integers(_HEADINGS, size=count))
-        self._tilts = self._new_tilts(situations(batch._bodies))
+        self._tilts = self._new_tilts(situations(bodies_of(batch)))
 
     def beat(self, positions: Array) -> Array:
         """The next inputs, as (BEAT, n, 3): the stick's x and y, and the buttons."""
-        count, situation, chance = len(self._batch), situations(self._batch._bodies), self._roll()
+        count, situation, chance = len(self._batch), situations(bodies_of(self._batch)), self._roll()
         veers, turns = chance < _VEER, chance >= 100 - _TURN_ANYWHERE
         swing = self._random.integers(-_HEADINGS // 2, _HEADINGS // 2, count)
         self._headings += np.where(turns, swing, veers * (swing // 4))
@@ -70,7 +70,7 @@ class Pilot:
         self._aims &= situation != Situation.AT_WALL
         self._headings = np.where(self._aims, self._bearings(positions), self._headings)
         # After a wall kick the way on is the way that the wall sends one.
-        kicking = self._batch._bodies["action"] == Action.WALL_KICK
+        kicking = bodies_of(self._batch)["action"] == Action.WALL_KICK
         self._headings = np.where(kicking & (self._roll() < 70), self._facings(), self._headings)
 
         inputs = np.empty((BEAT, count, 3), np.int8)
@@ -86,12 +86,12 @@ class Pilot:
         return (roll < np.where(situation == Situation.IN_WATER, _EASE_IN_WATER, _EASE_ON_LAND)) * (1 + roll % 2)
 
     def _facings(self) -> Array:
-        bodies = self._batch._bodies
+        bodies = bodies_of(self._batch)
         return (bodies["yaw"] - bodies["camera_yaw"]) >> _ANGLE_SHIFT
 
     def _bearings(self, positions: Array) -> Array:
         """The headings that lead toward the goal."""
-        bodies, (x, y, z) = self._batch._bodies, (self._goal - positions).T
+        bodies, (x, y, z) = bodies_of(self._batch), (self._goal - positions).T
         if self._batch._engine.layout.free:
             x, z = (x * axis["x"] + y * axis["y"] + z * axis["z"] for axis in map(bodies["frame"].__getitem__, "xz"))
         yaws = np.round(np.arctan2(x, z) * (_HEADINGS / math.tau)).astype(np.int32)

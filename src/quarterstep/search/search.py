@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from quarterstep.batch.batch import put_states
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search.archive import Archive
@@ -114,7 +115,7 @@ class Search:
     def _consider(self, inputs: Array) -> None:
         """Set about shortening a route; or if that has been done, try it in the world."""
         standing, batch = self.standing, self._course.batch(1, 1)
-        batch._put(self._root)
+        put_states(batch, self._root)
         track = np.reshape(play(batch, inputs[:, None], record=True), (-1, 3))  # type: ignore[arg-type]
         if standing.shortenings < _SHORTENINGS:
             standing.candidate, standing.shortenings = inputs, standing.shortenings + 1

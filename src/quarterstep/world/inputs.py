@@ -43,12 +43,8 @@ class Input:
     def raw(cls, stick_x: int, stick_y: int, buttons: int = 0) -> Self:
         """From a controller's own numbers: axes from -128 to 127 (80 is full travel); 1 jump, 2 attack, 4 crouch."""
         x, y = integer("stick_x", stick_x, -128, 127), integer("stick_y", stick_y, -128, 127)
-        return cls._of((x, y, integer("buttons", buttons, 0, 7), 0))
-
-    @classmethod
-    def _of(cls, raw: Raw) -> Self:
         made = cls.__new__(cls)
-        made._raw = raw
+        made._raw = x, y, integer("buttons", buttons, 0, 7), 0
         return made
 
     @property
@@ -82,3 +78,14 @@ class Input:
             f", {name}={value}" for name in ("jump", "attack", "crouch", "turn") if (value := getattr(self, name))
         ]
         return f"Input(stick={self.stick}{''.join(extras)})"
+
+
+def raw_of(held: Input) -> Raw:
+    return held._raw
+
+
+def from_raw(raw: Raw) -> Input:
+    """The reverse of `raw_of`. The numbers must already be in range."""
+    made = Input.__new__(Input)
+    made._raw = raw
+    return made

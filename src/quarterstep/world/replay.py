@@ -16,7 +16,7 @@ from quarterstep.errors import QuarterstepError, Source, instance, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
-from quarterstep.world.inputs import Input
+from quarterstep.world.inputs import Input, from_raw
 from quarterstep.world.snapshot import FORMAT_VERSION, Snapshot, camera_follows, camera_heading, has_objects
 from quarterstep.world.world import World
 
@@ -132,7 +132,7 @@ def _decode(document: Document) -> _Found:
         raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks")
     inputs: list[Input] = []
     for run in saved.inputs:
-        inputs += [Input._of((run.stick_x, run.stick_y, run.buttons, run.turn))] * run.ticks
+        inputs += [from_raw((run.stick_x, run.stick_y, run.buttons, run.turn))] * run.ticks
     return _Found(inputs, Snapshot._decode(saved.start, document.version), rules_version=document.rules_version)
 
 
@@ -157,7 +157,7 @@ def _accompanied(path: Path, rows: list[Row]) -> _Found:
         if _rows(found.inputs) != rows:
             warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
     turns = itertools.chain((held._raw[3] for held in found.inputs), itertools.repeat(0))
-    return found._replace(inputs=[Input._of((*row, turn)) for row, turn in zip(rows, turns, strict=False)])
+    return found._replace(inputs=[from_raw((*row, turn)) for row, turn in zip(rows, turns, strict=False)])
 
 
 def _rows(inputs: list[Input]) -> list[Row]:
