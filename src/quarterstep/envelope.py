@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from quarterstep.errors import QuarterstepError, Source, T, integer
-from quarterstep.files import PathLike, checked_path, read_text, write_atomically
+from quarterstep.errors import QuarterstepError, Source, T
+from quarterstep.files import PathLike, checked_path, decode_text, read_bytes, write_atomically
 
 # Raised when the same inputs may give another run. Version 2 made objects' arithmetic the same on every platform.
 RULES_VERSION = 2
@@ -58,9 +58,9 @@ class FileKind:
     def load(self, path: PathLike, decode: Callable[[Document], T]) -> T:
         """What `decode` makes of a file. Whatever goes wrong is raised as a QuarterstepError that names the file."""
         where = Source(str(path))
-        text = read_text(checked_path(path))
+        data = read_bytes(checked_path(path))
         try:
-            return decode(self._open(json.loads(text)))
+            return decode(self._open(_parse(data, where)))
         except _UnsuitableError as error:
             raise QuarterstepError(error.message, where=where, hint=error.hint) from None
         except QuarterstepError as error:
@@ -105,9 +105,17 @@ class _UnsuitableError(QuarterstepError):
     """A file may well be sound, but is of another kind or from a newer release."""
 
 
+def _parse(data: bytes, where: Source) -> object:
+    text = decode_text(data, where)
+    if "\ufffd" in text:  # It is written as an escape, so here it stands for a byte that could not be read.
+        raise QuarterstepError("this file is not in UTF-8", hint="save it as UTF-8")
+    return json.loads(text)
+
+
 def _check_version(what: str, version: object, newest: int) -> int:
-    number = integer(f"the {what} version", version, 1, 1 << 62)
-    if number > newest:
-        message = f"this has {what} version {number}, and this release reads up to {newest}"
+    if type(version) is not int or version < 1:
+        raise QuarterstepError(f"the {what} version must be a whole number above zero, not {version!r:.40}")
+    if version > newest:
+        message = f"this has {what} version {version}, and this release reads up to {newest}"
         raise _UnsuitableError(message, hint="upgrade Quarterstep")
-    return number
+    return version

@@ -1,12 +1,13 @@
 """Reading users' files within limits, and writing files atomically."""
 
-import codecs
 import contextlib
 import os
 import uuid
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
+
+import webencodings
 
 from quarterstep.errors import QuarterstepError, Source
 
@@ -88,17 +89,19 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """A text file with `\\n` line ends, whichever usual encoding, byte-order mark and line ends it was saved with."""
-    data = read_bytes(path, limit)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif b"\0" in data[1:2] + data[3:4] and data[1:400:2].count(0) > len(data[1:400:2]) // 2:
-        text = data.decode("utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    """The content of a text file of at most `limit` bytes."""
+    return decode_text(read_bytes(path, limit), Source(str(path)))
+
+
+def decode_text(data: bytes, where: Source) -> str:
+    """Text with `\\n` line ends. It is UTF-8 unless a byte-order mark says otherwise.
+
+    A byte that is not valid becomes U+FFFD, so a legacy encoding does no harm in a comment.
+    """
+    text, _ = webencodings.decode(data, "utf-8")
+    if "\0" in text[:2]:
+        message = "this is not a text file, or is UTF-16 without a byte-order mark"
+        raise QuarterstepError(message, where=where, hint="save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 

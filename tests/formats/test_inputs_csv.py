@@ -24,6 +24,7 @@ def read(tmp_path, content):
         "sep=;\nMy run;;\n\n" + GOOD.replace(",", ";") + ";;;;\n\n",
         '"stick_x","stick_y","a","b","z",\n"\u221212","+80","TRUE","","FALSE",\n0.0,5,0,1,1,\n',
         "frame,z,b,a,note,stick_y,stick_x\n0,0,0,0,start,0,0\n1,0,0,1,é,80,-12\n2,1,1,0,,5,0".encode("cp1252"),
+        "frame,stick_x,stick_y,a,b,z\n0.0e+00,0,0,0,0,0\n1e0,-1.200e+01,8E1,1,0,0\n2e0,0,5,0,1,1",
     ],
 )
 def test_forms_of_one_table(tmp_path, content):
@@ -37,6 +38,7 @@ def test_forms_of_one_table(tmp_path, content):
         (GOOD.replace(",z", ",c"), ":1: there is no column named z"),
         (GOOD.replace(",z", ",z,a"), ":1: two columns"),
         (GOOD.replace("80", "0.5"), ":2: stick_y is '0.5'"),
+        (GOOD.replace("80", "5e-1"), ":2: stick_y is '5e-1'"),
         (GOOD.replace("80", "300"), ":2: stick_y is '300'"),
         (GOOD.replace("80", "nan"), ":2: stick_y is 'nan'"),
         (GOOD.replace("1,1", "1,2"), ":3: z is '2'"),

@@ -4,9 +4,10 @@ import contextlib
 import itertools
 import json
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
+
+import platformdirs
 
 from quarterstep.envelope import Content, DamagedFileError, FileKind
 from quarterstep.errors import QuarterstepError, T
@@ -18,8 +19,12 @@ def config_folder() -> Path:
     """Where the settings and named saves are."""
     if chosen := os.environ.get("QUARTERSTEP_CONFIG"):
         return Path(chosen)
-    usual = os.path.expanduser("~/Library/Application Support" if sys.platform == "darwin" else "~/.config")  # noqa: PTH111 (never raises)
-    return Path(os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA") or usual) / "quarterstep"
+    if chosen := os.environ.get("XDG_CONFIG_HOME"):  # Saves follow this on every system, even Windows.
+        return Path(chosen) / "quarterstep"
+    try:
+        return platformdirs.user_config_path("quarterstep", appauthor=False, roaming=True)
+    except RuntimeError:  # The user has no home folder, which must not stop play.
+        return Path(".quarterstep").absolute()
 
 
 def indented(document: Content) -> str:

@@ -14,7 +14,7 @@ COLUMNS = ("stick_x", "stick_y", "a", "b", "z")
 Row = tuple[int, int, int]  # The raw stick's x and y, and the buttons as bits.
 
 _WORDS = {"": 0, "false": 0, "true": 1, "no": 0, "yes": 1}
-_WHOLE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
+_NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]0*|(?:[.,]\d*)?e[+-]?\d{1,2})?")
 _HEADER_LINES = 50  # Titles and notes may come before the header.
 
 
@@ -87,4 +87,7 @@ def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Sourc
 
 def _whole(cell: str) -> int | None:
     text = cell.strip().lstrip("'").replace("\u2212", "-").lower()
-    return int(match[1]) if (match := _WHOLE.fullmatch(text)) else _WORDS.get(text)
+    if not _NUMBER.fullmatch(text):
+        return _WORDS.get(text)
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() else None

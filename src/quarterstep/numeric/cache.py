@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+import platformdirs
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import write_atomically
@@ -109,8 +110,7 @@ def _folders() -> Iterator[Path]:
         yield Path(chosen)
     else:
         with contextlib.suppress(RuntimeError):  # No home folder.
-            usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-            yield Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual) / "quarterstep"
+            yield platformdirs.user_cache_path("quarterstep", appauthor=False, opinion=False)
     with contextlib.suppress(OSError):  # No temporary folder.
         yield Path(tempfile.gettempdir()) / f"quarterstep-{os.getuid() if hasattr(os, 'getuid') else 'cache'}"
 

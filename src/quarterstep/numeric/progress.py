@@ -1,42 +1,44 @@
 """The progress display of the first start."""
 
-import sys
-import time
 from types import TracebackType
 from typing import Self
-
-_BAR_WIDTH = 24
 
 
 class Progress:
     """Shows work done on standard error: as a bar on a terminal, and as a line for each quarter elsewhere."""
 
     def __init__(self, title: str, total: int) -> None:
-        self._title = title
-        self._total = total
-        self._done = 0
-        self._started = time.monotonic()
-        self._terminal = sys.stderr is not None and sys.stderr.isatty()
+        from rich import console, progress  # Not at the top, since most starts compile nothing.
+
+        self._bar = progress.Progress(
+            progress.TextColumn(title),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=console.Console(stderr=True),
+            redirect_stdout=False,
+        )
+        self._bar.add_task(title, total=total)
+        self._task = self._bar.tasks[0]
 
     def __enter__(self) -> Self:
-        self._show(changed_quarter=True)
+        if self._bar.console.is_interactive:
+            self._bar.start()
+        else:
+            self._log()
         return self
 
     def advance(self, amount: int = 1) -> None:
         """Count work as done."""
-        before = 4 * self._done // self._total
-        self._done += amount
-        self._show(changed_quarter=4 * self._done // self._total != before)
+        quarters = self._task.percentage // 25
+        self._bar.advance(self._task.id, amount)
+        if not self._bar.console.is_interactive and self._task.percentage // 25 != quarters:
+            self._log()
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        if self._terminal:
-            print(file=sys.stderr)
+        if self._bar.console.is_interactive:
+            self._bar.stop()
 
-    def _show(self, *, changed_quarter: bool) -> None:
-        share = self._done / self._total
-        figures = f"{share:4.0%}, {time.monotonic() - self._started:.0f} s"
-        if self._terminal:
-            bar = ("#" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "-")
-            print(f"\r{self._title} [{bar}] {figures}", end="", file=sys.stderr, flush=True)
-        elif changed_quarter and sys.stderr is not None:
-            print(f"{self._title}: {figures}", file=sys.stderr, flush=True)
+    def _log(self) -> None:
+        task = self._task
+        self._bar.console.out(f"{task.description}: {task.percentage:3.0f}%, {task.elapsed:.0f} s", highlight=False)

@@ -3,12 +3,15 @@
 import contextlib
 import math
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
 
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search.cluster import AbandonedError, Cluster, ClusterError
@@ -17,8 +20,10 @@ from quarterstep.search.saving import save_search
 from quarterstep.search.search import Runner, Search
 from quarterstep.search.verify import Mishap
 
-_CHECKPOINT_SECONDS, _SAVING_SHARE = 2, 0.04  # The least time between checkpoints, and the most of it that they take.
-_TERMINAL_SECONDS, _LOG_SECONDS = 0.2, 5  # Between reports of progress.
+_CHECKPOINT_SECONDS = 2  # The least time between checkpoints.
+_SAVING_SHARE = 0.04  # The most of a search's time that checkpoints take.
+_TERMINAL_SECONDS = 0.2  # Between reports of progress, on a terminal.
+_LOG_SECONDS = 5  # And elsewhere.
 
 
 class Limits(NamedTuple):
@@ -30,12 +35,17 @@ class Run:
     """Runs a search until it has a route or must stop. Then, unless it has a route, it is kept in `checkpoint`."""
 
     def __init__(self, search: Search, checkpoint: Path, *, resumed: bool) -> None:
-        self._search, self._checkpoint, self._owns_checkpoint = search, checkpoint, resumed
-        self._terminal, self._line = sys.stderr.isatty(), ""
+        self._search = search
+        self._checkpoint = checkpoint
+        self._owns_checkpoint = resumed
+        self._console = Console(stderr=True)
+        self._status = Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False)
         self._began = time.monotonic()
         self._save_due = self._began + _CHECKPOINT_SECONDS
-        self._shown, self._ends = -math.inf, math.inf
-        self._workerless = self.interrupted = False
+        self._shown = -math.inf
+        self._ends = math.inf
+        self._workerless = False
+        self.interrupted = False
 
     def run(self, limits: Limits, threads: int, scheduler: str | None) -> None:
         self._ends = self._began + (limits.seconds or math.inf)
@@ -44,7 +54,8 @@ class Run:
             if scheduler is not None:
                 runner = stack.enter_context(contextlib.closing(Cluster(scheduler, self._while_waiting)))
             stack.enter_context(self._catching_signals())
-            stack.callback(self._draw, "")
+            if self._console.is_interactive:
+                stack.enter_context(self._status)
             try:
                 self._explore(runner, limits.ticks)
             except AbandonedError:
@@ -109,23 +120,19 @@ class Run:
 
     def _show_progress(self, budget: int) -> None:
         search, now = self._search, time.monotonic()
-        if now - self._shown < (_TERMINAL_SECONDS if self._terminal else _LOG_SECONDS):
+        if now - self._shown < (_TERMINAL_SECONDS if self._console.is_interactive else _LOG_SECONDS):
             return
         self._shown = now
         spent = f"{search.standing.ticks / 1e6:,.1f} of {budget / 1e6:,g} million ticks, {now - self._began:.0f} s"
         state = f"best {len(search.standing.candidate):,} ticks" if search.shortening else f"{search.miss:,.0f} away"
         line = f"Searching: {spent}, {len(search.archive):,} places, {state}"
-        (self._draw if self._terminal else self._say)(line)
-
-    def _draw(self, line: str) -> None:
-        """Replace the terminal's last line."""
-        if line or self._line:
-            print(f"\r{' ' * (len(self._line) + len('^C'))}\r{line}", end="", file=sys.stderr, flush=True)
-        self._line = line
+        if self._console.is_interactive:
+            self._status.update(Text(line), refresh=True)
+        else:
+            self._say(line)
 
     def _say(self, line: str) -> None:
-        self._draw("")
-        print(line, file=sys.stderr, flush=True)
+        self._console.print(Text(line), soft_wrap=True)
 
 
 def describe(point: Vec) -> str:
