@@ -43,9 +43,9 @@ def time_check(level, rounds):
 
 def compare(name, path):
     level = qs.load(path)
-    site = check_level(qs.World(level)).areas[0].site
-    ours, (theirs, columns) = time_check(level, 3), scan(site.terrain, site.bounds)
-    print(f"{name:20}{len(site.corners):10,}{columns:14,}{theirs:8.2f} s{ours:8.2f} s{theirs / ours:8.1f}")
+    area = check_level(qs.World(level)).areas[0].geometry
+    ours, (theirs, columns) = time_check(level, 3), scan(area.terrain, area.bounds)
+    print(f"{name:20}{len(area.corners):10,}{columns:14,}{theirs:8.2f} s{ours:8.2f} s{theirs / ours:8.1f}")
 
 
 if __name__ == "__main__":

@@ -98,12 +98,12 @@ def load(folder):
 def frame_time(context, path):
     """The median seconds of a tick and its frame, along a random walk."""
     world = qs.World(qs.load(path))
-    view, renderer, times = CameraRig(Frame(world)), Renderer(context, Frame(world)), []
+    camera_rig, renderer, times = CameraRig(Frame(world)), Renderer(context, Frame(world)), []
     for held in held_inputs(200):
         start = time.perf_counter()
-        view.update(happened := world.step(held))
+        camera_rig.update(happened := world.step(held))
         renderer.tick(happened)
-        renderer.draw(view.between(0.5), SIZE, 0.5)
+        renderer.draw(camera_rig.between(0.5), SIZE, 0.5)
         context.finish()
         times.append(time.perf_counter() - start)
     return np.median(times), np.percentile(times, 95), renderer.quality

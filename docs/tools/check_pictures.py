@@ -47,8 +47,8 @@ def overlay_picture():
                 break
         if stopped:
             break
-    game.inspector.frozen, world.camera.heading, game.view.pitch, game.view.zoom = True, -28, 20, 1.25
-    game.view.cut()
+    game.inspector.frozen, world.camera.heading, game.camera_rig.pitch, game.camera_rig.zoom = True, -28, 20, 1.25
+    game.camera_rig.cut()
     for _ in range(70):  # Until the title and the hints have faded.
         game.frame(5 * TICK_SECONDS)
     game.window.show = lambda: None  # Keeps the last frame where it can be read.

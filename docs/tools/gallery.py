@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import quarterstep as qs
 from quarterstep import Mesh
-from quarterstep.animation.clips import Cue
+from quarterstep.animation.clips import ClipCue
 from quarterstep.assets.animation import duration
 from quarterstep.assets.skies import CLIMATES
 from quarterstep.presentation import pip_clips
@@ -56,14 +56,14 @@ def pose_sheet():
     level.add(Mesh.sphere(3000, detail=2).inside_out().colored(PAPER).glowing(), solid=False)
     level.set_start((0, 0, 0))
     world, context = qs.World(level), windowless_context()
-    show, frame = Effects(Frame(world)), context.framebuffer(context.renderbuffer((CELL, CELL)))
-    renderer, pictures = Renderer(context, Frame(world), quality="high", show=show), {}
+    effects, frame = Effects(Frame(world)), context.framebuffer(context.renderbuffer((CELL, CELL)))
+    renderer, pictures = Renderer(context, Frame(world), quality="high", effects=effects), {}
     frame.use()
     for name in pip_clips.CLIP_NAMES:
-        clip, puppet = pip_clips.clip(name), show.puppet
-        puppet._cue, puppet._age = Cue(name), MOMENTS.get(name, 0.4 * duration(clip))
-        puppet._before = puppet._now = puppet._pose(Frame(world).body)
-        focus = np.array([0, 88, 0]) + puppet._now[0] * (0, 0.8, 1)
+        clip, animator = pip_clips.clip(name), effects.animator
+        animator._cue, animator._age = ClipCue(name), MOMENTS.get(name, 0.4 * duration(clip))
+        animator._before = animator._now = animator._pose(Frame(world).body)
+        focus = np.array([0, 88, 0]) + animator._now[0] * (0, 0.8, 1)
         renderer.draw(
             CameraRig(Frame(world)).now._replace(eye=focus + np.array([-195, 35, 125]), focus=focus), (CELL, CELL)
         )

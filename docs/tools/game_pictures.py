@@ -25,9 +25,9 @@ PAINTINGS = {
 MOMENTS = {"hub": 9, "mountain": 1700, "planets": 22, "foundry": 940}
 
 
-def picture(world, shot, size, show=None):
+def picture(world, shot, size, effects=None):
     """Drawn at twice the size, for smoother edges."""
-    return take_picture(Frame(world), shot, (2 * size[0], 2 * size[1]), show=show).resize(
+    return take_picture(Frame(world), shot, (2 * size[0], 2 * size[1]), effects=effects).resize(
         size, Image.Resampling.LANCZOS
     )
 
@@ -45,12 +45,12 @@ def moment(name):
     replay = qs.Replay.load(ROOT / "replays" / f"{name}.json")
     world = qs.World(qs.load("demo" if name == "hub" else f"demo:{name}"))
     world.restore(replay.start)
-    view, show = CameraRig(Frame(world)), Effects(Frame(world))
+    camera_rig, effects = CameraRig(Frame(world)), Effects(Frame(world))
     for held in replay.inputs[: MOMENTS[name]]:
         happened = world.step(held)
-        view.update(happened)
-        show.tick(happened)
-    return picture(world, view.between(1), CELL, show)
+        camera_rig.update(happened)
+        effects.tick(happened)
+    return picture(world, camera_rig.between(1), CELL, effects)
 
 
 def front_page():

@@ -124,31 +124,33 @@ def library_picture():
 
 def followed(world, inputs):
     """The view and the show that have watched these inputs."""
-    view, show = CameraRig(Frame(world)), Effects(Frame(world))
+    camera_rig, effects = CameraRig(Frame(world)), Effects(Frame(world))
     for held in inputs:
-        view.update(events := world.step(held))
-        show.tick(events)
-    return view, show
+        camera_rig.update(events := world.step(held))
+        effects.tick(events)
+    return camera_rig, effects
 
 
 def tutorial_pictures():
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
     exec("\n".join(blocks[:-1]), game := {})
-    view, show = followed(world := qs.World(game["level"]), [qs.Input(stick=(0, 1), jump=t > 9) for t in range(17)])
-    shot = view.now._replace(eye=np.array([-2150.0, 2000, 500]), focus=np.array([0, 700, 1150]), up=np.eye(3)[1])
-    yield "tutorial", take_picture(Frame(world), shot, (1100, 560), show=show)
+    camera_rig, effects = followed(
+        world := qs.World(game["level"]), [qs.Input(stick=(0, 1), jump=t > 9) for t in range(17)]
+    )
+    shot = camera_rig.now._replace(eye=np.array([-2150.0, 2000, 500]), focus=np.array([0, 700, 1150]), up=np.eye(3)[1])
+    yield "tutorial", take_picture(Frame(world), shot, (1100, 560), effects=effects)
     (world := qs.World(game["level"])).player.place(game["above"](game["HOME"], 1030, 70))
-    view, show = followed(world, [qs.Input()] * 139)
-    shot = view.now._replace(eye=np.array([-1050.0, 950, 1450]), focus=np.array([0, 700, 1900]), up=np.eye(3)[1])
-    yield "tutorial-moon", take_picture(Frame(world), shot, (1100, 460), show=show)
+    camera_rig, effects = followed(world, [qs.Input()] * 139)
+    shot = camera_rig.now._replace(eye=np.array([-1050.0, 950, 1450]), focus=np.array([0, 700, 1900]), up=np.eye(3)[1])
+    yield "tutorial-moon", take_picture(Frame(world), shot, (1100, 460), effects=effects)
 
 
 def blender_picture():
     world = qs.World(qs.load(DOCS.parent / "examples" / "blender" / "level.glb"))
     world.player.place((130, 0, -420), yaw=200)
-    view, show = followed(world, [qs.Input(jump=tick > 9) for tick in range(14)])
-    shot = view.now._replace(eye=np.array([-120.0, 380, -1130]), focus=np.array([0.0, 230, 0]))
-    return take_picture(Frame(world), shot, (1100, 560), show=show)
+    camera_rig, effects = followed(world, [qs.Input(jump=tick > 9) for tick in range(14)])
+    shot = camera_rig.now._replace(eye=np.array([-120.0, 380, -1130]), focus=np.array([0.0, 230, 0]))
+    return take_picture(Frame(world), shot, (1100, 560), effects=effects)
 
 
 if __name__ == "__main__":

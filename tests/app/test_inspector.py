@@ -11,7 +11,7 @@ from support import FORWARD, ROOT, ceiling, hold, wall, world_of
 
 import quarterstep as qs
 from quarterstep.app.input.camera_input import CameraInput
-from quarterstep.app.input.controls import Reading
+from quarterstep.app.input.controls import ControlReading
 from quarterstep.app.ui.hud import Notices
 from quarterstep.app.ui.inspector import Inspector
 from quarterstep.app.ui.inspector_pictures import step_row
@@ -24,7 +24,7 @@ HARBOUR = ROOT / "examples" / "faulty_harbour.py"
 
 
 def reading(*pressed, held=(), turn=0):
-    return Reading((0, 0), {*pressed, *held}, set(pressed), turn, 0, 0)
+    return ControlReading((0, 0), {*pressed, *held}, set(pressed), turn, 0, 0)
 
 
 def inspector_of(world):
@@ -49,14 +49,14 @@ def test_frame_advance_runs_one_tick_for_a_press_and_repeats_when_held():
 
 def test_a_turn_of_the_camera_while_frozen_is_seen_at_once_and_joins_the_next_input():
     world = world_of(GROUND)
-    steering = CameraInput(Frame(world), view := CameraRig(Frame(world)))
+    camera_input = CameraInput(Frame(world), camera_rig := CameraRig(Frame(world)))
     for _ in range(3):
-        steering.input_of(reading(turn=10), waits=True)
-    seen = steering.turned(view.now).eye
-    world.step(steering.input_of(reading()))
-    view.cut()
+        camera_input.input_of(reading(turn=10), waits=True)
+    seen = camera_input.turned(camera_rig.now).eye
+    world.step(camera_input.input_of(reading()))
+    camera_rig.cut()
     assert world.camera.heading == pytest.approx(30, abs=0.1)
-    assert steering.turned(view.now).eye == pytest.approx(seen, abs=2)
+    assert camera_input.turned(camera_rig.now).eye == pytest.approx(seen, abs=2)
 
 
 def test_the_key_goes_to_each_finding_in_turn_and_faces_it_from_safe_ground():

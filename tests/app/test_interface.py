@@ -13,7 +13,7 @@ from quarterstep.app.input.controls import Controls
 from quarterstep.app.session import Session
 from quarterstep.app.settings import Settings
 from quarterstep.app.ui import hud_pictures
-from quarterstep.app.ui.canvas import Piece, line_width, with_keys, wrapped
+from quarterstep.app.ui.canvas import TextRun, line_width, with_keys, wrapped
 from quarterstep.app.ui.hud import Hud, Notices, clock_reading, spoken
 from quarterstep.app.ui.menu import Menu
 from quarterstep.app.ui.overlay import Overlay
@@ -94,7 +94,14 @@ def test_a_gamepad_rebinds_to_a_trigger_and_signs_name_it(rig):
     rig.type("start dpad_down dpad_down dpad_down a dpad_right dpad_right a")
     rig.post(pygame.CONTROLLERAXISMOTION, instance_id=0, axis=pygame.CONTROLLER_AXIS_TRIGGERRIGHT, value=30000)
     assert with_keys("{jump} or {move}, {nope} {", rig.controls.label) == (
-        *(Piece("RT", True), Piece(" or "), Piece("Left stick", True), Piece(", "), Piece("{nope}"), Piece(" {")),
+        *(
+            TextRun("RT", True),
+            TextRun(" or "),
+            TextRun("Left stick", True),
+            TextRun(", "),
+            TextRun("{nope}"),
+            TextRun(" {"),
+        ),
     )
 
 
@@ -145,14 +152,14 @@ def test_an_action_that_a_file_does_not_mention_cannot_share_a_key():
 @settings(max_examples=40)
 @given(st.text("aWé {}\n\t\r<", max_size=300))
 def test_any_text_is_wrapped_whole_and_within_its_width(text):
-    lines = wrapped((Piece(text),), 20, 150)
+    lines = wrapped((TextRun(text),), 20, 150)
     assert "".join(piece.text for line in lines for piece in line).replace(" ", "") == "".join(text.split())
     assert all(line_width(tuple(piece for piece in line if piece.text != " "), 20) <= 150 for line in lines)
 
 
 def test_long_texts_stay_on_the_screen():
     text = "Wide words\n" * 30 + "x" * 3000
-    for picture in (hud_pictures.sign(1, (Piece(text),)), hud_pictures.title(1, text), hud_pictures.banner(1, text)):
+    for picture in (hud_pictures.sign(1, (TextRun(text),)), hud_pictures.title(1, text), hud_pictures.banner(1, text)):
         assert np.less(picture.size, (960, 300)).all()
 
 

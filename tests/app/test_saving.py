@@ -30,7 +30,7 @@ def game():
     return level
 
 
-def sitting(ticks=0, report=pytest.fail, **options):
+def played(ticks=0, report=pytest.fail, **options):
     session = Session(qs.World(game()), report, **options)
     for _ in range(ticks):
         session.step(REST)
@@ -42,15 +42,15 @@ def saved():
 
 
 def test_progress_outlasts_a_run_and_a_star_is_written_at_once():
-    session = sitting(7)
+    session = played(7)
     assert saved() == {"coins": 5, "stars": ["fifth"]}
     session.flush()
-    assert sitting().world.progress == {"coins": 7, "stars": ("fifth",)}
-    assert sitting(save=False).world.progress == sitting(save="other").world.progress == {}
+    assert played().world.progress == {"coins": 7, "stars": ("fifth",)}
+    assert played(save=False).world.progress == played(save="other").world.progress == {}
 
 
 def test_rewinding_writes_nothing_and_never_takes_a_star():
-    session = sitting(7)
+    session = played(7)
     while session.rewind():
         session.flush()
     assert saved() == {"coins": 7, "stars": ["fifth"]}
@@ -61,14 +61,14 @@ def test_rewinding_writes_nothing_and_never_takes_a_star():
 
 def test_a_replay_neither_reads_nor_writes_the_save(tmp_path):
     qs.Replay(qs.World(game()).snapshot(), [REST] * 2).save(tmp_path / "run.json")
-    sitting(7).flush()
-    session = sitting(90, replay=tmp_path / "run.json")
+    played(7).flush()
+    session = played(90, replay=tmp_path / "run.json")
     session.flush()
     assert (session.world.progress["coins"], saved()["coins"]) == (90, 7)
 
 
 def test_a_restart_keeps_saved_progress_and_erasing_does_not():
-    session, unsaved = sitting(7), sitting(7, save=False)
+    session, unsaved = played(7), played(7, save=False)
     session.restart()
     unsaved.restart()
     assert (session.world.tick, session.world.progress["coins"], unsaved.world.progress) == (0, 7, {})
@@ -98,23 +98,23 @@ HEAD = '{"format": "quarterstep save", "version": '
 def test_a_damaged_save_is_kept_aside_and_reported(text, tmp_path):
     for number in (1, 2):
         (path := tmp_path / "a.json").write_text(text)
-        sitting(5, (reports := []).append, save=path)
+        played(5, (reports := []).append, save=path)
         assert (tmp_path / f"a.json.damaged-{number}").read_text() == text
         assert [f"kept as a.json.damaged-{number}" in report for report in reports] == [True]
-        assert sitting(save=path).world.progress["coins"] == 5
+        assert played(save=path).world.progress["coins"] == 5
 
 
 @pytest.mark.parametrize("text", [HEAD + '2, "slots": []}', '{"format": "quarterstep replay"}', "[]"])
 def test_a_newer_or_a_foreign_file_is_never_written_to(text, tmp_path):
     (path := tmp_path / "a.json").write_text(text)
-    session = sitting(70, (reports := []).append, save=path)
+    session = played(70, (reports := []).append, save=path)
     session.erase_progress()
     assert (path.read_text(), len(reports), list(tmp_path.iterdir())) == (text, 1, [path])
 
 
 def test_a_folder_that_cannot_be_written_is_reported_once_and_tried_again(config):
     config.write_text("in the way")
-    session = sitting(200, (reports := []).append)
+    session = played(200, (reports := []).append)
     assert (session.world.tick, len(reports)) == (200, 1)
     config.unlink()
     session.flush()
@@ -126,7 +126,7 @@ def test_names_and_paths(config, tmp_path, monkeypatch):
     assert (save_path("Zoë: 2"), save_path("a.json")) == (config / "saves" / "Zoë_ 2.json", tmp_path / "a.json")
     for wrong in ("", True, 3):
         with pytest.raises(qs.QuarterstepError, match="a name or a path"):
-            sitting(save=wrong)
+            played(save=wrong)
 
 
 def test_settings_are_written_only_when_changed_and_damaged_ones_are_kept_aside(config):

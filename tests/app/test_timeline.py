@@ -116,10 +116,10 @@ def test_the_view_cuts_on_a_short_warp_and_glides_otherwise(instant):
         level.add_entrance("beside", (600, 0, 0))
         level.add_warp((0, 0, 400), "beside")
     world = qs.World(level)
-    view = CameraRig(Frame(world))
+    camera_rig = CameraRig(Frame(world))
     for _ in range(100):
-        view.update(world.step(FORWARD))
-        glide = np.linalg.norm(view.between(1).feet - view.between(0).feet)
+        camera_rig.update(world.step(FORWARD))
+        glide = np.linalg.norm(camera_rig.between(1).feet - camera_rig.between(0).feet)
         if world.player.position[0] > 300:
             break
         assert glide > 0

@@ -103,11 +103,11 @@ def test_a_long_rollout_can_be_interrupted_between_ticks(monkeypatch):
     assert np.array_equal(split._outcomes, whole._outcomes)
     assert whole.died.any()
 
-    def interrupted(*arguments, share=stopped._crew.share):
+    def interrupted(*arguments, share=stopped._threads.share):
         share(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(stopped._crew, "share", interrupted)
+    monkeypatch.setattr(stopped._threads, "share", interrupted)
     with pytest.raises(KeyboardInterrupt):
         stopped.rollout(sticks, buttons)
     assert np.array_equal(take_states(stopped), take_states(expected))

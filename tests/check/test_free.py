@@ -91,7 +91,7 @@ def test_ground_and_entrances_that_no_gravity_reaches():
     found = [finding for _, finding in report.listed]
     assert [(finding.kind, finding.error) for finding in found] == [("no-gravity", True)] * 2
     assert any("'island'" in finding.cause for finding in found)
-    assert all(report.areas[0].site.frame.gravity_at(finding.position).source is None for finding in found)
+    assert all(report.areas[0].geometry.frame.gravity_at(finding.position).source is None for finding in found)
     assert report_on(island_level(14000)).listed == []
 
 

@@ -17,8 +17,8 @@ TREES = [
 
 def confirmed(path):
     report = report_on(qs.load(path))
-    for site, finding in report.listed:
-        assert shows(site.terrain, finding), (path, finding)
+    for area, finding in report.listed:
+        assert shows(area.terrain, finding), (path, finding)
     return report
 
 
@@ -33,7 +33,7 @@ def test_all_the_areas_of_the_reference():
 @pytest.mark.parametrize("name", ["wf", "ttc"])
 def test_a_level_with_its_solid_objects(name):
     listed = confirmed(decomp() / "levels" / name).listed
-    assert any(site.model(finding.surfaces[0]).owner for site, finding in listed)
+    assert any(area.model(finding.surfaces[0]).owner for area, finding in listed)
 
 
 @pytest.mark.parametrize(("variable", "names", "fork"), TREES)

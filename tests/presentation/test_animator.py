@@ -22,10 +22,10 @@ from quarterstep.world.frame import Frame
 FORWARD = qs.Input(stick=(0, 1))
 
 
-def play(world, puppet, inputs):
+def play(world, animator, inputs):
     for held in inputs:
-        puppet.tick(world.step(held))
-        yield puppet.stance(1)
+        animator.tick(world.step(held))
+        yield animator.stance(1)
 
 
 def corners(world, stance):
@@ -69,21 +69,21 @@ def test_standing_clips_keep_a_foot_on_the_ground(name):
 
 def test_a_change_of_clip_is_blended():
     world = world_of(floor())
-    puppet = Animator(Frame(world))
-    list(play(world, puppet, [REST] * 5 + [qs.Input(jump=True)]))
+    animator = Animator(Frame(world))
+    list(play(world, animator, [REST] * 5 + [qs.Input(jump=True)]))
     whole, made = (
-        np.abs(pose_change(puppet._before, end)).max() for end in (puppet._pose(Frame(world).body), puppet._now)
+        np.abs(pose_change(animator._before, end)).max() for end in (animator._pose(Frame(world).body), animator._now)
     )
     assert 0.2 * whole < made < 0.6 * whole
 
 
 def test_the_stride_keeps_pace_with_the_footsteps():
     world = world_of(floor(x=(-9000, 9000), z=(-9000, 9000)))
-    puppet, steps, lefts = Animator(Frame(world)), 0, []
+    animator, steps, lefts = Animator(Frame(world)), 0, []
     for _ in range(150):
-        puppet.tick(happened := world.step(FORWARD))
+        animator.tick(happened := world.step(FORWARD))
         steps += any(isinstance(event, qs.events.Footstep) for event in happened)
-        lefts.append(puppet._now[14, 0] < puppet._now[18, 0])
+        lefts.append(animator._now[14, 0] < animator._now[18, 0])
     assert steps > 15
     assert np.count_nonzero(np.diff(lefts)) == pytest.approx(steps, abs=1)
 
@@ -97,11 +97,11 @@ def test_a_jump_stretches_and_a_landing_squashes():
 
 def test_it_blinks_and_celebrates_a_star():
     world = world_of(floor())
-    puppet = Animator(Frame(world))
-    looks = [stance.look for stance in play(world, puppet, [REST] * 110)]
+    animator = Animator(Frame(world))
+    looks = [stance.look for stance in play(world, animator, [REST] * 110)]
     assert 0 < looks.count(Eyes.SHUT) < 10
-    puppet.tick([*world.step(), qs.events.Emitted("star", None, "first")])
-    stances = list(play(world, puppet, [REST] * 80))
+    animator.tick([*world.step(), qs.events.Emitted("star", None, "first")])
+    stances = list(play(world, animator, [REST] * 80))
     assert (stances[30].look, stances[-1].look) == (Eyes.HAPPY, Eyes.OPEN)
     assert corners(world, stances[10])[:, 1].min() > 25
 

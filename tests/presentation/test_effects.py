@@ -12,34 +12,34 @@ from quarterstep.scene.traversal import Lens
 from quarterstep.world.frame import Frame
 
 
-def alive(show):
-    vertices = show.particles.vertices(Lens(eye=np.array([0, 0, 5000])), 1)
+def alive(effects):
+    vertices = effects.particles.vertices(Lens(eye=np.array([0, 0, 5000])), 1)
     return 0 if vertices is None else len(vertices)
 
 
 @pytest.mark.parametrize("name", EMITTED)
 def test_a_burst_is_bounded_and_dies_away(name):
-    show = Effects(Frame(world_of(floor())))
-    show.tick([qs.events.Emitted(name), qs.events.Emitted("a game's own")] * 100)
-    assert 0 < alive(show) <= MOST_PARTICLES
+    effects = Effects(Frame(world_of(floor())))
+    effects.tick([qs.events.Emitted(name), qs.events.Emitted("a game's own")] * 100)
+    assert 0 < alive(effects) <= MOST_PARTICLES
     for _ in range(60):
-        show.tick()
-    assert alive(show) == 0
+        effects.tick()
+    assert alive(effects) == 0
 
 
 def test_wind_is_seen_going_its_way():
-    show = Effects(
+    effects = Effects(
         Frame(world_of((floor(x=(-900, 900), z=(-900, 900)), {"surface": "horizontal_wind", "flow": (-1, 0, 0)})))
     )
-    rows = show.particles._rows[show.particles._rows["life"] > 0]
+    rows = effects.particles._rows[effects.particles._rows["life"] > 0]
     assert len(rows) > 20
     assert np.allclose(rows["axis"], (-1, 0, 0))
 
 
 def test_following_a_world_changes_nothing_in_it():
     world = world_of(floor())
-    show, happened = Effects(Frame(world)), world.step(qs.Input(jump=True))
+    effects, happened = Effects(Frame(world)), world.step(qs.Input(jump=True))
     before = world.snapshot()
-    show.tick(happened)
-    assert alive(show) > 0
+    effects.tick(happened)
+    assert alive(effects) > 0
     assert world.snapshot() == before

@@ -57,13 +57,13 @@ def dress(tmp_path):
     return dress
 
 
-def outline(world, inputs=(), puppet=None):
+def outline(world, inputs=(), animator=None):
     """The lowest and highest corners of the drawn body, in the character's own space, after some inputs."""
-    puppet = puppet or Animator(Frame(world))
+    animator = animator or Animator(Frame(world))
     for held in inputs:
-        puppet.tick(world.step(held))
-    puppet.stance(1)
-    points = points_of(puppet._wearer.costume.rig.skins, puppet._wearer._bones)
+        animator.tick(world.step(held))
+    animator.stance(1)
+    points = points_of(animator._skinned.custom_model.rig.skins, animator._skinned._bones)
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
@@ -81,30 +81,30 @@ def test_it_is_fitted_and_plays_the_animation_of_its_move(dress, skinned):
 def test_it_changes_nothing_but_the_drawing(dress):
     (scene := post()).animation("Run", CHEST, "rotation", [0, 1], [STILL, BOWED])
     worlds = qs.World(dress(scene)), qs.World(level_of(floor()))
-    puppet = Animator(Frame(worlds[0]))
+    animator = Animator(Frame(worlds[0]))
     worlds[1].restore(worlds[0].snapshot())
     for held in random_inputs(3, 400):
-        assert np.abs(outline(worlds[0], [held], puppet)).max() < 400
+        assert np.abs(outline(worlds[0], [held], animator)).max() < 400
         worlds[1].step(held)
     assert worlds[0].player.position == worlds[1].player.position
 
 
 def test_a_model_with_no_animations_still_flips_and_crouches(dress):
     world, crouch = qs.World(dress(post())), qs.Input(crouch=True)
-    puppet = Animator(Frame(world))
-    low, high = outline(world, [crouch] * 20, puppet)
+    animator = Animator(Frame(world))
+    low, high = outline(world, [crouch] * 20, animator)
     assert -15 < low[1] < 5 < high[1] < 135
-    flip = [np.ptp(outline(world, [qs.Input(crouch=True, jump=True)], puppet), axis=0)[2] for _ in range(24)]
+    flip = [np.ptp(outline(world, [qs.Input(crouch=True, jump=True)], animator), axis=0)[2] for _ in range(24)]
     assert max(flip) > 150
 
 
 def test_a_run_that_travels_is_kept_on_the_spot_and_in_step(dress):
     (scene := post()).animation("mixamo.com", HIPS, "translation", [0, 0.5, 1], [(0, 0, 0), (0, 20, 200), (0, 0, 400)])
     world = qs.World(dress(scene))
-    puppet = Animator(Frame(world))
-    outline(world, [qs.Input(stick=(0, 0.6))] * 30, puppet)
+    animator = Animator(Frame(world))
+    outline(world, [qs.Input(stick=(0, 0.6))] * 30, animator)
     for _ in range(20):
-        low, high = outline(world, [qs.Input(stick=(0, 0.6))], puppet)
+        low, high = outline(world, [qs.Input(stick=(0, 0.6))], animator)
         assert (low[2] + high[2], low[1]) == pytest.approx((0, 16 * (1 - abs(Frame(world).body.gait - 1))), abs=0.5)
 
 

@@ -11,7 +11,7 @@ import quarterstep as qs
 from quarterstep.app.audio import Audio, sounds_beside
 from quarterstep.app.settings import Settings
 from quarterstep.presentation.camera_rig import CameraRig
-from quarterstep.sound.cues import Cue, Listener
+from quarterstep.sound.cues import Listener, SoundCue
 from quarterstep.sound.effects import EFFECTS
 from quarterstep.world.frame import Frame
 
@@ -62,33 +62,33 @@ def test_emitted_sounds_have_a_side_and_fade_with_distance():
 
 
 @pytest.fixture
-def speaker():
+def audio():
     reports = []
-    speaker = Audio(Settings(), reports.append)
-    speaker.reports = reports
-    yield speaker
-    speaker.close()
+    audio = Audio(Settings(), reports.append)
+    audio.reports = reports
+    yield audio
+    audio.close()
 
 
-def until(speaker, music, condition):
+def until(audio, music, condition):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
-        speaker.update(0.0001 if speaker._waiting else 0.05, music)
+        audio.update(0.0001 if audio._waiting else 0.05, music)
         time.sleep(0.005)
 
 
-def test_music_changes_with_the_area_and_gives_way_to_a_star(speaker):
-    until(speaker, "SEQ_LEVEL_SLIDE", lambda: speaker.tune == "race")
+def test_music_changes_with_the_area_and_gives_way_to_a_star(audio):
+    until(audio, "SEQ_LEVEL_SLIDE", lambda: audio.tune == "race")
     music = pygame.Channel(0).get_sound()
     assert music.get_volume() > 0.3
-    speaker.play([Cue(("star",))])
-    until(speaker, "race", lambda: music.get_volume() == 0)
-    until(speaker, "race", lambda: music.get_volume() > 0.3)
-    until(speaker, None, lambda: not pygame.Channel(0).get_busy())
+    audio.play([SoundCue(("star",))])
+    until(audio, "race", lambda: music.get_volume() == 0)
+    until(audio, "race", lambda: music.get_volume() > 0.3)
+    until(audio, None, lambda: not pygame.Channel(0).get_busy())
 
 
-def test_a_games_own_files_play_and_a_bad_one_is_reported(speaker, tmp_path):
+def test_a_games_own_files_play_and_a_bad_one_is_reported(audio, tmp_path):
     (tmp_path / "game.py").write_text("import quarterstep as qs\nlevel = qs.Level()")
     (tmp_path / "sounds").mkdir()
     (tmp_path / "sounds" / "bad.ogg").write_text("not sound")
@@ -96,17 +96,17 @@ def test_a_games_own_files_play_and_a_bad_one_is_reported(speaker, tmp_path):
         with wave.open(str(tmp_path / "sounds" / name), "wb") as file:
             file.setparams((1, 2, 8000, 0, "NONE", ""))
             file.writeframes(bytes(8000 * 2 * 20))
-    speaker.use_files(sounds_beside(qs.load(tmp_path)))
-    speaker.play([Cue(("unknown",)), Cue(("bad",)), Cue(("bell",))])
-    until(speaker, "cave", lambda: speaker.tune == "cave" and pygame.Channel(1).get_busy() and speaker.reports)
+    audio.use_files(sounds_beside(qs.load(tmp_path)))
+    audio.play([SoundCue(("unknown",)), SoundCue(("bad",)), SoundCue(("bell",))])
+    until(audio, "cave", lambda: audio.tune == "cave" and pygame.Channel(1).get_busy() and audio.reports)
     assert [round(pygame.Channel(index).get_sound().get_length()) for index in (0, 1)] == [20, 20]
-    assert ["bad.ogg" in report for report in speaker.reports] == [True]
+    assert ["bad.ogg" in report for report in audio.reports] == [True]
 
 
 def test_no_device_is_no_error(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
-    speaker = Audio(Settings(), pytest.fail)
-    speaker.play([Cue(("coin",))])
-    speaker.update(0.1, "hub")
-    speaker.close()
-    assert (speaker.works, speaker.tune, capfd.readouterr().err) == (False, None, "")
+    audio = Audio(Settings(), pytest.fail)
+    audio.play([SoundCue(("coin",))])
+    audio.update(0.1, "hub")
+    audio.close()
+    assert (audio.works, audio.tune, capfd.readouterr().err) == (False, None, "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from quarterstep.animation.clips import Cue
+from quarterstep.animation.clips import ClipCue
 from quarterstep.errors import QuarterstepError, integer, suggest
 
 # What animators call each clip. A name that fits several belongs to the one that it shares most words with, and then
@@ -112,7 +112,7 @@ def _index_of(wanted: Any, names: Sequence[str], clip: str) -> int:
     raise QuarterstepError(f"this model has no animation named {wanted!r}", hint=hint)
 
 
-def stand_ins(cue: Cue) -> Iterator[str]:
+def stand_ins(cue: ClipCue) -> Iterator[str]:
     """The clips that could show a cue, best first."""
     for clip in (cue.clip, cue.family):
         yield clip

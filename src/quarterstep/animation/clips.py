@@ -58,7 +58,7 @@ _FAMILY_OF = {action: family for family, actions in _KIN.items() for action in a
 _FAMILY_BY_TRAIT = ((Does.INVULNERABLE, "knocked_back"), (Does.SWIMS, "swim"), (Does.CLINGS, "hang"))
 
 
-class Cue(NamedTuple):
+class ClipCue(NamedTuple):
     clip: str
     family: str = "idle"  # The one of `FAMILIES` that stands in for it, in a character that lacks it.
     progress: float | None = None  # In cycles, for a clip that keeps pace with movement and not with time.
@@ -95,10 +95,10 @@ def _family_of(body: Body) -> str:
     return "idle" if abs(body.speed) < 1 else "walk" if abs(body.speed) < _RUN_SPEED else "run"
 
 
-def cue_of(body: Body) -> Cue:
+def cue_of(body: Body) -> ClipCue:
     clip, progress = _clip_of(body), None
     if clip == "pole":
         progress = body.pole_height / _POLE_CYCLE % 1
     elif clip in _PACED:
         progress = body.gait / 2 * _PACED[clip]
-    return Cue(clip, _family_of(body), progress)
+    return ClipCue(clip, _family_of(body), progress)

@@ -14,7 +14,7 @@ import pygame
 from quarterstep.app.settings import Settings
 from quarterstep.app.storage import Report
 from quarterstep.level.level import Level
-from quarterstep.sound.cues import Cue
+from quarterstep.sound.cues import SoundCue
 from quarterstep.sound.effects import EFFECTS, effect
 from quarterstep.sound.score import perform
 from quarterstep.sound.synthesis import RATE
@@ -32,7 +32,7 @@ _UNDER_MENU = 0.4  # The share of its volume that music keeps.
 @dataclass
 class _Waiting:
     name: str
-    cue: Cue
+    cue: SoundCue
     seconds: float = 0
 
 
@@ -56,7 +56,7 @@ class Audio:
         self._sounds = {name: sound for name, sound in self._sounds.items() if name not in self._files | found}
         self._files = found
 
-    def play(self, cues: Iterable[Cue]) -> None:
+    def play(self, cues: Iterable[SoundCue]) -> None:
         """They start at the next `update`."""
         for cue in cues if self.works else ():
             if name := next((name for name in cue.names if name in self._files or name in EFFECTS), None):

@@ -10,7 +10,7 @@ from quarterstep.app.audio import Audio, sounds_beside
 from quarterstep.app.hot_reload import Watcher
 from quarterstep.app.input.bindings import FULL_SCREEN
 from quarterstep.app.input.camera_input import CameraInput
-from quarterstep.app.input.controls import Controls, Presses, Reading
+from quarterstep.app.input.controls import ControlReading, Controls, Presses
 from quarterstep.app.session import Session
 from quarterstep.app.settings import SettingsFile
 from quarterstep.app.ui.hud import Hud, Notices
@@ -23,7 +23,7 @@ from quarterstep.app.window import Window
 from quarterstep.files import PathLike
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.renderer import Renderer
-from quarterstep.sound.cues import Cue, Listener
+from quarterstep.sound.cues import Listener, SoundCue
 from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
@@ -56,17 +56,17 @@ class Game:
         self.window = Window(_title(world))
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
-        self.view, self.controls = CameraRig(frame, rolls=roll_camera), Controls(settings, self.notices.announce)
+        self.camera_rig, self.controls = CameraRig(frame, rolls=roll_camera), Controls(settings, self.notices.announce)
         self._renderer, self._quality = Renderer(self.window.context, frame, quality=settings.quality), settings.quality
         self._overlay, self.hud = Overlay(self.window.context), Hud(frame, self.notices, self.controls.label)
-        self.speaker, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(frame), sounds
-        self.menu = Menu(lambda name: self.speaker.play([Cue((name,))]))
+        self.audio, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(frame), sounds
+        self.menu = Menu(lambda name: self.audio.play([SoundCue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
-        self._steering = CameraInput(frame, self.view)
+        self._camera_input = CameraInput(frame, self.camera_rig)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed, self._moving_on = 0.0, False
-        self.speaker.use_files(sounds or sounds_beside(self.session.level))
+        self.audio.use_files(sounds or sounds_beside(self.session.level))
         self._apply_settings()
         if self.session.reloads:
             self._watcher.start()
@@ -89,7 +89,7 @@ class Game:
             while self._owed >= 1 and self.running:
                 self._owed -= 1
                 self._tick(self.controls.read())
-        self.speaker.update(seconds, self._frame.music, paused=self.menu.is_open)
+        self.audio.update(seconds, self._frame.music, paused=self.menu.is_open)
         self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
 
     def stop(self) -> None:
@@ -97,7 +97,7 @@ class Game:
 
     def close(self) -> None:
         with contextlib.ExitStack() as closing:
-            for part in (self.window, self.controls, self.speaker):
+            for part in (self.window, self.controls, self.audio):
                 closing.callback(part.close)
             closing.callback(gc.unfreeze)
             self._watcher.stop()
@@ -122,37 +122,37 @@ class Game:
             self._renderer.set_quality(self._quality)
         self._settings_file.flush()
 
-    def _tick(self, reading: Reading) -> None:
+    def _tick(self, reading: ControlReading) -> None:
         if "details" in reading.pressed:
             self.hud.shows_details = not self.hud.shows_details
         if "restart" in reading.pressed:
             self._start_over(self.session.restart)
         runs, self._moving_on = self.inspector.obey(reading), False
-        held = self._steering.input_of(reading, waits=not runs)
+        held = self._camera_input.input_of(reading, waits=not runs)
         if "rewind" in reading.held:
             self._rewind()
         elif runs and not self.session.fault:
             self._advance(held)
         elif not runs:
-            self.view.update()  # The camera can still be moved.
+            self.camera_rig.update()  # The camera can still be moved.
 
     def _advance(self, held: Input) -> None:
         timeline = self.session.timeline
         played_back = timeline.playing_back
         # A replay may have been made with a camera that does not follow. A recording could not hold the change.
         if not played_back and not timeline.recording:
-            self.world.camera.follow = self.view.rolls
+            self.world.camera.follow = self.camera_rig.rolls
         happened, self._moving_on = self.session.step(held), True
-        self.view.update(happened)
+        self.camera_rig.update(happened)
         self._renderer.tick(happened)
         self.hud.tick(happened)
-        self.speaker.play(self._listener.hear(happened, self.view.now))
+        self.audio.play(self._listener.hear(happened, self.camera_rig.now))
         if played_back and not timeline.playing_back:
             self.notices.announce("The replay is over: you have control")
 
     def _rewind(self) -> None:
         self.notices.announce("Rewinding" if self.session.rewind() else "Nothing more to rewind", _BRIEFLY)
-        self.view.update()
+        self.camera_rig.update()
         self._renderer.cut()
         self.hud.rewind()
         self.inspector.forget_steps()
@@ -167,7 +167,7 @@ class Game:
             self.notices.announce("Loading…", _BRIEFLY)
         if (outcome := self._watcher.take()) is not None and self.session.reload(outcome):
             self.menu.close()  # Its rows may no longer be the same.
-            self.speaker.use_files(self._sounds or sounds_beside(self.session.level))
+            self.audio.use_files(self._sounds or sounds_beside(self.session.level))
             self.notices.announce("Reloaded")
             for warning in self.session.new_warnings:
                 self.notices.warn(warning)
@@ -175,7 +175,7 @@ class Game:
 
     def _cut(self) -> None:
         """Follow the world, which has jumped, and whose objects have started afresh."""
-        self.view.cut()
+        self.camera_rig.cut()
         self._renderer.cut()
         self.hud.forget()
         self.inspector.forget_steps()
@@ -190,7 +190,7 @@ class Game:
         self.window.begin()
         with session.catching():  # A geo layout can call the game's own code.
             # Objects remember only where they were a tick before, so in a rewind they are drawn where they are.
-            shot, extras = self._steering.turned(self.view.between(share)), self.inspector.extras()
+            shot, extras = self._camera_input.turned(self.camera_rig.between(share)), self.inspector.extras()
             self._renderer.draw(shot, size, share if self._moving_on else 1, extras=extras)
         self.window.begin()
         overlay.begin(size)

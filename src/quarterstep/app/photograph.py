@@ -18,8 +18,10 @@ def picture_after(
 ) -> Image.Image:
     """Step a world, and take a picture through its camera or of the whole level."""
     frame = Frame(world)
-    view, show = CameraRig(frame), Effects(frame)
+    camera_rig, effects = CameraRig(frame), Effects(frame)
     for held in inputs:
-        view.update(happened := world.step(held))
-        show.tick(happened)
-    return take_picture(frame, whole_level(frame, view.now, size) if overview else view.between(1), size, show=show)
+        camera_rig.update(happened := world.step(held))
+        effects.tick(happened)
+    return take_picture(
+        frame, whole_level(frame, camera_rig.now, size) if overview else camera_rig.between(1), size, effects=effects
+    )

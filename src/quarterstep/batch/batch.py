@@ -63,7 +63,7 @@ class Batch:
             self._engine.tune(instance("tuning", tuning, Tuning))
         Player(self._engine)._leave_own_action()
         prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
-        self._crew = ThreadPool(self._engine, threads)
+        self._threads = ThreadPool(self._engine, threads)
         try:
             self._bodies, self._outcomes, self._turns = Body.zeros(count), Outcome.zeros(count), Turn.zeros(count)
         except MemoryError:
@@ -131,7 +131,7 @@ class Batch:
             facings = chosen.each("facing", finite("facing", facing), 3)
             for row, start in enumerate(map(start_point, points, yaws, facings)):
                 self._engine.write_start(Start.view(starts, row), start)
-        with self._crew:
+        with self._threads:
             kernels.place_one_by_one.call(
                 self._address, self._engine.stage_address, address_of(chosen.indices), address_of(starts), len(starts)
             )
@@ -143,7 +143,7 @@ class Batch:
     def copy(self, source: Any, where: Any = None) -> None:
         """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
         chosen, sources = Selection(where, len(self)), arguments.indices("source", source, len(self))
-        with self._crew:
+        with self._threads:
             self._states[chosen.indices] = self._states[chosen.each("source", sources) if sources.ndim else [sources]]
 
     @property
@@ -216,13 +216,13 @@ class Batch:
 
     def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
         job, used, spell = self._job, (self, sticks, buttons, track), max(1, _SPELL // len(self))
-        with self._crew:
+        with self._threads:
             job.track = 0 if track is None else address_of(track)
             _connect(job.sticks, sticks, sticks.shape[:-1])
             _connect(job.buttons, buttons, buttons.shape)
             for first in range(0, ticks or 1, spell):
                 job.first, job.end = first, min(first + spell, ticks)
-                self._crew.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
+                self._threads.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
 
 
 def bodies_of(batch: Batch) -> Array:
@@ -246,7 +246,7 @@ def put_states(batch: Batch, states: Array, where: Any = None) -> None:
     """The reverse of `take_states`. Kernels trust the bytes, so they must not come from a user's file."""
     chosen = Selection(where, len(batch))
     rows = chosen.each("states", np.ascontiguousarray(states, np.uint8).view(_STATE)[..., 0])
-    with batch._crew:
+    with batch._threads:
         batch._states[chosen.indices] = rows
 
 
@@ -259,10 +259,10 @@ def cast_rays(batch: Batch, directions: Any, *, height: float, limit: float, by_
     directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
     distances, fan = np.empty((len(batch), len(directions)), np.float32), Fan.zeros(1)
     fan[0] = batch._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
-    with batch._crew:
+    with batch._threads:
         batch._engine.layout.need_parts()
         used = batch, fan, directions, distances
-        batch._crew.share(kernels.cast_fans.call, len(batch), len(directions) or 1, address_of(fan), used)
+        batch._threads.share(kernels.cast_fans.call, len(batch), len(directions) or 1, address_of(fan), used)
     return distances
 
 

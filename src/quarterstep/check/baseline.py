@@ -53,18 +53,18 @@ def _one_error_a_line(document: Content) -> str:
 _FILE = FileKind("baseline", layout=_one_error_a_line, format="quarterstep-baseline", hint=_HINT)
 
 
-def _known(site: AreaGeometry, finding: Finding) -> Known:
+def _known(area: AreaGeometry, finding: Finding) -> Known:
     if finding.kind == "pool-overflow":  # It has no place, so it is known by the limit that it passes.
-        return Known(finding.kind, site.area, (0, 0, 0), (0, 0, 0), frozenset())
-    shapes = (sorted(np.round(site.corners[index]).astype(int).tolist()) for index in finding.surfaces)
+        return Known(finding.kind, area.index, (0, 0, 0), (0, 0, 0), frozenset())
+    shapes = (sorted(np.round(area.corners[index]).astype(int).tolist()) for index in finding.surfaces)
     prints = frozenset(hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:8] for shape in shapes)
-    return Known(finding.kind, site.area, finding.low, finding.high, prints)
+    return Known(finding.kind, area.index, finding.low, finding.high, prints)
 
 
 def save_baseline(report: Report, path: Path, kept: list[Known]) -> None:
     """Write the report's errors, and those of `kept` that are in areas which it does not have."""
-    checked = {area.site.area for area in report.areas}
-    errors = [_known(site, finding) for site, finding in report.listed if finding.error]
+    checked = {area.geometry.index for area in report.areas}
+    errors = [_known(area, finding) for area, finding in report.listed if finding.error]
     errors += [error for error in kept if error.area not in checked]
     rows = [
         {
@@ -88,9 +88,9 @@ def read_baseline(path: Path) -> list[Known]:
 def against(report: Report, baseline: list[Known]) -> Report:
     """The report, with the errors that the baseline has marked as known."""
 
-    def marked(site: AreaGeometry, finding: Finding) -> Finding:
-        error = _known(site, finding) if finding.error else None
+    def marked(area: AreaGeometry, finding: Finding) -> Finding:
+        error = _known(area, finding) if finding.error else None
         return dataclasses.replace(finding, known=bool(error and any(known.covers(error) for known in baseline)))
 
-    areas = [AreaReport(site, [marked(site, finding) for finding in findings]) for site, findings in report.areas]
+    areas = [AreaReport(area, [marked(area, finding) for finding in findings]) for area, findings in report.areas]
     return dataclasses.replace(report, areas=areas)

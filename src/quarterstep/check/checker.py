@@ -39,7 +39,7 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
         world = first if index == first.area else World(level, area=index, act=first.act)
         tools.make_objects_solid(world)
         report.areas.append(check_area(Frame(world)))
-    bounds = max((area.site.bounds or 0 for area in report.areas), default=0)
+    bounds = max((area.geometry.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
     elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.rules.bounds:
@@ -58,41 +58,41 @@ def _dialect(frame: Frame) -> str:
     return dialect_of(project_root(Path(data.sources[0].path))) if data and data.sources else ""
 
 
-def _limits_bind(site: AreaGeometry) -> bool:
+def _limits_bind(area: AreaGeometry) -> bool:
     """Whether a level is made for the reference's pools. A tree with wider bounds is patched, and has larger ones."""
-    dialect = _dialect(site.frame)
-    return dialect == LONE or (dialect == REFERENCE and site.bounds == REFERENCE_BOUNDS)
+    dialect = _dialect(area.frame)
+    return dialect == LONE or (dialect == REFERENCE and area.bounds == REFERENCE_BOUNDS)
 
 
 def check_area(frame: Frame) -> AreaReport:
     """Check the area that a world is in, with its objects where they now are."""
-    site = AreaGeometry(frame)
-    return AreaReport(site, sorted(_free(site) if site.bounds is None else _classic(site), key=_urgency))
+    area = AreaGeometry(frame)
+    return AreaReport(area, sorted(_free(area) if area.bounds is None else _classic(area), key=_urgency))
 
 
-def _free(site: AreaGeometry) -> Iterator[Finding]:
-    sheets = Sheets(site)
-    wrong = flipped(site, sheets)
-    yield from weightless_starts(site)
-    yield from weightless_ground(site, wrong)
-    yield from holes(site, sheets, wrong)
-    yield from flipped_faces(site, sheets, wrong)
+def _free(area: AreaGeometry) -> Iterator[Finding]:
+    sheets = Sheets(area)
+    wrong = flipped(area, sheets)
+    yield from weightless_starts(area)
+    yield from weightless_ground(area, wrong)
+    yield from holes(area, sheets, wrong)
+    yield from flipped_faces(area, sheets, wrong)
 
 
-def _classic(site: AreaGeometry) -> Iterator[Finding]:
+def _classic(area: AreaGeometry) -> Iterator[Finding]:
     prepare_sweeps()
-    surveyor = surveyor_of(site)
-    exposure = Exposure(site, surveyor)
-    gaps, walls = list(floor_gaps(site, surveyor)), list(leaning_walls(site, exposure))
+    surveyor = surveyor_of(area)
+    exposure = Exposure(area, surveyor)
+    gaps, walls = list(floor_gaps(area, surveyor)), list(leaning_walls(area, exposure))
     leaning = [index for finding in walls for index in finding.surfaces]
     yield from gaps + walls
-    yield from lost_faces(site, gaps)
-    yield from exposed_ceilings(site, exposure, leaning, gaps)
-    yield from shadowed_floors(site, surveyor, leaning)
+    yield from lost_faces(area, gaps)
+    yield from exposed_ceilings(area, exposure, leaning, gaps)
+    yield from shadowed_floors(area, surveyor, leaning)
     for check in (low_clearances, wall_slits, welded_seams):
-        yield from check(site, surveyor)
-    yield from out_of_range(site)
-    yield from pool_overflows(site, _limits_bind(site))
+        yield from check(area, surveyor)
+    yield from out_of_range(area)
+    yield from pool_overflows(area, _limits_bind(area))
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, float]:

@@ -10,19 +10,19 @@ def report_data(report: Report) -> dict[str, Any]:
     return {
         "level": report.level,
         "areas": [
-            {"area": site.area, "rules": site.rules, "bounds": site.bounds, "triangles": len(site.corners)}
-            for site, _ in report.areas
+            {"area": area.index, "rules": area.rules, "bounds": area.bounds, "triangles": len(area.corners)}
+            for area, _ in report.areas
         ],
         "warnings": report.warnings,
-        "findings": [_finding(site, finding) for site, finding in report.listed],
+        "findings": [_finding(area, finding) for area, finding in report.listed],
     }
 
 
-def _finding(site: AreaGeometry, finding: Finding) -> dict[str, Any]:
+def _finding(area: AreaGeometry, finding: Finding) -> dict[str, Any]:
     return {
         "kind": finding.kind,
         "severity": finding.severity,
-        "area": site.area,
+        "area": area.index,
         "position": finding.position,
         "surfaces": finding.surfaces,
         "known": finding.known,
@@ -32,7 +32,7 @@ def _finding(site: AreaGeometry, finding: Finding) -> dict[str, Any]:
         "cause": finding.cause,
         "mend": finding.mend.text,
         "edits": [_edit(edit) for edit in finding.mend.edits],
-        "sources": [_source(site, surface) for surface in finding.surfaces],
+        "sources": [_source(area, surface) for surface in finding.surfaces],
         "marks": finding.marks,
     }
 
@@ -43,6 +43,6 @@ def _edit(edit: Move | Replace) -> dict[str, Any]:
     return {"surface": edit.surface, "replace_with": edit.triangles}
 
 
-def _source(site: AreaGeometry, surface: int) -> dict[str, Any]:
-    file, line = site.source(surface) or (None, None)
-    return {"surface": surface, "file": file, "line": line, "object": site.model(surface).owner or None}
+def _source(area: AreaGeometry, surface: int) -> dict[str, Any]:
+    file, line = area.source(surface) or (None, None)
+    return {"surface": surface, "file": file, "line": line, "object": area.model(surface).owner or None}

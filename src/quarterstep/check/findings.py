@@ -73,7 +73,7 @@ class Finding:
 
 
 class AreaReport(NamedTuple):
-    site: "AreaGeometry"
+    geometry: "AreaGeometry"
     findings: list[Finding]  # The most pressing first.
 
 
@@ -86,7 +86,7 @@ class Report:
     @property
     def listed(self) -> list[tuple["AreaGeometry", Finding]]:
         """All the findings: new errors, then known ones, then notes."""
-        found = [(area.site, finding) for area in self.areas for finding in area.findings]
+        found = [(area.geometry, finding) for area in self.areas for finding in area.findings]
         return sorted(found, key=lambda each: (not each[1].error, each[1].known))
 
     @property

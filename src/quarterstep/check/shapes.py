@@ -105,18 +105,18 @@ def hitbox_meshes(hitboxes: Sequence[Hitbox]) -> tuple[Mesh, Mesh]:
     return mesh_of(*solid), mesh_of(*faint)
 
 
-def finding_meshes(site: AreaGeometry, findings: Sequence[Finding], chosen: Finding | None) -> tuple[Mesh, Mesh]:
+def finding_meshes(area: AreaGeometry, findings: Sequence[Finding], chosen: Finding | None) -> tuple[Mesh, Mesh]:
     """Posts along each finding; and beams, with the outline of the chosen one, to be drawn through the scenery."""
     posts, beams = [], []
     for finding in findings:
         color, points = COLORS[finding.kind], np.array([finding.position, *finding.marks])
-        up = _UP if site.bounds or not finding.surfaces else site.normals[finding.surfaces[0]]
+        up = _UP if area.bounds or not finding.surfaces else area.normals[finding.surfaces[0]]
         posts.append(_painted(_struts(np.stack([points, points + _POST * up], axis=1), 2.5), color, 0.7))
         beam = _struts(np.array([[points[0], points[0] + _BEAM * up]]), 4)
         head = Mesh.sphere(30, points[0] + _BEAM * up, detail=1).triangles
         beams.append(_painted(np.concatenate([beam, head]), color, 0.9 if finding is chosen else 0.45))
     if chosen and chosen.surfaces:
-        corners = site.corners[list(chosen.surfaces[:_MOST_OUTLINED])]
+        corners = area.corners[list(chosen.surfaces[:_MOST_OUTLINED])]
         lines = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 2, 3)
         beams.append(_painted(_struts(lines, 2), COLORS[chosen.kind], 0.7))
     return mesh_of(*posts), mesh_of(*beams)

@@ -21,19 +21,19 @@ def plain(text: str, style: str = "") -> Text:
     return Text(_CONTROLS.sub("?", text), style)
 
 
-def rules_of(site: AreaGeometry) -> str:
-    return f"{site.rules} rules" + (f", bounds ±{site.bounds}" if site.bounds else "")
+def rules_of(area: AreaGeometry) -> str:
+    return f"{area.rules} rules" + (f", bounds ±{area.bounds}" if area.bounds else "")
 
 
 def print_report(report: Report, console: Console, *, everything: bool) -> None:
     hidden = 0
-    for site, findings in report.areas:
-        title = f"{report.level}, area {site.area}: {counted(len(site.corners), 'triangle')}, {rules_of(site)}"
+    for area, findings in report.areas:
+        title = f"{report.level}, area {area.index}: {counted(len(area.corners), 'triangle')}, {rules_of(area)}"
         console.print(plain(title, "bold"))
         rows = _by_mend([finding for finding in findings if everything or finding.fails])
         shown = rows if everything else rows[:_SHOWN]
         if shown:
-            console.print(_table(site, shown))
+            console.print(_table(area, shown))
         hidden += len(findings) - sum(map(len, shown))
         console.print(plain(_tally(findings)), end="\n\n")
     if len(report.areas) > 1:
@@ -52,7 +52,7 @@ def _by_mend(findings: list[Finding]) -> list[list[Finding]]:
     return list(rows.values())
 
 
-def _table(site: AreaGeometry, rows: list[list[Finding]]) -> Table:
+def _table(area: AreaGeometry, rows: list[list[Finding]]) -> Table:
     table = Table("Fault", "Place", "Cause and mend", box=box.HORIZONTALS, show_lines=True, pad_edge=False)
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
     table.columns[2].overflow = "fold"
@@ -64,16 +64,16 @@ def _table(site: AreaGeometry, rows: list[list[Finding]]) -> Table:
         if others:
             lines.append(plain(f"That also mends: {some([f'{f.kind} at {point(f.position)}' for f in others], 2)}."))
         if first.surfaces:
-            lines.append(plain(_places(site, first), "dim"))
+            lines.append(plain(_places(area, first), "dim"))
         table.add_row(fault, place, Text("\n").join(lines))
     return table
 
 
-def _places(site: AreaGeometry, finding: Finding) -> str:
+def _places(area: AreaGeometry, finding: Finding) -> str:
     """The first triangles, each file named once."""
     parts, last = [], None
     for surface in finding.surfaces:
-        source, owner = site.source(surface), site.model(surface).owner
+        source, owner = area.source(surface), area.model(surface).owner
         if source:
             parts.append(str(source.line) if source.path == last else str(source))
             last = source.path

@@ -24,12 +24,12 @@ from quarterstep.world.world import World
 _MOST_WARNINGS = 20
 
 
-class Rules(StrEnum):
+class RulesOption(StrEnum):
     CLASSIC = "classic"
     FREE = "free"
 
 
-class Gravity(StrEnum):
+class GravityOption(StrEnum):
     DOWN = "down"
     SURFACE = "surface"
 
@@ -49,10 +49,10 @@ class Opening:
     """Which level, and how to open it."""
 
     level: Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL_HELP)] = "demo"
-    rules: Annotated[Rules | None, _shared("By default classic for C source, and free for meshes.")] = None
+    rules: Annotated[RulesOption | None, _shared("By default classic for C source, and free for meshes.")] = None
     bounds: Annotated[int | None, _shared("The classic bounds: 8192, 16384 or 32768.", "N")] = None
     scale: Annotated[float | None, _shared("Engine units per unit of the file. The character is 160 tall.", "N")] = None
-    gravity: Annotated[Gravity | None, _shared("With 'surface', the level pulls toward its own surface.")] = None
+    gravity: Annotated[GravityOption | None, _shared("With 'surface', the level pulls toward its own surface.")] = None
     start: Annotated[str | None, _shared("Where the feet start, in engine units.", "X,Y,Z")] = None
     yaw: Annotated[float | None, _shared("The facing at the start: 0 is +z and 90 is +x.", "DEG")] = None
     area: Annotated[int | None, _shared("By default the level's first; for info and check, all.", "N")] = None

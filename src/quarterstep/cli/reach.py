@@ -64,14 +64,14 @@ def reach(
     if budget is None:
         budget = _CLASSIC_BUDGET if Frame(world).baked.rules.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
-    sitting = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
+    run = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
     limits = Limits(round(budget * 1e6), seconds)
-    sitting.run(limits, threads, scheduler)
+    run.run(limits, threads, scheduler)
     if search.route is None:
-        _report_failure(search, kept, limits, interrupted=sitting.interrupted)
-        raise typer.Exit(_INTERRUPTED if sitting.interrupted else 1)
+        _report_failure(search, kept, limits, interrupted=run.interrupted)
+        raise typer.Exit(_INTERRUPTED if run.interrupted else 1)
     search.route.save(output)
-    sitting.forget()
+    run.forget()
     print(f"Reached {describe(world.player.position)} in {len(search.route.inputs):,} ticks")
     print(f"Wrote {' and '.join(map(str, filter(None, (output, companion_of(output)))))}", file=sys.stderr)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 import quarterstep as qs
 from quarterstep import Mesh
-from quarterstep.demo.palette import LAWN, PLANK, WOOD, Ground, mottled, speckle
+from quarterstep.demo.palette import LAWN, PLANK, WOOD, LandColors, mottled, speckle
 
 Point = tuple[float, float, float]
 Spot = tuple[float, float]  # x and z.
@@ -60,7 +60,7 @@ def add_block(level: qs.Level, spots: Sequence[Spot], bottom: float, top: float,
     add_solid(level, mesh_of(triangles[triangles[..., 1].max(axis=1) > bottom]), **options)
 
 
-def cliffs(spots: Sequence[Spot], top: float, bottom: float, ground: Ground, *, root: float = 0) -> Mesh:
+def cliffs(spots: Sequence[Spot], top: float, bottom: float, ground: LandColors, *, root: float = 0) -> Mesh:
     """The sides of a mesa. With a `root` they go on down for that far, to a point."""
     chance, corners = np.random.default_rng(abs(round(sum(spots[0]) + top))), np.array(ring(spots, 0))
     corners = np.stack([corners, (corners + np.roll(corners, -1, axis=0)) / 2], axis=1).reshape(-1, 3)
@@ -92,7 +92,14 @@ def cliffs(spots: Sequence[Spot], top: float, bottom: float, ground: Ground, *, 
 
 
 def add_mesa(
-    level: qs.Level, at: Point, radius: float, bottom: float, ground: Ground = LAWN, *, root: float = 0, **options: Any
+    level: qs.Level,
+    at: Point,
+    radius: float,
+    bottom: float,
+    ground: LandColors = LAWN,
+    *,
+    root: float = 0,
+    **options: Any,
 ) -> list[Spot]:
     """Add flat-topped land, with the middle of its top at a point, and give its outline."""
     x, top, z = at
@@ -106,12 +113,12 @@ def add_mesa(
     return spots
 
 
-def add_isle(level: qs.Level, at: Point, radius: float, ground: Ground = LAWN) -> list[Spot]:
+def add_isle(level: qs.Level, at: Point, radius: float, ground: LandColors = LAWN) -> list[Spot]:
     """Add a mesa that floats."""
     return add_mesa(level, at, radius, at[1] - 300, ground, root=1.1 * radius)
 
 
-def add_crag(level: qs.Level, at: Point, radius: float, bottom: float, ground: Ground) -> None:
+def add_crag(level: qs.Level, at: Point, radius: float, bottom: float, ground: LandColors) -> None:
     """Add a tower of rock whose peak, which is too steep to stand on, rises from a point."""
     x, y, z = at
     spots, tip = outline((x, z), radius), (x, y + 1.7 * radius, z)

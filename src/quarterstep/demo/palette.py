@@ -19,7 +19,7 @@ PAVING = "#f1e3c3", "#e8d6b2", "#f7ecd2"
 STONE = "#b9aeb2", "#aca2aa", "#c4b9ba"
 
 
-class Ground(NamedTuple):
+class LandColors(NamedTuple):
     """How a piece of land looks: its top, the edge that hangs over, and the layers of its cliffs."""
 
     top: str
@@ -31,11 +31,11 @@ _CLAY = ("#d9a774", "#d09c6b"), ("#c08a62", "#b8815d"), ("#e3b988", "#dcae7e")
 _SLATE = ("#a9a6bd", "#a09db6"), ("#908fad", "#8987a6"), ("#b9b5c8", "#b0acc2")
 _BASALT = ("#4d4260", "#463b58"), ("#3d334e", "#42384f")
 
-LAWN = Ground(GRASS[0], "#55ab4c", _CLAY)
-ALP = Ground("#6cc276", "#44a266", _SLATE)
-SNOWFIELD = Ground("#d9e3f7", "#eef3ff", _SLATE)
-DUNE = Ground("#f3cf8e", "#e2ac66", _CLAY)
-CINDER = Ground("#a398bd", "#786b96", _BASALT)
+LAWN = LandColors(GRASS[0], "#55ab4c", _CLAY)
+ALP = LandColors("#6cc276", "#44a266", _SLATE)
+SNOWFIELD = LandColors("#d9e3f7", "#eef3ff", _SLATE)
+DUNE = LandColors("#f3cf8e", "#e2ac66", _CLAY)
+CINDER = LandColors("#a398bd", "#786b96", _BASALT)
 
 
 def speckle(colors: Sequence[str], at: Sequence[float]) -> str:

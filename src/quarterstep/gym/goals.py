@@ -43,7 +43,7 @@ def wandered_goals(world: World, radius: float) -> Array:
     return goals
 
 
-class Draws:
+class GoalPicker:
     """A SplitMix64 generator for each environment, so that one's episodes depend only on its own seed."""
 
     def __init__(self, count: int) -> None:

@@ -18,7 +18,7 @@ _EYE_HEIGHT, _SIGHT = 120, 2000
 _DIP = math.radians(20)  # Of the rays that feel for the ground. On the level they meet it 330 units away.
 
 
-class Senses:
+class Observer:
     """`rays` is how many there are in each of two rings. With any, there is also one up and one down."""
 
     def __init__(self, batch: Batch, rays: int) -> None:

@@ -20,7 +20,7 @@ class Rendering:
 
     def __init__(self, world: World, size: tuple[int, int], radius: float) -> None:
         frame = Frame(world)
-        self._world, self._size, self._view = world, size, CameraRig(frame)
+        self._world, self._size, self._camera_rig = world, size, CameraRig(frame)
         self._ball = Mesh.sphere(radius).colored(_GOAL_COLOR)
         self._context = windowless_context()
         self._renderer = Renderer(self._context, frame, quality="medium")
@@ -30,11 +30,11 @@ class Rendering:
         world, (width, height) = self._world, self._size
         tools.show_body(world, take_states(batch, [index])[0])
         tools.point_camera(world, tuple(goal - world.player.position))
-        self._view.cut()
+        self._camera_rig.cut()
         self._renderer.cut()
         with self._context:  # Another environment's may be the current one.
             self._target.use()
-            self._renderer.draw(self._view.between(1), self._size, extras=[Extra(self._ball.moved(tuple(goal)))])
+            self._renderer.draw(self._camera_rig.between(1), self._size, extras=[Extra(self._ball.moved(tuple(goal)))])
             return np.frombuffer(self._target.read(), np.uint8).reshape(height, width, 3)[::-1].copy()
 
     def close(self) -> None:

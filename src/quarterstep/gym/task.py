@@ -9,8 +9,8 @@ from quarterstep.batch.batch import Batch, death_ticks
 from quarterstep.errors import QuarterstepError, choice, integer, positive
 from quarterstep.files import PathLike
 from quarterstep.gym.controls import action_space, controller_inputs
-from quarterstep.gym.goals import Draws, given_goals, wandered_goals
-from quarterstep.gym.observations import Senses
+from quarterstep.gym.goals import GoalPicker, given_goals, wandered_goals
+from quarterstep.gym.observations import Observer
 from quarterstep.importers.loading import load
 from quarterstep.level.level import Level
 from quarterstep.numeric.records import Array
@@ -53,23 +53,23 @@ class Task:
         self._world = World(level if isinstance(level, Level) else load(level), area=area, act=act)
         if self._world.objects:
             self._world.step()  # Objects take a tick to become solid.
-        self._batch, self._draws = Batch(self._world, count, threads), Draws(count)
-        self._senses = Senses(self._batch, integer("rays", rays, 0, 1024))
+        self._batch, self._picker = Batch(self._world, count, threads), GoalPicker(count)
+        self._observer = Observer(self._batch, integer("rays", rays, 0, 1024))
         self._choices = wandered_goals(self._world, self._radius) if goal is None else given_goals(goal)
         self._goals, self._begun = np.zeros((count, 3)), False
         self._arrived = np.zeros(count, bool)
-        self._film: Rendering | None = None
-        self.observation_space, self.action_space = self._senses.space, action_space(self._discrete)
+        self._rendering: Rendering | None = None
+        self.observation_space, self.action_space = self._observer.space, action_space(self._discrete)
 
     def seed(self, seeds: list[int | None], where: Array) -> None:
         for index in np.flatnonzero(where).tolist():
             if (seed := seeds[index]) is not None:
-                self._draws.seed(index, integer("seed", seed, 0, 2**128))
+                self._picker.seed(index, integer("seed", seed, 0, 2**128))
 
     def reset(self, where: Array, goal: Any = None) -> None:
         """Begin an episode for each character of a mask. A `goal` is for this episode only."""
         choices = self._choices if goal is None else given_goals(goal)
-        self._goals[where] = choices[self._draws.draw(where, len(choices))]
+        self._goals[where] = choices[self._picker.draw(where, len(choices))]
         self._batch.reset(where)
         self._arrived[where], self._begun = False, True
 
@@ -93,7 +93,7 @@ class Task:
         """The observations, and the arrays of the info."""
         positions = self._batch.positions
         info = {"position": positions, "goal": self._goals.copy(), "is_success": self._arrived.copy()}
-        return self._senses.observe(self._goals - positions), info
+        return self._observer.observe(self._goals - positions), info
 
     def render(self) -> tuple[Array, ...] | None:
         """A picture of each character and its goal."""
@@ -102,13 +102,13 @@ class Task:
         from quarterstep.gym.rendering import Rendering  # Loads OpenGL.
 
         self._need_reset("rendered")
-        film = self._film = self._film or Rendering(self._world, self._size, self._radius)
-        return tuple(film.picture(self._batch, index, goal) for index, goal in enumerate(self._goals))
+        rendering = self._rendering = self._rendering or Rendering(self._world, self._size, self._radius)
+        return tuple(rendering.picture(self._batch, index, goal) for index, goal in enumerate(self._goals))
 
     def close(self) -> None:
-        if self._film:
-            self._film.close()
-        self._film = None
+        if self._rendering:
+            self._rendering.close()
+        self._rendering = None
 
     def _need_reset(self, what: str) -> None:
         if not self._begun:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quarterstep.animation.clips import Cue, cue_of
+from quarterstep.animation.clips import ClipCue, cue_of
 from quarterstep.animation.pip_model import Eyes, Joint
 from quarterstep.assets.animation import Posture, duration, pose_after, pose_change, pose_on, posture_of
 from quarterstep.character.catalog import Action, Does
@@ -67,7 +67,7 @@ class _Spring:
 class Animator:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
-        self._wearer: SkinnedAnimator | None = None
+        self._skinned: SkinnedAnimator | None = None
         self.cut()
 
     def cut(self) -> None:
@@ -79,7 +79,7 @@ class Animator:
         self._before = self._now = self._pose(body)
         self._leftover = np.zeros_like(self._now)
         self._stretches = 1.0, 1.0
-        self._dress()
+        self._choose_model()
 
     def tick(self, happened: Iterable[events.Event]) -> None:
         body = self._frame.body
@@ -88,7 +88,7 @@ class Animator:
             self._react(event)
         cue = cue_of(body)
         if self._cheering and cue.clip in _YIELD_TO_CHEERING:
-            cue = Cue("celebrate")
+            cue = ClipCue("celebrate")
         changed = (cue.clip, body.load) != (self._cue.clip, self._load)
         self._age = self._age + 1 if cue.clip == self._cue.clip else 0
         self._cue, self._load = cue, body.load
@@ -100,8 +100,8 @@ class Animator:
                 self._leftover[0] = 0
         self._leftover *= _LINGER
         self._before, self._now = self._now, pose + self._leftover
-        if self._wearer:
-            self._wearer.tick(self._own_cue(body), body, pose[_WHOLE], self._lean(body))
+        if self._skinned:
+            self._skinned.tick(self._own_cue(body), body, pose[_WHOLE], self._lean(body))
 
     def stance(self, share: float) -> Stance:
         """At a fraction of the way through the last tick."""
@@ -112,21 +112,25 @@ class Animator:
         if body.action == Action.SQUISHED:
             stretch = min(max((body.ceiling_height - body.floor_height) / float(HEIGHT), 0.06), 1)
         pose = self._before + pose_change(self._before, self._now) * share
-        model = self._wearer.model(share) if self._wearer else None
+        model = self._skinned.model(share) if self._skinned else None
         return Stance(posture_of(pose), stretch, self._showing_off, self._eyes(body), model)
 
-    def _dress(self) -> None:
-        """Put on the costume of the level in play, or else of the one in which the game began."""
-        costume = self._frame.custom_model
-        if costume is not (self._wearer and self._wearer.costume):
-            self._wearer = SkinnedAnimator(costume) if costume else None
-        if self._wearer:
+    def _choose_model(self) -> None:
+        """Use the game's own model for the character, if it has one."""
+        custom_model = self._frame.custom_model
+        if custom_model is not (self._skinned and self._skinned.custom_model):
+            self._skinned = SkinnedAnimator(custom_model) if custom_model else None
+        if self._skinned:
             body = self._frame.body
-            self._wearer.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
+            self._skinned.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
 
-    def _own_cue(self, body: Body) -> Cue:
+    def _own_cue(self, body: Body) -> ClipCue:
         """A game's own model may have a clip for the game's own action."""
-        if self._wearer and body.action == Action.CUSTOM and self._frame.player.action in self._wearer.costume.reels:
+        if (
+            self._skinned
+            and body.action == Action.CUSTOM
+            and self._frame.player.action in self._skinned.custom_model.reels
+        ):
             return self._cue._replace(clip=self._frame.player.action)
         return self._cue
 

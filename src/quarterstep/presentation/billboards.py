@@ -9,7 +9,7 @@ from quarterstep.numeric.records import Array
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], float)
 
 
-class Shape(IntEnum):
+class BillboardShape(IntEnum):
     DISC = 0
     SQUARE = 1
     SPARKLE = 2
@@ -17,8 +17,8 @@ class Shape(IntEnum):
     GLOW = 4
 
 
-def specks(centres: Array, across: Array, along: Array, colors: Array, shapes: Array) -> Array:
-    """Vertices, from a row for each speck. `across` and `along` go from its centre to its edges."""
+def billboard_vertices(centres: Array, across: Array, along: Array, colors: Array, shapes: Array) -> Array:
+    """Vertices, from a row for each billboard. `across` and `along` go from its centre to its edges."""
     vertices = np.empty((len(centres), 6, 10), np.float32)
     vertices[..., :3] = centres[:, None] + _CORNERS[:, :1] * across[:, None] + _CORNERS[:, 1:] * along[:, None]
     vertices[..., 3:5], vertices[..., 5], vertices[..., 6:] = _CORNERS, shapes[:, None], colors[:, None]

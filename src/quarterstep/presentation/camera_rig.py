@@ -75,14 +75,14 @@ class CameraRig:
     def __init__(self, frame: Frame, *, rolls: bool = True) -> None:
         self._frame, self.rolls = frame, rolls
         self.orbit, self._place = frame.camera_heading, self._true_place()
-        self._choose_outlook()
+        self._choose_pitch()
         self._stick_angle: float | None = None
         self.cut()
 
     def cut(self) -> None:
         """Show the world as it now is, with no easing."""
         if self._place != self._true_place() and self._curved != self._frame.body.pull.curved:
-            self._choose_outlook()
+            self._choose_pitch()
         self._body_axes = self._camera_axes = self._true_axes()
         self._yaw, self._lag, self._lift = self._frame.player.yaw, 0.0, 0.0
         self._distance = _DISTANCES[self._frame.camera_mode] * self.zoom
@@ -134,7 +134,7 @@ class CameraRig:
         way = wish - ahead * (wish @ axes[:, 1]) / facing if abs(facing) > 0.15 else wish + stick[1] * ahead
         return math.degrees(math.atan2(way @ axes[:, 0], way @ axes[:, 2])) + angle - self._frame.camera_heading
 
-    def _choose_outlook(self) -> None:
+    def _choose_pitch(self) -> None:
         """A planet's horizon is close, and is seen better from higher up."""
         self._curved = self._frame.body.pull.curved
         self.pitch, self.zoom = (24.0, 1.2) if self._curved else (11.0, 1.0)

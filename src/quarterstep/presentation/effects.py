@@ -39,12 +39,12 @@ _TRAILING = {Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_
 
 class Effects:
     def __init__(self, frame: Frame) -> None:
-        self._frame, self.puppet, self.particles = frame, Animator(frame), Particles()
+        self._frame, self.animator, self.particles = frame, Animator(frame), Particles()
         self._enter()
 
     def cut(self) -> None:
         """Forget what has happened, since the world has jumped to another moment."""
-        self.puppet.cut()
+        self.animator.cut()
         self.particles.clear()
         self._action = self._frame.body.action
 
@@ -56,7 +56,7 @@ class Effects:
     def tick(self, happened: Iterable[events.Event] = ()) -> None:
         happened, body, player = list(happened), self._frame.body, self._frame.player
         self.keep_up()
-        self.puppet.tick(happened)
+        self.animator.tick(happened)
         self._pass_time()
         for name in self._own(happened):
             depth = body.water_level - body.y if name in _AT_THE_SURFACE else 0

@@ -11,7 +11,7 @@ from quarterstep.numeric.records import Array
 Limb = tuple[float, float, float]  # Degrees forward and outward from hanging down, and the bend of the elbow or knee.
 
 
-class Pose(NamedTuple):
+class KeyPose(NamedTuple):
     """Angles are degrees. Leans are forward, and turns are to the left."""
 
     pitch: float = 0  # These three turn the whole body about its middle,
@@ -31,17 +31,17 @@ class Pose(NamedTuple):
     left_leg: Limb = (0, 4, 0)
     right_leg: Limb = (0, 4, 0)
 
-    def but(self, *, arms: Limb | None = None, legs: Limb | None = None, **changes: Any) -> "Pose":
+    def but(self, *, arms: Limb | None = None, legs: Limb | None = None, **changes: Any) -> "KeyPose":
         both: dict[str, Any] = {"left_arm": arms, "right_arm": arms, "left_leg": legs, "right_leg": legs}
         return self._replace(**{name: limb for name, limb in both.items() if limb} | changes)
 
-    def mirrored(self) -> "Pose":
+    def mirrored(self) -> "KeyPose":
         turned = {name: -getattr(self, name) for name in ("spin", "roll", "twist", "turn", "tilt")}
         arms = self.but(left_arm=self.right_arm, right_arm=self.left_arm, **turned)
         return arms.but(left_leg=self.right_leg, right_leg=self.left_leg)
 
 
-def _rows(pose: Pose) -> Array:
+def _rows(pose: KeyPose) -> Array:
     """The translation, and then each joint's angles."""
     rows = [(pose.pitch, pose.spin, pose.roll), (pose.bend, pose.twist, 0), (pose.nod, pose.turn, pose.tilt)]
     rows += [(0, 0, 0), (0, 0, 0)]  # The antenna and the key move by themselves.
@@ -58,19 +58,19 @@ def _rows(pose: Pose) -> Array:
     return np.array([(0, pose.rise + pose.planted * (max(lengths) - MIDDLE), pose.ahead), *rows])
 
 
-def _between(times: list[float], poses: list[Pose], ticks: int) -> Array:
+def _between(times: list[float], poses: list[KeyPose], ticks: int) -> Array:
     numbers = np.array([np.hstack(pose) for pose in poses])
     frames = np.transpose([np.interp(range(ticks), times, column) for column in numbers.T]).tolist()
-    return np.array([_rows(Pose._make([*row[:-12], *np.reshape(row[-12:], (4, 3)).tolist()])) for row in frames])
+    return np.array([_rows(KeyPose._make([*row[:-12], *np.reshape(row[-12:], (4, 3)).tolist()])) for row in frames])
 
 
-def once(keys: dict[int, Pose]) -> Animation:
+def once(keys: dict[int, KeyPose]) -> Animation:
     """Poses by tick. The last is held."""
     frames = _between(list(keys), list(keys.values()), max(keys) + 1)
     return Animation(frames[:, 1:], frames[:, 0], loop=False)
 
 
-def cycle(ticks: int, *poses: Pose) -> Animation:
+def cycle(ticks: int, *poses: KeyPose) -> Animation:
     """Evenly spaced poses that repeat, with the corners between them rounded off."""
     frames = _between(np.linspace(0, ticks, len(poses) + 1).tolist(), [*poses, poses[0]], ticks)
     reach = max(ticks // len(poses) // 4, 1)
@@ -78,6 +78,6 @@ def cycle(ticks: int, *poses: Pose) -> Animation:
     return Animation(frames[:, 1:], frames[:, 0])
 
 
-def stride(ticks: int, *poses: Pose) -> Animation:
+def stride(ticks: int, *poses: KeyPose) -> Animation:
     """A cycle whose second half mirrors the first."""
     return cycle(ticks, *poses, *(pose.mirrored() for pose in poses))

@@ -1,6 +1,6 @@
 """The particles that go with each thing that can happen."""
 
-from quarterstep.presentation.billboards import Shape
+from quarterstep.presentation.billboards import BillboardShape
 from quarterstep.presentation.particles import Burst
 
 _DUST, _SPRAY, _GOLD = ("#fffaf0f0", "#efe4d0e0"), ("#ffffffe6", "#b5e6ffdc"), ("#ffd84a", "#fff6c2")
@@ -8,15 +8,15 @@ _CONFETTI = ("#ffd84a", "#ff7a59", "#7df3ff", "#ffffff", "#c792ff")
 
 
 def _sparkles(count: int, colors: tuple[str, ...], speed: float, life: float = 16) -> Burst:
-    return Burst(count, colors, 26, life, Shape.SPARKLE, growth=0.3, scatter=speed, rise=3, drag=0.16, lift=50)
+    return Burst(count, colors, 26, life, BillboardShape.SPARKLE, growth=0.3, scatter=speed, rise=3, drag=0.16, lift=50)
 
 
 def _flash(color: str, size: float) -> Burst:
-    return Burst(1, (color,), size, 8, Shape.GLOW, growth=2, lift=50)
+    return Burst(1, (color,), size, 8, BillboardShape.GLOW, growth=2, lift=50)
 
 
 def _ring(color: str, size: float, life: float = 11) -> Burst:
-    return Burst(1, (color,), size / 4, life, Shape.RING, growth=4, lies=True, lift=5)
+    return Burst(1, (color,), size / 4, life, BillboardShape.RING, growth=4, lies=True, lift=5)
 
 
 def _puffs(count: int, size: float, speed: float) -> Burst:
@@ -25,12 +25,21 @@ def _puffs(count: int, size: float, speed: float) -> Burst:
 
 _DROPS = Burst(22, _SPRAY, 11, 22, growth=0.5, outward=7, rise=24, weight=2.1, drag=0.02, spread=15)
 _BUBBLES = Burst(
-    1, ("#e8fbffd8",), 8, 30, Shape.RING, growth=1.6, scatter=1.5, rise=3, weight=-0.15, spread=22, lift=80
+    1, ("#e8fbffd8",), 8, 30, BillboardShape.RING, growth=1.6, scatter=1.5, rise=3, weight=-0.15, spread=22, lift=80
 )
 _SMOKE = Burst(12, ("#4a4458c0", "#77708ab0"), 48, 28, growth=2, scatter=15, rise=7, drag=0.12, lift=60)
 _FLAMES = Burst(18, ("#ff6a24", "#ffb52e", "#fff0a0"), 62, 13, growth=0.4, scatter=32, drag=0.2, lift=60)
 _SHARDS = Burst(
-    14, ("#d9a05b", "#8a5a2b", "#f0d0a0"), 12, 22, Shape.SQUARE, scatter=13, rise=16, weight=1.9, drag=0.02, lift=50
+    14,
+    ("#d9a05b", "#8a5a2b", "#f0d0a0"),
+    12,
+    22,
+    BillboardShape.SQUARE,
+    scatter=13,
+    rise=16,
+    weight=1.9,
+    drag=0.02,
+    lift=50,
 )
 
 # By the names that games emit.
@@ -71,14 +80,16 @@ OWN: dict[str, tuple[Burst, ...]] = {
         _SMOKE._replace(many=1, size=22, scatter=2, rise=2),
         _FLAMES._replace(many=1, size=22, scatter=3, lift=35),
     ),
-    "trail": (Burst(1, ("#ffffff", "#7df3ff"), 15, 12, Shape.SPARKLE, growth=0.3, spread=26, lift=75),),
+    "trail": (Burst(1, ("#ffffff", "#7df3ff"), 15, 12, BillboardShape.SPARKLE, growth=0.3, spread=26, lift=75),),
 }
 
 # In the air round the character, or over a surface.
 AMBIENT = {
     "snow": Burst(4, ("#ffffffe6",), 7, 60, scatter=2, rise=-7, drag=0, spread=1300, lift=450),
-    "ember": Burst(1, ("#ffb52e", "#ff6a24"), 11, 50, Shape.GLOW, growth=0.4, scatter=2, rise=6, drag=0, spread=1100),
-    "speck": Burst(1, ("#d8f4ff90",), 6, 70, Shape.RING, scatter=0.6, rise=1.5, drag=0, spread=900),
+    "ember": Burst(
+        1, ("#ffb52e", "#ff6a24"), 11, 50, BillboardShape.GLOW, growth=0.4, scatter=2, rise=6, drag=0, spread=1100
+    ),
+    "billboard": Burst(1, ("#d8f4ff90",), 6, 70, BillboardShape.RING, scatter=0.6, rise=1.5, drag=0, spread=900),
     "lava": Burst(1, ("#ffd84a", "#ff8a2a"), 11, 26, growth=0.3, outward=2, rise=17, weight=1.1, drag=0),
-    "wind": Burst(1, ("#ffffffe0",), 7, 20, Shape.GLOW, drag=0, spread=140, lift=170, length=170),
+    "wind": Burst(1, ("#ffffffe0",), 7, 20, BillboardShape.GLOW, drag=0, spread=140, lift=170, length=170),
 }

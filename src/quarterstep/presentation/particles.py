@@ -8,7 +8,7 @@ from quarterstep.assets.mesh import color_of
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
-from quarterstep.presentation.billboards import Shape, specks
+from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
 from quarterstep.scene.traversal import Lens, cross
 
 MOST_PARTICLES = 768  # A new one then takes the place of the oldest.
@@ -25,7 +25,7 @@ class Burst(NamedTuple):
     colors: tuple[str, ...]
     size: float  # Its radius at birth.
     life: float  # In ticks.
-    shape: Shape = Shape.DISC
+    shape: BillboardShape = BillboardShape.DISC
     growth: float = 1  # Its size at death over that at birth.
     scatter: float = 0  # Speed in any direction,
     outward: float = 0  # speed along the ground,
@@ -72,7 +72,7 @@ class Particles:
         self._made += count
 
     def vertices(self, lens: Lens, share: float) -> Array | None:
-        """Those that are alive at a fraction of the way through the last tick, as specks."""
+        """Those that are alive at a fraction of the way through the last tick, as billboards."""
         now = self._now - 1 + share
         rows = self._rows[now - self._rows["born"] < self._rows["life"]]
         if not len(rows := rows[rows["life"] > 0]):
@@ -95,4 +95,4 @@ class Particles:
         colors = rows["color"]
         fading = np.minimum(2.5 * (1 - spent), np.minimum(20 * spent + 0.3, 1))
         colors[:, 3:] *= fading * np.clip(-(offsets @ back)[:, None] / _NEAREST - 1, 0, 1)
-        return specks(offsets, across, along, colors, rows["shape"])
+        return billboard_vertices(offsets, across, along, colors, rows["shape"])

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from quarterstep.assets.animation import Animation
-from quarterstep.presentation.keyframes import Pose, cycle, once, stride
+from quarterstep.presentation.keyframes import KeyPose, cycle, once, stride
 
-STAND = Pose(planted=1, left_leg=(4, 6, 8), right_leg=(4, 6, 8))
-AIR = Pose(toes=25)
+STAND = KeyPose(planted=1, left_leg=(4, 6, 8), right_leg=(4, 6, 8))
+AIR = KeyPose(toes=25)
 CROUCH = STAND.but(pitch=14, bend=24, nod=-24, arms=(45, 28, 70), legs=(88, 20, 132))
-ALL_FOURS = Pose(pitch=72, rise=-32, nod=-52, toes=40, ahead=-6).but(arms=(85, 12, 25), legs=(75, 10, 92))
+ALL_FOURS = KeyPose(pitch=72, rise=-32, nod=-52, toes=40, ahead=-6).but(arms=(85, 12, 25), legs=(75, 10, 92))
 TUCK = AIR.but(bend=32, nod=18, arms=(55, 14, 80), legs=(105, 10, 125))
 STAR = AIR.but(nod=-12, arms=(10, 115, 10), legs=(0, 28, 8))
 PRONE = AIR.but(pitch=88, rise=-50, bend=-14, nod=-42, arms=(165, 30, 8), legs=(-6, 9, 18))
-SUPINE = Pose(pitch=-86, rise=-48, nod=14).but(arms=(0, 75, 20), legs=(10, 20, 14))
-SEATED = Pose(pitch=-14, rise=-42, nod=10).but(arms=(-35, 40, 15), legs=(76, 15, 8))
+SUPINE = KeyPose(pitch=-86, rise=-48, nod=14).but(arms=(0, 75, 20), legs=(10, 20, 14))
+SEATED = KeyPose(pitch=-14, rise=-42, nod=10).but(arms=(-35, 40, 15), legs=(76, 15, 8))
 REACH = AIR.but(nod=-22, arms=(176, 24, 4), legs=(8, 6, 18))
 LEDGE = REACH.but(rise=-134, ahead=-42, arms=(160, 22, 6), left_leg=(30, 6, 55))
 HEAVE = AIR.but(rise=-62, ahead=-32, pitch=22, bend=22, nod=-30, arms=(45, 30, 45), left_leg=(95, 25, 100))
@@ -32,7 +32,7 @@ FLUNG = AIR.but(pitch=48, bend=-28, nod=-22, arms=(-50, 65, 20), legs=(-20, 16, 
 CHEER = STAND.but(bend=-8, nod=-12, tilt=-10, right_arm=(170, 36, 6), left_arm=(-15, 48, 85), legs=(0, 14, 0))
 
 
-def _step(reach: float, **changes: Any) -> tuple[Pose, Pose]:
+def _step(reach: float, **changes: Any) -> tuple[KeyPose, KeyPose]:
     """The moment at which the left foot comes down, and the one at which the right passes it."""
     lean, elbow = reach * reach / 260, reach * 1.2
     base = STAND.but(pitch=lean, nod=-0.8 * lean)
@@ -42,21 +42,21 @@ def _step(reach: float, **changes: Any) -> tuple[Pose, Pose]:
     return down._replace(**changes), passing._replace(**changes)
 
 
-def _held(pose: Pose, ticks: int = 20, **sway: Any) -> Animation:
+def _held(pose: KeyPose, ticks: int = 20, **sway: Any) -> Animation:
     """A pose that is kept alive by swaying to another and back."""
     return cycle(ticks, pose, pose.but(**sway))
 
 
-def _somersault(ticks: int, degrees: float, end: Pose) -> Animation:
+def _somersault(ticks: int, degrees: float, end: KeyPose) -> Animation:
     keys = {0: REACH, ticks // 5: TUCK.but(pitch=0.2 * degrees), 3 * ticks // 4: TUCK.but(pitch=0.86 * degrees)}
     return once(keys | {ticks: end.but(pitch=degrees)})
 
 
-def _climb(ticks: int, top: Pose) -> Animation:
+def _climb(ticks: int, top: KeyPose) -> Animation:
     return once({0: LEDGE, 2 * ticks // 5: HEAVE, 3 * ticks // 4: top.but(ahead=-14), ticks: STAND})
 
 
-def _blow(pose: Pose, ticks: int = 12) -> Animation:
+def _blow(pose: KeyPose, ticks: int = 12) -> Animation:
     return once({0: GUARD, 2: pose, ticks // 2: pose, ticks: GUARD})
 
 

@@ -16,7 +16,7 @@ _STALE_TICKS = 20  # as is each one this often, in case something has come benea
 _KINDS = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}
 
 
-class _Found(NamedTuple):
+class _Remembered(NamedTuple):
     point: Vec
     ground: Ground | None
     period: int
@@ -25,8 +25,8 @@ class _Found(NamedTuple):
 class ShadowReceivers:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
-        self._earlier: dict[Object, _Found] = {}
-        self._latest: dict[Object, _Found] = {}
+        self._earlier: dict[Object, _Remembered] = {}
+        self._latest: dict[Object, _Remembered] = {}
 
     def next_frame(self) -> None:
         self._earlier, self._latest = self._latest, {}
@@ -41,7 +41,7 @@ class ShadowReceivers:
             return found.ground if found.point == point or not found.ground else _slid(found.ground, point)
         ground, lasts = self._cast(point)
         if lasts:
-            self._latest[subject] = _Found(point, ground, period)
+            self._latest[subject] = _Remembered(point, ground, period)
         return ground
 
     def _cast(self, point: Vec) -> tuple[Ground | None, bool]:

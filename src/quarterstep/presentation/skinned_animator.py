@@ -6,7 +6,7 @@ import numpy as np
 
 from quarterstep.animation import pip_model
 from quarterstep.animation.clip_matching import stand_ins
-from quarterstep.animation.clips import Cue
+from quarterstep.animation.clips import ClipCue
 from quarterstep.animation.custom_model import CustomModel, Reel
 from quarterstep.assets import rig
 from quarterstep.assets.animation import duration, loops, posture_of
@@ -32,7 +32,7 @@ _FOR_ANY_BUILD = ("triple_jump", "backflip", "side_flip", "rollout", "ground_pou
 _UPRIGHT = 45  # Degrees.
 
 
-class Posed(NamedTuple):
+class PosedRig(NamedTuple):
     """A display list: a rig, and the matrix of each of its bones."""
 
     rig: rig.Rig
@@ -42,19 +42,19 @@ class Posed(NamedTuple):
 class SkinnedAnimator:
     """Its poses have a last row more than the rig's, which carries the whole model about its middle."""
 
-    def __init__(self, costume: CustomModel) -> None:
-        self.costume, self._bones = costume, np.zeros(0)
-        self._size = costume.height / float(HEIGHT)
+    def __init__(self, custom_model: CustomModel) -> None:
+        self.custom_model, self._bones = custom_model, np.zeros(0)
+        self._size = custom_model.height / float(HEIGHT)
         lists = [make("GEO_ASM", layer, self._display_list) for layer in (Layer.OPAQUE, Layer.TRANSPARENT)]
         layout = geo.layout("the character (model)", pip_model.with_shadow_and_hands(*lists))
         self._model = build(Program({}).link(layout, "geo", caller()))
 
-    def cut(self, cue: Cue, age: int, body: Body, pips: Array, lean: Array) -> None:
+    def cut(self, cue: ClipCue, age: int, body: Body, pips: Array, lean: Array) -> None:
         """`pips` is the translation and the turn of Pip's body, and `lean` the part of those that no clip holds."""
         self._cue, self._clip, self._age, self._linger = cue, self._clip_for(cue), age, 0.0
         self._before = self._now = self._left = self._pose(body, pips, lean)
 
-    def tick(self, cue: Cue, body: Body, pips: Array, lean: Array) -> None:
+    def tick(self, cue: ClipCue, body: Body, pips: Array, lean: Array) -> None:
         clip, self._age = self._clip_for(cue), self._age + 1
         if cue.clip != self._cue.clip or clip != self._clip:
             self._left, self._linger = self._now.copy(), 1.0
@@ -70,18 +70,18 @@ class SkinnedAnimator:
         """Posed as at a fraction of the way through the last tick."""
         pose, middle = rig.blend(self._before, self._now, share), np.array([0, pip_model.MIDDLE * self._size, 0])
         carriage = matrices.affine(None, middle) @ rig.as_matrices(pose[-1:])[0] @ matrices.affine(None, -middle)
-        self._bones = carriage @ self.costume.fit @ self.costume.rig.bones(pose[:-1])
+        self._bones = carriage @ self.custom_model.fit @ self.custom_model.rig.bones(pose[:-1])
         return self._model
 
-    def _display_list(self, world: object, reason: str, layer: int) -> tuple[int, Posed]:
-        return layer, Posed(self.costume.rig, self._bones)
+    def _display_list(self, world: object, reason: str, layer: int) -> tuple[int, PosedRig]:
+        return layer, PosedRig(self.custom_model.rig, self._bones)
 
-    def _clip_for(self, cue: Cue) -> str:
-        return next((clip for clip in stand_ins(cue) if clip in self.costume.reels), "")
+    def _clip_for(self, cue: ClipCue) -> str:
+        return next((clip for clip in stand_ins(cue) if clip in self.custom_model.reels), "")
 
     def _pose(self, body: Body, pips: Array, lean: Array) -> Array:
-        reel = self.costume.reels.get(self._clip)
-        pose = reel.pose(self._progress(reel, body)) if reel else self.costume.still
+        reel = self.custom_model.reels.get(self._clip)
+        pose = reel.pose(self._progress(reel, body)) if reel else self.custom_model.still
         return np.vstack([pose, self._carriage(body, pips, lean)])
 
     def _progress(self, reel: Reel, body: Body) -> float:
@@ -97,7 +97,7 @@ class SkinnedAnimator:
 
     def _carriage(self, body: Body, pips: Array, lean: Array) -> Array:
         clip = self._cue.clip
-        borrows = self._clip not in (clip, *_LYING) and (self.costume.is_upright or clip in _FOR_ANY_BUILD)
+        borrows = self._clip not in (clip, *_LYING) and (self.custom_model.is_upright or clip in _FOR_ANY_BUILD)
         shift, turn = pips if borrows else lean
         shift = lean[0] + ((pips[0] if clip in _LOWERED else shift) - lean[0]) * self._size
         row = rig.row_of(posture_of(np.array([shift, turn])).turns[0])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from quarterstep.numeric.records import Array
-from quarterstep.render.shaders import Program
+from quarterstep.render.shaders import ShaderProgram
 
 _VERTEX_BYTES = 40
 
@@ -37,9 +37,9 @@ void main() {
 """
 
 
-class SpeckPainter:
+class BillboardPainter:
     def __init__(self, context: Any, vertices: Array | None = None) -> None:
-        self._program, self._buffer = Program(context, _VERTEX, _FRAGMENT), context.buffer(reserve=_VERTEX_BYTES)
+        self._program, self._buffer = ShaderProgram(context, _VERTEX, _FRAGMENT), context.buffer(reserve=_VERTEX_BYTES)
         layout = self._buffer, "3f 3f 4f", "position", "corner", "color"
         self._array = context.vertex_array(self._program.native, [layout])
         if vertices is not None:

@@ -8,10 +8,10 @@ import numpy as np
 
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.billboards import Shape, specks
+from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
 from quarterstep.scene.traversal import Draw, Shadow, cross
 
-_SHAPES = {"circle": float(Shape.DISC), "square": float(Shape.SQUARE)}
+_SHAPES = {"circle": float(BillboardShape.DISC), "square": float(BillboardShape.SQUARE)}
 _LIFT = 2  # Off the ground.
 _HEAD_ROOM = 40  # The column starts this far above the feet, so that it falls on a slope's upper side too.
 
@@ -21,7 +21,7 @@ def _darkness(shadow: Shadow) -> float:
 
 
 def blots(draws: Sequence[Draw], eye: Array) -> Array | None:
-    """The specks for the shadows of objects."""
+    """The billboards for the shadows of objects."""
     if not (draws := [draw for draw in draws if draw.what.form != "column"]):
         return None
     rows = np.array(
@@ -30,7 +30,7 @@ def blots(draws: Sequence[Draw], eye: Array) -> Array | None:
     points, normals, radii, colors = rows[:, :3], rows[:, 3:6], rows[:, 6:7], np.zeros((len(rows), 4))
     across = normalized(cross(normals, np.array([draw.matrix for draw in draws])[:, :3, 2] + 1e-6)) * radii
     colors[:, 3], shapes = rows[:, 7], rows[:, 8]
-    return specks(points + _LIFT * normals - eye, across, cross(across, normals), colors, shapes)
+    return billboard_vertices(points + _LIFT * normals - eye, across, cross(across, normals), colors, shapes)
 
 
 def column(draws: Iterable[Draw], eye: Array) -> dict[str, Any]:

@@ -19,7 +19,7 @@ class _Stage:
     """A program, and what its uniforms now hold."""
 
     def __init__(self, context: Any, recipe: Recipe) -> None:
-        self.program = shaders.Program(context, *recipe.sources())
+        self.program = shaders.ShaderProgram(context, *recipe.sources())
         self.members = {name: self.program.native[name] for name in self.program.native}
         self.held: dict[str, bytes] = {}
         self.setting: Setting | None = None

@@ -45,7 +45,7 @@ VERTEX = (
     + """
 uniform mat4 camera, to_sun;
 uniform vec3 lamp, up, sunlight, skylight, bounce, rim;
-uniform float fog_distance, shade_texel;
+uniform float fog_distance, shadow_texel;
 in vec3 normal, detail;  // The detail is texture coordinates, or a flow in units a second.
 in vec4 color;
 in float lit;
@@ -71,7 +71,7 @@ void main() {
     tint = vec4(mix(color.rgb, color.rgb * (ambient + gleam) + 0.25 * gleam, lit), color.a);
     sunlit = color.rgb * direct * lit;
 #ifdef TAKES_SHADE
-    from_sun = (to_sun * vec4(point + (2.0 * facing + sun) * shade_texel, 1)).xyz * 0.5 + 0.5;
+    from_sun = (to_sun * vec4(point + (2.0 * facing + sun) * shadow_texel, 1)).xyz * 0.5 + 0.5;
 #else
     tint.rgb += sunlit;
 #endif
@@ -91,7 +91,7 @@ FRAGMENT = (
     + ATMOSPHERE
     + """
 uniform sampler2D image;
-uniform sampler2DShadow shade;
+uniform sampler2DShadow shadow_map;
 in vec4 tint, offset;
 in vec3 place, facing, sunlit, from_sun;
 out vec4 pixel;
@@ -105,10 +105,10 @@ float churn(vec3 point, float phase) {
 float sunshine() {
     vec3 spot = vec3(from_sun.xy, min(from_sun.z, 1.0));
 #ifdef SOFTLY_SHADED
-    float seen = 0.25 * (textureOffset(shade, spot, ivec2(1, 0)) + textureOffset(shade, spot, ivec2(-1, 0))
-        + textureOffset(shade, spot, ivec2(0, 1)) + textureOffset(shade, spot, ivec2(0, -1)));
+    float seen = 0.25 * (textureOffset(shadow_map, spot, ivec2(1, 0)) + textureOffset(shadow_map, spot, ivec2(-1, 0))
+        + textureOffset(shadow_map, spot, ivec2(0, 1)) + textureOffset(shadow_map, spot, ivec2(0, -1)));
 #else
-    float seen = texture(shade, spot);
+    float seen = texture(shadow_map, spot);
 #endif
     vec2 out_of_map = abs(from_sun.xy - 0.5) * 20.0 - 9.0;
     return max(seen, min(max(out_of_map.x, out_of_map.y), 1.0));

@@ -16,7 +16,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.render import mesh_shaders, mesh_vertices
 from quarterstep.render.painting import Setting
-from quarterstep.render.shaders import Program
+from quarterstep.render.shaders import ShaderProgram
 from quarterstep.render.vertex_buffers import VertexBuffer
 from quarterstep.scene.traversal import Draw
 from quarterstep.script.names import Layer
@@ -34,8 +34,8 @@ class _Upload(NamedTuple):
 class MeshPainter:
     def __init__(self, context: Any) -> None:
         self._context = context
-        self._programs: dict[str, Program] = {}
-        self._settings: dict[Program, Setting] = {}  # What each program was last given.
+        self._programs: dict[str, ShaderProgram] = {}
+        self._settings: dict[ShaderProgram, Setting] = {}  # What each program was last given.
         self._uploads: WeakKeyDictionary[Mesh | Drawing, _Upload] = WeakKeyDictionary()
 
     def enter(self, baked: Baked) -> None:
@@ -82,7 +82,9 @@ class MeshPainter:
     def cast(self, drawing: Drawing, centre: Array, camera: Array) -> None:
         """Draw only its depth, through a camera that takes offsets from `centre`."""
         if "CASTER" not in self._programs:
-            self._programs["CASTER"] = Program(self._context, mesh_shaders.CASTER_VERTEX, mesh_shaders.CASTER_FRAGMENT)
+            self._programs["CASTER"] = ShaderProgram(
+                self._context, mesh_shaders.CASTER_VERTEX, mesh_shaders.CASTER_FRAGMENT
+            )
         upload, program = self._uploads[drawing], self._programs["CASTER"]
         model = matrices.affine(None, -centre) @ (np.eye(4) if upload.origin is None else upload.origin)
         program.set(camera=camera)
@@ -102,9 +104,9 @@ class MeshPainter:
         )
         return made
 
-    def _program(self, variant: str, setting: Setting) -> Program:
+    def _program(self, variant: str, setting: Setting) -> ShaderProgram:
         if not (program := self._programs.get(variant)):
-            program = Program(self._context, mesh_shaders.VERTEX, mesh_shaders.FRAGMENT, variant)
+            program = ShaderProgram(self._context, mesh_shaders.VERTEX, mesh_shaders.FRAGMENT, variant)
             self._programs[variant] = program
         if self._settings.get(program) is not setting:
             self._settings[program] = setting

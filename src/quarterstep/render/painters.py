@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from quarterstep.assets.display_list import Painted
-from quarterstep.presentation.skinned_animator import Posed
+from quarterstep.presentation.skinned_animator import PosedRig
 from quarterstep.render.display_lists import ListPainter
 from quarterstep.render.painting import Painter
 from quarterstep.render.skins import SkinPainter
 
 # A painter is made from the OpenGL context when it is first needed, and is let go when the area changes.
-PAINTERS: dict[type, Callable[[Any], Painter]] = {Painted: ListPainter, Posed: SkinPainter}
+PAINTERS: dict[type, Callable[[Any], Painter]] = {Painted: ListPainter, PosedRig: SkinPainter}

@@ -17,7 +17,7 @@ _TRIAL_SECONDS, _LEAST_FRAMES = 2, 10  # The median frame is judged, so a stall 
 class Quality(NamedTuple):
     name: str
     shading: str  # The shader variant that takes the sun's shadows, if any does.
-    shade_side: int  # Of the shadow map.
+    shadow_map_side: int  # Of the shadow map.
     edges: str  # `sharp`, `filtered` or `multisampled`.
 
 

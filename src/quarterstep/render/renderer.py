@@ -21,7 +21,7 @@ from quarterstep.presentation.effects import Effects
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.render import blob_shadows
 from quarterstep.render.antialiasing import Antialiasing
-from quarterstep.render.billboards import SpeckPainter
+from quarterstep.render.billboards import BillboardPainter
 from quarterstep.render.lighting import UNDER_WATER, Lighting
 from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
@@ -51,20 +51,20 @@ class Extra(NamedTuple):
 
 
 class Renderer:
-    """Draws into whichever framebuffer is in use. `show` is one that has already been following the world."""
+    """Draws into whichever framebuffer is in use. `effects` may have been following the world."""
 
-    def __init__(self, context: Any, frame: Frame, *, quality: str = "auto", show: Effects | None = None) -> None:
+    def __init__(self, context: Any, frame: Frame, *, quality: str = "auto", effects: Effects | None = None) -> None:
         context.gc_mode = "auto"
-        self._context, self._frame, self._show, self._grounds = (
+        self._context, self._frame, self._effects, self._receivers = (
             context,
             frame,
-            show or Effects(frame),
+            effects or Effects(frame),
             ShadowReceivers(frame),
         )
         self._meshes, self._sprites = MeshPainter(context), SpritePainter(context)
-        self._sky, self._specks = SkyPainter(context), SpeckPainter(context)
+        self._sky, self._billboards = SkyPainter(context), BillboardPainter(context)
         self._governor = Governor(context, quality)
-        self._canvas: Antialiasing | None = None
+        self._antialiasing: Antialiasing | None = None
         self._baked: Baked | None = None
 
     @property
@@ -77,23 +77,23 @@ class Renderer:
 
     def tick(self, happened: Iterable[Event] = ()) -> None:
         """Follow the world through one tick."""
-        self._show.tick(happened)
+        self._effects.tick(happened)
 
     def cut(self) -> None:
         """Forget what was following the world, which has jumped to another moment."""
-        self._show.cut()
+        self._effects.cut()
 
     def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
         context, frame, edges = self._context, self._frame, self._governor.quality.edges
         if frame.baked is not self._baked:
             self._enter_area()
-        if not self._canvas or (self._canvas.size, self._canvas.edges) != (size, edges):
-            self._canvas = Antialiasing(context, size, edges)
-        self._grounds.next_frame()
+        if not self._antialiasing or (self._antialiasing.size, self._antialiasing.edges) != (size, edges):
+            self._antialiasing = Antialiasing(context, size, edges)
+        self._receivers.next_frame()
         graph = None if frame.blackout else frame.graph
-        sight = sight_of(frame, shot, size, share, self._show.puppet.stance(share), self._grounds)
-        with self._canvas.drawing():
+        sight = sight_of(frame, shot, size, share, self._effects.animator.stance(share), self._receivers)
+        with self._antialiasing.drawing():
             self._draw_passes(traverse(graph, sight) if graph else [], shot, size, share, extras)
         if (fade := frame.fade).opacity:
             context.enable_only(moderngl.BLEND)
@@ -104,9 +104,9 @@ class Renderer:
         self._baked, self._lighting = self._frame.baked, Lighting(self._frame)
         start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
-        self._shade: ShadowMap | None = None
+        self._shadow_map: ShadowMap | None = None
         self._governor.start_afresh()
-        self._show.keep_up()
+        self._effects.keep_up()
         self._meshes.enter(self._baked)
         self._sky.forget()
         self._sprites.forget()
@@ -119,14 +119,14 @@ class Renderer:
         context.clear(0, 0, 0, depth=1.0)
         scene = next((each for each in passes if each.depth_buffer and each.lens.spread), None)
         # A sky that is drawn through a flat lens of its own is still the one that the scene's camera would see.
-        outlook = scene.lens if scene else _outlook(shot, size)
-        under_water = self._lighting.is_under_water(outlook.eye)
+        sky_lens = scene.lens if scene else _sky_lens(shot, size)
+        under_water = self._lighting.is_under_water(sky_lens.eye)
         for each in passes:
             setting = self._setting(each, shot, share, under_water)
             context.viewport = tuple(round(part * size[axis % 2]) for axis, part in enumerate(each.lens.viewport))
             for kind, draws in _runs(each):
                 self._set_state(draws[0].layer, each.depth_buffer, blends=kind in (Shadow, Fill))
-                self._paint(kind, draws, setting, each.lens if each.lens.spread else outlook)
+                self._paint(kind, draws, setting, each.lens if each.lens.spread else sky_lens)
             if each is scene:
                 self._draw_over(setting, share, extras)
         self._set_state(Layer.OPAQUE, True)
@@ -138,20 +138,22 @@ class Renderer:
         uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | blob_shadows.column(
             each.draws, lens.eye
         )
-        if shade := self._shade_of(each):
-            uniforms |= shade.uniforms(lens, shot.focus)
+        if shadow_map := self._shadow_map_of(each):
+            uniforms |= shadow_map.uniforms(lens, shot.focus)
         uniforms = {name: as_uniform(value) for name, value in (uniforms | {"camera": camera, "time": time}).items()}
         return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms)
 
-    def _shade_of(self, each: Pass) -> ShadowMap | None:
-        side = self._governor.quality.shade_side
+    def _shadow_map_of(self, each: Pass) -> ShadowMap | None:
+        side = self._governor.quality.shadow_map_side
         if not (side and self._lighting.casts_shadows and each.depth_buffer):
             return None
-        if not self._shade or self._shade.side != side:
+        if not self._shadow_map or self._shadow_map.side != side:
             drawings = (what for _, _, what in each.draws if isinstance(what, Drawing) and not what.blends)
             fixed = next((what for what in drawings if all(piece.position is None for piece in what.pieces)), None)
-            self._shade = ShadowMap(self._context, self._meshes, fixed, self._lighting.sun, side) if fixed else None
-        return self._shade
+            self._shadow_map = (
+                ShadowMap(self._context, self._meshes, fixed, self._lighting.sun, side) if fixed else None
+            )
+        return self._shadow_map
 
     def _set_state(self, layer: int, depth_buffer: bool, *, blends: bool = False) -> None:
         context, blends = self._context, blends or layer >= Layer.TRANSPARENT
@@ -161,17 +163,17 @@ class Renderer:
         context.depth_func, context.blend_func = "<=", moderngl.DEFAULT_BLENDING
         context.front_face, context.cull_face = "ccw", "back"
 
-    def _paint(self, kind: type, draws: list[Draw], setting: Setting, outlook: Lens) -> None:
+    def _paint(self, kind: type, draws: list[Draw], setting: Setting, sky_lens: Lens) -> None:
         layer, to_eye = draws[0].layer, matrices.affine(None, -setting.lens.eye)
         if kind is Mesh:
-            shading = self._governor.quality.shading if "shade" in setting.uniforms else ""
+            shading = self._governor.quality.shading if "shadow_map" in setting.uniforms else ""
             self._meshes.paint(draws, setting, shading, in_order=not setting.depth_buffer or layer not in _ANY_ORDER)
         elif kind is Shadow:
             if (blots := blob_shadows.blots(draws, setting.lens.eye)) is not None:
-                self._specks.paint(setting.camera, blots)
+                self._billboards.paint(setting.camera, blots)
         elif kind is Sky:
             climate = UNDER_WATER if setting.under_water else self._lighting.climate
-            self._sky.paint(climate, outlook, depth_buffer=setting.depth_buffer)
+            self._sky.paint(climate, sky_lens, depth_buffer=setting.depth_buffer)
         elif kind is Fill:
             for draw in draws:
                 self._sprites.fill(draw.what.color)
@@ -188,16 +190,16 @@ class Renderer:
 
     def _draw_over(self, setting: Setting, share: float, extras: Sequence[Extra]) -> None:
         """What is in the scene but not in its graph."""
-        if (particles := self._show.particles.vertices(setting.lens, share)) is not None:
+        if (particles := self._effects.particles.vertices(setting.lens, share)) is not None:
             self._set_state(Layer.TRANSPARENT, True)
-            self._specks.paint(setting.camera, particles)
+            self._billboards.paint(setting.camera, particles)
         for mesh, through in extras:
             self._set_state(Layer.TRANSPARENT_DECAL, not through)
             draws = [Draw(Layer.TRANSPARENT_DECAL, np.eye(4), mesh)]
             self._meshes.paint(draws, setting._replace(depth_buffer=not through), "", in_order=True)
 
 
-def _outlook(shot: Shot, size: tuple[int, int]) -> Lens:
+def _sky_lens(shot: Shot, size: tuple[int, int]) -> Lens:
     return Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
 
 

@@ -18,14 +18,14 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".b
 
 
 def take_picture(
-    frame: Frame, shot: Shot, size: tuple[int, int], *, show: Effects | None = None, extras: Sequence[Extra] = ()
+    frame: Frame, shot: Shot, size: tuple[int, int], *, effects: Effects | None = None, extras: Sequence[Extra] = ()
 ) -> Image.Image:
-    """With a `show` that has followed the world's last ticks, the picture has their particles."""
+    """With `effects` that have followed the world's last ticks, the picture has their particles."""
     context = windowless_context()
     try:
         target = context.framebuffer(context.renderbuffer(size))
         target.use()
-        Renderer(context, frame, quality="high", show=show).draw(shot, size, extras=extras)
+        Renderer(context, frame, quality="high", effects=effects).draw(shot, size, extras=extras)
         return Image.frombytes("RGB", size, target.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     finally:
         context.gc_mode = None  # What is left goes with the context.

@@ -37,7 +37,7 @@ def as_uniform(value: Any) -> Any:
     return tuple(value.T.ravel().tolist()) if isinstance(value, np.ndarray) else value
 
 
-class Program:
+class ShaderProgram:
     """A program that ignores the uniforms which its variant has optimised away. Each word of `style` is defined."""
 
     def __init__(self, context: Any, vertex: str, fragment: str, style: str = "PLAIN") -> None:
@@ -56,7 +56,7 @@ class Square:
     """A program that is drawn on one square, whose `corner` goes from -1 to 1."""
 
     def __init__(self, context: Any, fragment: str, vertex: str = SQUARE_VERTEX) -> None:
-        self._program = Program(context, vertex, fragment)
+        self._program = ShaderProgram(context, vertex, fragment)
         corners = context.buffer(np.array([-1, -1, 1, -1, -1, 1, 1, 1], np.float32)), "2f", "corner"
         self._array = context.vertex_array(self._program.native, [corners], mode=moderngl.TRIANGLE_STRIP)
 

@@ -45,7 +45,7 @@ class ShadowMap:
             self._draw(self._drawn[0] @ self._basis, camera)
         self._map.use(_UNIT)
         to_sun = camera @ matrices.affine(None, lens.eye - self._drawn[0] @ self._basis)
-        return {"shade": _UNIT, "to_sun": to_sun, "shade_texel": 2 * float(half[:2].max()) / self.side}
+        return {"shadow_map": _UNIT, "to_sun": to_sun, "shadow_texel": 2 * float(half[:2].max()) / self.side}
 
     def _draw(self, centre: Array, camera: Array) -> None:
         context, outer = self._context, self._context.fbo

@@ -12,8 +12,8 @@ from quarterstep.assets.noise import noise
 from quarterstep.assets.skies import Climate
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.billboards import Shape, specks
-from quarterstep.render.billboards import SpeckPainter
+from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
+from quarterstep.render.billboards import BillboardPainter
 from quarterstep.render.shaders import Square
 from quarterstep.scene.traversal import Lens
 
@@ -119,13 +119,13 @@ def _stars(climate: Climate) -> Array:
     )
     if not climate.nebula:
         colors[:, 3] *= np.clip(4 * ways[:, 1], 0, 1)
-    return specks(ways, across, np.cross(ways, across), colors, np.full(_STARS, Shape.SPARKLE))
+    return billboard_vertices(ways, across, np.cross(ways, across), colors, np.full(_STARS, BillboardShape.SPARKLE))
 
 
 class SkyPainter:
     def __init__(self, context: Any) -> None:
         self._context, self._square = context, Square(context, _FRAGMENT, _VERTEX)
-        self._skies: dict[Climate, tuple[Any, SpeckPainter | None]] = {}
+        self._skies: dict[Climate, tuple[Any, BillboardPainter | None]] = {}
 
     def forget(self) -> None:
         self._skies.clear()
@@ -133,7 +133,7 @@ class SkyPainter:
     def paint(self, climate: Climate, lens: Lens, *, depth_buffer: bool) -> None:
         context, basis, spread = self._context, lens.basis, lens.spread or (1, 1)
         if climate not in self._skies:
-            stars = SpeckPainter(context, _stars(climate)) if climate.stars else None
+            stars = BillboardPainter(context, _stars(climate)) if climate.stars else None
             self._skies[climate] = context.texture_cube((_SIDE, _SIDE), 4, start_painting(climate).result()), stars
         cube, stars = self._skies[climate]
         cube.use()

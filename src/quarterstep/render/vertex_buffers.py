@@ -10,7 +10,7 @@ from quarterstep.assets.mesh import Material
 from quarterstep.assets.vertex_attributes import fingerprints
 from quarterstep.numeric.records import Array
 from quarterstep.render.mesh_vertices import VERTEX_LAYOUT, Look
-from quarterstep.render.shaders import Program
+from quarterstep.render.shaders import ShaderProgram
 
 _CHUNK = 1300  # Triangles,
 _MOST_CHUNKS = 256  # unless that would make more chunks than this.
@@ -57,9 +57,9 @@ class VertexBuffer:
         self.lows, self.highs = (np.array([end(corners[c], axis=(0, 1)) for c in chunks]) for end in (np.min, np.max))
         self._starts = (3 * np.cumsum([0, *map(len, chunks)])).tolist()
         self._vertices, self._indices = map(context.buffer, indexed(vertices[np.concatenate(chunks)]))
-        self._arrays: dict[Program, Any] = {}
+        self._arrays: dict[ShaderProgram, Any] = {}
 
-    def draw(self, program: Program, count: int, to_clip: Array | None = None) -> None:
+    def draw(self, program: ShaderProgram, count: int, to_clip: Array | None = None) -> None:
         """Draw `count` instances. Given the matrix of the only one, chunks that are out of view are left out."""
         if not (array := self._arrays.get(program)):
             content = [(self._vertices, *VERTEX_LAYOUT), (self._instances, *_INSTANCE_LAYOUT)]

@@ -42,7 +42,7 @@ _ACTIONS = {
 }
 
 
-class Cue(NamedTuple):
+class SoundCue(NamedTuple):
     """A sound to play: the first of these names that there is a sound for."""
 
     names: tuple[str, ...]
@@ -57,43 +57,43 @@ class Listener:
         self._frame, self._action, self._strike = frame, frame.player.action, frame.player.strike
         self._other_foot = False
 
-    def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[Cue]:
+    def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[SoundCue]:
         """The sounds of the tick that has just run. Of several alike, only the loudest is kept."""
         cues = [*self._of_moves(), *(cue for event in happened if (cue := self._of_event(event, shot)))]
         if any(isinstance(event, events.Emitted) for event in happened):  # It has a sound of its own.
             cues = [cue for cue in cues if cue.names != ("collect",)]
         return list({cue.names: cue for cue in sorted(cues, key=lambda cue: cue.volume) if cue.volume}.values())
 
-    def _of_moves(self) -> Iterator[Cue]:
+    def _of_moves(self) -> Iterator[SoundCue]:
         action, strike = self._frame.player.action, self._frame.player.strike
         if action != self._action and action in _ACTIONS:
-            yield Cue((_ACTIONS[action],))
+            yield SoundCue((_ACTIONS[action],))
         if strike and strike != self._strike:
-            yield Cue(("punch" if strike == "punch" else "kick",))
+            yield SoundCue(("punch" if strike == "punch" else "kick",))
         self._action, self._strike = action, strike
 
-    def _of_event(self, event: events.Event, shot: Shot) -> Cue | None:
+    def _of_event(self, event: events.Event, shot: Shot) -> SoundCue | None:
         match event:
             case events.Jumped():
-                return None if self._action in _ACTIONS else Cue((self._action, "jump"))
+                return None if self._action in _ACTIONS else SoundCue((self._action, "jump"))
             case events.Landed():
-                return Cue(("land",))
+                return SoundCue(("land",))
             case events.Footstep(sound):
                 self._other_foot = not self._other_foot
-                return Cue((f"step_{sound}_2", f"step_{sound}")[self._other_foot :])
+                return SoundCue((f"step_{sound}_2", f"step_{sound}")[self._other_foot :])
             case events.Collected():
-                return Cue(("collect",))
+                return SoundCue(("collect",))
             case events.Emitted("say", _, text) if not text:
                 return None
             case events.Emitted():
                 return self._of_emitted(event, shot)
-        return Cue((_EVENTS[type(event)],)) if type(event) in _EVENTS else None
+        return SoundCue((_EVENTS[type(event)],)) if type(event) in _EVENTS else None
 
-    def _of_emitted(self, event: events.Emitted, shot: Shot) -> Cue:
+    def _of_emitted(self, event: events.Emitted, shot: Shot) -> SoundCue:
         names = (f"red_coin_{event.value}", event.name) if event.name == "red_coin" else (event.name,)
         if event.at is None or event.name in _HEARD_EVERYWHERE:
-            return Cue(names)
+            return SoundCue(names)
         share = (math.dist(event.at, self._frame.player.position) - _NEAR) / (_FAR - _NEAR)
         right = normalized(np.cross(shot.focus - shot.eye, shot.up))
         pan = _WIDEST_PAN * float(normalized(event.at - shot.eye) @ right)
-        return Cue(names, (1 - min(max(share, 0), 1)) ** 2, pan)
+        return SoundCue(names, (1 - min(max(share, 0), 1)) ** 2, pan)

@@ -16,36 +16,36 @@ class Control(NamedTuple):
     name: str
 
 
-class Action(NamedTuple):
+class BoundAction(NamedTuple):
     title: str
     keyboard: str  # The names of the default controls.
     gamepad: str
 
 
 ACTIONS = {
-    "jump": Action("Jump", "space", "a"),
-    "attack": Action("Attack, dive, pick up", "j mouse_1", "x b"),
-    "crouch": Action("Crouch", "lshift k", "triggerleft triggerright"),
-    "forward": Action("Forward", "w", ""),
-    "back": Action("Backward", "s", ""),
-    "left": Action("Left", "a", ""),
-    "right": Action("Right", "d", ""),
-    "slow": Action("Walk slowly", "lctrl", ""),
-    "look_left": Action("Look left", "left q", ""),
-    "look_right": Action("Look right", "right e", ""),
-    "look_up": Action("Look up", "up", ""),
-    "look_down": Action("Look down", "down", ""),
-    "zoom_in": Action("Zoom in", "equals", "dpad_up"),
-    "zoom_out": Action("Zoom out", "minus", "dpad_down"),
-    "centre": Action("Camera behind", "c", "leftshoulder rightshoulder"),
-    "rewind": Action("Rewind", "backspace", "y"),
-    "restart": Action("Restart", "r", ""),
-    "help": Action("Show the moves", "h f1", "back"),
-    "details": Action("Show details", "f3", ""),
-    "hitboxes": Action("Show hitboxes and faults", "f4", ""),
-    "finding": Action("Go to the next fault", "f5", ""),
-    "freeze": Action("Freeze", "f6", ""),
-    "advance": Action("Advance one tick", "f7", ""),
+    "jump": BoundAction("Jump", "space", "a"),
+    "attack": BoundAction("Attack, dive, pick up", "j mouse_1", "x b"),
+    "crouch": BoundAction("Crouch", "lshift k", "triggerleft triggerright"),
+    "forward": BoundAction("Forward", "w", ""),
+    "back": BoundAction("Backward", "s", ""),
+    "left": BoundAction("Left", "a", ""),
+    "right": BoundAction("Right", "d", ""),
+    "slow": BoundAction("Walk slowly", "lctrl", ""),
+    "look_left": BoundAction("Look left", "left q", ""),
+    "look_right": BoundAction("Look right", "right e", ""),
+    "look_up": BoundAction("Look up", "up", ""),
+    "look_down": BoundAction("Look down", "down", ""),
+    "zoom_in": BoundAction("Zoom in", "equals", "dpad_up"),
+    "zoom_out": BoundAction("Zoom out", "minus", "dpad_down"),
+    "centre": BoundAction("Camera behind", "c", "leftshoulder rightshoulder"),
+    "rewind": BoundAction("Rewind", "backspace", "y"),
+    "restart": BoundAction("Restart", "r", ""),
+    "help": BoundAction("Show the moves", "h f1", "back"),
+    "details": BoundAction("Show details", "f3", ""),
+    "hitboxes": BoundAction("Show hitboxes and faults", "f4", ""),
+    "finding": BoundAction("Go to the next fault", "f5", ""),
+    "freeze": BoundAction("Freeze", "f6", ""),
+    "advance": BoundAction("Advance one tick", "f7", ""),
 }
 PAUSE = Control(KEYBOARD, "escape"), Control(GAMEPAD, "start")
 FULL_SCREEN = Control(KEYBOARD, "f11")

@@ -27,7 +27,7 @@ _STICK_LABELS = {"move": "Left stick", "camera": "Right stick"}
 _KEY_GROUPS = {"move": ("forward", "left", "back", "right"), "camera": ("look_left", "look_right")}
 
 
-class Reading(NamedTuple):
+class ControlReading(NamedTuple):
     """The controls over one tick."""
 
     stick: tuple[float, float]
@@ -92,7 +92,7 @@ class Controls:
         self._spent |= {control for control in self._tapped if self.is_down(control)}
         self._tapped, self._drag, self._wheel = [], [0.0, 0.0], 0.0
 
-    def read(self) -> Reading:
+    def read(self) -> ControlReading:
         """The input for the next tick."""
         settings = self._settings
         pressed = self._actions(set(self._tapped))
@@ -112,7 +112,7 @@ class Controls:
         pitch = (-look[1] * _PITCH_SPEED + self._drag[1] * _DRAG_DEGREES) * (-speed if settings.invert_y else speed)
         zoom = 0.3 * axis("zoom_out", "zoom_in") - self._wheel
         self._tapped, self._drag, self._wheel = [], [0.0, 0.0], 0.0
-        return Reading(stick, held, pressed, turn, pitch, zoom)
+        return ControlReading(stick, held, pressed, turn, pitch, zoom)
 
     def label(self, action: str) -> str | None:
         """What does an action, or `move`, `camera` or `pause`, on the device in use. None if there is no such thing."""

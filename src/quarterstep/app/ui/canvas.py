@@ -21,7 +21,7 @@ _FINE_PIXELS = 1.6e6  # A picture is drawn up to three times too large, within t
 _KEY_TEXT, _KEY_MARGIN = 0.8, 0.42  # As shares of the size of the text around.
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     """Some text, or the label of a key."""
 
     text: str
@@ -33,7 +33,7 @@ class Piece(NamedTuple):
         return text_width(self.text, size)
 
 
-Line = tuple[Piece, ...]
+Line = tuple[TextRun, ...]
 
 
 def text_width(text: str, size: float) -> float:
@@ -53,12 +53,12 @@ def with_keys(text: str, label: Callable[[str], str | None]) -> Line:
     """Text in which each placeholder that has a label, such as `{jump}`, becomes a key. Others stay as written."""
     parts = enumerate(re.split(r"(\{\w+\})", text))
     keys = ((part, label(part[1:-1]) if index % 2 else None) for index, part in parts if part)
-    return tuple(Piece(key or part, key is not None) for part, key in keys)
+    return tuple(TextRun(key or part, key is not None) for part, key in keys)
 
 
 def wrapped(text: Line, size: float, width: float) -> list[Line]:
     """Lines that break at spaces and line ends, and within a word only if it is longer than a line."""
-    lines: list[list[Piece]] = [[]]
+    lines: list[list[TextRun]] = [[]]
     used = 0.0
     for word in _words(text, size, width):
         if word.text == "\n" or (used and word.text != " " and used + word.width(size) > width):
@@ -70,19 +70,19 @@ def wrapped(text: Line, size: float, width: float) -> list[Line]:
     return [tuple(line) for line in lines]
 
 
-def _words(text: Line, size: float, width: float) -> Iterator[Piece]:
+def _words(text: Line, size: float, width: float) -> Iterator[TextRun]:
     for piece in text:
         if piece.is_key:
             yield piece
             continue
         for word in re.findall(r"\S+|\s", piece.text.replace("\r", "")):
             if word.isspace():
-                yield Piece(word if word == "\n" else " ")
+                yield TextRun(word if word == "\n" else " ")
             else:
-                yield from map(Piece, word if text_width(word, size) > width else [word])
+                yield from map(TextRun, word if text_width(word, size) > width else [word])
 
 
-class Canvas:
+class UiCanvas:
     """A shape replaces what is under it, so only the first should be translucent."""
 
     def __init__(self, unit: float, width: float, height: float) -> None:

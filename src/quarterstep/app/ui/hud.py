@@ -7,14 +7,14 @@ from typing import NamedTuple
 from quarterstep.app.saves import stars_of
 from quarterstep.app.timeline import REWIND_TICKS
 from quarterstep.app.ui import hud_pictures as pictures
-from quarterstep.app.ui.canvas import GOLD, PALE, Color, Piece, with_keys
+from quarterstep.app.ui.canvas import GOLD, PALE, Color, TextRun, with_keys
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.errors import warn
 from quarterstep.state.body import WEDGE
 from quarterstep.world import events
 from quarterstep.world.frame import Frame
 
-Label = Callable[[str], str | None]
+KeyLabel = Callable[[str], str | None]
 
 _MARGIN = 16
 _FADE, _POP = 0.3, 0.2  # Seconds, as are the next.
@@ -84,7 +84,7 @@ class Notices:
 class Hud:
     """`label` names the key or button of an action."""
 
-    def __init__(self, frame: Frame, notices: Notices, label: Label) -> None:
+    def __init__(self, frame: Frame, notices: Notices, label: KeyLabel) -> None:
         self._frame, self._notices, self._label = frame, notices, label
         self._history: deque[Told] = deque(maxlen=REWIND_TICKS + 1)
         self._now = self._words_height = 0.0
@@ -149,7 +149,7 @@ class Hud:
             x, y, z = map(round, player.position)
             notices.append((f"{player.action}   speed {self._frame.body.speed:.1f}   at {x}, {y}, {z}", (1, PALE)))
         for text, (left, color) in reversed(notices):
-            line = (Piece(text),)
+            line = (TextRun(text),)
             rise += 4 + overlay.show(
                 pictures.note, line, color, anchor=(0, 1), shift=(_MARGIN, -rise), opacity=left / _FADE
             )

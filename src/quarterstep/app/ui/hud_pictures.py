@@ -13,10 +13,10 @@ from quarterstep.app.ui.canvas import (
     RED,
     SLATE,
     WHITE,
-    Canvas,
     Color,
     Line,
-    Piece,
+    TextRun,
+    UiCanvas,
     fitting,
     line_width,
     text_width,
@@ -32,7 +32,7 @@ _SIGN_WIDTH, _SIGN_SIZES, _SIGN_HEIGHT = 640, (20, 17, 14, 11), 250
 _MOST_PROBLEM_LINES = 9
 
 
-def star(canvas: Canvas, x: float, y: float, radius: float) -> None:
+def star(canvas: UiCanvas, x: float, y: float, radius: float) -> None:
     def points(scale: float) -> list[tuple[float, float]]:
         reaches = ((radius * scale * (0.52 if n % 2 else 1), n * math.pi / 5) for n in range(10))
         return [(x + reach * math.sin(angle), y + 0.08 * radius - reach * math.cos(angle)) for reach, angle in reaches]
@@ -43,14 +43,14 @@ def star(canvas: Canvas, x: float, y: float, radius: float) -> None:
     canvas.shape([(px, py - 0.05 * radius) for px, py in points(0.36)], _CREAM, 0.05 * radius)
 
 
-def _coin(canvas: Canvas, x: float, y: float, colors: tuple[Color, Color, Color]) -> None:
+def _coin(canvas: UiCanvas, x: float, y: float, colors: tuple[Color, Color, Color]) -> None:
     dark, face, light = colors
     for drop, radius, color in ((0.5, 17, NIGHT), (0.5, 14, dark), (-0.5, 13, face), (-0.5, 9, dark), (0.3, 8, face)):
         canvas.oval(x, y + drop, (radius * 0.92, radius), color)
     canvas.shape([(x, y - 5), (x + 3, y), (x, y + 5), (x - 3, y)], light, 0.6)
 
 
-def _heart(canvas: Canvas, x: float, y: float) -> None:
+def _heart(canvas: UiCanvas, x: float, y: float) -> None:
     angles = [n * math.pi / 20 for n in range(40)]
     curve = [(13 * math.sin(a) ** 3, 4 * math.cos(2 * a) + 1.6 * math.cos(3 * a) - 10.4 * math.cos(a)) for a in angles]
     for drop, swell, color in ((-1, 4.5, NIGHT), (-1, 1.5, _CRIMSON), (-2, 0.6, RED)):
@@ -60,14 +60,14 @@ def _heart(canvas: Canvas, x: float, y: float) -> None:
 
 def icon() -> Image.Image:
     """The window's."""
-    canvas = Canvas(1, 64, 64)
+    canvas = UiCanvas(1, 64, 64)
     star(canvas, 32, 32, 26)
     return canvas.finish()
 
 
 def counter(unit: float, name: str, count: str) -> Image.Image:
     """`name` is `stars`, `coins`, `red_coins` or `lives`."""
-    canvas = Canvas(unit, 54 + text_width(count, 29), 44)
+    canvas = UiCanvas(unit, 54 + text_width(count, 29), 44)
     if name == "stars":
         star(canvas, 21, 21, 17)
     elif name == "lives":
@@ -79,7 +79,7 @@ def counter(unit: float, name: str, count: str) -> Image.Image:
 
 
 def gauge(unit: float, wedges: int) -> Image.Image:
-    canvas, color = Canvas(unit, 76, 76), GREEN if wedges > 4 else GOLD if wedges > 2 else RED
+    canvas, color = UiCanvas(unit, 76, 76), GREEN if wedges > 4 else GOLD if wedges > 2 else RED
     canvas.oval(38, 38, (37, 37), NIGHT)
     for wedge in range(FULL_WEDGES):
         canvas.arc(38, 38, 33, (wedge * 45 + 3, wedge * 45 + 42), 13, color if wedge < wedges else SLATE)
@@ -88,7 +88,7 @@ def gauge(unit: float, wedges: int) -> Image.Image:
 
 
 def clock(unit: float, reading: str, running: bool) -> Image.Image:
-    canvas, color = Canvas(unit, 64 + text_width(reading, 24), 42), WHITE if running else GOLD
+    canvas, color = UiCanvas(unit, 64 + text_width(reading, 24), 42), WHITE if running else GOLD
     canvas.panel(20, None, _GLASS)
     canvas.arc(25, 22, 11, (0, 360), 2.5, GOLD)
     canvas.shape([(25, 22), (28, 18)], GOLD, 1.1)
@@ -100,7 +100,7 @@ def clock(unit: float, reading: str, running: bool) -> Image.Image:
 def title(unit: float, name: str) -> Image.Image:
     name = name[:_MOST_LETTERS]
     size = fitting(name, 52, _WIDEST_HEADING)
-    canvas = Canvas(unit, text_width(name, size) + 70, 100)
+    canvas = UiCanvas(unit, text_width(name, size) + 70, 100)
     middle, reach = canvas.width / 2, canvas.width / 2 - 40
     canvas.text(middle, 34, name, size, align="m", rim=5)
     for swell, color in ((4, NIGHT), (1.5, GOLD)):
@@ -113,7 +113,7 @@ def banner(unit: float, name: str) -> Image.Image:
     """For a star that has been won."""
     name, heading = name[:_MOST_LETTERS], "STAR WON!"
     size = fitting(name, 32, _WIDEST_HEADING - 150)
-    canvas = Canvas(unit, max(text_width(name, size), 190) + 150, 104)
+    canvas = UiCanvas(unit, max(text_width(name, size), 190) + 150, 104)
     canvas.plate((34, 12, canvas.width - 1, 94), 24, (*NIGHT, 238), GOLD)
     star(canvas, 52, 50, 42)
     canvas.text(116, 35 if name else 53, heading, 16 if name else 30, GOLD)
@@ -128,7 +128,7 @@ def sign(unit: float, text: Line) -> Image.Image:
         if len(lines) * pitch <= _SIGN_HEIGHT:
             break
     lines = _at_most(int(_SIGN_HEIGHT / pitch), lines)
-    canvas = Canvas(unit, max(line_width(line, size) for line in lines) + 92, len(lines) * pitch + 32)
+    canvas = UiCanvas(unit, max(line_width(line, size) for line in lines) + 92, len(lines) * pitch + 32)
     canvas.panel(18, GOLD)
     canvas.oval(33, canvas.height / 2, (14, 14), GOLD)
     canvas.text(33, canvas.height / 2, "i", 21, NIGHT, align="m")
@@ -139,7 +139,7 @@ def sign(unit: float, text: Line) -> Image.Image:
 
 def note(unit: float, text: Line, color: Color = PALE) -> Image.Image:
     lines = _at_most(6, wrapped(text, 14, 500))
-    canvas = Canvas(unit, max(line_width(line, 14) for line in lines) + 26, 20 * len(lines) + 12)
+    canvas = UiCanvas(unit, max(line_width(line, 14) for line in lines) + 26, 20 * len(lines) + 12)
     canvas.panel(12, None, _GLASS)
     for number, line in enumerate(lines):
         canvas.line(12, 15.5 + 20 * number, line, 14, color)
@@ -147,8 +147,8 @@ def note(unit: float, text: Line, color: Color = PALE) -> Image.Image:
 
 
 def problem(unit: float, heading: str, text: str, advice: Line) -> Image.Image:
-    lines = _at_most(_MOST_PROBLEM_LINES, wrapped((Piece(text[:2000]),), 15, 660))
-    canvas = Canvas(unit, 710, 21 * len(lines) + 92)
+    lines = _at_most(_MOST_PROBLEM_LINES, wrapped((TextRun(text[:2000]),), 15, 660))
+    canvas = UiCanvas(unit, 710, 21 * len(lines) + 92)
     canvas.panel(16, RED)
     canvas.text(24, 28, heading, 19, RED)
     for number, line in enumerate(lines):
@@ -158,4 +158,4 @@ def problem(unit: float, heading: str, text: str, advice: Line) -> Image.Image:
 
 
 def _at_most(count: int, lines: list[Line]) -> list[Line]:
-    return lines if len(lines) <= count else [*lines[: count - 1], (Piece("…"),)]
+    return lines if len(lines) <= count else [*lines[: count - 1], (TextRun("…"),)]

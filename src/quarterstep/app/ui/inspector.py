@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from quarterstep.app.input.controls import Reading
+from quarterstep.app.input.controls import ControlReading
 from quarterstep.app.ui import inspector_pictures as pictures
 from quarterstep.app.ui.canvas import with_keys
-from quarterstep.app.ui.hud import Label, Notices
+from quarterstep.app.ui.hud import KeyLabel, Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.assets.mesh import Mesh
 from quarterstep.check import shapes
@@ -42,7 +42,7 @@ class Inspector:
         self._hitboxes: tuple[object, list[Extra]] = None, []
         self._held_ticks = 0
 
-    def obey(self, reading: Reading) -> bool:
+    def obey(self, reading: ControlReading) -> bool:
         """Take a tick's controls, and say whether the world is to run it."""
         if "hitboxes" in reading.pressed or ("finding" in reading.pressed and not self.showing):
             self.showing = not self.showing
@@ -68,7 +68,7 @@ class Inspector:
         trail = Extra(shapes.trail_mesh(self._frame.trail()), through=True)
         return [*self._hitbox_extras(), *(self._marks if self._is_checked() else ()), trail]
 
-    def draw(self, overlay: Overlay, label: Label) -> None:
+    def draw(self, overlay: Overlay, label: KeyLabel) -> None:
         if not (self.showing or self.frozen):
             return
         frame, down = self._frame, float(_TOP)
@@ -81,7 +81,7 @@ class Inspector:
             overlay.show(pictures.finding, self.chosen, place, anchor=(1, 0), shift=(-_MARGIN, down))
 
     def _is_checked(self) -> bool:
-        return self.report is not None and self.report.site.layout is self._frame.layout
+        return self.report is not None and self.report.geometry.layout is self._frame.layout
 
     def _check(self) -> bool:
         """Check the area if it is new, and say whether its findings are there. Play goes on during the compiling."""
@@ -106,7 +106,7 @@ class Inspector:
 
     def _choose(self, report: AreaReport, chosen: Finding | None) -> None:
         drawn = [finding for finding in report.findings if finding.error or finding is chosen]
-        self.chosen, self._marks = chosen, _layered(*shapes.finding_meshes(report.site, drawn, chosen))
+        self.chosen, self._marks = chosen, _layered(*shapes.finding_meshes(report.geometry, drawn, chosen))
 
     def _visit_next(self) -> None:
         self._visit_wanted = False
@@ -115,7 +115,7 @@ class Inspector:
             return
         finding = self.report.findings[(self._number() + 1) % len(self.report.findings)]
         self._choose(self.report, finding)
-        start, safe = viewpoint(self.report.site, finding)
+        start, safe = viewpoint(self.report.geometry, finding)
         self._world.player.place(start.position, start.yaw, facing=start.facing)
         self.frozen |= not safe
         self._moved()

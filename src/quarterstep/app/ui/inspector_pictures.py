@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageColor
 
-from quarterstep.app.ui.canvas import DIM, GOLD, GREEN, PALE, RED, Canvas, Line, Piece, wrapped
+from quarterstep.app.ui.canvas import DIM, GOLD, GREEN, PALE, RED, Line, TextRun, UiCanvas, wrapped
 from quarterstep.character.steps.trail import QuarterStep
 from quarterstep.check.findings import COLORS, Finding
 from quarterstep.check.shapes import HITBOX_COLORS
@@ -27,7 +27,7 @@ def step_row(step: QuarterStep) -> Row:
 
 def steps(unit: float, heading: str, rows: tuple[Row, ...] | None, keys: Line) -> Image.Image:
     """Without `rows` the rules are free, which have neither quarter steps nor hitboxes."""
-    canvas = Canvas(unit, _WIDTH, 84 if rows is None else 150)
+    canvas = UiCanvas(unit, _WIDTH, 84 if rows is None else 150)
     canvas.panel(12)
     canvas.text(_INSET, 19, heading, 14, GOLD)
     canvas.line(_INSET, canvas.height - 18, keys, _SIZE, DIM)
@@ -48,9 +48,9 @@ def finding(unit: float, found: Finding, place: str) -> Image.Image:
     lines = [
         (line, color)
         for text, color in parts
-        for line in wrapped((Piece(text),), _SIZE, _WIDTH - 2 * _INSET)[:_MOST_LINES]
+        for line in wrapped((TextRun(text),), _SIZE, _WIDTH - 2 * _INSET)[:_MOST_LINES]
     ]
-    canvas, accent = Canvas(unit, _WIDTH, 44 + _PITCH * len(lines)), ImageColor.getrgb(COLORS[found.kind])
+    canvas, accent = UiCanvas(unit, _WIDTH, 44 + _PITCH * len(lines)), ImageColor.getrgb(COLORS[found.kind])
     canvas.panel(12, accent)
     canvas.text(_INSET, 19, found.kind, 14, accent)
     canvas.text(_WIDTH - _INSET, 19, f"{found.severity}, {place}", _SIZE, DIM, align="r")

@@ -28,7 +28,7 @@ _MEANINGS = {
 }
 
 
-class Kind(Enum):
+class RowKind(Enum):
     BUTTON = auto()
     CHOICE = auto()
     SLIDER = auto()
@@ -45,7 +45,7 @@ class Row:
     """Rows are equal if they look the same."""
 
     label: str
-    kind: Kind = Kind.BUTTON
+    kind: RowKind = RowKind.BUTTON
     values: tuple[str, ...] = ()
     text: Line = ()
     share: float = 0  # Of a slider.
@@ -126,7 +126,7 @@ class Menu:
     def repeat(self, control: Control) -> None:
         """A direction that is held goes on acting, but does not go round."""
         way, kind = _MEANINGS.get(control), self.page.rows[self.cursor.row].kind
-        if not self.awaiting and (way in ("up", "down") or kind == Kind.SLIDER):
+        if not self.awaiting and (way in ("up", "down") or kind == RowKind.SLIDER):
             self._steer(way, wraps=False)
 
     def point(self, spot: Spot | None, *, held: bool = False) -> None:
@@ -137,7 +137,7 @@ class Menu:
         if self._sliding:
             self._change(lambda: self.page.rows[self.cursor.row].slide(min(max(spot.share, 0), 1)))
         elif spot.row in self._selectable():
-            on_keys = self.page.rows[spot.row].kind == Kind.KEYS and 0 <= spot.share < 1
+            on_keys = self.page.rows[spot.row].kind == RowKind.KEYS and 0 <= spot.share < 1
             self._select(spot.row, int(spot.share * len(COLUMNS)) if on_keys else self.cursor.column)
 
     def click(self, spot: Spot | None) -> None:
@@ -145,10 +145,10 @@ class Menu:
         if spot is None or spot.row != self.cursor.row:
             return
         row = self.page.rows[spot.row]
-        if row.kind == Kind.SLIDER:
+        if row.kind == RowKind.SLIDER:
             self._sliding = -_KNOB <= spot.share <= 1 + _KNOB
             self.point(spot, held=True)
-        elif row.kind == Kind.CHOICE and -_KNOB <= spot.share < _LEFT_ARROW:
+        elif row.kind == RowKind.CHOICE and -_KNOB <= spot.share < _LEFT_ARROW:
             self._change(lambda: row.adjust(-1))
         else:
             self._choose(row)
@@ -159,7 +159,7 @@ class Menu:
             self.cursor = Cursor(min(max(self.cursor.row, first), first + MOST_ROWS - 1), self.cursor.column, first)
 
     def _selectable(self) -> list[int]:
-        return [index for index, row in enumerate(self.page.rows) if row.kind != Kind.TEXT]
+        return [index for index, row in enumerate(self.page.rows) if row.kind != RowKind.TEXT]
 
     def _choose(self, row: Row) -> None:
         self._sound("menu_choose")
@@ -173,7 +173,7 @@ class Menu:
             place = rows.index(cursor.row) + step
             if wraps or 0 <= place < len(rows):
                 self._select(rows[place % len(rows)], cursor.column)
-        elif way in ("left", "right") and row.kind == Kind.KEYS:
+        elif way in ("left", "right") and row.kind == RowKind.KEYS:
             self._select(cursor.row, (cursor.column + step) % len(COLUMNS))
         elif way in ("left", "right"):
             self._change(lambda: row.adjust(step))

@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from quarterstep.render.shaders import Program
+from quarterstep.render.shaders import ShaderProgram
 
 SCREEN = 960, 540  # Pictures are measured in units, of which any window holds at least this many.
 
@@ -32,7 +32,7 @@ _VEIL = (10, 12, 34, 150)
 
 class Overlay:
     def __init__(self, context: Any) -> None:
-        self._context, self._program = context, Program(context, _VERTEX, _FRAGMENT)
+        self._context, self._program = context, ShaderProgram(context, _VERTEX, _FRAGMENT)
         square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
         self._quad = context.vertex_array(
             self._program.native, [(square, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP

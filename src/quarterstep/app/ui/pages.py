@@ -8,8 +8,8 @@ from quarterstep.app.input.bindings import ACTIONS, GAMEPAD, KEYBOARD, Control, 
 from quarterstep.app.input.controls import Controls
 from quarterstep.app.session import Session
 from quarterstep.app.settings import RANGES, Settings
-from quarterstep.app.ui.canvas import Line, Piece, with_keys
-from quarterstep.app.ui.menu import COLUMNS, Kind, Menu, Page, Row
+from quarterstep.app.ui.canvas import Line, TextRun, with_keys
+from quarterstep.app.ui.menu import COLUMNS, Menu, Page, Row, RowKind
 from quarterstep.render.quality import QUALITIES
 
 _MOVES = {
@@ -63,7 +63,7 @@ class Pages:
         return Page("Paused", rows, 340, self._footer())
 
     def moves(self) -> Page:
-        rows = (Row(name, Kind.TEXT, text=with_keys(how, self._controls.label)) for name, how in _MOVES.items())
+        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in _MOVES.items())
         return Page("Moves", (*rows, self._back), 560, self._footer())
 
     def _options(self) -> Page:
@@ -87,7 +87,7 @@ class Pages:
         return Page("Controls", rows, 720, self._footer(footer))
 
     def _erasing(self) -> Page:
-        warning = Row("", Kind.TEXT, text=(Piece("All that you have won will be gone for good."),))
+        warning = Row("", RowKind.TEXT, text=(TextRun("All that you have won will be gone for good."),))
         rows = (
             warning,
             Row("Keep my progress", choose=self._menu.back),
@@ -112,7 +112,7 @@ class Pages:
 
         return Row(
             text,
-            Kind.SLIDER,
+            RowKind.SLIDER,
             (f"{value}%",),
             share=(value - low) / (high - low),
             adjust=lambda steps: put(value + steps * step),
@@ -125,14 +125,14 @@ class Pages:
         def turn(steps: int = 1) -> None:
             setattr(self._settings, setting, values[(values.index(value) + steps) % len(values)])
 
-        return Row(text, Kind.CHOICE, (names[value],), choose=turn, adjust=turn)
+        return Row(text, RowKind.CHOICE, (names[value],), choose=turn, adjust=turn)
 
     def _keys(self, action: str) -> Row:
         menu, bindings = self._menu, self._settings.bindings
         controls = (bindings.control(action, *column) for column in COLUMNS)
         return Row(
             ACTIONS[action].title,
-            Kind.KEYS,
+            RowKind.KEYS,
             tuple(label(control) if control else "" for control in controls),
             choose=lambda: setattr(menu, "awaiting", partial(self._offer, action)),
             clear=lambda: bindings.clear(action, *COLUMNS[menu.cursor.column]),

@@ -1,1 +1,1 @@
-"""The check under classic rules: each module turns one sweep's sightings into findings."""
+"""The check under classic rules: each module turns one sweep's samples into findings."""

@@ -25,10 +25,10 @@ _ROUNDING = 3  # How far from an edge rounding can leave a vertex that was on it
 class Exposure:
     """The runs of bare columns of an area's ceilings, and the steps that ceilings stop from below the feet."""
 
-    def __init__(self, site: AreaGeometry, surveyor: Surveyor) -> None:
-        ceilings = site.of_kind(Kind.CEILING)
+    def __init__(self, area: AreaGeometry, surveyor: Surveyor) -> None:
+        ceilings = area.of_kind(Kind.CEILING)
         self.bare = surveyor.run(sweep_ceilings, ceilings, False)
-        rims = site.open_edges(np.concatenate([site.of_kind(Kind.FLOOR), ceilings])) if len(ceilings) else ceilings
+        rims = area.open_edges(np.concatenate([area.of_kind(Kind.FLOOR), ceilings])) if len(ceilings) else ceilings
         exposed = np.unique(self.bare["surface"])
         self.stops = np.concatenate([surveyor.run(walk_rims, rims, False), surveyor.run(sweep_ceilings, exposed, True)])
         self.ceilings = np.union1d(exposed, self.stops["surface"][samples.in_play(self.stops)])
@@ -47,44 +47,44 @@ class Exposure:
 
 
 def exposed_ceilings(
-    site: AreaGeometry, exposure: Exposure, leaning: Sequence[int], gaps: list[Finding]
+    area: AreaGeometry, exposure: Exposure, leaning: Sequence[int], gaps: list[Finding]
 ) -> Iterator[Finding]:
     """`leaning` triangles have findings of their own. One of the floor `gaps` may lend its mend."""
     met = np.unique(exposure.stops["surface"][samples.in_play(exposure.stops)])
-    for roof in site.joined(np.setdiff1d(exposure.ceilings, leaning)):
+    for roof in area.joined(np.setdiff1d(exposure.ceilings, leaning)):
         whole = len(roof) <= _LARGEST_ROOF
-        for part in [roof] if whole else [*site.joined(np.intersect1d(roof, met)), np.setdiff1d(roof, met)]:
-            if len(part) and (finding := _finding(site, part, *exposure.of(part), gaps)):
+        for part in [roof] if whole else [*area.joined(np.intersect1d(roof, met)), np.setdiff1d(roof, met)]:
+            if len(part) and (finding := _finding(area, part, *exposure.of(part), gaps)):
                 yield finding
 
 
-def nearest_stop(site: AreaGeometry, stops: Array) -> samples.Witness:
+def nearest_stop(area: AreaGeometry, stops: Array) -> samples.Witness:
     """The stopped step that is nearest to the ground. Ground that runs on outside a room's walls does not count."""
 
     def from_outside(row: Any) -> bool:
         x, z = 2 * row["from_x"] - row["x"], 2 * row["from_z"] - row["z"]
-        return site.outside_of(row["surface"], (x, row["y"] - row["rise"], z))
+        return area.outside_of(row["surface"], (x, row["y"] - row["rise"], z))
 
-    return samples.witness(site, stops, -(stops["rise"] // samples.RISE_STEP), from_outside)
+    return samples.witness(area, stops, -(stops["rise"] // samples.RISE_STEP), from_outside)
 
 
-def _finding(site: AreaGeometry, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
-    rows = stops if len(stops) else _confirmed(site, bare)
+def _finding(area: AreaGeometry, ceilings: Array, bare: Array, stops: Array, gaps: list[Finding]) -> Finding | None:
+    rows = stops if len(stops) else _confirmed(area, bare)
     if not len(rows):
         return None
-    seen = nearest_stop(site, rows)
+    seen = nearest_stop(area, rows)
     ceiling, rise = int(seen.row["surface"]), float(seen.row["rise"])
-    flipped = _is_flipped_ground(site, ceilings) and not site.buried(seen.position)
+    flipped = _is_flipped_ground(area, ceilings) and not area.buried(seen.position)
     if flipped:
         cause = "A piece of the ground is wound the wrong way, so it is a ceiling and makes an invisible wall."
-        mend, rise = _reverse(site, ceilings), 0
+        mend, rise = _reverse(area, ceilings), 0
     elif seen.in_play:
         rows = rows[samples.in_play(rows)]
         depth = seen.position[1] - seen.row["measure"]
         beside = f"beside ground that is {amount(depth)} above it" if depth > 2 else "on the ground"
         where = f"{amount(rise)} above the ground" if rise > 2 else beside
         cause = f"A ceiling with no floor over it makes an invisible wall, {where}."
-        mend = _gap_mend(gaps, rows) or _cover(site, ceilings, rows)
+        mend = _gap_mend(gaps, rows) or _cover(area, ceilings, rows)
     else:
         cause = "A ceiling has no floor over it, but no way leads there from nearby ground."
         mend = Mend("If the character can get above it, put a floor over it.")
@@ -101,28 +101,28 @@ def _finding(site: AreaGeometry, ceilings: Array, bare: Array, stops: Array, gap
     )
 
 
-def _is_flipped_ground(site: AreaGeometry, ceilings: Array) -> bool:
+def _is_flipped_ground(area: AreaGeometry, ceilings: Array) -> bool:
     """Whether half or more of their outline runs the same way as that of the ground beside them."""
     outline, ground = (
-        topology.ends_of(site.vertices, edges) @ (1 << 32, 1) for edges in (site.open_edges(ceilings), site.loose_edges)
+        topology.ends_of(area.vertices, edges) @ (1 << 32, 1) for edges in (area.open_edges(ceilings), area.loose_edges)
     )
     return 0 < len(outline) <= 2 * int(np.isin(outline, ground).sum())
 
 
-def _reverse(site: AreaGeometry, ceilings: Array) -> Mend:
-    draft = Draft(site)
+def _reverse(area: AreaGeometry, ceilings: Array) -> Mend:
+    draft = Draft(area)
     for index in ceilings.tolist():
-        draft.replace(index, site.own[None, index, ::-1], f"reverse the winding of {site.triangle_name(index)}")
+        draft.replace(index, area.own[None, index, ::-1], f"reverse the winding of {area.triangle_name(index)}")
     return draft.mend("")
 
 
-def _confirmed(site: AreaGeometry, bare: Array) -> Array:
+def _confirmed(area: AreaGeometry, bare: Array) -> Array:
     """Some of the runs at which the queries of a step do give a ceiling under the feet."""
     rows = bare[samples.spread(len(bare), 256)]
     places = samples.points(rows)
-    floors, under = site.terrain.find_floors(places)
+    floors, under = area.terrain.find_floors(places)
     places[:, 1] = floors + 80
-    heights, found = site.terrain.find_ceils(places)
+    heights, found = area.terrain.find_ceils(places)
     stopped, rows["surface"] = (found >= 0) & (heights <= rows["y"]), found
     return rows[stopped & (under >= 0) if (stopped & (under >= 0)).any() else stopped]
 
@@ -137,64 +137,64 @@ def _gap_mend(gaps: list[Finding], stops: Array) -> Mend | None:
     return None
 
 
-def _cover(site: AreaGeometry, ceilings: Array, stops: Array) -> Mend:
+def _cover(area: AreaGeometry, ceilings: Array, stops: Array) -> Mend:
     """Make the ceiling's outline match that of its top, if that covers it; and else give it a top."""
-    floors = _floors_near(site, ceilings)
+    floors = _floors_near(area, ceilings)
     on_foot = stops["y"][stops["rise"] <= 1]
-    tops = floors[site.corners[floors, :, 1].max(axis=1) >= site.corners[ceilings, :, 1].min()]
-    tops = tops[site.corners[tops, :, 1].min(axis=1) <= (on_foot.max() + STEP_UP if len(on_foot) else np.inf)]
-    draft = Draft(site)
+    tops = floors[area.corners[floors, :, 1].max(axis=1) >= area.corners[ceilings, :, 1].min()]
+    tops = tops[area.corners[tops, :, 1].min(axis=1) <= (on_foot.max() + STEP_UP if len(on_foot) else np.inf)]
+    draft = Draft(area)
     if 0 < len(tops) <= MOST_EDGES:
         for corner in topology.edges_of(ceilings).tolist():
             _line_up_with_top(draft, corner, topology.edges_of(tops))
         if _is_covered(draft, ceilings, tops):
             return draft.mend("")
         # Rounding also bares a ceiling whose straight edge lies under a bent one, or the other way round.
-        under, over = site.open_edges(ceilings), site.open_edges(tops)
-        for edges, others in ((under, over), (over, under)) if not site.owners[ceilings[0]] else ():
+        under, over = area.open_edges(ceilings), area.open_edges(tops)
+        for edges, others in ((under, over), (over, under)) if not area.owners[ceilings[0]] else ():
             split_at(draft, edges, np.append(others, topology.following(others)), PLAN, _ROUNDING)
             if _is_covered(draft, ceilings, tops):
                 return draft.mend("")
-    return _cap(site, ceilings, floors)
+    return _cap(area, ceilings, floors)
 
 
 def _is_covered(draft: Draft, ceilings: Array, tops: Array) -> bool:
     if not draft:
         return False
     (first, under), (second, over) = draft.result(ceilings), draft.result(tops)
-    trial = trial_surveyor(draft.site, np.append(first, second), np.concatenate([under, over]))
+    trial = trial_surveyor(draft.area, np.append(first, second), np.concatenate([under, over]))
     return not len(trial.run(sweep_ceilings, np.arange(len(under)), False))
 
 
-def _cap(site: AreaGeometry, ceilings: Array, floors: Array) -> Mend:
-    draft, heights = Draft(site), site.corners[floors, :, 1]
+def _cap(area: AreaGeometry, ceilings: Array, floors: Array) -> Mend:
+    draft, heights = Draft(area), area.corners[floors, :, 1]
     for ceiling in ceilings.tolist():
         # Its first vertex should list it after the floors above and before those below.
-        starts = site.corners[ceiling, ::-1, 1]
+        starts = area.corners[ceiling, ::-1, 1]
         above = heights.mean(axis=1) > starts.mean()
         first = ((starts[:, None] > heights[:, 0]) == above).sum(axis=1).argmin()
-        draft.replace(ceiling, np.array([site.own[ceiling], np.roll(site.own[ceiling, ::-1], -first, axis=0)]), "")
-    names = some([site.triangle_name(ceiling) for ceiling in ceilings.tolist()], 2, ", ")
+        draft.replace(ceiling, np.array([area.own[ceiling], np.roll(area.own[ceiling, ::-1], -first, axis=0)]), "")
+    names = some([area.triangle_name(ceiling) for ceiling in ceilings.tolist()], 2, ", ")
     return draft.mend("", summary=f"Add a floor over {names}: a copy that is wound the other way will do.")
 
 
-def _floors_near(site: AreaGeometry, ceilings: Array) -> Array:
+def _floors_near(area: AreaGeometry, ceilings: Array) -> Array:
     """The floors of the same model that lie over or under the ceilings, or nearly so."""
-    floors, (low, high) = site.of_kind(Kind.FLOOR), site.box(ceilings)
-    least, most = site.corners[floors].min(axis=1), site.corners[floors].max(axis=1)
+    floors, (low, high) = area.of_kind(Kind.FLOOR), area.box(ceilings)
+    least, most = area.corners[floors].min(axis=1), area.corners[floors].max(axis=1)
     near = (most >= np.subtract(low, WIDEST_GAP)) & (least <= np.add(high, WIDEST_GAP))
-    return floors[near[:, ::2].all(axis=1) & (site.owners[floors] == site.owners[ceilings[0]])]
+    return floors[near[:, ::2].all(axis=1) & (area.owners[floors] == area.owners[ceilings[0]])]
 
 
 def _line_up_with_top(draft: Draft, corner: int, tops: Array) -> None:
-    site = draft.site
-    offsets = site.corners.reshape(-1, 3)[tops] - site.corners[divmod(corner, 3)]
+    area = draft.area
+    offsets = area.corners.reshape(-1, 3)[tops] - area.corners[divmod(corner, 3)]
     distances = np.where(offsets[:, 1] >= 0, np.linalg.norm(offsets * PLAN, axis=1), np.inf)
     best = np.lexsort((offsets[:, 1], distances))[0]
     if 0 < distances[best] <= WIDEST_GAP:
         top = int(tops[best])
         # If the wall on this corner is upright already, it is the top that falls short.
-        if stacked(site, corner) and not in_a_wall(site, top):
+        if stacked(area, corner) and not in_a_wall(area, top):
             draft.line_up(top, corner)
         elif not draft.moves(top):
             draft.line_up(corner, top)

@@ -22,8 +22,8 @@ MOST_EDGES = 400  # No edits are worked out for a fault among more.
 class Draft:
     """A mend in the making. Corners are numbered as in `topology`."""
 
-    def __init__(self, site: AreaGeometry) -> None:
-        self.site = site
+    def __init__(self, area: AreaGeometry) -> None:
+        self.area = area
         self._moves: dict[int, tuple[int, Array, Array]] = {}  # By vertex: a corner, and its own and world places.
         self.replaced: dict[int, Array] = {}
         self._steps: list[str] = []
@@ -33,7 +33,7 @@ class Draft:
 
     def corners(self, triangles: Array) -> Array:
         """Where their corners are in the world after the moves."""
-        corners, vertices = self.site.corners[triangles], self.site.vertices[triangles]
+        corners, vertices = self.area.corners[triangles], self.area.vertices[triangles]
         for vertex, (_, _, world) in self._moves.items():
             corners[vertices == vertex] = world
         return corners
@@ -47,16 +47,16 @@ class Draft:
 
     def place(self, corner: int) -> tuple[Array, Array]:
         """A corner's own place and its place in the world, after the moves."""
-        site, at = self.site, divmod(corner, 3)
-        return self._moves.get(site.vertices[at], (corner, site.own[at], site.corners[at]))[1:]
+        area, at = self.area, divmod(corner, 3)
+        return self._moves.get(area.vertices[at], (corner, area.own[at], area.corners[at]))[1:]
 
     def moves(self, corner: int) -> bool:
-        return self.site.vertices.flat[corner] in self._moves
+        return self.area.vertices.flat[corner] in self._moves
 
     def move(self, corner: int, own: Array, world: Array, verb: str = "move") -> None:
         if not self.moves(corner) and (own != self.place(corner)[0]).any():
-            self._moves[int(self.site.vertices.flat[corner])] = corner, own, world
-            self._steps.append(f"{verb} {self.site.vertex_name(corner)} to {point(own)}")
+            self._moves[int(self.area.vertices.flat[corner])] = corner, own, world
+            self._steps.append(f"{verb} {self.area.vertex_name(corner)} to {point(own)}")
 
     def line_up(self, corner: int, target: int, weights: Array = PLAN) -> None:
         """Move a corner to another or, by the weights, straight above or below it."""
@@ -66,7 +66,7 @@ class Draft:
         steps = len(self._steps)
         self.move(corner, own, world)
         if len(self._steps) > steps and (own == self.place(target)[0]).all():
-            self._steps[-1] = f"weld {self.site.vertex_name(corner)} to {self.site.vertex_name(target)}"
+            self._steps[-1] = f"weld {self.area.vertex_name(corner)} to {self.area.vertex_name(target)}"
 
     def replace(self, surface: int, triangles: Array, words: str) -> None:
         self.replaced[surface] = triangles
@@ -75,7 +75,7 @@ class Draft:
     def mend(self, otherwise: str, *, summary: str = "") -> Mend:
         """`otherwise` is the advice if there are no edits. A `summary` stands for the list of the steps."""
         moves = [
-            Move(corner // 3, vec(self.site.own[divmod(corner, 3)]), vec(own))
+            Move(corner // 3, vec(self.area.own[divmod(corner, 3)]), vec(own))
             for corner, own, _ in self._moves.values()
         ]
         replaced = [Replace(index, tuple(tuple(map(vec, t)) for t in new)) for index, new in self.replaced.items()]
@@ -89,22 +89,22 @@ def upright(corners: Array) -> Array:
     return np.abs(crosses[..., 1]) < float(LEAST_FLOOR_NORMAL) * np.linalg.norm(crosses, axis=-1)
 
 
-def in_a_wall(site: AreaGeometry, corner: int) -> bool:
-    return bool((site.kinds[(site.vertices == site.vertices.flat[corner]).any(axis=1)] == Kind.WALL).any())
+def in_a_wall(area: AreaGeometry, corner: int) -> bool:
+    return bool((area.kinds[(area.vertices == area.vertices.flat[corner]).any(axis=1)] == Kind.WALL).any())
 
 
-def _firmness(site: AreaGeometry, corner: int) -> tuple[bool, int, int, int]:
+def _firmness(area: AreaGeometry, corner: int) -> tuple[bool, int, int, int]:
     """Of two corners, the less firm is moved. Along one gap, that should be the one on the same side."""
-    body = site.bodies[corner // 3]
-    uses = (site.vertices == site.vertices.flat[corner]).sum()
-    return in_a_wall(site, corner), int((site.bodies == body).sum()), -int(body), int(uses)
+    body = area.bodies[corner // 3]
+    uses = (area.vertices == area.vertices.flat[corner]).sum()
+    return in_a_wall(area, corner), int((area.bodies == body).sum()), -int(body), int(uses)
 
 
-def stacked(site: AreaGeometry, corner: int) -> list[int]:
+def stacked(area: AreaGeometry, corner: int) -> list[int]:
     """The other corners, straight above or below this one, of the walls that it is in."""
-    walls = np.flatnonzero((site.vertices == site.vertices.flat[corner]).any(axis=1) & (site.kinds == Kind.WALL))
+    walls = np.flatnonzero((area.vertices == area.vertices.flat[corner]).any(axis=1) & (area.kinds == Kind.WALL))
     others = topology.edges_of(walls)
-    offsets = site.corners.reshape(-1, 3)[others] - site.corners[divmod(corner, 3)]
+    offsets = area.corners.reshape(-1, 3)[others] - area.corners[divmod(corner, 3)]
     return others[~(offsets * PLAN).any(axis=1) & (offsets[:, 1] != 0)].tolist()
 
 
@@ -120,50 +120,50 @@ def _project(points: Array, starts: Array, ends: Array) -> _Projection:
     return _Projection(share, np.linalg.norm(offsets - share[..., None] * ways, axis=2))
 
 
-def gaps_with_mends(site: AreaGeometry, rows: Array, weights: Array) -> Iterator[tuple[Array, Draft]]:
-    """The sightings of each gap, with what closes it. Cracks that are closed by splitting one triangle are one gap."""
+def gaps_with_mends(area: AreaGeometry, rows: Array, weights: Array) -> Iterator[tuple[Array, Draft]]:
+    """The samples of each gap, with what closes it. Cracks that are closed by splitting one triangle are one gap."""
     cracks = samples.cracks(rows)
-    drafts = [_close_gap(site, crack, weights) for crack in cracks]
+    drafts = [_close_gap(area, crack, weights) for crack in cracks]
     splits = np.array([min(draft.replaced, default=-1 - number) for number, draft in enumerate(drafts)])
     for group in topology.groups(splits):
         gap = np.concatenate([cracks[number] for number in group])
-        draft = drafts[group[0]] if len(group) == 1 else _close_gap(site, gap, weights)
+        draft = drafts[group[0]] if len(group) == 1 else _close_gap(area, gap, weights)
         if draft or not samples.widens(gap):
             yield gap, draft
         elif len(tail := gap[samples.thin_tail(gap)]):  # The rest is a notch, whose sides were never meant to meet.
-            yield tail, _close_gap(site, tail, weights)
+            yield tail, _close_gap(area, tail, weights)
 
 
-def _close_gap(site: AreaGeometry, rows: Array, weights: Array) -> Draft:
+def _close_gap(area: AreaGeometry, rows: Array, weights: Array) -> Draft:
     """Weld the vertices that face each other across a gap, and split edges at the vertices that face them."""
-    draft, places = Draft(site), site.corners.reshape(-1, 3) * weights
+    draft, places = Draft(area), area.corners.reshape(-1, 3) * weights
     reach = _WEDGE_REACH if samples.widens(rows) else 1.5 * float(rows["measure"].max()) + 2
-    edges = site.open_edges(np.array(samples.surfaces(rows["surface"], rows["other"])))
-    if len(edges) > MOST_EDGES or len(set(site.owners[edges // 3])) > 1:
+    edges = area.open_edges(np.array(samples.surfaces(rows["surface"], rows["other"])))
+    if len(edges) > MOST_EDGES or len(set(area.owners[edges // 3])) > 1:
         return draft
     seen = samples.points(rows[samples.spread(len(rows), 1000)]) * weights
     distances = _project(seen, places[edges], places[topology.following(edges)]).distance
-    # An edge that only ends at the gap has few of the sightings beside it.
+    # An edge that only ends at the gap has few of the samples beside it.
     beside = distances <= distances.min(axis=1, keepdims=True) + rows["measure"].max() + 1
     edges = edges[beside.any(axis=0)]
     ends = np.concatenate([edges, topology.following(edges)])
-    ends = ends[np.unique(site.vertices.flat[ends], return_index=True)[1]]
+    ends = ends[np.unique(area.vertices.flat[ends], return_index=True)[1]]
     _weld(draft, ends, weights, reach)
     split_at(draft, edges, ends, weights, reach)
     return draft
 
 
 def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
-    site, places = draft.site, draft.site.corners.reshape(-1, 3)[ends]
+    area, places = draft.area, draft.area.corners.reshape(-1, 3)[ends]
     near = np.linalg.norm((places[:, None] - places) * weights, axis=2) <= reach
     for group in topology.groups(topology.components(len(ends), *np.nonzero(near))):
         if len(group) == 1:
             continue
-        *loose, anchor = sorted(ends[group].tolist(), key=lambda corner: _firmness(site, corner))
+        *loose, anchor = sorted(ends[group].tolist(), key=lambda corner: _firmness(area, corner))
         for corner in loose:
-            level = abs(site.corners[divmod(corner, 3)][1] - site.corners[divmod(anchor, 3)][1]) <= reach
+            level = abs(area.corners[divmod(corner, 3)][1] - area.corners[divmod(anchor, 3)][1]) <= reach
             draft.line_up(corner, anchor, SPACE if level else weights)
-            for other in stacked(site, corner) if weights is PLAN else ():  # So that its walls stay upright.
+            for other in stacked(area, corner) if weights is PLAN else ():  # So that its walls stay upright.
                 draft.line_up(other, anchor)
 
 
@@ -178,14 +178,14 @@ def split_at(draft: Draft, edges: Array, ends: Array, weights: Array, reach: flo
     beside = (found.distance <= reach) & (found.share > 0) & (found.share < 1)
     for column, edge in enumerate(edges.tolist()):
         rows = np.flatnonzero(
-            beside[:, column] & ~np.isin(draft.site.vertices.flat[ends], draft.site.vertices[edge // 3])
+            beside[:, column] & ~np.isin(draft.area.vertices.flat[ends], draft.area.vertices[edge // 3])
         )
         if len(rows) and found.distance[rows, column].max() > 1e-6:
             _split(draft, edge, ends[rows[np.argsort(found.share[rows, column])]], weights)
 
 
 def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
-    site, surface = draft.site, edge // 3
+    area, surface = draft.area, edge // 3
     if surface in draft.replaced:
         return
     start, end, apex = (draft.place(3 * surface + (edge + turn) % 3)[0] for turn in range(3))
@@ -197,5 +197,5 @@ def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
     added[:, 1] = np.where(np.abs(added[:, 1] - heights) > _WEDGE_REACH / 10, np.round(heights), added[:, 1])
     rim = [start, *added, end]
     fan = np.array([np.roll((rim[n], rim[n + 1], apex), edge % 3, axis=0) for n in range(len(rim) - 1)])
-    names = some([site.vertex_name(corner) for corner in between.tolist()], MOST_STEPS, ", ")
-    draft.replace(surface, fan, f"split {site.triangle_name(surface)} at {names}")
+    names = some([area.vertex_name(corner) for corner in between.tolist()], MOST_STEPS, ", ")
+    draft.replace(surface, fan, f"split {area.triangle_name(surface)} at {names}")

@@ -20,13 +20,13 @@ _SNUG = 4  # A wider gap beside an object is its room to move, unless there is n
 _ADVICE = "Move the floors together, or lay a floor under the gap."
 
 
-def floor_gaps(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
+def floor_gaps(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     for rows, draft in gaps_with_mends(
-        site, surveyor.run(walk_rims, site.open_edges(site.of_kind(Kind.FLOOR)), True), PLAN
+        area, surveyor.run(walk_rims, area.open_edges(area.of_kind(Kind.FLOOR)), True), PLAN
     ):
-        seen = samples.witness(site, rows, np.zeros(len(rows)))
+        seen = samples.witness(area, rows, np.zeros(len(rows)))
         sides = [int(seen.row["surface"]), int(seen.row["other"])]
-        mover = site.model(max(sides)).owner if site.owners[sides[0]] != site.owners[sides[1]] else ""
+        mover = area.model(max(sides)).owner if area.owners[sides[0]] != area.owners[sides[1]] else ""
         advice = f"Move or widen {mover} until it meets the floor beside it." if mover else _ADVICE
         mend = draft.mend(advice)
         width, length = float(rows["measure"].max()), samples.length(rows)
@@ -34,52 +34,52 @@ def floor_gaps(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
         origin = "at a T-junction" if any(isinstance(edit, Replace) for edit in mend.edits) else "between floors"
         yield Finding(
             kind="floor-gap",
-            error=seen.in_play and not (mover and width > _SNUG and site.terrain.find_floor(*seen.position).surface),
+            error=seen.in_play and not (mover and width > _SNUG and area.terrain.find_floor(*seen.position).surface),
             position=seen.position,
             surfaces=samples.surfaces(sides, rows["surface"], rows["other"]),
             size=f"{amount(width)} wide, {amount(length)} long",
-            cause=f"{shape} {origin}. {_effect(site, seen.position)}",
+            cause=f"{shape} {origin}. {_effect(area, seen.position)}",
             mend=mend,
             **samples.whereabouts(rows),
         )
 
 
-def lost_faces(site: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
+def lost_faces(area: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
     """Three-sided holes in the ground that are too wide for `gaps`. With nothing under them, they are no pits."""
-    assert site.bounds is not None
-    edges, terrain = site.loose_edges, site.terrain
-    for loop in topology.loops(topology.ends_of(site.vertices, edges)):
+    assert area.bounds is not None
+    edges, terrain = area.loose_edges, area.terrain
+    for loop in topology.loops(topology.ends_of(area.vertices, edges)):
         corners, beside = edges[loop][::-1], samples.surfaces(edges[loop] // 3)
         if len(loop) != 3 or any(len({*beside} & {*gap.surfaces}) > 1 for gap in gaps):
             continue
-        a, b, c = rim = site.corners.reshape(-1, 3)[corners]
+        a, b, c = rim = area.corners.reshape(-1, 3)[corners]
         x, _, z = position = vec(np.round(rim.mean(axis=0)))
         if np.cross(b - a, c - b)[1] <= 0 or terrain.find_floor(x, NO_CEILING, z).surface:
             continue
         fenced = terrain.find_wall_collisions(*vec((a + b) / 2)).count
-        if fenced or terrain.closest_point(position, 2) or max(abs(x), abs(z)) >= site.bounds:
+        if fenced or terrain.closest_point(position, 2) or max(abs(x), abs(z)) >= area.bounds:
             continue
-        draft, names = Draft(site), some([site.vertex_name(corner) for corner in corners.tolist()], 3, ", ")
-        added = np.array([site.own[beside[0]], site.own.reshape(-1, 3)[corners]])
+        draft, names = Draft(area), some([area.vertex_name(corner) for corner in corners.tolist()], 3, ", ")
+        added = np.array([area.own[beside[0]], area.own.reshape(-1, 3)[corners]])
         draft.replace(beside[0], added, f"add a triangle of {names}")
         yield Finding(
             kind="floor-gap",
-            error=not site.buried(position),
+            error=not area.buried(position),
             position=position,
             surfaces=beside,
             low=vec(rim.min(axis=0)),
             high=vec(rim.max(axis=0)),
             size=f"{amount(np.ptp(rim, axis=0).max())} across",
-            cause=f"A triangle is missing. {_effect(site, position)}",
+            cause=f"A triangle is missing. {_effect(area, position)}",
             mend=draft.mend(""),
         )
 
 
-def _effect(site: AreaGeometry, position: Vec) -> str:
+def _effect(area: AreaGeometry, position: Vec) -> str:
     x, y, z = position
-    floor = site.terrain.find_floor(x, y, z)
+    floor = area.terrain.find_floor(x, y, z)
     if floor.surface is None:
         return "It has no floor at all, so it is an invisible wall."
-    if site.terrain.find_ceil(x, floor.height + 80, z).height <= y:
+    if area.terrain.find_ceil(x, floor.height + 80, z).height <= y:
         return "It bares the ceiling below, so it is an invisible wall."
     return f"The character drops through it, to a floor {amount(y - floor.height)} lower."

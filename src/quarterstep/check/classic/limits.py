@@ -24,37 +24,37 @@ _SAFE_EXTENT = 30_000  # No test of a smaller triangle overflows within its cell
 _SAMPLES = 129  # Along each side of the cells of a huge triangle.
 
 
-def out_of_range(site: AreaGeometry) -> Iterator[Finding]:
-    assert site.bounds is not None
-    heights, reach = site.corners[:, :, 1], np.abs(site.corners[:, :, ::2]).max(axis=2)
-    wraps: Array = (site.corners[:, :, ::2].max(axis=(1, 2)) >= _CELLS_WRAP) & (site.bounds == REFERENCE_BOUNDS)
+def out_of_range(area: AreaGeometry) -> Iterator[Finding]:
+    assert area.bounds is not None
+    heights, reach = area.corners[:, :, 1], np.abs(area.corners[:, :, ::2]).max(axis=2)
+    wraps: Array = (area.corners[:, :, ::2].max(axis=(1, 2)) >= _CELLS_WRAP) & (area.bounds == REFERENCE_BOUNDS)
     cases = (
         (
-            reach - site.bounds,
-            f"This lies beyond the bounds of ±{site.bounds}, where there is no collision."
+            reach - area.bounds,
+            f"This lies beyond the bounds of ±{area.bounds}, where there is no collision."
             + f" From {_CELLS_WRAP} on, a triangle is lost inside them too." * bool(wraps.any()),
             "Move it inside the bounds, or build with wider ones.",
         ),
         (
-            (NO_FLOOR - heights) * (site.kinds == Kind.FLOOR)[:, None],
+            (NO_FLOOR - heights) * (area.kinds == Kind.FLOOR)[:, None],
             f"No floor is found below y = {NO_FLOOR:.0f}, so the space over this one is out of bounds.",
             f"Raise it above {NO_FLOOR:.0f}.",
         ),
         (
-            (heights - NO_CEILING) * (site.kinds == Kind.CEILING)[:, None],
+            (heights - NO_CEILING) * (area.kinds == Kind.CEILING)[:, None],
             f"No ceiling is found above y = {NO_CEILING:.0f}.",
             f"Lower it below {NO_CEILING:.0f}.",
         ),
     )
     for number, (excess, cause, advice) in enumerate(cases):
-        for triangles in site.joined(np.flatnonzero(site.real & (excess > 0).any(axis=1))):
-            needed = site.ground[triangles] | wraps[triangles]
+        for triangles in area.joined(np.flatnonzero(area.real & (excess > 0).any(axis=1))):
+            needed = area.ground[triangles] | wraps[triangles]
             if number == 1:  # Even a death plane is missed, since without it nobody can jump into the pit.
-                needed |= site.traits[triangles] & Trait.FALL_OUT != 0
+                needed |= area.traits[triangles] & Trait.FALL_OUT != 0
             worst = int(triangles[np.lexsort((excess[triangles].max(axis=1), needed))[-1]])
-            position = _point_beyond(site.corners[worst], excess[worst])
-            yield _finding(site, "out-of-range", [worst], triangles, position, bool(needed.any()), cause, Mend(advice))
-    yield from _overflows(site)
+            position = _point_beyond(area.corners[worst], excess[worst])
+            yield _finding(area, "out-of-range", [worst], triangles, position, bool(needed.any()), cause, Mend(advice))
+    yield from _overflows(area)
 
 
 def _point_beyond(corners: Array, excess: Array) -> Vec:
@@ -63,26 +63,26 @@ def _point_beyond(corners: Array, excess: Array) -> Vec:
     return vec(far + (corners.mean(axis=0) - far) * min(0.5, excess.max() / 2 / spread))
 
 
-def _overflows(site: AreaGeometry) -> Iterator[Finding]:
-    huge = (site.traits & Trait.CAMERA_ONLY == 0) & (np.ptp(site.corners, axis=1).max(axis=1) > _SAFE_EXTENT)
-    shown = {index: spot for index in np.flatnonzero(huge).tolist() if (spot := _where_it_overflows(site, index))}
-    for triangles in site.joined(np.array(list(shown), int)):
-        draft, first = Draft(site), int(triangles[0])
+def _overflows(area: AreaGeometry) -> Iterator[Finding]:
+    huge = (area.traits & Trait.CAMERA_ONLY == 0) & (np.ptp(area.corners, axis=1).max(axis=1) > _SAFE_EXTENT)
+    shown = {index: spot for index in np.flatnonzero(huge).tolist() if (spot := _where_it_overflows(area, index))}
+    for triangles in area.joined(np.array(list(shown), int)):
+        draft, first = Draft(area), int(triangles[0])
         for index in triangles.tolist():
-            draft.replace(index, _quartered(site.own[index]), f"cut {site.triangle_name(index)} into smaller ones")
+            draft.replace(index, _quartered(area.own[index]), f"cut {area.triangle_name(index)} into smaller ones")
         cause = "A triangle is so large that its 32-bit arithmetic overflows. It is missed, or found where it is not."
-        yield _finding(site, "out-of-range", [first], triangles, shown[first], True, cause, draft.mend(""))
+        yield _finding(area, "out-of-range", [first], triangles, shown[first], True, cause, draft.mend(""))
 
 
-def _where_it_overflows(site: AreaGeometry, index: int) -> Vec | None:
-    assert site.bounds is not None
-    corners, cross = site.corners[index], site.crosses[index]
+def _where_it_overflows(area: AreaGeometry, index: int) -> Vec | None:
+    assert area.bounds is not None
+    corners, cross = area.corners[index], area.crosses[index]
     if np.abs(cross).max() >= _OVERFLOW:
         return vec(np.round(corners.mean(axis=0)))
-    if site.kinds[index] not in (Kind.FLOOR, Kind.CEILING):
+    if area.kinds[index] not in (Kind.FLOOR, Kind.CEILING):
         return None
     low, high = (
-        np.clip(end, 1 - site.bounds, site.bounds - 1) for end in (corners.min(0) - 1024, corners.max(0) + 1024)
+        np.clip(end, 1 - area.bounds, area.bounds - 1) for end in (corners.min(0) - 1024, corners.max(0) + 1024)
     )
     x, z = (each.ravel() for each in np.meshgrid(*np.round(np.linspace(low[::2], high[::2], _SAMPLES)).T))
     y = corners[0, 1] - ((x - corners[0, 0]) * cross[0] + (z - corners[0, 2]) * cross[2]) / cross[1]
@@ -91,7 +91,7 @@ def _where_it_overflows(site: AreaGeometry, index: int) -> Vec | None:
         np.cross(end - start, spots - start)[:, 1] for start, end in zip(corners, np.roll(corners, -1, 0), strict=True)
     ]
     outside = (np.sign(cross[1]) * np.array(sides) < 0).any(axis=0)
-    query = site.terrain.find_floors if site.kinds[index] == Kind.FLOOR else site.terrain.find_ceils
+    query = area.terrain.find_floors if area.kinds[index] == Kind.FLOOR else area.terrain.find_ceils
     phantoms = np.flatnonzero(outside & (query(spots)[1] == index))
     return vec(spots[phantoms[len(phantoms) // 2]]) if len(phantoms) else None
 
@@ -105,10 +105,10 @@ def _quartered(corners: Array) -> Array:
     return parts
 
 
-def pool_overflows(site: AreaGeometry, binding: bool) -> Iterator[Finding]:
+def pool_overflows(area: AreaGeometry, binding: bool) -> Iterator[Finding]:
     """The limits are `binding` on a level that is made for the reference; for any other they give notes."""
-    geometry, kept = site.layout.geometry, np.flatnonzero(site.kinds != Kind.DEGENERATE)
-    fixed, entries = kept[site.owners[kept] == 0], int(geometry.static_index.starts[0][-1])
+    geometry, kept = area.layout.geometry, np.flatnonzero(area.kinds != Kind.DEGENERATE)
+    fixed, entries = kept[area.owners[kept] == 0], int(geometry.static_index.starts[0][-1])
     fewer = "Simplify the collision, split the area, or enlarge the pool."
     needs = [
         ("triangles", len(fixed), MOST_TRIANGLES, fixed[MOST_TRIANGLES:], binding, fewer),
@@ -118,16 +118,16 @@ def pool_overflows(site: AreaGeometry, binding: bool) -> Iterator[Finding]:
     if len(fixed) <= MOST_TRIANGLES:
         what = "triangles, if all its objects are near enough to be loaded at once"
         needs.append((what, len(kept), MOST_TRIANGLES, kept[MOST_TRIANGLES:], False, fewer))
-    for model in {id(model.data): model for model in site.models if model.owner}.values():
+    for model in {id(model.data): model for model in area.models if model.owner}.values():
         if model.data and model.data.corners:
             what, first = f"vertices in the collision of {model.owner}", np.array([model.first])
             needs.append((what, model.data.vertex_count, MOST_OBJECT_VERTICES, first, binding, "Split the object."))
     for what, count, most, triangles, error, advice in needs:
         if count > most:
             cause = f"The area has {count:,} {what}. The reference has room for {most:,}, and writes past the end."
-            position = vec(site.corners[triangles[0]].mean(axis=0)) if len(triangles) else site.frame.player.position
+            position = vec(area.corners[triangles[0]].mean(axis=0)) if len(triangles) else area.frame.player.position
             yield _finding(
-                site,
+                area,
                 "pool-overflow",
                 [],
                 triangles[:1],
@@ -140,7 +140,7 @@ def pool_overflows(site: AreaGeometry, binding: bool) -> Iterator[Finding]:
 
 
 def _finding(
-    site: AreaGeometry,
+    area: AreaGeometry,
     kind: str,
     worst: list[int],
     triangles: Array,
@@ -150,7 +150,7 @@ def _finding(
     mend: Mend,
     size: str = "",
 ) -> Finding:
-    low, high = site.box(triangles) if len(triangles) else (position, position)
+    low, high = area.box(triangles) if len(triangles) else (position, position)
     return Finding(
         kind=kind,
         error=error,

@@ -1,4 +1,4 @@
-"""What is done with the sightings of any sweep."""
+"""What is done with the samples of any sweep."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -12,9 +12,9 @@ from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
 HIGHEST_REACH = 2000  # A fault that is further than this above the ground is only a note.
-RISE_STEP = 50  # Sightings whose heights above the ground differ by less are equally good.
+RISE_STEP = 50  # Samples whose heights above the ground differ by less are equally good.
 
-_TRIED = 12  # How many of a finding's sightings are tried for one that is not inside a solid.
+_TRIED = 12  # How many of a finding's samples are tried for one that is not inside a solid.
 _MARKS = 48
 _CRACK_SHAPE = 4  # A crack is at least so many times as long as it is wide,
 _WEDGE_SHAPE = 20  # and one that goes on widening is this slender, unlike the sharp corner of a pit.
@@ -25,7 +25,7 @@ _NEARLY_WIDEST = WIDEST_GAP - 4
 
 
 class Witness(NamedTuple):
-    """The sighting that shows a fault best, and whether the character can meet it."""
+    """The sample that shows a fault best, and whether the character can meet it."""
 
     row: Any
     position: Vec
@@ -47,9 +47,9 @@ def spread(count: int, most: int) -> Array:
 
 
 def witness(
-    site: AreaGeometry, rows: Array, merit: Array, shut_off: Callable[[Any], bool] = lambda row: False
+    area: AreaGeometry, rows: Array, merit: Array, shut_off: Callable[[Any], bool] = lambda row: False
 ) -> Witness:
-    """Of the sightings with most merit, the one in the middle; but one that is in play comes before any other."""
+    """Of the samples with most merit, the one in the middle; but one that is in play comes before any other."""
     playable = np.flatnonzero(in_play(rows))
     pool = playable if len(playable) else np.arange(len(rows))
     best = pool[merit[pool] == merit[pool].max()]
@@ -59,7 +59,7 @@ def witness(
         *playable[spread(len(playable), _TRIED)],
     ]
     for choice in choices if len(playable) else ():
-        if not site.buried(position := vec(points(rows[[choice]])[0])) and not shut_off(rows[choice]):
+        if not area.buried(position := vec(points(rows[[choice]])[0])) and not shut_off(rows[choice]):
             return Witness(rows[choice], position, True)
     return Witness(rows[choices[0]], vec(points(rows[choices[:1]])[0]), False)
 
@@ -81,7 +81,7 @@ def surfaces(*lists: Any) -> tuple[int, ...]:
 
 
 def column_count(rows: Array) -> int:
-    """How many columns the runs of sightings cover."""
+    """How many columns the runs of samples cover."""
     line = rows["z"].astype(np.int64) << 20
     order = np.argsort(line + rows["first"], kind="stable")
     first, last = (line + rows["first"])[order], np.maximum.accumulate((line + rows["last"])[order])
@@ -92,14 +92,14 @@ def length(rows: Array) -> float:
     return float(np.linalg.norm(np.ptp(points(rows), axis=0))) + 1
 
 
-def by_surface(site: AreaGeometry, rows: Array) -> list[Array]:
-    """The sightings in groups, by which of their surfaces hang together."""
+def by_surface(area: AreaGeometry, rows: Array) -> list[Array]:
+    """The samples in groups, by which of their surfaces hang together."""
     triangles, members = np.unique(rows["surface"], return_inverse=True)
-    return [rows[group] for group in topology.groups(topology.sharing(site.vertices[triangles])[members])]
+    return [rows[group] for group in topology.groups(topology.sharing(area.vertices[triangles])[members])]
 
 
 def cracks(rows: Array) -> list[Array]:
-    """Sightings of narrow gaps in groups, one for each crack or pinhole. The corners of wide openings are left out."""
+    """Samples of narrow gaps in groups, one for each crack or pinhole. The corners of wide openings are left out."""
     labels = topology.clusters(points(rows), (WIDEST_GAP, 4 * WIDEST_GAP, WIDEST_GAP))
     parts = (group if _is_crack(rows[group]) else group[thin_tail(rows[group])] for group in topology.groups(labels))
     kept = [part for part in parts if len(part)]
@@ -118,7 +118,7 @@ def widens(rows: Array) -> bool:
 
 
 def thin_tail(rows: Array) -> Array:
-    """Which sightings of a wide opening, such as the corner of a pit, are of a crack that runs out from it."""
+    """Which samples of a wide opening, such as the corner of a pit, are of a crack that runs out from it."""
     for width in _THIN:
         thin = rows["measure"] <= width
         if thin.any() and not thin.all():

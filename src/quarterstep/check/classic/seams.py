@@ -21,10 +21,10 @@ _GENTLE_BEND = 0.5  # The cosine. At a sharper corner nobody expects a wall's re
 _INTO_WEDGE = 10
 
 
-def wall_slits(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
-    slits = surveyor.run(walk_seams, site.open_edges(site.of_kind(Kind.WALL)), False)
-    for rows, draft in gaps_with_mends(site, slits, SPACE):
-        seen = samples.witness(site, rows, -(rows["rise"] // samples.RISE_STEP))
+def wall_slits(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
+    slits = surveyor.run(walk_seams, area.open_edges(area.of_kind(Kind.WALL)), False)
+    for rows, draft in gaps_with_mends(area, slits, SPACE):
+        seen = samples.witness(area, rows, -(rows["rise"] // samples.RISE_STEP))
         effect = "The character can slip through." if seen.in_play else "No step from the ground passes through it."
         yield Finding(
             kind="wall-seam",
@@ -39,38 +39,38 @@ def wall_slits(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
         )
 
 
-def welded_seams(site: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
+def welded_seams(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     """Sound levels have these gaps all over, so one note lists all of a sort, with a mark on each seam."""
-    edges = topology.edges_of(site.of_kind(Kind.WALL))
-    edges = edges[site.twins[edges] > edges]
+    edges = topology.edges_of(area.of_kind(Kind.WALL))
+    edges = edges[area.twins[edges] > edges]
     rows = surveyor.run(walk_seams, edges, True)
     if len(rows):
         cause = "On the slanted edges that walls share, rounding leaves single float positions that neither pushes."
         advice = "None is needed: a step tries walls at two heights, and is next to never at such a position."
-        yield _seam_note(site, rows["other"], samples.points(rows), cause, advice)
-    if wedges := dict(_wedges(site, edges)):
+        yield _seam_note(area, rows["other"], samples.points(rows), cause, advice)
+    if wedges := dict(_wedges(area, edges)):
         cause = "One wall is tested along x and the next along z, so their reaches part and leave a wedge between."
         advice = "None is needed: the character dips into the wedge, but is pushed out before it is through."
-        yield _seam_note(site, np.array(list(wedges)), np.array(list(wedges.values())), cause, advice)
+        yield _seam_note(area, np.array(list(wedges)), np.array(list(wedges.values())), cause, advice)
 
 
-def _wedges(site: AreaGeometry, edges: Array) -> Iterator[tuple[int, Vec]]:
+def _wedges(area: AreaGeometry, edges: Array) -> Iterator[tuple[int, Vec]]:
     """Edges at which a wall bends only gently, each with a point close by that neither side pushes."""
-    first, second, places = edges // 3, site.twins[edges] // 3, site.corners.reshape(-1, 3)
-    traits = classic_records(site.layout)["traits"]
+    first, second, places = edges // 3, area.twins[edges] // 3, area.corners.reshape(-1, 3)
+    traits = classic_records(area.layout)["traits"]
     turns = (traits[first] ^ traits[second]) & Trait.X_FACING != 0
-    gentle = (site.normals[first] * site.normals[second]).sum(axis=1) > _GENTLE_BEND
+    gentle = (area.normals[first] * area.normals[second]).sum(axis=1) > _GENTLE_BEND
     for edge in edges[turns & gentle].tolist():
         middle = (places[edge] + places[topology.following(np.array(edge))]) / 2
-        way = (site.normals[edge // 3] + site.normals[site.twins[edge] // 3]) / 2
+        way = (area.normals[edge // 3] + area.normals[area.twins[edge] // 3]) / 2
         for x, y, z in (middle + _INTO_WEDGE * way, middle - _INTO_WEDGE * way):
-            if max(abs(x), abs(z)) < site.bounds and not site.terrain.find_wall_collisions(x, y, z, 0).count:
+            if max(abs(x), abs(z)) < area.bounds and not area.terrain.find_wall_collisions(x, y, z, 0).count:
                 yield edge, vec((x, y, z))
                 break
 
 
-def _seam_note(site: AreaGeometry, edges: Array, marks: Array, cause: str, advice: str) -> Finding:
-    pairs = np.column_stack([edges, site.twins[edges]]) // 3
+def _seam_note(area: AreaGeometry, edges: Array, marks: Array, cause: str, advice: str) -> Finding:
+    pairs = np.column_stack([edges, area.twins[edges]]) // 3
     return Finding(
         kind="wall-seam",
         error=False,

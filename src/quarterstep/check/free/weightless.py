@@ -18,10 +18,10 @@ _SMALL = 200**2  # Only the middle of a triangle with less area is tried.
 _ADVICE = "Add a gravity field that reaches it, or widen the range of one."
 
 
-def weightless_starts(site: AreaGeometry) -> Iterator[Finding]:
-    frame = site.frame
+def weightless_starts(area: AreaGeometry) -> Iterator[Finding]:
+    frame = area.frame
     starts = {"The start": frame.player.position}
-    nodes = {node: name for name, (area, node) in frame.entrances.items() if area == site.area}
+    nodes = {node: name for name, (index, node) in frame.entrances.items() if index == area.index}
     for spawn in frame.spawns:
         if (name := nodes.pop(spawn.params >> 16 & 0xFF, None)) is not None:
             starts[f"The entrance {name!r}"] = spawn.position
@@ -40,21 +40,21 @@ def weightless_starts(site: AreaGeometry) -> Iterator[Finding]:
             )
 
 
-def weightless_ground(site: AreaGeometry, wrong: Array) -> Iterator[Finding]:
+def weightless_ground(area: AreaGeometry, wrong: Array) -> Iterator[Finding]:
     """`wrong` tells which triangles face the wrong way."""
-    if any(field.priority == PLAIN_GRAVITY.priority for field in site.frame.baked.fields):
+    if any(field.priority == PLAIN_GRAVITY.priority for field in area.frame.baked.fields):
         return  # The level has plain gravity, which is everywhere.
-    normals = np.where(wrong[:, None], -site.normals, site.normals)
-    triangles = np.flatnonzero(site.real & (site.traits & Trait.FALL_OUT == 0))
-    downs, lost = _pulls(site, triangles, normals)
+    normals = np.where(wrong[:, None], -area.normals, area.normals)
+    triangles = np.flatnonzero(area.real & (area.traits & Trait.FALL_OUT == 0))
+    downs, lost = _pulls(area, triangles, normals)
     walked = (downs * normals).sum(axis=1) <= -LEAST_GROUND_NORMAL
-    for patch in site.joined(np.array(list(lost), int)):
-        body = site.bodies == site.bodies[patch[0]]
+    for patch in area.joined(np.array(list(lost), int)):
+        body = area.bodies == area.bodies[patch[0]]
         # It is ground if it lies as the ground beside it does; or, if none of its mesh has gravity, if it faces +y.
-        beside = np.flatnonzero(walked & np.isin(site.vertices, site.vertices[patch]).any(axis=1))
+        beside = np.flatnonzero(walked & np.isin(area.vertices, area.vertices[patch]).any(axis=1))
         ups = -downs[beside[:64]] if downs[body].any() else np.array([[0.0, 1.0, 0.0]])
         level = (normals[patch] @ ups.T).max(axis=1, initial=-1)
-        low, high = site.box(patch)
+        low, high = area.box(patch)
         yield Finding(
             kind="no-gravity",
             error=bool(level.max() >= LEAST_GROUND_NORMAL),
@@ -68,14 +68,14 @@ def weightless_ground(site: AreaGeometry, wrong: Array) -> Iterator[Finding]:
         )
 
 
-def _pulls(site: AreaGeometry, triangles: Array, normals: Array) -> tuple[Array, dict[int, Vec]]:
+def _pulls(area: AreaGeometry, triangles: Array, normals: Array) -> tuple[Array, dict[int, Vec]]:
     """Down over each triangle, or zero; and for those that have one, a point over it where there is no gravity."""
-    large = np.linalg.norm(site.crosses[triangles], axis=1) > 2 * _SMALL
+    large = np.linalg.norm(area.crosses[triangles], axis=1) > 2 * _SMALL
     tried = large[:, None] | (np.arange(len(_SPOTS)) == 0)
-    spots = _SPOTS @ site.corners[triangles] + _CENTRE * normals[triangles, None]
+    spots = _SPOTS @ area.corners[triangles] + _CENTRE * normals[triangles, None]
     owners = triangles[np.nonzero(tried)[0]]
     points = list(map(vec, spots[tried].tolist()))
-    pulls = site.frame.gravity_at_each(points, map(vec, normals[owners].tolist()))
+    pulls = area.frame.gravity_at_each(points, map(vec, normals[owners].tolist()))
     downs = np.zeros((len(normals), 3))
     lost: dict[int, Vec] = {}
     for index, point, pull in zip(owners.tolist(), points, pulls, strict=True):

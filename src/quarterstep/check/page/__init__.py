@@ -24,8 +24,8 @@ def report_page(report: Report) -> str:
     """The level's names reach the page only as JSON, and its script sets them only as text."""
     data = report_data(report)
     data["colors"] = COLORS
-    for area, (site, _) in zip(data["areas"], report.areas, strict=True):
-        area |= _map(site)
+    for entry, (area, _) in zip(data["areas"], report.areas, strict=True):
+        entry |= _map(area)
     for row, (_, finding) in zip(data["findings"], report.listed, strict=True):
         row["hatching"] = finding.hatching
     page, style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
@@ -38,19 +38,19 @@ def report_page(report: Report) -> str:
     )
 
 
-def _map(site: AreaGeometry) -> dict[str, Any]:
+def _map(area: AreaGeometry) -> dict[str, Any]:
     """Nine numbers for each triangle, and a letter for how it is drawn."""
-    floors = site.real & (site.kinds == Kind.FLOOR)
+    floors = area.real & (area.kinds == Kind.FLOOR)
     cases = {
-        "p": floors & (site.traits & Trait.FALL_OUT != 0),
-        "l": floors & (site.traits & Trait.BURNS != 0),
-        "o": floors & (site.owners > 0),
+        "p": floors & (area.traits & Trait.FALL_OUT != 0),
+        "l": floors & (area.traits & Trait.BURNS != 0),
+        "o": floors & (area.owners > 0),
         "f": floors,
-        "w": site.real & (site.kinds == Kind.WALL),
+        "w": area.real & (area.kinds == Kind.WALL),
     }
     return {
-        "rules": rules_of(site),
-        "corners": np.round(site.corners).astype(np.int64).reshape(-1).tolist(),
+        "rules": rules_of(area),
+        "corners": np.round(area.corners).astype(np.int64).reshape(-1).tolist(),
         "looks": "".join(np.select(list(cases.values()), list(cases), "-").tolist()),
-        "start": site.frame.player.position,
+        "start": area.frame.player.position,
     }

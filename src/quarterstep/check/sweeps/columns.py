@@ -1,4 +1,4 @@
-"""What the sweeps share: exact spans of columns, the surfaces in a column, and the list of sightings.
+"""What the sweeps share: exact spans of columns, the surfaces in a column, and the list of samples.
 
 A line is a row of columns along x at some z, or with `along_z` a row along z at some x.
 """
@@ -21,13 +21,13 @@ WALL_RADIUS = 50
 
 
 class Seen(IntEnum):
-    """The bits of a sighting's flags."""
+    """The bits of a sample's flags."""
 
     IN_PLAY = 1  # The character can come here from ground, and no wall keeps it away.
     ENCLOSED = 2  # The gap is narrow along both axes.
 
 
-class Sighting(Record):
+class Sample(Record):
     """A point at which a fault shows. It stands for the columns from `first` to `last` along x."""
 
     surface: I32
@@ -47,15 +47,15 @@ class Sighting(Record):
 class Survey(Record):
     plan: Grid  # Every triangle, as if it were fixed. It answers questions of geometry.
     real: Address  # The world's own grid, which answers as in play.
-    sightings: Address
-    count: I64  # Past the capacity, sightings are only counted.
+    samples: Address
+    count: I64  # Past the capacity, samples are only counted.
     capacity: I64
     push: Push
 
 
 @wide_kernel
-def sight(survey: Survey, surface: int, other: int, x: float, y: float, z: float, measure: float) -> Sighting:
-    row = Sighting.at(survey.sightings, min(survey.count, survey.capacity))
+def add_sample(survey: Survey, surface: int, other: int, x: float, y: float, z: float, measure: float) -> Sample:
+    row = Sample.at(survey.samples, min(survey.count, survey.capacity))
     survey.count += 1
     row.surface, row.other, row.x, row.y, row.z = surface, other, x, y, z
     row.first, row.last, row.measure, row.rise, row.flags = int(x), int(x), measure, 0.0, 0

@@ -4,13 +4,13 @@ from quarterstep.check.area_geometry import UNREAL
 from quarterstep.check.sweeps.columns import (
     Seen,
     Survey,
+    add_sample,
     candidate,
     candidates,
     extent,
     height,
     is_ground,
     probe,
-    sight,
     span,
     wall_at_legs,
     where_above,
@@ -42,7 +42,7 @@ def try_entering(survey: Survey, x: int, y: float, z: int, from_x: int, from_z: 
     ground, level, _ceiling, room = probe(survey, from_x, y, from_z)
     if ground < 0 or max(y, level) + HEIGHT >= room:
         return
-    row = sight(survey, ceiling, ground, x, y, z, top)
+    row = add_sample(survey, ceiling, ground, x, y, z, top)
     row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * is_ground(survey, ground)
     row.from_x, row.from_z = from_x, from_z
 
@@ -80,7 +80,7 @@ def _sweep_line(survey: Survey, index: int, z: int, entries: bool) -> None:
                         try_entering(survey, column, height(ceiling, column, z) + 1.0, z, before, z)
             else:
                 middle = (bare_from + x - 1) // 2
-                row = sight(survey, index, -1, middle, height(ceiling, middle, z) + 1.0, z, 0.0)
+                row = add_sample(survey, index, -1, middle, height(ceiling, middle, z) + 1.0, z, 0.0)
                 row.first, row.last = bare_from, x - 1
         x = min(end, last) + 1
         if covered:

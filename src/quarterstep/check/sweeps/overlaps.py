@@ -4,6 +4,7 @@ from quarterstep.check.area_geometry import UNREAL
 from quarterstep.check.sweeps.columns import (
     Seen,
     Survey,
+    add_sample,
     corner_of,
     edge_on_line,
     extent,
@@ -11,7 +12,6 @@ from quarterstep.check.sweeps.columns import (
     height,
     is_ground,
     probe,
-    sight,
     span,
     wall_at_legs,
     where_above,
@@ -53,7 +53,7 @@ def _sight_hiding(survey: Survey, lower: int, upper: int, z: int, first: int, la
         y = height(hidden, x, z)
         found, level = floor_at(survey, x, y, z)
         if found >= 0 and level <= y - LEAST_DEPTH + 0.5:
-            row = sight(survey, upper, found, x, y, z, y - level)
+            row = add_sample(survey, upper, found, x, y, z, y - level)
             row.first, row.last = first, last
             row.flags = Seen.IN_PLAY * (is_ground(survey, upper) and wall_at_legs(survey, x, y, z) < 0)
             return
@@ -70,7 +70,7 @@ def _sight_squeeze(survey: Survey, lower: int, upper: int, z: int, first: int, l
         y = height(floor, x, z)
         found, level, above, top = probe(survey, x, y, z)
         if found >= 0 and above >= 0 and abs(level - y) < 1.0 and level + HEIGHT >= top:
-            row = sight(survey, upper, lower, x, level, z, least)
+            row = add_sample(survey, upper, lower, x, level, z, least)
             row.first, row.last = first, last
             row.flags = Seen.IN_PLAY * (is_ground(survey, lower) and wall_at_legs(survey, x, y, z) < 0)
             return

@@ -13,6 +13,7 @@ from quarterstep.check.sweeps.columns import (
     WIDEST_GAP,
     Seen,
     Survey,
+    add_sample,
     candidate,
     candidates,
     corner_of,
@@ -20,7 +21,6 @@ from quarterstep.check.sweeps.columns import (
     height,
     is_ground,
     nearest,
-    sight,
     span,
     wall_at_legs,
     where_positive,
@@ -76,7 +76,7 @@ def _look_for_gap(survey: Survey, surface: int, floor: int, level: float, step: 
         return  # The inside of a thin wall.
     left = _to_floor(survey.plan, (x, z, dz, dx), lowest, highest, reach)[0]
     across = left + _to_floor(survey.plan, (x, z, -dz, -dx), lowest, highest, reach)[0] - 1
-    row = sight(survey, surface, other, x, level, z, min(width, across))
+    row = add_sample(survey, surface, other, x, level, z, min(width, across))
     row.flags = Seen.ENCLOSED * (across <= WIDEST_GAP) + Seen.IN_PLAY * (is_ground(survey, floor) and not shielded)
 
 

@@ -7,11 +7,11 @@ from quarterstep.check.sweeps.columns import (
     WIDEST_GAP,
     Seen,
     Survey,
+    add_sample,
     corner_of,
     distance_from,
     floor_at,
     is_ground,
-    sight,
     wall_at,
     wall_at_legs,
 )
@@ -61,7 +61,7 @@ def _look_for_slit(survey: Survey, index: int, normal: Vec, point: Vec, outward:
     if wall_at(survey, x, y, z) < 0:
         floor, level = floor_at(survey, x + normal[0] * WALL_RADIUS, y, z + normal[2] * WALL_RADIUS)
         passes = is_ground(survey, floor) and y >= level and wall_at_legs(survey, x, y, z) < 0
-        row = sight(survey, index, other, x, y, z, width)
+        row = add_sample(survey, index, other, x, y, z, width)
         row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * passes
 
 
@@ -71,7 +71,7 @@ def _look_for_rounding(survey: Survey, edge: int, start: Vec, way: Vec) -> None:
     for number in range(1, _FLOAT_TRIES):
         x, y, z = along(start, way, 0.02 + 0.96 * (number * _GOLDEN % 1.0))
         if max(abs(x), abs(z)) < survey.plan.bounds and wall_at(survey, x, y, z) < 0:
-            sight(survey, edge // 3, edge, x, y, z, 0.0)
+            add_sample(survey, edge // 3, edge, x, y, z, 0.0)
             return
 
 

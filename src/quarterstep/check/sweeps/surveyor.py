@@ -3,7 +3,7 @@
 import numpy as np
 
 from quarterstep.check.area_geometry import AreaGeometry
-from quarterstep.check.sweeps.columns import Sighting, Survey
+from quarterstep.check.sweeps.columns import Sample, Survey
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.overlaps import sweep_overlaps
 from quarterstep.check.sweeps.rims import walk_rims
@@ -29,28 +29,28 @@ class Surveyor:
         self._survey.plan, self._survey.real = Grid.view(index.grid), real
 
     def run(self, sweep: Sweep, things: Array, option: bool) -> Array:
-        """The sightings of a sweep over some triangles or edges."""
+        """The samples of a sweep over some triangles or edges."""
         survey, numbers = self._survey, np.ascontiguousarray(things, np.int32)
         capacity = _FIRST_CAPACITY
         while True:
-            rows = Sighting.zeros(capacity + 1)
-            survey.sightings, survey.capacity, survey.count = address_of(rows), capacity, 0
+            rows = Sample.zeros(capacity + 1)
+            survey.samples, survey.capacity, survey.count = address_of(rows), capacity, 0
             sweep.call(address_of(self._memory), address_of(numbers), len(numbers), option)
             if survey.count <= capacity:
                 return rows[: survey.count]
             capacity = survey.count
 
 
-def surveyor_of(site: AreaGeometry) -> Surveyor:
-    if not site.layout.movers:
-        return Surveyor(site.layout.geometry.static_index, site.layout.address)
-    return trial_surveyor(site, np.arange(len(site.corners)), site.corners)
+def surveyor_of(area: AreaGeometry) -> Surveyor:
+    if not area.layout.movers:
+        return Surveyor(area.layout.geometry.static_index, area.layout.address)
+    return trial_surveyor(area, np.arange(len(area.corners)), area.corners)
 
 
-def trial_surveyor(site: AreaGeometry, triangles: Array, corners: Array) -> Surveyor:
+def trial_surveyor(area: AreaGeometry, triangles: Array, corners: Array) -> Surveyor:
     """A surveyor of only these triangles, numbered from 0, with other corners."""
-    assert site.bounds is not None
+    assert area.bounds is not None
     nothing = np.zeros(len(triangles), np.int32)
-    index = StaticIndex(Solid(corners, nothing, nothing, np.zeros((len(triangles), 3)), nothing), site.bounds)
-    index.surfaces["traits"] |= site.traits[triangles]
-    return Surveyor(index, site.layout.address)
+    index = StaticIndex(Solid(corners, nothing, nothing, np.zeros((len(triangles), 3)), nothing), area.bounds)
+    index.surfaces["traits"] |= area.traits[triangles]
+    return Surveyor(index, area.layout.address)
