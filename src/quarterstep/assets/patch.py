@@ -43,7 +43,7 @@ class Patch:
         """Under a mirroring the corners change order, so that fronts stay fronts."""
         linear = matrix[:3, :3]
         cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]], axis=0)
-        mirrors = float(cofactors[:, 0] @ linear[:, 0]) < 0
+        mirrors = float((cofactors[:, 0] * linear[:, 0]).sum()) < 0
         normals = None
         if self.normals is not None:
             normals = matrices.normalized(

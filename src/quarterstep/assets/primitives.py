@@ -5,6 +5,7 @@ import numpy as np
 from quarterstep.assets import shapes
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
 
 _LIP_LEAN = 0.35  # How far a ribbon's lip leans out, for each unit that it rises.
@@ -30,14 +31,14 @@ def _ring(outline: Array, y: float) -> Array:
 
 def cylinder(bottom: float, top: float, height: float, sides: int) -> Array:
     turn = (np.arange(sides) + 0.5) * (2 * np.pi / sides)
-    circle = np.round(np.transpose([np.sin(turn), np.cos(turn)]), 12)
+    circle = np.round(np.transpose([sines(turn), cosines(turn)]), 12)
     return _tube(np.array([_ring(circle * bottom, -height / 2), _ring(circle * top, height / 2)]))
 
 
 def prism(outline: Array, bottom: float, top: float) -> Array:
     outline = outline[(outline != np.roll(outline, 1, axis=0)).any(axis=1)]
     x, z = outline.T
-    if not (area := float(z @ np.roll(x, -1) - x @ np.roll(z, -1))):
+    if not (area := float((z * np.roll(x, -1)).sum() - (x * np.roll(z, -1)).sum())):
         raise QuarterstepError("the outline encloses nothing", hint="give three or more corners, in order round it")
     outline = outline if area > 0 else outline[::-1]
     return _tube(np.array([_ring(outline, bottom), _ring(outline, top)]))

@@ -98,7 +98,7 @@ def points_of(skins: list[Skin], bones: Array) -> Array:
 
 def as_matrices(pose: Array) -> Array:
     made = np.zeros((len(pose), 4, 4))
-    made[:, :3, :3] = quaternions.as_matrices(pose[:, ROTATION]) * pose[:, None, SCALE]
+    made[:, :3, :3] = quaternions.as_matrices(pose[:, ROTATION], portable=False) * pose[:, None, SCALE]
     made[:, :3, 3], made[:, 3, 3] = pose[:, TRANSLATION], 1
     return made
 

@@ -1,10 +1,12 @@
 """The triangles of simple shapes and of polygons, as (n, 3, 3) arrays that run anticlockwise from outside."""
 
 import itertools
+import math
 
 import numpy as np
 
 from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.portable_arrays import cosines, multiply_adds, sines
 from quarterstep.numeric.records import Array
 
 _MOST_EARS = 2000  # A concave polygon with more corners than this is cut as a fan.
@@ -37,7 +39,7 @@ def box() -> Array:
 
 def ball(detail: int) -> Array:
     """The unit sphere: an icosahedron with each edge cut into `detail` pieces."""
-    golden = (1 + 5**0.5) / 2
+    golden = (1 + math.sqrt(5)) / 2
     points = [np.roll((0, a, b * golden), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)]
     faces = [
         face
@@ -58,7 +60,7 @@ def _lathe(profile: Array, normals: Array, sides: int) -> tuple[Array, Array]:
 
     def spun(outline: Array) -> Array:
         radius, y = outline[:, :1], outline[:, 1:]
-        return sheet(np.stack(np.broadcast_arrays(radius * np.sin(turn), y, radius * np.cos(turn)), axis=-1))
+        return sheet(np.stack(np.broadcast_arrays(radius * sines(turn), y, radius * cosines(turn)), axis=-1))
 
     corners = spun(profile)
     has_area = areas(corners).any(axis=1)
@@ -67,13 +69,13 @@ def _lathe(profile: Array, normals: Array, sides: int) -> tuple[Array, Array]:
 
 def torus(radius: float, tube: float, detail: int) -> tuple[Array, Array]:
     turn = np.arange(2 * detail + 1) % (2 * detail) * (np.pi / detail)
-    normals = np.transpose([np.cos(turn), np.sin(turn)])
+    normals = np.transpose([cosines(turn), sines(turn)])
     return _lathe(normals * tube + (radius, 0), normals, 4 * detail)
 
 
 def capsule(radius: float, length: float, detail: int) -> tuple[Array, Array]:
     turn = np.linspace(0, np.pi / 2, detail + 1)
-    cap = np.transpose([np.sin(turn[::-1]), np.sin(turn)])
+    cap = np.transpose([sines(turn[::-1]), sines(turn)])
     normals = np.concatenate([cap[::-1] * (1, -1), cap])
     ends = np.repeat([(0, -length / 2), (0, length / 2)], detail + 1, axis=0)
     return _lathe(normals * radius + ends, normals, 4 * detail)
@@ -99,6 +101,18 @@ def triangulate(corners: Array, sizes: Array) -> tuple[Array, Array]:
     return triangles, polygon
 
 
+def _turns_left(first: complex, second: complex) -> bool:
+    return first.real * second.imag > first.imag * second.real
+
+
+def _holds_any(corners: Array, points: Array) -> bool:
+    """Whether a triangle holds any of the points, even on an edge. All are complex numbers."""
+    edges = (corners[[1, 2, 0]] - corners)[:, None]
+    offsets = points - corners[:, None]
+    sides = multiply_adds(offsets.real, -edges.imag, offsets.imag * edges.real)
+    return bool((sides >= 0).all(axis=0).any())
+
+
 def _clip_ears(outline: Array, normal: Array) -> Array:
     axis = int(np.argmax(np.abs(normal)))
     flat = outline[:, (axis + 1) % 3] + 1j * outline[:, (axis + 2) % 3] * np.sign(normal[axis])
@@ -108,8 +122,7 @@ def _clip_ears(outline: Array, normal: Array) -> Array:
         a, b, c = flat[list(ear)]
         others = flat[left]
         others = others[(others != a) & (others != b) & (others != c)]
-        sides = [((others - start) * np.conj(end - start)).imag for start, end in ((a, b), (b, c), (c, a))]
-        clean = ((c - a) * np.conj(b - a)).imag > 0 and not (np.min(sides, axis=0) >= 0).any()
+        clean = _turns_left(b - a, c - a) and not _holds_any(flat[list(ear)], others)
         if clean or refused > len(left):  # An outline that crosses itself has no clean ear, and loses any corner.
             ears.append(ear)
             left.remove(ear[1])

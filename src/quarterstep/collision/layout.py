@@ -18,6 +18,7 @@ from quarterstep.collision.free.volumes import Volume
 from quarterstep.collision.geometry import FINE_SIDE, Geometry, Solid
 from quarterstep.collision.poses import Pose, pose_part
 from quarterstep.collision.space import Space, Whirlpool
+from quarterstep.numeric.portable_arrays import inverse
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import write_affine
 
@@ -55,7 +56,7 @@ class Layout:
         self._volumes = Volume.zeros(len(geometry.fluids))
         for number, fluid in enumerate(geometry.fluids):
             volume = Volume.view(self._volumes, number)
-            write_affine(volume.to_unit, np.linalg.inv(fluid.matrix))
+            write_affine(volume.to_unit, inverse(fluid.matrix))
             volume.ball, volume.gas = fluid.ball, fluid.gas
         space.volumes, space.volume_count = address_of(self._volumes), len(self._volumes)
         if not self.free:

@@ -7,6 +7,7 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError, choice, integer, number, positive, triple
 from quarterstep.numeric import matrices
+from quarterstep.numeric.portable_arrays import cosines
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
 
@@ -65,7 +66,7 @@ def corner_normals(corners: Array) -> Array:
     squares = ((ahead * ahead).sum(axis=2) * (behind * behind).sum(axis=2)).reshape(-1, 1)
     weighted = faces / np.maximum(squares, 1e-300)
     normals = matrices.normalized(np.transpose([np.bincount(vertex, weighted[:, axis]) for axis in range(3)]))[vertex]
-    creased = (normals * matrices.normalized(faces)).sum(axis=1) < math.cos(math.radians(_SMOOTH_DEGREES))
+    creased = (normals * matrices.normalized(faces)).sum(axis=1) < cosines(math.radians(_SMOOTH_DEGREES))
     # Round an inner vertex each neighbour comes once ahead and once behind, so their numbers cancel.
     numbers = vertex.reshape(-1, 3)
     unmatched = np.bincount(vertex, (np.roll(numbers, -1, axis=1) - np.roll(numbers, 1, axis=1)).reshape(-1))

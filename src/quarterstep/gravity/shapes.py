@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from quarterstep.collision.free.queries import share_along
 from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
+from quarterstep.numeric.portable import arctangent
 from quarterstep.numeric.records import F64, I32, Address, Record
 from quarterstep.numeric.vectors import (
     Affine,
@@ -105,7 +106,7 @@ def _polar(field: FieldRow, point: Vec) -> tuple[float, float, Vec]:
 def _in_sector(field: FieldRow, outward: Vec) -> bool:
     if field.sector >= 2.0 * math.pi:
         return True
-    angle = math.atan2(dot(outward, get(field.frame.x)), dot(outward, get(field.frame.z)))
+    angle = arctangent(dot(outward, get(field.frame.x)), dot(outward, get(field.frame.z)))
     return (angle if angle >= 0.0 else angle + 2.0 * math.pi) <= field.sector
 
 

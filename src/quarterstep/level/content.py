@@ -16,6 +16,7 @@ from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
+from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
@@ -57,7 +58,7 @@ def collision_piece(data: CollisionData, scale: float) -> Piece:
 def force_directions(forces: Array) -> Array:
     """The direction that each classic force value stands for."""
     turn = (forces & 0xFF) * (np.pi / 128)
-    return np.transpose([np.sin(turn), 0 * turn, np.cos(turn)])
+    return np.transpose([sines(turn), 0 * turn, cosines(turn)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from quarterstep.collision.terrain import Terrain
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.content import StartPoint
 from quarterstep.numeric import matrices
+from quarterstep.numeric.portable_arrays import cosines, dot, inverse, length, sines
 from quarterstep.numeric.records import Array
 
 _CANDIDATES = 160
@@ -20,6 +21,8 @@ _LONG_VIEW = 4000
 _HAZARDS = Trait.BURNS | Trait.SAND | Trait.FALL_OUT | Trait.WIND | Trait.CUE
 _UNREAL = Trait.CAMERA_ONLY | Trait.INTANGIBLE
 _BEARINGS = np.arange(8) * (math.tau / 8)
+_AHEAD = cosines(_BEARINGS)
+_ASIDE = sines(_BEARINGS)
 
 
 class _Spot(NamedTuple):
@@ -29,7 +32,7 @@ class _Spot(NamedTuple):
 
 
 def find_start(layout: Layout, terrain: Terrain, gravity: Gravity, low: Array, high: Array) -> StartPoint:
-    middle, span = (low + high) / 2, float(np.linalg.norm(high - low)) + 1
+    middle, span = (low + high) / 2, length(high - low) + 1
     spots = [
         spot
         for position, normal, traits in _candidates(layout, flat=not gravity._planetoids and len(gravity._fields) == 1)
@@ -37,14 +40,14 @@ def find_start(layout: Layout, terrain: Terrain, gravity: Gravity, low: Array, h
     ]
     if not spots:
         return StartPoint((float(middle[0]), float(high[1]) + 200, float(middle[2])))
-    spots = [s._replace(score=s.score - 4 * float(np.linalg.norm(s.position - middle)) / span) for s in spots]
+    spots = [s._replace(score=s.score - 4 * length(s.position - middle) / span) for s in spots]
     choices = []
     for spot in sorted(spots, key=lambda spot: -spot.score)[:_FINALISTS]:
         ways = _ways(spot.up)
         runs = np.array([_clear_run(terrain, spot, way) for way in ways])
         # Face the middle, with ground and a view ahead and room for the camera behind.
         views = np.array([_view(terrain, spot, way) for way in ways])
-        merits = runs + np.roll(runs, 4) + 1.5 * views + ways @ matrices.normalized(middle - spot.position)
+        merits = runs + np.roll(runs, 4) + 1.5 * views + dot(ways, matrices.normalized(middle - spot.position))
         choices.append((spot.score + 4 * float(runs.mean() + views.mean()), spot, ways[np.argmax(merits)]))
     _, spot, way = max(choices, key=lambda choice: choice[0])
     x, y, z = spot.position.tolist()
@@ -75,7 +78,8 @@ def _candidates(layout: Layout, *, flat: bool) -> list[tuple[Array, Array, int]]
         second, third = steps * 0.7548777 % 1, steps * 0.5698403 % 1  # A sequence that fills a square evenly.
         weights = np.abs([second, third] - (second + third > 1) * 1.0)
         weights = 0.1 + 0.7 * np.array([1 - weights.sum(axis=0), *weights])
-        found += zip(np.einsum("kn,nkd->nd", weights, corners[chosen]), normals[chosen], traits[chosen], strict=True)
+        points = (weights.T[:, :, None] * corners[chosen]).sum(axis=1)
+        found += zip(points, normals[chosen], traits[chosen], strict=True)
     return found
 
 
@@ -85,7 +89,7 @@ def _assess(
     """Score a point to stand on; None if one cannot."""
     for side in (normal, -normal):
         up: Array = 0.0 - np.asarray(gravity.at(position + 80 * side, up=side).direction, np.float64)
-        if (level := float(up @ side)) >= 0.5:
+        if (level := float(dot(up, side))) >= 0.5:
             break
     else:
         return None
@@ -105,20 +109,20 @@ def _assess(
     )
     score -= 3 * (traits & Trait.GRIP >= 2)
     if above := terrain.ray_cast(position + up, up):
-        inside_a_solid = np.dot(above.surface.normal, up) > 0
+        inside_a_solid = dot(above.surface.normal, up) > 0
         score -= 25 if above.distance < 200 else 10 * inside_a_solid + 2 * (above.distance < 700)
     if terrain.closest_point(position + 90 * up, 55):
         score -= 15
     for fluid in geometry.fluids:
-        own = matrices.apply(np.linalg.inv(fluid.matrix), position + 20 * up)
-        score -= 14 * (np.linalg.norm(own, 2 if fluid.ball else np.inf) < 1)
+        own = matrices.apply(inverse(fluid.matrix), position + 20 * up)
+        score -= 14 * (np.linalg.norm(own, 2 if fluid.ball else np.inf, axis=0) < 1)
     return _Spot(float(score), position, up)
 
 
 def _ways(up: Array) -> Array:
     """Eight level directions."""
     ahead = matrices.normalized(np.cross(np.eye(3)[0 if abs(up[0]) < 0.9 else 1], up))
-    return np.outer(np.cos(_BEARINGS), ahead) + np.outer(np.sin(_BEARINGS), np.cross(up, ahead))
+    return np.outer(_AHEAD, ahead) + np.outer(_ASIDE, np.cross(up, ahead))
 
 
 def _view(terrain: Terrain, spot: _Spot, way: Array) -> float:

@@ -1,11 +1,13 @@
 """4 x 4 matrices and NumPy vectors, for code outside kernels."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from quarterstep.numeric.portable_arrays import cosines, product, sines
 from quarterstep.numeric.records import Array
 
 
@@ -15,19 +17,30 @@ def normalized(vectors: Any) -> Array:
     return array / np.maximum(np.sqrt((array * array).sum(axis=-1, keepdims=True)), 1e-300)
 
 
-def rotation(axis: Any, degrees: float) -> Array:
-    """The 3 x 3 right-handed rotation about an axis."""
+def rotation(axis: Any, degrees: float, *, portable: bool = True) -> Array:
+    """The 3 x 3 right-handed rotation about an axis. Without `portable` it is quicker, but fit only for drawing."""
     x, y, z = normalized(axis).tolist()
-    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    radians = math.radians(degrees)
+    sine, cosine = math.sin(radians), math.cos(radians)
     if degrees % 90 == 0:  # Exact, so that turned walls stay upright.
         sine, cosine = round(sine), round(cosine)
+    elif portable:
+        sine, cosine = _portable_sine_and_cosine(radians)
     skew = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + sine * skew + (1 - cosine) * skew @ skew
+    is_exact = (x, y, z).count(0) == 2  # Then the product below rounds nothing, whatever works it out.
+    multiply = product if portable and not is_exact else np.matmul
+    return np.eye(3) + sine * skew + multiply((1 - cosine) * skew, skew)
+
+
+@functools.lru_cache(1024)
+def _portable_sine_and_cosine(radians: float) -> tuple[float, float]:
+    return float(sines(radians)), float(cosines(radians))
 
 
 def euler(pitch: float, yaw: float, roll: float) -> Array:
-    """The 3 x 3 rotation by roll about z, then pitch about x, then yaw about y, in degrees."""
-    return rotation((0, 1, 0), yaw) @ rotation((1, 0, 0), pitch) @ rotation((0, 0, 1), roll)
+    """The 3 x 3 rotation by roll about z, then pitch about x, then yaw about y, in degrees. It is only for drawing."""
+    turn = functools.partial(rotation, portable=False)
+    return turn((0, 1, 0), yaw) @ turn((1, 0, 0), pitch) @ turn((0, 0, 1), roll)
 
 
 def affine(linear: Array | None = None, offset: Sequence[float] | Array = (0, 0, 0)) -> Array:

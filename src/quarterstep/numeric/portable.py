@@ -4,7 +4,8 @@ The system's `sin` differs between platforms, and `math.dist` and `sum` between 
 decides a run may use them. These use only the operations that IEEE 754 fixes. Each carries twice the precision inside,
 so its result is the nearest float64 in all but a very few cases.
 
-Each is an entry: kernels call `sine(x)`, and Python calls `sine.call(x)`.
+Each is an entry: kernels call `sine(x)`, and Python calls `sine.call(x)`. A kernel with no branch also takes NumPy
+arrays when it is interpreted, which is how `portable_arrays` shares this source.
 """
 
 import math
@@ -19,7 +20,8 @@ Pair = tuple[float, float]  # A number as a float, and the small part that the f
 _BITS = 160  # Of the fixed-point numbers from which the table is worked out.
 _PI = Fraction("3.14159265358979323846264338327950288419716939937510582")
 _STEPS = 256  # In the table's turn.
-_LARGEST_ANGLE = f64(2**17)  # Beyond it, whole turns are taken off less precisely.
+QUARTER_TURN_STEPS = _STEPS // 4
+LARGEST_ANGLE = f64(2**17)  # Beyond it, whole turns are taken off less precisely.
 _SPLITTER = f64(2**27 + 1)
 
 
@@ -73,14 +75,21 @@ def _exact_product(a: float, b: float) -> Pair:
 
 
 @wide_kernel
-def _shifted_sine(angle: float, shift: int) -> Pair:
-    """The sine of a finite angle plus so many steps of the table."""
-    if abs(angle) > _LARGEST_ANGLE:
-        angle = np.fmod(angle, math.tau)
+def multiply_add(a: float, b: float, c: float) -> float:
+    """As a fused multiply-add, which rounds once. It has no branch."""
+    product, product_rest = _exact_product(a, b)
+    total, rest = _exact_sum(product, c)
+    return total + (rest + product_rest)
+
+
+@wide_kernel
+def sine_of_small_angle(angle: float, shift: int) -> Pair:
+    """The sine of an angle up to `LARGEST_ANGLE`, plus so many steps of the table. It has no branch."""
     steps = np.rint(angle / _STEP)
     near, near_rest = _exact_sum(angle - steps * _STEP, -steps * _STEP_REST)
     near_rest -= steps * _STEP_LAST
-    here, ahead = (int(steps) + shift) % _STEPS, (int(steps) + shift + _STEPS // 4) % _STEPS
+    here = (np.int64(steps) + shift) % _STEPS
+    ahead = (here + QUARTER_TURN_STEPS) % _STEPS
     square = near * near
     sine_tail = near_rest + near * square * (square * (1.0 / 120.0 - square / 5040.0) - 1.0 / 6.0)
     cosine_tail = square * (square * (1.0 / 24.0 - square / 720.0) - 0.5) - near * near_rest
@@ -88,6 +97,14 @@ def _shifted_sine(angle: float, shift: int) -> Pair:
     total, rest = _exact_sum(_SINES[here], slope)
     rest += slope_rest + _SINE_RESTS[here] + _SINE_RESTS[ahead] * near
     return _exact_sum(total, rest + _SINES[ahead] * sine_tail + _SINES[here] * cosine_tail)
+
+
+@wide_kernel
+def _shifted_sine(angle: float, shift: int) -> Pair:
+    """The sine of a finite angle plus so many steps of the table."""
+    if abs(angle) > LARGEST_ANGLE:
+        angle = np.fmod(angle, math.tau)
+    return sine_of_small_angle(angle, shift)
 
 
 @Entry
@@ -101,7 +118,7 @@ def sine(radians: float) -> float:
 @Entry
 @wide_kernel
 def cosine(radians: float) -> float:
-    return _shifted_sine(radians, _STEPS // 4)[0] if math.isfinite(radians) else radians * 0.0
+    return _shifted_sine(radians, QUARTER_TURN_STEPS)[0] if math.isfinite(radians) else radians * 0.0
 
 
 @wide_kernel
@@ -125,7 +142,7 @@ def arctangent(y: float, x: float) -> float:
     angle = _rough_arctangent(y, x)
     for _ in range(2):  # Turn the point back by the angle, and add the little that is left.
         sin, sin_rest = _shifted_sine(angle, 0)
-        cos, cos_rest = _shifted_sine(angle, _STEPS // 4)
+        cos, cos_rest = _shifted_sine(angle, QUARTER_TURN_STEPS)
         up, up_rest = _exact_product(y, cos)
         down, down_rest = _exact_product(x, sin)
         left = ((up - down) + (up_rest - down_rest + y * cos_rest - x * sin_rest)) / (x * cos + y * sin)

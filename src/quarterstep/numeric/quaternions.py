@@ -3,14 +3,16 @@
 import numpy as np
 
 from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.portable_arrays import product
 from quarterstep.numeric.records import Array
 
 
-def as_matrices(turns: Array) -> Array:
-    """A 3 x 3 matrix for each."""
+def as_matrices(turns: Array, *, portable: bool = True) -> Array:
+    """A 3 x 3 matrix for each. Without `portable` it is quicker, but fit only for drawing."""
     x, y, z, w = np.moveaxis(turns, -1, 0)
     skew = np.stack([0 * x, -z, y, z, 0 * x, -x, -y, x, 0 * x], axis=-1).reshape(*np.shape(x), 3, 3)
-    return np.eye(3) + 2 * np.asarray(w)[..., None, None] * skew + 2 * skew @ skew
+    square = product(2 * skew, skew) if portable else 2 * skew @ skew
+    return np.eye(3) + 2 * np.asarray(w)[..., None, None] * skew + square
 
 
 def from_matrix(rotation: Array) -> Array:

@@ -72,7 +72,9 @@ def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Acto
     facing = shot.body
     if stance.showing_off > 0.01:
         aside, _, ahead = (shot.eye - shot.feet) @ facing
-        facing = facing @ matrices.rotation((0, 1, 0), math.degrees(math.atan2(aside, ahead)) * stance.showing_off)
+        facing = facing @ matrices.rotation(
+            (0, 1, 0), math.degrees(math.atan2(aside, ahead)) * stance.showing_off, portable=False
+        )
     bulge = 1 + 0.5 * (1 - stance.stretch)
     carried = frame.held_object()
     held = next(iter(_objects(carried, share)), None) if carried else None

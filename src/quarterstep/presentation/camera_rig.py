@@ -40,7 +40,9 @@ class Shot(NamedTuple):
         """The picture part of the way to the next tick's."""
         feet, _, eye, focus, up = (a + (b - a) * share for a, b in zip(self, later, strict=True))
         axis, degrees = _difference(self.body, later.body)
-        return Shot(feet, matrices.rotation(axis, degrees * share) @ self.body, eye, focus, normalized(up))
+        return Shot(
+            feet, matrices.rotation(axis, degrees * share, portable=False) @ self.body, eye, focus, normalized(up)
+        )
 
 
 def _difference(start: Array, end: Array) -> tuple[Array, float]:
@@ -62,7 +64,7 @@ def _ease(start: Array, end: Array, most: float, share: float = 0.25) -> Array:
     if (start == end).all():
         return end
     axis, degrees = _difference(start, end)
-    return end if degrees < 1e-4 else matrices.rotation(axis, min(most, degrees * share)) @ start
+    return end if degrees < 1e-4 else matrices.rotation(axis, min(most, degrees * share), portable=False) @ start
 
 
 class CameraRig:

@@ -26,7 +26,9 @@ class CameraInput:
         """The picture with the turn that the world has not yet been given."""
         if not self._owed_turn:
             return shot
-        return shot._replace(eye=shot.focus + matrices.rotation(shot.up, self._owed_turn) @ (shot.eye - shot.focus))
+        return shot._replace(
+            eye=shot.focus + matrices.rotation(shot.up, self._owed_turn, portable=False) @ (shot.eye - shot.focus)
+        )
 
     def _steer_camera(self, reading: ControlReading) -> float:
         """Apply what only changes the picture, and give the turn of the heading, which is part of the input."""

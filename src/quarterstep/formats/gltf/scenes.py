@@ -11,6 +11,7 @@ from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.formats.gltf.document import node_matrix, opened
 from quarterstep.formats.gltf.meshes import MeshReader
 from quarterstep.formats.textures import Warn
+from quarterstep.numeric.portable_arrays import product
 from quarterstep.numeric.records import Array
 
 
@@ -59,7 +60,7 @@ def read_scene(path: Path, warn: Warn) -> Scene:
             parent, name = None if above is None else nodes[above], str(node.get("name") or document.place)
             parts = [Part(each.patch, _extras("material", each.material)) for each in meshes.of(node)]
             extras = [_extras("mesh", document.item("meshes", node["mesh"]))] if parts else []
-            matrix = node_matrix(node) if parent is None else parent.matrix @ node_matrix(node)
+            matrix = node_matrix(node) if parent is None else product(parent.matrix, node_matrix(node))
             nodes[index] = SceneNode(name, parent, matrix, parts, [*extras, _extras("object", node | {"name": name})])
             _check_reach(nodes[index], document.place)
             if parent:

@@ -28,6 +28,7 @@ from quarterstep.importers.gltf_scene.transforms import Places, axes_of, box_of,
 from quarterstep.level.content import Piece, joined
 from quarterstep.level.level import Level
 from quarterstep.numeric import matrices
+from quarterstep.numeric.portable_arrays import dot
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
@@ -188,7 +189,7 @@ class _Builder:
                 add(centre.tolist(), radius=float(half.max()))
                 return True
             if half[1] < 1:
-                depths = (centre - self._scene.mesh.triangles.reshape(-1, 3) * self._scale) @ axes[1]
+                depths = dot(centre - self._scene.mesh.triangles.reshape(-1, 3) * self._scale, axes[1])
                 half[1] = max(float(depths.max()), _SHALLOWEST) / 2 + 1
                 centre = centre - half[1] * axes[1]
             add(centre.tolist(), size=(2 * half).tolist(), axes=axes.tolist())
@@ -199,7 +200,8 @@ class _Builder:
         if outer and "host" in kind._fields:
             values.setdefault("host", outer.node.name)
         axes: Array = axes_of(matrix) if self._curved else matrices.rotation((0, 1, 0), yaw_of(matrix)).T
-        self._assemblies.append(Assembly(node, properties, kind, values, matrices.affine(axes, -axes @ matrix[:3, 3])))
+        into = matrices.affine(axes, dot(-axes, matrix[:3, 3]))
+        self._assemblies.append(Assembly(node, properties, kind, values, into))
         properties.read("acts", _acts)
         return self._assemblies[-1]
 

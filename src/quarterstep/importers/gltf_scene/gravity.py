@@ -10,6 +10,7 @@ from quarterstep.formats.gltf.scenes import SceneNode
 from quarterstep.importers.gltf_scene.properties import Properties, as_flag, as_number, as_text, word
 from quarterstep.importers.gltf_scene.transforms import Box, Places, box_of
 from quarterstep.numeric import matrices
+from quarterstep.numeric.portable_arrays import product
 from quarterstep.numeric.records import Array
 
 SHAPES: dict[str, Any] = {
@@ -39,7 +40,7 @@ def pull_of(
     shape: str, node: SceneNode, properties: Properties, places: Places, into: Array, taken: Collection[str]
 ) -> Any:
     """A field or a planetoid, mapped by the matrix `into`. A behaviour has the properties that are `taken`."""
-    settings = _fitted(shape, box_of(node, into @ places.matrix(node)), bool(node.parts))
+    settings = _fitted(shape, box_of(node, product(into, places.matrix(node))), bool(node.parts))
     if shape != "surface":
         settings["name"] = node.name
     if shape == "wire":
