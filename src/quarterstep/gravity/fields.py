@@ -65,6 +65,12 @@ class Field:
         )
 
 
+def field_row(field: Field) -> Array:
+    """A field as a new array of one `FieldRow`."""
+    field._write(FieldRow.view(row := FieldRow.zeros(1)))
+    return row
+
+
 def _write_axis(row: FieldRow, centre: Triple, axis: Triple, side: Triple | None = None, degrees: float = 360) -> None:
     y = np.array(direction("the axis", axis))
     row.sector = math.radians(number("degrees", degrees, 0, 360))

@@ -4,7 +4,6 @@ A name means what the user supplied; else what the folder defines; else what the
 the tree defines; and else it gets a stand-in.
 """
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,20 +12,26 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.dialects import LONE
 from quarterstep.formats.decomp.project import Project
 from quarterstep.formats.decomp.sources import Sources
+from quarterstep.importers.as_written import FolderAsWritten
 from quarterstep.importers.behavior_mapping import BehaviorMapping
+from quarterstep.importers.entry_script import (
+    PLAYER_BEHAVIOR,
+    PLAYER_LAYOUT,
+    PLAYER_MODEL,
+    PLAYER_NAMES,
+    entry_name,
+    start_script,
+)
 from quarterstep.importers.from_source import FromSource
 from quarterstep.importers.water_and_paintings import WaterAndPaintings
 from quarterstep.level import builtins, placeholders
 from quarterstep.level.script_writer import model_layout
+from quarterstep.level.symbol_resolver import AsWritten
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
 from quarterstep.numeric.once import once_function
 from quarterstep.scene.natives import as_usual
-from quarterstep.script.instructions import Script, Symbol, make
-
-_PLAYER = ("mario_geo", "MODEL_MARIO", "bhvMario")
-_GAME = "lvl_init_or_update"
-_ENDINGS = ("CLEAR_LEVEL", "SLEEP", "SLEEP_BEFORE_EXIT", "EXIT", "RETURN")
+from quarterstep.script.instructions import Script, Symbol
 
 
 class Folder(FromSource):
@@ -40,30 +45,30 @@ class Folder(FromSource):
         self.missing = self.sources.missing
         self._effects = WaterAndPaintings(self.reader, self._machine)
         self._stand_ins: dict[tuple[str, str], Any] = {}
-        self._folder, self._adopted = folder, BehaviorMapping(self.reader)
+        self._mapping = BehaviorMapping(self.reader)
         self._levels: dict[str, Any] = {}
-        self.entry_name = self._entry_name()
+        self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
 
     def entry(self) -> Script:
-        """Load the models that the game keeps for all levels, and go to the level's own script."""
-        main = self._read(self.sources.find("level_main_scripts_entry", "level"))
-        common = [step for step in getattr(main, "instructions", ()) if step.op.startswith("LOAD_MODEL_")]
-        return Script("start", common, make("MARIO", _PLAYER[1], 1, _PLAYER[2]), make("JUMP", self._playable()))
+        return start_script(self.reader, self.entry_name)
+
+    def as_written(self, entry: Script | Symbol) -> AsWritten:
+        return FolderAsWritten(self.reader, self.entry_name, self.on_surface)
 
     def _look_up(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         name = symbol.name
         if kind == "native":
             return self._native(name, language)
-        if name in _PLAYER:
-            return builtins.symbols()["pip_geo" if kind == "geo" else "bhvMario"]
-        if (value := self._read(symbol.scope or self.sources.own(name))) is not None:
+        if name in PLAYER_NAMES:
+            return builtins.symbols()["pip_geo" if kind == "geo" else PLAYER_BEHAVIOR]
+        if (value := self.reader.value(symbol.scope or self.sources.own(name))) is not None:
             return value
         if kind == "behavior":
             name = name.removeprefix("id_")
-            if not symbol.offset and (value := self._adopted.behavior(name)):
+            if not symbol.offset and (value := self._mapping.behavior(name)):
                 return value
-        value = self._read(self.sources.find(name, kind))
+        value = self.reader.value(self.sources.find(name, kind))
         if kind == "geo" and name in registry.LAYOUTS and not (value and self._has_textures(name)):
             return _known_layout(name)
         if value is None and (name, kind) not in self._stand_ins:
@@ -77,7 +82,9 @@ class Folder(FromSource):
     def spare_layout(self, model: int | str) -> Symbol | None:
         if isinstance(model, int):
             return None
-        name = self.project.lua_models.get(model) or registry.MODELS.get(model) or _PLAYER[0] * (model == _PLAYER[1])
+        name = self.project.lua_models.get(model) or registry.MODELS.get(model)
+        if not name and model == PLAYER_MODEL:
+            name = PLAYER_LAYOUT
         return Symbol(name) if name else Symbol(placeholders.MARKER, 0, placeholders.marker())
 
     def level(self, name: str) -> Any:
@@ -88,39 +95,6 @@ class Folder(FromSource):
 
     def dialog(self, number: int) -> str:
         return self.project.dialogs.get(number, "")
-
-    def _scripts(self, having: str = "") -> list[str]:
-        """The names of the folder's level scripts in which a pattern occurs."""
-        return [
-            each.name
-            for unit in self.sources.units
-            for each in unit.declarations.values()
-            if each.type == "LevelScript" and any(re.search(having, text.text) for text in each.texts)
-        ]
-
-    def _playable(self) -> Script | str:
-        """The entry script; with the usual ending, if it would define its areas and never run the game."""
-        written = self._read(self.sources.own(self.entry_name))
-        steps = list(written.instructions)
-        goes_on = any(step.op in ("CALL_LOOP", "JUMP") or "EXECUTE" in step.op for step in steps)
-        if goes_on or self._scripts(r"\bCALL_LOOP\b"):
-            return self.entry_name
-        while steps and steps[-1].op in _ENDINGS:
-            steps.pop()
-        if not any(step.op == "CALL" and getattr(step.args[1], "name", "") == _GAME for step in steps):
-            steps.append(make("CALL", 0, _GAME))
-        self.sources.warn(f"{written.source}: {written.name} lacks CALL_LOOP(1, {_GAME}), so that is added")
-        return Script(written.name, steps, make("CALL_LOOP", 1, _GAME), make("CLEAR_LEVEL"), make("EXIT"))
-
-    def _entry_name(self) -> str:
-        names = self._scripts()
-        usual = f"level_{self._folder.resolve().name}_entry"
-        entries = [usual] * (usual in names) + [name for name in names if name.endswith("_entry")]
-        entries = entries or self._scripts(r"\bINIT_LEVEL\b") or self._scripts(r"\bAREA\b")
-        if not entries:
-            hint = "script.c should hold `const LevelScript level_NAME_entry[] = { ... };`"
-            raise QuarterstepError("this level has no entry script", where=Source(str(self._folder)), hint=hint)
-        return entries[0]
 
     def _native(self, name: str, language: str) -> Any:
         if found := NATIVES.get(name) or builtins.symbols().get(name) or self._effects.native(name):

@@ -7,18 +7,18 @@ import numpy as np
 
 from quarterstep.assets.display_list import Painted
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp.graphics.commands import MAX_WORK, DisplayList
 from quarterstep.formats.decomp.graphics.interpreter import DisplayListInterpreter
 from quarterstep.formats.decomp.graphics.paints import Paints
 from quarterstep.formats.decomp.placements import Preset
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.formats.decomp.sources import Sources
-from quarterstep.level.symbol_resolver import SymbolResolver
+from quarterstep.importers.as_written import SourceAsWritten
+from quarterstep.level.symbol_resolver import AsWritten, SymbolResolver
 from quarterstep.library.classic import registry
 from quarterstep.numeric.records import Array
 from quarterstep.scene.graph import Node
-from quarterstep.script.instructions import Symbol
+from quarterstep.script.instructions import Script, Symbol
 
 
 class FromSource(SymbolResolver):
@@ -36,7 +36,7 @@ class FromSource(SymbolResolver):
             return self._look_up(symbol, kind, language, where)
 
     def _look_up(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
-        value = self._read(symbol.scope or self.sources.own(symbol.name))
+        value = self.reader.value(symbol.scope or self.sources.own(symbol.name))
         return super().find(symbol, kind, language, where) if value is None else value
 
     def dress(self, root: Node) -> bool:
@@ -55,8 +55,8 @@ class FromSource(SymbolResolver):
             }
         return complete
 
-    def _read(self, declaration: Declaration | None) -> Any:
-        return None if declaration is None else self.reader.value(declaration)
+    def as_written(self, entry: Script | Symbol) -> AsWritten:
+        return SourceAsWritten(entry, self.reader)
 
     def _machine(self) -> DisplayListInterpreter:
         return DisplayListInterpreter(self.sources, self.paints)

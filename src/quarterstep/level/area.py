@@ -33,7 +33,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values
 from quarterstep.script.instructions import Instruction, caller, make
-from quarterstep.script.names import Interact, Node
+from quarterstep.script.names import Node
 
 if TYPE_CHECKING:
     from quarterstep.level.level import Level
@@ -172,7 +172,7 @@ class Area:
 
     def add_warp(self, at: Triple, to: Any, *, radius: float = 100) -> None:
         """Warp on touching a cylinder that is 160 tall."""
-        behavior = builtins.touchable("bhvWarp", Interact.WARP, positive("radius", radius), 160)
+        behavior = builtins.WarpZone(positive("radius", radius))
         self._lead("WARP_NODE", [self._add_node_object(at, 0, behavior)], to)
 
     def add_painting(self, number: int, to: Any) -> None:

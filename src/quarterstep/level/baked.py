@@ -1,6 +1,5 @@
-"""An area in the fixed form that worlds share: collision, gravity, a start and a hash."""
+"""An area in the fixed form that worlds share: collision, gravity and a start."""
 
-import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,6 @@ from quarterstep.collision.rules import Rules
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.gravity import Parallel
-from quarterstep.gravity.shapes import FieldRow
 from quarterstep.gravity.system import Gravity, PlacedPlanetoid
 from quarterstep.level.content import Content, Piece, StartPoint
 from quarterstep.level.start import find_start
@@ -85,43 +83,12 @@ class Baked:
         layout.arrange(movers, poses, poses)
         return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high)
 
-    @once_property
-    def digest(self) -> str:
-        """A hash of what decides a run, other than Python callbacks. Looks and the start point are left out."""
-        geometry, digest = self.geometry, hashlib.sha256()
-
-        def add(array: Array) -> None:
-            # To a thousandth, so that the last bit of a sine does not make it another level on another machine.
-            digest.update(np.round(np.asarray(array, np.float64) * 1000).astype("<i8").tobytes())
-
-        for solid in geometry.solids:
-            for array in (solid.corners, solid.types, solid.forces, solid.flows):
-                add(array)
-        for fluid in geometry.fluids:
-            add(np.append(fluid.matrix, fluid[1:]))
-        for field in self.fields:
-            field._write(FieldRow.view(row := FieldRow.zeros(1)))
-            add(np.array([row[name][axis] for name in ("half", "up") for axis in "xyz"]))
-            add(np.array(row["frame"].tolist()))
-            add(np.array([row[name] for name in _FIELD_NUMBERS]))
-        planetoids = [(part, planetoid.settings.probe) for part, planetoid in self.planetoids.items()]
-        names = [field.host for field in self.fields]
-        rest = self.rules.bounds, int(geometry.terrain_type), geometry.boxes, geometry.whirlpools, planetoids, names
-        digest.update(repr(rest).encode())
-        return digest.hexdigest()[:24]
-
     def _as_fluid(self, box: tuple[int, ...]) -> Fluid | None:
         id, x1, z1, x2, z2, top = box
         if x1 >= x2 or z1 >= z2 or (id >= _GAS_ID and id % 10):
             return None
         low, high = np.array([x1, min(self.low[1], top) - _BOX_DEPTH, z1]), np.array([x2, top, z2])
         return Fluid(matrices.affine(np.diag(high - low) / 2, (high + low) / 2), False, id >= _GAS_ID)
-
-
-_FIELD_NUMBERS = (
-    *("form", "radius", "width", "height", "top_cut", "sector", "base_distance", "range", "distant"),
-    *("point_count", "regions", "distance_axis", "priority", "types", "inverse"),
-)
 
 
 def _check_classic(content: Content) -> None:

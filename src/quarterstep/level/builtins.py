@@ -4,6 +4,7 @@ from enum import Enum
 from typing import Any
 
 from quarterstep.animation import pip_model
+from quarterstep.level.content import Piece
 from quarterstep.level.interpreter import play
 from quarterstep.numeric.once import once_function
 from quarterstep.objects import natives as object_natives
@@ -41,6 +42,23 @@ def script(name: str, list: int, *body: Any) -> Script:
 def touchable(name: str, interaction: int, radius: float, height: float) -> Script:
     settings = make("SET_HITBOX", radius, height), make("SET_INT", "oIntangibleTimer", 0)
     return script(name, List.LEVEL, make("SET_INTERACT_TYPE", interaction), settings)
+
+
+class WarpZone(Script):
+    """The behaviour of what `Area.add_warp` places."""
+
+    def __init__(self, radius: float) -> None:
+        super().__init__("bhvWarp", touchable("bhvWarp", Interact.WARP, radius, 160).instructions)
+        self.radius = radius
+
+
+class MovingPiece(Script):
+    """The behaviour of a mesh that was added with a name."""
+
+    def __init__(self, name: str, piece: Piece) -> None:
+        solid = make("LOAD_COLLISION_DATA", piece), make("CALL_NATIVE", object_natives.stay_solid)
+        super().__init__(name, script(name, List.SURFACE, solid).instructions)
+        self.piece = piece
 
 
 @once_function

@@ -1,11 +1,8 @@
 """A level as worlds share it: its linked scripts, and whatever has been made from them so far."""
 
 import dataclasses
-import hashlib
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
-
-import numpy as np
 
 from quarterstep.assets.mesh import Mesh, mesh_of
 from quarterstep.collision.geometry import TerrainType
@@ -14,15 +11,18 @@ from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
 from quarterstep.gravity.system import PlacedPlanetoid
+from quarterstep.level import digest, version_1
 from quarterstep.level.baked import Baked, solid_of
 from quarterstep.level.content import Content, Piece, collision_piece, plain_piece
 from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.interpreter import Entry
+from quarterstep.level.outline import Authored
 from quarterstep.level.script_writer import area_layout, model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once, once_property
 from quarterstep.objects.op import Collider
 from quarterstep.scene.graph import Kind, Node, build, make_node
+from quarterstep.script.instructions import Script, Symbol
 from quarterstep.script.linker import Program, Step, Target
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Linked:
     def __init__(
         self,
         common: Content,
-        entry: Any,
+        entry: Script | Symbol,
         origin: SymbolResolver,
         symbols: dict[str, Any],
         models: dict[str, Any],
@@ -50,6 +50,8 @@ class Linked:
         self.entrances = entrances
         self.origin = origin
         self.forgiving = origin.forgiving
+        self._written_entry = entry
+        self._symbols = symbols
         self._models = models
         self._placed = placed
         self._complete: set[Node] = set()  # Graphs that have all their textures.
@@ -179,20 +181,23 @@ class Linked:
 
     @once_property
     def digest(self) -> str:
-        """A hash of what decides a run, other than the code of Python functions. Looks and the start are left out."""
+        """The hash by which saved files know this level. It does not depend on the library."""
+        return digest.digest_of(self._authored())
 
-        def describe(value: Any) -> str:
-            if isinstance(value, Content):
-                return self.baked(AreaDefinition(None, value, value.terrain_type)).digest
-            if isinstance(value, Placements):
-                return repr([(each.behavior.name, *each[2:5]) for each in value])
-            if isinstance(value, Piece | CollisionData | Mesh):
-                piece = self._piece(value, None)
-                data = np.round(piece.mesh.triangles * 1000).astype("<i8").tobytes() + piece.types.tobytes()
-                return hashlib.sha256(data).hexdigest() + describe(getattr(value, "placements", None))
-            return getattr(value, "__name__", "")
+    @once_property
+    def version_1_digest(self) -> str:
+        """The hash that files of version 1 hold."""
+        return version_1.digest_of(self._authored())
 
-        return self.program.digest(describe, self.own_routines) + self.rules.family[0]
+    def has_digest(self, text: str) -> bool:
+        """Whether this is the level's hash, of either version."""
+        return text == (self.version_1_digest if len(text) == version_1.LENGTH else self.digest)
+
+    def _authored(self) -> Authored:
+        def bake(content: Content) -> Baked:
+            return self.baked(AreaDefinition(None, content, content.terrain_type))
+
+        return Authored(self.origin.as_written(self._written_entry), self._symbols, self._models, self.rules, bake)
 
     def _piece(self, collision: Any, behavior: Any) -> Piece:
         where, surface = getattr(behavior, "_defined_at", None), "default"

@@ -5,11 +5,10 @@ from typing import Any
 
 from quarterstep.level import builtins
 from quarterstep.level.content import Content, Drawing, Piece
-from quarterstep.objects.natives import stay_solid
 from quarterstep.scene import geo
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Instruction, Script, make
-from quarterstep.script.names import Layer, List
+from quarterstep.script.names import Layer
 
 PLAYER_MODEL = "the player"
 FIELD_OF_VIEW = 52
@@ -59,9 +58,7 @@ def _area(index: int, content: Content, placed: dict[int, Any]) -> Iterator[Inst
         if piece.position is not None:
             key = f"{piece.name} in area {index}"
             yield make("LOAD_MODEL_FROM_GEO", key, geo.layout(f"{key} (model)", _lists([piece], fluids=False)))
-            behavior = builtins.script(
-                key, List.SURFACE, make("LOAD_COLLISION_DATA", piece), make("CALL_NATIVE", stay_solid)
-            )
+            behavior = builtins.MovingPiece(key, piece)
             commands.append(make("OBJECT", key, *piece.position, 0, 0, 0, 0, behavior))
             placed[id(commands[-1])] = piece.name, {}
     commands += [command() if callable(command) else command for command in content.commands]

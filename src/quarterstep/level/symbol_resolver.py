@@ -7,7 +7,28 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.level import builtins
 from quarterstep.scene.graph import Node
-from quarterstep.script.instructions import Symbol
+from quarterstep.script.instructions import Script, Symbol
+
+
+class AsWritten:
+    """A level's source as its hash sees it, without today's library. A level made in Python has only its entry."""
+
+    on_surface = False
+
+    def __init__(self, entry: Script | Symbol) -> None:
+        self.entry = entry
+
+    def find(self, symbol: Symbol, kind: str) -> Any:
+        """What the author's own files define under a name; None if they do not."""
+        return None
+
+    def collision(self) -> list[Any]:
+        """All the collision that the level's own files hold, since C code may use some that no script names."""
+        return []
+
+    def find_in_version_1(self, symbol: Symbol, kind: str, language: str) -> Any:
+        """What a name meant to version 1; None for one that every level had, or that nothing defined."""
+        return None
 
 
 class SymbolResolver:
@@ -23,6 +44,9 @@ class SymbolResolver:
         if symbol.name not in (known := builtins.symbols()):
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, known))
         return known[symbol.name]
+
+    def as_written(self, entry: Script | Symbol) -> AsWritten:
+        return AsWritten(entry)
 
     def excuse(self, error: QuarterstepError, outcome: str) -> None:
         """Raise a fault of the scripts, or warn of it and of what is done instead."""

@@ -95,6 +95,12 @@ class Script:
         return "\n    ".join([f"{self.name}:", *map(str, self.instructions)])
 
 
+def command_at(script: Script, offset: int) -> int:
+    """The number of the command that starts nearest to so many words into a script; the later of two as near."""
+    starts = script._words[:-1]
+    return min(reversed(range(len(starts))), key=lambda index: abs(starts[index] - offset), default=0)
+
+
 def flatten(items: Iterable[Any]) -> Iterator[Instruction]:
     for item in items:
         if isinstance(item, Instruction):

@@ -1,13 +1,12 @@
 """Resolves the names in scripts, following only what an entry reaches."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.numeric.once import lock_of
-from quarterstep.script.instructions import Script, Symbol
+from quarterstep.script.instructions import Script, Symbol, command_at
 from quarterstep.script.tables import LANGUAGES, MACROS, SYMBOL_KINDS
 
 BUDGET = 100_000  # Instructions that one script may run without pausing.
@@ -107,27 +106,6 @@ class Program:
     def name_of(self, datum: Any) -> str:
         return "" if datum is None else self._names[id(datum)]
 
-    def digest(self, describe: Callable[[Any], str], routines: Iterable[Routine]) -> str:
-        """A hash of what routines do. Layouts and starts are left out; `describe` stands for collision data."""
-        digest = hashlib.sha256()
-        for routine in routines:
-            for opcode, operands, _ in routine.steps if routine.language != "geo" else ():
-                if routine.language != "level" or opcode not in (0x21, 0x22, 0x2B, 0x32):
-                    shown = [
-                        self._shown(value, describe)
-                        for name, value in operands.items()
-                        if name not in ("layout", "model")
-                    ]
-                    digest.update(repr((opcode, shown)).encode())
-        return digest.hexdigest()[:24]
-
-    def _shown(self, value: Any, describe: Callable[[Any], str]) -> Any:
-        if isinstance(value, Target):
-            return value.routine.name, value.index
-        if isinstance(value, int | float):
-            return round(value * 1000)
-        return value if isinstance(value, str | None) else describe(value)
-
     def _resolve(self, symbol: Symbol, kind: str, language: str, where: Source) -> Any:
         value = self._symbols.get(symbol.name) if symbol.value is None else symbol.value
         if value is None and self._find:
@@ -175,14 +153,13 @@ class _Draft:
 
     def _index_at(self, script: Script, offset: int, where: Source) -> int:
         """The number of the command that is so many words into a script."""
-        starts = script._words[:-1]
-        if offset not in starts:
+        index = command_at(script, offset)
+        if script._words[index] != offset:
             error = QuarterstepError(f"{script.name} + {offset} is not the start of a command", where=where)
             if not self._program._excuse:
                 raise error
             self._program._excuse(error, "the nearest one is taken")
-            offset = min(reversed(starts), key=lambda word: abs(word - offset), default=0)
-        return script._words.index(offset)
+        return index
 
     def _fill(self, routine: Routine) -> None:
         for index, instruction in enumerate(routine.script.instructions):

@@ -15,6 +15,7 @@ from quarterstep.search.explore import LEG
 from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
 from quarterstep.search.search import Search, Standing
 from quarterstep.search.verify import Mishap
+from quarterstep.world import tools
 from quarterstep.world.snapshot import area_index, level_hash
 
 _FILE = FileKind("search", has_rules_version=True)
@@ -99,6 +100,9 @@ def _question(search: Search) -> _Question:
 
 def _differences(search: Search, saved: _SavedSearch) -> str:
     asked = structs.asdict(_question(search))
+    world = search.rehearsal.world
+    if tools.level_of(world)._link_all()[world.level_name].has_digest(saved.question.level):
+        del asked["level"]  # The file may hold an older version of the hash.
     names = [name for name, value in asked.items() if getattr(saved.question, name) != value]
     return ", ".join([*names[:-2], " and ".join(names[-2:])])
 

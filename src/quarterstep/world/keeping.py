@@ -33,7 +33,7 @@ def take(world: "World") -> Snapshot:
     flow = Flow(director.area_index, director.room, gone, screen, engine.start, *leads, *hands)
     return Snapshot(
         director.linked.name,
-        director.linked.digest,
+        director.linked.version_1_digest,
         engine.body_memory.tobytes(),
         world.player.action if engine.body.action == Action.CUSTOM else "",
         director.machine.save(),
@@ -87,7 +87,7 @@ def put_back(world: "World", snapshot: Snapshot) -> None:
 
 def _level_of(snapshot: Snapshot, levels: Levels, current: Linked) -> Linked:
     linked = levels.get(snapshot._level_name) or current
-    if snapshot._level_hash != linked.digest:
+    if not linked.has_digest(snapshot._level_hash):
         raise QuarterstepError(
             f"this was saved in the level {snapshot._level_name!r}, and {linked.name!r} differs from that",
             hint="open the same level, with the same rules, bounds, scale and gravity",

@@ -1,16 +1,18 @@
 """Turns a declaration into what a script can use, by its type."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration, Group
-from quarterstep.formats.collision_source import collision_of
+from quarterstep.formats.collision_source import CollisionData, collision_of
 from quarterstep.formats.decomp import data
 from quarterstep.formats.decomp.graphics.lists import Lists
-from quarterstep.formats.decomp.placements import Preset, Presets
+from quarterstep.formats.decomp.placements import Placements, Preset, Presets
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
 from quarterstep.formats.decomp.sources import Sources, calls_of
+from quarterstep.script.instructions import Script
 
 
 class Reader:
@@ -19,9 +21,21 @@ class Reader:
     def __init__(self, sources: Sources, presets: Mapping[str, Preset]) -> None:
         self.sources, self.lists, self._presets = sources, Lists(sources), Presets(sources, presets)
         self._values: dict[Declaration, Any] = {}
+        self._earlier: Mapping[Declaration, Any] = {}  # The values of the reader that this one reads again.
 
-    def value(self, declaration: Declaration) -> Any:
+    def again(self, constants: Mapping[str, int], presets: Mapping[str, Preset]) -> "Reader":
+        """A reader of the same files with other constants and presets. Its warnings are its own."""
+        sources = Sources(self.sources.units, self.sources.project, self.sources.folder)
+        sources.constants = constants
+        sources.own_names = self.sources.own_names
+        reader = Reader(sources, presets)
+        reader._earlier = self._values
+        return reader
+
+    def value(self, declaration: Declaration | None) -> Any:
         """None if it is of no use. A fault outside the level's own files may be excused."""
+        if declaration is None:
+            return None
         if declaration not in self._values:
             try:
                 self._values[declaration] = self._read(declaration)
@@ -33,7 +47,11 @@ class Reader:
         return self._values[declaration]
 
     def _read(self, declaration: Declaration) -> Any:
-        sources = self.sources
+        sources, earlier = self.sources, self._earlier.get(declaration)
+        if isinstance(earlier, CollisionData):  # Triangles are slow to parse, and do not depend on those names.
+            return replace(earlier, placements=self._presets.special_objects(earlier.special_objects, declaration))
+        if earlier is not None and not isinstance(earlier, Script | Placements):
+            return earlier
         match _type_of(declaration):
             case type if type in SCRIPT_TYPES:
                 return read_script(sources, declaration)

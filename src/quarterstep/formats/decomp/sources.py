@@ -36,7 +36,7 @@ class Sources:
 
     def reading(self) -> AbstractContextManager[object]:
         """Hold this to look anything up. Files are parsed on demand, and a project's levels share what is parsed."""
-        return lock_of(self.project or self)
+        return lock_of(self.project or self.units)
 
     @classmethod
     def of_files(cls, paths: list[Path]) -> "Sources":

@@ -1,0 +1,51 @@
+"""Finds the collision and the paths that a tree's C code gives to its platforms."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from quarterstep.errors import QuarterstepError
+from quarterstep.formats.cmacro import Declaration
+from quarterstep.formats.decomp import data
+from quarterstep.formats.decomp.reader import Reader
+from quarterstep.numeric.vectors import Vec
+
+
+class Shapes:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._sources = reader.sources
+
+    def names_for(self, behavior: str, tables: Sequence[str]) -> list[str | None]:
+        """The names of a platform's collision: from these tables, or with none from its script in the tree."""
+        if tables:
+            return self._names_in(tables)
+        declaration = self._sources.find(behavior, "behavior")
+        steps = getattr(declaration and self._reader.value(declaration), "instructions", ())
+        return [step.args[0].name for step in steps if step.op == "LOAD_COLLISION_DATA" and step.args[0]]
+
+    def collision(self, name: str | None) -> Any:
+        """Another level's data is never in memory with this one, so it is not looked for."""
+        if not name:
+            return None
+        declaration = self._sources.own(name) or (None if "_seg7_" in name else self._sources.find(name, "actor data"))
+        return declaration and self._reader.value(declaration)
+
+    def paths(self, tables: Sequence[str]) -> tuple[tuple[Vec, ...], ...]:
+        return tuple(map(self._path, self._names_in(tables)))
+
+    def _names_in(self, tables: Sequence[str]) -> list[str | None]:
+        """The name in each row of the first of these arrays that the tree's C code has."""
+        found = next(filter(None, (self._sources.find(name, "native data") for name in tables)), None)
+        rows = (row if isinstance(row, tuple) else (row,) for row in self._table(found))
+        return [next((cell for cell in row if isinstance(cell, str)), None) for row in rows]
+
+    def _table(self, declaration: Declaration | None) -> Any:
+        try:
+            return data.table(self._sources, declaration) if declaration else ()
+        except QuarterstepError as error:
+            self._sources.excuse(error, "it is left out")
+            return ()
+
+    def _path(self, name: str | None) -> tuple[Vec, ...]:
+        rows = self._table(self._sources.own(name) if name else None)
+        return tuple(row[2:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)
