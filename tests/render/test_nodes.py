@@ -157,6 +157,22 @@ def test_a_switch_draws_one_child():
         assert tuple(picture(world)[50, 50] > 90) == color
 
 
+@pytest.mark.parametrize(("room", "color"), [(0, RED), (1, RED), (2, GREEN), (3, BLUE)])
+def test_a_switch_by_room_draws_the_players(room, color):
+    rooms = under(raw("GEO_SWITCH_CASE", 3, "geo_switch_area"), [shown(card(each)) for each in (RED, GREEN, BLUE)])
+    world = world_with(screen(seen(rooms)), raw("ROOMS", (room, room)))
+    world.step()
+    assert tuple(picture(world)[50, 50] > 90) == color
+
+
+def test_a_layouts_functions_are_given_the_world_and_the_object_themselves():
+    given = []
+    switch = raw("GEO_SWITCH_CASE", 1, lambda world, subject, count: given.append((world, subject)))
+    world, thing = with_object(under(switch, shown(card())), backdrop=geo.generated(given.append))
+    picture(world)
+    assert given == [world, (world, thing)]
+
+
 @pytest.mark.parametrize(
     ("command", "box"),
     [
