@@ -40,7 +40,8 @@ class Audio:
     """With no audio device it does nothing."""
 
     def __init__(self, settings: Settings, report: Report) -> None:
-        self._settings, self._report = settings, report
+        self._settings = settings
+        self._report = report
         self._files: dict[str, Path] = {}
         self._sounds: dict[str, Future[pygame.Sound | None]] = {}
         self._waiting: list[_Waiting] = []
@@ -98,7 +99,8 @@ class Audio:
         self._gain += min(max(wanted - self._gain, -most), most)
         if tune != self.tune and (self._gain <= 0 or self.tune is None):
             channel.stop()
-            self.tune, self._gain = tune if sound else None, 1
+            self.tune = tune if sound else None
+            self._gain = 1
             if sound:
                 sound.set_volume(0)
                 channel.play(sound, loops=-1)

@@ -48,7 +48,9 @@ class Game:
         sounds: Path | None = None,
         reloads: bool = False,
     ) -> None:
-        self.world, self.notices, self.running = world, Notices(), True
+        self.world = world
+        self.notices = Notices()
+        self.running = True
         self._frame = frame = Frame(world)
         world.camera.follow = roll_camera
         self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
@@ -56,16 +58,22 @@ class Game:
         self.window = Window(_title(world))
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
-        self.camera_rig, self.controls = CameraRig(frame, rolls=roll_camera), Controls(settings, self.notices.announce)
-        self._renderer, self._quality = Renderer(self.window.context, frame, quality=settings.quality), settings.quality
-        self._overlay, self.hud = Overlay(self.window.context), Hud(frame, self.notices, self.controls.label)
-        self.audio, self._listener, self._sounds = Audio(settings, self.notices.warn), Listener(frame), sounds
+        self.camera_rig = CameraRig(frame, rolls=roll_camera)
+        self.controls = Controls(settings, self.notices.announce)
+        self._renderer = Renderer(self.window.context, frame, quality=settings.quality)
+        self._quality = settings.quality
+        self._overlay = Overlay(self.window.context)
+        self.hud = Hud(frame, self.notices, self.controls.label)
+        self.audio = Audio(settings, self.notices.warn)
+        self._listener = Listener(frame)
+        self._sounds = sounds
         self.menu = Menu(lambda name: self.audio.play([SoundCue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
         self._camera_input = CameraInput(frame, self.camera_rig)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
-        self._owed, self._moving_on = 0.0, False
+        self._owed = 0.0
+        self._moving_on = False
         self.audio.use_files(sounds or sounds_beside(self.session.level))
         self._apply_settings()
         if self.session.reloads:
@@ -127,7 +135,8 @@ class Game:
             self.hud.shows_details = not self.hud.shows_details
         if "restart" in reading.pressed:
             self._start_over(self.session.restart)
-        runs, self._moving_on = self.inspector.obey(reading), False
+        runs = self.inspector.obey(reading)
+        self._moving_on = False
         held = self._camera_input.input_of(reading, waits=not runs)
         if "rewind" in reading.held:
             self._rewind()
@@ -142,7 +151,8 @@ class Game:
         # A replay may have been made with a camera that does not follow. A recording could not hold the change.
         if not played_back and not timeline.recording:
             self.world.camera.follow = self.camera_rig.rolls
-        happened, self._moving_on = self.session.step(held), True
+        happened = self.session.step(held)
+        self._moving_on = True
         self.camera_rig.update(happened)
         self._renderer.tick(happened)
         self.hud.tick(happened)

@@ -26,7 +26,8 @@ def _stamp(path: Path) -> object:
 
 class Watcher:
     def __init__(self, level: Level) -> None:
-        self._level, self._changed = level, False
+        self._level = level
+        self._changed = False
         self._stamps = {path: _stamp(path) for path in level._files()}
         self._results: queue.SimpleQueue[Level | BaseException] = queue.SimpleQueue()
         self._stopped = threading.Event()
@@ -60,7 +61,8 @@ class Watcher:
 
     def _restamp(self) -> bool:
         """Say whether any file that was already known has changed."""
-        before, self._stamps = self._stamps, {path: _stamp(path) for path in self._level._files()}
+        before = self._stamps
+        self._stamps = {path: _stamp(path) for path in self._level._files()}
         return any(before.get(path, stamp) != stamp for path, stamp in self._stamps.items())
 
     def _load(self) -> Level | BaseException:

@@ -38,7 +38,10 @@ class Window:
         if not has_display():
             hint = "`quarterstep run` and `quarterstep shot` work without one"
             raise QuarterstepError("there is no display to open a window on", hint=hint)
-        self._title, self._windowed_size, self._fills_screen, self._vsync = "", size, False, 1
+        self._title = ""
+        self._windowed_size = size
+        self._fills_screen = False
+        self._vsync = 1
         try:
             self._open()
         except Exception as error:  # The OpenGL binding raises plain `Exception`.
@@ -54,7 +57,8 @@ class Window:
     def fill_screen(self, wanted: bool) -> None:
         """Take up the whole desktop, or go back to the window's last size. The OpenGL context stays."""
         if wanted != self._fills_screen:
-            self._windowed_size, self._fills_screen = self.size if wanted else self._windowed_size, wanted
+            self._windowed_size = self.size if wanted else self._windowed_size
+            self._fills_screen = wanted
             with contextlib.suppress(pygame.error):  # Not every desktop allows it.
                 self._set_mode()
                 if not wanted:  # SDL ignored the size while the window still filled the screen.

@@ -40,7 +40,9 @@ class AreaGeometry:
     """Rows are surface ids. `corners` are in the world, and `own` as the model has them."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame, self.index, self.terrain = frame, frame.area, frame.terrain
+        self.frame = frame
+        self.index = frame.area
+        self.terrain = frame.terrain
         self.layout = layout = frame.layout
         self.bounds = layout.geometry.rules.bounds
         self.models = _models(frame)

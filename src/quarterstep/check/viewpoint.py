@@ -30,7 +30,7 @@ def viewpoint(area: AreaGeometry, finding: Finding) -> tuple[StartPoint, bool]:
                 eye = np.array([x, level + HEIGHT, z])
                 cramped = area.terrain.ray_cast(eye, (0, 0.3, 0) - way, _CAMERA_DISTANCE) is not None
                 blind = area.terrain.ray_cast(eye, way, distance - 50) is not None
-                cost = abs(level - y) + 30 * rank + 200 * cramped + 300 * blind
+                cost = abs(level - y) + 30 * rank + (200 if cramped else 0) + (300 if blind else 0)
                 choices.append((cost, StartPoint((x, level, z), float(np.degrees(bearing)))))
     start = next((start for _, start in sorted(choices, key=lambda each: each[0]) if not area.buried(start[0])), None)
     return start or StartPoint(vec(target - (0, 0, _DISTANCES[0]))), start is not None

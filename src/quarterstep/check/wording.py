@@ -17,7 +17,7 @@ def point(position: Triple) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def some(parts: Sequence[str], most: int = 3, joint: str = "; ") -> str:

@@ -33,8 +33,9 @@ def info(
         print(json.dumps(report, indent=2))
         return
     reach = max((linked.baked(each).geometry.rules.bounds or 0 for each in areas.values()), default=0)
-    facts = [f"{loaded.rules} rules", f"bounds of {reach}" * bool(reach), f"act {act}"]
-    facts += [f"read as {linked.origin.dialect}"] * bool(linked.origin.dialect)
+    facts = [f"{loaded.rules} rules", f"bounds of {reach}" if reach else "", f"act {act}"]
+    if linked.origin.dialect:
+        facts.append(f"read as {linked.origin.dialect}")
     _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)
 
 

@@ -58,7 +58,7 @@ def _tour() -> None:
 
     picture = picture_after(world, noting_actions(), (1280, 720))
     print(f"{len(actions)} ticks: {', '.join(action for action, _ in itertools.groupby(actions))}")
-    names = (Path(f"quarterstep{f'-{number}' * bool(number)}.png") for number in itertools.count())
+    names = (Path(f"quarterstep-{number}.png" if number else "quarterstep.png") for number in itertools.count())
     path = next(name for name in names if not name.exists())
     save_picture(picture, path)
     print(f"Wrote {path}")

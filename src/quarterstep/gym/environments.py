@@ -26,8 +26,10 @@ class ReachEnv(gymnasium.Env[Array, Any]):
 
     def __init__(self, **options: Any) -> None:
         self._task = task = Task(1, **options)
-        self.observation_space, self.action_space = task.observation_space, task.action_space
-        self.metadata, self.render_mode = _metadata(task.ticks_per_step), task.render_mode
+        self.observation_space = task.observation_space
+        self.action_space = task.action_space
+        self.metadata = _metadata(task.ticks_per_step)
+        self.render_mode = task.render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """`options={"goal": point}` sets this episode's goal."""
@@ -70,12 +72,14 @@ class ReachVectorEnv(VectorEnv[Array, Array, Array]):
         self._limit = np.inf if unlimited else integer("max_episode_steps", max_episode_steps, 1, 2**62)
         self.num_envs = integer("num_envs", num_envs, 1, 2**31)
         self._task = task = Task(self.num_envs, **options)
-        self.single_observation_space, self.single_action_space = task.observation_space, task.action_space
+        self.single_observation_space = task.observation_space
+        self.single_action_space = task.action_space
         self.observation_space = batch_space(task.observation_space, self.num_envs)
         self.action_space = batch_space(task.action_space, self.num_envs)
         self.metadata = _metadata(task.ticks_per_step) | {"autoreset_mode": self._mode}
         self.render_mode = task.render_mode
-        self._steps, self._ended = np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs, bool)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._ended = np.zeros(self.num_envs, bool)
 
     def reset(self, *, seed: int | list[int | None] | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """One seed gives the environments `seed`, `seed + 1` and so on. `options` may have `goal` and `reset_mask`."""
@@ -115,7 +119,8 @@ class ReachVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _begin(self, where: Array, goal: Any = None) -> None:
         self._task.reset(where, goal)
-        self._steps[where], self._ended[where] = 0, False
+        self._steps[where] = 0
+        self._ended[where] = False
 
     def _restart_ended(self) -> Info:
         """Begin new episodes at once, and give the entries of the info that tell of the old ones."""

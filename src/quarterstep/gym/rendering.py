@@ -20,7 +20,9 @@ class Rendering:
 
     def __init__(self, world: World, size: tuple[int, int], radius: float) -> None:
         frame = Frame(world)
-        self._world, self._size, self._camera_rig = world, size, CameraRig(frame)
+        self._world = world
+        self._size = size
+        self._camera_rig = CameraRig(frame)
         self._ball = Mesh.sphere(radius).colored(_GOAL_COLOR)
         self._context = windowless_context()
         self._renderer = Renderer(self._context, frame, quality="medium")

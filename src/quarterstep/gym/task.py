@@ -53,13 +53,16 @@ class Task:
         self._world = World(level if isinstance(level, Level) else load(level), area=area, act=act)
         if self._world.objects:
             self._world.step()  # Objects take a tick to become solid.
-        self._batch, self._picker = Batch(self._world, count, threads), GoalPicker(count)
+        self._batch = Batch(self._world, count, threads)
+        self._picker = GoalPicker(count)
         self._observer = Observer(self._batch, integer("rays", rays, 0, 1024))
         self._choices = wandered_goals(self._world, self._radius) if goal is None else given_goals(goal)
-        self._goals, self._begun = np.zeros((count, 3)), False
+        self._goals = np.zeros((count, 3))
+        self._begun = False
         self._arrived = np.zeros(count, bool)
         self._rendering: Rendering | None = None
-        self.observation_space, self.action_space = self._observer.space, action_space(self._discrete)
+        self.observation_space = self._observer.space
+        self.action_space = action_space(self._discrete)
 
     def seed(self, seeds: list[int | None], where: Array) -> None:
         for index in np.flatnonzero(where).tolist():
@@ -71,7 +74,8 @@ class Task:
         choices = self._choices if goal is None else given_goals(goal)
         self._goals[where] = choices[self._picker.draw(where, len(choices))]
         self._batch.reset(where)
-        self._arrived[where], self._begun = False, True
+        self._arrived[where] = False
+        self._begun = True
 
     def step(self, actions: Any) -> tuple[Array, Array]:
         """Give each one's reward, and whether it has arrived or died."""

@@ -73,9 +73,17 @@ class Animator:
     def cut(self) -> None:
         """Take the pose of the world as it now is, with no blending."""
         body = self._frame.body
-        self._tick, self._cheering, self._showing_off = self._frame.tick, 0, 0.0
-        self._cue, self._age, self._load, self._yaw = cue_of(body), body.timer, body.load, body.yaw
-        self._squash, self._sway, self._bank, self._winding = _Spring(), _Spring(), 0.0, 0.0
+        self._tick = self._frame.tick
+        self._cheering = 0
+        self._showing_off = 0.0
+        self._cue = cue_of(body)
+        self._age = body.timer
+        self._load = body.load
+        self._yaw = body.yaw
+        self._squash = _Spring()
+        self._sway = _Spring()
+        self._bank = 0.0
+        self._winding = 0.0
         self._before = self._now = self._pose(body)
         self._leftover = np.zeros_like(self._now)
         self._stretches = 1.0, 1.0
@@ -83,7 +91,8 @@ class Animator:
 
     def tick(self, happened: Iterable[events.Event]) -> None:
         body = self._frame.body
-        self._tick, self._cheering = self._frame.tick, max(self._cheering - 1, 0)
+        self._tick = self._frame.tick
+        self._cheering = max(self._cheering - 1, 0)
         for event in happened:
             self._react(event)
         cue = cue_of(body)
@@ -91,7 +100,8 @@ class Animator:
             cue = ClipCue("celebrate")
         changed = (cue.clip, body.load) != (self._cue.clip, self._load)
         self._age = self._age + 1 if cue.clip == self._cue.clip else 0
-        self._cue, self._load = cue, body.load
+        self._cue = cue
+        self._load = body.load
         self._follow_through(body)
         pose = self._pose(body)
         if changed:
@@ -99,7 +109,8 @@ class Animator:
             if cue.clip == "hang":  # Catching a ledge moves the feet up onto it at once.
                 self._leftover[0] = 0
         self._leftover *= _LINGER
-        self._before, self._now = self._now, pose + self._leftover
+        self._before = self._now
+        self._now = pose + self._leftover
         if self._skinned:
             self._skinned.tick(self._own_cue(body), body, pose[_WHOLE], self._lean(body))
 
@@ -138,7 +149,8 @@ class Animator:
         if isinstance(event, events.Jumped):
             self._squash.speed = 0.24
         elif isinstance(event, events.Landed | events.Hurt):
-            self._squash.speed, self._sway.speed = -0.26, 45
+            self._squash.speed = -0.26
+            self._sway.speed = 45
         elif isinstance(event, events.Emitted) and event.name == "star":
             self._cheering = _CELEBRATION_TICKS
 
@@ -151,8 +163,9 @@ class Animator:
         turn = (
             ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * DEGREES_A_UNIT if body.action == Action.WALK else 0
         )
-        self._yaw, self._bank = body.yaw, 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
-        self._showing_off += 0.25 * ((self._cue.clip == "celebrate") - self._showing_off)
+        self._yaw = body.yaw
+        self._bank = 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
+        self._showing_off += 0.25 * ((1 if self._cue.clip == "celebrate" else 0) - self._showing_off)
 
     def _pose(self, body: Body) -> Array:
         clip = pip_clips.clip(self._cue.clip if self._cue.clip in pip_clips.CLIP_NAMES else self._cue.family)

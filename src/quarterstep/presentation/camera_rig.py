@@ -75,8 +75,10 @@ class CameraRig:
     """
 
     def __init__(self, frame: Frame, *, rolls: bool = True) -> None:
-        self._frame, self.rolls = frame, rolls
-        self.orbit, self._place = frame.camera_heading, self._true_place()
+        self._frame = frame
+        self.rolls = rolls
+        self.orbit = frame.camera_heading
+        self._place = self._true_place()
         self._choose_pitch()
         self._stick_angle: float | None = None
         self.cut()
@@ -86,7 +88,9 @@ class CameraRig:
         if self._place != self._true_place() and self._curved != self._frame.body.pull.curved:
             self._choose_pitch()
         self._body_axes = self._camera_axes = self._true_axes()
-        self._yaw, self._lag, self._lift = self._frame.player.yaw, 0.0, 0.0
+        self._yaw = self._frame.player.yaw
+        self._lag = 0.0
+        self._lift = 0.0
         self._distance = _DISTANCES[self._frame.camera_mode] * self.zoom
         self._centre, self._place = self._true_centre(), self._true_place()
         self._warp_is_due = self._frame.instant_warp_is_due

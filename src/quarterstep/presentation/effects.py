@@ -39,7 +39,9 @@ _TRAILING = {Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_
 
 class Effects:
     def __init__(self, frame: Frame) -> None:
-        self._frame, self.animator, self.particles = frame, Animator(frame), Particles()
+        self._frame = frame
+        self.animator = Animator(frame)
+        self.particles = Particles()
         self._enter()
 
     def cut(self) -> None:
@@ -70,7 +72,8 @@ class Effects:
         self._action = body.action
 
     def _enter(self) -> None:
-        self._baked, self._weather = self._frame.baked, Weather(self._frame)
+        self._baked = self._frame.baked
+        self._weather = Weather(self._frame)
         self.cut()
         for _ in range(_HEAD_START):
             self._pass_time()

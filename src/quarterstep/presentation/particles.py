@@ -40,7 +40,8 @@ class Burst(NamedTuple):
 
 class Particles:
     def __init__(self) -> None:
-        self._rows, self._chance = np.zeros(MOST_PARTICLES, _ROW), np.random.default_rng(0)
+        self._rows = np.zeros(MOST_PARTICLES, _ROW)
+        self._chance = np.random.default_rng(0)
         self._now = self._made = 0
 
     def clear(self) -> None:

@@ -29,7 +29,8 @@ class ShadowReceivers:
         self._latest: dict[Object, _Remembered] = {}
 
     def next_frame(self) -> None:
-        self._earlier, self._latest = self._latest, {}
+        self._earlier = self._latest
+        self._latest = {}
 
     def under(self, point: Vec, subject: Any) -> Ground | None:
         if not isinstance(subject, Object):

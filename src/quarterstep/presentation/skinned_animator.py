@@ -43,7 +43,8 @@ class SkinnedAnimator:
     """Its poses have a last row more than the rig's, which carries the whole model about its middle."""
 
     def __init__(self, custom_model: CustomModel) -> None:
-        self.custom_model, self._bones = custom_model, np.zeros(0)
+        self.custom_model = custom_model
+        self._bones = np.zeros(0)
         self._size = custom_model.height / float(HEIGHT)
         lists = [make("GEO_ASM", layer, self._display_list) for layer in (Layer.OPAQUE, Layer.TRANSPARENT)]
         layout = geo.layout("the character (model)", pip_model.with_shadow_and_hands(*lists))
@@ -55,16 +56,21 @@ class SkinnedAnimator:
         self._before = self._now = self._left = self._pose(body, pips, lean)
 
     def tick(self, cue: ClipCue, body: Body, pips: Array, lean: Array) -> None:
-        clip, self._age = self._clip_for(cue), self._age + 1
+        clip = self._clip_for(cue)
+        self._age = self._age + 1
         if cue.clip != self._cue.clip or clip != self._clip:
-            self._left, self._linger = self._now.copy(), 1.0
+            self._left = self._now.copy()
+            self._linger = 1.0
             if clip != self._clip or (cue.family == clip and not _loops(clip)):
                 self._age = 0
-        self._cue, self._clip, self._linger = cue, clip, self._linger * _LINGER
+        self._cue = cue
+        self._clip = clip
+        self._linger = self._linger * _LINGER
         pose = self._pose(body, pips, lean)
         if cue.clip == "hang":  # Catching a ledge moves the feet up onto it at once.
             self._left[-1] = self._now[-1] = pose[-1]
-        self._before, self._now = self._now, rig.blend(pose, self._left, self._linger)
+        self._before = self._now
+        self._now = rig.blend(pose, self._left, self._linger)
 
     def model(self, share: float) -> Node | None:
         """Posed as at a fraction of the way through the last tick."""

@@ -24,7 +24,8 @@ class Weather:
     """Of one area. A vent is a point of a surface from which particles start."""
 
     def __init__(self, frame: Frame) -> None:
-        self._chance, self._motes = np.random.default_rng(1), climate_of(frame).motes
+        self._chance = np.random.default_rng(1)
+        self._motes = climate_of(frame).motes
         self._pieces = [piece for piece in frame.baked.content.pieces if piece.position is None]
         points, normals, _ = self._vents(Trait.UPDRAFT)
         rising = points + normals * self._chance.uniform(0, _UPDRAFT_HEIGHT, (len(points), 1)), normals * _WIND_SPEED

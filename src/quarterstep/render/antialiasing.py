@@ -38,7 +38,9 @@ void main() {
 
 class Antialiasing:
     def __init__(self, context: Any, size: tuple[int, int], edges: str) -> None:
-        self._context, self.size, self.edges = context, size, edges
+        self._context = context
+        self.size = size
+        self.edges = edges
         if edges == "sharp":
             return
         self._image = context.texture(size, 4)
@@ -49,7 +51,8 @@ class Antialiasing:
                 context.renderbuffer(size, samples=samples),
                 context.depth_renderbuffer(size, samples=samples),
             )
-            self._frame, self._resolved = context.framebuffer(colors, depths), context.framebuffer(self._image)
+            self._frame = context.framebuffer(colors, depths)
+            self._resolved = context.framebuffer(self._image)
         else:
             self._frame = context.framebuffer(self._image, context.depth_renderbuffer(size))
         self._copy = Square(context, _FILTER if edges == "filtered" else _COPY)

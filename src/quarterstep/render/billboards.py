@@ -39,7 +39,8 @@ void main() {
 
 class BillboardPainter:
     def __init__(self, context: Any, vertices: Array | None = None) -> None:
-        self._program, self._buffer = ShaderProgram(context, _VERTEX, _FRAGMENT), context.buffer(reserve=_VERTEX_BYTES)
+        self._program = ShaderProgram(context, _VERTEX, _FRAGMENT)
+        self._buffer = context.buffer(reserve=_VERTEX_BYTES)
         layout = self._buffer, "3f 3f 4f", "position", "corner", "color"
         self._array = context.vertex_array(self._program.native, [layout])
         if vertices is not None:

@@ -74,8 +74,9 @@ class ListPainter:
 
     def _apply(self, blending: Blending, culls: str, depth_buffer: bool) -> None:
         context = self._context
-        tests = moderngl.DEPTH_TEST * (depth_buffer and blending.tests_depth)
-        context.enable_only(tests | moderngl.BLEND * blending.translucent | moderngl.CULL_FACE * bool(culls))
+        tests = moderngl.DEPTH_TEST if depth_buffer and blending.tests_depth else 0
+        blends = moderngl.BLEND if blending.translucent else 0
+        context.enable_only(tests | blends | (moderngl.CULL_FACE if culls else 0))
         context.cull_face = culls or "back"
         context.fbo.depth_mask = depth_buffer and blending.writes_depth
         context.polygon_offset = (-1, -2) if blending.decal else (0, 0)

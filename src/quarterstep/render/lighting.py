@@ -24,10 +24,12 @@ class Lighting:
 
     def __init__(self, frame: Frame) -> None:
         baked = frame.baked
-        self.climate, self._follows_camera = climate_of(frame), has_no_up(frame)
+        self.climate = climate_of(frame)
+        self._follows_camera = has_no_up(frame)
         self.sun = normalized(self.climate.sun)
         self.casts_shadows = self.climate.casts_shadows and not self._follows_camera
-        self._centre, self._span = (baked.low + baked.high) / 2, math.dist(baked.low, baked.high)
+        self._centre = (baked.low + baked.high) / 2
+        self._span = math.dist(baked.low, baked.high)
         waters = [fluid for fluid in baked.geometry.fluids if not fluid.gas]
         self._into_waters = np.array([np.linalg.pinv(fluid.matrix)[:3] for fluid in waters]).reshape(-1, 3, 4)
         self._balls = np.array([fluid.ball for fluid in waters], bool)

@@ -46,7 +46,9 @@ class Governor:
         self._times: list[float] = []
 
     def hold(self, quality: Quality) -> None:
-        self._automatic, self._best, self.quality = False, quality, quality
+        self._automatic = False
+        self._best = quality
+        self.quality = quality
 
     def count_frame(self) -> None:
         if not self._automatic or self.quality is _LADDER[-1]:

@@ -55,14 +55,14 @@ class Renderer:
 
     def __init__(self, context: Any, frame: Frame, *, quality: str = "auto", effects: Effects | None = None) -> None:
         context.gc_mode = "auto"
-        self._context, self._frame, self._effects, self._receivers = (
-            context,
-            frame,
-            effects or Effects(frame),
-            ShadowReceivers(frame),
-        )
-        self._meshes, self._sprites = MeshPainter(context), SpritePainter(context)
-        self._sky, self._billboards = SkyPainter(context), BillboardPainter(context)
+        self._context = context
+        self._frame = frame
+        self._effects = effects or Effects(frame)
+        self._receivers = ShadowReceivers(frame)
+        self._meshes = MeshPainter(context)
+        self._sprites = SpritePainter(context)
+        self._sky = SkyPainter(context)
+        self._billboards = BillboardPainter(context)
         self._governor = Governor(context, quality)
         self._antialiasing: Antialiasing | None = None
         self._baked: Baked | None = None
@@ -101,7 +101,8 @@ class Renderer:
         self._governor.count_frame()
 
     def _enter_area(self) -> None:
-        self._baked, self._lighting = self._frame.baked, Lighting(self._frame)
+        self._baked = self._frame.baked
+        self._lighting = Lighting(self._frame)
         start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
         self._shadow_map: ShadowMap | None = None
@@ -157,7 +158,7 @@ class Renderer:
 
     def _set_state(self, layer: int, depth_buffer: bool, *, blends: bool = False) -> None:
         context, blends = self._context, blends or layer >= Layer.TRANSPARENT
-        context.enable_only(moderngl.DEPTH_TEST * depth_buffer | moderngl.BLEND * blends)
+        context.enable_only((moderngl.DEPTH_TEST if depth_buffer else 0) | (moderngl.BLEND if blends else 0))
         context.fbo.depth_mask = depth_buffer and not blends
         context.polygon_offset = (-1, -2) if layer in _DECALS else (0, 0)
         context.depth_func, context.blend_func = "<=", moderngl.DEFAULT_BLENDING

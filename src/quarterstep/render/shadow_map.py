@@ -22,11 +22,15 @@ _STRAY = 0.45  # The share of the reach by which the focus may leave the middle.
 
 class ShadowMap:
     def __init__(self, context: Any, meshes: MeshPainter, drawing: Drawing, sun: Array, side: int) -> None:
-        self._context, self._meshes, self._drawing, self.side = context, meshes, drawing, side
+        self._context = context
+        self._meshes = meshes
+        self._drawing = drawing
+        self.side = side
         self._basis = look_at(sun, np.zeros(3), np.array([1e-3, 1, 0]))
         box = meshes.bounds(drawing)
         corners = np.array(list(itertools.product(*(np.zeros((3, 2)) if box is None else box.T)))) @ self._basis.T
-        self._middle, self._half = (corners.max(axis=0) + corners.min(axis=0)) / 2, np.ptp(corners, axis=0) / 2 + 100
+        self._middle = (corners.max(axis=0) + corners.min(axis=0)) / 2
+        self._half = np.ptp(corners, axis=0) / 2 + 100
         self._half[:2] *= 1.12  # Shadows fade at the map's edge.
         self._map = context.depth_texture((side, side))
         self._map.repeat_x = self._map.repeat_y = False

@@ -124,7 +124,8 @@ def _stars(climate: Climate) -> Array:
 
 class SkyPainter:
     def __init__(self, context: Any) -> None:
-        self._context, self._square = context, Square(context, _FRAGMENT, _VERTEX)
+        self._context = context
+        self._square = Square(context, _FRAGMENT, _VERTEX)
         self._skies: dict[Climate, tuple[Any, BillboardPainter | None]] = {}
 
     def forget(self) -> None:
@@ -140,7 +141,7 @@ class SkyPainter:
         context.fbo.depth_mask = False
         self._square.draw(rays=basis.T * (*spread, 1))
         if stars:
-            context.enable_only(moderngl.DEPTH_TEST * depth_buffer | moderngl.BLEND)
+            context.enable_only((moderngl.DEPTH_TEST if depth_buffer else 0) | moderngl.BLEND)
             right, up, back = basis
             at_infinity = [right / spread[0], up / spread[1], -back * (1 - 1e-6), -back]
             stars.paint(np.insert(at_infinity, 3, 0, axis=1))

@@ -33,7 +33,9 @@ void main() {
 
 class SpritePainter:
     def __init__(self, context: Any) -> None:
-        self._context, self._picture, self._fill = context, Square(context, _PICTURE), Square(context, _FILL)
+        self._context = context
+        self._picture = Square(context, _PICTURE)
+        self._fill = Square(context, _FILL)
         self._labels: dict[str, Any] = {}
 
     def forget(self) -> None:

@@ -49,8 +49,10 @@ class VertexBuffer:
     """The triangles of one look in one display list."""
 
     def __init__(self, context: Any, look: Look, vertices: Array, instances: Any) -> None:
-        self.look, self.image = look, texture_of(context, look.material)
-        self._context, self._instances = context, instances
+        self.look = look
+        self.image = texture_of(context, look.material)
+        self._context = context
+        self._instances = instances
         corners = vertices[..., :3]
         most = len(corners) if look.blends or look.small else max(_CHUNK, len(corners) // _MOST_CHUNKS)
         chunks = list(_chunks(corners.mean(axis=1), np.arange(len(corners)), most))

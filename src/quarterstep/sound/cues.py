@@ -54,7 +54,9 @@ class Listener:
     """Hears a world, tick by tick."""
 
     def __init__(self, frame: Frame) -> None:
-        self._frame, self._action, self._strike = frame, frame.player.action, frame.player.strike
+        self._frame = frame
+        self._action = frame.player.action
+        self._strike = frame.player.strike
         self._other_foot = False
 
     def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[SoundCue]:
@@ -70,7 +72,8 @@ class Listener:
             yield SoundCue((_ACTIONS[action],))
         if strike and strike != self._strike:
             yield SoundCue(("punch" if strike == "punch" else "kick",))
-        self._action, self._strike = action, strike
+        self._action = action
+        self._strike = strike
 
     def _of_event(self, event: events.Event, shot: Shot) -> SoundCue | None:
         match event:
@@ -80,7 +83,8 @@ class Listener:
                 return SoundCue(("land",))
             case events.Footstep(sound):
                 self._other_foot = not self._other_foot
-                return SoundCue((f"step_{sound}_2", f"step_{sound}")[self._other_foot :])
+                name = f"step_{sound}"
+                return SoundCue((name,) if self._other_foot else (f"{name}_2", name))
             case events.Collected():
                 return SoundCue(("collect",))
             case events.Emitted("say", _, text) if not text:

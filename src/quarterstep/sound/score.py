@@ -83,7 +83,7 @@ def perform(tune: Tune) -> Array:
     for first in range(0, verse * len(tune.leads), bar):
         for letters, start, _ in held_words(tune.drums):
             for letter in letters:
-                _add(loop, 0.55 * kit[letter], seconds(first + start), 0.3 * (letter == "h"))
+                _add(loop, 0.55 * kit[letter], seconds(first + start), 0.3 if letter == "h" else 0)
     return np.ascontiguousarray(loop.T * (_LOUDNESS / loop.std()))
 
 

@@ -12,7 +12,9 @@ _ZOOM_STEP = 1.12
 
 class CameraInput:
     def __init__(self, frame: Frame, camera_rig: CameraRig) -> None:
-        self._frame, self._camera_rig, self._centring = frame, camera_rig, 0.0
+        self._frame = frame
+        self._camera_rig = camera_rig
+        self._centring = 0.0
         self._owed_turn = 0.0
 
     def input_of(self, reading: ControlReading, *, waits: bool = False) -> Input:

@@ -60,12 +60,15 @@ class Controls:
 
     def __init__(self, settings: Settings, announce: Report) -> None:
         controller.init()
-        self._settings, self._announce = settings, announce
+        self._settings = settings
+        self._announce = announce
         self._pads: dict[int, Any] = {}
         self._down: dict[tuple[int | None, Control], None] = {}  # By gamepad, in the order of pressing.
         self._spent: set[Control] = set()
         self._tapped: list[Control] = []
-        self._drag, self._wheel, self._until_repeat = [0.0, 0.0], 0.0, 0.0
+        self._drag = [0.0, 0.0]
+        self._wheel = 0.0
+        self._until_repeat = 0.0
         self.device = KEYBOARD  # The one used last.
         for index in range(controller.get_count()):
             self._plug_in(index)
@@ -90,7 +93,9 @@ class Controls:
     def discard(self) -> None:
         """What has been done so far was not meant for the character. Nor is a button, until it is pressed anew."""
         self._spent |= {control for control in self._tapped if self.is_down(control)}
-        self._tapped, self._drag, self._wheel = [], [0.0, 0.0], 0.0
+        self._tapped = []
+        self._drag = [0.0, 0.0]
+        self._wheel = 0.0
 
     def read(self) -> ControlReading:
         """The input for the next tick."""
@@ -99,7 +104,7 @@ class Controls:
         held = self._actions({control for _, control in self._down} - self._spent) | pressed
 
         def axis(plus: str, minus: str) -> float:
-            return (plus in held) - (minus in held)
+            return (1 if plus in held else 0) - (1 if minus in held else 0)
 
         x, y = axis("right", "left"), axis("forward", "back")
         gain = (0.5 if "slow" in held else 1) / max(1, math.hypot(x, y))
@@ -111,7 +116,9 @@ class Controls:
         turn = (-look[0] * _TURN_SPEED - self._drag[0] * _DRAG_DEGREES) * (-speed if settings.invert_x else speed)
         pitch = (-look[1] * _PITCH_SPEED + self._drag[1] * _DRAG_DEGREES) * (-speed if settings.invert_y else speed)
         zoom = 0.3 * axis("zoom_out", "zoom_in") - self._wheel
-        self._tapped, self._drag, self._wheel = [], [0.0, 0.0], 0.0
+        self._tapped = []
+        self._drag = [0.0, 0.0]
+        self._wheel = 0.0
         return ControlReading(stick, held, pressed, turn, pitch, zoom)
 
     def label(self, action: str) -> str | None:
@@ -166,7 +173,9 @@ class Controls:
         if not down:
             self._down.pop((pad, control), None)
         elif (pad, control) not in self._down:
-            self._down[pad, control], self.device, self._until_repeat = None, control.device, _REPEAT_DELAY
+            self._down[pad, control] = None
+            self.device = control.device
+            self._until_repeat = _REPEAT_DELAY
             self._spent.discard(control)
             self._tapped.append(control)
 
@@ -186,7 +195,8 @@ class Controls:
 
     def _unplug(self, instance: int) -> None:
         if self._pads.pop(instance, None):
-            self._down, self.device = {key: None for key in self._down if key[0] != instance}, KEYBOARD
+            self._down = {key: None for key in self._down if key[0] != instance}
+            self.device = KEYBOARD
             self._announce("Gamepad disconnected")
 
 

@@ -89,8 +89,10 @@ class UiCanvas:
         pixels = max(math.ceil(width * unit), 1), max(math.ceil(height * unit), 1)
         self._fineness = min(max(int((_FINE_PIXELS / math.prod(pixels)) ** 0.5), 1), 3)
         self._image = Image.new("RGBA", (pixels[0] * self._fineness, pixels[1] * self._fineness), (*NIGHT, 0))
-        self._draw, self._scale = ImageDraw.Draw(self._image), unit * self._fineness
-        self.width, self.height = width, height
+        self._draw = ImageDraw.Draw(self._image)
+        self._scale = unit * self._fineness
+        self.width = width
+        self.height = height
 
     def finish(self) -> Image.Image:
         return self._image.reduce(self._fineness)

@@ -85,11 +85,14 @@ class Hud:
     """`label` names the key or button of an action."""
 
     def __init__(self, frame: Frame, notices: Notices, label: KeyLabel) -> None:
-        self._frame, self._notices, self._label = frame, notices, label
+        self._frame = frame
+        self._notices = notices
+        self._label = label
         self._history: deque[Told] = deque(maxlen=REWIND_TICKS + 1)
         self._now = self._words_height = 0.0
         self._since: dict[str, tuple[object, float]] = {}
-        self._star, self._star_time = "", -float(_BANNER)
+        self._star = ""
+        self._star_time = -float(_BANNER)
         self.shows_details = False
         self.forget()
 
@@ -115,7 +118,8 @@ class Hud:
                 case events.Emitted("red_coin", _, count):
                     told = told._replace(red_coins=count)
                 case events.Emitted("star", _, name):
-                    self._star, self._star_time = spoken(name), self._now
+                    self._star = spoken(name)
+                    self._star_time = self._now
             if self.shows_details and (detail := detail_of(event)):
                 self._notices.announce(detail)
         if told != self.told:
@@ -184,7 +188,8 @@ class Hud:
         scale = 1 + 0.2 * max(1 - age / _POP, 0)
         overlay.show(pictures.gauge, wedges, anchor=(0.5, 0), shift=(0, _MARGIN), opacity=opacity, scale=scale)
         if frame.race_ticks:
-            running, shift = frame.race_is_running, (-_MARGIN, _MARGIN + 46 * ("lives" in frame.progress))
+            running = frame.race_is_running
+            shift = -_MARGIN, _MARGIN + (46 if "lives" in frame.progress else 0)
             overlay.show(
                 pictures.clock, clock_reading(frame.race_ticks, running=running), running, anchor=(1, 0), shift=shift
             )

@@ -32,8 +32,10 @@ class Inspector:
     """`moved` is called after the character has been put somewhere else."""
 
     def __init__(self, world: World, notices: Notices, moved: Callable[[], None]) -> None:
-        self._world, self._frame = world, Frame(world)
-        self._notices, self._moved = notices, moved
+        self._world = world
+        self._frame = Frame(world)
+        self._notices = notices
+        self._moved = moved
         self.showing = self.frozen = self._visit_wanted = False
         self.report: AreaReport | None = None
         self.chosen: Finding | None = None
@@ -106,7 +108,8 @@ class Inspector:
 
     def _choose(self, report: AreaReport, chosen: Finding | None) -> None:
         drawn = [finding for finding in report.findings if finding.error or finding is chosen]
-        self.chosen, self._marks = chosen, _layered(*shapes.finding_meshes(report.geometry, drawn, chosen))
+        self.chosen = chosen
+        self._marks = _layered(*shapes.finding_meshes(report.geometry, drawn, chosen))
 
     def _visit_next(self) -> None:
         self._visit_wanted = False

@@ -83,7 +83,8 @@ class Menu:
         self._stack: list[tuple[Callable[[], Page], Cursor]] = []
         self.cursor = Cursor()
         self.awaiting: Callable[[Control], bool] | None = None  # Is offered each press, until it takes one.
-        self.message, self._sliding = "", False
+        self.message = ""
+        self._sliding = False
 
     @property
     def is_open(self) -> bool:
@@ -97,13 +98,16 @@ class Menu:
         if not self.is_open:
             self._sound("menu_open")
         self._stack.append((page, self.cursor))
-        self.cursor, self.message = Cursor(self._selectable()[0]), ""
+        self.cursor = Cursor(self._selectable()[0])
+        self.message = ""
 
     def back(self) -> None:
-        self.cursor, self.message = self._stack.pop()[1], ""
+        self.cursor = self._stack.pop()[1]
+        self.message = ""
 
     def close(self) -> None:
-        self._stack, self.awaiting = [], None
+        self._stack = []
+        self.awaiting = None
 
     def press(self, control: Control) -> None:
         if self.awaiting:

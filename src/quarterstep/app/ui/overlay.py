@@ -32,7 +32,8 @@ _VEIL = (10, 12, 34, 150)
 
 class Overlay:
     def __init__(self, context: Any) -> None:
-        self._context, self._program = context, ShaderProgram(context, _VERTEX, _FRAGMENT)
+        self._context = context
+        self._program = ShaderProgram(context, _VERTEX, _FRAGMENT)
         square = context.buffer(np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32))
         self._quad = context.vertex_array(
             self._program.native, [(square, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP
@@ -40,14 +41,18 @@ class Overlay:
         self._veil = context.texture((1, 1), 4, bytes(_VEIL))
         self._shown: dict[Hashable, Any] = {}
         self._kept: dict[Hashable, Any] = {}
-        self._size, self._unit = SCREEN, 1.0
+        self._size = SCREEN
+        self._unit = 1.0
 
     def begin(self, size: tuple[int, int]) -> None:
         """Start a frame. Pictures that were not in the last one are let go."""
-        self._size, self._unit = size, max(min(size[0] / SCREEN[0], size[1] / SCREEN[1]), 0.25)
-        self._kept, self._shown = self._shown, {}
+        self._size = size
+        self._unit = max(min(size[0] / SCREEN[0], size[1] / SCREEN[1]), 0.25)
+        self._kept = self._shown
+        self._shown = {}
         self._context.enable_only(moderngl.BLEND)
-        self._context.viewport, self._context.blend_func = (0, 0, *size), moderngl.DEFAULT_BLENDING
+        self._context.viewport = (0, 0, *size)
+        self._context.blend_func = moderngl.DEFAULT_BLENDING
 
     def from_centre(self, pixel: tuple[int, int]) -> tuple[float, float]:
         """A pixel's place in units from the middle of the window."""

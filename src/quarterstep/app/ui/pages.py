@@ -44,8 +44,12 @@ class Pages:
         start_over: Callable[[Callable[[], None]], None],
         stop: Callable[[], None],
     ) -> None:
-        self._menu, self._session, self._settings, self._controls = menu, session, settings, controls
-        self._start_over, self._stop = start_over, stop
+        self._menu = menu
+        self._session = session
+        self._settings = settings
+        self._controls = controls
+        self._start_over = start_over
+        self._stop = stop
         self._back = Row("Back", choose=menu.back)
 
     def pause(self) -> Page:

@@ -11,8 +11,11 @@ from quarterstep.app.ui.pages import Pages
 
 class PauseMenu:
     def __init__(self, menu: Menu, pages: Pages, settings: Settings, controls: Controls, overlay: Overlay) -> None:
-        self._menu, self._pages, self._settings = menu, pages, settings
-        self._controls, self._overlay = controls, overlay
+        self._menu = menu
+        self._pages = pages
+        self._settings = settings
+        self._controls = controls
+        self._overlay = overlay
         self._pointer = (0, 0)
 
     def take(self, presses: Presses) -> bool:

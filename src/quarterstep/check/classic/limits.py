@@ -32,7 +32,7 @@ def out_of_range(area: AreaGeometry) -> Iterator[Finding]:
         (
             reach - area.bounds,
             f"This lies beyond the bounds of ±{area.bounds}, where there is no collision."
-            + f" From {_CELLS_WRAP} on, a triangle is lost inside them too." * bool(wraps.any()),
+            + (f" From {_CELLS_WRAP} on, a triangle is lost inside them too." if wraps.any() else ""),
             "Move it inside the bounds, or build with wider ones.",
         ),
         (

@@ -29,7 +29,8 @@ class Sheets:
         starts, ends = topology.ends_of(area.vertices, edges).T
         keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
         _, members, uses = np.unique(keys, return_inverse=True, return_counts=True)
-        self.open_edges, self.unpaired_edges = edges[uses[members] == 1], edges[uses[members] != 2]
+        self.open_edges = edges[uses[members] == 1]
+        self.unpaired_edges = edges[uses[members] != 2]
         paired = np.flatnonzero(uses[members] == 2)
         first, second = paired[np.argsort(keys[paired], kind="stable")].reshape(-1, 2).T
         # Each triangle has a node for its front and one for its back. Neighbours that disagree join front to back.
@@ -38,7 +39,8 @@ class Sheets:
         sides = topology.components(
             2 * count, np.append(2 * here, 2 * here + 1), np.append(2 * there + clash, 2 * there + ~clash)
         ).reshape(-1, 2)
-        self.labels, self.turned = sides.min(axis=1) // 2, sides[:, 0] > sides[:, 1]
+        self.labels = sides.min(axis=1) // 2
+        self.turned = sides[:, 0] > sides[:, 1]
         self.areas = np.linalg.norm(area.crosses, axis=1) / 2
         self.sheet_areas = np.bincount(self.labels, self.areas, count)
 

@@ -24,9 +24,11 @@ def prepare_sweeps() -> None:
 
 class Surveyor:
     def __init__(self, index: StaticIndex, real: int) -> None:
-        self._index, self._memory = index, Survey.zeros(1)
+        self._index = index
+        self._memory = Survey.zeros(1)
         self._survey = Survey.view(self._memory)
-        self._survey.plan, self._survey.real = Grid.view(index.grid), real
+        self._survey.plan = Grid.view(index.grid)
+        self._survey.real = real
 
     def run(self, sweep: Sweep, things: Array, option: bool) -> Array:
         """The samples of a sweep over some triangles or edges."""
