@@ -14,9 +14,11 @@ from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import wrapped
 from quarterstep.script.linker import Program, Step, Target
+from quarterstep.script.opcodes import LevelOp
 
 AREA_COUNT, PAINTING_SLOTS, INSTANT_SLOTS = 8, 45, 4
 AT_THE_START = 0xFF  # As the node that a warp leads to.
+_CHECKPOINT = 0x80  # In a warp node's flags.
 _ALL_ACTS = 0x1F  # Exactly this mask means act 6 too.
 
 
@@ -139,53 +141,62 @@ class Definitions:
     def _define(self, step: Step, entry: Entry) -> None:
         opcode, operands, _ = step
         match opcode:
-            case 0x1F if operands["index"] < AREA_COUNT or self._maker.forgiving:  # Some dialects have more.
+            # Some dialects have more areas.
+            case LevelOp.AREA if operands["index"] < AREA_COUNT or self._maker.forgiving:
                 graph = operands["layout"] and self._maker.graph(operands["layout"])
                 self._open = self.areas[operands["index"]] = AreaDefinition(graph, written_graph=graph)
-            case 0x20:
+            case LevelOp.END_AREA:
                 self._open = None
-            case 0x21 | 0x22 | 0x23:
+            case LevelOp.LOAD_MODEL_FROM_DL | LevelOp.LOAD_MODEL_FROM_GEO | LevelOp.LOAD_MODEL_SCALED:
                 self.models.loaders[operands["model"]] = functools.partial(self._maker.model_graph, step)
                 self.models.layouts[operands["model"]] = (
                     operands["layout"].routine.script.name if operands.get("layout") else ""
                 )
-            case 0x25:
+            case LevelOp.PLAYER:
                 self.player = self._spawn(step, entry)
-            case 0x2B:
+            case LevelOp.PLAYER_START:
                 self.start_area, self.start = operands["area"], StartPoint(_position(operands), operands["yaw"])
 
     def _define_in_area(self, area: AreaDefinition, step: Step, entry: Entry) -> None:
         (opcode, operands, source), act = step, entry[2]
         match opcode:
-            case 0x24 if (acts := operands.get("acts", _ALL_ACTS)) == _ALL_ACTS or (act > 0 and acts >> act - 1 & 1):
+            case LevelOp.OBJECT if _is_in_act(operands.get("acts", _ALL_ACTS), act):
                 area.spawns.append(self._spawn(step, entry))
-            case 0x26 | 0x27 if opcode == 0x26 or operands["id"] < PAINTING_SLOTS:
-                warp = Warp(
-                    operands["level"], operands["area"], operands["node"], bool(operands["flags"] & 0x80), source
-                )
-                (area.nodes if opcode == 0x26 else area.paintings)[operands["id"]] = warp
-                area.node_commands += opcode == 0x26
-            case 0x28 if operands["index"] < INSTANT_SLOTS:
+            case LevelOp.WARP_NODE:
+                area.nodes[operands["id"]] = _warp_node(step)
+                area.node_commands += 1
+            case LevelOp.PAINTING_WARP_NODE if operands["id"] < PAINTING_SLOTS:
+                area.paintings[operands["id"]] = _warp_node(step)
+            case LevelOp.INSTANT_WARP if operands["index"] < INSTANT_SLOTS:
                 area.instant_warps[operands["index"]] = operands["area"], _position(operands), source
-            case 0x2E:
+            case LevelOp.TERRAIN:
                 area.terrain = operands["data"]
-            case 0x2F:
+            case LevelOp.ROOMS:
                 area.rooms = tuple(operands["data"] or ())
                 if not all(type(room) is int for room in area.rooms):
                     raise QuarterstepError("rooms are whole numbers, one for each triangle", where=source)
-            case 0x30 if operands["index"] < 2:
+            case LevelOp.SHOW_DIALOG if operands["index"] < 2:
                 area.dialogs[operands["index"]] = operands["dialog"]
-            case 0x31:
+            case LevelOp.TERRAIN_TYPE:
                 area.terrain_type |= operands["type"]
-            case 0x36:
+            case LevelOp.SET_BACKGROUND_MUSIC:
                 area.music = operands["sequence"]
-            case 0x39:
+            case LevelOp.MACRO_OBJECTS:
                 area.macro_objects = operands["data"] if isinstance(operands["data"], Placements) else ()
             # Conditions 1 and 2 are before and after a boss is beaten, and none ever is.
-            case 0x3B if operands["index"] < 2 and (
+            case LevelOp.WHIRLPOOL if operands["index"] < 2 and (
                 operands["condition"] < 2 or (operands["condition"] == 3 and act >= 2)
             ):
                 area.whirlpools[operands["index"]] = _position(operands), operands["strength"], False
+
+
+def _is_in_act(acts: int, act: int) -> bool:
+    return acts == _ALL_ACTS or (act > 0 and bool(acts >> act - 1 & 1))
+
+
+def _warp_node(step: Step) -> Warp:
+    _, operands, source = step
+    return Warp(operands["level"], operands["area"], operands["node"], bool(operands["flags"] & _CHECKPOINT), source)
 
 
 def _position(operands: dict[str, Any]) -> Vec:

@@ -24,6 +24,7 @@ from quarterstep.objects.op import Collider
 from quarterstep.scene.graph import Kind, Node, build, make_node
 from quarterstep.script.instructions import Script, Symbol
 from quarterstep.script.linker import Program, Step, Target
+from quarterstep.script.opcodes import LevelOp
 
 T = TypeVar("T")
 
@@ -110,11 +111,11 @@ class Linked:
     def model_graph(self, step: Step) -> Node | None:
         """What a command that loads a model makes."""
         opcode, operands, source = step
-        if opcode == 0x22:
+        if opcode == LevelOp.LOAD_MODEL_FROM_GEO:
             return operands["layout"] and self.graph(operands["layout"])
-        if opcode == 0x23:
+        if opcode == LevelOp.LOAD_MODEL_SCALED:
             operands = operands | {"layer": 1, "scale": operands["scale"] * 65536}
-        kind = Kind.SCALE if opcode == 0x23 else Kind.DISPLAY_LIST
+        kind = Kind.SCALE if opcode == LevelOp.LOAD_MODEL_SCALED else Kind.DISPLAY_LIST
         return self.once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
 
     def spare_model(self, key: int | str) -> Node | None:

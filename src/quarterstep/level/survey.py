@@ -19,6 +19,7 @@ from quarterstep.level.linked import Linked
 from quarterstep.numeric.matrices import normalized
 from quarterstep.scene.graph import Node
 from quarterstep.script.linker import Step
+from quarterstep.script.opcodes import LevelOp
 
 _PATIENCE = 1000  # Frames that a script may take to start its level.
 
@@ -58,7 +59,8 @@ class _Bystander:
         return int(argument == 0)
 
     def obey(self, step: Step) -> None:
-        self.started |= step.opcode == 0x29
+        if step.opcode == LevelOp.LOAD_AREA:
+            self.started = True
 
 
 def survey(linked: Linked, act: int = 1) -> Definitions:

@@ -14,6 +14,7 @@ from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array
 from quarterstep.script.linker import BUDGET, Step, Target, blame_native
+from quarterstep.script.opcodes import GeoOp
 
 _STACK_SLOTS = 16
 _MOST_DEPTH = 32
@@ -23,27 +24,27 @@ _ROOM_TO_MOVE = 300  # For an animation's translation, and a shadow that falls a
 class Kind(IntEnum):
     """The types of node, by the opcode that makes them."""
 
-    ROOT = 0x08
-    ORTHOGRAPHIC = 0x09
-    PERSPECTIVE = 0x0A
-    GROUP = 0x0B
-    MASTER_LIST = 0x0C
-    LEVEL_OF_DETAIL = 0x0D
-    SWITCH = 0x0E
-    CAMERA = 0x0F
-    TRANSLATION_ROTATION = 0x10
-    TRANSLATION = 0x11
-    ROTATION = 0x12
-    JOINT = 0x13
-    BILLBOARD = 0x14
-    DISPLAY_LIST = 0x15
-    SHADOW = 0x16
-    OBJECTS = 0x17
-    GENERATED = 0x18
-    BACKGROUND = 0x19
-    HELD_OBJECT = 0x1C
-    SCALE = 0x1D
-    CULLING_RADIUS = 0x20
+    ROOT = GeoOp.NODE_SCREEN_AREA
+    ORTHOGRAPHIC = GeoOp.NODE_ORTHO
+    PERSPECTIVE = GeoOp.CAMERA_FRUSTUM
+    GROUP = GeoOp.NODE_START
+    MASTER_LIST = GeoOp.ZBUFFER
+    LEVEL_OF_DETAIL = GeoOp.RENDER_RANGE
+    SWITCH = GeoOp.SWITCH_CASE
+    CAMERA = GeoOp.CAMERA
+    TRANSLATION_ROTATION = GeoOp.TRANSLATE_ROTATE
+    TRANSLATION = GeoOp.TRANSLATE_NODE
+    ROTATION = GeoOp.ROTATION_NODE
+    JOINT = GeoOp.ANIMATED_PART
+    BILLBOARD = GeoOp.BILLBOARD
+    DISPLAY_LIST = GeoOp.DISPLAY_LIST
+    SHADOW = GeoOp.SHADOW
+    OBJECTS = GeoOp.RENDER_OBJ
+    GENERATED = GeoOp.ASM
+    BACKGROUND = GeoOp.BACKGROUND
+    HELD_OBJECT = GeoOp.HELD_OBJECT
+    SCALE = GeoOp.SCALE
+    CULLING_RADIUS = GeoOp.CULLING_RADIUS
 
 
 class NodeFlag(IntEnum):
@@ -184,34 +185,36 @@ class _Builder:
         opcode, operands, source = step
         latest = self.latest[self.depth]
         match opcode:
-            case 0x00 | 0x02:
+            case GeoOp.BRANCH_AND_LINK | GeoOp.BRANCH:
                 if operands.get("link", 1) == 1:
-                    self.push(after, self.depth if opcode == 0 else None, source)
+                    self.push(after, self.depth if opcode == GeoOp.BRANCH_AND_LINK else None, source)
                 return operands["target"]
-            case 0x01:
+            case GeoOp.END:
                 while self.stack:
                     back, depth = self.stack.pop()
                     if depth is not None:
                         self.depth = depth
                         return back
                 return None
-            case 0x03:
+            case GeoOp.RETURN:
                 return self.stack.pop()[0] if self.stack else None  # A part of a layout can be built alone.
-            case 0x04:
+            case GeoOp.OPEN_NODE:
                 if self.depth + 1 == _MOST_DEPTH:
                     raise QuarterstepError(f"this opens nodes more than {_MOST_DEPTH - 1} deep", where=source)
                 self.depth += 1
                 self.latest[self.depth] = latest
-            case 0x05:
+            case GeoOp.CLOSE_NODE:
                 self.depth = max(0, self.depth - 1)
-            case 0x06 if self.root and latest and 0 <= operands["index"] < self.root.operands.get("views", -2) + 2:
+            case GeoOp.ASSIGN_AS_VIEW if (
+                self.root and latest and 0 <= operands["index"] < self.root.operands.get("views", -2) + 2
+            ):
                 self.root.views[operands["index"]] = latest
-            case 0x07 if latest:
+            case GeoOp.UPDATE_NODE_FLAGS if latest:
                 bits = operands["bits"]
                 latest.flags = {0: bits, 1: latest.flags | bits, 2: latest.flags & ~bits}.get(
                     operands["operation"], latest.flags
                 )
-            case 0x1B:
+            case GeoOp.COPY_VIEW:
                 view = self.root and self.root.views.get(operands["index"])
                 self.add(Node(Kind.OBJECTS if view and view.kind == Kind.OBJECTS else Kind.GROUP, operands, source))
             case _ if opcode in Kind.__members__.values():

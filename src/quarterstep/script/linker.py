@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.numeric.once import lock_of
 from quarterstep.script.instructions import Script, Symbol, command_at
+from quarterstep.script.opcodes import Opcode
 from quarterstep.script.tables import LANGUAGES, MACROS, SYMBOL_KINDS
 
 BUDGET = 100_000  # Instructions that one script may run without pausing.
@@ -15,7 +16,7 @@ BUDGET = 100_000  # Instructions that one script may run without pausing.
 class Step(NamedTuple):
     """A linked instruction. Its operands go by name; a reference to a script is a `Target`."""
 
-    opcode: int
+    opcode: Opcode
     operands: dict[str, Any]
     source: Source
 

@@ -160,3 +160,6 @@ class BehaviorOp(IntEnum):
     DISABLE_RENDERING = 0x35
     SET_INT_UNUSED = 0x36
     SPAWN_WATER_DROPLET = 0x37
+
+
+Opcode = LevelOp | GeoOp | BehaviorOp
