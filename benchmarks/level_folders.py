@@ -15,6 +15,7 @@ import numpy as np
 from timing import held_inputs, print_machine
 
 import quarterstep as qs
+from quarterstep.level.area import draft_of
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.render.context import windowless_context
 from quarterstep.render.renderer import Renderer
@@ -88,7 +89,9 @@ def load(folder):
     before, start = megabytes("VmRSS"), time.perf_counter()
     qs.World(level := qs.load(folder))
     seconds, memory = time.perf_counter() - start, megabytes("VmHWM") - before
-    texts = [path.read_text(errors="replace") for path in level._files() if path.is_file() and path.suffix != ".png"]
+    texts = [
+        path.read_text(errors="replace") for path in draft_of(level).files() if path.is_file() and path.suffix != ".png"
+    ]
     start = time.perf_counter()
     for line in (line for text in texts for line in text.splitlines()):
         TOKEN.findall(line)

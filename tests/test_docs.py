@@ -11,6 +11,7 @@ from support import FORWARD, JUMP, ROOT, hold, until
 
 import quarterstep as qs
 from quarterstep.character.catalog import NAMES
+from quarterstep.level.area import draft_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -116,14 +117,14 @@ def test_the_example_from_blender_is_won_by_raft_and_has_a_moon():
 
 @pytest.mark.parametrize("example", ["own_character.py", "blender/level.glb"])
 def test_the_example_penguin_has_its_three_animations(example):
-    assert set(qs.load(ROOT / "examples" / example)._content.costume.reels) == {"idle", "walk", "fall"}
+    assert set(draft_of(qs.load(ROOT / "examples" / example)).common.custom_model.reels) == {"idle", "walk", "fall"}
 
 
 def test_the_code_of_the_blender_page_runs(played, tmp_path):
     (scene := Scene()).node("Arm", (0, -1, 0), CUBE, behavior="Sweeper", rate=3)
     scene.write(tmp_path / "level.glb")
     shutil.copy(ROOT / "examples" / "blender" / "hero.glb", tmp_path)
-    reels = run_page("docs/blender.md")["level"]._content.costume.reels
+    reels = draft_of(run_page("docs/blender.md")["level"]).common.custom_model.reels
     assert (round(played[0].object("Arm").yaw), reels["run"]) == (30, reels["walk"])
 
 

@@ -7,6 +7,7 @@ import quarterstep as qs
 from quarterstep.app.hot_reload import Watcher
 from quarterstep.app.session import Session
 from quarterstep.cli.options import Opening
+from quarterstep.level.area import draft_of
 
 GAME = """
 import quarterstep as qs
@@ -172,4 +173,4 @@ def test_a_levels_file_finds_its_models_beside_it(tmp_path, monkeypatch):
         path.write_text("v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n")
     (tmp_path / "near.obj").write_text("not this one")
     monkeypatch.chdir(tmp_path)
-    assert {folder / "near.obj", tmp_path / "far.obj"} < set(qs.load("game")._files())
+    assert {folder / "near.obj", tmp_path / "far.obj"} < set(draft_of(qs.load("game")).files())

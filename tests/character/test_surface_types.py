@@ -24,6 +24,7 @@ from support import (
 import quarterstep as qs
 from quarterstep import events
 from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Grip, Trait
+from quarterstep.level.area import draft_of
 from quarterstep.numeric import matrices
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.world.frame import Frame
@@ -350,6 +351,6 @@ def test_the_playground_has_a_labelled_patch_of_each_kind():
         return traits & ~(0 if traits & ~Trait.HAS_FORCE else Trait.HAS_FORCE), info.cue and info.cue.kind
 
     assert {kind(TYPES[id]) for id in playground_types()} == {kind(info) for info in TYPES.values()}
-    labels = " ".join(label.text for label in qs.load("playground")._content.labels)
+    labels = " ".join(label.text for label in draft_of(qs.load("playground")).common.labels)
     assert [id for id in playground_types() if TYPES[id].name.replace("_", " ") not in labels] == []
     assert qs.World(qs.load("playground")).terrain.find_water_level(-4000, 0) == -60

@@ -10,6 +10,8 @@ import pytest
 from support import FORWARD, JUMP, REST, command, hold, until
 
 import quarterstep as qs
+from quarterstep.level.area import draft_of
+from quarterstep.level.level import load_again
 from quarterstep.template import FILES, start_game
 
 
@@ -47,18 +49,20 @@ def test_it_can_be_won_and_forgives_a_late_jump(game):
 
 def test_an_edit_to_either_file_is_loaded(game):
     level = qs.load(game)
-    assert level._files() == [game / "behaviors.py", game / "game.py"]
+    assert draft_of(level).files() == [game / "behaviors.py", game / "game.py"]
     (game / "behaviors.py").write_text((game / "behaviors.py").read_text().replace("75.0", "90.0"))
-    assert qs.World(level._load_again()).object("balloon").lift == 90
+    assert qs.World(load_again(level)).object("balloon").lift == 90
 
 
 def test_run_as_a_script_it_reloads_its_behaviours_too(game):
     driver = """
 import pathlib, runpy, sys, quarterstep as qs
+from quarterstep.level.area import draft_of
+from quarterstep.level.level import load_again
 def play(level, reload):
     path = pathlib.Path("behaviors.py")
     path.write_text(path.read_text().replace("75.0", "90.00"))
-    print(reload, path.absolute() in level._files(), qs.World(level._load_again()).object("balloon").lift)
+    print(reload, path.absolute() in draft_of(level).files(), qs.World(load_again(level)).object("balloon").lift)
 qs.play, sys.path[0] = play, str(pathlib.Path.cwd())
 runpy.run_path("game.py", run_name="__main__")
 """

@@ -18,6 +18,7 @@ from quarterstep.collision.classic.grid import CELL_SHIFT
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
 from quarterstep.formats.collision_source import read_collision
+from quarterstep.level.area import draft_of
 from quarterstep.numeric.kernels import Entry, kernel
 from quarterstep.numeric.records import address_of
 from quarterstep.objects import slots
@@ -36,9 +37,9 @@ def world_named(name):
     level = qs.load(folder / "collision.inc.c", bounds=8192)
     objects = rows(folder / "objects.csv") if name == "dynamic" else ()
     for row in objects:
-        model = qs.load(folder / "models" / row["model"] / "collision.inc.c")._content.pieces[0]
+        model = draft_of(qs.load(folder / "models" / row["model"] / "collision.inc.c")).common.pieces[0]
         position = tuple(float(row[axis]) for axis in "xyz")
-        level._edit().pieces.append(dataclasses.replace(model, name=row["object"], position=position))
+        draft_of(level).edit().pieces.append(dataclasses.replace(model, name=row["object"], position=position))
     level.set_start((0, 0, 0))
     world = qs.World(level)
     for row in objects:  # Not through `Object`, which refuses the zero and negative scales that the vectors have.

@@ -8,6 +8,7 @@ import pytest
 from support import both_rules, ceiling, floor, level_of, wall, world_of
 
 import quarterstep as qs
+from quarterstep.level.area import draft_of
 from quarterstep.numeric.records import address_of
 
 WILD = [math.nan, math.inf, -math.inf, 1e30, -1e300, 2.0**31]
@@ -187,7 +188,7 @@ def test_a_level_with_nothing_solid(rules):
 
 def test_many_triangles_in_one_place_stay_within_the_traversal_stack():
     nested = [[(0, 0, 0), (0, 0, 1.5**n), (1.5**n, 0, 0)] for n in range(-20, 60)] * 20
-    solid = level_of(mesh_of(np.array(nested)))._bake().geometry.solids[0]
+    solid = draft_of(level_of(mesh_of(np.array(nested)))).bake().geometry.solids[0]
     depths = {0: 1}
     for number, node in enumerate(solid.tree.nodes):
         if node["count"] == 0:

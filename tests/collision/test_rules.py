@@ -5,6 +5,7 @@ import pytest
 import quarterstep as qs
 from quarterstep.collision.classic import queries
 from quarterstep.collision.rules import Family, Rules
+from quarterstep.level.area import draft_of
 
 
 def slab(size=1000, **options):
@@ -25,20 +26,20 @@ def slab(size=1000, **options):
 )
 def test_an_area_has_the_levels_rules_with_bounds_that_hold_it(size, options, chosen, fitted):
     level = slab(size, **options)
-    assert level._link().rules == chosen
-    assert level._bake().rules == level._bake().geometry.rules == fitted
+    assert draft_of(level).link().rules == chosen
+    assert draft_of(level).bake().rules == draft_of(level).bake().geometry.rules == fitted
     assert type(level.rules) is str
     assert level.rules == chosen.family
 
 
 def test_load_keeps_the_bounds_that_a_free_level_gave_for_classic_rules(tmp_path):
     (file := tmp_path / "wide.py").write_text("import quarterstep as qs\nlevel = qs.Level(bounds=32768)")
-    assert qs.load(file, rules="classic")._link().rules == Rules(Family.CLASSIC, 32768)
+    assert draft_of(qs.load(file, rules="classic")).link().rules == Rules(Family.CLASSIC, 32768)
 
 
 def test_each_choice_of_rules_has_its_own_hash():
     choices = [{}, {"rules": "classic"}, {"rules": "classic", "bounds": 16384}]
-    assert len({slab(**options)._link().digest for options in choices}) == len(choices)
+    assert len({draft_of(slab(**options)).link().digest for options in choices}) == len(choices)
 
 
 def test_the_height_limits_are_what_the_queries_give_for_nothing():

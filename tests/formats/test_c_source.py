@@ -13,6 +13,7 @@ from quarterstep.errors import Source
 from quarterstep.formats.cmacro import Call, Group, Name, evaluate
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.sources import Sources
+from quarterstep.level.area import draft_of
 
 TRIANGLE = (0, 0, 0), (0, 0, 500), (500, 0, 0)
 GOOD = collision_text(
@@ -230,5 +231,5 @@ def test_a_projects_own_surface_names(write):
 )
 def test_bounds_follow_the_tree_or_the_data(write, reach, tree, options, bounds):
     level = qs.load(write(GOOD.replace("500", str(reach)), "levels/a/areas/1/collision.inc.c", **tree), **options)
-    assert level._bake().geometry.rules.bounds == bounds
+    assert draft_of(level).bake().geometry.rules.bounds == bounds
     assert (qs.World(level).terrain.find_floor(reach - 99, 0, 1).surface is None) == (reach > bounds)

@@ -12,6 +12,7 @@ from support import FORWARD, REST, hold, watch
 
 import quarterstep as qs
 from quarterstep.assets.mesh import patches_of
+from quarterstep.level.area import draft_of
 
 CUBE = "".join(f"v {x} {y} {z}\n" for x in (-1, 1) for y in (-1, 1) for z in (-1, 1))
 CUBE += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
@@ -102,7 +103,7 @@ def test_obj_materials(tmp_path):
     faces = "".join(f"usemtl {name}\nf 1 2 3\n" for name in ("red", *maps))
     (folder / "cube.obj").write_text("mtllib my cube.mtl\n" + CUBE[: CUBE.index("f")] + faces)
     level = qs.load(folder / "cube.obj", scale=100)
-    red, wood, outside, bad = (patch.material for patch in patches_of(level._content.pieces[0].mesh))
+    red, wood, outside, bad = (patch.material for patch in patches_of(draft_of(level).common.pieces[0].mesh))
     assert (red.color, red.alpha, wood.texture.tolist()) == ((1, 0, 0, 0.5), "blend", [[[9, 8, 7, 255]]])
     assert outside.texture is bad.texture is None
     assert ["secret.png" in level.warnings[0], "bad.png" in level.warnings[1]] == [True, True]
@@ -136,7 +137,7 @@ def test_a_mirrored_node_keeps_its_floor(tmp_path, name, rules):
     world = qs.World(level)
     hit = world.terrain.find_floor(-800, 500, 0)
     assert (hit.height, hit.surface.normal, level.warnings) == (200, (0, 1, 0), [])
-    drawn = level._content.pieces[0].mesh.triangles
+    drawn = draft_of(level).common.pieces[0].mesh.triangles
     assert np.allclose(drawn, [world.terrain.surface(index).vertices for index in range(2)])
 
 

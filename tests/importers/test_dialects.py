@@ -10,6 +10,7 @@ from support import FORWARD, REST, ROOT, command, hold, random_inputs
 import quarterstep as qs
 from quarterstep.app.hot_reload import Watcher
 from quarterstep.app.photograph import picture_after
+from quarterstep.level.area import draft_of
 from quarterstep.level.survey import count, inert_behaviors, survey
 
 EACH = pytest.mark.parametrize("folder", [HALL, STEPPE, PIER, COVE], ids=lambda folder: folder.name)
@@ -24,7 +25,7 @@ def said(events):
 
 
 def counts(folder, act=1):
-    linked = qs.load(folder)._link()
+    linked = draft_of(qs.load(folder)).link()
     ((index, area),) = survey(linked, act).areas.items()
     return count(linked, index, area)
 
@@ -138,7 +139,7 @@ def test_a_sign_says_the_projects_own_words(folder, text):
 
 def test_an_object_whose_native_is_lacking_is_solid_and_listed_once():
     level = qs.load(HALL)
-    (raft,) = inert_behaviors(survey(level._link()).areas.values())
+    (raft,) = inert_behaviors(survey(draft_of(level).link()).areas.values())
     assert (raft.name, raft.objects, raft.lacks, raft.first.line) == ("bhvRaft", 1, ["bhv_raft_loop"], 5)
     world = qs.World(level)
     world.player.place((-1500, 400, 0))
@@ -159,7 +160,7 @@ def test_a_native_or_a_whole_behaviour_can_be_supplied_in_python():
         before = named(world, name)[0].position[1]
         hold(world, REST, 10)
         assert named(world, name)[0].position[1] == before + 20
-        assert not inert_behaviors(survey(level._link()).areas.values())
+        assert not inert_behaviors(survey(draft_of(level).link()).areas.values())
 
 
 def test_the_manuals_example_moves_a_solid_object(tmp_path):
@@ -170,7 +171,7 @@ def test_the_manuals_example_moves_a_solid_object(tmp_path):
     world.player.place((-1500, 320, 0))
     hold(world, REST, 50)
     assert world.player.position[1] == pytest.approx(500, abs=5)
-    assert project / "levels/hall/script.c" in level._files()
+    assert project / "levels/hall/script.c" in draft_of(level).files()
 
 
 def test_a_seesaw_has_the_levels_own_shape_from_the_start_and_tilts():

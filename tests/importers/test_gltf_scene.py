@@ -13,6 +13,7 @@ from support import FORWARD, REST, both_rules, hold, until
 import quarterstep as qs
 from quarterstep import gravity, library
 from quarterstep.importers.gltf_scene.gravity import SHAPES
+from quarterstep.level.area import draft_of
 
 TILT = turn((0, 0, 1), -90)  # Its up is +x.
 
@@ -75,7 +76,10 @@ def test_a_mesh_can_be_only_seen_or_only_felt(scene, load, off):
     scene.node("Fence", (9, 0, 0), CUBE, visible=off)
     level = load()
     assert [qs.World(level).terrain.find_floor(x, 500, 0).height for x in (500, 900)] == [0, 100]
-    assert [(piece.solid, piece.visible) for piece in level._content.pieces[1:]] == [(False, True), (True, False)]
+    assert [(piece.solid, piece.visible) for piece in draft_of(level).common.pieces[1:]] == [
+        (False, True),
+        (True, False),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +108,7 @@ def test_a_field_fits_its_object(scene, load, shape, mesh, options, expected):
     pulls = [np.array([each.at(point).direction for point in points]) for each in (made, wanted)]
     assert pulls[0] == pytest.approx(pulls[1], abs=2e-3)
     assert pulls[0].any()
-    field = load()._content.fields[0]
+    field = draft_of(load()).common.fields[0]
     assert (field.distant, field.priority) == (pytest.approx(expected.distant, abs=0.5), expected.priority)
     assert made.is_on("Field.001")
 
@@ -116,7 +120,7 @@ def test_a_planetoid_with_two_surfaces_is_one_and_its_trees_stand_upright(tmp_pa
     scene.node("Tree", (-8, 0, 0), behavior="Tree", parent=planet)
     scene.node("Start", (8.1, 0, 0), rotation=TILT, start=True)
     world = qs.World(level := qs.load(scene.write(tmp_path / "planet.glb")))
-    assert [piece.planetoid for piece in level._content.pieces] == [gravity.Planetoid(jump_boost=2)]
+    assert [piece.planetoid for piece in draft_of(level).common.pieces] == [gravity.Planetoid(jump_boost=2)]
     assert (*world.player.up, *world.player.facing) == pytest.approx((1, 0, 0, 0, 0, 1), abs=0.1)
     assert world.object("Tree").up == pytest.approx((-1, 0, 0), abs=0.1)
 
@@ -151,7 +155,7 @@ def test_a_modelled_platform_is_where_it_was_drawn_and_carries_its_children(scen
     scene.node("Prize", (0, 6, 0), behavior="Star", parent=raft)
     level = load()
     world, whole = qs.World(level), qs.Level()
-    whole.add(qs.load_mesh(next(iter(level._read_from))))
+    whole.add(qs.load_mesh(next(iter(draft_of(level).read_from))))
     world.step()
     for x, z in ((400, 30), (500, 0), (620, -60)):
         drawn = qs.World(whole).terrain.find_floor(x, 1000, z).height
@@ -196,7 +200,7 @@ def test_water_gas_entrances_and_the_sky(scene, load):
     world = qs.World(level := load())
     assert (world.terrain.find_water_level(0, 0), world.terrain.find_poison_gas_level(900, 0)) == (-50, 300)
     until(world, FORWARD, lambda player: math.dist(player.position, (-900, 0, 900)) < 50, 90)
-    assert level._content.climate is not None
+    assert draft_of(level).common.climate is not None
 
 
 class Crab(qs.Behavior):

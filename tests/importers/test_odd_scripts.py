@@ -5,6 +5,7 @@ from folders import edit, lone_level
 from support import FORWARD, hold
 
 import quarterstep as qs
+from quarterstep.level.area import draft_of
 from quarterstep.level.survey import count, survey
 
 ENDING = "CALL(0, lvl_init_or_update), CALL_LOOP(1, lvl_init_or_update), EXIT(),"
@@ -90,7 +91,7 @@ def test_a_folder_with_only_its_collision(tmp_path):
 
 def test_what_stands_in_for_a_layout_is_not_counted(tmp_path):
     ((folder := lone_level(tmp_path)) / "geo.c").unlink()
-    linked = qs.load(folder)._link()
+    linked = draft_of(qs.load(folder)).link()
     counts = count(linked, 1, survey(linked).areas[1])
     assert (counts.graph_nodes, counts.triangles, counts.floors) == (0, 0, 2)
 

@@ -6,6 +6,7 @@ from support import FORWARD, REST, checkout, decomp, hold, random_inputs, rows
 
 import quarterstep as qs
 from quarterstep.app.photograph import picture_after
+from quarterstep.level.area import draft_of
 from quarterstep.level.survey import count, survey
 
 PLAYABLE = """bbh bitdw bitfs bits bob bowser_1 bowser_2 bowser_3 castle_courtyard castle_grounds castle_inside ccm
@@ -25,7 +26,7 @@ CENSUS = rows("real/level_census.csv")
 )
 def test_every_area_runs_and_draws(opengl, project, name):
     level = qs.load(checkout(project) / "levels" / name)
-    for area in survey(level._link()).areas:
+    for area in survey(draft_of(level).link()).areas:
         world = qs.World(level, area=area)
         picture = np.asarray(picture_after(world, [REST] * 2, (160, 90)))
         assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 30, f"area {area}"
@@ -36,7 +37,7 @@ def test_every_area_runs_and_draws(opengl, project, name):
 
 @pytest.mark.parametrize("name", sorted({row["level"] for row in CENSUS}))
 def test_the_counts_equal_the_census(name):
-    linked = qs.load(decomp() / "levels" / name)._link()
+    linked = draft_of(qs.load(decomp() / "levels" / name)).link()
     definitions = survey(linked)
     assert sorted(definitions.areas) == [int(row["area"]) for row in CENSUS if row["level"] == name]
     for row in ({key: int(value) for key, value in list(row.items())[1:]} for row in CENSUS if row["level"] == name):
@@ -57,7 +58,7 @@ def test_the_counts_equal_the_census(name):
 def test_most_placed_objects_work():
     placed = inert = 0
     for name in PLAYABLE:
-        linked = qs.load(decomp() / "levels" / name)._link()
+        linked = draft_of(qs.load(decomp() / "levels" / name)).link()
         for index, area in survey(linked).areas.items():
             placed, inert = placed + len(area.spawns), inert + count(linked, index, area).inert_objects
     assert 1 - inert / placed > 0.65

@@ -11,6 +11,7 @@ from support import ROOT
 import quarterstep as qs
 from quarterstep import Mesh, gravity, library, op
 from quarterstep.importers import behavior_mapping
+from quarterstep.level.area import draft_of
 from quarterstep.level.survey import inert_behaviors, survey
 from quarterstep.library.classic import registry
 
@@ -25,7 +26,7 @@ PINNED = {"workshop": "6c0968388d3da7876dafb6b4d59a6e07", "hall": "55d7d198cef65
 
 
 def linked(path, **options):
-    return qs.load(path, **options)._link()
+    return draft_of(qs.load(path, **options)).link()
 
 
 def saved_hash(name):
@@ -143,7 +144,7 @@ def yard(*, base=library.Coin, size=100, pull=1.0, at=0, radius=100, label="", *
     if label:
         level.add_label(label, (0, 0, 0))
         level.set_start((0, 70, 0))
-    return level._link().digest
+    return draft_of(level).link().digest
 
 
 def test_all_that_an_author_writes_in_python_counts():

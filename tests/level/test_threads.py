@@ -11,6 +11,7 @@ from folders import COVE, HALL, PIER, STEPPE
 import quarterstep as qs
 from quarterstep import op
 from quarterstep.errors import Source
+from quarterstep.level.area import draft_of
 from quarterstep.level.survey import survey
 from quarterstep.numeric.once import once, once_function, once_property
 from quarterstep.script.linker import Program
@@ -95,7 +96,7 @@ def test_threads_share_one_copy_of_each_table_that_kernels_point_at(rules):
     level.add(qs.Mesh.sphere(500, (0, 2000, 0), detail=12))
 
     def tables(_):
-        linked = level._link()
+        linked = draft_of(level).link()
         baked = linked.baked(survey(linked).areas[1])
         geometry, solid = baked.geometry, baked.geometry.solids[0]
         index = geometry.static_index if rules == "classic" else None
@@ -127,7 +128,7 @@ def test_threads_share_the_models_and_the_other_levels_of_a_folder():
     assert others
 
     def parts(_):
-        levels = level._link_all()
+        levels = draft_of(level).link_all()
         models = survey(levels[level.name]).models
         return *(levels[name] for name in others), *map(models.get, [*models.loaders, "MODEL_STAR"])
 
@@ -138,7 +139,7 @@ def test_linking_in_play_is_whole_and_leaves_the_levels_own_alone():
     def level_with_a_twin():
         level = floor()
         level.add_object(type("Twin", (qs.Behavior,), {}))
-        return level._link()
+        return draft_of(level).link()
 
     linked = level_with_a_twin()
     names = [routine.name for routine in linked.own_routines]

@@ -14,6 +14,7 @@ import quarterstep as qs
 from quarterstep.animation.clip_matching import cast
 from quarterstep.animation.clips import CLIPS
 from quarterstep.assets.rig import ROTATION, TRANSLATION, Track, as_matrices, points_of, row_of
+from quarterstep.level.area import draft_of
 from quarterstep.numeric import matrices
 from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
@@ -160,7 +161,7 @@ def test_the_plainest_name_wins_unless_the_game_chooses():
 )
 def test_each_interpolation(dress, interpolation, values, heights):
     (scene := post()).animation("Jump", HIPS, "translation", [1, 3], [(0, y, 0) for y in values], interpolation)
-    reel = dress(scene)._content.costume.reels["jump"]
+    reel = draft_of(dress(scene)).common.custom_model.reels["jump"]
     assert [reel.pose(share)[HIPS, TRANSLATION][1] for share in (0, 0.25, 0.5, 1)] == pytest.approx(heights)
 
 

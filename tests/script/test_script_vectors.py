@@ -8,6 +8,7 @@ import pytest
 from support import VECTORS, bits, decomp, read_scripts, rows
 
 import quarterstep as qs
+from quarterstep.level.area import draft_of
 from quarterstep.level.interpreter import LevelInterpreter
 from quarterstep.level.survey import survey
 from quarterstep.objects import slots
@@ -106,7 +107,9 @@ def test_level_trace(case):
 @pytest.mark.parametrize("act", range(1, 7))
 def test_acts(act):
     spawns = reversed(
-        survey(qs.load_script(entry="level_acts", symbols=symbols() | {"test_zero": lambda *_: 0})._link(), act)
+        survey(
+            draft_of(qs.load_script(entry="level_acts", symbols=symbols() | {"test_zero": lambda *_: 0})).link(), act
+        )
         .areas[1]
         .spawns
     )

@@ -112,7 +112,7 @@ def _index_of(wanted: Any, names: Sequence[str], clip: str) -> int:
     raise QuarterstepError(f"this model has no animation named {wanted!r}", hint=hint)
 
 
-def stand_ins(cue: ClipCue) -> Iterator[str]:
+def fallbacks(cue: ClipCue) -> Iterator[str]:
     """The clips that could show a cue, best first."""
     for clip in (cue.clip, cue.family):
         yield clip

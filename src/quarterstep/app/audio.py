@@ -13,6 +13,7 @@ import pygame
 
 from quarterstep.app.settings import Settings
 from quarterstep.app.storage import Report
+from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
 from quarterstep.sound.cues import SoundCue
 from quarterstep.sound.effects import EFFECTS, effect
@@ -126,7 +127,9 @@ class Audio:
 
 def sounds_beside(level: Level) -> Path | None:
     """The outermost folder named `sounds` that is beside one of the level's files."""
-    folders = sorted({file.parent / "sounds" for file in level._files()}, key=lambda path: (len(path.parts), path))
+    folders = sorted(
+        {file.parent / "sounds" for file in draft_of(level).files()}, key=lambda path: (len(path.parts), path)
+    )
     return next((folder for folder in folders if folder.is_dir()), None)
 
 

@@ -5,7 +5,8 @@ import queue
 import threading
 from pathlib import Path
 
-from quarterstep.level.level import Level
+from quarterstep.level.area import draft_of
+from quarterstep.level.level import Level, load_again
 from quarterstep.world.world import World
 
 _SECONDS_BETWEEN_LOOKS = 0.25  # Files must be still from one look to the next.
@@ -28,7 +29,7 @@ class Watcher:
     def __init__(self, level: Level) -> None:
         self._level = level
         self._changed = False
-        self._stamps = {path: _stamp(path) for path in level._files()}
+        self._stamps = {path: _stamp(path) for path in draft_of(level).files()}
         self._results: queue.SimpleQueue[Level | BaseException] = queue.SimpleQueue()
         self._stopped = threading.Event()
         self.loading = False
@@ -62,12 +63,12 @@ class Watcher:
     def _restamp(self) -> bool:
         """Say whether any file that was already known has changed."""
         before = self._stamps
-        self._stamps = {path: _stamp(path) for path in self._level._files()}
+        self._stamps = {path: _stamp(path) for path in draft_of(self._level).files()}
         return any(before.get(path, stamp) != stamp for path, stamp in self._stamps.items())
 
     def _load(self) -> Level | BaseException:
         try:
-            level = self._level._load_again()
+            level = load_again(self._level)
             World(level).snapshot()  # The slow part of starting it is done here too.
         except (Exception, SystemExit) as error:
             return error

@@ -13,6 +13,7 @@ from quarterstep.app.timeline import Timeline
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import PathLike
 from quarterstep.importers.python_file import blame
+from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
 from quarterstep.world.events import Event
 from quarterstep.world.inputs import Input
@@ -44,11 +45,11 @@ class Session:
     ) -> None:
         self.world = world
         self.level: Level = world._level
-        self.reloads = reloads and bool(self.level._files())
+        self.reloads = reloads and bool(draft_of(self.level).files())
         self._home, self._home_level, self._home_area = world.snapshot(), world.level_name, world.area
         self._home_act = world.act
         self._arrivals: dict[str, _Arrival] = {}
-        chosen: Any = self.level._save if save is None else save
+        chosen: Any = draft_of(self.level).save if save is None else save
         path = None if chosen is None or chosen is False else save_path(chosen)
         self.save = Save(path, report) if path and replay is None else None
         if self.save:
@@ -169,7 +170,7 @@ class Session:
 
     def _explain(self, error: BaseException) -> str:
         """Tell of an error on standard error, and give the text: at the line of the game's own code, if it has one."""
-        own = {path.resolve() for path in self.level._files()}
+        own = {path.resolve() for path in draft_of(self.level).files()}
         files = [Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)]
         files = [file for file in files if file.resolve() in own]
         if isinstance(error, QuarterstepError) and (error.where or not files):

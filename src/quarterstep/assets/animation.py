@@ -83,7 +83,6 @@ class Animation:
 
     @classmethod
     def _from_struct(cls, header: Sequence[int], values: Sequence[int], index: Sequence[int]) -> Self:
-        """From the flags, divisor, start, loop start and loop end of C source, and its two arrays."""
         made = cls.__new__(cls)
         made._flags, made._divisor, made._start, made._rate = header[0], header[1], header[2], ONE_FRAME
         made._loop = header[3], header[4]
@@ -108,6 +107,11 @@ class Animation:
             return clock if clock >> 16 >= first else (first if once else end - 1) * ONE_FRAME
         clock += self._rate
         return clock if clock >> 16 < end else (end - 1 if once else first) * ONE_FRAME
+
+
+def animation_from_struct(header: Sequence[int], values: Sequence[int], index: Sequence[int]) -> Animation:
+    """From the flags, divisor, start, loop start and loop end of C source, and its two arrays."""
+    return Animation._from_struct(header, values, index)
 
 
 def duration(animation: Animation) -> float:

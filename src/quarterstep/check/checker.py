@@ -18,6 +18,7 @@ from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.files import project_root
 from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, REFERENCE, dialect_of
+from quarterstep.level.area import draft_of
 from quarterstep.world import tools
 from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
@@ -45,7 +46,7 @@ def check_level(first: World, *, every_area: bool = True, track: Callable[[list[
     elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.rules.bounds:
         advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
         report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
-    if joined := [name for name in level._link_all() if name != level.name]:
+    if joined := [name for name in draft_of(level).link_all() if name != level.name]:
         report.warnings.append(f"the levels that are joined to this one are not checked: {', '.join(joined)}")
     return report
 

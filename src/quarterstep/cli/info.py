@@ -7,6 +7,7 @@ import typer
 
 from quarterstep.cli.options import Opening
 from quarterstep.errors import integer
+from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import check_area
 from quarterstep.level.survey import AreaCounts, Inert, count, inert_behaviors, survey
 
@@ -22,7 +23,7 @@ def info(
 ) -> None:
     """Say what a level holds, and what of it is not supported."""
     loaded, area, act = opening.load(), opening.area, opening.act
-    linked = loaded._link()
+    linked = draft_of(loaded).link()
     definitions = survey(linked, integer("act", act, 1, 6))
     if area is not None:
         check_area(area, definitions, loaded.name, None, "--area names")
@@ -34,8 +35,8 @@ def info(
         return
     reach = max((linked.baked(each).geometry.rules.bounds or 0 for each in areas.values()), default=0)
     facts = [f"{loaded.rules} rules", f"bounds of {reach}" if reach else "", f"act {act}"]
-    if linked.origin.dialect:
-        facts.append(f"read as {linked.origin.dialect}")
+    if linked.resolver.dialect:
+        facts.append(f"read as {linked.resolver.dialect}")
     _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)
 
 

@@ -1,37 +1,36 @@
 """Gives a level folder the library's behaviours under the well-known names, with the shapes and paths that it has."""
 
-from typing import Any
-
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.importers.shapes import Shapes
 from quarterstep.level import builtins
 from quarterstep.library.classic import registry
-from quarterstep.library.classic.platforms import ShapedPlatform
+from quarterstep.library.classic.fitting import needs_of
+from quarterstep.library.thing import Thing
 from quarterstep.numeric.once import once_function
-from quarterstep.script.instructions import Symbol, make
+from quarterstep.script.instructions import Script, Symbol, make
 
 
 class BehaviorMapping:
     def __init__(self, reader: Reader) -> None:
         self._shapes = Shapes(reader)
-        self._made: dict[str, Any] = {}
+        self._made: dict[str, type | Script | None] = {}
 
-    def behavior(self, name: str) -> Any:
+    def behavior(self, name: str) -> type | Script | None:
         """None if the name is not well known, or if it is a platform whose collision is not here."""
         if (key := name.lower()) not in self._made:  # The dialects differ in letter case.
             usual, behavior = _by_lower_case().get(key, (name, None))
             self._made[key] = self._fitted(usual, name, behavior) if isinstance(behavior, type) else behavior
         return self._made[key]
 
-    def _fitted(self, usual: str, name: str, behavior: Any) -> Any:
-        is_platform = issubclass(behavior, ShapedPlatform)
-        names = self._shapes.names_for(name, behavior._shape_tables) if is_platform else behavior._shape_names
+    def _fitted(self, usual: str, name: str, behavior: type[Thing]) -> type | None:
+        needs = needs_of(behavior)
+        names = self._shapes.names_for(name, needs.shape_tables) if needs.is_platform else needs.shape_names
         shapes = tuple(map(self._shapes.collision, names))
-        if not (names or is_platform):
+        if not (names or needs.is_platform):
             return _renamed(usual, behavior)
-        if is_platform and not any(shapes):
+        if needs.is_platform and not any(shapes):
             return None
-        paths = self._shapes.paths(behavior._path_tables) if is_platform else ()
+        paths = self._shapes.paths(needs.path_tables)
         # These are never run. They make the shapes part of the level, so that a snapshot can name them.
         loads = [
             make("LOAD_COLLISION_DATA", Symbol(str(n), 0, shape))
@@ -42,7 +41,7 @@ class BehaviorMapping:
 
 
 @once_function
-def _by_lower_case() -> dict[str, tuple[str, Any]]:
+def _by_lower_case() -> dict[str, tuple[str, type[Thing] | Script]]:
     scripts = {name: value for name, value in builtins.symbols().items() if name.startswith("bhv")}
     return {name.lower(): (name, value) for name, value in (scripts | registry.BEHAVIORS).items()}
 

@@ -1,10 +1,9 @@
-"""The origin of a level that is a modder's folder.
+"""Resolves the names of a level that is a modder's folder.
 
-A name means what the user supplied; else what the folder defines; else what the standard library knows it as; else what
-the tree defines; and else it gets a stand-in.
+A name means what the user supplied; else what the folder defines; else what the library knows it as; else what
+the tree defines; and else it gets a placeholder.
 """
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,18 +34,16 @@ from quarterstep.script.instructions import Script, Symbol
 
 
 class Folder(FromSource):
-    """`open_level` loads another level of the same project."""
-
     forgiving = True
 
-    def __init__(self, folder: Path, project: Project, open_level: Callable[[Path], Any]) -> None:
+    def __init__(self, folder: Path, project: Project) -> None:
         super().__init__(Sources.of_folder(folder, project))
-        self.project, self.dialect, self._open_level = project, project.dialect, open_level
+        self.project = project
+        self.dialect = project.dialect
         self.missing = self.sources.missing
-        self._effects = WaterAndPaintings(self.reader, self._machine)
-        self._stand_ins: dict[tuple[str, str], Any] = {}
+        self._water_and_paintings = WaterAndPaintings(self.reader, self._interpreter)
+        self._placeholders: dict[tuple[str, str], Any] = {}
         self._mapping = BehaviorMapping(self.reader)
-        self._levels: dict[str, Any] = {}
         self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
 
@@ -71,9 +68,9 @@ class Folder(FromSource):
         value = self.reader.value(self.sources.find(name, kind))
         if kind == "geo" and name in registry.LAYOUTS and not (value and self._has_textures(name)):
             return _known_layout(name)
-        if value is None and (name, kind) not in self._stand_ins:
-            self._stand_ins[name, kind] = self._stand_in(name, kind, where)
-        return self._stand_ins[name, kind] if value is None else value
+        if value is None and (name, kind) not in self._placeholders:
+            self._placeholders[name, kind] = self._placeholder(name, kind, where)
+        return self._placeholders[name, kind] if value is None else value
 
     def excuse(self, error: QuarterstepError, outcome: str) -> None:
         with self.sources.reading():
@@ -87,24 +84,18 @@ class Folder(FromSource):
             name = PLAYER_LAYOUT
         return Symbol(name) if name else Symbol(placeholders.MARKER, 0, placeholders.marker())
 
-    def level(self, name: str) -> Any:
-        with self.sources.reading():
-            if name not in self._levels and (folder := self.project.level_folder(name)):
-                self._levels[name] = self._open_level(folder)
-            return self._levels.get(name)
-
     def dialog(self, number: int) -> str:
         return self.project.dialogs.get(number, "")
 
-    def _native(self, name: str, language: str) -> Any:
-        if found := NATIVES.get(name) or builtins.symbols().get(name) or self._effects.native(name):
+    def _native(self, name: str, language: str) -> object:
+        if found := NATIVES.get(name) or builtins.symbols().get(name) or self._water_and_paintings.native(name):
             return found
         if language == "geo":
             return as_usual if "camera" in name else None
         return (
             placeholders.carry_on
             if language == "level"
-            else self._stand_ins.setdefault((name, "native"), placeholders.Missing(name))
+            else self._placeholders.setdefault((name, "native"), placeholders.Missing(name))
         )
 
     def _has_textures(self, layout: str) -> bool:
@@ -115,7 +106,7 @@ class Folder(FromSource):
         folder = Path(declaration.source.path).parent
         return any(folder.glob("*.png")) or (folder / "geo_header.h").exists()
 
-    def _stand_in(self, name: str, kind: str, where: Source) -> Any:
+    def _placeholder(self, name: str, kind: str, where: Source) -> Script | None:
         if kind == "behavior":
             return placeholders.unknown_behavior(name)
         shared = self.dialect == LONE or not self.project.holds(self.project.root / "levels/scripts.c")

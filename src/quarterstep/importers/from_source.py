@@ -1,4 +1,4 @@
-"""The origin of a level whose scripts are in C files."""
+"""Resolves the names of a level whose scripts are in C files."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -45,9 +45,9 @@ class FromSource(SymbolResolver):
 
     def _paint_lists(self, root: Node) -> bool:
         """State carries from list to list, so they are run in the order of drawing: by layer, then by traversal."""
-        machine, complete = self._machine(), True
+        interpreter, complete = self._interpreter(), True
         for node, pose in sorted(_with_lists(root, np.eye(4)), key=lambda pair: pair[0].flags >> 8 & 7):
-            painted = self._paint(machine, node.operands["list"], node.flags >> 8 & 7, pose, node.source)
+            painted = self._paint(interpreter, node.operands["list"], node.flags >> 8 & 7, pose, node.source)
             complete &= painted.complete
             node.operands = node.operands | {
                 "list": painted if painted.batches else None,
@@ -58,17 +58,17 @@ class FromSource(SymbolResolver):
     def as_written(self, entry: Script | Symbol) -> AsWritten:
         return SourceAsWritten(entry, self.reader)
 
-    def _machine(self) -> DisplayListInterpreter:
+    def _interpreter(self) -> DisplayListInterpreter:
         return DisplayListInterpreter(self.sources, self.paints)
 
     def _paint(
-        self, machine: DisplayListInterpreter, commands: DisplayList, layer: int, pose: Array, where: Source
+        self, interpreter: DisplayListInterpreter, commands: DisplayList, layer: int, pose: Array, where: Source
     ) -> Painted:
         self._work += commands.work
         if self._work > 2 * MAX_WORK:
             message = f"with {commands.name} the level reaches over {2 * MAX_WORK:,} triangles and commands"
             raise QuarterstepError(message, where=where)
-        return machine.paint(commands, layer, pose)
+        return interpreter.paint(commands, layer, pose)
 
 
 def _with_lists(node: Node, outer: Array) -> Iterator[tuple[Node, Array]]:

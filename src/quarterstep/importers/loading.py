@@ -9,7 +9,7 @@ import numpy as np
 
 from quarterstep import errors
 from quarterstep.assets.mesh import Mesh
-from quarterstep.collision.rules import FAMILIES, Rules, checked_bounds
+from quarterstep.collision.rules import FAMILIES, checked_bounds
 from quarterstep.errors import QuarterstepError, Source, choice, positive
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
@@ -21,8 +21,9 @@ from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level
+from quarterstep.level.area import draft_of
 from quarterstep.level.content import collision_piece
-from quarterstep.level.level import Level
+from quarterstep.level.level import Level, run_by_script, set_reader
 from quarterstep.script.instructions import Script, Symbol
 
 DEMO_FOLDER = Path(__file__).parents[1] / "demo"
@@ -67,7 +68,8 @@ def load(
     def read() -> Level:
         with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
             level = _open(file, rules, bounds, scale, gravity, symbols, seen)
-        level._read_from, level._reader = seen, read
+        draft_of(level).read_from = seen
+        set_reader(level, read)
         return level
 
     return read()
@@ -101,10 +103,10 @@ def _open(
             level_folder,
         )
 
-        opener = ProjectLoader(
+        loader = ProjectLoader(
             rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
         )
-        return opener.open(level_folder(file) if file.is_dir() else file.parent)
+        return loader.open(level_folder(file) if file.is_dir() else file.parent)
     if symbols and suffix not in _GLTF_SUFFIXES:
         raise QuarterstepError("only a level folder or a glTF file takes symbols", where=Source(str(file)))
     if suffix == ".py":
@@ -120,9 +122,8 @@ def _open(
         hint = "open a folder, a collision.inc.c, .glb, .gltf, .obj or .py file, or demo"
         raise QuarterstepError("this kind of file is not a level", where=Source(str(file)), hint=hint)
 
-    content = level._edit()
-    level._classic_bounds = bounds or level._classic_bounds
-    content.rules = Rules.named(rules or level.rules, level._classic_bounds)
+    draft_of(level).choose_rules(rules, bounds)
+    content = draft_of(level).edit()
     if on_surface:
         content.pieces = [
             dataclasses.replace(piece, planetoid=piece.planetoid or Planetoid())
@@ -131,7 +132,7 @@ def _open(
             for piece in content.pieces
         ]
     try:
-        level._bake()
+        draft_of(level).bake()
     except QuarterstepError as error:
         raise QuarterstepError(error.message, where=error.where or Source(str(file)), hint=error.hint) from None
     return level
@@ -152,9 +153,9 @@ def load_script(
     from quarterstep.importers.from_source import FromSource
 
     level = Level(name, rules=rules)
-    origin = FromSource(Sources.of_files(list(map(_path, paths))))
-    level._run_by(Symbol(entry) if isinstance(entry, str) else entry, origin, _checked_symbols(symbols))
-    level._link()
+    resolver = FromSource(Sources.of_files(list(map(_path, paths))))
+    run_by_script(level, Symbol(entry) if isinstance(entry, str) else entry, resolver, _checked_symbols(symbols))
+    draft_of(level).link()
     return level
 
 
@@ -188,7 +189,7 @@ def _collision_level(file: Path, scale: float, rules: str) -> Level:
     folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
     name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
     level = Level(name, rules=rules, bounds=bounds_of(project_root(file)))
-    content = level._edit()
+    content = draft_of(level).edit()
     content.pieces.append(collision_piece(data, scale))
     content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]
     level.warnings += data.warnings

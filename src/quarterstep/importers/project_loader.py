@@ -12,8 +12,10 @@ from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import Project, is_level_folder
 from quarterstep.formats.decomp.sources import MOST_NAMED
 from quarterstep.importers.folder import Folder
+from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import warp_faults
-from quarterstep.level.level import Level
+from quarterstep.level.draft import Draft
+from quarterstep.level.level import Level, run_by_script
 from quarterstep.level.survey import survey
 
 _NOT_PLAYED = ("intro", "menu", "ending")
@@ -32,13 +34,20 @@ class ProjectLoader:
     def open(self, folder: Path, project: Project | None = None) -> Level:
         with noting(self.seen):
             project = project or Project(folder)
-            origin = Folder(folder, project, functools.partial(self.open, project=project))
-            origin.on_surface = self.on_surface
+            resolver = Folder(folder, project)
+            resolver.on_surface = self.on_surface
             level = Level(folder.resolve().name, rules=self.rules, bounds=self.bounds or bounds_of(project.root))
-            level._run_by(origin.entry(), origin, self.symbols)
-            level.warnings = origin.sources.warnings
-            _prepare(level, origin, folder)
+            run_by_script(level, resolver.entry(), resolver, self.symbols)
+            draft_of(level).open_sibling = functools.partial(self._sibling, resolver, {})
+            level.warnings = resolver.sources.warnings
+            _prepare(level, resolver, folder)
         return level
+
+    def _sibling(self, resolver: Folder, opened: dict[str, Draft], name: str) -> Draft | None:
+        with resolver.sources.reading():
+            if name not in opened and (folder := resolver.project.level_folder(name)):
+                opened[name] = draft_of(self.open(folder, resolver.project))
+            return opened.get(name)
 
 
 def level_folder(path: Path) -> Path:
@@ -61,12 +70,12 @@ def level_folder(path: Path) -> Path:
     raise QuarterstepError("this folder has no script.c and no game.py", where=Source(str(path)), hint=hint)
 
 
-def _prepare(level: Level, origin: Folder, folder: Path) -> None:
+def _prepare(level: Level, resolver: Folder, folder: Path) -> None:
     """Make what play will need, so that faults show now and there is no wait later."""
-    linked, sources = level._link(), origin.sources
+    linked, sources = draft_of(level).link(), resolver.sources
     definitions = survey(linked)
     if not definitions.areas:
-        raise QuarterstepError(f"{origin.entry_name} defines no area", where=Source(str(folder)))
+        raise QuarterstepError(f"{resolver.entry_name} defines no area", where=Source(str(folder)))
     for area in definitions.areas.values():
         for spawn in area.spawns:
             if spawn.model and linked.shown_model(spawn.behavior.routine.owner, spawn.model, definitions):
@@ -77,7 +86,7 @@ def _prepare(level: Level, origin: Folder, folder: Path) -> None:
         sources.warn(f"{folder}: {unnamed} more names are unknown, and are left out")
     absent = [each for unit in sources.units for each in unit.absent] if sources.missing else []
     sources.warnings[:0] = [f"{each.source}: cannot find the included file {each.name!r}" for each in absent]
-    if names := sorted(filter(None, origin.paints.missing)):
+    if names := sorted(filter(None, resolver.paints.missing)):
         sources.warn(
             f"{folder}: {len(names)} textures, such as {names[0]}, have no data or PNG file, so they get placeholders"
         )

@@ -17,6 +17,7 @@ from quarterstep.formats.decomp.reader import Reader
 from quarterstep.level.content import Drawing
 from quarterstep.numeric import matrices
 from quarterstep.numeric.once import once_function
+from quarterstep.numeric.records import Array
 from quarterstep.script.names import Layer
 
 _WATER = Layer.TRANSPARENT_INTER, Drawing((), True, True)
@@ -32,10 +33,10 @@ Made = tuple[int, Painted] | None  # With its layer.
 class WaterAndPaintings:
     """Flows and paintings come from the tables in the tree's own code, and stand still."""
 
-    def __init__(self, reader: Reader, machine: Callable[[], DisplayListInterpreter]) -> None:
-        self._reader, self._sources, self._machine = reader, reader.sources, machine
+    def __init__(self, reader: Reader, interpreter: Callable[[], DisplayListInterpreter]) -> None:
+        self._reader, self._sources, self._interpreter = reader, reader.sources, interpreter
 
-    def native(self, name: str) -> Callable[[Any, str, int], Any] | None:
+    def native(self, name: str) -> Callable[[object, str, int], object] | None:
         if name == "geo_movtex_draw_water_regions":
             return lambda world, reason, parameter: _WATER
         if name == "geo_painting_draw":
@@ -44,7 +45,7 @@ class WaterAndPaintings:
             return self._made_once(functools.partial(self._flow, flows))
         return None
 
-    def _made_once(self, make: Callable[[int], Made]) -> Callable[[Any, str, int], Made]:
+    def _made_once(self, make: Callable[[int], Made]) -> Callable[[object, str, int], Made]:
         @once_function
         def made(parameter: int) -> Made:
             try:
@@ -73,7 +74,7 @@ class WaterAndPaintings:
         commands = self._reader.value(self._declaration(next(field for field in fields[12:] if isinstance(field, str))))
         turn = matrices.rotation((1, 0, 0), pitch) @ matrices.rotation((0, 1, 0), yaw)
         layer = Layer.OPAQUE if fields[-5] == 0xFF else Layer.TRANSPARENT
-        painted = self._machine().paint(commands, layer, np.eye(4))
+        painted = self._interpreter().paint(commands, layer, np.eye(4))
         return layer, _placed(painted, matrices.affine(turn * fields[-1] / _PAINTING_SIDE, position))
 
     def _flow(self, table: str, parameter: int) -> Made:
@@ -90,12 +91,12 @@ class WaterAndPaintings:
         first, middle, last = (("run", self._reader.value(self._declaration(name))) for name in (begin, triangles, end))
         loads = ("set", {"image": image}), ("tile", 0, _FLOW_TILE), ("load_block", 0, 0, 0, _REPEAT - 1)
         commands = [first, *loads, ("vertices", vertices, 0, count, 0), middle, last]
-        return layer, self._machine().paint(
+        return layer, self._interpreter().paint(
             DisplayList(points, self._declaration(points).source, commands), layer, np.eye(4)
         )
 
 
-def _placed(painted: Painted, matrix: Any) -> Painted:
+def _placed(painted: Painted, matrix: Array) -> Painted:
     batches = []
     for paint, vertices in painted.batches:
         moved = vertices.copy()

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -28,15 +28,16 @@ from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
 from quarterstep.level import builtins
 from quarterstep.level.content import Content, Label, Piece, StartPoint
-from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, Doorway
+from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, EntranceName
+from quarterstep.level.draft import FIRST_AREA, Draft
+from quarterstep.level.script_writer import ObjectSettings
 from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values
-from quarterstep.script.instructions import Instruction, caller, make
+from quarterstep.script.instructions import HasScript, Instruction, Script, caller, make
 from quarterstep.script.names import Node
 
-if TYPE_CHECKING:
-    from quarterstep.level.level import Level
+Destination: TypeAlias = "str | Area | tuple[str | Area, str]"  # An area here is a whole level.
 
 _FIRST_NODE = 0x0A
 _PAINTINGS = PAINTING_SLOTS // 3
@@ -50,8 +51,9 @@ class Area:
     an empty entrance is its start.
     """
 
-    def __init__(self, level: "Level", index: int, content: Content) -> None:
-        self._level, self._index, self._content = level, index, content
+    def __init__(self, draft: Draft, index: int) -> None:
+        self._draft = draft
+        self._index = index
         self._next_node = _FIRST_NODE
 
     def add(
@@ -87,7 +89,7 @@ class Area:
             mesh = mesh.moved(position)
             if gravity and gravity.centre is not None:
                 gravity = dataclasses.replace(gravity, centre=np.add(gravity.centre, position).tolist())
-        piece, start = self._piece(mesh, surface, flow, flow_level), None if name is None else position
+        piece, start = surface_piece(content, mesh, surface, flow, flow_level), None if name is None else position
         content.pieces.append(
             dataclasses.replace(
                 piece, solid=bool(solid), visible=bool(visible), planetoid=gravity, name=name or "", position=start
@@ -151,7 +153,7 @@ class Area:
 
     def add_object(
         self,
-        behavior: Any,
+        behavior: type[HasScript] | Script,
         at: Triple = (0, 0, 0),
         *,
         yaw: float = 0,
@@ -160,22 +162,23 @@ class Area:
         **fields: Any,
     ) -> None:
         """Place a `Behavior`, with starting values for any of its fields, in all acts or in some from 1 to 6."""
-        self._place(behavior, at, yaw, str(name), acts, checked_values(behavior, fields), caller())
+        settings = ObjectSettings(str(name), checked_values(behavior, fields))
+        place_object(self, behavior, at, yaw, acts, settings, caller())
 
     def add_entrance(self, name: str, at: Triple, *, yaw: float = 0) -> None:
         """A place that warps can lead to."""
-        if instance("an entrance's name", name, str) in self._level._entrances:
+        if instance("an entrance's name", name, str) in self._draft.entrances:
             raise QuarterstepError(f"this level already has an entrance named {name!r}")
         id = self._add_node_object(at, yaw, "bhvInstantActiveWarp")
-        self._level._entrances[name] = self._index, id
-        self._content.commands.append(make("WARP_NODE", id, None, self._index, id, 0))
+        self._draft.entrances[name] = self._index, id
+        self._edit().commands.append(make("WARP_NODE", id, None, self._index, id, 0))
 
-    def add_warp(self, at: Triple, to: Any, *, radius: float = 100) -> None:
+    def add_warp(self, at: Triple, to: Destination, *, radius: float = 100) -> None:
         """Warp on touching a cylinder that is 160 tall."""
         behavior = builtins.WarpZone(positive("radius", radius))
         self._lead("WARP_NODE", [self._add_node_object(at, 0, behavior)], to)
 
-    def add_painting(self, number: int, to: Any) -> None:
+    def add_painting(self, number: int, to: Destination) -> None:
         """Warp on coming over a floor that enters this painting, from 0 to 14."""
         first = 3 * integer("a painting's number", number, 0, _PAINTINGS - 1)
         self._lead("PAINTING_WARP_NODE", range(first, first + 3), to)
@@ -187,71 +190,81 @@ class Area:
             make("INSTANT_WARP", slot, self._index if area is None else area, *triple("offset", offset))
         )
 
-    def on_death(self, to: Any) -> None:
+    def on_death(self, to: Destination) -> None:
         """Where dying here leads, instead of back to where the character came in."""
         self._lead("WARP_NODE", [Node.DEATH], to)
 
-    def on_success(self, to: Any) -> None:
+    def on_success(self, to: Destination) -> None:
         """Where `World.succeed` leads."""
         self._lead("WARP_NODE", [Node.SUCCESS], to)
 
-    def _piece(self, mesh: Mesh, surface: str | int | SurfaceType, flow: Triple | None, flow_level: int) -> Piece:
-        way = direction("flow", (0, 0, 1) if flow is None else flow)
-        force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
-        types = np.full(len(mesh), self._content.surface_types.id_of(surface), np.int32)
-        forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
-        return Piece(mesh, types, forces, np.broadcast_to(way, (len(mesh), 3)))
-
-    def _place(
-        self,
-        behavior: Any,
-        at: Triple,
-        yaw: float,
-        name: str,
-        acts: int | Collection[int] | None,
-        values: dict[str, Any],
-        source: Source,
-    ) -> None:
-        mask = _acts_mask(acts)
-        command = make("OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, mask, source=source)
-        self._edit().commands.append(command)
-        self._level._placed.append((command, (name, values)))
-
-    def _add_node_object(self, at: Triple, yaw: float, behavior: Any) -> int:
+    def _add_node_object(self, at: Triple, yaw: float, behavior: Script | str) -> int:
         if (id := self._next_node) == Node.SUCCESS:
             raise QuarterstepError(f"an area can have {Node.SUCCESS - _FIRST_NODE} warps and entrances")
         self._edit().commands.append(make("OBJECT", 0, *triple("at", at), 0, yaw, 0, id << 16, behavior))
         self._next_node += 1
         return id
 
-    def _lead(self, macro: str, ids: Sequence[int], to: Any) -> None:
+    def _lead(self, macro: str, ids: Sequence[int], to: Destination) -> None:
         """Entrances are looked up when the level is first played, so they can be added later."""
-        level, name = (
-            (self._level, to) if isinstance(to, str) else to if isinstance(to, tuple) and len(to) == 2 else (to, None)
-        )
+        level, name = to if isinstance(to, tuple) and len(to) == 2 else (to, None)
         where = caller()
-        if isinstance(level, str) and isinstance(name, str):
-            self._edit().commands += [make(macro, id, Doorway(level, name), 0, 0, 0, source=where) for id in ids]
+        if isinstance(to, str):
+            other, name = self._draft, to
+        elif isinstance(level, str) and isinstance(name, str):
+            self._edit().commands += [make(macro, id, EntranceName(level, name), 0, 0, 0, source=where) for id in ids]
             return
-        if not isinstance(level, Area) or level is not level._level:
+        elif isinstance(level, Area) and level._index == FIRST_AREA:
+            other = level._draft
+        else:
             raise QuarterstepError(
                 f"a warp cannot lead to {to!r:.60}", where=where, hint="give an entrance's name, a Level, or both"
             )
-        other = level._level
-        self._level._links.append(other)
+        self._draft.joined.append(other)
 
         def command(id: int) -> Instruction:
-            if name is not None and name not in other._entrances:
+            if name is not None and name not in other.entrances:
                 message = f"this leads to the entrance {name!r}, which {other.name!r} does not have"
-                raise QuarterstepError(message, where=where, hint=suggest(name, other._entrances))
-            area, node = (0, AT_THE_START) if name is None else other._entrances[name]
-            return make(macro, id, None if other is self._level else other.name, area, node, 0, source=where)
+                raise QuarterstepError(message, where=where, hint=suggest(name, other.entrances))
+            area, node = (0, AT_THE_START) if name is None else other.entrances[name]
+            return make(macro, id, None if other is self._draft else other.name, area, node, 0, source=where)
 
         self._edit().commands += [functools.partial(command, id) for id in ids]
 
     def _edit(self) -> Content:
-        self._level._linked = None
-        return self._content
+        return self._draft.edit(self._index)
+
+
+def draft_of(level: Area) -> Draft:
+    """The engine's way to all that a level holds: its linked form, its files, and where its progress is kept."""
+    return level._draft
+
+
+def surface_piece(
+    content: Content, mesh: Mesh, surface: str | int | SurfaceType, flow: Triple | None, flow_level: int
+) -> Piece:
+    """A mesh with one surface type all over, for an area."""
+    way = direction("flow", (0, 0, 1) if flow is None else flow)
+    force = integer("flow_level", flow_level, 0, 3) << 8 | round(np.arctan2(way[0], way[2]) * 128 / np.pi) & 0xFF
+    types = np.full(len(mesh), content.surface_types.id_of(surface), np.int32)
+    forces = np.where(traits_of(types) & Trait.HAS_FORCE, force, 0)
+    return Piece(mesh, types, forces, np.broadcast_to(way, (len(mesh), 3)))
+
+
+def place_object(
+    area: Area,
+    behavior: type[HasScript] | Script,
+    at: Triple,
+    yaw: float,
+    acts: int | Collection[int] | None,
+    settings: ObjectSettings,
+    source: Source,
+) -> None:
+    """`Area.add_object`, for fields that have been checked and a place in a file other than the caller's."""
+    mask = _acts_mask(acts)
+    command = make("OBJECT_WITH_ACTS", 0, *triple("at", at), 0, yaw, 0, 0, behavior, mask, source=source)
+    area._edit().commands.append(command)
+    area._draft.placed.append((command, settings))
 
 
 def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:
@@ -267,7 +280,9 @@ def _acts_mask(acts: int | Collection[int] | None) -> int:
     return sum({1 << integer("an act", act, 1, 6) - 1 for act in chosen}) | 0x80
 
 
-def _fluid(centre: Triple, size: Any, radius: float | None, axes: Sequence[Triple] | None, *, gas: bool) -> Fluid:
+def _fluid(
+    centre: Triple, size: float | Triple | None, radius: float | None, axes: Sequence[Triple] | None, *, gas: bool
+) -> Fluid:
     if (size is None) == (radius is None):
         raise QuarterstepError("give either `size`, for a box, or `radius`, for a ball")
     half = np.array(sides("size", size)) / 2 if radius is None else positive("radius", radius)

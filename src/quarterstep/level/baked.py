@@ -81,7 +81,8 @@ class Baked:
                 Mover(0, piece.name, solid, pose, piece.planetoid and PlacedPlanetoid(piece.planetoid, solid))
             )
         layout.arrange(movers, poses, poses)
-        return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high)
+        flat = not self.has_planetoids and len(self.fields) == 1
+        return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high, flat=flat)
 
     def _as_fluid(self, box: tuple[int, ...]) -> Fluid | None:
         id, x1, z1, x2, z2, top = box

@@ -19,6 +19,7 @@ from quarterstep.gravity import Field, Planetoid
 from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
+from quarterstep.script.instructions import Instruction
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,14 +123,14 @@ class Content:
     tuning: Tuning
     start: StartPoint | None = None
     climate: Climate | None = None
-    costume: CustomModel | None = None
+    custom_model: CustomModel | None = None
     pieces: list[Piece] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     fluids: list[Fluid] = field(default_factory=list)
     boxes: list[tuple[int, ...]] = field(default_factory=list)  # Water and gas from a collision file.
     whirlpools: list[tuple[Vec, int, bool]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
-    commands: list[Any] = field(default_factory=list)  # Level instructions, or functions that make one.
+    commands: list[Instruction | Callable[[], Instruction]] = field(default_factory=list)
     surface_types: CustomTypes = field(default_factory=CustomTypes)
     actions: list[CustomAction] = field(default_factory=list)
     hooks: list[Callable[[Any], object]] = field(default_factory=list)

@@ -1,12 +1,12 @@
 """What a level script has defined: its models, its areas and its start."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.formats.decomp.placements import Placements
+from quarterstep.formats.decomp.placements import Placement, Placements
 from quarterstep.level.content import StartPoint
 from quarterstep.level.interpreter import Entry
 from quarterstep.numeric.once import once
@@ -33,7 +33,7 @@ class Spawn(NamedTuple):
     kind: str = "script"  # Or `macro`, or `special`, which always comes back.
 
 
-class Doorway(NamedTuple):
+class EntranceName(NamedTuple):
     """A level and an entrance there, by their names, which are looked up when the warp is taken."""
 
     level: str
@@ -43,7 +43,7 @@ class Doorway(NamedTuple):
 class Warp(NamedTuple):
     """Where a node leads. A level of None is this one."""
 
-    level: int | str | Doorway | None
+    level: int | str | EntranceName | None
     area: int
     node: int
     checkpoint: bool = False
@@ -53,19 +53,19 @@ class Warp(NamedTuple):
 @dataclass
 class AreaDefinition:
     graph: Node | None
-    terrain: Any = None
+    terrain: object = None  # A `Content`, or what `TERRAIN` names: collision data or a mesh.
     terrain_type: int = 0
     rooms: tuple[int, ...] = ()
-    macro_objects: Any = ()
-    music: Any = None
-    dialogs: dict[int, Any] = field(default_factory=dict)
+    macro_objects: Sequence[Placement] = ()
+    music: int | str | None = None
+    dialogs: dict[int, int | str] = field(default_factory=dict)
     spawns: list[Spawn] = field(default_factory=list)  # They appear in the reverse of this order.
     nodes: dict[int, Warp] = field(default_factory=dict)
     paintings: dict[int, Warp] = field(default_factory=dict)
     instant_warps: dict[int, tuple[int, Vec, Source]] = field(default_factory=dict)
     whirlpools: dict[int, tuple[Vec, int, bool]] = field(default_factory=dict)
     node_commands: int = 0  # With those that a later one of the same id replaced.
-    written_graph: Node | None = None  # What the layout built; `graph` may be a stand-in.
+    written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
 
 
 class Models:
@@ -117,7 +117,7 @@ class Definitions:
                 area.spawns += self._preset_spawns(area.macro_objects, "macro")
                 area.spawns += self._preset_spawns(getattr(area.terrain, "placements", ()), "special")
 
-    def _preset_spawns(self, placements: Any, kind: str) -> list[Spawn]:
+    def _preset_spawns(self, placements: Sequence[Placement], kind: str) -> list[Spawn]:
         return [
             Spawn(
                 self._maker.program.link(behavior, "behavior", source),
@@ -224,7 +224,7 @@ def check_warp(warp: Warp, definitions: Definitions, name: str) -> None:
         raise QuarterstepError(message, where=warp.source, hint=f"choose one of: {', '.join(map(str, nodes))}")
 
 
-def check_area(index: Any, definitions: Definitions, name: str, where: Source | None, lead: str) -> None:
+def check_area(index: int, definitions: Definitions, name: str, where: Source | None, lead: str) -> None:
     if index not in definitions.areas:
         hint = f"add that area, or choose one of: {', '.join(map(str, definitions.areas))}"
         raise QuarterstepError(f"{lead} area {index}, which {name!r} does not define", where=where, hint=hint)

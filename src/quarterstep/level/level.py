@@ -1,9 +1,6 @@
 """`Level`: what a game maker builds, and what `load` gives."""
 
-import copy
-import dataclasses
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from quarterstep.animation.clips import CLIPS
@@ -11,17 +8,17 @@ from quarterstep.animation.custom_model import CustomModel
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
-from quarterstep.errors import QuarterstepError, Source, choice, instance, integer, number, suggest
+from quarterstep.errors import QuarterstepError, choice, instance, integer, number
 from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
-from quarterstep.level.baked import Baked
 from quarterstep.level.content import Content, CustomAction
-from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, AreaDefinition, Doorway
-from quarterstep.level.linked import Linked
-from quarterstep.level.script_writer import level_script, model_layout
+from quarterstep.level.definitions import AREA_COUNT
+from quarterstep.level.draft import FIRST_AREA, Draft
+from quarterstep.level.script_writer import model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
-from quarterstep.numeric.once import lock_of, once_function
-from quarterstep.script.instructions import caller
+from quarterstep.numeric.once import once_function
+from quarterstep.scene.geo import Model
+from quarterstep.script.instructions import Script, Symbol, caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 
@@ -53,44 +50,33 @@ class Level(Area):
             TerrainType[choice("terrain", terrain, _TERRAINS).upper()],
             Tuning() if tuning is None else instance("tuning", tuning, Tuning),
         )
-        super().__init__(self, 1, content)
-        self._classic_bounds = bounds  # `load` can put a level that was made for free rules under classic ones.
-        self._areas: dict[int, Area] = {1: self}
-        self._entrances: dict[str, tuple[int, int]] = {}
-        self._models: dict[str, Any] = {}
-        self._placed: list[tuple[Any, Any]] = []  # Each command that places an object, with its name and fields.
-        self._links: list[Level] = []
-        self._builders: dict[str, Callable[[], Level]] = {}
-        self._entry: Any = None  # A script to run instead of the one that is built from the areas.
-        self._symbols: dict[str, Any] = {}
-        self._origin = SymbolResolver()
-        self._linked: Linked | None = None
-        self._read_from: set[Path] = set()
+        super().__init__(Draft(content, bounds), FIRST_AREA)
+        self._areas: dict[int, Area] = {FIRST_AREA: self}
         self._reader: Callable[[], Level] | None = None
-        self._save: PathLike | None = None
         self.warnings = []
 
     @property
     def name(self) -> str:
         """By which warps and saved files know it."""
-        return self._content.name
+        return self._draft.common.name
 
     @property
     def rules(self) -> str:
         """`free` or `classic`."""
-        return self._content.rules.family.value
+        return self._draft.common.rules.family.value
 
     def area(self, index: int) -> Area:
         """One of the level's areas, from 0 to 7. It is made if it is new. Play starts in area 1."""
         if integer("an area's index", index, 0, AREA_COUNT - 1) not in self._areas:
-            self._areas[index] = Area(self, index, self._edit().emptied())
+            self._draft.areas[index] = self._edit().emptied()
+            self._areas[index] = Area(self._draft, index)
         return self._areas[index]
 
-    def add_model(self, name: str, model: Any) -> None:
+    def add_model(self, name: str, model: Model) -> None:
         """Name a `Mesh`, or something made with `geo`, for behaviours to use."""
         model_layout(instance("a model's name", name, str), model)
         self._edit()
-        self._models[name] = model
+        self._draft.models[name] = model
 
     def add_level(self, name: str, build: Callable[[], "Level"]) -> None:
         """Let warps lead to a level by its name. `build` makes it when one first does, so a large game starts quickly.
@@ -102,13 +88,13 @@ class Level(Area):
             hint = "write it as `lambda: qs.load(path)`"
             raise QuarterstepError(f"add_level takes a function that gives a Level, not {build!r:.60}", hint=hint)
 
-        def checked() -> Level:
+        def checked() -> Draft:
             if not isinstance(level := build(), Level) or level.name != name:
                 raise QuarterstepError(f"this should give a Level named {name!r}, not {level!r:.60}", where=where)
-            self._read_from |= level._read_from
-            return level
+            self._draft.read_from |= level._draft.read_from
+            return level._draft
 
-        self._builders[instance("a level's name", name, str)] = once_function(checked)
+        self._draft.builders[instance("a level's name", name, str)] = once_function(checked)
 
     def add_action(self, action: CustomAction) -> None:
         """Give the character an action made with `@quarterstep.action`."""
@@ -116,7 +102,7 @@ class Level(Area):
             raise QuarterstepError(
                 f"{action!r} is not an action", hint="put @qs.action(airborne=...) above the function"
             )
-        if any(known.name == action.name for known in self._content.actions):
+        if any(known.name == action.name for known in self._draft.common.actions):
             raise QuarterstepError(f"this level already has an action named {action.name!r}")
         self._edit().actions.append(action)
 
@@ -135,9 +121,9 @@ class Level(Area):
         `height`, and turned by `yaw` if it does not face +z.
         """
         file, chosen = found_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
-        names = [*(action.name for action in self._content.actions), *CLIPS]
+        names = [*(action.name for action in self._draft.common.actions), *CLIPS]
         size, turn = number("height", height, 1, 10_000), number("yaw", yaw)
-        self._edit().costume = CustomModel(
+        self._edit().custom_model = CustomModel(
             file, names, chosen, size, turn, lambda text: self.warnings.append(f"{file}: {text}")
         )
 
@@ -153,125 +139,30 @@ class Level(Area):
 
     def keep_progress(self, save: PathLike) -> None:
         """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""
-        self._save = save
+        self._draft.save = save
 
-    def _run_by(self, entry: Any, origin: SymbolResolver, symbols: Mapping[str, Any]) -> None:
-        """Make this a level that a script of its own defines."""
-        self._entry, self._origin, self._symbols = entry, origin, dict(symbols)
-        self._links = [value for value in symbols.values() if isinstance(value, Level)]
-
-    def _files(self) -> list[Path]:
-        """The files and folders that `load` read it from, some of which may be missing. The list can grow in play."""
-        return sorted(self._read_from)
-
-    def _load_again(self) -> "Level":
-        """The level as its files now are. Scenery that has gone missing since is an error."""
-        level = self._reader() if self._reader else self
-        for name, where in level._origin.missing.items():
-            if name not in self._origin.missing:
-                raise QuarterstepError(f"unknown name {name}", where=where, hint="is the export unfinished?")
-        return level
-
-    def _link(self) -> Linked:
-        """The level as it now is. Worlds keep this, so later additions do not reach them."""
-        with lock_of(self):
-            self._linked = self._linked or self._link_anew()
-            return self._linked
-
-    def _link_anew(self) -> Linked:
-        common = _copy(self._content)
-        shared = {name: getattr(common, name) for name in ("rules", "surface_types", "actions", "hooks")}
-        areas = {index: dataclasses.replace(_copy(area._content), **shared) for index, area in self._areas.items()}
-        placed = {id(command): details for command, details in self._placed}
-        if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
-            message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
-            raise QuarterstepError(message, hint="use World.spawn for objects of your own")
-        entry = self._entry or level_script(areas, self._models, placed)
-        return Linked(areas[1], entry, self._origin, self._symbols, dict(self._models), placed, dict(self._entrances))
-
-    def _bake(self) -> Baked:
-        """The first area."""
-        linked = self._link()
-        return linked.baked(AreaDefinition(None, linked.common, linked.common.terrain_type))
-
-    def _link_all(self) -> "Levels":
-        """This level and all that its warps reach, by name."""
-        levels = [self]
-        for level in levels:
-            levels += dict.fromkeys(other for other in level._links if other not in levels)
-        names = [level.name for level in levels]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise QuarterstepError(
-                f"two levels that warps join are both named {repeated[0]!r}", hint="give each its own name"
-            )
-        builders = {name: build for level in levels for name, build in level._builders.items()}
-        return Levels({level.name: level._link() for level in levels}, builders)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Level":
-        """What was read from source is large and never edited, so copies share it."""
-        memo.update({id(part): part for part in (self._entry, self._origin)})
-        twin = memo[id(self)] = object.__new__(type(self))
-        vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
-        return twin
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_linked": None, "_reader": None}  # What is linked holds addresses, so a copy links anew.
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_reader": None}
 
     def __repr__(self) -> str:
         return f"<Level {self.name!r} under {self.rules} rules>"
 
 
-class Levels:
-    """The levels that one world can be in.
-
-    Those from `add_level`, and those of a modder's project, are made when a warp first leads to them.
-    """
-
-    def __init__(self, linked: dict[str, Linked], builders: dict[str, Callable[[], Level]]) -> None:
-        self._linked: dict[str, Linked | None] = dict(linked)
-        self._given, self._builders = list(linked.values()), builders
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys([*(name for name, linked in self._linked.items() if linked), *self._builders]))
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._builders or self.get(name) is not None
-
-    def __getitem__(self, name: str) -> Linked:
-        if not (linked := self.get(name)):
-            raise KeyError(name)
-        return linked
-
-    def is_made(self, name: str) -> bool:
-        return self._linked.get(name) is not None
-
-    def place(self, door: Doorway, where: Source | None) -> tuple[int, int]:
-        """The area and the node that a level's entrance is."""
-        level, entrance = door
-        if level not in self:
-            message = f"this leads to the level {level!r}, which is not joined to this one"
-            raise QuarterstepError(message, where=where, hint="give the Level itself, or name it with add_level")
-        if entrance and entrance not in (entrances := self[level].entrances):
-            message = f"this leads to the entrance {entrance!r}, which {level!r} does not have"
-            raise QuarterstepError(message, where=where, hint=suggest(entrance, entrances))
-        return entrances[entrance] if entrance else (0, AT_THE_START)
-
-    def get(self, name: str) -> Linked | None:
-        if not self._linked.get(name) and name in self._builders:
-            joined = self._builders[name]()._link_all()
-            self._linked = joined._linked | {known: linked for known, linked in self._linked.items() if linked}
-            self._builders = joined._builders | self._builders
-        if name not in self._linked:
-            self._linked[name] = None
-            for linked in self._given:
-                try:
-                    if level := linked.origin.level(name):
-                        self._linked[name] = level._link()
-                        break
-                except QuarterstepError as error:
-                    linked.excuse(error, f"the level {name} is left out")
-        return self._linked[name]
+def run_by_script(level: Level, entry: Script | Symbol, resolver: SymbolResolver, symbols: Mapping[str, Any]) -> None:
+    """Make a level one that a script of its own defines. Its warps may lead to the levels among the symbols."""
+    level._draft.run_by(entry, resolver, symbols)
+    level._draft.joined = [value._draft for value in symbols.values() if isinstance(value, Level)]
 
 
-def _copy(content: Content) -> Content:
-    return Content(**{name: copy.copy(value) for name, value in vars(content).items()})
+def set_reader(level: Level, read: Callable[[], Level]) -> None:
+    """Say how `load_again` is to read a level."""
+    level._reader = read
+
+
+def load_again(level: Level) -> Level:
+    """A level as its files now are. Scenery that has gone missing since is an error."""
+    fresh = level._reader() if level._reader else level
+    for name, where in fresh._draft.resolver.missing.items():
+        if name not in level._draft.resolver.missing:
+            raise QuarterstepError(f"unknown name {name}", where=where, hint="is the export unfinished?")
+    return fresh

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from quarterstep.assets.mesh import Mesh, mesh_of
-from quarterstep.collision.geometry import TerrainType
+from quarterstep.collision.geometry import Solid, TerrainType
+from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source, suggest, warn
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
@@ -17,12 +18,13 @@ from quarterstep.level.content import Content, Piece, collision_piece, plain_pie
 from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.interpreter import Entry
 from quarterstep.level.outline import Authored
-from quarterstep.level.script_writer import area_layout, model_layout
+from quarterstep.level.script_writer import ObjectSettings, area_layout, model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once, once_property
 from quarterstep.objects.op import Collider
+from quarterstep.scene.geo import Model
 from quarterstep.scene.graph import Kind, Node, build, make_node
-from quarterstep.script.instructions import Script, Symbol
+from quarterstep.script.instructions import Script, Symbol, script_of
 from quarterstep.script.linker import Program, Step, Target
 from quarterstep.script.opcodes import LevelOp
 
@@ -39,18 +41,18 @@ class Linked:
         self,
         common: Content,
         entry: Script | Symbol,
-        origin: SymbolResolver,
+        resolver: SymbolResolver,
         symbols: dict[str, Any],
-        models: dict[str, Any],
-        placed: dict[int, Any],
+        models: dict[str, Model],
+        placed: dict[int, ObjectSettings],
         entrances: dict[str, tuple[int, int]],
     ) -> None:
         self.common = common
         self.name = common.name
         self.rules = common.rules
         self.entrances = entrances
-        self.origin = origin
-        self.forgiving = origin.forgiving
+        self.resolver = resolver
+        self.forgiving = resolver.forgiving
         self._written_entry = entry
         self._symbols = symbols
         self._models = models
@@ -58,7 +60,7 @@ class Linked:
         self._complete: set[Node] = set()  # Graphs that have all their textures.
         self._made: dict[Hashable, Any] = {}
         self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
-        self.program = Program(symbols, origin.find, origin.excuse, self._add_surface_types)
+        self.program = Program(symbols, resolver.find, resolver.excuse, self._add_surface_types)
         self._in_play = False
         self.entry = self.program.link(entry, "level", Source(common.name))
         for value in self.program.data.values():
@@ -87,7 +89,7 @@ class Linked:
         definitions = Definitions(self, log)
         for index, area in definitions.areas.items() if self.forgiving else ():
             nodes = area.graph.walk() if area.graph else []
-            has_scenery = any(node.operands.get("list") for node in nodes) or not self.origin.missing
+            has_scenery = any(node.operands.get("list") for node in nodes) or not self.resolver.missing
             if not has_scenery or not any(node.kind == Kind.CAMERA for node in nodes):
                 layout = area_layout(f"area {index}", self.baked(area).content)
                 area.graph = self.graph(self.program.link(layout, "geo", layout.source))
@@ -104,7 +106,7 @@ class Linked:
         return self.once(layout, lambda: self._dressed(build(layout)))
 
     def _dressed(self, root: Node | None) -> Node | None:
-        if root and self.origin.dress(root):
+        if root and self.resolver.dress(root):
             self._complete.add(root)
         return root
 
@@ -119,7 +121,7 @@ class Linked:
         return self.once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
 
     def spare_model(self, key: int | str) -> Node | None:
-        layout = self.origin.spare_layout(key)
+        layout = self.resolver.spare_layout(key)
         return self.graph(self.program.link(layout, "geo", Source(self.name))) if layout else None
 
     def shown_model(self, behavior: Any, key: int | str, definitions: Definitions) -> int | str:
@@ -136,11 +138,12 @@ class Linked:
         drawn = any("read" in node.operands for node in nodes)
         return key if drawn and not (behavior.animations and any(node.kind == Kind.JOINT for node in nodes)) else 0
 
-    def placed(self, entry: Entry | None) -> tuple[str, dict[str, Any]]:
+    def placed(self, entry: Entry | None) -> ObjectSettings:
         """The name and the fields that a spawn was given."""
         if entry is None:
-            return "", {}
-        return self._placed.get(id(self.program.routines[entry[0]].script.instructions[entry[1]]), ("", {}))
+            return ObjectSettings("", {})
+        command = self.program.routines[entry[0]].script.instructions[entry[1]]
+        return self._placed.get(id(command), ObjectSettings("", {}))
 
     def baked(self, area: AreaDefinition) -> Baked:
         kind, pools = TerrainType(min(area.terrain_type & 7, 6)), tuple(area.whirlpools.values())
@@ -149,7 +152,7 @@ class Linked:
             content = area.terrain
             if not isinstance(content, Content):
                 pieces = [] if content is None else [self._piece(content, None)]
-                if self.origin.on_surface:
+                if self.resolver.on_surface:
                     pieces = [dataclasses.replace(piece, planetoid=Planetoid()) for piece in pieces if len(piece.mesh)]
                 content = dataclasses.replace(
                     self.common.emptied(), pieces=pieces, boxes=list(getattr(content, "boxes", ()))
@@ -158,10 +161,14 @@ class Linked:
 
         return self.once((id(area.terrain), kind, pools), bake)
 
-    def solid(self, collision: Any, behavior: Any) -> tuple[Piece, Any, PlacedPlanetoid | None]:
+    def baked_content(self, content: Content) -> Baked:
+        """An area that was described in Python."""
+        return self.baked(AreaDefinition(None, content, content.terrain_type))
+
+    def solid(self, collision: object, behavior: Any) -> tuple[Piece, Solid, PlacedPlanetoid | None]:
         """What an object with this collision data is: its piece, its solid, and its planetoid if it is one."""
 
-        def make() -> tuple[Piece, Any, PlacedPlanetoid | None]:
+        def make() -> tuple[Piece, Solid, PlacedPlanetoid | None]:
             piece = self._piece(collision, behavior)
             solid, own = solid_of([piece], self.rules, None), getattr(behavior, "gravity", None)
             settings = own if isinstance(own, Planetoid) else piece.planetoid
@@ -169,14 +176,14 @@ class Linked:
 
         return self.once((id(collision), behavior), make)
 
-    def own_model(self, behavior: Any, collision: Any) -> Node | str | None:
+    def own_model(self, behavior: Any, collision: object) -> Node | str | None:
         """A Python behaviour's model, or the name of the level's model that it uses. With none it looks as it feels."""
         model = behavior.model if behavior.model is not None or not isinstance(collision, Collider) else collision.mesh
         if model is None or isinstance(model, str):
             return model
 
         def make() -> Node | None:
-            return build(Program({}).link(model_layout(behavior.__name__, model), "geo", behavior._defined_at))
+            return build(Program({}).link(model_layout(behavior.__name__, model), "geo", script_of(behavior).source))
 
         return self.once((behavior, id(model)), make)
 
@@ -195,15 +202,15 @@ class Linked:
         return text == (self.version_1_digest if len(text) == version_1.LENGTH else self.digest)
 
     def _authored(self) -> Authored:
-        def bake(content: Content) -> Baked:
-            return self.baked(AreaDefinition(None, content, content.terrain_type))
+        written = self.resolver.as_written(self._written_entry)
+        return Authored(written, self._symbols, self._models, self.rules, self.baked_content)
 
-        return Authored(self.origin.as_written(self._written_entry), self._symbols, self._models, self.rules, bake)
-
-    def _piece(self, collision: Any, behavior: Any) -> Piece:
-        where, surface = getattr(behavior, "_defined_at", None), "default"
+    def _piece(self, collision: object, behavior: Any) -> Piece:
+        where = script_of(behavior).source if behavior else None
+        surface: str | int | SurfaceType = "default"
         if isinstance(collision, Collider):
-            collision, surface = collision.mesh if collision.mesh is not None else behavior.model, collision.surface
+            surface = collision.surface
+            collision = behavior.model if collision.mesh is None else collision.mesh
             if isinstance(collision, str) and collision not in self._models:
                 raise QuarterstepError(
                     f"the level has no model named {collision!r}", where=where, hint=suggest(collision, self._models)

@@ -1,7 +1,7 @@
 """Writes the level script, and the geo layouts, of a level that was described in Python."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from quarterstep.level import builtins
 from quarterstep.level.content import Content, Drawing, Piece
@@ -15,7 +15,14 @@ FIELD_OF_VIEW = 52
 _LABEL_RANGE = (450, 3600)
 
 
-def model_layout(name: str, model: Any) -> Script:
+class ObjectSettings(NamedTuple):
+    """What `add_object` is given that no command of a level script can hold."""
+
+    name: str
+    fields: dict[str, Any]
+
+
+def model_layout(name: str, model: geo.Model) -> Script:
     """A layout for a mesh, or for something made with `geo`."""
     return model if isinstance(model, Script) else geo.layout(f"{name} (model)", model)
 
@@ -38,7 +45,7 @@ def area_layout(name: str, content: Content) -> Script:
     ]
     fixed = [piece for piece in content.pieces if piece.position is None]
     scene = make("GEO_RENDER_OBJ"), *_lists(fixed, fluids=True), make("GEO_BACKGROUND", "sky", as_usual), *labels
-    tree: Any = scene
+    tree: geo.Part = scene
     for node in (
         make("GEO_CAMERA", 0, 0, 0, 0, 0, 0, 0, as_usual),
         make("GEO_CAMERA_FRUSTUM", FIELD_OF_VIEW, 16, 1e12),
@@ -49,7 +56,7 @@ def area_layout(name: str, content: Content) -> Script:
     return Script(name, tree, make("GEO_END"))
 
 
-def _area(index: int, content: Content, placed: dict[int, Any]) -> Iterator[Instruction]:
+def _area(index: int, content: Content, placed: dict[int, ObjectSettings]) -> Iterator[Instruction]:
     yield make("AREA", index, area_layout(f"area {index}", content))
     yield make("TERRAIN", content)
     yield make("TERRAIN_TYPE", int(content.terrain_type))
@@ -60,14 +67,14 @@ def _area(index: int, content: Content, placed: dict[int, Any]) -> Iterator[Inst
             yield make("LOAD_MODEL_FROM_GEO", key, geo.layout(f"{key} (model)", _lists([piece], fluids=False)))
             behavior = builtins.MovingPiece(key, piece)
             commands.append(make("OBJECT", key, *piece.position, 0, 0, 0, 0, behavior))
-            placed[id(commands[-1])] = piece.name, {}
+            placed[id(commands[-1])] = ObjectSettings(piece.name, {})
     commands += [command() if callable(command) else command for command in content.commands]
     yield from reversed(commands)  # Objects appear in the reverse of the script's order.
     yield make("END_AREA")
 
 
-def level_script(areas: dict[int, Content], models: dict[str, Any], placed: dict[int, Any]) -> Script:
-    """`placed` gets the name and the fields of each object that has them, by the identity of its instruction."""
+def level_script(areas: dict[int, Content], models: dict[str, geo.Model], placed: dict[int, ObjectSettings]) -> Script:
+    """`placed` gets the settings of each object that has them, by the identity of its instruction."""
     start = areas[1].start
     return Script(
         "level",

@@ -31,11 +31,14 @@ class _Spot(NamedTuple):
     up: Array
 
 
-def find_start(layout: Layout, terrain: Terrain, gravity: Gravity, low: Array, high: Array) -> StartPoint:
+def find_start(
+    layout: Layout, terrain: Terrain, gravity: Gravity, low: Array, high: Array, *, flat: bool
+) -> StartPoint:
+    """`flat` is whether one field gives all of the gravity."""
     middle, span = (low + high) / 2, length(high - low) + 1
     spots = [
         spot
-        for position, normal, traits in _candidates(layout, flat=not gravity._planetoids and len(gravity._fields) == 1)
+        for position, normal, traits in _candidates(layout, flat=flat)
         if (spot := _assess(layout.geometry, terrain, gravity, position, normal, traits))
     ]
     if not spots:

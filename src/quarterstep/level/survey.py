@@ -65,12 +65,12 @@ class _Bystander:
 
 def survey(linked: Linked, act: int = 1) -> Definitions:
     """All that the level's script has defined by the time that play starts."""
-    machine = LevelInterpreter(linked.program, linked.entry, host := _Bystander(), act)
+    interpreter = LevelInterpreter(linked.program, linked.entry, host := _Bystander(), act)
     for _ in range(_PATIENCE):
-        machine.frame()
-        if host.started or machine.place is None:
+        interpreter.frame()
+        if host.started or interpreter.place is None:
             break
-    return linked.definitions(machine.log)
+    return linked.definitions(interpreter.log)
 
 
 def count(linked: Linked, index: int, area: AreaDefinition) -> AreaCounts:

@@ -1,4 +1,4 @@
-"""Where a level's scripts get what they name and do not hold: here, the standard names alone."""
+"""Where a level's scripts get what they name and do not hold: here, the built-in names alone."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -53,7 +53,7 @@ class SymbolResolver:
         raise error
 
     def dress(self, root: Node) -> bool:
-        """Make a new graph's display lists ready to draw. False if any of it is a stand-in."""
+        """Make a new graph's display lists ready to draw. False if any of it is a placeholder."""
         return True
 
     def spare_layout(self, model: int | str) -> Symbol | None:
@@ -63,7 +63,3 @@ class SymbolResolver:
     def dialog(self, number: int) -> str:
         """What a sign of this number says; empty if that is not known."""
         return ""
-
-    def level(self, name: str) -> Any:
-        """Another `Level` that warps may lead to; None if there is none."""
-        return None

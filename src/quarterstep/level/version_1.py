@@ -35,7 +35,7 @@ GRABBED, HURTS, COLLECTED, POLE, SENSOR, BROKEN, DOOR, STAR, WARP, ENEMY = (
 )
 _LEVEL_LIST, _DEFAULT_LIST, _SURFACE_LIST, _POLE_LIST = 6, 8, 9, 10
 
-_MEMBERS = ("script", "setup", "collision", "animations", "gravity", "_before_player")
+_MEMBERS = ("script", "setup", "collision", "animations", "gravity")
 _ARRIVALS = """InstantActiveWarp SwimmingWarp AirborneWarp SpinAirborneWarp SpinAirborneCircleWarp HardAirKnockBackWarp
     FlyingWarp DeathWarp PaintingStarCollectWarp PaintingDeathWarp AirborneStarCollectWarp AirborneDeathWarp
     LaunchStarCollectWarp LaunchDeathWarp Mario StaticObject"""
@@ -77,7 +77,7 @@ def library() -> dict[str, Any]:
     loop = make("BEGIN_LOOP"), call("_run"), make("END_LOOP")
     bomb = touched(55, 110, GRABBED), make("SET_INTERACT_TYPE", GRABBED | BROKEN)
     rows: list[tuple[str, str, dict[str, Any]]] = [  # Names, their bases, and what each defined.
-        ("Behavior", "", {"script": (), "animations": (), "gravity": (), "_before_player": False}),
+        ("Behavior", "", {"script": (), "animations": (), "gravity": (), "before_player": False}),
         ("Thing", "Behavior", {"setup": (), "script": loop, "collision": None}),
         ("CoinFormation Token Marker Scenery Sign Flamethrower", "Thing", {}),
         ("Pickup", "Thing", {"setup": (touched(60, 100, COLLECTED, 1), _physics(-55, 75))}),
@@ -95,7 +95,7 @@ def library() -> dict[str, Any]:
         ("Tree", "Scenery", {"setup": touched(60, 500, POLE)}),
         ("Pine Palm", "Tree", {}),
         ("Pole", "Scenery", {"setup": touched(60, 600, POLE)}),
-        ("Warp", "Thing", {"_before_player": True}),
+        ("Warp", "Thing", {"before_player": True}),
         ("Teleporter", "Warp", {}),
         ("Pipe", "Warp", {"collision": True}),
         ("Door Platform Switch", "Thing", {"collision": True}),
@@ -125,7 +125,7 @@ def class_script(name: str, kind: Any) -> Script:
         solid = () if kind.collision is None else (make("LOAD_COLLISION_DATA", object()), call("stay_solid"))
         steps = [solid, kind.setup, call("_begin"), kind.script]
     body = leaves(steps)
-    if kind.gravity or kind._before_player or any(map(_makes_solid, body)):
+    if kind.gravity or kind.before_player or any(map(_makes_solid, body)):
         order = _SURFACE_LIST
     elif any(step.op == "SET_INTERACT_TYPE" and step.args[0] == POLE for step in body):
         order = _POLE_LIST

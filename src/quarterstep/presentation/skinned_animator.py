@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.animation import pip_model
-from quarterstep.animation.clip_matching import stand_ins
+from quarterstep.animation.clip_matching import fallbacks
 from quarterstep.animation.clips import ClipCue
 from quarterstep.animation.custom_model import CustomModel, Reel
 from quarterstep.assets import rig
@@ -83,7 +83,7 @@ class SkinnedAnimator:
         return layer, PosedRig(self.custom_model.rig, self._bones)
 
     def _clip_for(self, cue: ClipCue) -> str:
-        return next((clip for clip in stand_ins(cue) if clip in self.custom_model.reels), "")
+        return next((clip for clip in fallbacks(cue) if clip in self.custom_model.reels), "")
 
     def _pose(self, body: Body, pips: Array, lean: Array) -> Array:
         reel = self.custom_model.reels.get(self._clip)

@@ -12,10 +12,11 @@ from quarterstep.script.names import Layer
 
 __all__ = ["billboard", "generated", "group", "joint", "moved", "scaled", "shadow", "switch", "within"]
 
-Part = tuple[Any, ...]
+Part = tuple[object, ...]  # Instructions, which may be nested in tuples and lists.
+Model = Mesh | Part | Script
 
 
-def _node(macro: str, operands: tuple[Any, ...], children: tuple[Any, ...]) -> Part:
+def _node(macro: str, operands: tuple[object, ...], children: tuple[object, ...]) -> Part:
     inner = [_lists(child) if isinstance(child, Mesh) else child for child in children]
     return make(macro, *operands), *((make("GEO_OPEN_NODE"), inner, make("GEO_CLOSE_NODE")) if inner else ())
 
@@ -73,7 +74,7 @@ def shadow(size: float, *children: Any, shape: str = "circle") -> Part:
 def generated(function: Callable[[Any], Mesh | None]) -> Part:
     """Whatever mesh `function(world)` gives, each time that it is drawn. It must not change the world."""
 
-    def native(world: Any, reason: str, parameter: int) -> Mesh | None:
+    def native(world: object, reason: str, parameter: int) -> Mesh | None:
         return function(world) if reason == "draw" else None
 
     return (make("GEO_ASM", 0, native),)

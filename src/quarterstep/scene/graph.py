@@ -56,6 +56,7 @@ class NodeFlag(IntEnum):
     ANIMATING = 0x20
 
 
+_MAKES_A_NODE: frozenset[int] = frozenset(Kind)
 _FIXED = {
     *(Kind.GROUP, Kind.DISPLAY_LIST, Kind.CULLING_RADIUS, Kind.SCALE),
     *(Kind.TRANSLATION_ROTATION, Kind.TRANSLATION, Kind.ROTATION),
@@ -127,14 +128,14 @@ class Node:
         """Of a model: how far out of view its origin must be for it to be culled."""
         return self.operands["radius"] if self.kind == Kind.CULLING_RADIUS else self.reach + _ROOM_TO_MOVE
 
-    def call(self, *arguments: Any) -> Any:
+    def call(self, *arguments: object) -> Any:
         """The answer of the node's function; None if it has none."""
         try:
             return (function := self.operands.get("function")) and function(*arguments)
         except Exception as error:
             raise blame_native(error, function, self.source) from error
 
-    def notify(self, world: Any, reason: str) -> None:
+    def notify(self, world: object, reason: str) -> None:
         """Tell the generated nodes of this tree that it has been built, loaded or unloaded."""
         for node in self.walk():
             if node.kind == Kind.GENERATED:
@@ -205,10 +206,9 @@ class _Builder:
                 self.latest[self.depth] = latest
             case GeoOp.CLOSE_NODE:
                 self.depth = max(0, self.depth - 1)
-            case GeoOp.ASSIGN_AS_VIEW if (
-                self.root and latest and 0 <= operands["index"] < self.root.operands.get("views", -2) + 2
-            ):
-                self.root.views[operands["index"]] = latest
+            case GeoOp.ASSIGN_AS_VIEW if self.root and latest:
+                if 0 <= operands["index"] < self.root.operands.get("views", -2) + 2:
+                    self.root.views[operands["index"]] = latest
             case GeoOp.UPDATE_NODE_FLAGS if latest:
                 bits = operands["bits"]
                 latest.flags = {0: bits, 1: latest.flags | bits, 2: latest.flags & ~bits}.get(
@@ -217,7 +217,7 @@ class _Builder:
             case GeoOp.COPY_VIEW:
                 view = self.root and self.root.views.get(operands["index"])
                 self.add(Node(Kind.OBJECTS if view and view.kind == Kind.OBJECTS else Kind.GROUP, operands, source))
-            case _ if opcode in Kind.__members__.values():
+            case _ if opcode in _MAKES_A_NODE:
                 self.add(make_node(Kind(opcode), operands, source))
         return after
 

@@ -93,7 +93,7 @@ class Pass(NamedTuple):
 class Sight:
     """What a traversal needs to know of the world."""
 
-    world: Any
+    world: object
     room: int
     eye: Array
     focus: Array

@@ -1,11 +1,12 @@
 """Instructions and scripts, which are the same whether they were written in Python or as C macros."""
 
+import itertools
 import numbers
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from quarterstep.errors import QuarterstepError, Source, integer, number, suggest
 from quarterstep.numeric.once import once_property
@@ -95,13 +96,36 @@ class Script:
         return "\n    ".join([f"{self.name}:", *map(str, self.instructions)])
 
 
+class HasScript(Protocol):
+    """A class that stands for a script, as a behaviour does."""
+
+    @classmethod
+    def _script(cls) -> Script: ...
+
+
+def script_of(value: type[HasScript] | Script) -> Script:
+    return value._script() if hasattr(value, "_script") else value
+
+
+def script_from_source(
+    name: str, language: str, source: Source, instructions: Iterable[Instruction], words: Callable[[Instruction], int]
+) -> Script:
+    """A script that was read from C. `words` gives the size of a command there, which differs between dialects."""
+    script = Script(name)
+    script.language = language
+    script.source = source
+    script.instructions = tuple(instructions)
+    script._words = list(itertools.accumulate(map(words, script.instructions), initial=0))
+    return script
+
+
 def command_at(script: Script, offset: int) -> int:
     """The number of the command that starts nearest to so many words into a script; the later of two as near."""
     starts = script._words[:-1]
     return min(reversed(range(len(starts))), key=lambda index: abs(starts[index] - offset), default=0)
 
 
-def flatten(items: Iterable[Any]) -> Iterator[Instruction]:
+def flatten(items: Iterable[object]) -> Iterator[Instruction]:
     for item in items:
         if isinstance(item, Instruction):
             yield item

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.numeric.once import lock_of
-from quarterstep.script.instructions import Script, Symbol, command_at
+from quarterstep.script.instructions import Script, Symbol, command_at, script_of
 from quarterstep.script.opcodes import Opcode
 from quarterstep.script.tables import LANGUAGES, MACROS, SYMBOL_KINDS
 
@@ -41,7 +41,7 @@ class Target(NamedTuple):
     index: int  # type: ignore[assignment]
 
 
-def blame_native(error: Exception, function: Any, source: Source) -> QuarterstepError:
+def blame_native(error: Exception, function: object, source: Source) -> QuarterstepError:
     """An exception from an author's function, as an error at the last line of that function's file that it passed."""
     path, trace, where = getattr(getattr(function, "__code__", None), "co_filename", None), error.__traceback__, source
     while trace:
@@ -88,21 +88,21 @@ class Program:
         if isinstance(value, Script | type) and (routine := self._linked.get((value, language))):
             return Target(routine, 0)
         with lock_of(self):
-            draft = _Draft(self)
-            target = draft.target(value, language, where)
-            draft.finish()
-            self._publish(draft)
+            linking = _Linking(self)
+            target = linking.target(value, language, where)
+            linking.finish()
+            self._publish(linking)
         return target
 
-    def _publish(self, draft: "_Draft") -> None:
-        if not draft.linked:
+    def _publish(self, linking: "_Linking") -> None:
+        if not linking.linked:
             return
         if self._admit:
-            self._admit(draft.data.values())
-        self._names.update(draft.names)
-        self.data = {**self.data, **draft.data}
-        self.routines = {**self.routines, **draft.routines}
-        self._linked.update(draft.linked)  # This is last, since `link` reads it without the lock.
+            self._admit(linking.data.values())
+        self._names.update(linking.names)
+        self.data = {**self.data, **linking.data}
+        self.routines = {**self.routines, **linking.routines}
+        self._linked.update(linking.linked)  # This is last, since `link` reads it without the lock.
 
     def name_of(self, datum: Any) -> str:
         return "" if datum is None else self._names[id(datum)]
@@ -116,7 +116,7 @@ class Program:
         return value
 
 
-class _Draft:
+class _Linking:
     """What one call of `Program.link` adds. If that fails, all of this is dropped."""
 
     def __init__(self, program: Program) -> None:
@@ -131,7 +131,7 @@ class _Draft:
         offset = value.offset if isinstance(value, Symbol) else 0
         if isinstance(value, Symbol):
             value = self._program._resolve(value, language, language, where)
-        script = value._script() if hasattr(value, "_script") else value
+        script = script_of(value)
         if not isinstance(script, Script) or script.language not in (language, ""):
             raise QuarterstepError(f"{value!s:.60} is not a {language} script", where=where)
         routine = self._program._linked.get((value, language)) or self.linked.get((value, language))

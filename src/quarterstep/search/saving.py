@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs, to_builtins
 
 from quarterstep.envelope import Document, FileKind, convert
 from quarterstep.errors import LARGEST, QuarterstepError
+from quarterstep.level.area import draft_of
 from quarterstep.numeric.records import Array
 from quarterstep.search.explore import LEG
 from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
@@ -101,7 +102,7 @@ def _question(search: Search) -> _Question:
 def _differences(search: Search, saved: _SavedSearch) -> str:
     asked = structs.asdict(_question(search))
     world = search.rehearsal.world
-    if tools.level_of(world)._link_all()[world.level_name].has_digest(saved.question.level):
+    if draft_of(tools.level_of(world)).link_all()[world.level_name].has_digest(saved.question.level):
         del asked["level"]  # The file may hold an older version of the hash.
     names = [name for name, value in asked.items() if getattr(saved.question, name) != value]
     return ", ".join([*names[:-2], " and ".join(names[-2:])])

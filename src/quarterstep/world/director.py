@@ -9,8 +9,8 @@ from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AreaDefinition, Definitions, Spawn, check_area, warp_faults
+from quarterstep.level.draft import Levels
 from quarterstep.level.interpreter import ACT, AREA, LevelInterpreter
-from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
 from quarterstep.numeric.records import address_of
 from quarterstep.numeric.rng import next_random

@@ -17,6 +17,7 @@ from quarterstep.gravity.fields import type_mask
 from quarterstep.gravity.pull import Pull, pull_at
 from quarterstep.gravity.system import Down
 from quarterstep.level import builtins
+from quarterstep.level.area import draft_of
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import Content, Piece
 from quarterstep.level.definitions import AreaDefinition, Spawn
@@ -152,7 +153,7 @@ class Frame:
     @property
     def custom_model(self) -> CustomModel | None:
         """The game's own model for the player: that of the level in play, or else of the one in which play began."""
-        return self.common.costume or self._world._level._content.costume
+        return self.common.custom_model or draft_of(self._world._level).common.custom_model
 
     def player_model(self) -> Node | None:
         """The model that the level's script gives the player, or else Pip's. None until the script has a player."""
@@ -175,7 +176,7 @@ class Frame:
     @property
     def dialect(self) -> str:
         """Of the level's C source; empty if it is not a level folder."""
-        return self._world._director.linked.origin.dialect
+        return self._world._director.linked.resolver.dialect
 
     @property
     def common(self) -> Content:

@@ -8,8 +8,8 @@ from quarterstep.character.catalog import Action, traits_of_action
 from quarterstep.collision.surface_types import CUSTOM_SHIFT
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.baked import Baked
+from quarterstep.level.draft import Levels
 from quarterstep.level.interpreter import LevelInterpreter
-from quarterstep.level.level import Levels
 from quarterstep.level.linked import Linked
 from quarterstep.numeric.records import Array
 from quarterstep.objects.pool import Pool

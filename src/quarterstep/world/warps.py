@@ -8,7 +8,7 @@ from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.builtins import ARRIVALS, Arrival
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import AT_THE_START, Doorway, Warp, check_warp
+from quarterstep.level.definitions import AT_THE_START, EntranceName, Warp, check_warp
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
@@ -62,7 +62,7 @@ class Warps:
         director = self._director
         if self.pending:
             return
-        if isinstance(door := warp.level, Doorway):
+        if isinstance(door := warp.level, EntranceName):
             warp = Warp(door.level, *director.levels.place(door, warp.source), warp.checkpoint, warp.source)
         level = director.linked.name if warp.level is None else str(warp.level)
         if level not in director.levels:

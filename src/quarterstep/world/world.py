@@ -8,6 +8,7 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, choice, instance, integer, number, suggest, triple
 from quarterstep.gravity.system import Gravity
+from quarterstep.level.area import draft_of
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import Warp
 from quarterstep.level.interpreter import ACT
@@ -56,7 +57,7 @@ class World:
             raise QuarterstepError(f"a world is made from a Level, not {level!r:.80}", hint="use qs.load(path)")
         seed, act = integer("seed", seed, -(1 << 64), 1 << 64), integer("act", act, 1, 6)
         prepare_engine()
-        self._level, levels = level, level._link_all()
+        self._level, levels = level, draft_of(level).link_all()
         self._engine = engine = CharacterState(levels[level.name].baked(NOWHERE))
         self._body, self._actor = engine.body, Body(engine)
         self._body.random_state = seed & 0xFFFF
@@ -228,7 +229,11 @@ class World:
         level cannot be played, the error leaves the world as it was.
         """
         self._between_ticks("reload")
-        levels, engine, director = instance("the level", level, Level)._link_all(), self._engine, self._director
+        levels, engine, director = (
+            draft_of(instance("the level", level, Level)).link_all(),
+            self._engine,
+            self._director,
+        )
         linked, trial = levels.get(self.level_name) or levels[level.name], World(level, act=self.act)._director
         trial.enter(linked, self.act)
         area = self.area if self.area in trial.definitions.areas else None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.animation import Animation
+from quarterstep.assets.animation import Animation, animation_from_struct
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation
 from quarterstep.formats.decomp.dialects import NAMES
@@ -110,6 +110,6 @@ def _animation(sources: Sources, declaration: Declaration, items: tuple[Node, ..
         arrays.append(numbers(sources, array))
     header = [int(sources.number(item, declaration, where)) for item in items[:5]]
     try:
-        return Animation._from_struct(header, arrays[0].astype(np.int16).tolist(), arrays[1].tolist())
+        return animation_from_struct(header, arrays[0].astype(np.int16).tolist(), arrays[1].tolist())
     except QuarterstepError as error:
         raise QuarterstepError(error.message, where=where) from None

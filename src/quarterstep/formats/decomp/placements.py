@@ -26,7 +26,7 @@ class Preset(NamedTuple):
 class Placement(NamedTuple):
     behavior: Symbol
     model: int | str
-    position: tuple[int, ...]
+    position: tuple[int, int, int]
     yaw: int
     params: int
     source: Source
@@ -73,10 +73,11 @@ class Presets:
     def _placed(self, preset: Preset, position: list[int], yaw: int, params: int, call: Call) -> Placement | None:
         if not preset.behavior:
             return None
+        x, y, z = position
         return Placement(
             Symbol(preset.behavior),
             preset.model,
-            tuple(position),
+            (x, y, z),
             wrapped(yaw, "s16"),
             params & 0xFFFF_FFFF,
             call.source,

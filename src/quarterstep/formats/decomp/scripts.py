@@ -1,13 +1,12 @@
 """Reads level scripts, geo layouts and behaviour scripts."""
 
-import itertools
 from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node
 from quarterstep.formats.decomp.dialects import HACKER, NAMES
 from quarterstep.formats.decomp.sources import Sources, calls_of
-from quarterstep.script.instructions import Instruction, Script, Symbol, find_macro, wrapped
+from quarterstep.script.instructions import Instruction, Script, Symbol, find_macro, script_from_source, wrapped
 from quarterstep.script.names import FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
 
@@ -18,14 +17,10 @@ _DO_NOTHING = {"level": ("NOP",), "geo": ("GEO_NODE_START",), "behavior": ("CMD_
 
 
 def read_script(sources: Sources, declaration: Declaration) -> Script:
-    script = Script(declaration.name)
-    script.language, script.source = SCRIPT_TYPES[declaration.type], declaration.source
-    reader = _Reader(sources, declaration, script.language)
-    script.instructions = tuple(map(reader.instruction, calls_of(declaration)))
-    if reader.hacker and script.language == "behavior":  # There a native's address shares the command's word.
-        sizes = (MACROS["behavior"][each.op].size // 4 - (each.op == "CALL_NATIVE") for each in script.instructions)
-        script._words = list(itertools.accumulate(sizes, initial=0))
-    return script
+    language = SCRIPT_TYPES[declaration.type]
+    reader = _Reader(sources, declaration, language)
+    instructions = map(reader.instruction, calls_of(declaration))
+    return script_from_source(declaration.name, language, declaration.source, instructions, reader.words)
 
 
 def model_key(sources: Sources, node: Node, near: Declaration, where: Source) -> int | str:
@@ -68,6 +63,11 @@ class _Reader:
             if kind in ("level", "behavior") and value is None and self._sources.project:
                 return self._nothing()
         return Instruction(call.name, tuple(values), call.source)
+
+    def words(self, instruction: Instruction) -> int:
+        if self.hacker and instruction.op == "CALL_NATIVE":  # There a native's address shares the command's word.
+            return 1
+        return MACROS[self._language][instruction.op].size // 4
 
     def _nothing(self) -> Instruction:
         op, *arguments = _DO_NOTHING[self._language]

@@ -24,7 +24,7 @@ _UNUSED_VALUES = re.compile(
 
 
 class Sources:
-    """With a `project` it is forgiving: what it does not know gets a warning and a stand-in. Without, an error."""
+    """With a `project` it is forgiving: what it does not know gets a warning and a placeholder. Without, an error."""
 
     def __init__(self, units: list[Unit], project: Project | None = None, folder: Path | None = None) -> None:
         self.units, self.project, self.folder = units, project, folder

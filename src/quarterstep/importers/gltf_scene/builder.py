@@ -25,8 +25,10 @@ from quarterstep.importers.gltf_scene.properties import (
     word,
 )
 from quarterstep.importers.gltf_scene.transforms import Places, axes_of, box_of, vector, yaw_of
+from quarterstep.level.area import draft_of, place_object, surface_piece
 from quarterstep.level.content import Piece, joined
 from quarterstep.level.level import Level
+from quarterstep.level.script_writer import ObjectSettings
 from quarterstep.numeric import matrices
 from quarterstep.numeric.portable_arrays import dot
 from quarterstep.numeric.records import Array
@@ -84,7 +86,7 @@ class _Builder:
         for (solid, visible, planet), patches in self._patches.items():
             piece = joined([self._piece(*each) for each in patches])
             settings = {"solid": solid, "visible": visible, "planetoid": planet and planet[1]}
-            self._level._edit().pieces.append(dataclasses.replace(piece, **settings))
+            draft_of(self._level).edit().pieces.append(dataclasses.replace(piece, **settings))
         for assembly in self._assemblies:
             self._place(assembly)
         self._set_the_scene(Properties(self._scene.extras))
@@ -144,7 +146,9 @@ class _Builder:
             self._patches.setdefault(key, []).append((patch, finish))
 
     def _piece(self, patch: Patch, finish: _Finish) -> Piece:
-        return self._level._piece(mesh_of(patch), finish.surface or 0, finish.flow, finish.flow_level)
+        return surface_piece(
+            draft_of(self._level).edit(), mesh_of(patch), finish.surface or 0, finish.flow, finish.flow_level
+        )
 
     def _add_gravity(
         self, shape: str, node: SceneNode, properties: Properties, assembly: Assembly | None, taken: list[str]
@@ -216,7 +220,7 @@ class _Builder:
         at, yaw = self._places.position(node), 0 if self._curved else yaw_of(node.matrix)
         with properties.blaming("behavior"):
             kind, acts = self._behaviors.variant(assembly), properties.read("acts", _acts)
-            self._level._place(kind, at, yaw, node.name, acts, values, Source(str(self._file)))
+            place_object(self._level, kind, at, yaw, acts, ObjectSettings(node.name, values), Source(str(self._file)))
 
     def _set_the_scene(self, properties: Properties) -> None:
         properties.read("sky", lambda value: self._level.set_sky(word(as_text(value))))

@@ -59,4 +59,4 @@ def centre(thing: Thing, half_height: float) -> None:
 
 
 def dialog(thing: Thing, number: int) -> str:
-    return thing._pool.host.linked.origin.dialog(number) or f"Dialog {number}"
+    return thing._pool.host.linked.resolver.dialog(number) or f"Dialog {number}"

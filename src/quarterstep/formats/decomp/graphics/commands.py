@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MAX_WORK = 5_000_000  # Triangles and other commands that one list may reach.
 VERTEX_SLOTS = 256
 
-Command = tuple[Any, ...]  # The name of a method of `Machine`, and its arguments.
+Command = tuple[Any, ...]  # The name of a method of `DisplayListInterpreter`, and its arguments.
 
 _IGNORED = re.compile(
     r"gsDP(\w+Sync|NoOp\w*|PipelineMode|Set(AlphaDither|ColorDither|Scissor|Convert|Key\w+"

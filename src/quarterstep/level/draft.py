@@ -1,0 +1,173 @@
+"""A level as it has been built so far. `Level` and `Area` write it, and the rest of the engine reads it."""
+
+import copy
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from quarterstep.collision.rules import Rules
+from quarterstep.errors import QuarterstepError, Source, suggest
+from quarterstep.files import PathLike
+from quarterstep.level.baked import Baked
+from quarterstep.level.content import Content
+from quarterstep.level.definitions import AT_THE_START, EntranceName
+from quarterstep.level.linked import Linked
+from quarterstep.level.script_writer import ObjectSettings, level_script
+from quarterstep.level.symbol_resolver import SymbolResolver
+from quarterstep.numeric.once import lock_of
+from quarterstep.scene.geo import Model
+from quarterstep.script.instructions import Instruction, Script, Symbol
+
+FIRST_AREA = 1
+
+
+class Draft:
+    def __init__(self, first_area: Content, classic_bounds: int | None) -> None:
+        self.areas = {FIRST_AREA: first_area}
+        self.entrances: dict[str, tuple[int, int]] = {}  # The area and the node of each.
+        self.models: dict[str, Model] = {}
+        self.placed: list[tuple[Instruction, ObjectSettings]] = []
+        self.joined: list[Draft] = []  # The levels that its warps were given.
+        self.builders: dict[str, Callable[[], Draft]] = {}  # Those from `add_level`.
+        self.open_sibling: Callable[[str], Draft | None] | None = None  # Opens another level of its project.
+        self.read_from: set[Path] = set()
+        self.save: PathLike | None = None  # Where `play` keeps progress.
+        self.resolver = SymbolResolver()
+        self._entry: Script | Symbol | None = None  # A script to run instead of the one that is built from the areas.
+        self._symbols: dict[str, Any] = {}
+        self._classic_bounds = classic_bounds  # `load` can put a level that was made for free rules under classic ones.
+        self._linked: Linked | None = None
+
+    @property
+    def common(self) -> Content:
+        """The first area, which also has what the whole level shares."""
+        return self.areas[FIRST_AREA]
+
+    @property
+    def name(self) -> str:
+        return self.common.name
+
+    def edit(self, area: int = FIRST_AREA) -> Content:
+        """An area, to be changed. Worlds that are made afterwards have the change."""
+        self._linked = None
+        return self.areas[area]
+
+    def choose_rules(self, family: str | None, bounds: int | None) -> None:
+        """Whichever is None stays as it was."""
+        self._classic_bounds = bounds or self._classic_bounds
+        self.edit().rules = Rules.named(family or self.common.rules.family, self._classic_bounds)
+
+    def run_by(self, entry: Script | Symbol, resolver: SymbolResolver, symbols: Mapping[str, Any]) -> None:
+        """Make this a level that a script of its own defines."""
+        self._entry = entry
+        self.resolver = resolver
+        self._symbols = dict(symbols)
+
+    def files(self) -> list[Path]:
+        """The files and folders that `load` read it from, some of which may be missing. The list can grow in play."""
+        return sorted(self.read_from)
+
+    def link(self) -> Linked:
+        """The level as it now is. Worlds keep this, so later additions do not reach them."""
+        with lock_of(self):
+            self._linked = self._linked or self._link_anew()
+            return self._linked
+
+    def _link_anew(self) -> Linked:
+        common = _copy(self.common)
+        shared = {name: getattr(common, name) for name in ("rules", "surface_types", "actions", "hooks")}
+        areas = {index: dataclasses.replace(_copy(area), **shared) for index, area in self.areas.items()}
+        placed = {id(command): settings for command, settings in self.placed}
+        if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
+            message = f"{self.name!r} is defined by its script, so nothing can be added to its areas"
+            raise QuarterstepError(message, hint="use World.spawn for objects of your own")
+        entry = self._entry or level_script(areas, self.models, placed)
+        models, entrances = dict(self.models), dict(self.entrances)
+        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances)
+
+    def bake(self) -> Baked:
+        """The first area."""
+        linked = self.link()
+        return linked.baked_content(linked.common)
+
+    def link_all(self) -> "Levels":
+        """This level and all that its warps reach, by name."""
+        drafts = [self]
+        for draft in drafts:
+            drafts += dict.fromkeys(other for other in draft.joined if other not in drafts)
+        names = [draft.name for draft in drafts]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise QuarterstepError(
+                f"two levels that warps join are both named {repeated[0]!r}", hint="give each its own name"
+            )
+        return Levels(drafts)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Draft":
+        """What was read from source is large and never edited, so copies share it."""
+        memo.update({id(part): part for part in (self._entry, self.resolver, self.open_sibling)})
+        twin = memo[id(self)] = object.__new__(Draft)
+        vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_linked": None}  # What is linked holds addresses, so a copy links anew.
+
+
+class Levels:
+    """The levels that one world can be in.
+
+    Those from `add_level`, and those of a modder's project, are made when a warp first leads to them.
+    """
+
+    def __init__(self, drafts: list[Draft]) -> None:
+        self._linked: dict[str, Linked | None] = {draft.name: draft.link() for draft in drafts}
+        self._builders = {name: build for draft in drafts for name, build in draft.builders.items()}
+        self._projects = [(draft.link(), draft.open_sibling) for draft in drafts if draft.open_sibling]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*(name for name, linked in self._linked.items() if linked), *self._builders]))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._builders or self.get(name) is not None
+
+    def __getitem__(self, name: str) -> Linked:
+        if not (linked := self.get(name)):
+            raise KeyError(name)
+        return linked
+
+    def is_made(self, name: str) -> bool:
+        return self._linked.get(name) is not None
+
+    def place(self, door: EntranceName, where: Source | None) -> tuple[int, int]:
+        """The area and the node that a level's entrance is."""
+        level, entrance = door
+        if level not in self:
+            message = f"this leads to the level {level!r}, which is not joined to this one"
+            raise QuarterstepError(message, where=where, hint="give the Level itself, or name it with add_level")
+        if entrance and entrance not in (entrances := self[level].entrances):
+            message = f"this leads to the entrance {entrance!r}, which {level!r} does not have"
+            raise QuarterstepError(message, where=where, hint=suggest(entrance, entrances))
+        return entrances[entrance] if entrance else (0, AT_THE_START)
+
+    def get(self, name: str) -> Linked | None:
+        if not self._linked.get(name) and name in self._builders:
+            joined = self._builders[name]().link_all()
+            self._linked = joined._linked | {known: linked for known, linked in self._linked.items() if linked}
+            self._builders = joined._builders | self._builders
+        if name not in self._linked:
+            self._linked[name] = self._from_a_project(name)
+        return self._linked[name]
+
+    def _from_a_project(self, name: str) -> Linked | None:
+        for linked, open_sibling in self._projects:
+            try:
+                if draft := open_sibling(name):
+                    return draft.link()
+            except QuarterstepError as error:
+                linked.excuse(error, f"the level {name} is left out")
+        return None
+
+
+def _copy(content: Content) -> Content:
+    return Content(**{name: copy.copy(value) for name, value in vars(content).items()})
