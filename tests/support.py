@@ -14,7 +14,7 @@ import pytest
 
 import quarterstep as qs
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.from_source import FromSource
 from quarterstep.world.inputs import from_raw
 
@@ -59,7 +59,7 @@ def decomp():
 
 def read_scripts(paths):
     """Every script in C files, static ones too; and the origin that links them."""
-    origin = FromSource(Sources.of_files(list(paths)))
+    origin = FromSource(SourceFiles.of_files(list(paths)))
     declared = [each for unit in origin.sources.units for each in unit.declarations.values()]
     return [origin.reader.value(each) for each in declared if each.type in SCRIPT_TYPES], origin
 

@@ -12,7 +12,7 @@ import quarterstep as qs
 from quarterstep.errors import Source
 from quarterstep.formats.cmacro import Call, Group, Name, evaluate
 from quarterstep.formats.collision_source import read_collision
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.level.area import draft_of
 
 TRIANGLE = (0, 0, 0), (0, 0, 500), (500, 0, 0)
@@ -36,7 +36,7 @@ def write(tmp_path_factory):
 
 
 def read_declarations(path):
-    return list(Sources.of_files([path]).units[0].declarations.values())
+    return list(SourceFiles.of_files([path]).units[0].declarations.values())
 
 
 def value_of(path):

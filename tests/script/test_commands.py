@@ -10,7 +10,7 @@ from support import REST, VECTORS, floor, hold, read_scripts
 
 import quarterstep as qs
 from quarterstep.objects import slots
-from quarterstep.scene.graph import Kind, build
+from quarterstep.scene.graph import NodeKind, build
 from quarterstep.script.linker import Program
 from quarterstep.script.tables import MACROS
 
@@ -132,7 +132,7 @@ def test_models():
     models = raw("LOAD_MODEL_FROM_DL", 1, BOX, 4), raw("LOAD_MODEL_FROM_GEO", 2, EMPTY), raw("CMD23", 3, BOX, 2.5)
     made = run_level(before=(models, raw("MARIO", 2, 1, "bhvMario")))._director.definitions
     assert (made.models.get(1).operands["list"], made.models.get(1).flags >> 8) == (BOX, 4)
-    assert (made.models.get(2).kind, made.models.get(3).matrix[0, 0], made.player.model) == (Kind.GROUP, 2.5, 2)
+    assert (made.models.get(2).kind, made.models.get(3).matrix[0, 0], made.player.model) == (NodeKind.GROUP, 2.5, 2)
 
 
 @pytest.mark.parametrize("unload", [raw("CMD2A", 0), raw("CMD2C"), raw("CLEAR_LEVEL"), raw("INIT_LEVEL")])
@@ -216,24 +216,24 @@ def test_transforms(name):
 
 
 NODES = [
-    (raw("GEO_NODE_ORTHO", 50), Kind.ORTHOGRAPHIC, {"percent": 50}),
-    (raw("GEO_CAMERA_FRUSTUM", 45, 1, 2), Kind.PERSPECTIVE, {"degrees": 45, "near": 1, "far": 2}),
-    (raw("GEO_CAMERA_FRUSTUM_WITH_FUNC", 45, 1, 2, max), Kind.PERSPECTIVE, {"function": max}),
-    (raw("GEO_ZBUFFER", 1), Kind.MASTER_LIST, {"on": 1}),
-    (raw("GEO_RENDER_RANGE", 1, 2), Kind.LEVEL_OF_DETAIL, {"near": 1, "far": 2}),
-    (raw("GEO_SWITCH_CASE", 2, max), Kind.SWITCH, {"count": 2, "function": max}),
-    (raw("GEO_CAMERA", 1, 2, 3, 4, 5, 6, 7, None), Kind.CAMERA, {"x": 2, "focus_z": 7}),
-    (raw("GEO_ANIMATED_PART", 1, 2, 3, 4, BOX), Kind.JOINT, {"z": 4, "list": BOX}),
-    (raw("GEO_BILLBOARD"), Kind.BILLBOARD, {}),
-    (raw("GEO_BILLBOARD_WITH_PARAMS", 0, 1, 2, 3), Kind.BILLBOARD, {"y": 2}),
-    (raw("GEO_BILLBOARD_WITH_PARAMS_AND_DL", 0, 1, 2, 3, BOX), Kind.BILLBOARD, {"list": BOX}),
-    (raw("GEO_DISPLAY_LIST", 5, BOX), Kind.DISPLAY_LIST, {"layer": 5, "list": BOX}),
-    (raw("GEO_SHADOW", 1, 2, 3), Kind.SHADOW, {"type": 1, "solidity": 2, "size": 3}),
-    (raw("GEO_ASM", 7, None), Kind.GENERATED, {"parameter": 7}),
-    (raw("GEO_BACKGROUND", 3, None), Kind.BACKGROUND, {"sky": 3}),
-    (raw("GEO_BACKGROUND_COLOR", 0xF801), Kind.BACKGROUND, {"color": 0xF801}),
-    (raw("GEO_HELD_OBJECT", 0, 4, 8, 12, None), Kind.HELD_OBJECT, {"z": 12}),
-    (raw("GEO_CULLING_RADIUS", 9), Kind.CULLING_RADIUS, {"radius": 9}),
+    (raw("GEO_NODE_ORTHO", 50), NodeKind.ORTHOGRAPHIC, {"percent": 50}),
+    (raw("GEO_CAMERA_FRUSTUM", 45, 1, 2), NodeKind.PERSPECTIVE, {"degrees": 45, "near": 1, "far": 2}),
+    (raw("GEO_CAMERA_FRUSTUM_WITH_FUNC", 45, 1, 2, max), NodeKind.PERSPECTIVE, {"function": max}),
+    (raw("GEO_ZBUFFER", 1), NodeKind.MASTER_LIST, {"on": 1}),
+    (raw("GEO_RENDER_RANGE", 1, 2), NodeKind.LEVEL_OF_DETAIL, {"near": 1, "far": 2}),
+    (raw("GEO_SWITCH_CASE", 2, max), NodeKind.SWITCH, {"count": 2, "function": max}),
+    (raw("GEO_CAMERA", 1, 2, 3, 4, 5, 6, 7, None), NodeKind.CAMERA, {"x": 2, "focus_z": 7}),
+    (raw("GEO_ANIMATED_PART", 1, 2, 3, 4, BOX), NodeKind.JOINT, {"z": 4, "list": BOX}),
+    (raw("GEO_BILLBOARD"), NodeKind.BILLBOARD, {}),
+    (raw("GEO_BILLBOARD_WITH_PARAMS", 0, 1, 2, 3), NodeKind.BILLBOARD, {"y": 2}),
+    (raw("GEO_BILLBOARD_WITH_PARAMS_AND_DL", 0, 1, 2, 3, BOX), NodeKind.BILLBOARD, {"list": BOX}),
+    (raw("GEO_DISPLAY_LIST", 5, BOX), NodeKind.DISPLAY_LIST, {"layer": 5, "list": BOX}),
+    (raw("GEO_SHADOW", 1, 2, 3), NodeKind.SHADOW, {"type": 1, "solidity": 2, "size": 3}),
+    (raw("GEO_ASM", 7, None), NodeKind.GENERATED, {"parameter": 7}),
+    (raw("GEO_BACKGROUND", 3, None), NodeKind.BACKGROUND, {"sky": 3}),
+    (raw("GEO_BACKGROUND_COLOR", 0xF801), NodeKind.BACKGROUND, {"color": 0xF801}),
+    (raw("GEO_HELD_OBJECT", 0, 4, 8, 12, None), NodeKind.HELD_OBJECT, {"z": 12}),
+    (raw("GEO_CULLING_RADIUS", 9), NodeKind.CULLING_RADIUS, {"radius": 9}),
 ]
 
 

@@ -41,7 +41,7 @@ class Fluid(NamedTuple):
     gas: bool
 
 
-class Tree(NamedTuple):
+class Hierarchy(NamedTuple):
     nodes: Array
     triangles: Array
     bundles: Array
@@ -63,7 +63,7 @@ class Solid:
         return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.moves else 0)
 
     @once_property
-    def tree(self) -> Tree:
+    def tree(self) -> Hierarchy:
         """The hierarchy over the triangles that have an area. Without any, it holds one that cannot be hit."""
         a, b, c = self.corners.transpose(1, 0, 2)
         sides = np.linalg.norm(b - a, axis=1) * np.linalg.norm(c - a, axis=1)
@@ -71,7 +71,7 @@ class Solid:
         if not len(kept):
             nodes = Node.zeros(1)
             nodes["count"] = -1
-            return Tree(nodes, Triangle.zeros(1), np.full(BUNDLE_WORDS, np.nan, np.float32))
+            return Hierarchy(nodes, Triangle.zeros(1), np.full(BUNDLE_WORDS, np.nan, np.float32))
         corners, boxes, nodes = self.corners[kept], Node.zeros(len(kept)), Node.zeros(2 * len(kept))
         margin = 1e-6 + 1e-12 * np.abs(corners).max()
         _fill(boxes["low"], corners.min(axis=1) - margin)
@@ -86,7 +86,7 @@ class Solid:
         _fill(triangles["flow"], self.flows[kept])
         triangles["index"], triangles["type"] = self.ids[kept], self.types[kept]
         triangles["traits"], triangles["force"] = self.traits[kept], self.forces[kept]
-        return Tree(_trimmed(Node, nodes, used), triangles, _trimmed(Int, bundles, bundled * BUNDLE_WORDS))
+        return Hierarchy(_trimmed(Node, nodes, used), triangles, _trimmed(Int, bundles, bundled * BUNDLE_WORDS))
 
     @once_property
     def classic_model(self) -> Array:

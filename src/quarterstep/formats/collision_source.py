@@ -11,7 +11,7 @@ from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, 
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import project_root, read_text
 from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate
-from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.sources import SourceFiles, items_of
 
 MAX_TRIANGLES = 1_000_000
 
@@ -59,7 +59,7 @@ class CollisionData:
 
 def read_collision(path: Path) -> CollisionData:
     """The first collision array of a file."""
-    for declaration in Sources.of_files([path]).units[0].declarations.values():
+    for declaration in SourceFiles.of_files([path]).units[0].declarations.values():
         if declaration.type == "Collision" or any("COL_INIT" in text.text for text in declaration.texts):
             return collision_of(declaration.name, Group(items_of(declaration), declaration.source))
     raise QuarterstepError(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.reader import Reader
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.script.instructions import Instruction, Script, make
 
 PLAYER_LAYOUT, PLAYER_MODEL, PLAYER_BEHAVIOR = PLAYER_NAMES = "mario_geo", "MODEL_MARIO", "bhvMario"
@@ -14,7 +14,7 @@ _GAME = "lvl_init_or_update"
 _ENDINGS = ("CLEAR_LEVEL", "SLEEP", "SLEEP_BEFORE_EXIT", "EXIT", "RETURN")
 
 
-def entry_name(sources: Sources, folder: Path) -> str:
+def entry_name(sources: SourceFiles, folder: Path) -> str:
     names = _level_scripts(sources)
     if (usual := f"level_{folder.resolve().name}_entry") in names:
         return usual
@@ -51,7 +51,7 @@ def _playable(reader: Reader, entry: str) -> Script | str:
     return Script(written.name, steps, make("CALL_LOOP", 1, _GAME), make("CLEAR_LEVEL"), make("EXIT"))
 
 
-def _level_scripts(sources: Sources, having: str = "") -> list[str]:
+def _level_scripts(sources: SourceFiles, having: str = "") -> list[str]:
     """The names of the folder's level scripts in which a pattern occurs."""
     return [
         each.name

@@ -10,7 +10,7 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.dialects import LONE
 from quarterstep.formats.decomp.project import Project
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.as_written import FolderAsWritten
 from quarterstep.importers.behavior_mapping import BehaviorMapping
 from quarterstep.importers.entry_script import (
@@ -37,7 +37,7 @@ class Folder(FromSource):
     forgiving = True
 
     def __init__(self, folder: Path, project: Project) -> None:
-        super().__init__(Sources.of_folder(folder, project))
+        super().__init__(SourceFiles.of_folder(folder, project))
         self.project = project
         self.dialect = project.dialect
         self.missing = self.sources.missing

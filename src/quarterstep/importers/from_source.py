@@ -12,7 +12,7 @@ from quarterstep.formats.decomp.graphics.interpreter import DisplayListInterpret
 from quarterstep.formats.decomp.graphics.paints import Paints
 from quarterstep.formats.decomp.placements import Preset
 from quarterstep.formats.decomp.reader import Reader
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.as_written import SourceAsWritten
 from quarterstep.level.symbol_resolver import AsWritten, SymbolResolver
 from quarterstep.library.classic import registry
@@ -22,7 +22,7 @@ from quarterstep.script.instructions import Script, Symbol
 
 
 class FromSource(SymbolResolver):
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: SourceFiles) -> None:
         sources.constants = registry.CONSTANTS
         self.sources, self.reader = (
             sources,

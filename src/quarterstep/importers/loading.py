@@ -15,7 +15,7 @@ from quarterstep.files import PathLike, found_path, noting, project_root, read_b
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.formats.gltf.scenes import read_gltf, read_scene
 from quarterstep.formats.wavefront import read_obj
 from quarterstep.gravity import Planetoid
@@ -153,7 +153,7 @@ def load_script(
     from quarterstep.importers.from_source import FromSource
 
     level = Level(name, rules=rules)
-    resolver = FromSource(Sources.of_files(list(map(_path, paths))))
+    resolver = FromSource(SourceFiles.of_files(list(map(_path, paths))))
     run_by_script(level, Symbol(entry) if isinstance(entry, str) else entry, resolver, _checked_symbols(symbols))
     draft_of(level).link()
     return level

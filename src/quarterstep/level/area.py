@@ -35,7 +35,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.behavior import checked_values
 from quarterstep.script.instructions import HasScript, Instruction, Script, caller, make
-from quarterstep.script.names import Node
+from quarterstep.script.names import WarpId
 
 Destination: TypeAlias = "str | Area | tuple[str | Area, str]"  # An area here is a whole level.
 
@@ -192,15 +192,15 @@ class Area:
 
     def on_death(self, to: Destination) -> None:
         """Where dying here leads, instead of back to where the character came in."""
-        self._lead("WARP_NODE", [Node.DEATH], to)
+        self._lead("WARP_NODE", [WarpId.DEATH], to)
 
     def on_success(self, to: Destination) -> None:
         """Where `World.succeed` leads."""
-        self._lead("WARP_NODE", [Node.SUCCESS], to)
+        self._lead("WARP_NODE", [WarpId.SUCCESS], to)
 
     def _add_node_object(self, at: Triple, yaw: float, behavior: Script | str) -> int:
-        if (id := self._next_node) == Node.SUCCESS:
-            raise QuarterstepError(f"an area can have {Node.SUCCESS - _FIRST_NODE} warps and entrances")
+        if (id := self._next_node) == WarpId.SUCCESS:
+            raise QuarterstepError(f"an area can have {WarpId.SUCCESS - _FIRST_NODE} warps and entrances")
         self._edit().commands.append(make("OBJECT", 0, *triple("at", at), 0, yaw, 0, id << 16, behavior))
         self._next_node += 1
         return id

@@ -40,7 +40,7 @@ class EntranceName(NamedTuple):
     entrance: str  # Empty for the level's start.
 
 
-class Warp(NamedTuple):
+class WarpNode(NamedTuple):
     """Where a node leads. A level of None is this one."""
 
     level: int | str | EntranceName | None
@@ -60,8 +60,8 @@ class AreaDefinition:
     music: int | str | None = None
     dialogs: dict[int, int | str] = field(default_factory=dict)
     spawns: list[Spawn] = field(default_factory=list)  # They appear in the reverse of this order.
-    nodes: dict[int, Warp] = field(default_factory=dict)
-    paintings: dict[int, Warp] = field(default_factory=dict)
+    nodes: dict[int, WarpNode] = field(default_factory=dict)
+    paintings: dict[int, WarpNode] = field(default_factory=dict)
     instant_warps: dict[int, tuple[int, Vec, Source]] = field(default_factory=dict)
     whirlpools: dict[int, tuple[Vec, int, bool]] = field(default_factory=dict)
     node_commands: int = 0  # With those that a later one of the same id replaced.
@@ -194,9 +194,11 @@ def _is_in_act(acts: int, act: int) -> bool:
     return acts == _ALL_ACTS or (act > 0 and bool(acts >> act - 1 & 1))
 
 
-def _warp_node(step: Step) -> Warp:
+def _warp_node(step: Step) -> WarpNode:
     _, operands, source = step
-    return Warp(operands["level"], operands["area"], operands["node"], bool(operands["flags"] & _CHECKPOINT), source)
+    return WarpNode(
+        operands["level"], operands["area"], operands["node"], bool(operands["flags"] & _CHECKPOINT), source
+    )
 
 
 def _position(operands: dict[str, Any]) -> Vec:
@@ -214,7 +216,7 @@ def warp_faults(definitions: Definitions, name: str) -> Iterator[QuarterstepErro
                 yield error
 
 
-def check_warp(warp: Warp, definitions: Definitions, name: str) -> None:
+def check_warp(warp: WarpNode, definitions: Definitions, name: str) -> None:
     """Raise if a warp within a level leads nowhere."""
     if warp.node == AT_THE_START:
         return

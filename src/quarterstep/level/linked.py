@@ -23,7 +23,7 @@ from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once, once_property
 from quarterstep.objects.op import Collider
 from quarterstep.scene.geo import Model
-from quarterstep.scene.graph import Kind, Node, build, make_node
+from quarterstep.scene.graph import Node, NodeKind, build, make_node
 from quarterstep.script.instructions import Script, Symbol, script_of
 from quarterstep.script.linker import Program, Step, Target
 from quarterstep.script.opcodes import LevelOp
@@ -90,7 +90,7 @@ class Linked:
         for index, area in definitions.areas.items() if self.forgiving else ():
             nodes = area.graph.walk() if area.graph else []
             has_scenery = any(node.operands.get("list") for node in nodes) or not self.resolver.missing
-            if not has_scenery or not any(node.kind == Kind.CAMERA for node in nodes):
+            if not has_scenery or not any(node.kind == NodeKind.CAMERA for node in nodes):
                 layout = area_layout(f"area {index}", self.baked(area).content)
                 area.graph = self.graph(self.program.link(layout, "geo", layout.source))
         return definitions
@@ -117,7 +117,7 @@ class Linked:
             return operands["layout"] and self.graph(operands["layout"])
         if opcode == LevelOp.LOAD_MODEL_SCALED:
             operands = operands | {"layer": 1, "scale": operands["scale"] * 65536}
-        kind = Kind.SCALE if opcode == LevelOp.LOAD_MODEL_SCALED else Kind.DISPLAY_LIST
+        kind = NodeKind.SCALE if opcode == LevelOp.LOAD_MODEL_SCALED else NodeKind.DISPLAY_LIST
         return self.once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
 
     def spare_model(self, key: int | str) -> Node | None:
@@ -136,7 +136,7 @@ class Linked:
         graph = definitions.models.get(key)
         nodes = graph.walk() if graph in self._complete and graph else []
         drawn = any("read" in node.operands for node in nodes)
-        return key if drawn and not (behavior.animations and any(node.kind == Kind.JOINT for node in nodes)) else 0
+        return key if drawn and not (behavior.animations and any(node.kind == NodeKind.JOINT for node in nodes)) else 0
 
     def placed(self, entry: Entry | None) -> ObjectSettings:
         """The name and the fields that a spawn was given."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from quarterstep.assets.skies import CLIMATES, Climate, climate_named
 from quarterstep.gravity import Parallel
 from quarterstep.level.baked import Baked
-from quarterstep.scene.graph import Kind, Node
+from quarterstep.scene.graph import Node, NodeKind
 from quarterstep.world.frame import Frame
 
 
@@ -26,4 +26,4 @@ def climate_of(frame: Frame) -> Climate:
 
 
 def _backgrounds(graph: Node | None) -> Iterable[Node]:
-    return (node for node in graph.walk() if node.kind == Kind.BACKGROUND) if graph else ()
+    return (node for node in graph.walk() if node.kind == NodeKind.BACKGROUND) if graph else ()

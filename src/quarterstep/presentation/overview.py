@@ -6,7 +6,7 @@ from quarterstep.collision.surface_types import Trait, traits_of
 from quarterstep.level.script_writer import FIELD_OF_VIEW
 from quarterstep.numeric.matrices import normalized
 from quarterstep.presentation.camera_rig import Shot
-from quarterstep.scene.graph import Kind
+from quarterstep.scene.graph import NodeKind
 from quarterstep.scene.traversal import spread_of
 from quarterstep.world.frame import Frame
 
@@ -33,4 +33,4 @@ def whole_level(frame: Frame, near: Shot, size: tuple[int, int]) -> Shot:
 
 def _field_of_view(frame: Frame) -> float:
     nodes = graph.walk() if (graph := frame.graph) else []
-    return next((node.operands["degrees"] for node in nodes if node.kind == Kind.PERSPECTIVE), FIELD_OF_VIEW)
+    return next((node.operands["degrees"] for node in nodes if node.kind == NodeKind.PERSPECTIVE), FIELD_OF_VIEW)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.object import Object
-from quarterstep.scene.traversal import Ground
+from quarterstep.scene.traversal import ShadowGround
 from quarterstep.world.frame import Frame
 
 _DOWN = (0.0, -1.0, 0.0)
@@ -18,7 +18,7 @@ _KINDS = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}
 
 class _Remembered(NamedTuple):
     point: Vec
-    ground: Ground | None
+    ground: ShadowGround | None
     period: int
 
 
@@ -32,7 +32,7 @@ class ShadowReceivers:
         self._earlier = self._latest
         self._latest = {}
 
-    def under(self, point: Vec, subject: Any) -> Ground | None:
+    def under(self, point: Vec, subject: Any) -> ShadowGround | None:
         if not isinstance(subject, Object):
             return self._cast(point)[0]
         period = (self._frame.tick + (id(subject) >> 6)) // _STALE_TICKS  # They take turns.
@@ -45,7 +45,7 @@ class ShadowReceivers:
             self._latest[subject] = _Remembered(point, ground, period)
         return ground
 
-    def _cast(self, point: Vec) -> tuple[Ground | None, bool]:
+    def _cast(self, point: Vec) -> tuple[ShadowGround | None, bool]:
         """The ground, and whether it stays where it is."""
         if not math.hypot(*point) < 1e11:
             return None, True
@@ -54,9 +54,9 @@ class ShadowReceivers:
             return None, True
         x, y, z = point
         if down == _DOWN and hit.point[1] < (level := terrain.find_water_level(x, z)) < y:
-            return Ground((x, level, z), (0, 1, 0), down, "liquid"), True
+            return ShadowGround((x, level, z), (0, 1, 0), down, "liquid"), True
         is_fixed = hit.surface.index < self._frame.layout.first_ids[0]
-        return Ground(hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")), is_fixed
+        return ShadowGround(hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")), is_fixed
 
     def _down_at(self, point: Vec) -> Vec:
         """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
@@ -68,10 +68,10 @@ class ShadowReceivers:
         return next(filter(any, pulls), (-x, -y, -z))
 
 
-def _slid(ground: Ground, point: Vec) -> Ground:
+def _slid(ground: ShadowGround, point: Vec) -> ShadowGround:
     """The place on the ground's plane that is below another point."""
     (x, y, z), (px, py, pz), (nx, ny, nz), (dx, dy, dz) = point, ground.point, ground.normal, ground.down
     if abs(slope := nx * dx + ny * dy + nz * dz) < 0.1:
         return ground
     drop = (nx * (px - x) + ny * (py - y) + nz * (pz - z)) / slope
-    return Ground((x + dx * drop, y + dy * drop, z + dz * drop), ground.normal, ground.down, ground.kind)
+    return ShadowGround((x + dx * drop, y + dy * drop, z + dz * drop), ground.normal, ground.down, ground.kind)

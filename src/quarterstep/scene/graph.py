@@ -21,7 +21,7 @@ _MOST_DEPTH = 32
 _ROOM_TO_MOVE = 300  # For an animation's translation, and a shadow that falls aside.
 
 
-class Kind(IntEnum):
+class NodeKind(IntEnum):
     """The types of node, by the opcode that makes them."""
 
     ROOT = GeoOp.NODE_SCREEN_AREA
@@ -56,10 +56,10 @@ class NodeFlag(IntEnum):
     ANIMATING = 0x20
 
 
-_MAKES_A_NODE: frozenset[int] = frozenset(Kind)
+_MAKES_A_NODE: frozenset[int] = frozenset(NodeKind)
 _FIXED = {
-    *(Kind.GROUP, Kind.DISPLAY_LIST, Kind.CULLING_RADIUS, Kind.SCALE),
-    *(Kind.TRANSLATION_ROTATION, Kind.TRANSLATION, Kind.ROTATION),
+    *(NodeKind.GROUP, NodeKind.DISPLAY_LIST, NodeKind.CULLING_RADIUS, NodeKind.SCALE),
+    *(NodeKind.TRANSLATION_ROTATION, NodeKind.TRANSLATION, NodeKind.ROTATION),
 }
 
 
@@ -79,7 +79,7 @@ class Leaf(NamedTuple):
 
 @dataclass(eq=False)
 class Node:
-    kind: Kind
+    kind: NodeKind
     operands: dict[str, Any]
     source: Source
     flags: int = NodeFlag.ACTIVE  # The high byte is the layer.
@@ -100,7 +100,7 @@ class Node:
             return self.contents
         if self.kind in _FIXED:
             return [leaf.under(self.matrix) for leaf in self.contents]
-        return [Leaf(None if self.kind == Kind.HELD_OBJECT else self.matrix, 0, None, self)]
+        return [Leaf(None if self.kind == NodeKind.HELD_OBJECT else self.matrix, 0, None, self)]
 
     @once_property
     def contents(self) -> list[Leaf]:
@@ -114,10 +114,10 @@ class Node:
         """How far from its parent's origin it can draw, however its joints turn; infinite if that is not known."""
         own = self.operands.get("list")
         reach = 0.0 if own is None else _reach_of_list(own)
-        if self.kind == Kind.GENERATED and self.operands.get("function"):
+        if self.kind == NodeKind.GENERATED and self.operands.get("function"):
             return math.inf
         reach = max(
-            [reach, self.operands["size"] if self.kind == Kind.SHADOW else 0, *(n.reach for n in self.children)]
+            [reach, self.operands["size"] if self.kind == NodeKind.SHADOW else 0, *(n.reach for n in self.children)]
         )
         if self.matrix is None or reach == math.inf:
             return reach
@@ -126,7 +126,7 @@ class Node:
     @once_property
     def radius(self) -> float:
         """Of a model: how far out of view its origin must be for it to be culled."""
-        return self.operands["radius"] if self.kind == Kind.CULLING_RADIUS else self.reach + _ROOM_TO_MOVE
+        return self.operands["radius"] if self.kind == NodeKind.CULLING_RADIUS else self.reach + _ROOM_TO_MOVE
 
     def call(self, *arguments: object) -> Any:
         """The answer of the node's function; None if it has none."""
@@ -138,20 +138,20 @@ class Node:
     def notify(self, world: object, reason: str) -> None:
         """Tell the generated nodes of this tree that it has been built, loaded or unloaded."""
         for node in self.walk():
-            if node.kind == Kind.GENERATED:
+            if node.kind == NodeKind.GENERATED:
                 node.call(world, reason, node.operands["parameter"])
 
 
-def make_node(kind: Kind, operands: dict[str, Any], source: Source) -> Node:
+def make_node(kind: NodeKind, operands: dict[str, Any], source: Source) -> Node:
     node, get = Node(kind, operands, source), operands.get
     node.flags |= ((get("layer", 0) & 7) << 8 if "list" in operands else 0) | (
         NodeFlag.DEPTH_BUFFER if get("on") else 0
     )
-    if kind == Kind.SCALE:
+    if kind == NodeKind.SCALE:
         factors = [get(name, operands["scale"]) / 65536 for name in ("scale", "scale_y", "scale_z")]
         node.matrix = matrices.affine(np.diag(factors))
-    elif Kind.TRANSLATION_ROTATION <= kind <= Kind.BILLBOARD or kind == Kind.HELD_OBJECT:
-        offset = [get(axis, 0) / (4 if kind == Kind.HELD_OBJECT else 1) for axis in "xyz"]
+    elif NodeKind.TRANSLATION_ROTATION <= kind <= NodeKind.BILLBOARD or kind == NodeKind.HELD_OBJECT:
+        offset = [get(axis, 0) / (4 if kind == NodeKind.HELD_OBJECT else 1) for axis in "xyz"]
         turn = matrices.euler(get("pitch", 0), get("yaw", 0), get("roll", 0))
         if "turn_x" in operands:  # A bone's pose at rest, about x, then y, then z.
             x, y, z = (operands[f"turn_{axis}"] * DEGREES_A_UNIT for axis in "xyz")
@@ -178,7 +178,7 @@ class _Builder:
             self.root = self.root or node  # Later nodes at the top are lost.
         elif parent := self.latest[self.depth - 1]:
             parent.children.append(node)
-        if node.kind == Kind.CAMERA and self.root:
+        if node.kind == NodeKind.CAMERA and self.root:
             self.root.views[0] = node
 
     def run(self, step: Step, after: Target) -> Target | None:
@@ -216,9 +216,13 @@ class _Builder:
                 )
             case GeoOp.COPY_VIEW:
                 view = self.root and self.root.views.get(operands["index"])
-                self.add(Node(Kind.OBJECTS if view and view.kind == Kind.OBJECTS else Kind.GROUP, operands, source))
+                self.add(
+                    Node(
+                        NodeKind.OBJECTS if view and view.kind == NodeKind.OBJECTS else NodeKind.GROUP, operands, source
+                    )
+                )
             case _ if opcode in _MAKES_A_NODE:
-                self.add(make_node(Kind(opcode), operands, source))
+                self.add(make_node(NodeKind(opcode), operands, source))
         return after
 
 

@@ -13,7 +13,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
-from quarterstep.scene.graph import Kind, Leaf, Node, NodeFlag
+from quarterstep.scene.graph import Leaf, Node, NodeFlag, NodeKind
 from quarterstep.scene.natives import by_room
 from quarterstep.script.names import Layer
 
@@ -38,7 +38,7 @@ class Actor(NamedTuple):
     held: "Actor | None" = None
 
 
-class Ground(NamedTuple):
+class ShadowGround(NamedTuple):
     """Where a shadow falls."""
 
     point: Vec
@@ -49,7 +49,7 @@ class Ground(NamedTuple):
 
 class Shadow(NamedTuple):
     centre: Vec  # Of what casts it.
-    ground: Ground
+    ground: ShadowGround
     radius: float
     darkness: float
     form: str  # `circle`, `square`, or `column` for the player's, which drapes over whatever is below.
@@ -100,7 +100,7 @@ class Sight:
     up: Array
     size: tuple[int, int]
     actors: Callable[[], list[Actor]]
-    ground_under: Callable[[Vec, Any], Ground | None]  # Given a point, and the subject that is there.
+    ground_under: Callable[[Vec, Any], ShadowGround | None]  # Given a point, and the subject that is there.
 
 
 def spread_of(degrees: float, width: float, height: float) -> tuple[float, float]:
@@ -278,7 +278,7 @@ class _Walk:
         self.descend(node, matrix)
 
 
-_VISITS = {kind: getattr(_Walk, kind.name.lower()) for kind in Kind if hasattr(_Walk, kind.name.lower())}
+_VISITS = {kind: getattr(_Walk, kind.name.lower()) for kind in NodeKind if hasattr(_Walk, kind.name.lower())}
 
 
 def _in_view(lens: Lens, centres: Array, radii: Array) -> tuple[list[int], list[float]]:

@@ -75,7 +75,7 @@ class Layer(IntEnum):
     TRANSPARENT_INTER = 7
 
 
-class Node(IntEnum):
+class WarpId(IntEnum):
     """Warp nodes with a meaning of their own."""
 
     SUCCESS = 0xF0
@@ -117,7 +117,7 @@ CONSTANTS = {
     **_prefixed("INTERACT_", Interact),
     **_prefixed("INT_SUBTYPE_", Subtype),
     **_prefixed("LAYER_", Layer),
-    **_prefixed("WARP_NODE_", Node),
+    **_prefixed("WARP_NODE_", WarpId),
     **_prefixed("OP_", TESTS),
     **_prefixed("OP_", ("SET", "GET")),
     **_prefixed("VAR_CURR_", VARIABLES),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command
 from quarterstep.errors import Source
-from quarterstep.level.definitions import EntranceName, Warp
+from quarterstep.level.definitions import EntranceName, WarpNode
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import slots
 from quarterstep.objects.hitboxes import hitbox, overlaps
@@ -120,7 +120,9 @@ class Interactions:
 
     def send(self, level: str, entrance: str, ticks: int, where: Source | None) -> None:
         """Warp to a level's entrance, or with an empty name to its start."""
-        self._world._director.warps.ask(Warp(EntranceName(level, entrance), 0, 0, False, where or Source("")), ticks)
+        self._world._director.warps.ask(
+            WarpNode(EntranceName(level, entrance), 0, 0, False, where or Source("")), ticks
+        )
 
     def _drop_input(self) -> None:
         body = self._body

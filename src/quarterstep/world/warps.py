@@ -8,11 +8,11 @@ from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.builtins import ARRIVALS, Arrival
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import AT_THE_START, EntranceName, Warp, check_warp
+from quarterstep.level.definitions import AT_THE_START, EntranceName, WarpNode, check_warp
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
-from quarterstep.script.names import FIELDS, Node
+from quarterstep.script.names import FIELDS, WarpId
 
 if TYPE_CHECKING:
     from quarterstep.world.director import Director
@@ -57,13 +57,13 @@ class Warps:
         self.fade = Fade()
         self._source = Source("a saved warp")  # The line that defined the pending one.
 
-    def ask(self, warp: Warp, ticks: int, color: tuple[int, ...] = BLACK, *, by_painting: bool = False) -> None:
+    def ask(self, warp: WarpNode, ticks: int, color: tuple[int, ...] = BLACK, *, by_painting: bool = False) -> None:
         """Warp after so many ticks. Only one warp can be pending."""
         director = self._director
         if self.pending:
             return
         if isinstance(door := warp.level, EntranceName):
-            warp = Warp(door.level, *director.levels.place(door, warp.source), warp.checkpoint, warp.source)
+            warp = WarpNode(door.level, *director.levels.place(door, warp.source), warp.checkpoint, warp.source)
         level = director.linked.name if warp.level is None else str(warp.level)
         if level not in director.levels:
             hint = f"choose one of: {', '.join(director.levels)}"
@@ -97,7 +97,7 @@ class Warps:
             self._director.linked.excuse(QuarterstepError(message, where=where), "it does nothing")
 
     def succeed(self, where: Source, *, needed: bool) -> None:
-        if not self.take_node((Node.SUCCESS,), _SUCCESS_TICKS, WHITE) and needed:
+        if not self.take_node((WarpId.SUCCESS,), _SUCCESS_TICKS, WHITE) and needed:
             raise QuarterstepError(
                 "this area does not say where success leads", where=where, hint="call its on_success"
             )
@@ -108,7 +108,7 @@ class Warps:
         if kind == "painting" and (warp := self._director.area.paintings.get(3 * value[0] + value[1])):
             self.ask(warp, _PAINTING_TICKS, WHITE, by_painting=True)
         elif kind == "warp":
-            self.take_node((Node.WARP_FLOOR, Node.DEATH), _TOUCH_TICKS)
+            self.take_node((WarpId.WARP_FLOOR, WarpId.DEATH), _TOUCH_TICKS)
 
     def count_down(self) -> None:
         if self.fade.elapsed < self.fade.ticks:
@@ -144,7 +144,7 @@ class Warps:
             director.begin(None)
             return
         try:
-            check_warp(Warp(None, warp.area, warp.node, False, self._source), definitions, director.linked.name)
+            check_warp(WarpNode(None, warp.area, warp.node, False, self._source), definitions, director.linked.name)
         except QuarterstepError as error:
             director.linked.excuse(error, "it leads to the start")
             director.begin(None)

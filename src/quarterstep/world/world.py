@@ -10,7 +10,7 @@ from quarterstep.errors import QuarterstepError, choice, instance, integer, numb
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.area import draft_of
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import Warp
+from quarterstep.level.definitions import WarpNode
 from quarterstep.level.interpreter import ACT
 from quarterstep.level.level import Level
 from quarterstep.numeric.vectors import Triple
@@ -19,7 +19,7 @@ from quarterstep.objects.object import Object
 from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYER, Stop
 from quarterstep.objects.slots import ACTIVE_FLAGS, Active
 from quarterstep.script.instructions import caller
-from quarterstep.script.names import Node
+from quarterstep.script.names import WarpId
 from quarterstep.state.body import Death, Happened
 from quarterstep.world import events, keeping
 from quarterstep.world.camera import Camera
@@ -190,7 +190,7 @@ class World:
             raise QuarterstepError(
                 f"there is no entrance named {entrance!r}", where=caller(), hint=suggest(entrance, entrances)
             )
-        self._director.warps.ask(Warp(None, *entrances[entrance], False, caller()), 20)
+        self._director.warps.ask(WarpNode(None, *entrances[entrance], False, caller()), 20)
         self._quiet = False
 
     def succeed(self) -> None:
@@ -292,7 +292,7 @@ class World:
         if body.cue:
             director.warps.follow_floor(body.cue)
         if happened & Happened.DIED:
-            nodes = (Node.WARP_FLOOR, Node.DEATH) if body.death == Death.FELL else (Node.DEATH,)
+            nodes = (WarpId.WARP_FLOOR, WarpId.DEATH) if body.death == Death.FELL else (WarpId.DEATH,)
             director.warps.take_node(nodes, body.respawn_timer + 1)
             body.respawn_timer += 2 * bool(director.warps.pending)  # The warp comes first.
         return found

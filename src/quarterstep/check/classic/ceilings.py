@@ -8,7 +8,7 @@ import numpy as np
 from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.classic import samples
-from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, Draft, in_a_wall, split_at, stacked
+from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, FixDraft, in_a_wall, split_at, stacked
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
 from quarterstep.check.sweeps.exposure import sweep_ceilings
@@ -110,7 +110,7 @@ def _is_flipped_ground(area: AreaGeometry, ceilings: Array) -> bool:
 
 
 def _reverse(area: AreaGeometry, ceilings: Array) -> Mend:
-    draft = Draft(area)
+    draft = FixDraft(area)
     for index in ceilings.tolist():
         draft.replace(index, area.own[None, index, ::-1], f"reverse the winding of {area.triangle_name(index)}")
     return draft.mend("")
@@ -143,7 +143,7 @@ def _cover(area: AreaGeometry, ceilings: Array, stops: Array) -> Mend:
     on_foot = stops["y"][stops["rise"] <= 1]
     tops = floors[area.corners[floors, :, 1].max(axis=1) >= area.corners[ceilings, :, 1].min()]
     tops = tops[area.corners[tops, :, 1].min(axis=1) <= (on_foot.max() + STEP_UP if len(on_foot) else np.inf)]
-    draft = Draft(area)
+    draft = FixDraft(area)
     if 0 < len(tops) <= MOST_EDGES:
         for corner in topology.edges_of(ceilings).tolist():
             _line_up_with_top(draft, corner, topology.edges_of(tops))
@@ -158,7 +158,7 @@ def _cover(area: AreaGeometry, ceilings: Array, stops: Array) -> Mend:
     return _cap(area, ceilings, floors)
 
 
-def _is_covered(draft: Draft, ceilings: Array, tops: Array) -> bool:
+def _is_covered(draft: FixDraft, ceilings: Array, tops: Array) -> bool:
     if not draft:
         return False
     (first, under), (second, over) = draft.result(ceilings), draft.result(tops)
@@ -167,7 +167,7 @@ def _is_covered(draft: Draft, ceilings: Array, tops: Array) -> bool:
 
 
 def _cap(area: AreaGeometry, ceilings: Array, floors: Array) -> Mend:
-    draft, heights = Draft(area), area.corners[floors, :, 1]
+    draft, heights = FixDraft(area), area.corners[floors, :, 1]
     for ceiling in ceilings.tolist():
         # Its first vertex should list it after the floors above and before those below.
         starts = area.corners[ceiling, ::-1, 1]
@@ -186,7 +186,7 @@ def _floors_near(area: AreaGeometry, ceilings: Array) -> Array:
     return floors[near[:, ::2].all(axis=1) & (area.owners[floors] == area.owners[ceilings[0]])]
 
 
-def _line_up_with_top(draft: Draft, corner: int, tops: Array) -> None:
+def _line_up_with_top(draft: FixDraft, corner: int, tops: Array) -> None:
     area = draft.area
     offsets = area.corners.reshape(-1, 3)[tops] - area.corners[divmod(corner, 3)]
     distances = np.where(offsets[:, 1] >= 0, np.linalg.norm(offsets * PLAN, axis=1), np.inf)

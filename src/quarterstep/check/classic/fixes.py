@@ -19,7 +19,7 @@ _WEDGE_REACH = 100  # The furthest that a vertex is moved to close a gap that go
 MOST_EDGES = 400  # No edits are worked out for a fault among more.
 
 
-class Draft:
+class FixDraft:
     """A mend in the making. Corners are numbered as in `topology`."""
 
     def __init__(self, area: AreaGeometry) -> None:
@@ -120,7 +120,7 @@ def _project(points: Array, starts: Array, ends: Array) -> _Projection:
     return _Projection(share, np.linalg.norm(offsets - share[..., None] * ways, axis=2))
 
 
-def gaps_with_mends(area: AreaGeometry, rows: Array, weights: Array) -> Iterator[tuple[Array, Draft]]:
+def gaps_with_mends(area: AreaGeometry, rows: Array, weights: Array) -> Iterator[tuple[Array, FixDraft]]:
     """The samples of each gap, with what closes it. Cracks that are closed by splitting one triangle are one gap."""
     cracks = samples.cracks(rows)
     drafts = [_close_gap(area, crack, weights) for crack in cracks]
@@ -134,9 +134,9 @@ def gaps_with_mends(area: AreaGeometry, rows: Array, weights: Array) -> Iterator
             yield tail, _close_gap(area, tail, weights)
 
 
-def _close_gap(area: AreaGeometry, rows: Array, weights: Array) -> Draft:
+def _close_gap(area: AreaGeometry, rows: Array, weights: Array) -> FixDraft:
     """Weld the vertices that face each other across a gap, and split edges at the vertices that face them."""
-    draft, places = Draft(area), area.corners.reshape(-1, 3) * weights
+    draft, places = FixDraft(area), area.corners.reshape(-1, 3) * weights
     reach = _WEDGE_REACH if samples.widens(rows) else 1.5 * float(rows["measure"].max()) + 2
     edges = area.open_edges(np.array(samples.surfaces(rows["surface"], rows["other"])))
     if len(edges) > MOST_EDGES or len(set(area.owners[edges // 3])) > 1:
@@ -153,7 +153,7 @@ def _close_gap(area: AreaGeometry, rows: Array, weights: Array) -> Draft:
     return draft
 
 
-def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
+def _weld(draft: FixDraft, ends: Array, weights: Array, reach: float) -> None:
     area, places = draft.area, draft.area.corners.reshape(-1, 3)[ends]
     near = np.linalg.norm((places[:, None] - places) * weights, axis=2) <= reach
     for group in topology.groups(topology.components(len(ends), *np.nonzero(near))):
@@ -167,7 +167,7 @@ def _weld(draft: Draft, ends: Array, weights: Array, reach: float) -> None:
                 draft.line_up(other, anchor)
 
 
-def split_at(draft: Draft, edges: Array, ends: Array, weights: Array, reach: float) -> None:
+def split_at(draft: FixDraft, edges: Array, ends: Array, weights: Array, reach: float) -> None:
     """Split each edge at those of the corners `ends` that lie beside it."""
 
     def placed(corners: Array) -> Array:
@@ -184,7 +184,7 @@ def split_at(draft: Draft, edges: Array, ends: Array, weights: Array, reach: flo
             _split(draft, edge, ends[rows[np.argsort(found.share[rows, column])]], weights)
 
 
-def _split(draft: Draft, edge: int, between: Array, weights: Array) -> None:
+def _split(draft: FixDraft, edge: int, between: Array, weights: Array) -> None:
     area, surface = draft.area, edge // 3
     if surface in draft.replaced:
         return

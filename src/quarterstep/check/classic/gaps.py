@@ -7,7 +7,7 @@ import numpy as np
 from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.classic import samples
-from quarterstep.check.classic.fixes import PLAN, Draft, gaps_with_mends
+from quarterstep.check.classic.fixes import PLAN, FixDraft, gaps_with_mends
 from quarterstep.check.findings import Finding, Replace
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor
@@ -59,7 +59,7 @@ def lost_faces(area: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
         fenced = terrain.find_wall_collisions(*vec((a + b) / 2)).count
         if fenced or terrain.closest_point(position, 2) or max(abs(x), abs(z)) >= area.bounds:
             continue
-        draft, names = Draft(area), some([area.vertex_name(corner) for corner in corners.tolist()], 3, ", ")
+        draft, names = FixDraft(area), some([area.vertex_name(corner) for corner in corners.tolist()], 3, ", ")
         added = np.array([area.own[beside[0]], area.own.reshape(-1, 3)[corners]])
         draft.replace(beside[0], added, f"add a triangle of {names}")
         yield Finding(

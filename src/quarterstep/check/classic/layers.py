@@ -7,7 +7,7 @@ import numpy as np
 from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.classic import samples
-from quarterstep.check.classic.fixes import MOST_EDGES, Draft, upright
+from quarterstep.check.classic.fixes import MOST_EDGES, FixDraft, upright
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.sweeps.columns import STEP_DOWN
 from quarterstep.check.sweeps.overlaps import LEAST_DEPTH, sweep_overlaps
@@ -45,7 +45,7 @@ def shadowed_floors(area: AreaGeometry, surveyor: Surveyor, leaning: Sequence[in
 
 def _reorder(area: AreaGeometry, rows: Array) -> Mend:
     """Start the hidden floors at their highest vertex and, where that is not enough, the others at their lowest."""
-    draft = Draft(area)
+    draft = FixDraft(area)
     keys = np.unique(rows["surface"].astype(np.int64) << 32 | rows["other"])
     pairs = [divmod(key, 1 << 32) for key in keys.tolist()]
     for hidden, hiding in pairs if len(pairs) <= MOST_EDGES else ():
@@ -80,7 +80,7 @@ def _rises(area: AreaGeometry, floor: int, points: Array) -> Array:
     return (points - area.corners[floor, 0]) @ area.normals[floor] / area.normals[floor, 1]
 
 
-def _draw_out(draft: Draft, floor: int, cover: int) -> None:
+def _draw_out(draft: FixDraft, floor: int, cover: int) -> None:
     """Slide a floor's corners that are sunk under another up to it. No order suits two floors that cross."""
     area = draft.area
     corners, depths = area.corners[floor], -_rises(area, cover, area.corners[floor])
@@ -120,7 +120,7 @@ def low_clearances(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
 
 def _raise(area: AreaGeometry, rows: Array, lift: int) -> Mend:
     """Raise the whole solid if it is apart from the floor, and else only its ceiling."""
-    ceilings, draft = np.unique(rows["surface"]), Draft(area)
+    ceilings, draft = np.unique(rows["surface"]), FixDraft(area)
     body = area.bodies[ceilings[0]]
     apart = body not in area.bodies[rows["other"]]
     for corner in topology.edges_of(np.flatnonzero(area.bodies == body) if apart else ceilings).tolist():

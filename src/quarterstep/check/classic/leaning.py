@@ -8,7 +8,7 @@ import numpy as np
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.classic import samples
 from quarterstep.check.classic.ceilings import Exposure, nearest_stop
-from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, Draft, upright
+from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, FixDraft, upright
 from quarterstep.check.findings import Finding
 from quarterstep.check.sweeps.columns import WALL_RADIUS
 from quarterstep.check.wording import amount, counted
@@ -98,16 +98,16 @@ def _rise(area: AreaGeometry, wall: int) -> float:
     return math.inf
 
 
-def _straighten(area: AreaGeometry, walls: Array) -> Draft:
+def _straighten(area: AreaGeometry, walls: Array) -> FixDraft:
     """Move a corner of each triangle until it is a wall. No edits are given unless all end up so."""
-    draft = Draft(area)
+    draft = FixDraft(area)
     for wall in walls.tolist() if len(walls) <= MOST_EDGES else ():
         if not upright(draft.corners(np.array([wall]))).all():
             _straighten_one(draft, wall)
-    return draft if upright(draft.corners(walls)).all() else Draft(area)
+    return draft if upright(draft.corners(walls)).all() else FixDraft(area)
 
 
-def _straighten_one(draft: Draft, wall: int) -> None:
+def _straighten_one(draft: FixDraft, wall: int) -> None:
     """Choose the move that leaves most triangles upright: by choice over another corner, and else the shortest."""
     area, corners, choices = draft.area, draft.corners(np.array([wall]))[0], []
     for number in (number for number in range(3) if not draft.moves(3 * wall + number)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.classic import samples
-from quarterstep.check.classic.fixes import Draft
+from quarterstep.check.classic.fixes import FixDraft
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.wording import counted
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
@@ -67,7 +67,7 @@ def _overflows(area: AreaGeometry) -> Iterator[Finding]:
     huge = (area.traits & Trait.CAMERA_ONLY == 0) & (np.ptp(area.corners, axis=1).max(axis=1) > _SAFE_EXTENT)
     shown = {index: spot for index in np.flatnonzero(huge).tolist() if (spot := _where_it_overflows(area, index))}
     for triangles in area.joined(np.array(list(shown), int)):
-        draft, first = Draft(area), int(triangles[0])
+        draft, first = FixDraft(area), int(triangles[0])
         for index in triangles.tolist():
             draft.replace(index, _quartered(area.own[index]), f"cut {area.triangle_name(index)} into smaller ones")
         cause = "A triangle is so large that its 32-bit arithmetic overflows. It is missed, or found where it is not."

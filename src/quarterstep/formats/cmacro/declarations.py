@@ -8,7 +8,7 @@ from pathlib import Path
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro.expressions import Name, Node, Parser, evaluate
 from quarterstep.formats.cmacro.macros import Macros
-from quarterstep.formats.cmacro.preprocessor import Absent, End, Preprocessor, Text, Tree
+from quarterstep.formats.cmacro.preprocessor import Absent, End, Preprocessor, SourceTree, Text
 from quarterstep.formats.cmacro.tokens import STRING, tokenize
 
 _QUALIFIER = re.compile(r"static|const|volatile|extern|struct|unsigned|signed|UNUSED|ALIGNED\w*|__\w+")
@@ -54,7 +54,7 @@ class Unit:
     `absent` lists the includes that were not found, and `cut` the declarations whose file ends inside them.
     """
 
-    def __init__(self, tree: Tree, macros: Macros, base: "Unit | None" = None) -> None:
+    def __init__(self, tree: SourceTree, macros: Macros, base: "Unit | None" = None) -> None:
         self.macros = macros
         self.declarations: dict[str, Declaration] = {}
         self.enums: ChainMap[str, int] = base.enums.new_child() if base else ChainMap()

@@ -16,7 +16,7 @@ _DEFINITION = re.compile(r"(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _ASSEMBLES_BYTES = re.compile(r"\b(?:CMD_(?:[BHWF]+|PTR)|BC_[A-Z0-9]+|_SHIFTL)\s*\(")
 
 
-class Macro:
+class MacroDefinition:
     def __init__(self, parameters: str | None, text: str) -> None:
         self.parameters = (
             None if parameters is None else parameters.replace("...", "__VA_ARGS__").replace(",", " ").split()
@@ -35,9 +35,11 @@ class Macros:
     assembles bytes; and those of the `fixed` table cannot be redefined.
     """
 
-    def __init__(self, keep: Callable[[str], bool], fixed: dict[str, Macro], base: "Macros | None" = None) -> None:
+    def __init__(
+        self, keep: Callable[[str], bool], fixed: dict[str, MacroDefinition], base: "Macros | None" = None
+    ) -> None:
         self.clock, self.keep, self._fixed, self._base = 0, keep, fixed, base
-        self._history: dict[str, list[tuple[int, Macro | None]]] = {}
+        self._history: dict[str, list[tuple[int, MacroDefinition | None]]] = {}
         self._allowance = 2 * MAX_EXPANSION
 
     def extended(self) -> "Macros":
@@ -53,11 +55,11 @@ class Macros:
     def undefine(self, name: str) -> None:
         self._set(name, None)
 
-    def _set(self, name: str, macro: Macro | None) -> None:
+    def _set(self, name: str, macro: MacroDefinition | None) -> None:
         self.clock += 1
         self._history.setdefault(name, []).append((self.clock, macro))
 
-    def find(self, name: str, clock: int) -> Macro | None:
+    def find(self, name: str, clock: int) -> MacroDefinition | None:
         if fixed := self._fixed.get(name):
             return fixed
         if (history := self._history.get(name)) and history[0][0] <= clock:
@@ -76,16 +78,16 @@ class Macros:
             raise QuarterstepError(f"with {name}, macros expand to more than {MAX_EXPANSION:,} tokens", where=source)
 
 
-def parse_definition(text: str, source: Source) -> tuple[str, Macro]:
+def parse_definition(text: str, source: Source) -> tuple[str, MacroDefinition]:
     if not (match := _DEFINITION.match(text)):
         raise QuarterstepError("#define needs a name", where=source)
-    return match[1], Macro(match[2], match[3])
+    return match[1], MacroDefinition(match[2], match[3])
 
 
 class _Expansion:
     def __init__(self, macros: Macros, clock: int) -> None:
         self._macros, self._clock = macros, clock
-        self._known: dict[str, Macro | None] = {}
+        self._known: dict[str, MacroDefinition | None] = {}
         self._written = ""  # The macro in the source that is being expanded.
 
     def run(

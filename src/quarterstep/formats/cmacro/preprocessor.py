@@ -59,7 +59,7 @@ class _Branch:
 
 
 @dataclass(frozen=True)
-class Tree:
+class SourceTree:
     """Where includes are looked for. They never come from outside `root`.
 
     `folder` is a level's, which its includes call `levels/<name>` even if it has been moved or renamed. A directive
@@ -100,7 +100,7 @@ class Preprocessor:
     Headers in `known` have been read into the macros already.
     """
 
-    def __init__(self, tree: Tree, macros: Macros, known: frozenset[Path] = frozenset()) -> None:
+    def __init__(self, tree: SourceTree, macros: Macros, known: frozenset[Path] = frozenset()) -> None:
         self.read_files: set[Path] = set()
         self._tree, self._macros, self._once = tree, macros, set(known)
         self._open: list[Path] = []

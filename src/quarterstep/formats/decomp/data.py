@@ -10,7 +10,7 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation
 from quarterstep.formats.decomp.dialects import NAMES
 from quarterstep.formats.decomp.scripts import model_key
-from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.sources import SourceFiles, items_of
 from quarterstep.numeric.records import Array
 from quarterstep.script.instructions import Symbol
 
@@ -19,7 +19,7 @@ _SLICE = 1 << 20  # Characters read at a time, so that a huge array is never a h
 _GAP = re.compile(r"[,\s]")
 
 
-def numbers(sources: Sources, declaration: Declaration) -> Array:
+def numbers(sources: SourceFiles, declaration: Declaration) -> Array:
     """All the whole numbers of an array, however they are nested, wrapped to 64 bits."""
     try:
         return np.concatenate(
@@ -49,7 +49,7 @@ def _as_array(values: list[int]) -> Array:
         return np.array([value % (1 << 64) for value in values], np.uint64).view(np.int64)
 
 
-def _flatten(sources: Sources, near: Declaration, node: Node, where: Source, found: list[int]) -> None:
+def _flatten(sources: SourceFiles, near: Declaration, node: Node, where: Source, found: list[int]) -> None:
     if isinstance(node, Group | Call):
         for item in node.items if isinstance(node, Group) else node.arguments:
             _flatten(sources, near, item, node.source, found)
@@ -57,7 +57,7 @@ def _flatten(sources: Sources, near: Declaration, node: Node, where: Source, fou
         found.append(int(sources.number(node, near, where)))
 
 
-def table(sources: Sources, declaration: Declaration) -> Any:
+def table(sources: SourceFiles, declaration: Declaration) -> Any:
     """Any initialiser as plain values: a list in braces is a tuple, a macro call a tuple that starts with its name,
     and a name that is no constant is text."""
 
@@ -75,7 +75,7 @@ def table(sources: Sources, declaration: Declaration) -> Any:
     return plain(declaration.parse())
 
 
-def read_droplet(sources: Sources, declaration: Declaration) -> tuple[Any, ...] | None:
+def read_droplet(sources: SourceFiles, declaration: Declaration) -> tuple[Any, ...] | None:
     items, where = items_of(declaration), declaration.source
     if len(items) != 11:
         return None
@@ -84,7 +84,7 @@ def read_droplet(sources: Sources, declaration: Declaration) -> tuple[Any, ...] 
     return int(flags), model_key(sources, items[1], declaration, where), behavior, turn, *rest
 
 
-def read_animations(sources: Sources, declaration: Declaration) -> Animation | tuple[Animation, ...]:
+def read_animations(sources: SourceFiles, declaration: Declaration) -> Animation | tuple[Animation, ...]:
     """One animation, or a table of them."""
     items = items_of(declaration)
     if _is_struct(items):
@@ -101,7 +101,7 @@ def _is_struct(items: tuple[Node, ...]) -> bool:
     return len(items) >= 8 and isinstance(items[3], int) and isinstance(items[4], int) and items[6] != 0
 
 
-def _animation(sources: Sources, declaration: Declaration, items: tuple[Node, ...]) -> Animation:
+def _animation(sources: SourceFiles, declaration: Declaration, items: tuple[Node, ...]) -> Animation:
     where, arrays = declaration.source, []
     for item in items[6:8]:
         name = sources.address(item, declaration, where)[0]

@@ -6,8 +6,8 @@ from pathlib import Path
 from quarterstep.errors import Source
 from quarterstep.files import is_file, read_text
 from quarterstep.formats.cmacro import Unit
-from quarterstep.formats.cmacro.macros import Macro, Macros, parse_definition
-from quarterstep.formats.cmacro.preprocessor import Tree
+from quarterstep.formats.cmacro.macros import MacroDefinition, Macros, parse_definition
+from quarterstep.formats.cmacro.preprocessor import SourceTree
 from quarterstep.formats.decomp.graphics import gbi
 from quarterstep.numeric.once import once_function
 from quarterstep.script.names import CONSTANTS, Layer
@@ -82,13 +82,13 @@ def _is_kept(name: str) -> bool:
 
 
 @once_function
-def _fixed_macros() -> dict[str, Macro]:
+def _fixed_macros() -> dict[str, MacroDefinition]:
     lines = [f"{name} 1" for name in _BUILD] + [f"{name}(...) NOP()" for name in _IDLE]
     lines += [f"{name}(...) {usual}(__VA_ARGS__)" for name, usual in _RENAMED.items()]
     return dict(parse_definition(line, Source("")) for line in (*lines, *_REWRITTEN))
 
 
-def new_unit(tree: Tree, headers: Unit | None = None) -> Unit:
+def new_unit(tree: SourceTree, headers: Unit | None = None) -> Unit:
     """An empty translation unit, which may build on one that holds the tree's headers."""
     return Unit(tree, headers.macros.extended() if headers else Macros(_is_kept, _fixed_macros()), headers)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node
 from quarterstep.formats.decomp.scripts import model_key
-from quarterstep.formats.decomp.sources import Sources, items_of
+from quarterstep.formats.decomp.sources import SourceFiles, items_of
 from quarterstep.numeric.once import once_property
 from quarterstep.script.instructions import Symbol, wrapped
 
@@ -41,7 +41,7 @@ class Placements(tuple[Placement, ...]):
 class Presets:
     """A tree's own tables; or else those that are `known` by name."""
 
-    def __init__(self, sources: Sources, known: Mapping[str, Preset]) -> None:
+    def __init__(self, sources: SourceFiles, known: Mapping[str, Preset]) -> None:
         self._sources, self._known = sources, known
 
     def macro_objects(self, declaration: Declaration) -> Placements:

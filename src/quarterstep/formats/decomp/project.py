@@ -7,7 +7,7 @@ from pathlib import Path
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import inside, is_file, project_root, read_text
 from quarterstep.formats.cmacro import Declaration, Unit
-from quarterstep.formats.cmacro.preprocessor import Tree
+from quarterstep.formats.cmacro.preprocessor import SourceTree
 from quarterstep.formats.decomp.dialects import dialect_of, new_unit
 from quarterstep.numeric.once import once_property
 
@@ -49,7 +49,7 @@ class Project:
         self._units: dict[Path, Unit | None] = {}  # None for a file that another has included.
         self._listings: dict[str, list[Path]] = {}
         self._read: set[Path] = set()
-        self._tree = Tree(self.root, excused=lambda path: True)
+        self._tree = SourceTree(self.root, excused=lambda path: True)
 
     @once_property
     def headers(self) -> Unit:
@@ -65,7 +65,7 @@ class Project:
     def unit_for(self, folder: Path) -> Unit:
         """An empty unit for one of a level's own files."""
         own = folder.resolve()
-        return new_unit(Tree(self.root, folder, lambda path: not path.is_relative_to(own)), self.headers)
+        return new_unit(SourceTree(self.root, folder, lambda path: not path.is_relative_to(own)), self.headers)
 
     def find(self, name: str, kind: str, warn: Callable[[str], None]) -> Declaration | None:
         for unit in self._candidates(name, kind, warn):

@@ -8,24 +8,24 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration, Group
 from quarterstep.formats.collision_source import CollisionData, collision_of
 from quarterstep.formats.decomp import data
-from quarterstep.formats.decomp.graphics.lists import Lists
+from quarterstep.formats.decomp.graphics.lists import DisplayListReader
 from quarterstep.formats.decomp.placements import Placements, Preset, Presets
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
-from quarterstep.formats.decomp.sources import Sources, calls_of
+from quarterstep.formats.decomp.sources import SourceFiles, calls_of
 from quarterstep.script.instructions import Script
 
 
 class Reader:
     """Each declaration is read once. `presets` are those to use where the tree has no table of them."""
 
-    def __init__(self, sources: Sources, presets: Mapping[str, Preset]) -> None:
-        self.sources, self.lists, self._presets = sources, Lists(sources), Presets(sources, presets)
+    def __init__(self, sources: SourceFiles, presets: Mapping[str, Preset]) -> None:
+        self.sources, self.lists, self._presets = sources, DisplayListReader(sources), Presets(sources, presets)
         self._values: dict[Declaration, Any] = {}
         self._earlier: Mapping[Declaration, Any] = {}  # The values of the reader that this one reads again.
 
     def again(self, constants: Mapping[str, int], presets: Mapping[str, Preset]) -> "Reader":
         """A reader of the same files with other constants and presets. Its warnings are its own."""
-        sources = Sources(self.sources.units, self.sources.project, self.sources.folder)
+        sources = SourceFiles(self.sources.units, self.sources.project, self.sources.folder)
         sources.constants = constants
         sources.own_names = self.sources.own_names
         reader = Reader(sources, presets)

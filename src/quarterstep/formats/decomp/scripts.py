@@ -5,7 +5,7 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node
 from quarterstep.formats.decomp.dialects import HACKER, NAMES
-from quarterstep.formats.decomp.sources import Sources, calls_of
+from quarterstep.formats.decomp.sources import SourceFiles, calls_of
 from quarterstep.script.instructions import Instruction, Script, Symbol, find_macro, script_from_source, wrapped
 from quarterstep.script.names import FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
@@ -16,14 +16,14 @@ _ACTS_1_TO_5, _NO_ACT = 0x1F, 0x80
 _DO_NOTHING = {"level": ("NOP",), "geo": ("GEO_NODE_START",), "behavior": ("CMD_NOP_1", None)}
 
 
-def read_script(sources: Sources, declaration: Declaration) -> Script:
+def read_script(sources: SourceFiles, declaration: Declaration) -> Script:
     language = SCRIPT_TYPES[declaration.type]
     reader = _Reader(sources, declaration, language)
     instructions = map(reader.instruction, calls_of(declaration))
     return script_from_source(declaration.name, language, declaration.source, instructions, reader.words)
 
 
-def model_key(sources: Sources, node: Node, near: Declaration, where: Source) -> int | str:
+def model_key(sources: SourceFiles, node: Node, near: Declaration, where: Source) -> int | str:
     """A model's number; or its name, if no header gives it one."""
     if isinstance(node, Name) and node.text.startswith("E_MODEL_") and sources.project:
         node = node if node.text in sources.project.lua_models else Name(node.text.removeprefix("E_"))
@@ -33,7 +33,7 @@ def model_key(sources: Sources, node: Node, near: Declaration, where: Source) ->
 
 
 class _Reader:
-    def __init__(self, sources: Sources, declaration: Declaration, language: str) -> None:
+    def __init__(self, sources: SourceFiles, declaration: Declaration, language: str) -> None:
         self._sources, self._declaration, self._language = sources, declaration, language
         self.hacker = bool(sources.project and sources.project.dialect == HACKER)
         self._near = declaration.source

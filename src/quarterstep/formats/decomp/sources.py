@@ -9,7 +9,7 @@ from pathlib import Path
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import inside, note, project_root
 from quarterstep.formats.cmacro import Call, Declaration, Group, Name, Node, Operation, Unit, evaluate
-from quarterstep.formats.cmacro.preprocessor import Tree
+from quarterstep.formats.cmacro.preprocessor import SourceTree
 from quarterstep.formats.decomp.dialects import NAMES, new_unit
 from quarterstep.formats.decomp.project import SCRIPT_FILES, Project
 from quarterstep.numeric.once import lock_of
@@ -23,7 +23,7 @@ _UNUSED_VALUES = re.compile(
 )  # Nothing that we do depends on these.
 
 
-class Sources:
+class SourceFiles:
     """With a `project` it is forgiving: what it does not know gets a warning and a placeholder. Without, an error."""
 
     def __init__(self, units: list[Unit], project: Project | None = None, folder: Path | None = None) -> None:
@@ -39,15 +39,15 @@ class Sources:
         return lock_of(self.project or self.units)
 
     @classmethod
-    def of_files(cls, paths: list[Path]) -> "Sources":
+    def of_files(cls, paths: list[Path]) -> "SourceFiles":
         """Each file is a translation unit."""
-        units = [new_unit(Tree(project_root(path))).read(path) for path in paths]
+        units = [new_unit(SourceTree(project_root(path))).read(path) for path in paths]
         for absent in (absent for unit in units for absent in unit.absent):
             raise QuarterstepError(f"cannot find the included file {absent.name!r}", where=absent.source)
         return cls(units)
 
     @classmethod
-    def of_folder(cls, folder: Path, project: Project) -> "Sources":
+    def of_folder(cls, folder: Path, project: Project) -> "SourceFiles":
         """A decompilation has three units. A mod has none, and all its files count."""
         note(folder)
         units = [
@@ -157,7 +157,7 @@ def _includers_first(path: Path) -> tuple[bool, int, Path]:
 
 
 class _Names(Mapping[str, int]):
-    def __init__(self, sources: Sources, unit: Unit, where: Source) -> None:
+    def __init__(self, sources: SourceFiles, unit: Unit, where: Source) -> None:
         self._sources, self._where, self._tables = sources, where, (NAMES, unit.enums, sources.constants)
 
     def __getitem__(self, name: str) -> int:

@@ -25,9 +25,9 @@ _COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_m
 
 
 @contextlib.contextmanager
-def opened(path: Path, warn: Warn) -> Iterator["Document"]:
+def opened(path: Path, warn: Warn) -> Iterator["GltfFile"]:
     """Whatever goes wrong while the document is being read becomes an error that names the file and the element."""
-    document = Document(path, warn)
+    document = GltfFile(path, warn)
     try:
         with np.errstate(all="ignore"):
             document.open()
@@ -48,7 +48,7 @@ def node_matrix(node: dict[str, Any]) -> Array:
     return matrices.affine(linear, node.get("translation", (0, 0, 0)))
 
 
-class Document:
+class GltfFile:
     def __init__(self, path: Path, warn: Warn) -> None:
         self.place = "the file"  # What is being read, for errors.
         self.path, self.warn = path, warn

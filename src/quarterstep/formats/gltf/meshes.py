@@ -10,7 +10,7 @@ import numpy as np
 from quarterstep.assets.mesh import MAX_TRIANGLES, Material, Patch
 from quarterstep.errors import QuarterstepError
 from quarterstep.formats import textures
-from quarterstep.formats.gltf.document import Document
+from quarterstep.formats.gltf.document import GltfFile
 from quarterstep.numeric.records import Array
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -26,7 +26,7 @@ class Primitive(NamedTuple):
 class MeshReader:
     """Keeps count of the triangles in a scene, where a mesh may be used many times."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfFile) -> None:
         self._document, self._count = document, 0
 
     def of(self, node: dict[str, Any]) -> list[Primitive]:
@@ -52,7 +52,7 @@ def _srgb(linear: Any) -> Array:
     return color
 
 
-def _primitive(document: Document, primitive: dict[str, Any]) -> Primitive:
+def _primitive(document: GltfFile, primitive: dict[str, Any]) -> Primitive:
     count = len(document.array(primitive["attributes"]["POSITION"]))
     indices = np.arange(count)
     if "indices" in primitive:
@@ -94,7 +94,7 @@ def _primitive(document: Document, primitive: dict[str, Any]) -> Primitive:
     )
 
 
-def _material(document: Document, material: dict[str, Any]) -> tuple[Material, int, Array]:
+def _material(document: GltfFile, material: dict[str, Any]) -> tuple[Material, int, Array]:
     """A material, which texture coordinates it uses, and the 2 x 3 matrix that maps them."""
     extensions = material.get("extensions", {})
     shading = extensions.get("KHR_materials_pbrSpecularGlossiness") or material.get("pbrMetallicRoughness", {})
@@ -122,7 +122,7 @@ def _material(document: Document, material: dict[str, Any]) -> tuple[Material, i
     return look, placement.get("texCoord", use.get("texCoord", 0)), mapping
 
 
-def _image(document: Document, image: dict[str, Any]) -> Array | None:
+def _image(document: GltfFile, image: dict[str, Any]) -> Array | None:
     if "bufferView" in image:
         return textures.decode(bytes(document.view(image["bufferView"])[0]), document.place, document.warn)
     if image["uri"].startswith("data:"):

@@ -7,7 +7,7 @@ import numpy as np
 
 from quarterstep.assets.rig import ROTATION, SCALE, TRANSLATION, Rig, Skin, Take, Track, row_of
 from quarterstep.errors import LARGEST, QuarterstepError, choice
-from quarterstep.formats.gltf.document import Document, node_matrix, opened
+from quarterstep.formats.gltf.document import GltfFile, node_matrix, opened
 from quarterstep.formats.gltf.meshes import MeshReader, Primitive
 from quarterstep.formats.textures import Warn
 from quarterstep.numeric import matrices
@@ -23,7 +23,7 @@ def read_rig(path: Path, warn: Warn) -> Rig:
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfFile) -> None:
         self._document = document
         self._rows: dict[int, int] = {}  # Of a pose, by the node's index in the file.
         self._bones: list[tuple[int, Array]] = []

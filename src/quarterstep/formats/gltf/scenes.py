@@ -22,7 +22,7 @@ class Extras(NamedTuple):
     values: dict[str, Any]
 
 
-class Part(NamedTuple):
+class MeshPart(NamedTuple):
     patch: Patch  # In its node's space.
     material: Extras
 
@@ -32,7 +32,7 @@ class SceneNode:
     name: str
     parent: "SceneNode | None"
     matrix: Array  # To the scene's space.
-    parts: list[Part]
+    parts: list[MeshPart]
     extras: list[Extras]  # Its mesh's, and then its own.
     children: list["SceneNode"] = field(default_factory=list)
 
@@ -58,7 +58,7 @@ def read_scene(path: Path, warn: Warn) -> Scene:
         nodes: dict[int, SceneNode] = {}
         for index, node, above in document.walk(document.scene.get("nodes", [])):
             parent, name = None if above is None else nodes[above], str(node.get("name") or document.place)
-            parts = [Part(each.patch, _extras("material", each.material)) for each in meshes.of(node)]
+            parts = [MeshPart(each.patch, _extras("material", each.material)) for each in meshes.of(node)]
             extras = [_extras("mesh", document.item("meshes", node["mesh"]))] if parts else []
             matrix = node_matrix(node) if parent is None else product(parent.matrix, node_matrix(node))
             nodes[index] = SceneNode(name, parent, matrix, parts, [*extras, _extras("object", node | {"name": name})])

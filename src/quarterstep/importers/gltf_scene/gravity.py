@@ -8,7 +8,7 @@ from quarterstep import gravity
 from quarterstep.errors import choice
 from quarterstep.formats.gltf.scenes import SceneNode
 from quarterstep.importers.gltf_scene.properties import Properties, as_flag, as_number, as_text, word
-from quarterstep.importers.gltf_scene.transforms import Box, Places, box_of
+from quarterstep.importers.gltf_scene.transforms import BoundingBox, Places, box_of
 from quarterstep.numeric import matrices
 from quarterstep.numeric.portable_arrays import product
 from quarterstep.numeric.records import Array
@@ -70,7 +70,7 @@ def _face(name: str) -> str:
     return choice("a face", name, _FACES)
 
 
-def _fitted(shape: str, box: Box, is_mesh: bool) -> dict[str, Any]:
+def _fitted(shape: str, box: BoundingBox, is_mesh: bool) -> dict[str, Any]:
     """A mesh is the ground, and the field's shape is its core. An empty is the shape itself."""
     (side, up, _), (x, y, z) = box.axes, box.half.tolist()
     centre, radius, thickness = box.centre.tolist(), max(x, z), y * is_mesh

@@ -13,7 +13,7 @@ from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
 
-class Box(NamedTuple):
+class BoundingBox(NamedTuple):
     """The box round a node's mesh, along its own axes. An empty's is the cube that Blender can show it as."""
 
     centre: Array
@@ -36,11 +36,11 @@ def yaw_of(matrix: Array) -> float:
     return round(float(np.degrees(np.arctan2(x, z))), 3)
 
 
-def box_of(node: SceneNode, matrix: Array) -> Box:
+def box_of(node: SceneNode, matrix: Array) -> BoundingBox:
     corners = [part.patch.corners.reshape(-1, 3) for part in node.parts] or [np.array([[-1.0] * 3, [1.0] * 3])]
     low, high = np.concatenate(corners).min(axis=0), np.concatenate(corners).max(axis=0)
     half = (high - low) / 2 * np.linalg.norm(matrix[:3, :3], axis=0)
-    return Box(matrices.apply(matrix, (low + high) / 2), axes_of(matrix), half)
+    return BoundingBox(matrices.apply(matrix, (low + high) / 2), axes_of(matrix), half)
 
 
 class Places:

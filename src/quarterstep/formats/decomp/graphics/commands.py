@@ -13,7 +13,7 @@ from quarterstep.formats.decomp.graphics.splitting import commands_of
 from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Axis, Tile
 
 if TYPE_CHECKING:
-    from quarterstep.formats.decomp.graphics.lists import Lists
+    from quarterstep.formats.decomp.graphics.lists import DisplayListReader
 
 MAX_WORK = 5_000_000  # Triangles and other commands that one list may reach.
 VERTEX_SLOTS = 256
@@ -50,7 +50,7 @@ def _names(node: Node) -> Iterator[str]:
 
 
 class ListReader:
-    def __init__(self, lists: "Lists", declaration: Declaration) -> None:
+    def __init__(self, lists: "DisplayListReader", declaration: Declaration) -> None:
         self._lists, self._sources, self._near = lists, lists.sources, declaration
         self._list, self._where = DisplayList(declaration.name, declaration.source), declaration.source
         self._ended = False

@@ -13,10 +13,10 @@ from quarterstep.formats.decomp.graphics.paints import Paints
 from quarterstep.formats.decomp.graphics.state import Shading, State
 from quarterstep.formats.decomp.graphics.texels import (
     WORD_BYTES,
-    Load,
+    TexelLoad,
     Tile,
 )
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.script.names import Layer
@@ -34,7 +34,7 @@ class _Origin(NamedTuple):
 class DisplayListInterpreter:
     """Takes the lists of one model or area, in the order in which they are drawn."""
 
-    def __init__(self, sources: Sources, paints: Paints) -> None:
+    def __init__(self, sources: SourceFiles, paints: Paints) -> None:
         self._sources, self._paints = sources, paints
         self._state, self._layer, self._pose = State(), -1, np.eye(4)
         self._slots = [_EMPTY] * VERTEX_SLOTS
@@ -110,7 +110,7 @@ class DisplayListInterpreter:
         if image := self._state.image:
             address = self._state.tiles[number].address
             kept = [old for old in getattr(self._state, memory) if not 0 <= old.address - address < max(words, 1)]
-            self.set({memory: (*kept, Load(address, image[0], image[1] + start, max(row_bytes, 0)))})
+            self.set({memory: (*kept, TexelLoad(address, image[0], image[1] + start, max(row_bytes, 0)))})
 
     def vertices(self, array: Array | None, offset: int, count: int, slot: int) -> None:
         self._slots[slot : slot + count] = [_UNKNOWN if array is None else _EMPTY] * count

@@ -11,16 +11,16 @@ from quarterstep.formats.cmacro import Call, Declaration
 from quarterstep.formats.decomp.data import numbers
 from quarterstep.formats.decomp.graphics.commands import DisplayList, ListReader, color_of
 from quarterstep.formats.decomp.graphics.texels import Texture
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.numeric.records import Array
 
 MAX_CALL_DEPTH = 64
 
 
-class Lists:
+class DisplayListReader:
     """Each is read once."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: SourceFiles) -> None:
         self.sources = sources
         self._made: dict[Any, Any] = {}
         self.lights = functools.cache(self._lights)

@@ -8,7 +8,7 @@ from quarterstep.assets.display_list import Blending, Fog, Paint, Picture, Sampl
 from quarterstep.formats.decomp.graphics.gbi import COMBINERS, FORMATS, Mode
 from quarterstep.formats.decomp.graphics.placeholders import placeholder
 from quarterstep.formats.decomp.graphics.state import WHITE, Shading, State
-from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Load, Tile, pixels_of, size_of
+from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, TexelLoad, Tile, pixels_of, size_of
 from quarterstep.numeric.records import Array
 
 _LEVEL_ENOUGH = 0.75  # The rise of the normal of what a placeholder paints as a floor.
@@ -60,7 +60,7 @@ class Paints:
         offset = (centring - np.array([tile.s.low, tile.t.low]) / 4) / size
         return Sampler(picture, (*scale.tolist(), *offset.tolist()))
 
-    def _picture(self, state: State, tile: Tile, load: Load) -> Picture | None:
+    def _picture(self, state: State, tile: Tile, load: TexelLoad) -> Picture | None:
         palette, bank = None, 16 * tile.palette if tile.size == 0 else 0
         if tile.size <= 1 and (state.palette_format != "NONE" or tile.format == FORMATS.index("CI")):
             palette = _covering(state.palettes, PALETTE_ADDRESS + bank)
@@ -100,7 +100,7 @@ def _blending(state: State) -> Blending:
     return blending
 
 
-def _covering(loads: tuple[Load, ...], address: int) -> Load | None:
+def _covering(loads: tuple[TexelLoad, ...], address: int) -> TexelLoad | None:
     return max((load for load in loads if load.address <= address), key=lambda load: load.address, default=None)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from quarterstep.assets.display_list import Blending, Color, Light
 from quarterstep.formats.decomp.graphics.gbi import COMBINERS, Mode
 from quarterstep.formats.decomp.graphics.texels import (
-    Load,
+    TexelLoad,
     Texture,
     Tile,
 )
@@ -39,8 +39,8 @@ class State(NamedTuple):
     tile: int = 0
     tiles: tuple[Tile, ...] = (Tile(),) * 8
     image: tuple[Texture, int, int, int] | None = None  # With its first byte, the bits of a texel, and its width.
-    loads: tuple[Load, ...] = ()
-    palettes: tuple[Load, ...] = ()
+    loads: tuple[TexelLoad, ...] = ()
+    palettes: tuple[TexelLoad, ...] = ()
 
 
 class Shading(NamedTuple):

@@ -12,7 +12,7 @@ from quarterstep.formats import textures
 from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp.data import numbers
 from quarterstep.formats.decomp.graphics.gbi import BITS, CLAMP, FORMATS, MIRROR
-from quarterstep.formats.decomp.sources import Sources
+from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.numeric.once import once_property
 from quarterstep.numeric.records import Array
 
@@ -28,7 +28,7 @@ _FORMAT_SUFFIX = re.compile(r"\.(rgba|ia|i|ci)(\d+)\.png$")
 class Texture:
     """An array of texels. It has `data`, or a `png` from which a build would make that, or neither."""
 
-    def __init__(self, sources: Sources, name: str, declaration: Declaration | None) -> None:
+    def __init__(self, sources: SourceFiles, name: str, declaration: Declaration | None) -> None:
         self.name, self._sources, self._declaration = name, sources, declaration
         self.item_bytes = _ITEM_BYTES.get(declaration.type, 1) if declaration else 1
         self._decoded: dict[tuple[str, int], Array] = {}
@@ -72,7 +72,7 @@ class Texture:
         return self._decoded[format, bits]
 
 
-class Load(NamedTuple):
+class TexelLoad(NamedTuple):
     """A part of a texture in texture memory, from a word's `address`."""
 
     address: int
@@ -117,7 +117,7 @@ class Tile(NamedTuple):
     t: Axis = Axis()
 
 
-def pixels_of(tile: Tile, load: Load, palette: Load | None, palette_format: str) -> Array | None:
+def pixels_of(tile: Tile, load: TexelLoad, palette: TexelLoad | None, palette_format: str) -> Array | None:
     """What a tile shows, with its mirroring and clamping written out; None if the texture is missing."""
     texture, format, bits = load.texture, FORMATS[min(tile.format, 4)], BITS[tile.size & 3]
     start = (load.start + (tile.address - load.address) * WORD_BYTES) * 8 // bits
@@ -151,7 +151,7 @@ def _stretched(pixels: Array, tile: Tile) -> Array:
     return pixels
 
 
-def _looked_up(indices: Array, tile: Tile, palette: Load | None, format: str) -> Array | None:
+def _looked_up(indices: Array, tile: Tile, palette: TexelLoad | None, format: str) -> Array | None:
     if palette is None or palette.texture.data is None:
         return None
     colors = palette.texture.texels(format, 16)
