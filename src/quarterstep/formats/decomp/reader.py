@@ -8,7 +8,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration, Group
 from quarterstep.formats.collision_source import CollisionData, collision_of
 from quarterstep.formats.decomp import data
-from quarterstep.formats.decomp.graphics.lists import DisplayListReader
+from quarterstep.formats.decomp.graphics.lists import GraphicsReader
 from quarterstep.formats.decomp.placements import Placements, Preset, Presets
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES, read_script
 from quarterstep.formats.decomp.sources import SourceFiles, calls_of
@@ -19,7 +19,7 @@ class Reader:
     """Each declaration is read once. `presets` are those to use where the tree has no table of them."""
 
     def __init__(self, sources: SourceFiles, presets: Mapping[str, Preset]) -> None:
-        self.sources, self.lists, self._presets = sources, DisplayListReader(sources), Presets(sources, presets)
+        self.sources, self.lists, self._presets = sources, GraphicsReader(sources), Presets(sources, presets)
         self._values: dict[Declaration, Any] = {}
         self._earlier: Mapping[Declaration, Any] = {}  # The values of the reader that this one reads again.
 

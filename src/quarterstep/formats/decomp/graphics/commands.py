@@ -3,17 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from quarterstep.assets.display_list import Blending, Light
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node, Operation
 from quarterstep.formats.decomp.graphics import gbi
 from quarterstep.formats.decomp.graphics.splitting import commands_of
-from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Axis, Tile
-
-if TYPE_CHECKING:
-    from quarterstep.formats.decomp.graphics.lists import DisplayListReader
+from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Axis, Texture, Tile
+from quarterstep.formats.decomp.sources import SourceFiles
+from quarterstep.numeric.records import Array
 
 MAX_WORK = 5_000_000  # Triangles and other commands that one list may reach.
 VERTEX_SLOTS = 256
@@ -49,8 +48,20 @@ def _names(node: Node) -> Iterator[str]:
             yield from _names(inner)
 
 
+class Graphics(Protocol):
+    """Finds and reads what a display list names."""
+
+    sources: SourceFiles
+
+    def find(self, name: str, near: Declaration | None, where: Source) -> Declaration | None: ...
+    def named(self, name: str, near: Declaration | None, where: Source) -> DisplayList | None: ...
+    def vertices(self, declaration: Declaration) -> Array: ...
+    def texture(self, name: str, near: Declaration | None) -> Texture: ...
+    def lights(self, declaration: Declaration) -> list[Light]: ...
+
+
 class ListReader:
-    def __init__(self, lists: "DisplayListReader", declaration: Declaration) -> None:
+    def __init__(self, lists: Graphics, declaration: Declaration) -> None:
         self._lists, self._sources, self._near = lists, lists.sources, declaration
         self._list, self._where = DisplayList(declaration.name, declaration.source), declaration.source
         self._ended = False

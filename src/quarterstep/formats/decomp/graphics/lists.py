@@ -1,6 +1,5 @@
 """The display lists of one level, and the vertices, textures and lights that they name."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -17,13 +16,13 @@ from quarterstep.numeric.records import Array
 MAX_CALL_DEPTH = 64
 
 
-class DisplayListReader:
+class GraphicsReader:
     """Each is read once."""
 
     def __init__(self, sources: SourceFiles) -> None:
         self.sources = sources
         self._made: dict[Any, Any] = {}
-        self.lights = functools.cache(self._lights)
+        self._lights: dict[Declaration, list[Light]] = {}
         self._open: list[Declaration] = []
 
     def read(self, declaration: Declaration, where: Source) -> DisplayList:
@@ -69,8 +68,13 @@ class DisplayListReader:
         declaration = self.sources.find(name, "texture", near) if name else None
         return self._made.setdefault((declaration or name, Texture), Texture(self.sources, name, declaration))
 
-    def _lights(self, declaration: Declaration) -> list[Light]:
+    def lights(self, declaration: Declaration) -> list[Light]:
         """The directional ones, and then the ambient one."""
+        if declaration not in self._lights:
+            self._lights[declaration] = self._read_lights(declaration)
+        return self._lights[declaration]
+
+    def _read_lights(self, declaration: Declaration) -> list[Light]:
         values = (numbers(self.sources, declaration) & 0xFF).tolist()
         if isinstance(declaration.parse(), Call):
             rows = [values[at : at + 6] for at in range(3, len(values) - 5, 6)] + [values[:3]]
