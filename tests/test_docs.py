@@ -162,6 +162,13 @@ def test_the_api_reference_describes_all_that_a_game_can_reach():
         assert {name for name in dir(thing) if not name.startswith("_")} == listed
 
 
+def test_every_class_that_a_game_is_given_can_be_imported():
+    assert reference.surface() == reference.exported()
+    world = qs.World(level := qs.load(ROOT / "examples" / "library.py"))
+    assert (type(world.player), type(level.area(2)), type(world.terrain)) == (qs.Player, qs.Area, qs.Terrain)
+    assert all(isinstance(thing, qs.Object) for thing in world.objects)
+
+
 def test_every_action_and_event_is_documented():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "api.md")
     assert [name for name in (*NAMES[:-1], *qs.events.__all__) if f"`{name}" not in text] == ["Event"]

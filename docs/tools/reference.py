@@ -11,10 +11,27 @@ from typing import NamedTuple
 
 import quarterstep as qs
 import quarterstep.gym
-from quarterstep.world.player import Body
 
 MODULES = {name: value for name in qs.__all__ if inspect.ismodule(value := getattr(qs, name))} | {"gym": qs.gym}
-PASSED_IN = [Body]  # Given to a game's functions, and so in no annotation.
+# The engine makes these and hands them to a game, so they have no constructor in the page.
+GIVEN = [
+    qs.Area,
+    qs.Body,
+    qs.Camera,
+    qs.CustomAction,
+    qs.Down,
+    qs.Gravity,
+    qs.Height,
+    qs.Hit,
+    qs.Instruction,
+    qs.Object,
+    qs.Player,
+    qs.Progress,
+    qs.Source,
+    qs.Surface,
+    qs.Terrain,
+    qs.WallPush,
+]
 
 
 class Entry(NamedTuple):
@@ -111,7 +128,7 @@ def exported():
 
 def surface():
     """Those, and then the classes that they give."""
-    shown = exported() | {cls: cls.__name__ for cls in PASSED_IN}
+    shown = exported()
     for thing in (waiting := list(shown)):
         if inspect.isclass(thing):
             given = [(owner, entry) for owner in filter(is_ours, thing.__mro__) for entry in own_entries(owner, owner)]
@@ -136,7 +153,7 @@ def paragraphs(doc, indent=""):
 
 def constructor(cls, shown):
     """Only a class that a game makes for itself has one."""
-    if cls not in exported() or issubclass(cls, (qs.Behavior, qs.Snapshot)):
+    if cls in GIVEN or issubclass(cls, (qs.Behavior, qs.Snapshot)):
         return None
     if dataclasses.is_dataclass(cls):
         given = inspect.signature(cls).parameters.values()
@@ -167,8 +184,8 @@ def section(thing, shown):
 
 def reference():
     shown, public = surface(), exported()
-    groups = {"quarterstep": [thing for thing, name in public.items() if "." not in name]}
-    groups["What those give you"] = sorted(shown.keys() - public.keys(), key=shown.get)
+    groups = {"quarterstep": [thing for thing, name in public.items() if "." not in name and thing not in GIVEN]}
+    groups["What those give you"] = GIVEN
     for key in MODULES:
         groups[f"quarterstep.{key}"] = [thing for thing, name in public.items() if name.startswith(f"{key}.")]
     index, parts = ["| Part | Has |", "|---|---|"], []

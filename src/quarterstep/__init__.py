@@ -10,33 +10,56 @@ from quarterstep.assets.mesh import Mesh
 from quarterstep.batch.batch import Batch
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.surface_types import SurfaceType
-from quarterstep.errors import QuarterstepError
+from quarterstep.collision.terrain import Height, Hit, Surface, Terrain, WallPush
+from quarterstep.errors import QuarterstepError, Source
+from quarterstep.gravity.system import Down, Gravity
 from quarterstep.importers.loading import load, load_mesh, load_script
-from quarterstep.level.content import action
+from quarterstep.level.area import Area
+from quarterstep.level.content import CustomAction, action
 from quarterstep.level.level import Level
 from quarterstep.objects import op
 from quarterstep.objects.behavior import Behavior, field
+from quarterstep.objects.object import Object
 from quarterstep.scene import geo
-from quarterstep.script.instructions import Script
+from quarterstep.script.instructions import Instruction, Script
 from quarterstep.world import events
+from quarterstep.world.camera import Camera
 from quarterstep.world.inputs import Input
+from quarterstep.world.player import Body, Player
+from quarterstep.world.progress import Progress
 from quarterstep.world.replay import Replay
 from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.world import World
 
 __all__ = [
     "Animation",
+    "Area",
     "Batch",
     "Behavior",
+    "Body",
+    "Camera",
+    "CustomAction",
+    "Down",
+    "Gravity",
+    "Height",
+    "Hit",
     "Input",
+    "Instruction",
     "Level",
     "Mesh",
+    "Object",
+    "Player",
+    "Progress",
     "QuarterstepError",
     "Replay",
     "Script",
     "Snapshot",
+    "Source",
+    "Surface",
     "SurfaceType",
+    "Terrain",
     "Tuning",
+    "WallPush",
     "World",
     "action",
     "events",
