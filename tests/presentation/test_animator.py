@@ -17,6 +17,7 @@ from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.traversal import traverse
+from quarterstep.state.body import Body
 from quarterstep.world.frame import Frame
 
 FORWARD = qs.Input(stick=(0, 1))
@@ -39,7 +40,7 @@ def corners(world, stance):
 
 
 def test_every_action_has_a_clip_of_its_own_and_a_family():
-    body, clips = world_of(floor())._body, set()
+    body, clips = Body.view(Body.zeros(1)), set()
     for body.action in Action:
         body.does = traits_of_action(body.action)[0]
         clips.add(cue_of(body).clip)
