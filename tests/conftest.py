@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from quarterstep import QuarterstepError
-from quarterstep.world.character_state import prepare_engine
+from quarterstep.world.compiling import prepare_engine
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

@@ -17,6 +17,7 @@ from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.from_source import FromSource
 from quarterstep.world.inputs import from_raw
+from quarterstep.world.tick import begin_tick, resume_tick
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"
@@ -137,6 +138,12 @@ def random_inputs(seed, ticks):
             buttons ^= bit * (chance < (release if buttons & bit else press))
         inputs.append(from_raw((*stick, buttons, 0)))
     return inputs
+
+
+def interpret_ticks(monkeypatch):
+    """Have worlds run their ticks' kernels as Python, which checks every index."""
+    for entry in (begin_tick, resume_tick):
+        monkeypatch.setattr(entry, "call", entry.interpret)
 
 
 def degrees_between(a, b):

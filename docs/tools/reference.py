@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import quarterstep as qs
 import quarterstep.gym
+from quarterstep.objects.fields import Field
 
 MODULES = {name: value for name in qs.__all__ if inspect.ismodule(value := getattr(qs, name))} | {"gym": qs.gym}
 # The engine makes these and hands them to a game, so they have no constructor in the page.
@@ -69,7 +70,7 @@ def call_form(name, node, owner):
 
 def attribute_form(cls, name, annotation):
     member = inspect.getattr_static(cls, name, None)
-    if name in getattr(cls, "_fields", ()) and issubclass(cls, qs.Behavior):
+    if isinstance(member, Field):
         return f"{name} = {getattr(getattr(member.default, 'behavior', None), '__name__', repr(member.default))}"
     fields = {field.name: field for field in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else {}
     has_default = name in fields and fields[name].default is not dataclasses.MISSING
@@ -116,7 +117,7 @@ def entries(cls, shown):
     for name, entry in found.items():
         if entry.doc or not any(hasattr(base, name) for base in cls.__mro__ if base not in (*folded, tuple)):
             yield entry
-        elif name in getattr(cls, "_fields", ()):
+        elif isinstance(inspect.getattr_static(cls, name, None), Field):
             yield entry._replace(doc=f"As for [`{parents[0].__name__}`](#{anchor(parents[0], shown)}).")
 
 

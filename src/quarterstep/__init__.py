@@ -8,6 +8,7 @@ from quarterstep.app import play
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
 from quarterstep.batch.batch import Batch
+from quarterstep.behavior import Behavior
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.collision.terrain import Height, Hit, Surface, Terrain, WallPush
@@ -18,7 +19,7 @@ from quarterstep.level.area import Area
 from quarterstep.level.content import CustomAction, action
 from quarterstep.level.level import Level
 from quarterstep.objects import op
-from quarterstep.objects.behavior import Behavior, field
+from quarterstep.objects.fields import field
 from quarterstep.objects.object import Object
 from quarterstep.scene import geo
 from quarterstep.script.instructions import Instruction, Script

@@ -87,6 +87,8 @@ def positive(what: str, value: Any) -> float:
 
 def integer(what: str, value: Any, low: int, high: int) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
+    if type(value) is int and low <= value <= high:
+        return value
     if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
         raise QuarterstepError(f"{what} must be a whole number from {low} to {high}, not {value!r}")
     return int(value)
@@ -98,6 +100,8 @@ def triple(what: str, value: Any) -> tuple[float, float, float]:
         x, y, z = value
     except (TypeError, ValueError):
         raise QuarterstepError(f"{what} must be three numbers, not {value!r}") from None
+    if type(x) is type(y) is type(z) is float and abs(x) + abs(y) + abs(z) < LARGEST:
+        return x, y, z
     return number(what, x), number(what, y), number(what, z)
 
 

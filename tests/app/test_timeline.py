@@ -52,7 +52,7 @@ def test_rewinding_reaches_two_minutes():
 
 def test_a_crowded_world_rewinds_less_far(monkeypatch):
     world = busy_world()
-    monkeypatch.setattr("quarterstep.app.timeline._MOST_OBJECTS_KEPT", 8 * len(world.objects))
+    monkeypatch.setattr("quarterstep.world.history._MOST_BYTES", 20_000)
     timeline = Timeline(world)
     advance(timeline, [REST] * 20)
     assert sum(timeline.rewind() for _ in range(20)) == 8

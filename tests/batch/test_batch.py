@@ -47,7 +47,9 @@ def inputs_for(count, ticks):
 
 
 def assert_same(batch, worlds):
-    assert [state.tobytes() for state in take_states(batch)] == [world.snapshot()._body for world in worlds]
+    assert [state.tobytes() for state in take_states(batch)] == [
+        world._state.character.body_memory.tobytes() for world in worlds
+    ]
     names = {"position": "positions", "velocity": "velocities", "up": "ups", "yaw": "yaws", "speed": "speeds"}
     for one, many in (names | {"health": "health", "airborne": "airborne"}).items():
         expected = np.array([getattr(world.player, one) for world in worlds])

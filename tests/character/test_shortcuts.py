@@ -1,17 +1,17 @@
 """Every shortcut of a tick against the plain path, and pinned runs that no tuning may change."""
 
+import ctypes
 import hashlib
 import math
 
 import numpy as np
 import pytest
-from support import both_rules, floor, level_of, random_inputs
+from support import both_rules, floor, interpret_ticks, level_of, random_inputs
 
 import quarterstep as qs
 from quarterstep.batch.batch import take_states
 from quarterstep.character.steps import probes
-from quarterstep.character.tick import tick
-from quarterstep.collision.classic.cell_summary import NO_EDGE, survey
+from quarterstep.collision.classic.cell_summary import NO_EDGE, CellSummary, survey
 from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
 from quarterstep.collision.free import local_triangles
@@ -20,6 +20,13 @@ from quarterstep.numeric.primitives import LANES
 from quarterstep.state.body import Power
 
 KINDS = ["default"] * 4 + ["hangable", "slippery", "quicksand", "intangible", "camera_boundary", "vanish_cap_walls"]
+
+
+def summaries_of(layout):
+    grid = layout.space.grid
+    return np.frombuffer(
+        ctypes.string_at(grid.outlooks, grid.fine.side**2 * CellSummary.dtype.itemsize), CellSummary.dtype
+    )
 
 
 def numbers(seed, shape, low, high):
@@ -80,7 +87,7 @@ def play_alone(level, points, ticks):
         world.player.place(point)
         for held in random_inputs(seed, ticks):
             world.step(held)
-            states.append(world._engine.body_memory.tobytes())
+            states.append(world._state.character.body_memory.tobytes())
     return states
 
 
@@ -93,7 +100,7 @@ def test_classic_shortcuts_change_nothing(seed, reach, monkeypatch):
         add_movers(level)
         anywhere = numbers(seed, (600, 3), -reach, reach) // (1, 20, 1)
         batch, track = play_crowd(level, np.vstack([points, anywhere]))
-        return batch._engine.layout._outlooks, track.tobytes(), take_states(batch).tobytes()
+        return summaries_of(batch._character.layout), track.tobytes(), take_states(batch).tobytes()
 
     outlooks, *quick = play()
     monkeypatch.setattr(survey, "call", lambda _: None)  # Then no cell is plain, and no shortcut applies.
@@ -110,7 +117,7 @@ def test_open_floors_are_what_the_queries_find(reach):
     level, middles = rubble(4, "classic", reach)
     add_blocks(level, 4, reach)
     world, found = qs.World(level), 0
-    terrain, grid = world.terrain, Grid.at(world._engine.stage_address, 0)
+    terrain, grid = world.terrain, Grid.at(world._state.character.stage_address, 0)
     corners = np.array([terrain.surface(index).vertices for index in range(len(terrain))]).reshape(-1, 3)
     points = np.vstack([corners, np.repeat(middles, 16, axis=0)])
     points += numbers(4, points.shape, -70, 70) * numbers(5, points.shape, 0, 2)
@@ -127,10 +134,10 @@ def test_open_floors_are_what_the_queries_find(reach):
 def test_standing_movers_mark_only_their_own_batch():
     level = level_of(floor(), rules="classic")
     add_movers(level)
-    layout = qs.Batch(level, 1)._engine.layout
-    assert 0.9 < layout._outlooks["plain"].mean() < 1
+    layout = qs.Batch(level, 1)._character.layout
+    assert 0.9 < summaries_of(layout)["plain"].mean() < 1
     assert layout.geometry.static_index.outlooks["plain"].all()
-    assert not qs.World(level)._engine.layout._outlooks["plain"].any()
+    assert not summaries_of(qs.World(level)._state.character.layout)["plain"].any()
 
 
 def free_rubble(curved, count):
@@ -166,7 +173,7 @@ def test_free_shortcuts_change_nothing(curved, monkeypatch):
     quick = play_alone(level, points[:6], 15)
     monkeypatch.setattr(local_triangles, "_SPARE", 1e30)
     monkeypatch.setattr(probes, "_passes_over_all", lambda *_: False)
-    monkeypatch.setattr(tick, "call", tick.interpret)
+    interpret_ticks(monkeypatch)
     assert quick == play_alone(level, points[:6], 15)
 
 

@@ -153,7 +153,7 @@ def sinks(scene):
         assert until(world, REST, "sink") == 317
     else:
         hold(world, REST, 200)
-        assert world._body.sand_depth == int(effect.split()[-1])
+        assert world._state.character.body.sand_depth == int(effect.split()[-1])
     if "fatal" in effect:
         assert events.Died("quicksand") in hold(world, REST, 40)
     for flow_level, speed in enumerate((12, 8, 4, 0)):

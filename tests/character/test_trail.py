@@ -8,7 +8,7 @@ import quarterstep as qs
 
 def trailed(*meshes, rules="classic"):
     world = world_of(*meshes, rules=rules)
-    world._engine.keep_trail(True)
+    world._state.character.keep_trail(True)
     return world
 
 
@@ -17,7 +17,7 @@ def test_four_quarters_join_up():
     hold(world, FORWARD, 5)
     start = world.player.position
     world.step(FORWARD)
-    trail = world._engine.trail()
+    trail = world._state.character.trail()
     assert {(step.kind, step.result, step.obstacle, step.ceiling, step.wall) for step in trail} == {
         ("ground", "none", "", -1, -1)
     }
@@ -38,7 +38,7 @@ def test_four_quarters_join_up():
 def test_it_says_what_was_in_the_way(meshes, obstacle):
     world = trailed(*meshes)
     hold(world, FORWARD, 40)
-    last = world._engine.trail()[-1]
+    last = world._state.character.trail()[-1]
     assert (last.result, last.obstacle) == ("hit_wall", obstacle)
     assert last.intended[2] > last.reached[2]
     assert (last.floor < 0, last.ceiling >= 0, last.wall >= 0) == tuple(
@@ -50,15 +50,15 @@ def test_every_kind_of_step_is_noted():
     level = level_of(floor(), (ceiling(300, z=(1000, 3000)), {"surface": "hangable"}), rules="classic")
     level.add_water((0, 500, -2000), size=1000)
     world = qs.World(level)
-    world._engine.keep_trail(True)
+    world._state.character.keep_trail(True)
     until(world, JUMP, "land")
-    seen = [world._engine.trail()[-1]]
+    seen = [world._state.character.trail()[-1]]
     for place, held, action in (((0, 500, -2000), JUMP, "stroke"), ((0, 0, 2000), JUMP, "ceiling_grab")):
         world.step()
         world.player.place(place)
         until(world, held, action)
         hold(world, qs.Input(stick=(0, 0.3), jump=True), 35)
-        seen.append(world._engine.trail()[-1])
+        seen.append(world._state.character.trail()[-1])
     assert [(step.kind, step.result) for step in seen] == [("air", "landed"), ("water", "none"), ("hang", "moved")]
 
 
@@ -72,7 +72,7 @@ def test_it_changes_nothing_and_is_empty_unless_asked_for():
         for world in (plain, noted, free):
             world.step(held)
     assert plain.snapshot() == noted.snapshot()
-    assert [len(world._engine.trail()) for world in (plain, noted, free)] == [0, 4, 0]
-    noted._engine.keep_trail(False)
+    assert [len(world._state.character.trail()) for world in (plain, noted, free)] == [0, 4, 0]
+    noted._state.character.keep_trail(False)
     hold(noted, FORWARD, 5)
-    assert noted._engine.trail() == []
+    assert noted._state.character.trail() == []

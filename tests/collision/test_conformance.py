@@ -14,6 +14,7 @@ from quarterstep.character.floors import push_on_ground
 from quarterstep.character.steps.classic import classic_hang_to, remember
 from quarterstep.character.steps.results import Air
 from quarterstep.character.steps.shared import air_step, ground_step, start_frame, stationary_step, water_step
+from quarterstep.collision.classic.dynamic import list_cell
 from quarterstep.collision.classic.grid import CELL_SHIFT
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
@@ -48,7 +49,7 @@ def world_named(name):
             thing._ints[slots.FACE_ANGLES + axis] = int(row[angle])
             thing._floats[slots.SCALE + axis] = float(row[f"scale_{'xyz'[axis]}"])
     for _ in range(2):  # The second leaves them at rest.
-        world._director.solids.follow(world._director.pool, world._director.linked)
+        world._state.follow_solids(take_poses=True)
     return world
 
 
@@ -70,7 +71,7 @@ def assert_wall(terrain, row, **options):
 @each_level
 def test_surfaces(name):
     world = world_named(name)
-    layout = world._engine.layout
+    layout = world._state.character.layout
     records = np.concatenate([layout.geometry.static_index.surfaces, layout.dynamics])
     listed = {int(id) for row in rows(f"collision/{name}/cells.csv.gz") for id in row["surfaces"].split()}
     expected = rows(f"collision/{name}/surfaces.csv.gz")
@@ -93,12 +94,15 @@ def test_surfaces(name):
 
 @each_level
 def test_cells(name):
-    layout = world_named(name)._engine.layout
+    layout = world_named(name)._state.character.layout
     index, side = layout.geometry.static_index, 16384 >> CELL_SHIFT
     found = {}
     for number in range(3 * side * side):
         place = KINDS[number % 3], number // 3 % side, number // 3 // side
         found[0, *place] = index.items[0][index.starts[0][number] : index.starts[0][number + 1]].tolist()
+        corner = ((cell << CELL_SHIFT) - 8192 for cell in place[1:])
+        if layout.movers and number % 3 == 0:
+            list_cell.call(layout.address, *corner)
         found[1, *place], link = [], layout.heads[number]
         while link >= 0:
             surface, link = layout.links[link].tolist()
@@ -182,7 +186,7 @@ def traits_of_word(word):
 def run_row(world, step, row, call):
     """Set a body from a row's inputs, take the step, and give the row's outputs as they came out."""
     memory, pool = Body.zeros(1), Whirlpool.zeros(1)
-    body, space = Body.view(memory), world._engine.stage.space
+    body, space = Body.view(memory), world._state.character.stage.space
     body.floor.index = body.ceiling.index = body.wall.index = body.platform = -1
     body.pull.strength = body.frame.x.x = body.frame.y.y = body.frame.z.z = 1
     for column, text in row.items():
@@ -202,7 +206,7 @@ def run_row(world, step, row, call):
     space.terrain_type, space.whirlpool_count, space.whirlpools = given("terrain"), given("pool"), address_of(pool)
     target = float(row.get("target_x", 0)), float(row.get("target_z", 0))
     grabs = given("check_ledge") | given("check_hang") << 1
-    result = call(address_of(memory), world._engine.stage_address, STEPS.index(step), grabs, *target)
+    result = call(address_of(memory), world._state.character.stage_address, STEPS.index(step), grabs, *target)
     space.whirlpool_count = 0
 
     found = {"result": result, "out_wall_mark": bool(body.marks & Mark.HIT_WALL)}
@@ -245,7 +249,7 @@ def test_real_census():
             **{f"{kind}s": kinds.count(kind) for kind in ("floor", "wall", "ceiling")},
             "special_objects": len(data.special_objects),
             "water_boxes": len(data.boxes),
-            "cell_entries": world._engine.baked.geometry.static_index.starts[0][-1],
+            "cell_entries": world._state.character.baked.geometry.static_index.starts[0][-1],
         }, path
 
 

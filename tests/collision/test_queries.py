@@ -56,7 +56,7 @@ def test_the_fine_index_changes_no_answer(seed, bounds):
     corners = soup(random, 300, bounds)
     level = level_of(mesh_of(corners), rules="classic", bounds=bounds)
     indexed, plain = qs.World(level), qs.World(level)
-    grid = plain._engine.stage.space.grid
+    grid = plain._state.character.stage.space.grid
     grid.fine = grid.cells
     points = points_near(random, corners, 40_000)
     for query in ("find_floor", "find_ceil"):

@@ -113,7 +113,7 @@ def test_the_playground_is_reached_from_the_hub_and_left_again():
 def test_no_course_is_built_at_the_start():
     world = qs.World(qs.load("demo"))
     run(world, qs.Input(), 5)
-    assert [name for name in world._director.levels if world._director.levels.is_made(name)] == [HUB]
+    assert [name for name in world._state.levels if world._state.levels.is_made(name)] == [HUB]
 
 
 @pytest.mark.parametrize(("held", "wins"), [(qs.Input(), False), (FORWARD, True)])

@@ -48,7 +48,7 @@ def walk_until_warped(world):
 )
 def test_what_each_holds(folder, expected, bounds):
     assert counts(folder) == expected
-    assert qs.World(qs.load(folder))._engine.baked.geometry.rules.bounds == bounds
+    assert qs.World(qs.load(folder))._state.character.baked.geometry.rules.bounds == bounds
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_hackersm64s_wide_flags_and_parameters():
 
 def test_a_bone_rests_turned_under_an_uneven_scale():
     world = qs.World(qs.load(PIER))
-    scale = world._director.definitions.models.get("E_MODEL_FLAG")
+    scale = world._state.definitions.models.get("E_MODEL_FLAG")
     assert (scale.matrix @ scale.children[0].matrix) @ (0, 0, 10, 1) == pytest.approx((20, 5, 0, 1))
 
 

@@ -9,6 +9,7 @@ from yard import everywhere
 
 import quarterstep as qs
 from quarterstep import Mesh, library
+from quarterstep.objects.scripted import blueprint_of
 
 NEEDS = {"to": (300, 300, 300), "path": [(0, 200, 0), (400, 200, 0)]}
 
@@ -19,7 +20,7 @@ def crowd(yard):
     yard.level.add_entrance("home", yard.point(0, 0, 0))
     yard.level.on_success("home")
     for n, kind in enumerate(getattr(library, name) for name in library.__all__):
-        fields = {name: value for name, value in NEEDS.items() if name in kind._fields}
+        fields = {name: value for name, value in NEEDS.items() if name in blueprint_of(kind).fields}
         height = 250 * issubclass(kind, library.Platform)
         fields |= {"to": "home"} if issubclass(kind, library.Warp) else {}
         yard.add(kind, (n % 6 * 340 - 850, height, n // 6 * 300 - 950), **fields)

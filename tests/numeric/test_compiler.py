@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import floor, level_of, random_inputs
+from support import floor, interpret_ticks, level_of, random_inputs
 
 import quarterstep as qs
 from quarterstep.character.commands import command
@@ -158,6 +158,6 @@ def test_interpreted_ticks_give_the_same_bits(make, monkeypatch):
     world, inputs = qs.World(make()), random_inputs(5, 250)
     start, compiled = world.snapshot(), [(world.step(held), world.snapshot()) for held in inputs]
     world.restore(start)
-    monkeypatch.setattr(tick, "call", tick.interpret)
+    interpret_ticks(monkeypatch)
     for number, (held, expected) in enumerate(zip(inputs, compiled, strict=True)):
         assert (world.step(held), world.snapshot()._encode()) == (expected[0], expected[1]._encode()), number

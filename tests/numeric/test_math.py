@@ -75,7 +75,7 @@ def test_a_world_draws_the_references_fractions():
 @each_way
 def test_platforms(way):
     memory, stage, platforms = Body.zeros(1), Stage.zeros(1), Platform.zeros(1)
-    Stage.view(stage).space.platforms = address_of(platforms)
+    Stage.view(stage).space.grid.platforms = address_of(platforms)
     for row in rows("collision/math/platform.csv.gz"):
         for column, text in row.items():
             if not column.startswith("out_"):

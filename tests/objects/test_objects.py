@@ -8,7 +8,7 @@ from zoo import Coin, Crate, Pole, Walker
 
 import quarterstep as qs
 from quarterstep import events, op
-from quarterstep.objects.hitboxes import hitbox, overlaps
+from quarterstep.world.tools import pending_warp
 
 ATTACK = qs.Input(attack=True)
 
@@ -183,7 +183,7 @@ def test_touching_agrees_with_all_pairs():
     kinds = [Coin] * 120 + [Pole] * 5 + [type("Mast", (qs.Behavior,), {"script": op.pole(2000)})]
     things = [world.spawn(kind, [900 * world.random() + shift for shift in (1000, -450, 0)]) for kind in kinds]
     world.step()
-    expected = [[b for b in things if b is not a and overlaps(b, *hitbox(a))] for a in things]
+    expected = [[b for b in things if b is not a and world._state.objects.host.overlap(b, a)] for a in things]
     assert ([thing.touching() for thing in things], any(expected)) == (expected, True)
 
 
@@ -249,7 +249,7 @@ def test_warps_between_areas_and_levels(rules):
     level.add_warp((0, 0, 300), "mouth")
     hub.on_death((level, "mouth"))
     world = qs.World(level)
-    until(world, FORWARD, lambda player: world._director.warps.pending)
+    until(world, FORWARD, lambda player: pending_warp(world))
     assert events.Warped("level", 2) in hold(world, REST, 25)
     assert (world.player.position, world.player.yaw) == (pytest.approx((50, -900, 60), abs=0.1), 90)
     world.succeed()

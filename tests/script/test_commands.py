@@ -13,6 +13,7 @@ from quarterstep.objects import slots
 from quarterstep.scene.graph import NodeKind, build
 from quarterstep.script.linker import Program
 from quarterstep.script.tables import MACROS
+from quarterstep.world.frame import Frame
 
 raw, Script = qs.op.raw, qs.Script
 EMPTY = Script("empty", raw("GEO_NODE_START"), raw("GEO_END"))
@@ -32,6 +33,10 @@ def run_behavior(*commands, ticks=1):
     return world.objects
 
 
+def services(thing):
+    return thing._table.host
+
+
 def tree(*commands):
     return build(Program({}).link(Script("layout", commands, raw("GEO_END")), "geo", None))
 
@@ -47,13 +52,13 @@ def line():
 WAVE = qs.Animation(np.zeros((5, 1, 3)))
 CHILD = Script("child", raw("BEGIN", "OBJ_LIST_DEFAULT"), raw("BREAK"))
 BEHAVIOR_EFFECTS = [
-    ([raw("SET_MODEL", 5)], lambda t: t._model, 5),
+    ([raw("SET_MODEL", 5)], lambda t: services(t).model_of(t), 5),
     ([raw("DROP_TO_FLOOR")], lambda t: (t.position, t.on_ground), ((0, 0, 0), True)),
     ([raw("SET_HITBOX", 7, 8)], lambda t: t._floats[slots.HITBOX :][:3].tolist(), [7, 8, 0]),
     ([raw("SET_HITBOX_WITH_OFFSET", 7, 8, 9)], lambda t: t._floats[slots.HITBOX :][:3].tolist(), [7, 8, 9]),
     ([raw("SET_HURTBOX", 7, 8)], lambda t: t._floats[slots.HURTBOX :][:2].tolist(), [7, 8]),
     ([raw("LOAD_ANIMATIONS", "oAnimations", (WAVE, WAVE)), raw("ANIMATE", 1)], lambda t: t._ints[slots.ANIMATION], 1),
-    ([raw("LOAD_COLLISION_DATA", BOX)], lambda t: t._collision, BOX),
+    ([raw("LOAD_COLLISION_DATA", BOX)], lambda t: t._table.catalog.collisions.values[t._ints[slots.COLLISION]], BOX),
     ([raw("SET_HOME")], lambda t: t.home, (0, 150, 0)),
     ([raw("SET_INTERACT_TYPE", 0x80000000)], lambda t: t["oInteractType"], -(1 << 31)),
     ([raw("SET_INTERACT_SUBTYPE", 4)], lambda t: t["oInteractionSubtype"], 4),
@@ -83,12 +88,13 @@ def test_behavior_commands(commands, look, expected):
 
 def test_behavior_commands_that_do_nothing():
     nothing = raw("CMD_NOP_1", 1), raw("CMD_NOP_2", 1), raw("CMD_NOP_3", 1), raw("CMD_NOP_4", 1, 2)
-    assert run_behavior(nothing, raw("SET_HOME"))[0]._memory == run_behavior(raw("SET_HOME"))[0]._memory
+    (with_them,), (without,) = run_behavior(nothing, raw("SET_HOME")), run_behavior(raw("SET_HOME"))
+    assert with_them._ints[: slots.SLOT_COUNT] == without._ints[: slots.SLOT_COUNT]
 
 
 def test_droplets():
     parent, drop = run_behavior(raw("SPAWN_WATER_DROPLET", (0x04, 9, CHILD, 0, 50, 3, 0, 20, 10, 0.5, 0)))
-    assert (drop.parent, drop._model, drop.speed, drop.scale) == (parent, 9, 3, (0.5, 0.5, 0.5))
+    assert (drop.parent, services(drop).model_of(drop), drop.speed, drop.scale) == (parent, 9, 3, (0.5, 0.5, 0.5))
     assert 20 <= drop.vertical_speed < 30
     assert 0 < max(abs(drop.position[0]), abs(drop.position[2])) <= 25
 
@@ -100,7 +106,7 @@ def test_data_of_the_wrong_kind(command):
 
 
 def test_an_int_in_a_float_field_is_saved_exactly(tmp_path):
-    world = run_behavior(raw("SET_INT", "oVelX", -2), raw("SET_INT", "oVelZ", 5))[0]._pool.host.world
+    world = run_behavior(raw("SET_INT", "oVelX", -2), raw("SET_INT", "oVelZ", 5))[0]._table.host._state.world
     world.snapshot().save(tmp_path / "saved.json")
     assert qs.Snapshot.load(tmp_path / "saved.json") == world.snapshot()
 
@@ -120,9 +126,12 @@ def test_area_commands():
         raw("INSTANT_WARP", 2, 1, 4, 5, 6),
     )
     world.step()
-    area = world._director.area
+    area = world._state.area
     assert (area.terrain_type, area.dialogs, area.music) == (2, {1: 44}, 12)
-    assert (world._director.room, world._engine.baked.content.whirlpools) == (3, [((1, 2, 3), 40, False)])
+    assert (world._state.head.world.room, world._state.character.baked.content.whirlpools) == (
+        3,
+        [((1, 2, 3), 40, False)],
+    )
     assert (area.nodes[10][:4], area.paintings[4][:4]) == ((None, 1, 10, True), (None, 1, 10, False))
     assert area.instant_warps[2][:2] == (1, (4, 5, 6))
     assert (world.player.position, world.player.yaw, len(world.terrain)) == ((7, 0, 900), 90, 2)
@@ -130,7 +139,7 @@ def test_area_commands():
 
 def test_models():
     models = raw("LOAD_MODEL_FROM_DL", 1, BOX, 4), raw("LOAD_MODEL_FROM_GEO", 2, EMPTY), raw("CMD23", 3, BOX, 2.5)
-    made = run_level(before=(models, raw("MARIO", 2, 1, "bhvMario")))._director.definitions
+    made = run_level(before=(models, raw("MARIO", 2, 1, "bhvMario")))._state.definitions
     assert (made.models.get(1).operands["list"], made.models.get(1).flags >> 8) == (BOX, 4)
     assert (made.models.get(2).kind, made.models.get(3).matrix[0, 0], made.player.model) == (NodeKind.GROUP, 2.5, 2)
 
@@ -142,17 +151,17 @@ def test_loading_updating_and_unloading_an_area(unload):
     assert (world.area, world.objects[0].timer) == (1, 2)
     world.step()
     assert (world.area, world.objects) == (-1, ())
-    assert bool(world._director.definitions.areas) == unload.op.startswith("CMD")
+    assert bool(world._state.definitions.areas) == unload.op.startswith("CMD")
 
 
 def test_screen_and_music():
     first = raw("BLACKOUT", 1), raw("GAMMA", 1), raw("SET_MENU_MUSIC", 7), raw("TRANSITION", 1, 10, 255, 0, 0)
     world = run_level(after=(raw("LOAD_AREA", 1), first, raw("SLEEP", 6), raw("STOP_MUSIC", 3), raw("SLEEP", 99)))
     hold(world, REST, 5)
-    assert world._director.screen == {"blackout": True, "gamma": True, "music": 7}
-    assert (world._director.warps.fade.opacity, world._director.warps.fade.color) == (0.5, (255, 0, 0))
+    assert (Frame(world).blackout, world._state.head.world.gamma, Frame(world).music) == (True, True, 7)
+    assert (Frame(world).fade.opacity, Frame(world).fade.color) == (0.5, (255, 0, 0))
     world.step()
-    assert world._director.screen["music"] is None
+    assert Frame(world).music is None
 
 
 def test_variables():
@@ -164,7 +173,7 @@ def test_level_commands_about_memory_do_nothing():
     loads = raw("FIXED_LOAD", 0, 0, 0), raw("LOAD_RAW", 0, 0, 0), raw("LOAD_MIO0", 0, 0, 0), raw("LOAD_MARIO_HEAD", 0)
     pools = raw("PUSH_POOL"), raw("POP_POOL"), raw("ALLOC_LEVEL_POOL"), raw("FREE_LEVEL_POOL")
     rest = raw("LOAD_MIO0_TEXTURE", 0, 0, 0), raw("NOP"), raw("CMD3A", 0, 0, 0, 0, 0)
-    machine = run_level(after=(raw("SET_REG", 5), loads, pools, rest, raw("SLEEP", 9)))._director.machine
+    machine = run_level(after=(raw("SET_REG", 5), loads, pools, rest, raw("SLEEP", 9)))._state.interpreter
     assert (machine.register, machine.stack, machine.sleeps, len(machine.log)) == (5, [], [9, 0], 4)
 
 

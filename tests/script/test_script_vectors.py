@@ -11,12 +11,12 @@ import quarterstep as qs
 from quarterstep.level.area import draft_of
 from quarterstep.level.interpreter import LevelInterpreter
 from quarterstep.level.survey import survey
-from quarterstep.objects import slots
-from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYER
+from quarterstep.objects.records import LIST_ORDER
 from quarterstep.scene.graph import build
 from quarterstep.script.instructions import Symbol
 from quarterstep.script.linker import Program
 from quarterstep.script.names import FIELDS
+from quarterstep.world import level_script
 
 raw = qs.op.raw
 
@@ -32,15 +32,12 @@ def symbols():
 
 
 def state_of(thing, world):
-    ints, script = thing._ints, thing._code.routine.script
-    found = {
-        "object": thing._uid,
-        "list": thing._list,
-        "pc_script": script.name,
-        "pc_word": script._words[thing._index],
-    }
-    found |= {"stack_depth": len(thing._stack), "delay_timer": ints[slots.DELAY], "rng_state": world._body.random_state}
-    return found | {"render_flags": ints[slots.NODE_FLAGS], "active_flags": ints[slots.ACTIVE_FLAGS]}
+    row = world._state.objects.row(thing)
+    routine, index = world._state.objects.catalog.places[row.place]
+    found = {"object": row.uid, "list": int(LIST_ORDER[row.rank]), "pc_script": routine.script.name}
+    found |= {"pc_word": routine.script._words[index], "stack_depth": row.depth, "delay_timer": row.delay}
+    found |= {"rng_state": world._state.head.world.random}
+    return found | {"render_flags": row.node_flags, "active_flags": row.active_flags}
 
 
 @pytest.mark.parametrize("case", cases("behavior_trace"))
@@ -51,12 +48,10 @@ def test_behavior_trace(case):
     )
     entry = qs.Script("entry", area, raw("END_AREA"), raw("LOAD_AREA", 1), raw("SLEEP", 100))
     world, expected = qs.World(qs.load_script(entry=entry, symbols=symbols())), cases("behavior_trace")[case]
-    pool = world._director.pool
     for frame in range(12):
-        pool.begin(frame, (0, 0, 0), 0)
-        pool.update((*BEFORE_OVERLAPS, *BEFORE_PLAYER, *AFTER_PLAYER))
-        pool.sweep()
-        for thing, row in zip(pool, [row for row in expected if row["frame"] == str(frame)], strict=True):
+        world._state.head.world.tick = frame
+        level_script.update_objects(world._state, lambda: level_script._update_all(world._state))
+        for thing, row in zip(world.objects, [row for row in expected if row["frame"] == str(frame)], strict=True):
             found = state_of(thing, world) | {name: thing[name] for name in row if name in FIELDS}
             assert len(found) == len(row) - 2
             for name, value in found.items():
@@ -125,7 +120,7 @@ def test_random_numbers():
         assert [world.random() * 65536 for _ in range(4)] == [int(row[f"next_{n}"]) for n in (1, 2, 3, 4)]
     total = 0
     for state in range(65536):
-        world._body.random_state = state
+        world._state.head.world.random = state
         total += (state + 1) * int(world.random() * 65536)
     assert total == 70324767652865
 

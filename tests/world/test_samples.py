@@ -35,7 +35,7 @@ def seen(world):
     return world.tick, world.player.position, world.player.action, dict(world.progress), objects
 
 
-@pytest.mark.parametrize("name", [name for name in LEVELS if name != "menagerie"])
+@pytest.mark.parametrize("name", LEVELS)
 def test_a_version_1_replay_leads_to_its_snapshot(name, tmp_path):
     played, replay = fresh_world(name), opened(qs.Replay, f"{name}.replay.json", tmp_path)
     played.restore(replay.start)

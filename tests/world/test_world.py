@@ -18,6 +18,7 @@ from support import (
     decomp,
     floor,
     hold,
+    interpret_ticks,
     level_of,
     random_inputs,
     until,
@@ -141,10 +142,9 @@ def test_a_bad_snapshot_is_refused_and_changes_nothing(change, message, tmp_path
 @both_rules
 def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypatch):
     """Interpreted kernels check every index."""
-    from quarterstep.character.tick import tick
 
     world, random = qs.World(sample_level(rules)), np.random.default_rng(0)
-    monkeypatch.setattr(tick, "call", tick.interpret)
+    interpret_ticks(monkeypatch)
     good, restored = world.snapshot()._encode(), 0
     names = [name for name, value in good["player"].items() if isinstance(value, int | float)]
     for action in qs.character.catalog.Action:

@@ -12,7 +12,7 @@ from quarterstep.app.storage import Report, Store, config_folder, indented
 from quarterstep.envelope import Content, FileKind, convert
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import PathLike
-from quarterstep.objects.behavior import plain
+from quarterstep.objects.fields import plain
 
 _FILE = FileKind("save", layout=indented)
 _TICKS_BETWEEN_WRITES = 60  # Except for a star, which is written at once.

@@ -15,7 +15,9 @@ from quarterstep.files import PathLike
 from quarterstep.importers.python_file import blame
 from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
+from quarterstep.world import tools
 from quarterstep.world.events import Event
+from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.replay import cue_replay
 from quarterstep.world.warps import Pending
@@ -44,7 +46,7 @@ class Session:
         reloads: bool = False,
     ) -> None:
         self.world = world
-        self.level: Level = world._level
+        self.level: Level = tools.level_of(world)
         self.reloads = reloads and bool(draft_of(self.level).files())
         self._home, self._home_level, self._home_area = world.snapshot(), world.level_name, world.area
         self._home_act = world.act
@@ -67,7 +69,7 @@ class Session:
     def step(self, held: Input) -> list[Event]:
         """Run a tick. One that raises is undone."""
         world, happened = self.world, []
-        name, warp = world.level_name, world._director.warps.pending
+        name, warp = world.level_name, tools.pending_warp(world)
         with self.catching():
             happened = self.timeline.step(held)
             if world.level_name != name and warp:
@@ -135,7 +137,7 @@ class Session:
         return dict(self.world.progress) | (self.save.progress if self.save else {})
 
     def _start_over(self, progress: Mapping[str, Any] | None, arrival: _Arrival | None = None) -> None:
-        world, director, follows = self.world, self.world._director, self.world.camera.follow
+        world, follows = self.world, self.world.camera.follow
         world.restore(self._home)
         world.camera.follow, self.fault = follows, ""
         if progress is not None:
@@ -143,24 +145,22 @@ class Session:
             world.progress.update(progress)
         home = world.snapshot()
         with self.catching():
-            if arrival and arrival.warp.level in director.levels:
-                course, director.warps.pending = director.levels[arrival.warp.level], arrival.warp._replace(ticks=0)
-                world.tuning = course.common.tuning
-                director.enter(course, arrival.act)
+            if arrival:
+                tools.arrive_again(world, arrival.warp, arrival.act)
         if self.fault:
             world.restore(home)
         self.timeline.begin_here()
 
     def _swap_in(self, level: Level) -> None:
         world, home = self.world, World(level, act=self._home_act)
-        if self._home_area != home.area and self._home_area in home._director.definitions.areas:
+        if self._home_area != home.area and self._home_area in Frame(home).areas:
             home = World(level, area=self._home_area, act=self._home_act)
-        if world._chosen_start:
-            home._director.put_player(world._chosen_start)
-        start, tuning = home.snapshot(), world._director.linked.common.tuning
+        if chosen := tools.chosen_start(world):
+            tools.choose_start(home, chosen)
+        start, tuning = home.snapshot(), Frame(world).common.tuning
         world.reload(level)
-        if world._director.linked.common.tuning != tuning:
-            world.tuning = world._director.linked.common.tuning
+        if Frame(world).common.tuning != tuning:
+            world.tuning = Frame(world).common.tuning
         self.new_warnings = [warning for warning in level.warnings if warning not in self.level.warnings]
         is_another_game = level.name != self.level.name
         self.level, self._home, self._home_level = level, start, home.level_name

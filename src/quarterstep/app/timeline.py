@@ -1,16 +1,14 @@
 """A world's past and future in play: rewinding, recording, and playing a replay back."""
 
-from collections import deque
 from collections.abc import Sequence
 
 from quarterstep.world.events import Event
+from quarterstep.world.history import History
 from quarterstep.world.inputs import Input
 from quarterstep.world.replay import Replay
-from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.world import World
 
 REWIND_TICKS = 2 * 60 * 30
-_MOST_OBJECTS_KEPT = 240 * REWIND_TICKS  # About 700 MB. A more crowded world rewinds less far.
 
 
 class Timeline:
@@ -20,7 +18,7 @@ class Timeline:
         self, world: World, playback: Sequence[Input] = (), *, records: bool = False, reach: int = REWIND_TICKS
     ) -> None:
         self._world, self._playback, self._beginning = world, playback, world.snapshot()
-        self._past: deque[Snapshot] = deque(maxlen=reach)
+        self._past = History(world, reach)
         self._ticks, self._handed_over = 0, False
         self.recording = Replay(self._beginning) if records else None
 
@@ -39,9 +37,7 @@ class Timeline:
             held = self._playback[self._ticks]
         else:
             self._handed_over = True
-        self._past.append(self._world.snapshot())
-        while len(self._past) * len(self._world._director.pool.by_uid) > _MOST_OBJECTS_KEPT:
-            self._past.popleft()
+        self._past.push()
         self._ticks += 1
         if self.recording:
             self.recording.inputs.append(held)
@@ -55,7 +51,7 @@ class Timeline:
         """Undo a tick, and say whether there was one within reach."""
         if not self._past:
             return False
-        self._world.restore(self._past.pop())
+        self._past.pop()
         self._ticks -= 1
         if self.recording:
             self.recording.inputs.pop()

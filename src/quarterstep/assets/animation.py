@@ -92,22 +92,6 @@ class Animation:
         made._channels = [[value * (1 if n < 3 else 360 / 0x10000) for value in run] for n, run in enumerate(runs)]
         return made
 
-    def _first_clock(self) -> int:
-        """One step before the start, since the clock advances before it is first drawn."""
-        step = 0 if self._flags & Playing.FROZEN else -self._rate if self._flags & Playing.BACKWARD else self._rate
-        return self._start * ONE_FRAME - step
-
-    def _advance(self, clock: int) -> int:
-        first, end = self._loop
-        once = self._flags & Playing.ONCE
-        if self._flags & Playing.FROZEN:
-            return clock
-        if self._flags & Playing.BACKWARD:
-            clock -= self._rate
-            return clock if clock >> 16 >= first else (first if once else end - 1) * ONE_FRAME
-        clock += self._rate
-        return clock if clock >> 16 < end else (end - 1 if once else first) * ONE_FRAME
-
 
 def animation_from_struct(header: Sequence[int], values: Sequence[int], index: Sequence[int]) -> Animation:
     """From the flags, divisor, start, loop start and loop end of C source, and its two arrays."""
@@ -147,3 +131,13 @@ def _kept_posture(animation: Animation, frame: int, gain: float) -> Posture:
     pose, flags = pose_on(animation, frame), animation._flags
     pose[0] *= np.multiply(next((mask for flag, mask in _MASKS.items() if flags & flag), 1), gain)
     return posture_of(pose, shadow_follows=not flags & Playing.STILL_SHADOW)
+
+
+def clock_of(animation: Animation) -> tuple[int, int, int, int, int]:
+    """How an object's clock runs: its first reading, its rate, the loop's start and end, and the bits of `Playing`.
+
+    The first reading is one step before the start, since the clock advances before it is first drawn.
+    """
+    flags, rate = animation._flags, animation._rate
+    step = 0 if flags & Playing.FROZEN else -rate if flags & Playing.BACKWARD else rate
+    return animation._start * ONE_FRAME - step, rate, *animation._loop, flags

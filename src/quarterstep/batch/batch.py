@@ -20,7 +20,9 @@ from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.kernels import prepare
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.state.body import Body
-from quarterstep.world.player import Player
+from quarterstep.world.character_state import CharacterState
+from quarterstep.world.player import leave_own_action
+from quarterstep.world.tools import frozen_character
 from quarterstep.world.world import World
 
 MAX_COUNT = 100_000_000
@@ -58,12 +60,15 @@ class Batch:
         tuning: Tuning | None = None,
     ) -> None:
         count, threads = integer("count", count, 1, MAX_COUNT), integer("threads", threads, 1, MAX_THREADS)
-        self._engine = _world_of(level, seed, area, act)._engine.frozen_copy()
+        self._set_up(frozen_character(_world_of(level, seed, area, act)), count, threads, tuning)
+
+    def _set_up(self, character: CharacterState, count: int, threads: int, tuning: Tuning | None) -> None:
+        self._character = character
         if tuning is not None:
-            self._engine.tune(instance("tuning", tuning, Tuning))
-        Player(self._engine)._leave_own_action()
+            self._character.tune(instance("tuning", tuning, Tuning))
+        leave_own_action(character)
         prepare(kernels.roll, kernels.place_one_by_one, kernels.read_vectors)
-        self._threads = ThreadPool(self._engine, threads)
+        self._threads = ThreadPool(self._character, threads)
         try:
             self._bodies, self._outcomes, self._turns = Body.zeros(count), Outcome.zeros(count), Turn.zeros(count)
         except MemoryError:
@@ -80,7 +85,7 @@ class Batch:
         return len(self._bodies)
 
     def __repr__(self) -> str:
-        return f"<Batch of {len(self):,} in {self._engine.baked.content.name!r}>"
+        return f"<Batch of {len(self):,} in {self._character.baked.content.name!r}>"
 
     def __reduce__(self) -> NoReturn:
         raise QuarterstepError("a batch cannot be pickled or copied", hint="make one in each process, from the level")
@@ -130,15 +135,19 @@ class Batch:
         else:
             facings = chosen.each("facing", finite("facing", facing), 3)
             for row, start in enumerate(map(start_point, points, yaws, facings)):
-                self._engine.write_start(Start.view(starts, row), start)
+                self._character.write_start(Start.view(starts, row), start)
         with self._threads:
             kernels.place_one_by_one.call(
-                self._address, self._engine.stage_address, address_of(chosen.indices), address_of(starts), len(starts)
+                self._address,
+                self._character.stage_address,
+                address_of(chosen.indices),
+                address_of(starts),
+                len(starts),
             )
 
     def reset(self, where: Any = None) -> None:
         """Put characters back exactly as the batch began."""
-        put_states(self, self._engine.body_memory.view(np.uint8), where)
+        put_states(self, self._character.body_memory.view(np.uint8), where)
 
     def copy(self, source: Any, where: Any = None) -> None:
         """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
@@ -211,7 +220,9 @@ class Batch:
 
     def _read(self, reading: Reading) -> Array:
         vectors = np.empty((len(self), 3))
-        kernels.read_vectors.call(self._address, len(self), self._engine.layout.free, int(reading), address_of(vectors))
+        kernels.read_vectors.call(
+            self._address, len(self), self._character.layout.free, int(reading), address_of(vectors)
+        )
         return vectors
 
     def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
@@ -223,6 +234,17 @@ class Batch:
             for first in range(0, ticks or 1, spell):
                 job.first, job.end = first, min(first + spell, ticks)
                 self._threads.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
+
+
+def batch_of(character: CharacterState, count: int, threads: int) -> Batch:
+    """A batch that begins as a character whose movers have been frozen."""
+    batch = Batch.__new__(Batch)
+    batch._set_up(character, count, threads, None)
+    return batch
+
+
+def has_free_rules(batch: Batch) -> bool:
+    return batch._character.free
 
 
 def bodies_of(batch: Batch) -> Array:
@@ -260,7 +282,7 @@ def cast_rays(batch: Batch, directions: Any, *, height: float, limit: float, by_
     distances, fan = np.empty((len(batch), len(directions)), np.float32), Fan.zeros(1)
     fan[0] = batch._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
     with batch._threads:
-        batch._engine.layout.need_parts()
+        batch._character.layout.need_parts()
         used = batch, fan, directions, distances
         batch._threads.share(kernels.cast_fans.call, len(batch), len(directions) or 1, address_of(fan), used)
     return distances

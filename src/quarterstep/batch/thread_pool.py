@@ -26,13 +26,13 @@ class ThreadPool:
     Inside `with crew:` no other caller, and no helper, is using the batch's memory.
     """
 
-    def __init__(self, engine: CharacterState, threads: int) -> None:
-        self._engine, self._lock = engine, threading.Lock()
+    def __init__(self, character: CharacterState, threads: int) -> None:
+        self._character, self._lock = character, threading.Lock()
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "quarterstep")
         self._helpers: list[Future[None]] = []
         self._work = Work.view(memory := Work.zeros(1))
         self._work_memory, self._work_address = memory, address_of(memory)
-        self._stages = [_own_stage(engine) for _ in range(threads - 1)]
+        self._stages = [_own_stage(character) for _ in range(threads - 1)]
 
     def __enter__(self) -> None:
         self._lock.acquire()
@@ -53,10 +53,10 @@ class ThreadPool:
         spared = _LAST_RUNS if cost <= _SHORTEST_RUN else 0
         try:
             for stage, address, _ in stages:
-                stage.space.parts = self._engine.stage.space.parts  # Under classic rules they are built on demand.
+                stage.space.parts = self._character.stage.space.parts  # Under classic rules they are built on demand.
                 self._helpers.append(self._pool.submit(self._help, loop, spared, address, job, used))
         finally:  # Work that has begun is finished, so that all the characters are on one tick.
-            loop(self._work_address, 0, self._engine.stage_address, job)
+            loop(self._work_address, 0, self._character.stage_address, job)
         self._wait()
 
     def _help(self, loop: Loop, spared: int, stage: int, job: int, _used: object) -> None:
@@ -82,10 +82,10 @@ def _starts_of_runs(count: int, cost: int, threads: int) -> Array:
     return np.array(starts, np.int32)
 
 
-def _own_stage(engine: CharacterState) -> tuple[Stage, int, tuple[Array, Array]]:
-    """A copy of the engine's stage with other scratch space, its address, and the memory of both."""
-    memory, scratch = Stage.zeros(1), engine.layout.scratch()
-    memory[:] = engine.layout.memory
+def _own_stage(character: CharacterState) -> tuple[Stage, int, tuple[Array, Array]]:
+    """A copy of the character's stage with other scratch space, its address, and the memory of both."""
+    memory, scratch = Stage.zeros(1), character.layout.scratch()
+    memory[:] = character.layout.memory
     stage = Stage.view(memory)
     stage.nearby.rows = address_of(scratch)
     return stage, address_of(memory), (memory, scratch)

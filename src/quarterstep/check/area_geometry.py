@@ -186,5 +186,5 @@ def _models(frame: Frame) -> list[Model]:
             models.append(Model(first, piece.read_from, "", bool(piece.planetoid)))
             first += len(piece.mesh)
     for mover, piece, first in zip(layout.movers, frame.mover_pieces(), layout.first_ids, strict=False):
-        models.append(Model(first, piece.read_from, mover.name or "an object", bool(mover.planetoid)))
+        models.append(Model(first, piece.read_from, mover.name or "an object", bool(mover.shape.row.planetoid)))
     return models

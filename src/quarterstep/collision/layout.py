@@ -1,29 +1,55 @@
 """One world's collision as kernels see it: an area's fixed indexes, and its moving solids where they now are."""
 
 import bisect
-import itertools
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import hashlib
+import weakref
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from quarterstep.collision.classic.cell_summary import CellSummary, mark_dynamics
-from quarterstep.collision.classic.dynamic import Platform, load_platform
-from quarterstep.collision.classic.grid import Grid, Link
+from quarterstep.collision.classic.dynamic import Platform, list_cell, place_platform
+from quarterstep.collision.classic.grid import CELL_SHIFT, UNLISTED, Grid, Link
 from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.free.bvh import Part
 from quarterstep.collision.free.local_triangles import Local
 from quarterstep.collision.free.volumes import Volume
 from quarterstep.collision.geometry import FINE_SIDE, Geometry, Solid
+from quarterstep.collision.movers import MoverRow, ShapeRow, lay_out_movers
 from quarterstep.collision.poses import Pose, pose_part
 from quarterstep.collision.space import Space, Whirlpool
 from quarterstep.numeric.portable_arrays import inverse
-from quarterstep.numeric.records import Array, address_of
-from quarterstep.numeric.vectors import write_affine
+from quarterstep.numeric.records import Array, address_of, extended
+from quarterstep.numeric.vectors import Vec, write_affine, write_vector
 
 _AT_ORIGIN = Pose()
-_NO_OUTLOOKS = CellSummary.zeros(FINE_SIDE**2)
+_NO_SUMMARIES = CellSummary.zeros(FINE_SIDE**2)
+_LINKS_A_SURFACE = 16  # When the links run out, the cells that queries need are listed again.
+
+_shapes: weakref.WeakValueDictionary[int, "MoverShape"] = weakref.WeakValueDictionary()  # By their rows' addresses.
+
+
+class MoverShape:
+    """What a mover is, with the `ShapeRow` that kernels read. `placed` is where its gravity fields are given."""
+
+    def __init__(self, solid: Solid, placed: Vec = (0.0, 0.0, 0.0)) -> None:
+        self.solid = solid
+        self.placed = placed
+        memory = ShapeRow.zeros(1)
+        self.address = address_of(memory)
+        self.row = row = ShapeRow.view(memory)
+        self._memory = memory
+        row.count = len(solid.ids)
+        row.nodes, row.triangles, row.bundles = map(address_of, solid.tree)
+        write_vector(row.placed, placed)
+        if row.count:
+            row.model = address_of(solid.classic_model)
+            row.low.x, row.low.y, row.low.z = solid.corners.min(axis=(0, 1))
+            row.high.x, row.high.y, row.high.z = solid.corners.max(axis=(0, 1))
+        _shapes[self.address] = self
 
 
 class Mover(NamedTuple):
@@ -31,16 +57,25 @@ class Mover(NamedTuple):
 
     uid: int
     name: str
-    solid: Solid
-    placed: Pose = _AT_ORIGIN  # The pose in which its gravity fields are given.
-    planetoid: Any = None
-    fields: tuple[Any, ...] = ()
+    shape: MoverShape
+
+    @property
+    def solid(self) -> Solid:
+        return self.shape.solid
+
+
+@lru_cache(4096)
+def name_key(name: str) -> int:
+    """A name as the number by which kernels compare names."""
+    digest = hashlib.blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
 
 
 class Layout:
     """Owns the arrays behind a `Space` record, which may be the first field of a larger record.
 
-    Parts are the fixed solids and then the movers. Surface ids run on from the fixed ones through the movers.
+    Parts are the fixed solids and then the movers. Surface ids run on from the fixed ones through the movers. In a
+    world, kernels write the movers' rows, and `name_of` gives the name of an object by its number.
     """
 
     def __init__(self, geometry: Geometry, memory: Array | None = None) -> None:
@@ -48,10 +83,143 @@ class Layout:
         self.memory = Space.zeros(1) if memory is None else memory
         self.address = address_of(self.memory)
         self.space = space = Space.view(self.memory)
-        self.free, self.first_mover = geometry.rules.free, len(geometry.solids)
-        space.free, space.terrain_type = self.free, geometry.terrain_type
-        self._whirlpools, self._boxes = Whirlpool.zeros(len(geometry.whirlpools)), Box.zeros(len(geometry.boxes))
-        self._whirlpools[:], self._boxes[:] = list(geometry.whirlpools), list(geometry.boxes)
+        self.free = space.free = geometry.rules.free
+        self.first_mover = space.movers.first_part = len(geometry.solids)
+        self.name_of: Callable[[int], str] = str
+        space.terrain_type = geometry.terrain_type
+        space.movers.first_id = len(geometry.places)
+        self._mover_rows = MoverRow.zeros(0)
+        self._part_rows = Part.zeros(0)
+        self._lay_out_fluids()
+        if not self.free:
+            self._lay_out_grid()
+        self.reserve(0, 0)
+        if self.free:
+            self.need_parts()
+
+    @property
+    def movers(self) -> list[Mover]:
+        return [Mover(uid, self.name_of(uid), _shapes[shape]) for uid, shape in self._rows[["uid", "shape"]].tolist()]
+
+    @property
+    def shapes(self) -> list[MoverShape]:
+        return [_shapes[address] for address in self._rows["shape"].tolist()]
+
+    @property
+    def poses(self) -> list[Pose]:
+        return [Pose(*pose) for pose in self._rows["now"].tolist()]
+
+    @property
+    def first_ids(self) -> list[int]:
+        """Of each mover's surfaces, and then the number of all surfaces."""
+        return [*self._rows["first_id"].tolist(), self.surface_count]
+
+    @property
+    def surface_count(self) -> int:
+        return self.space.movers.first_id + self.space.movers.surface_count
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.part(number) for number in range(self.space.parts.count)]
+
+    @property
+    def dynamics(self) -> Array:
+        """The classic surfaces of all the movers, where they now are."""
+        for number in range(self.space.grid.platform_count):
+            place_platform.call(self.address, number)
+        return self._dynamics[: self.space.grid.dynamic_count]
+
+    def part(self, number: int) -> Part:
+        return Part.view(self._part_rows, number)
+
+    def dynamic_surface(self, part: int, index: int) -> Array:
+        """One of a mover's classic surfaces, by its id."""
+        place_platform.call(self.address, part - self.first_mover)
+        return self._dynamics[index - self.space.movers.first_id]
+
+    def scratch(self) -> Array:
+        """Room for `Nearby` rows. Pages that are never written cost nothing."""
+        movers = self.space.movers
+        return Local.zeros(movers.first_id + movers.surface_capacity + 1 if self.free else 1)
+
+    def locate(self, index: int) -> tuple[int, Solid, int]:
+        """A surface's part, its solid and its row there."""
+        if index < self.space.movers.first_id:
+            part, row = self.geometry.places[index].tolist()
+            return part, self.geometry.solids[part], row
+        number = bisect.bisect_right(self._rows["first_id"].tolist(), index) - 1
+        mover = MoverRow.view(self._mover_rows, number)
+        return self.first_mover + number, _shapes[mover.shape].solid, index - mover.first_id
+
+    def reserve(self, movers: int, surfaces: int) -> None:
+        """Make room for so many movers with so many surfaces. Those that are there stay."""
+        space, grid = self.space, self.space.grid
+        space.movers.capacity = movers = max(movers, space.movers.capacity)
+        space.movers.surface_capacity = surfaces = max(surfaces, space.movers.surface_capacity)
+        self._mover_rows = extended(MoverRow, self._mover_rows, movers)
+        space.movers.rows = address_of(self._mover_rows)
+        if space.parts.count:
+            self._part_rows = extended(Part, self._part_rows, self.first_mover + movers)
+            space.parts.rows = address_of(self._part_rows)
+        if not self.free:
+            self._platforms = Platform.zeros(movers)
+            self._dynamics = Surface.zeros(surfaces)
+            grid.platforms = address_of(self._platforms)
+            grid.dynamics = address_of(self._dynamics)
+            self._reserve_links(_LINKS_A_SURFACE * surfaces)
+        lay_out_movers.call(self.address, not self.free)
+
+    def arrange(self, movers: Sequence[Mover], poses: Sequence[Pose]) -> None:
+        """Have these movers at rest, where there is no world to move them."""
+        self.reserve(len(movers), sum(len(mover.solid.ids) for mover in movers))
+        self._given = {mover.uid: mover for mover in movers}
+        self.name_of = lambda uid: self._given[uid].name
+        for number, (mover, pose) in enumerate(zip(movers, poses, strict=True)):
+            self._mover_rows[number] = mover.uid, name_key(mover.name), 0, mover.shape.address, pose, pose, 0
+        self.space.movers.count = len(movers)
+        lay_out_movers.call(self.address, not self.free)
+
+    def freeze(self) -> None:
+        """Make the most of a promise that the movers will never change again. Queries then write nothing."""
+        grid = self.space.grid
+        if not grid.platform_count:
+            return
+        corners = range(-grid.bounds, grid.bounds, 1 << CELL_SHIFT)
+        while True:
+            self.heads.fill(UNLISTED)
+            grid.link_count = 0
+            for z in corners:
+                for x in corners:
+                    list_cell.call(self.address, x, z)
+            if UNLISTED not in self.heads:
+                break
+            self._reserve_links(4 * grid.link_capacity)
+        self._summaries = self.geometry.static_index.outlooks.copy()
+        grid.outlooks = address_of(self._summaries)
+        mark_dynamics.call(self.address, len(self.dynamics))
+
+    def need_parts(self) -> None:
+        """Build the hierarchies, which a classic world needs only for rays and closest points."""
+        space = self.space
+        if space.parts.count:
+            return
+        self._part_rows = Part.zeros(self.first_mover + space.movers.capacity)
+        space.parts.rows = address_of(self._part_rows)
+        for number, solid in enumerate(self.geometry.solids):
+            part = self.part(number)
+            part.nodes, part.triangles, part.bundles = map(address_of, solid.tree)
+            pose_part.call(space.parts.rows, number, _AT_ORIGIN, _AT_ORIGIN, _AT_ORIGIN)
+        space.parts.count = self.first_mover
+        lay_out_movers.call(self.address, False)
+
+    @property
+    def _rows(self) -> Array:
+        return self._mover_rows[: self.space.movers.count]
+
+    def _lay_out_fluids(self) -> None:
+        space, geometry = self.space, self.geometry
+        self._whirlpools = Whirlpool.zeros(len(geometry.whirlpools))
+        self._whirlpools[:] = list(geometry.whirlpools)
         space.whirlpools, space.whirlpool_count = address_of(self._whirlpools), len(self._whirlpools)
         self._volumes = Volume.zeros(len(geometry.fluids))
         for number, fluid in enumerate(geometry.fluids):
@@ -59,115 +227,19 @@ class Layout:
             write_affine(volume.to_unit, inverse(fluid.matrix))
             volume.ball, volume.gas = fluid.ball, fluid.gas
         space.volumes, space.volume_count = address_of(self._volumes), len(self._volumes)
-        if not self.free:
-            space.grid = Grid.view(geometry.static_index.grid)
-            self.heads = np.full(3 * space.grid.cells.side**2, -1, np.int32)
-            space.grid.boxes, space.grid.box_count = address_of(self._boxes), len(self._boxes)
-            space.grid.heads = address_of(self.heads)
-        self.parts: list[Part] = []
-        self.arrange((), (), ())
 
-    def scratch(self) -> Array:
-        """Room for `Nearby` rows. Pages that are never written cost nothing."""
-        return Local.zeros(self.first_ids[-1] + 1 if self.free else 1)
-
-    def locate(self, index: int) -> tuple[int, Solid, int]:
-        """A surface's part, its solid and its row there."""
-        if index < self.first_ids[0]:
-            part, row = self.geometry.places[index].tolist()
-            return part, self.geometry.solids[part], row
-        number = bisect.bisect_right(self.first_ids, index) - 1
-        return self.first_mover + number, self.movers[number].solid, index - self.first_ids[number]
-
-    def arrange(self, movers: Sequence[Mover], poses: Sequence[Pose], before: Sequence[Pose]) -> None:
-        """Change which movers there are."""
-        self.movers, self.poses, self.poses_before = list(movers), list(poses), list(before)
-        self.first_ids = list(
-            itertools.accumulate((len(m.solid.ids) for m in movers), initial=len(self.geometry.places))
-        )
-        if not self.free:
-            self._lay_out_platforms()
-            self._move_platforms(range(len(movers)))
-        if self.free or self.parts:
-            self.parts = []
-            self.need_parts()
-
-    def move(self, poses: list[Pose], before: list[Pose]) -> None:
-        """Put the movers at `poses`, having come from `before` in one tick."""
-        old, older, self.poses, self.poses_before = self.poses, self.poses_before, poses, before
-        changed = [
-            number for number, pose in enumerate(poses) if pose != old[number] or before[number] != older[number]
-        ]
-        if changed and not self.free:
-            self._move_platforms(changed)
-        if self.parts:
-            self._move_parts(changed)
-
-    def freeze(self) -> None:
-        """Make the most of a promise that the movers will never move or change again."""
-        if self.movers and not self.free:
-            self._use_outlooks(self.geometry.static_index.outlooks.copy())
-            mark_dynamics.call(self.address, len(self.dynamics))
-
-    def need_parts(self) -> None:
-        """Build the hierarchies, which a classic world needs only for rays and closest points."""
-        if self.parts:
-            return
-        solids = [*self.geometry.solids, *(mover.solid for mover in self.movers)]
-        self._part_rows = Part.zeros(len(solids))
-        self.parts = [Part.view(self._part_rows, number) for number in range(len(solids))]
-        self.space.parts.rows, self.space.parts.count = address_of(self._part_rows), len(solids)
-        for number, (part, solid) in enumerate(zip(self.parts, solids, strict=True)):
-            part.nodes, part.triangles, part.bundles = map(address_of, solid.tree)
-            if solid.moves:
-                part.moves, part.first_id = True, self.first_ids[number - self.first_mover]
-            else:
-                pose_part.call(self.space.parts.rows, number, _AT_ORIGIN, _AT_ORIGIN, _AT_ORIGIN)
-        self._move_parts(range(len(self.movers)))
-
-    def _move_parts(self, numbers: Sequence[int]) -> None:
-        for number in numbers:
-            now, before = self.poses[number], self.poses_before[number]
-            pose_part.call(self.space.parts.rows, self.first_mover + number, now, before, self.movers[number].placed)
-            self.parts[self.first_mover + number].moved = now != before
-
-    def _lay_out_platforms(self) -> None:
-        grid, fixed = self.space.grid, self.first_ids[0]
-        self._platform_rows, self.dynamics = Platform.zeros(len(self.movers)), Surface.zeros(self.first_ids[-1] - fixed)
-        self._platforms = [Platform.view(self._platform_rows, number) for number in range(len(self.movers))]
-        for number, (platform, mover) in enumerate(zip(self._platforms, self.movers, strict=True)):
-            model, first = mover.solid.classic_model, self.first_ids[number] - fixed
-            platform.model, platform.first, platform.count = address_of(model), first, len(model)
-            self.dynamics[first : first + len(model)] = model
-            self.dynamics["owner"][first : first + len(model)] = number
+    def _lay_out_grid(self) -> None:
+        space, index = self.space, self.geometry.static_index
+        space.grid = Grid.view(index.grid)
+        self.heads = np.full(3 * space.grid.cells.side**2, UNLISTED, np.int32)
+        space.grid.heads = address_of(self.heads)
+        self._boxes = Box.zeros(len(self.geometry.boxes))
+        self._boxes[:] = list(self.geometry.boxes)
+        space.grid.boxes, space.grid.box_count = address_of(self._boxes), len(self._boxes)
         # Among movers no cell is plain. Running their objects costs far more than the shortcuts could save.
-        self._use_outlooks(_NO_OUTLOOKS if self.movers else self.geometry.static_index.outlooks)
-        self.links = Link.zeros(4 * len(self.dynamics) + 1)
-        self.space.platforms = address_of(self._platform_rows)
-        grid.dynamics, grid.links = address_of(self.dynamics), address_of(self.links)
+        space.movers.still_summaries = address_of(index.outlooks)
+        space.movers.no_summaries = address_of(_NO_SUMMARIES)
 
-    def _use_outlooks(self, outlooks: Array) -> None:
-        self._outlooks, self.space.grid.outlooks = outlooks, address_of(outlooks)
-
-    def _move_platforms(self, numbers: Sequence[int]) -> None:
-        for number in numbers:
-            platform, now, before = self._platforms[number], self.poses[number], self.poses_before[number]
-            platform.x, platform.y, platform.z = now.position
-            platform.scale_x, platform.scale_y, platform.scale_z = now.scale
-            platform.pitch, platform.yaw, platform.roll = pitch, yaw, roll = _whole_angles(now)
-            platform.vx, platform.vz = now.position[0] - before.position[0], now.position[2] - before.position[2]
-            was = _whole_angles(before)
-            platform.pitch_rate, platform.yaw_rate, platform.roll_rate = pitch - was[0], yaw - was[1], roll - was[2]
-        grid, platforms = self.space.grid, self.space.platforms
-        while True:
-            self.heads.fill(-1)
-            grid.link_count = 0
-            if all(load_platform.call(self.address, platforms, n, len(self.links)) for n in range(len(self.movers))):
-                return
-            self.links = Link.zeros(4 * len(self.links))
-            grid.links = address_of(self.links)
-
-
-def _whole_angles(pose: Pose) -> tuple[int, int, int]:
-    pitch, yaw, roll = pose.angles
-    return int(pitch) & 0xFFFF, int(yaw) & 0xFFFF, int(roll) & 0xFFFF
+    def _reserve_links(self, count: int) -> None:
+        self.links = Link.zeros(count)
+        self.space.grid.links, self.space.grid.link_capacity = address_of(self.links), count

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from quarterstep.collision.free.bvh import Part
 from quarterstep.numeric.kernels import Entry, wide_kernel
+from quarterstep.numeric.portable import cosine, sine
+from quarterstep.numeric.records import I32, Point, Record
 from quarterstep.numeric.vectors import (
     Affine,
     Vec,
@@ -13,6 +15,7 @@ from quarterstep.numeric.vectors import (
     dot,
     flatten,
     get,
+    get_point,
     map_point,
     map_vector,
     put,
@@ -33,11 +36,49 @@ class Pose(NamedTuple):
     ahead: Vec = (0.0, 0.0, 1.0)
 
 
+class Angles(Record):
+    pitch: I32
+    yaw: I32
+    roll: I32
+
+
+class PoseRow(Record):
+    """A `Pose` as an object has it."""
+
+    position: Point
+    angles: Angles
+    scale: Point
+    up: Point
+    ahead: Point
+
+
+@wide_kernel
+def get_angles(angles: Angles) -> Vec:
+    return angles.pitch, angles.yaw, angles.roll
+
+
+@wide_kernel
+def copy_angles(target: Angles, source: Angles) -> None:
+    target.pitch, target.yaw, target.roll = source.pitch, source.yaw, source.roll
+
+
+@wide_kernel
+def get_pose(row: PoseRow) -> Packed:
+    return (
+        get_point(row.position),
+        get_angles(row.angles),
+        get_point(row.scale),
+        get_point(row.up),
+        get_point(row.ahead),
+    )
+
+
 @wide_kernel
 def _turned(first: Vec, second: Vec, angle: float) -> tuple[Vec, Vec]:
     """Two axes, with the first turned toward the second."""
-    sine, cosine = math.sin(angle * math.pi / 32768.0), math.cos(angle * math.pi / 32768.0)
-    return along(scale(first, cosine), second, sine), along(scale(second, cosine), first, -sine)
+    radians = angle * math.pi / 32768.0
+    sin, cos = sine(radians), cosine(radians)
+    return along(scale(first, cos), second, sin), along(scale(second, cos), first, -sin)
 
 
 @wide_kernel

@@ -10,7 +10,7 @@ from quarterstep.collision.free.local_triangles import FAR, TOUCH, Local, Nearby
 from quarterstep.collision.free.queries import WALL_LIMIT, Hit, cast, closest_in_part, front_normal, reset
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.numeric.kernels import Entry, kernel, wide_kernel
-from quarterstep.numeric.records import F64, I32, Address, Float, Int, Point, Record
+from quarterstep.numeric.records import I32, Address, Double, Float, Int, Point, Record
 from quarterstep.numeric.vectors import Affine, Vec, Vector, get, put
 
 Found = tuple[int, float, Vec, Vec]  # A surface's id or -1, the distance, the point and the front normal.
@@ -22,20 +22,30 @@ class Whirlpool(Record):
     wide: I32
 
 
+class Movers(Record):
+    """The moving solids. Their parts follow the fixed ones, and so do their surface ids."""
+
+    rows: Address
+    count: I32
+    capacity: I32
+    first_part: I32
+    first_id: I32
+    surface_count: I32
+    surface_capacity: I32
+    still_summaries: Address  # The classic grid's cell summaries while there are no movers,
+    no_summaries: Address  # and those that say that no cell is plain.
+
+
 class Space(Record):
     grid: Grid  # Classic rules only. It comes first, so that the space's address is also the grid's.
     free: I32
     terrain_type: I32
-    platforms: Address  # Classic rules only.
+    movers: Movers
     parts: Parts
     volumes: Address
     volume_count: I32
     whirlpool_count: I32
     whirlpools: Address
-
-
-class Double(Record):
-    value: F64
 
 
 @Entry

@@ -80,7 +80,7 @@ class Terrain:
 
     def __len__(self) -> int:
         """The number of triangles, degenerate ones included."""
-        return self._layout.first_ids[-1]
+        return self._layout.surface_count
 
     def surface(self, index: int) -> Surface:
         """The triangle with this index, as `find_floors` gives it."""
@@ -200,7 +200,8 @@ class Terrain:
         index, distance, point, normal = found
         if index < 0:
             return None
-        if sum(n * (s - p) for n, s, p in zip(normal, start, point, strict=True)) < 0:
+        x, y, z = start[0] - point[0], start[1] - point[1], start[2] - point[2]
+        if normal[0] * x + normal[1] * y + normal[2] * z < 0:
             normal = 0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]
         return Hit(distance, point, normal, self._surface(index))
 
@@ -212,12 +213,12 @@ class Terrain:
         if self._free:
             corners = solid.corners[row]
             if solid.moves:
-                corners = matrices.apply(read_affine(layout.parts[part].to_world), corners)
+                corners = matrices.apply(read_affine(layout.part(part).to_world), corners)
             normal = matrices.normalized(np.cross(corners[1] - corners[0], corners[2] - corners[0]))
             kind = 3 if not normal.any() else 2 if abs(normal[1]) < WALL_LIMIT else int(normal[1] < 0)
         else:
             statics = geometry.static_index.surfaces
-            record = layout.dynamics[index - len(statics)] if solid.moves else statics[index]
+            record = layout.dynamic_surface(part, index) if solid.moves else statics[index]
             corners = np.array([record[name].tolist() for name in "abc"], float)
             kind = int(record["kind"])
             normal = np.array([record["nx"], record["ny"], record["nz"]]) * (kind != 3)

@@ -68,6 +68,11 @@ class Sources(Record):
     planetoids: Address
     field_count: I32
     planetoid_count: I32
+    own_fields: Address  # An `OwnField` for each of the first fields, which are the area's.
+    own_field_count: I32
+    own_planetoid_count: I32
+    field_capacity: I32
+    planetoid_capacity: I32
 
 
 class Pull(Record):

@@ -1,5 +1,6 @@
 """One world's gravity: the records that kernels read, and the queries and switches that users call."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.collision.geometry import Solid
-from quarterstep.collision.layout import Layout
+from quarterstep.collision.layout import Layout, MoverShape, name_key
 from quarterstep.errors import QuarterstepError, direction, suggest, triple
 from quarterstep.gravity.fields import Field, Wire, type_mask
+from quarterstep.gravity.gathering import MOST_SWITCHES, OwnField, gather_sources
 from quarterstep.gravity.planetoid import PROBES, Planetoid, corner_normals
 from quarterstep.gravity.pull import PlanetoidRow, Pull, Sources, pull_at
 from quarterstep.gravity.shapes import FieldRow
 from quarterstep.numeric.once import once_property
-from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.primitives import address_in
+from quarterstep.numeric.records import Array, address_of, extended
 from quarterstep.numeric.vectors import Triple, Vec, read_vector, write_vector
 
 
@@ -56,43 +59,143 @@ class Down(NamedTuple):
     """1, except under the inverse-square law."""
 
 
+class AttractingShape(MoverShape):
+    """A mover's shape with the gravity that it brings."""
+
+    def __init__(self, solid: Solid, placed: Vec, planetoid: Planetoid | None, fields: Sequence[Field] = ()) -> None:
+        super().__init__(solid, placed)
+        self.planetoid = PlacedPlanetoid(planetoid, solid) if planetoid and len(solid.ids) else None
+        self.fields = tuple(fields)
+        self._field_rows, self._wires = _field_rows(fields)
+        self.row.fields, self.row.field_count = address_of(self._field_rows), len(fields)
+        if self.planetoid:
+            self._planetoid_row = PlanetoidRow.zeros(1)
+            self.planetoid.write(PlanetoidRow.view(self._planetoid_row), -1)
+            self.row.planetoid = address_of(self._planetoid_row)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Without its addresses, and without the indexes that have been built from its solid."""
+        settings = self.planetoid and self.planetoid.settings
+        return AttractingShape, (dataclasses.replace(self.solid), self.placed, settings, self.fields)
+
+
+def _field_rows(fields: Sequence[Field]) -> tuple[Array, list[Array]]:
+    """The rows, and the points of wires, which must last as long."""
+    rows, wires = FieldRow.zeros(len(fields)), []
+    for number, field in enumerate(fields):
+        field._write(row := FieldRow.view(rows, number))
+        if isinstance(field, Wire):
+            wires.append(field._vertices())
+            row.points = address_of(wires[-1])
+    return rows, wires
+
+
+def _with_switches(fields: Sequence[Field]) -> list[int]:
+    return [number for number, field in enumerate(fields) if field.name]
+
+
+def switches_of(fields: Sequence[Field], flipped: Array) -> list[bool]:
+    """Whether each of an area's own fields is switched on."""
+    bits = dict(zip(_with_switches(fields), np.unpackbits(flipped, bitorder="little").tolist(), strict=False))
+    return [bool(field.active) != bool(bits.get(number)) for number, field in enumerate(fields)]
+
+
+def flipped_bits(fields: Sequence[Field], on: Sequence[bool]) -> Array:
+    """The reverse of `switches_of`."""
+    bits, named = np.zeros(MOST_SWITCHES, bool), _with_switches(fields)
+    bits[: len(named)] = [on[number] != bool(fields[number].active) for number in named]
+    return np.packbits(bits, bitorder="little")
+
+
+class GravitySources:
+    """Owns the arrays behind a `Sources` record: an area's own fields and planetoids, and then its movers'.
+
+    `flipped` has a bit for each named field whose switch is not as its author left it. A world keeps it in its state.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        fields: Sequence[Field],
+        planetoids: dict[int, PlacedPlanetoid],
+        record: Sources | None = None,
+    ) -> None:
+        self.layout = layout
+        self.own_fields = fields
+        self.flipped: Array = np.zeros(MOST_SWITCHES // 8, np.uint8)
+        self.record = record = Sources.view(Sources.zeros(1)) if record is None else record
+        self.address = address_in(record)
+        self._own_planetoids = list(planetoids.values())
+        self._field_rows, self._wires = _field_rows(fields)
+        self._planetoid_rows = PlanetoidRow.zeros(len(planetoids))
+        for number, (part, planetoid) in enumerate(planetoids.items()):
+            planetoid.write(PlanetoidRow.view(self._planetoid_rows, number), part)
+        named = _with_switches(fields)
+        if len(named) > MOST_SWITCHES:
+            raise QuarterstepError(f"an area can have {MOST_SWITCHES:,} gravity fields with names")
+        self._bits = {number: bit for bit, number in enumerate(named)}
+        self._own = OwnField.zeros(len(fields))
+        for number, field in enumerate(fields):
+            host_key = 0 if field.host is None else name_key(field.host)
+            self._own[number] = host_key, bool(field.active), self._bits.get(number, -1)
+        record.own_fields = address_of(self._own)
+        record.own_field_count, record.own_planetoid_count = len(fields), len(planetoids)
+        self.make_room(layout.shapes)
+
+    @property
+    def fields(self) -> list[Field]:
+        return [*self.own_fields, *(field for shape in self._shapes() for field in shape.fields)]
+
+    @property
+    def planetoids(self) -> list[PlacedPlanetoid]:
+        return [*self._own_planetoids, *(shape.planetoid for shape in self._shapes() if shape.planetoid)]
+
+    def is_on(self, number: int) -> bool:
+        bit = self._bits.get(number)
+        is_flipped = bit is not None and bool(self.flipped[bit >> 3] >> (bit & 7) & 1)
+        return bool(self.own_fields[number].active) != is_flipped
+
+    def switch(self, number: int, on: bool) -> None:
+        """Only a field with a name has a switch."""
+        if on != self.is_on(number):
+            bit = self._bits[number]
+            self.flipped[bit >> 3] ^= 1 << (bit & 7)
+            self.gather()
+
+    def make_room(self, shapes: Sequence[MoverShape]) -> None:
+        """Make room for the gravity of movers of these shapes."""
+        record = self.record
+        fields = record.own_field_count + sum(shape.row.field_count for shape in shapes)
+        planetoids = record.own_planetoid_count + sum(1 for shape in shapes if shape.row.planetoid)
+        record.field_capacity = max(fields, record.field_capacity)
+        record.planetoid_capacity = max(planetoids, record.planetoid_capacity)
+        self._field_rows = extended(FieldRow, self._field_rows, record.field_capacity)
+        self._planetoid_rows = extended(PlanetoidRow, self._planetoid_rows, record.planetoid_capacity)
+        record.fields, record.planetoids = address_of(self._field_rows), address_of(self._planetoid_rows)
+        self.gather()
+
+    def gather(self) -> None:
+        gather_sources.call(self.address, self.layout.address, address_of(self.flipped))
+
+    def describe(self, pull: Pull) -> Down:
+        source: Field | Planetoid | None = None
+        if 0 <= pull.dominant < len(self.own_fields):
+            source = self.own_fields[pull.dominant]
+        elif 0 <= pull.dominant < self.record.field_count:
+            source = self.fields[pull.dominant]
+        elif pull.host >= 0 and 0 <= pull.planetoid < self.record.planetoid_count:
+            source = self.planetoids[pull.planetoid].settings
+        return Down(read_vector(pull.down), source, pull.distance, pull.strength)
+
+    def _shapes(self) -> list[AttractingShape]:
+        return [shape for shape in self.layout.shapes if isinstance(shape, AttractingShape)]
+
+
 class Gravity:
     """A world's gravity."""
 
-    def __init__(self, layout: Layout, fields: Sequence[Field], planetoids: dict[int, PlacedPlanetoid]) -> None:
-        self._layout, self._own_fields, self._own_planetoids = layout, fields, planetoids
-        self._on = [bool(field.active) for field in fields]
-        self._sources = Sources.zeros(1)
-        self._arrange()
-
-    def _arrange(self) -> None:
-        """Make the records afresh, for the layout's present movers. The area's own fields come first."""
-        movers = dict(enumerate(self._layout.movers, self._layout.first_mover))
-        self._hosts = {mover.name: part for part, mover in movers.items()}
-        hosted = [(field, self._hosts.get(field.host or "", -1)) for field in self._own_fields]
-        hosted += [(field, part) for part, mover in movers.items() for field in mover.fields]
-        planetoids = self._own_planetoids | {part: mover.planetoid for part, mover in movers.items() if mover.planetoid}
-        self._fields, self._planetoids = [field for field, _ in hosted], list(planetoids.values())
-        self._planetoid_parts = list(planetoids)
-        self._field_rows, self._planetoid_rows = FieldRow.zeros(len(hosted)), PlanetoidRow.zeros(len(planetoids))
-        self._wires: list[Array] = []
-        for number, (field, part) in enumerate(hosted):
-            row = FieldRow.view(self._field_rows, number)
-            field._write(row)
-            row.host = part
-            if isinstance(field, Wire):
-                self._wires.append(field._vertices())
-                row.points = address_of(self._wires[-1])
-        for number, (part, planetoid) in enumerate(planetoids.items()):
-            planetoid.write(PlanetoidRow.view(self._planetoid_rows, number), part)
-        self._sources[0] = address_of(self._field_rows), address_of(self._planetoid_rows), len(hosted), len(planetoids)
-        self._set_switches(self._on)
-
-    def _set_switches(self, on: Sequence[bool]) -> None:
-        """A field is also off while its host is gone."""
-        self._on = list(on)
-        hosted = (field.host is None or field.host in self._hosts for field in self._own_fields)
-        self._field_rows["active"][: len(on)] = [switch and there for switch, there in zip(on, hosted, strict=True)]
+    def __init__(self, sources: GravitySources) -> None:
+        self._sources = sources
 
     def at(
         self,
@@ -106,33 +209,30 @@ class Gravity:
 
         `up` matters only to a planetoid that probes along it. `ignoring` names an object whose own gravity is left out.
         """
-        if ignoring is not None and ignoring not in self._hosts:
-            raise QuarterstepError(f"there is no object named {ignoring!r}", hint=suggest(ignoring, self._hosts))
+        sources, ignored = self._sources, -1
+        if ignoring is not None:
+            layout = sources.layout
+            hosts = {mover.name: part for part, mover in enumerate(layout.movers, layout.first_mover)}
+            if ignoring not in hosts:
+                raise QuarterstepError(f"there is no object named {ignoring!r}", hint=suggest(ignoring, hosts))
+            ignored = hosts[ignoring]
         answer = Pull.zeros(1)
-        addresses = address_of(answer), address_of(self._sources), self._layout.address
-        ignored = -1 if ignoring is None else self._hosts[ignoring]
+        addresses = address_of(answer), sources.address, sources.layout.address
         pull_at.call(*addresses, triple("a point", point), direction("up", up), -1, type_mask(types), ignored)
-        return self._describe(Pull.view(answer))
+        return sources.describe(Pull.view(answer))
 
     def switch(self, name: str, on: bool) -> None:
         """Switch the fields with this name on or off."""
-        named = self._named(name)
-        self._set_switches([bool(on) if number in named else was for number, was in enumerate(self._on)])
+        for number in self._named(name):
+            self._sources.switch(number, bool(on))
 
     def is_on(self, name: str) -> bool:
         """Whether the fields with this name are switched on."""
-        return all(self._on[number] for number in self._named(name))
+        return all(map(self._sources.is_on, self._named(name)))
 
     def _named(self, name: str) -> list[int]:
-        if not name or not (numbers := [number for number, field in enumerate(self._own_fields) if field.name == name]):
-            known = sorted({field.name for field in self._own_fields} - {""})
+        fields = self._sources.own_fields
+        if not name or not (numbers := [number for number, field in enumerate(fields) if field.name == name]):
+            known = sorted({field.name for field in fields} - {""})
             raise QuarterstepError(f"there is no gravity field named {name!r}", hint=suggest(name, known))
         return numbers
-
-    def _describe(self, pull: Pull) -> Down:
-        source: Field | Planetoid | None = None
-        if 0 <= pull.dominant < len(self._fields):
-            source = self._fields[pull.dominant]
-        elif pull.host >= 0 and pull.planetoid >= 0:
-            source = self._planetoids[pull.planetoid].settings
-        return Down(read_vector(pull.down), source, pull.distance, pull.strength)

@@ -95,7 +95,7 @@ class Folder(FromSource):
         return (
             placeholders.carry_on
             if language == "level"
-            else self._placeholders.setdefault((name, "native"), placeholders.Missing(name))
+            else self._placeholders.setdefault((name, "native"), placeholders.missing_native(name))
         )
 
     def _has_textures(self, layout: str) -> bool:

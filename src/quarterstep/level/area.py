@@ -33,7 +33,7 @@ from quarterstep.level.draft import FIRST_AREA, Draft
 from quarterstep.level.script_writer import ObjectSettings
 from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
-from quarterstep.objects.behavior import checked_values
+from quarterstep.objects.scripted import checked_values
 from quarterstep.script.instructions import HasScript, Instruction, Script, caller, make
 from quarterstep.script.names import WarpId
 

@@ -11,7 +11,7 @@ from quarterstep.collision.rules import Rules
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.gravity import Parallel
-from quarterstep.gravity.system import Gravity, PlacedPlanetoid
+from quarterstep.gravity.system import AttractingShape, Gravity, GravitySources, PlacedPlanetoid
 from quarterstep.level.content import Content, Piece, StartPoint
 from quarterstep.level.start import find_start
 from quarterstep.numeric import matrices
@@ -67,22 +67,20 @@ class Baked:
                 message = f"a gravity field follows {field.host!r}, but the level has no object of that name"
                 raise QuarterstepError(message, hint=suggest(field.host, hosts))
 
-    def gravity(self, layout: Layout) -> Gravity:
-        return Gravity(layout, self.fields, self.planetoids)
-
     @once_property
     def start(self) -> StartPoint:
         if self.content.start:
             return self.content.start
-        layout, poses, movers = Layout(self.geometry), [Pose(piece.position or (0, 0, 0)) for piece in self.movers], []
-        for piece, pose in zip(self.movers, poses, strict=True):
-            solid = solid_of([piece], self.rules, None)
-            movers.append(
-                Mover(0, piece.name, solid, pose, piece.planetoid and PlacedPlanetoid(piece.planetoid, solid))
-            )
-        layout.arrange(movers, poses, poses)
+        layout = Layout(self.geometry)
+        shapes = [
+            AttractingShape(solid_of([piece], self.rules, None), piece.position or (0, 0, 0), piece.planetoid)
+            for piece in self.movers
+        ]
+        movers = [Mover(number, piece.name, shapes[number]) for number, piece in enumerate(self.movers)]
+        layout.arrange(movers, [Pose(piece.position or (0, 0, 0)) for piece in self.movers])
+        gravity = Gravity(GravitySources(layout, self.fields, self.planetoids))
         flat = not self.has_planetoids and len(self.fields) == 1
-        return find_start(layout, Terrain(layout), self.gravity(layout), self.low, self.high, flat=flat)
+        return find_start(layout, Terrain(layout), gravity, self.low, self.high, flat=flat)
 
     def _as_fluid(self, box: tuple[int, ...]) -> Fluid | None:
         id, x1, z1, x2, z2, top = box

@@ -11,7 +11,6 @@ from quarterstep.errors import QuarterstepError, Source, suggest, warn
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
-from quarterstep.gravity.system import PlacedPlanetoid
 from quarterstep.level import digest, version_1
 from quarterstep.level.baked import Baked, solid_of
 from quarterstep.level.content import Content, Piece, collision_piece, plain_piece
@@ -25,7 +24,7 @@ from quarterstep.objects.op import Collider
 from quarterstep.scene.geo import Model
 from quarterstep.scene.graph import Node, NodeKind, build, make_node
 from quarterstep.script.instructions import Script, Symbol, script_of
-from quarterstep.script.linker import Program, Step, Target
+from quarterstep.script.linker import Program, Routine, Step, Target
 from quarterstep.script.opcodes import LevelOp
 
 T = TypeVar("T")
@@ -165,14 +164,12 @@ class Linked:
         """An area that was described in Python."""
         return self.baked(AreaDefinition(None, content, content.terrain_type))
 
-    def solid(self, collision: object, behavior: Any) -> tuple[Piece, Solid, PlacedPlanetoid | None]:
-        """What an object with this collision data is: its piece, its solid, and its planetoid if it is one."""
+    def solid(self, collision: object, behavior: Any) -> tuple[Piece, Solid]:
+        """What an object with this collision data is."""
 
-        def make() -> tuple[Piece, Solid, PlacedPlanetoid | None]:
+        def make() -> tuple[Piece, Solid]:
             piece = self._piece(collision, behavior)
-            solid, own = solid_of([piece], self.rules, None), getattr(behavior, "gravity", None)
-            settings = own if isinstance(own, Planetoid) else piece.planetoid
-            return piece, solid, PlacedPlanetoid(settings, solid) if settings and len(solid.ids) else None
+            return piece, solid_of([piece], self.rules, None)
 
         return self.once((id(collision), behavior), make)
 
@@ -195,7 +192,16 @@ class Linked:
     @once_property
     def version_1_digest(self) -> str:
         """The hash that files of version 1 hold."""
-        return version_1.digest_of(self._authored())
+        return version_1.digest_of(self._version_1_outline)
+
+    def version_1_script_start(self, routine: Routine) -> int:
+        """Where a Python behaviour's own `script` began among the commands that version 1 gave it."""
+        name = routine.name if routine in self.own_routines else None
+        return self.once((routine, 1), lambda: version_1.script_start(self._version_1_outline, name, routine.owner))
+
+    @once_property
+    def _version_1_outline(self) -> version_1.Version1Outline:
+        return version_1.Version1Outline(self._authored())
 
     def has_digest(self, text: str) -> bool:
         """Whether this is the level's hash, of either version."""

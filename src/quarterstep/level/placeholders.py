@@ -1,14 +1,11 @@
 """What takes the place of the functions, scripts and models that a level folder names and does not have."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import Source
 from quarterstep.level import builtins
 from quarterstep.numeric.once import once_function
-from quarterstep.objects import slots
-from quarterstep.objects.natives import load_object_collision_model
+from quarterstep.objects.natives import KernelNative
+from quarterstep.objects.records import ExtraOp
 from quarterstep.scene import geo
 from quarterstep.script.instructions import Instruction, Script, make
 from quarterstep.script.linker import Routine, Target
@@ -17,17 +14,9 @@ from quarterstep.script.names import List
 MARKER = "a marker"  # As the name of a layout, and as the file that its nodes come from.
 
 
-@dataclass(frozen=True)
-class Missing:
+def missing_native(name: str) -> KernelNative:
     """A behaviour's function. It keeps the object solid if it has collision, and in a pose if it has animations."""
-
-    __name__: str
-
-    def __call__(self, thing: Any, world: Any) -> None:
-        if thing._collision is not None:
-            load_object_collision_model(thing, world)
-        if thing._animations and thing._ints[slots.ANIMATION] < 0:
-            thing.animate(0)
+    return KernelNative(name, ExtraOp.STAND_IN)
 
 
 def carry_on(argument: int, register: int) -> int:
@@ -36,7 +25,7 @@ def carry_on(argument: int, register: int) -> int:
 
 
 def unknown_behavior(name: str) -> Script:
-    return builtins.script(name, List.DEFAULT, make("CALL_NATIVE", Missing(name)))
+    return builtins.script(name, List.DEFAULT, make("CALL_NATIVE", missing_native(name)))
 
 
 def unknown_level_script(name: str) -> Script:
@@ -56,7 +45,7 @@ def lacks(start: Routine) -> list[str]:
     routines, names = [start], []
     for routine in routines:
         for value in (value for step in routine.steps for value in step.operands.values()):
-            if isinstance(value, Missing):
+            if isinstance(value, KernelNative) and value.op == ExtraOp.STAND_IN:
                 names.append(value.__name__)
             elif isinstance(value, Target) and value.routine not in routines:
                 routines.append(value.routine)

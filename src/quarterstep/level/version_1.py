@@ -29,6 +29,8 @@ from quarterstep.script.instructions import Instruction, Script, Symbol, make
 
 LENGTH = 25
 
+_HEAD_LENGTH = 4  # The commands that began every class's script. Two more loaded any animations.
+
 # Kinds of interaction, and the lists that objects are updated in.
 GRABBED, HURTS, COLLECTED, POLE, SENSOR, BROKEN, DOOR, STAR, WARP, ENEMY = (
     1 << bit for bit in (1, 3, 4, 6, 8, 9, 11, 12, 13, 15)
@@ -160,16 +162,26 @@ def built_in() -> dict[str, Any]:
     return {script.name: script for script in scripts} | {name: Named(own) for name, own in _NATIVES.items()}
 
 
-def digest_of(level: Authored) -> str:
-    outline, digest = _Version1Outline(level), hashlib.sha256()
+def script_start(outline: "Version1Outline", placed_as: str | None, kind: type) -> int:
+    """How many commands came before a class's own `script`."""
+    listing = outline.listings.get(placed_as or "")
+    steps = (listing.script if listing else outline.script_of(kind, "behavior")).instructions
+    called = [getattr(step.args[0], "__name__", "") if step.op == "CALL_NATIVE" else "" for step in steps]
+    if hasattr(kind, "setup") and "_begin" in called:
+        return called.index("_begin") + 1
+    return _HEAD_LENGTH + (2 if getattr(kind, "animations", ()) else 0)
+
+
+def digest_of(outline: "Version1Outline") -> str:
+    digest = hashlib.sha256()
     for listing in outline.listings.values():
         for opcode, operands in listing.steps:
             if operands is not None:
                 digest.update(repr((opcode, [outline.shown(value) for value in operands])).encode())
-    return digest.hexdigest()[: LENGTH - 1] + ("f" if level.rules.free else "c")
+    return digest.hexdigest()[: LENGTH - 1] + ("f" if outline.level.rules.free else "c")
 
 
-class _Version1Outline(Outline):
+class Version1Outline(Outline):
     def __init__(self, level: Authored) -> None:
         self._library = LibrarySteps()
         super().__init__(level)

@@ -4,6 +4,7 @@ from quarterstep.library.boxes import Box, ItemBox, StrongBox
 from quarterstep.library.doors import Door, WarpDoor
 from quarterstep.library.enemies import Beetle, Bomb
 from quarterstep.library.fire import Explosion, Flame, Flamethrower
+from quarterstep.library.ids import IDS as _IDS
 from quarterstep.library.launchers import Launcher, Spring
 from quarterstep.library.pickups import BlueCoin, Coin, CoinFormation, ExtraLife, Heart
 from quarterstep.library.platforms import (
@@ -19,6 +20,9 @@ from quarterstep.library.stars import RedCoin, RedCoinStar, Secret, SecretStar, 
 from quarterstep.library.switches import BlueCoinSwitch, Switch, TimedSwitch
 from quarterstep.library.thing import Thing
 from quarterstep.library.warps import Pipe, Teleporter, Warp
+from quarterstep.objects.identity import give_ids as _give_ids
+
+_give_ids(_IDS)
 
 __all__ = [
     "Beetle",

@@ -10,7 +10,9 @@ from quarterstep.library.pickups import Coin, scatter
 from quarterstep.library.stars import Star
 from quarterstep.library.thing import Thing
 from quarterstep.objects import op
-from quarterstep.objects.behavior import behavior_named, field
+from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import behavior_named
+from quarterstep.world.world import World
 
 
 class Box(Thing):
@@ -26,13 +28,13 @@ class Box(Thing):
     collision = Mesh.box(BOX_SIDE, (0, BOX_SIDE / 2, 0))
     setup: ClassVar[Any] = op.hitbox(0.6 * BOX_SIDE, BOX_SIDE + 10), op.breakable()
 
-    def on_attack(self, world: Any) -> None:
+    def on_attack(self, world: World) -> None:
         self.burst(world)
 
-    def on_blast(self, world: Any) -> None:
+    def on_blast(self, world: World) -> None:
         self.burst(world)
 
-    def burst(self, world: Any) -> None:
+    def burst(self, world: World) -> None:
         """Break, and let its contents out."""
         world.emit("break", self.to_world((0, 50 * self.size, 0)))
         self.remove()
@@ -44,7 +46,7 @@ class Box(Thing):
         else:
             scatter(self, world, kind, self.count)
 
-    def _release_star(self, world: Any, kind: type[Star]) -> None:
+    def _release_star(self, world: World, kind: type[Star]) -> None:
         name = self.name * (self.name != type(self).__name__)
         self.spawn(kind, (0, 20, 0), name=name, host=self.host).reveal(world)
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from quarterstep.errors import QuarterstepError, choice, instance, integer, number, triple
 from quarterstep.numeric.vectors import Vec
-from quarterstep.objects.behavior import Check, behavior_named, plain
+from quarterstep.objects.fields import Check, plain
+from quarterstep.objects.scripted import behavior_named
 
 _MOST_AT_ONCE = 1000
 _LONGEST = 1 << 30

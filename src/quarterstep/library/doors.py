@@ -1,6 +1,5 @@
 """Doors, which open when the character comes up to them."""
 
-import math
 from typing import Any
 
 from quarterstep.assets.mesh import Mesh
@@ -10,7 +9,9 @@ from quarterstep.library.models.fixtures import DOOR_HEIGHT, DOOR_WIDTH
 from quarterstep.library.scenery import Scenery
 from quarterstep.library.thing import Thing, toward
 from quarterstep.library.warps import Warp
-from quarterstep.objects.behavior import field
+from quarterstep.numeric.portable import hypotenuse
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 _WIDE_OPEN, _SWING_RATE = 100, 14  # Degrees, and degrees a tick.
 _REACH, _CLEAR = 150, 230  # It opens within the first of the doorway, and shuts beyond the second.
@@ -43,25 +44,28 @@ class Door(Thing):
     collision = Mesh.box((DOOR_WIDTH, DOOR_HEIGHT, 16), (0, DOOR_HEIGHT / 2, 0))
     _frame_kind: Any = Doorway
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._shut_yaw = self.yaw
         if self.framed:
             self.spawn(self._frame_kind, size=self.size, host=self.host)
 
-    def on_switch(self, world: Any, on: bool) -> None:
+    def on_switch(self, world: World, on: bool) -> None:
         self.locked = not on
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.position, self.yaw = self.home, self._shut_yaw
         x, y, z = (part / self.size for part in self.to_own(world.player.position))
-        near = math.hypot(x, z) < (_CLEAR if self._way or self._refusing else _REACH) and -100 < y < DOOR_HEIGHT - 60
+        near = (
+            hypotenuse.call(x, z, 0) < (_CLEAR if self._way or self._refusing else _REACH)
+            and -100 < y < DOOR_HEIGHT - 60
+        )
         if not self._refuses(world, near) and near != bool(self._way):
             self._way = near * (1 if z > 0 else -1)
             if near:
                 world.emit("door", self.position)
         self._swing(self._way)
 
-    def _refuses(self, world: Any, near: bool) -> bool:
+    def _refuses(self, world: World, near: bool) -> bool:
         """Whether it stays shut in the character's face. If that is for want of stars, it says so."""
         short = self.stars - len(world.progress.get("stars", ()))
         if (near and short > 0) != self._refusing:
@@ -87,13 +91,13 @@ class WarpDoor(Door, Warp):
     _frame_kind = DarkDoorway
     _KNOCK = 75  # The character is stopped 58 from its middle.
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         super().start(world)
         self._check_destination(world)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.position, self.yaw = self.home, self._shut_yaw
-        pending, player = world._director.warps.pending, world.player
+        pending, player = self._services.warp_is_pending, world.player
         if self._way and not pending:
             self._way, self.holds_player = 0, False
         x, y, z = (part / self.size for part in self.to_own(player.position))

@@ -2,16 +2,19 @@
 
 import math
 from enum import IntEnum
-from typing import Any
 
 from quarterstep.library import checks
-from quarterstep.library.fire import Explosion
+from quarterstep.library.fire import BLAST_RADIUS, Explosion
 from quarterstep.library.models import creatures
 from quarterstep.library.pickups import SMALL_RANGE, Coin, scatter
 from quarterstep.library.thing import Thing, toward
-from quarterstep.objects import op, slots
-from quarterstep.objects.behavior import behavior_named, field
+from quarterstep.numeric.portable import distance
+from quarterstep.objects import op
+from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import behavior_named
 from quarterstep.script.names import Interact
+from quarterstep.state.objects import Held
+from quarterstep.world.world import World
 
 _LONGEST_FALL = 150  # Ticks, after which it has left the level.
 
@@ -48,10 +51,10 @@ class Roamer(Thing):
     _roams = True
     _TURN_RATE = 7
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._calm_down()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.action <= Mood.RIDING:
             self.wander(world)
             if self._sees(world, self.sight):
@@ -60,13 +63,13 @@ class Roamer(Thing):
             self.chase(world)
         self._walk()
 
-    def on_notice(self, world: Any) -> None:
+    def on_notice(self, world: World) -> None:
         """It has seen the character. By default it hops and gives chase."""
         self.action, self.speed = Mood.CHASING, 0
         self.vertical_speed = 18 if self.on_ground else self.vertical_speed
         self._play(1)
 
-    def wander(self, world: Any) -> None:
+    def wander(self, world: World) -> None:
         """Choose its speed and yaw for a tick on which it is calm."""
         self.speed = self.pace
         if self._turn:
@@ -79,16 +82,16 @@ class Roamer(Thing):
         elif self.timer % 50 == 49:
             self._turn = 160 * world.random() - 80
 
-    def chase(self, world: Any) -> None:
+    def chase(self, world: World) -> None:
         """Choose its speed and yaw for a tick of the chase."""
-        self.face(self._pool.player, self._TURN_RATE)
+        self.face(self._services.player_position, self._TURN_RATE)
         self.speed = min(self.chase_pace, self.speed + 0.6)
         if not self._sees(world, 1.5 * self.sight):
             self._calm_down()
 
-    def _sees(self, world: Any, distance: float) -> bool:
-        player = self._pool.player
-        return self.distance_to(player) < distance and math.dist(player, self.home) < 2 * self.roam + self.sight
+    def _sees(self, world: World, reach: float) -> bool:
+        player = self._services.player_position
+        return self.distance_to(player) < reach and distance(player, self.home) < 2 * self.roam + self.sight
 
     def _calm_down(self) -> None:
         self.action = Mood.RIDING if self.host else Mood.CALM
@@ -104,7 +107,7 @@ class Roamer(Thing):
         if self._falling > _LONGEST_FALL:
             self.remove()
 
-    def _drop_loot(self, world: Any) -> None:
+    def _drop_loot(self, world: World) -> None:
         if self.loot is not None:
             scatter(self, world, behavior_named(self.loot), self.count)
 
@@ -119,26 +122,26 @@ class Beetle(Roamer):
     setup = op.hitbox(62, 100), op.enemy()
     _SQUASH_TICKS = 14
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         super().start(world)
         self.value = self.wedges
 
-    def defeat(self, world: Any) -> None:
+    def defeat(self, world: World) -> None:
         """Be squashed, and then leave its loot."""
         if self.action != Mood.BEATEN:
             self.action, self.tangible = Mood.BEATEN, False
             world.emit("defeat", self.position)
 
-    def on_stomp(self, world: Any) -> None:
+    def on_stomp(self, world: World) -> None:
         self.defeat(world)
 
-    def on_attack(self, world: Any) -> None:
+    def on_attack(self, world: World) -> None:
         self.defeat(world)
 
-    def on_blast(self, world: Any) -> None:
+    def on_blast(self, world: World) -> None:
         self.defeat(world)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.action != Mood.BEATEN:
             super().update(world)
         elif self.timer < self._SQUASH_TICKS:
@@ -164,7 +167,7 @@ class Bomb(Roamer):
     _WARNING_TICKS, _CHAIN_TICKS = 45, 6
     _UNSEEN = 600  # It comes back only when the character is this far from its home.
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.action == Mood.AWAY:
             self._wait(world)
             return
@@ -179,43 +182,44 @@ class Bomb(Roamer):
         if self.action >= Mood.CHASING:
             self._burn(world)
 
-    def chase(self, world: Any) -> None:
-        self.face(self._pool.player, self._TURN_RATE)
+    def chase(self, world: World) -> None:
+        self.face(self._services.player_position, self._TURN_RATE)
         self.speed = min(self.chase_pace, self.speed + 0.6) if self._sees(world, math.inf) else 0
-        if self.distance_to(self._pool.player) < 90 * self.size:
+        if self.distance_to(self._services.player_position) < 90 * self.size:
             self.speed = 0
 
-    def on_throw(self, world: Any) -> None:
+    def on_throw(self, world: World) -> None:
         self.action, self.speed, self.vertical_speed = Mood.THROWN, 28, 24
 
-    def on_attack(self, world: Any) -> None:
+    def on_attack(self, world: World) -> None:
         self.face(world.player.position)
         self.yaw += 180
         self.on_throw(world)
 
-    def on_blast(self, world: Any) -> None:
+    def on_blast(self, world: World) -> None:
         self.action, self._burnt = Mood.CHASING, max(self._burnt, self.fuse - self._CHAIN_TICKS)
 
-    def explode(self, world: Any) -> None:
+    def explode(self, world: World) -> None:
         """Go off now."""
-        self.action, self._ints[slots.HELD] = Mood.AWAY, slots.Held.FREE
+        self.action = Mood.AWAY
+        self["oHeldState"] = Held.FREE
         self.visible = self.tangible = False
-        self.spawn(Explosion, (0, 50 * self.size, 0), radius=Explosion.radius.default * self.size)
+        self.spawn(Explosion, (0, 50 * self.size, 0), radius=BLAST_RADIUS * self.size)
         self._drop_loot(world)
         self.loot = None
         if not self.returns:
             self.remove()
 
-    def _burn(self, world: Any) -> None:
+    def _burn(self, world: World) -> None:
         self._burnt += 1
         left = self.fuse - self._burnt
         self.look = 2 if left < self._WARNING_TICKS and left % 6 < 3 else 1
         if left <= 0:
             self.explode(world)
 
-    def _wait(self, world: Any) -> None:
-        if self.timer >= self.returns and math.dist(self.home, self._pool.player) > self._UNSEEN:
+    def _wait(self, world: World) -> None:
+        if self.timer >= self.returns and distance(self.home, self._services.player_position) > self._UNSEEN:
             self.position, self.speed, self.vertical_speed, self._burnt, self.look = self.home, 0, 0, 0, 0
             self.visible = self.tangible = True
-            self._pool.host.stand_upright(self)
+            self._services.stand_upright(self)
             self._calm_down()

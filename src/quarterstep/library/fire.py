@@ -3,15 +3,19 @@
 import math
 from typing import Any, ClassVar
 
+from quarterstep.behavior import Behavior
 from quarterstep.errors import number, positive
 from quarterstep.library import checks
 from quarterstep.library.models import creatures, fixtures
 from quarterstep.library.pickups import SMALL_RANGE
 from quarterstep.library.thing import Thing
-from quarterstep.objects import op, slots
-from quarterstep.objects.behavior import Behavior, field
-from quarterstep.objects.hitboxes import hitbox, overlaps
+from quarterstep.numeric.portable import sine
+from quarterstep.objects import op
+from quarterstep.objects.fields import field
 from quarterstep.script.names import Interact
+from quarterstep.world.world import World
+
+BLAST_RADIUS = 220.0
 
 
 class Flame(Thing):
@@ -21,9 +25,9 @@ class Flame(Thing):
     model: ClassVar[Any] = creatures.flame()
     setup = op.hitbox(32, 80), op.hurts()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.yaw += 17
-        self.scale = self.size, self.size * (1 + 0.12 * math.sin(0.9 * self.timer + self._uid)), self.size
+        self.scale = self.size, self.size * (1 + 0.12 * sine.call(0.9 * self.timer + self._uid)), self.size
 
 
 class Puff(Flame):
@@ -35,7 +39,7 @@ class Puff(Flame):
     wake_range = math.inf
     setup = op.hitbox(30, 60), op.hurts()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.position = [here + step for here, step in zip(self.position, self.velocity, strict=True)]
         self.yaw += 17
         self.scale = self.size * (0.45 + 0.75 * self.timer / self.lifetime)
@@ -61,11 +65,11 @@ class Flamethrower(Thing):
     model: ClassVar[Any] = fixtures.nozzle()
     _PACE, _INTERVAL = 30, 3  # Of its puffs: units a tick, and ticks between.
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         pitch, yaw, roll = self.rotation
         self.rotation = pitch - self.pitch, yaw, roll
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         beat = (world.tick + self.phase) % max(1, self.burns + self.rests)
         if beat < self.burns and beat % self._INTERVAL == 0:
             self._spit(self.to_world((0, 0, self._PACE)), math.ceil(self.reach / self._PACE))
@@ -78,27 +82,32 @@ class Flamethrower(Thing):
 class Explosion(Thing):
     """Hurts the character, breaks boxes, beats enemies and sets off bombs."""
 
-    radius = field(220.0, check=positive)
+    radius = field(BLAST_RADIUS, check=positive)
     """How far it reaches."""
 
     model = creatures.blast()
     setup = op.hurts(2)
     _TICKS, _HARMFUL_TICKS = 12, 5
+    _SWELL = (  # Its size on each tick, as a share of its radius.
+        *(0.6498302033262585, 0.8782349609821442, 0.9793978194877366, 0.9985265210694337),
+        *(0.9590671056492849, 0.876678800293547, 0.7630807553124861, 0.6275625137672095),
+        *(0.4777116920215148, 0.31981829440742254, 0.15912553164600152, 0.05),
+    )
     _VICTIMS = Interact.BREAKABLE | Interact.BOUNCE_TOP
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         world.emit("explosion", self.position, self.radius)
         self._set_hitbox(self.radius, 2 * self.radius)
-        self._floats[slots.HITBOX + 2] = self.radius
+        self._lower_hitbox(self.radius)
         for other in world.objects:
-            if other is not self and other.alive and other.tangible and overlaps(other, *hitbox(self)):
+            if other is not self and other.alive and other.tangible and self._services.overlap(other, self):
                 if isinstance(other, Thing):
                     other.on_blast(world)
                 elif isinstance(other, Behavior) and other["oInteractType"] & self._VICTIMS:
                     other.on_attack(world)
 
-    def update(self, world: Any) -> None:
-        self.scale = self.radius / 100 * max(0.05, math.sin(math.pi * ((self.timer + 1) / self._TICKS) ** 0.6))
+    def update(self, world: World) -> None:
+        self.scale = self.radius / 100 * self._SWELL[min(self.timer, self._TICKS - 1)]
         self.yaw += 9
         self.tangible = self.timer < self._HARMFUL_TICKS
         if self.timer + 1 >= self._TICKS:

@@ -7,11 +7,14 @@ from typing import Any
 from quarterstep.errors import positive
 from quarterstep.library import checks
 from quarterstep.library.models import carving, treasure
-from quarterstep.library.thing import Thing, drop_to_floor
+from quarterstep.library.thing import Thing
+from quarterstep.numeric.portable import cosine, sine
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import op
-from quarterstep.objects.behavior import behavior_named, field
+from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import behavior_named
 from quarterstep.state.body import FULL_HEALTH
+from quarterstep.world.world import World
 
 SMALL_RANGE = 4500.0  # Beyond this, small things sleep and are not drawn.
 
@@ -34,7 +37,7 @@ class Pickup(Thing):
         """Fly along its yaw, bounce to rest, and in time vanish."""
         self.speed, self.vertical_speed, self.action = speed, vertical_speed, _TOSSED
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.action == _TOSSED:
             self._tumble()
         if abs(self.speed) < 1:  # It travels by its yaw.
@@ -55,10 +58,10 @@ class Coin(Pickup):
     """How many coins it counts as."""
     model = treasure.coin(carving.GOLD, carving.AMBER)
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self.value = self.worth
 
-    def on_collect(self, world: Any) -> None:
+    def on_collect(self, world: World) -> None:
         world.progress["coins"] = world.progress.get("coins", 0) + self.worth
         if self.worth:
             world.player.heal(min(self.worth, 8))
@@ -79,7 +82,7 @@ class ExtraLife(Pickup):
     spin = 3.0
     model = treasure.sprout()
 
-    def on_collect(self, world: Any) -> None:
+    def on_collect(self, world: World) -> None:
         world.progress["lives"] = world.progress.get("lives", 0) + 1
         world.emit("life", self.position, world.progress["lives"])
         self.remove()
@@ -96,13 +99,13 @@ class Heart(Thing):
     setup = op.hitbox(70, 140), op.sensor()
     _WHIRL_TICKS = 30
 
-    def on_touch(self, world: Any) -> None:
+    def on_touch(self, world: World) -> None:
         if not self.action and self.wedges and world.player.health < FULL_HEALTH:
             world.player.heal(min(self.wedges, 8))
             world.emit("heal", self.position, self.wedges)
             self.action = 1
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.yaw += 2 + self.action * (self._WHIRL_TICKS - self.timer)
         if self.timer >= self._WHIRL_TICKS:
             self.action = 0
@@ -124,17 +127,17 @@ class CoinFormation(Thing):
 
     wake_range = 0
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         for number, offset in enumerate(self._offsets()):
             coin = self._spawn_part(number, behavior_named(self.kind), offset, yaw=self.yaw + 20 * number)
             if coin and self.grounded:
-                drop_to_floor(coin)
+                self._drop_to_floor(coin)
 
     def _offsets(self) -> Iterator[Vec]:
         total, gap = self.count or (5 if self.shape in ("line", "column") else 8), self.spacing
-        radius, shaft = gap / 2 / math.sin(math.pi / max(total, 2)), (total + 1) // 2
+        radius, shaft = gap / 2 / sine.call(math.pi / max(total, 2)), (total + 1) // 2
         for n in range(total):
-            across, along = radius * math.sin(math.tau * n / total), radius * math.cos(math.tau * n / total)
+            across, along = radius * sine.call(math.tau * n / total), radius * cosine.call(math.tau * n / total)
             barb = (n - shaft) // 2 + 1
             yield {
                 "line": (0, 0, gap * (n - (total - 1) / 2)),
@@ -147,7 +150,7 @@ class CoinFormation(Thing):
             }[self.shape]
 
 
-def scatter(source: Thing, world: Any, kind: Any, count: int, *, height: float = 40) -> None:
+def scatter(source: Thing, world: World, kind: Any, count: int, *, height: float = 40) -> None:
     """Throw out objects all round a thing. A single one goes straight up."""
     first = 360 * world.random()
     for n in range(count):

@@ -9,8 +9,10 @@ from quarterstep.errors import QuarterstepError, number, positive
 from quarterstep.library import checks
 from quarterstep.library.models import fixtures
 from quarterstep.library.thing import Thing, toward
+from quarterstep.numeric.portable import distance
 from quarterstep.numeric.vectors import Vec
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 _AXES = ("pitch", "yaw", "roll")
 
@@ -39,7 +41,7 @@ class Driven(Platform):
 
     wake_range = math.inf
 
-    def on_switch(self, world: Any, on: bool) -> None:
+    def on_switch(self, world: World, on: bool) -> None:
         self.running = on
 
     def _legs(self, ticks: float) -> tuple[int, float]:
@@ -59,10 +61,10 @@ class TurningPlatform(Driven):
     """Degrees from one pause to the next."""
     _first = field((0, 0, 0))
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._first = self.rotation
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.running and self.rate:
             self.clock += 1
             done, share = self._legs(self.step / abs(self.rate))
@@ -87,16 +89,16 @@ class PathPlatform(Driven):
 
     pause = 20
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         home = self._placed_at()
         points = [home, *self._points(), *[home] * bool(self.loop)]
-        distances = list(itertools.accumulate(map(math.dist, points, points[1:]), initial=0.0))
+        distances = list(itertools.accumulate(map(distance, points, points[1:]), initial=0.0))
         if not distances[-1]:
             raise QuarterstepError(f"{self.name} has nowhere to go", where=self._source(), hint=self._HINT)
         offsets = ([there - here for there, here in zip(point, home, strict=True)] for point in points)
         self._stations = tuple(zip(distances, offsets, strict=True))
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         length = self._stations[-1][0]
         ticks = math.ceil(length / self.pace)
         at_start = self.clock % ((ticks + self.pause) * (1 if self.loop else 2)) == 0
@@ -144,7 +146,7 @@ class TiltingPlatform(Platform):
     wake_range = 3000
     _ARM = 200
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         pitch, roll = self._tilt
         if self.stood_on:
             x, _, z = self.to_own(world.player.position)
@@ -169,7 +171,7 @@ class FallingPlatform(Platform):
     _SHAKING, _FALLING = 1, 2
     _FALL_TICKS, _FASTEST = 60, 40
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         if self.action == self._SHAKING:
             self.move(up=1.5 * (-1) ** (self.timer + 1))
             if self.timer >= self.delay:

@@ -7,7 +7,8 @@ from quarterstep.library import checks
 from quarterstep.library.models import carving, fixtures
 from quarterstep.library.thing import Thing, every
 from quarterstep.objects import op
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 
 class Scenery(Thing):
@@ -44,7 +45,7 @@ class Pole(Scenery):
     model: ClassVar[Any] = fixtures.pole()
     setup = op.pole(fixtures.POLE_HEIGHT)
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._set_hitbox(60, self.height)
         if type(self).model is Pole.model:
             self.scale = self.size, self.height / fixtures.POLE_HEIGHT, self.size
@@ -63,20 +64,20 @@ class Sign(Thing):
     _READ = 1
     _SLACK = 40  # So that the text does not flicker at the edge of its reach.
 
-    def update(self, world: Any) -> None:
-        near = self.distance_to(self._pool.player) < self.reach + self._SLACK * self.action
+    def update(self, world: World) -> None:
+        near = self.distance_to(self._services.player_position) < self.reach + self._SLACK * self.action
         if near and not self.action:
             self.action = self._READ
             world.emit("say", self.position, self.text)
         elif self.action and not near:
             self._fall_silent(world)
 
-    def on_switch(self, world: Any, on: bool) -> None:
+    def on_switch(self, world: World, on: bool) -> None:
         if self.action and not on:
             self._fall_silent(world)
         super().on_switch(world, on)
 
-    def _fall_silent(self, world: Any) -> None:
+    def _fall_silent(self, world: World) -> None:
         self.action = 0
         other = next((sign for sign in every(world, Sign) if sign.action), None)
         world.emit("say", (other or self).position, other.text if other else "")

@@ -1,15 +1,20 @@
 """Stars, and the red coins and secrets that bring them out."""
 
 import math
-from typing import Any, ClassVar
+from typing import ClassVar
+
+import numpy as np
 
 from quarterstep.collision.surface_types import DEADLY, traits_of
 from quarterstep.library import checks
 from quarterstep.library.models import carving, treasure
 from quarterstep.library.pickups import Coin
-from quarterstep.library.thing import Thing, drop_to_floor, every
+from quarterstep.library.thing import Thing, every
+from quarterstep.numeric.portable import sine
 from quarterstep.objects import op
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.player import Player
+from quarterstep.world.world import World
 
 _WAITING, _RISING, _LANDING, _CHEERING, _LEAVING = range(5)
 _RISE_TICKS, _LANDING_TICKS, _CHEER_TICKS = 24, 60, 45
@@ -31,26 +36,26 @@ class Star(Thing):
     model = treasure.star()
     setup = op.hitbox(80, 160), op.collectable(0)
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         place = ", ".join(str(round(part)) for part in self.position)
         named = self.name != type(self).__name__
         self.title = self.title or (self.name if named else f"{world.level_name} {world.area} ({place})")
         self.look = self.title in world.progress.get("stars", ())
         self._come_back()
 
-    def reveal(self, world: Any) -> None:
+    def reveal(self, world: World) -> None:
         """Come out with a flourish."""
         self.show(True)
         self.action, self.tangible = _RISING, False
         world.emit("star_appears", self.position)
 
-    def on_switch(self, world: Any, on: bool) -> None:
+    def on_switch(self, world: World, on: bool) -> None:
         if on and self.hidden:
             self.reveal(world)
         elif not on and self.action <= _RISING:
             self.show(False)
 
-    def on_collect(self, world: Any) -> None:
+    def on_collect(self, world: World) -> None:
         if self.title not in (won := world.progress.get("stars", ())):
             world.progress["stars"] = (*won, self.title)
         world.emit("star", self.position, self.title)
@@ -61,23 +66,23 @@ class Star(Thing):
             player.vertical_speed = 0
             above = [here + 10 * up for here, up in zip(player.position, player.up, strict=True)]
             floor = world.terrain.ray_cast(above, [-part for part in player.up], _SAFE_DROP)
-            self._perch = None if floor and not traits_of(floor.surface.type) & DEADLY else player.position
+            self._perch = None if floor and not traits_of(np.array(floor.surface.type)) & DEADLY else player.position
         self.action, self.tangible, self.holds_player = _LANDING, False, True
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.yaw += 4 if self.action == _WAITING else 16
         if self.action == _WAITING:
             self.look = self.title in world.progress.get("stars", ())
         elif self.action == _RISING:
-            self.scale = self.size * math.sin(math.pi / 2 * min(1, (self.timer + 1) / _RISE_TICKS))
+            self.scale = self.size * sine.call(math.pi / 2 * min(1, (self.timer + 1) / _RISE_TICKS))
             if self.timer >= _RISE_TICKS:
                 self.action, self.tangible = _WAITING, True
-        elif self.action == _LEAVING and not world._director.warps.pending:
+        elif self.action == _LEAVING and not self._services.warp_is_pending:
             self.remove()
         else:
             self._celebrate(world, world.player)
 
-    def _celebrate(self, world: Any, player: Any) -> None:
+    def _celebrate(self, world: World, player: Player) -> None:
         player.speed = 0
         if self._perch:
             player.move_to(self._perch)
@@ -90,7 +95,7 @@ class Star(Thing):
         elif self.action == _CHEERING:
             self._cheer(world, player)
 
-    def _cheer(self, world: Any, player: Any) -> None:
+    def _cheer(self, world: World, player: Player) -> None:
         """Turn to the camera and leap."""
         if self.timer == 0 and player.action in _ON_FOOT:
             player.start("idle")
@@ -100,7 +105,7 @@ class Star(Thing):
         if self.timer >= _CHEER_TICKS:
             self.action = _LEAVING
             if self.exits:
-                world._director.warps.succeed(self._defined_at, needed=False)
+                self._services.succeed()
 
 
 class Token(Thing):
@@ -109,14 +114,12 @@ class Token(Thing):
     _found = field(0)  # How many of the set have been taken.
     _set: ClassVar[str] = ""
 
-    def _count_taken(self, world: Any) -> None:
+    def _count_taken(self, world: World) -> None:
         """Those that were taken before the area was last left stay away."""
-        director = world._director
-        spawns = director.area.spawns
-        gone = (spawns[n] for area, n in director.gone if area == world.area and n < len(spawns))
+        gone = self._services.gone_spawns()
         self._found = sum(getattr(spawn.behavior.routine.owner, "_set", "") == self._set for spawn in gone)
 
-    def _take(self, world: Any) -> int:
+    def _take(self, world: World) -> int:
         self.remove()
         for other in every(world, Token):
             other._found += other._set == self._set
@@ -132,11 +135,11 @@ class RedCoin(Token, Coin):
     model = treasure.coin(carving.CORAL, carving.CRIMSON, 46)
     _set = "red coins"
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         super().start(world)
         self._count_taken(world)
 
-    def on_collect(self, world: Any) -> None:
+    def on_collect(self, world: World) -> None:
         super().on_collect(world)
         world.emit("red_coin", self.position, self._take(world))
 
@@ -148,10 +151,10 @@ class Secret(Token):
     setup = op.hitbox(100, 100), op.sensor()
     _set = "secrets"
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._count_taken(world)
 
-    def on_touch(self, world: Any) -> None:
+    def on_touch(self, world: World) -> None:
         world.emit("red_coin", self.position, self._take(world))
 
 
@@ -165,19 +168,19 @@ class SetStar(Star):
 
     _set: ClassVar[str] = ""
 
-    def _check(self, world: Any) -> None:
+    def _check(self, world: World) -> None:
         if self.hidden and not any(token._set == self._set for token in every(world, Token)):
             self.reveal(world)
             for marker in every(world, Marker):
                 if marker.parent is self:
                     marker.remove()
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         super().start(world)
         self.show(False)
         self.action = _RISING  # Awake, until formations have made their coins and it has counted them.
 
-    def _rest(self, world: Any) -> None:
+    def _rest(self, world: World) -> None:
         self.action = _WAITING
         self._check(world)
 
@@ -189,9 +192,9 @@ class RedCoinStar(SetStar):
 
     _set = RedCoin._set
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         super().start(world)
-        drop_to_floor(self.spawn(Marker, host=self.host))
+        self._drop_to_floor(self.spawn(Marker, host=self.host))
 
 
 class SecretStar(SetStar):

@@ -1,23 +1,30 @@
 """`Thing`: what all of the library's behaviours have in common."""
 
 import hashlib
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source
+from quarterstep.level.definitions import Spawn
 from quarterstep.library import checks
+from quarterstep.library.served import Served
 from quarterstep.library.tether import tie
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import op, slots
-from quarterstep.objects.behavior import Behavior, field
+from quarterstep.objects.fields import field
+from quarterstep.objects.object import Object
 from quarterstep.script.names import Flag
+from quarterstep.state.objects import Drawn
+from quarterstep.world.world import World
+
+Found = TypeVar("Found")
 
 _PART_BITS = 16  # A part's origin is its maker's, plus one, above this many bits of its own number.
 _LONGEST_DROP = 2000
 
 
-class Thing(Behavior):
+class Thing(Served):
     """A behaviour that runs `setup` and `start` once, and then `update` on each tick on which it is awake."""
 
     size = field(1.0, check=checks.factor)
@@ -40,32 +47,27 @@ class Thing(Behavior):
     _shape_names: ClassVar[tuple[str | None, ...]] = ()  # Collision of a level folder's that it may be solid as,
     _shapes: ClassVar[tuple[Any, ...]] = ()  # and what each name turned out to be, or None.
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         """Called once, on its first tick, when its fields have their starting values."""
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         """Called on each tick on which it is awake and not hidden."""
 
-    def on_switch(self, world: Any, on: bool) -> None:
+    def on_switch(self, world: World, on: bool) -> None:
         """A switch of its channel went on or off. By default it appears or hides."""
         self.show(on)
 
-    def on_blast(self, world: Any) -> None:
+    def on_blast(self, world: World) -> None:
         """An explosion reached it."""
 
     def show(self, on: bool) -> None:
         """Appear; or be neither drawn, touched, solid nor updated."""
         self.hidden, self.visible, self.tangible = not on, on, on
-        self.solid = on and self._collision is not None
+        self.solid = on and self._ints[slots.COLLISION] != 0
 
     def spawn(self, behavior: Any, offset: Triple = (0, 0, 0), **fields: Any) -> Any:
         """Make a child at an offset along its own axes, facing as it does."""
-        director = self._pool.host
-        child = director.world.spawn(behavior, self.to_world(offset), **{"yaw": self.yaw} | fields)
-        child._parent, child._ints[slots.ROOM] = self._uid, self._ints[slots.ROOM]
-        child._take_frame(*self._frame()[1:])
-        director.stand_upright(child)
-        return child
+        return self._services.spawn_child(self, behavior, self.to_world(offset), fields)
 
     @classmethod
     def of(cls, model: Any, *, collision: Mesh | None = None, surface: str | SurfaceType | None = None) -> type[Self]:
@@ -80,41 +82,47 @@ class Thing(Behavior):
         names = {"__qualname__": f"{mark}.{cls.__qualname__}", "__module__": cls.__module__}
         return type(cls)(cls.__name__, (cls,), members | names | {"collision": shape})  # type: ignore[misc]
 
-    def _begin(self, world: Any) -> None:
+    def _begin(self, world: World) -> None:
         if not self._spawn_record():
-            self._configure(world)
+            self._configure()
         if self.size != 1:
             self.scale = [self.size * factor for factor in self.scale]
             for slot in range(slots.HITBOX, slots.HITBOX + 3):
                 self._floats[slot] *= self.size
         if self.host:
-            tie(self, self._find(self.host, world), world, home_only=self._roams)
+            tie(self._services, world, self, self._find(self.host, world), home_only=self._roams)
         self.start(world)
         if self.channel:
             self.on_switch(world, False)
 
-    def _run(self, world: Any) -> None:
+    def _run(self, world: World) -> None:
         if not self.hidden:
             self.update(world)
 
     script: ClassVar[Any] = (op.loop(_run),)
 
     @classmethod
-    def _steps(cls) -> op.Steps:
+    def _first_steps(cls) -> op.Steps:
         solid = () if cls.collision is None else op.solid(cls.collision, surface=cls.surface)
-        return op.steps(solid, cls.setup, cls._begin, cls.script)
+        return op.steps(solid, cls.setup, cls._begin)
 
     def _spawn_part(self, number: int, behavior: Any, offset: Triple, **fields: Any) -> Any:
         """Like `spawn`; but once removed, the part stays away as a placed object does, and this gives None."""
-        director, own = self._pool.host, self._ints[slots.ORIGIN]
+        own = self._ints[slots.ORIGIN]
         origin = (own + 1 << _PART_BITS) + number if 0 <= own < 1 << _PART_BITS - 1 else -1
-        if (director.area_index, origin) in director.gone:
+        if self._services.is_gone(origin):
             return None
         if issubclass(behavior, Thing):
             fields = {"host": self.host, "channel": self.channel} | fields
-        part = self.spawn(behavior, offset, **fields)
-        part._ints[slots.ORIGIN] = origin
-        return part
+        return self._services.spawn_child(self, behavior, self.to_world(offset), fields, origin)
+
+    def _drop_to_floor(self, thing: Object) -> None:
+        """Put a new object on the floor, if there is one not far below."""
+        here = thing.position
+        self._services.drop_to_floor(thing)
+        if thing.distance_to(here) > _LONGEST_DROP:
+            thing.position = here
+        self._services.stand_upright(thing)
 
     def _come_back(self) -> None:
         """Be there again when the area is next loaded, even if removed."""
@@ -123,15 +131,24 @@ class Thing(Behavior):
     def _set_hitbox(self, radius: float, height: float) -> None:
         self._floats[slots.HITBOX], self._floats[slots.HITBOX + 1] = radius, height
 
-    def _spawn_record(self) -> Any:
+    def _lower_hitbox(self, drop: float) -> None:
+        self._floats[slots.HITBOX_DROP] = drop
+
+    def _has_model(self) -> bool:
+        """Whether it wears one of the level's models, and not its own."""
+        return self._ints[slots.MODEL] != 0
+
+    def _face_camera(self) -> None:
+        self._ints[slots.NODE_FLAGS] |= Drawn.BILLBOARD
+
+    def _spawn_record(self) -> Spawn | None:
         """What the level says of it, if the level placed it."""
-        spawns, origin = self._pool.host.area.spawns, self._ints[slots.ORIGIN]
-        return spawns[origin] if 0 <= origin < len(spawns) else None
+        return self._services.spawn_of(self)
 
     def _source(self) -> Source | None:
         return spawn.source if (spawn := self._spawn_record()) else None
 
-    def _find(self, name: str, world: Any) -> Any:
+    def _find(self, name: str, world: World) -> Object:
         try:
             return world.object(name)
         except QuarterstepError as error:
@@ -146,15 +163,6 @@ def toward(value: float, goal: float, most: float) -> float:
     return value + max(-most, min(most, goal - value))
 
 
-def drop_to_floor(thing: Behavior) -> None:
-    """Put a new object on the floor, if there is one not far below."""
-    director, here = thing._pool.host, thing.position
-    director.drop_to_floor(thing)
-    if thing.distance_to(here) > _LONGEST_DROP:
-        thing.position = here
-    director.stand_upright(thing)
-
-
-def every(world: Any, kind: Any) -> list[Any]:
+def every(world: World, kind: type[Found]) -> list[Found]:
     """The objects of a class that are in the world."""
-    return [thing for thing in world._director.pool if isinstance(thing, kind) and thing.alive]
+    return [thing for thing in world.objects if isinstance(thing, kind)]

@@ -32,32 +32,35 @@ _LINK_SHARE = 3  # Linking and optimising an entry takes about as long as loweri
 
 
 def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
-    """A native function for each kernel, from the disk cache where possible. Their `shared_code` must be ready."""
-    with global_compiler_lock:
+    """A native function for each kernel, from the disk cache where possible.
+
+    The `shared_code` of each must be ready, or come before it in the list.
+    """
+    with global_compiler_lock, _seldom_collecting(), contextlib.ExitStack() as display:
         context = cpu_target.target_context
         toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
         keys = {root: cache.fingerprint(root, toolchain) for root in roots}
-        built = {}
-        for root, key in keys.items():
-            if saved := cache.load(root, key):
-                built[root] = compiler.CompileResult._rebuild(context, *pickle.loads(saved))
-        if missing := {root: cache.closure(root) for root in roots if root not in built}:
-            parts = dict.fromkeys(part for kernels in missing.values() for part in kernels)
-            links = {root: 1 + len(kernels) // _LINK_SHARE for root, kernels in missing.items()}
-            steps = len(parts) + sum(links.values())
-            with _seldom_collecting(), Progress("Compiling the engine (first start only)", steps) as progress:
-                for part in parts:
-                    if part not in missing:
-                        lowered(part)
+        saved = {root: cache.load(root, key) for root, key in keys.items()}
+        missing = {root: cache.closure(root)[:-1] for root in roots if not saved[root]}
+        unlowered = {part for parts in missing.values() for part in parts}
+        links = {root: 1 + len(parts) // _LINK_SHARE for root, parts in missing.items()}
+        if missing:
+            steps = len(unlowered) + sum(links.values())
+            progress = display.enter_context(Progress("Compiling the engine (first start only)", steps))
+        for root in roots:
+            if data := saved[root]:
+                result = compiler.CompileResult._rebuild(context, *pickle.loads(data))
+            else:
+                for part in (part for part in missing[root] if part in unlowered):
+                    unlowered.remove(part)
+                    lowered(part)
                     progress.advance()
-                for root, kernels in missing.items():
-                    built[root] = _link(root, kernels[:-1])
-                    cache.store(root, keys[root], pickle.dumps(built[root]._reduce()))
-                    progress.advance(links[root])
-        _alive.extend(built.values())
-        for root, result in built.items():
+                result = _link(root, missing[root])
+                cache.store(root, keys[root], pickle.dumps(result._reduce()))
+                progress.advance(links[root])
+            _alive.append(result)
             llvm.add_symbol(cache.name_of(root), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
-        return [built[root].entry_point for root in roots]
+        return [result.entry_point for result in _alive[-len(roots) :]]
 
 
 @contextlib.contextmanager

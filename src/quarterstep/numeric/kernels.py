@@ -133,7 +133,24 @@ def prepare(*entries: Entry[..., Any]) -> None:
         else:
             from quarterstep.numeric.compiler import machine_code, shared_code  # Numba takes 0.3 s to import.
 
-            prepare(*(called for entry in waiting for called in shared_code(entry.kernel) if isinstance(called, Entry)))
+            waiting = _callees_first(waiting, shared_code)
             calls = machine_code([entry.kernel for entry in waiting])
         for entry, call in zip(waiting, calls, strict=True):
             entry.call, entry._ready = call, True
+
+
+def _callees_first(
+    entries: list[Entry[..., Any]], called_by: Callable[[Kernel], list[SharedCode]]
+) -> list[Entry[..., Any]]:
+    """These entries, and those that they call and that are not ready."""
+    order: dict[Entry[..., Any], None] = {}
+
+    def visit(entry: SharedCode) -> None:
+        if isinstance(entry, Entry) and not entry._ready and entry not in order:
+            for callee in called_by(entry.kernel):
+                visit(callee)
+            order[entry] = None
+
+    for entry in entries:
+        visit(entry)
+    return list(order)

@@ -15,6 +15,24 @@ _INT32, _INT64, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.Float
 
 
 @intrinsic
+def _address_in(typing: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(arguments[0], _INT64)
+
+    return types.int64(record), generate
+
+
+@intrinsic
+def _copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        to, start = (builder.inttoptr(address, cgutils.voidptr_t) for address in arguments[:2])
+        cgutils.raw_memcpy(builder, to, start, arguments[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), generate
+
+
+@intrinsic
 def _take_ticket(typing: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         return builder.atomic_rmw("add", builder.inttoptr(arguments[0], _INT32.as_pointer()), _INT32(1), "monotonic")
@@ -79,6 +97,8 @@ def _selector(comparison: str) -> Any:
 
 BUILT_INS = {"int": types.int64, "min": _selector("<"), "max": _selector(">")}
 PRIMITIVES: dict[Any, Any] = {
+    primitives.address_in: _address_in,
+    primitives.copy_bytes: _copy_bytes,
     primitives.take_ticket: _take_ticket,
     primitives.prefetch: _prefetch,
     primitives.lowest_bit: _lowest_bit,

@@ -2,16 +2,27 @@
 
 import ctypes
 import threading
+from typing import cast
 
 import numpy as np
 
-from quarterstep.numeric.records import Float, Int
+from quarterstep.numeric.records import Float, Int, Record
 
 LANES = 16
 
 Corner = tuple[float, float, float]
 
 _ticket_lock = threading.Lock()
+
+
+def address_in(record: Record) -> int:
+    """Where a row, or a record inside one, is."""
+    return ctypes.addressof(cast(ctypes.Structure, record))
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    """The two stretches of memory must not overlap."""
+    ctypes.memmove(int(target), int(source), int(size))
 
 
 def take_ticket(address: int) -> int:

@@ -54,7 +54,7 @@ class Record:
         if not 0 <= index < _bytes_from(address) // cls.dtype.itemsize:
             raise IndexError(f"row {index} of {cls.__name__}")
         row = _typed_structure(cls.dtype).from_address(address + int(index) * cls.dtype.itemsize)
-        row._scratch = address
+        vars(row)["scratch"] = address  # It lasts while the row does.
         return row
 
     @classmethod
@@ -119,6 +119,41 @@ def address_of(array: Array) -> int:
     address = int(array.ctypes.data)
     _arrays[address] = array
     return address
+
+
+def extended(record: type[Record], rows: Array, count: int) -> Array:
+    """A copy of some rows, with zeroed ones after them."""
+    longer = record.zeros(count)
+    longer[: len(rows)] = rows
+    return longer
+
+
+class Span(Record):
+    """Rows inside a record, declared as `Annotated[Span, span(Int, 8)]`. Kernels reach them through `address_in`."""
+
+    first: I8
+
+
+def span(record: type[Record], count: int) -> np.dtype[Any]:
+    return np.dtype([(f"row_{number}", record.dtype) for number in range(count)], True)
+
+
+class Byte(Record):
+    """A row of an int8 array."""
+
+    value: I8
+
+
+class Long(Record):
+    """A row of an int64 array."""
+
+    value: I64
+
+
+class Double(Record):
+    """A row of a float64 array."""
+
+    value: F64
 
 
 class Int(Record):

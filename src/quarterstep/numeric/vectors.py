@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from quarterstep.numeric.kernels import sqrt, wide_kernel
-from quarterstep.numeric.records import F64, Array, Record
+from quarterstep.numeric.records import F64, Array, Point, Record
 
 Vec = tuple[float, float, float]
 Triple = Sequence[float] | Array  # A vector as a user may give it.
@@ -34,6 +34,16 @@ def get(vector: Vector) -> Vec:
 @wide_kernel
 def put(vector: Vector, value: Vec) -> None:
     vector.x, vector.y, vector.z = value
+
+
+@wide_kernel
+def get_point(point: Point) -> Vec:
+    return point.x, point.y, point.z
+
+
+@wide_kernel
+def put_point(point: Point, value: Vec) -> None:
+    point.x, point.y, point.z = value
 
 
 @wide_kernel

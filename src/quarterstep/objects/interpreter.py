@@ -1,254 +1,305 @@
-"""The interpreter of behaviour scripts. Each command becomes a function of the object, which is true if it yields."""
+"""The interpreter of behaviour scripts. It returns to Python for a native, and is then resumed."""
 
-from array import array
-from collections.abc import Callable
-from typing import Any
+from enum import IntEnum
 
-from quarterstep.assets.animation import Animation
-from quarterstep.errors import QuarterstepError
-from quarterstep.objects import slots
-from quarterstep.objects.object import Object
-from quarterstep.script.instructions import wrapped
-from quarterstep.script.linker import BUDGET, Routine, Step, Target, blame_native
-from quarterstep.script.names import FIELDS
+from quarterstep.numeric.angles import HALF_TURN
+from quarterstep.numeric.kernels import f32, f64, wide_kernel
+from quarterstep.numeric.primitives import address_in, copy_bytes
+from quarterstep.numeric.records import Float, Int
+from quarterstep.numeric.rng import next_random
+from quarterstep.numeric.vectors import get, put_point
+from quarterstep.objects.clips import play_clip
+from quarterstep.objects.ground import drop_to_floor, water_level
+from quarterstep.objects.natives import run_native
+from quarterstep.objects.pool import deactivate, inherit, parent_of, spawn
+from quarterstep.objects.records import Command, ExtraOp, Pool, Tables, ask, head_of, row_at
+from quarterstep.script.opcodes import BehaviorOp as Op
+from quarterstep.state.objects import NO_OBJECT, STACK_SLOTS, Drawn, Moved, ObjectRow
+from quarterstep.state.requests import Fault, Request
 
-STACK_SLOTS = 8
+# What a command can give besides a request.
+_GO_ON = Request.NONE
+_YIELD = -1
 
-Command = Callable[[Object], object]
-
-
-def single(value: float) -> float:
-    """Round to float32."""
-    return array("f", (value,))[0]
-
-
-class Code:
-    """A routine's commands, made when it is first run."""
-
-    def __init__(self, routine: Routine, pool: Any) -> None:
-        self.routine = routine
-        self.commands = [_command(step, pool) for step in routine.steps]
+_COUNT_MASK = 0xFFFF_FFFF
 
 
-def run(thing: Object) -> None:
-    """Run an object's script until a command yields."""
-    for _ in range(BUDGET):
-        code, index = thing._code, thing._index
-        if index >= len(code.commands):
-            raise code.routine.overrun()
-        thing._index = index + 1
-        if code.commands[index](thing):
-            return
-    message = f"{thing._name} has run {BUDGET:,} commands in one tick"
-    raise QuarterstepError(message, where=code.routine.steps[index].source, hint="a loop must end the tick or delay")
+class Droplet(IntEnum):
+    """Bits of a water droplet's flags."""
+
+    ANY_YAW = 0x02
+    SCATTERED_LEVEL = 0x04
+    SCATTERED = 0x08
+    ON_THE_WATER = 0x20
+    TURNED_BACK = 0x40
+    TURNED = 0x80
 
 
-def _command(step: Step, pool: Any) -> Command:
-    for make in (_flow, _arithmetic, _setting, _spawning):
-        if command := make(step, pool):
-            return command
-    return lambda thing: None
+@wide_kernel
+def draw(pool: Pool) -> int:
+    """The world's next random number, from 0 to 65535."""
+    world = head_of(pool).world
+    world.random = next_random(world.random & 0xFFFF)
+    return world.random
 
 
-def _flow(step: Step, pool: Any) -> Command | None:
-    opcode, operands, source = step
-
-    def push(thing: Object, *items: Any) -> None:
-        if len(thing._stack) + len(items) > STACK_SLOTS:
-            raise QuarterstepError(f"this overflows {thing._name}'s stack of {STACK_SLOTS} slots", where=source)
-        thing._stack += items
-
-    def top(thing: Object, *kinds: type) -> list[Any]:
-        items = thing._stack[-len(kinds) :]
-        if tuple(map(type, items)) != kinds:
-            raise QuarterstepError("this has no matching call or start of a loop", where=source)
-        return items
-
-    def here(thing: Object) -> Target:
-        return Target(thing._code.routine, thing._index)
-
-    def go(thing: Object, target: Target) -> None:
-        thing._code, thing._index = pool.code_of(target.routine), target.index
-
-    def delay(thing: Object) -> bool:
-        ints = thing._ints
-        waits = ints[slots.DELAY] < (operands["frames"] if opcode == 0x01 else ints[operands["field"]]) - 1
-        ints[slots.DELAY] = ints[slots.DELAY] + 1 if waits else 0
-        thing._index -= waits
-        return True
-
-    def call(thing: Object) -> None:
-        push(thing, here(thing))
-        go(thing, operands["target"])
-
-    def return_(thing: Object) -> None:
-        go(thing, *top(thing, Target))
-        thing._stack.pop()
-
-    def end_repeat(thing: Object) -> bool:
-        start, count = top(thing, Target, int)
-        if count := (count - 1) & 0xFFFF_FFFF:
-            thing._stack[-1] = count
-            go(thing, start)
-        else:
-            del thing._stack[-2:]
-        return opcode == 0x06
-
-    def end_loop(thing: Object) -> bool:
-        stack = thing._stack
-        start = stack[-1] if stack and type(stack[-1]) is Target else top(thing, Target)[0]
-        if start.routine is not thing._code.routine:
-            go(thing, start)
-        thing._index = start.index
-        return True
-
-    def rest(thing: Object) -> bool:
-        thing._index -= 1
-        return True
-
-    function = operands.get("function")
-
-    def native(thing: Object) -> None:
-        try:
-            function(thing, pool.host.world)  # type: ignore[misc]
-        except Exception as error:
-            raise blame_native(error, function, source) from error
-
-    commands: dict[int, Command] = {0x02: call, 0x03: return_, 0x09: end_loop}
-    commands |= {0x04: lambda thing: go(thing, operands["target"]), 0x08: lambda thing: push(thing, here(thing))}
-    commands |= dict.fromkeys((0x05, 0x26), lambda thing: push(thing, here(thing), operands["count"] & 0xFFFF_FFFF))
-    commands |= (
-        dict.fromkeys((0x01, 0x25), delay) | dict.fromkeys((0x06, 0x07), end_repeat) | dict.fromkeys((0x0A, 0x0B), rest)
-    )
-    commands[0x1D] = lambda thing: pool.deactivate(thing) or rest(thing)
-    return native if opcode == 0x0C and function else commands.get(opcode)
+@wide_kernel
+def _fault(pool: Pool, fault: int) -> int:
+    return ask(pool, Request.FAULT, pool.current, fault)
 
 
-def _arithmetic(step: Step, pool: Any) -> Command | None:
-    """The commands that give a field a new value, from its old one and the object's other fields."""
-    opcode, operands, _ = step
-    slot, value, least, span, bits = (operands.get(name, 0) for name in ("field", "value", "least", "range", "bits"))
-    first, second, shift = operands.get("first"), operands.get("second"), operands.get("shift", 0) & 31
-
-    def spread() -> float:
-        return single(span * (pool.host.draw() / 65536))
-
-    floats: dict[int, Callable[[Any], float]] = {
-        0x0D: lambda fields: fields[slot] + value,
-        0x0E: lambda fields: value,
-        0x14: lambda fields: spread() + least,
-        0x16: lambda fields: single(fields[slot] + least) + spread(),
-        0x1F: lambda fields: fields[first] + fields[second],
-    }
-    ints: dict[int, Callable[[Any], int]] = {
-        0x0F: lambda fields: fields[slot] + value,
-        0x10: lambda fields: value,
-        0x36: lambda fields: value,
-        0x11: lambda fields: fields[slot] | bits,
-        0x12: lambda fields: fields[slot] & ~bits & 0xFFFF,
-        0x13: lambda fields: least + (pool.host.draw() >> shift),
-        0x15: lambda fields: int(spread()) + least,
-        0x17: lambda fields: fields[slot] + least + (pool.host.draw() >> shift),
-        0x20: lambda fields: fields[first] + fields[second],
-        0x33: lambda fields: fields[slot] & ~bits,
-        0x34: lambda fields: fields[slot] + (pool.frame % (operands["rate"] or 1) == 0),
-    }
-
-    def assign_float(thing: Object) -> None:
-        thing._floats[slot] = floats[opcode](thing._floats)
-
-    def assign_int(thing: Object) -> None:
-        if opcode != 0x33 or (thing := pool.by_uid.get(thing._parent)):
-            thing._ints[slot] = wrapped(ints[opcode](thing._ints), "s32")
-
-    return assign_float if opcode in floats else assign_int if opcode in ints else None
+@wide_kernel
+def _stacked(row: ObjectRow, below_top: int) -> Int:
+    return Int.at(address_in(row.call_stack), row.depth - 1 - below_top)
 
 
-def _setting(step: Step, pool: Any) -> Command | None:
-    """The commands that set fixed values."""
-    opcode, operands, source = step
-    values = list(operands.values())
-    physics = ("oWallHitboxRadius", "oGravity", "oBounciness", "oDragStrength", "oFriction", "oBuoyancy")
-    places = {0x23: slots.HITBOX, 0x2B: slots.HITBOX, 0x2E: slots.HURTBOX}
-    node_flags = {0x21: (0, 4), 0x22: (0, 0x10), 0x35: (1, 0)}  # What is cleared, and what is set.
-
-    def settle(thing: Object) -> None:
-        ints, floats = thing._ints, thing._floats
-        match opcode:
-            case 0x1B:
-                thing._model = operands["model"]
-            case 0x1E:
-                pool.host.drop_to_floor(thing)
-                ints[slots.MOVE_FLAGS] |= slots.Moved.ON_GROUND
-            case 0x21 | 0x22 | 0x35:
-                ints[slots.NODE_FLAGS] = ints[slots.NODE_FLAGS] & ~node_flags[opcode][0] | node_flags[opcode][1]
-            case 0x23 | 0x2B | 0x2E:
-                for slot, value in enumerate(values, places[opcode]):
-                    floats[slot] = value
-            case 0x27 if operands["field"] == FIELDS["oAnimations"]:
-                if not all(isinstance(each, Animation) for each in operands["table"] or ()):
-                    raise QuarterstepError("this needs a table of animations", where=source)
-                thing._animations, ints[slots.ANIMATION] = operands["table"], -1
-            case 0x28 if thing._animations is not None:
-                try:
-                    thing.animate(operands["index"])
-                except QuarterstepError as error:
-                    raise QuarterstepError(error.message, where=source) from None
-            case 0x2A:
-                thing._collision = operands["data"]
-            case 0x2D:
-                ints[slots.HOME : slots.HOME + 3] = ints[slots.POSITION : slots.POSITION + 3]
-            case 0x2F | 0x31:
-                ints[slots.INTERACT_TYPE if opcode == 0x2F else FIELDS["oInteractionSubtype"]] = wrapped(
-                    values[0], "s32"
-                )
-            case 0x30:
-                for name, value in zip(physics, values, strict=False):
-                    floats[FIELDS[name]] = value if name == physics[0] else value / 100
-            case 0x32:
-                for axis in range(3):
-                    floats[slots.SCALE + axis] = operands["percent"] / 100
-            case 0x00 if thing._kind.script.name == "bhvMessagePanel":
-                floats[FIELDS["oCollisionDistance"]] = 150
-            case 0x00 if thing._kind.script.name in ("bhvHauntedChair", "bhvMadPiano"):
-                ints[slots.ROOM] = pool.host.room_at(thing.position) or -1
-
-    return None if opcode in (0x1C, 0x29, 0x2C, 0x37) else settle
+@wide_kernel
+def _is_place(row: ObjectRow, below_top: int) -> bool:
+    return row.depth > below_top and row.stacked_places >> (row.depth - 1 - below_top) & 1 != 0
 
 
-def _spawning(step: Step, pool: Any) -> Command:
-    opcode, operands, source = step
+@wide_kernel
+def _push(row: ObjectRow, value: int, is_place: bool) -> None:
+    bit = 1 << row.depth
+    row.stacked_places = row.stacked_places | bit if is_place else row.stacked_places & ~bit
+    row.depth += 1
+    _stacked(row, 0).value = value
 
-    def child(thing: Object) -> None:
-        made = pool.spawn_child(thing, operands["behavior"], operands["model"], source)
-        made._ints[FIELDS["oBhvParams2ndByte"]] = operands.get("parameter", 0)
-        if opcode == 0x2C:
-            thing._child = made._uid
 
-    def droplet(thing: Object) -> None:
-        if operands["data"] is None:
-            return
-        if not isinstance(operands["data"], tuple) or len(operands["data"]) != 11:
-            raise QuarterstepError("a droplet's settings are the 11 values of a WaterDropletParams", where=source)
-        flags, model, behavior, turn, scatter, *ranges = operands["data"]
-        made = pool.spawn_child(thing, pool.program.link(behavior, "behavior", source), model, source)
-        ints, floats = made._ints, made._floats
+@wide_kernel
+def _begin_block(pool: Pool, row: ObjectRow, command: Command) -> int:
+    """A call, a loop or a repeat."""
+    counts = command.op == Op.BEGIN_REPEAT or command.op == Op.BEGIN_REPEAT_UNUSED
+    if row.depth + (2 if counts else 1) > STACK_SLOTS:
+        return _fault(pool, Fault.STACK_OVERFLOW)
+    _push(row, row.place, True)
+    if counts:
+        _push(row, command.first, False)
+    if command.op == Op.CALL:
+        row.place = command.first
+    return _GO_ON
 
-        def around(width: float) -> float:
-            return (pool.host.draw() / 65536 - 0.5) * width
 
-        if flags & 0x02:
-            ints[slots.MOVE_ANGLES + 1] = pool.host.draw()
-        if flags & 0xC0:
-            ints[slots.MOVE_ANGLES + 1] += (0x8000 if flags & 0x40 else 0) + int(around(turn))
-        if flags & 0x20:
-            floats[slots.POSITION + 1] = pool.host.world.terrain.find_water_level(*made.position[::2])
-        for axis in (0, 1, 2) if flags & 0x08 else (0, 2) if flags & 0x04 else ():
-            floats[slots.POSITION + axis] += around(scatter)
-        speed, rise, size = (
-            least + span * pool.host.draw() / 65536 for least, span in zip(ranges[::2], ranges[1::2], strict=True)
-        )
-        floats[slots.SPEED], floats[slots.VELOCITY + 1] = speed, rise
-        floats[slots.SCALE] = floats[slots.SCALE + 1] = floats[slots.SCALE + 2] = size
+@wide_kernel
+def _end_repeat(pool: Pool, row: ObjectRow, pauses: bool) -> int:
+    if not _is_place(row, 1) or _is_place(row, 0):
+        return _fault(pool, Fault.NO_MATCH)
+    count = _stacked(row, 0)
+    if count.value - 1 & _COUNT_MASK:
+        count.value -= 1
+        row.place = _stacked(row, 1).value
+    else:
+        row.depth -= 2
+    return _YIELD if pauses else _GO_ON
 
-    return droplet if opcode == 0x37 else child
+
+@wide_kernel
+def _delay(row: ObjectRow, ticks: int) -> int:
+    if row.delay < ticks - 1:
+        row.delay += 1
+        row.place -= 1
+    else:
+        row.delay = 0
+    return _YIELD
+
+
+@wide_kernel
+def _around(pool: Pool, width: float) -> float:
+    return (draw(pool) / 65536.0 - 0.5) * width
+
+
+@wide_kernel
+def _scatter_droplet(pool: Pool, droplet: ObjectRow, command: Command) -> None:
+    flags, position = command.first, droplet.position
+    turn, scatter, least_speed = get(command.reals)
+    speed_range, least_rise, rise_range = get(command.more_reals)
+    least_size, size_range, _ = get(command.last_reals)
+    if flags & Droplet.ANY_YAW:
+        droplet.move_angles.yaw = draw(pool)
+    if flags & (Droplet.TURNED_BACK | Droplet.TURNED):
+        droplet.move_angles.yaw += (HALF_TURN if flags & Droplet.TURNED_BACK else 0) + int(_around(pool, turn))
+    if flags & Droplet.ON_THE_WATER:
+        position.y = water_level(pool, position.x, position.z)
+    if flags & (Droplet.SCATTERED_LEVEL | Droplet.SCATTERED):
+        position.x = f64(position.x) + _around(pool, scatter)
+        if flags & Droplet.SCATTERED:
+            position.y = f64(position.y) + _around(pool, scatter)
+        position.z = f64(position.z) + _around(pool, scatter)
+    droplet.speed = least_speed + speed_range * draw(pool) / 65536.0
+    droplet.velocity.y = least_rise + rise_range * draw(pool) / 65536.0
+    size = least_size + size_range * draw(pool) / 65536.0
+    put_point(droplet.scale, (size, size, size))
+
+
+@wide_kernel
+def _spawn_child(pool: Pool, row: ObjectRow, command: Command) -> int:
+    has_parameter = command.op == Op.SPAWN_CHILD_WITH_PARAM
+    comes_first = command.op == Op.SPAWN_CHILD or command.op == Op.SPAWN_OBJ
+    model, kind = (command.first, command.second) if comes_first else (command.second, command.third)
+    request = spawn(address_in(pool), kind, model)
+    if request == Request.MORE_ROWS:
+        row.place -= 1  # It is tried again.
+    if request:
+        return request
+    child = row_at(pool, pool.row)
+    inherit(pool, child, pool.current)
+    child.second_byte = command.first if has_parameter else 0
+    if command.op == Op.SPAWN_OBJ:
+        row.child = child.uid
+    elif command.op == Op.SPAWN_WATER_DROPLET:
+        _scatter_droplet(pool, child, command)
+    return _GO_ON
+
+
+@wide_kernel
+def _spread(pool: Pool, width: float) -> float:
+    return f32(width * (draw(pool) / 65536.0))
+
+
+@wide_kernel
+def _set_float(pool: Pool, row: ObjectRow, command: Command) -> bool:
+    """False for a command of another sort."""
+    op, slots = command.op, address_in(row)
+    slot, operand = Float.at(slots, command.slot), command.reals.x
+    if op == Op.ADD_FLOAT:
+        slot.value = f64(slot.value) + operand
+    elif op == Op.SET_FLOAT:
+        slot.value = operand
+    elif op == Op.SET_RANDOM_FLOAT:
+        slot.value = _spread(pool, command.reals.y) + operand
+    elif op == Op.ADD_RANDOM_FLOAT:
+        slot.value = f64(f32(f64(slot.value) + operand)) + _spread(pool, command.reals.y)
+    elif op == Op.SUM_FLOAT:
+        slot.value = f64(Float.at(slots, command.first).value) + f64(Float.at(slots, command.second).value)
+    else:
+        return False
+    return True
+
+
+@wide_kernel
+def _set_int(pool: Pool, row: ObjectRow, command: Command) -> bool:
+    """False for a command of another sort."""
+    op, slots = command.op, address_in(row)
+    slot, operand = Int.at(slots, command.slot), command.first
+    if op == Op.ADD_INT:
+        slot.value += operand
+    elif op == Op.SET_INT or op == Op.SET_INT_UNUSED:
+        slot.value = operand
+    elif op == Op.OR_INT:
+        slot.value |= operand
+    elif op == Op.BIT_CLEAR:
+        slot.value &= ~operand & 0xFFFF
+    elif op == Op.SET_INT_RAND_RSHIFT:
+        slot.value = operand + (draw(pool) >> (command.second & 31))
+    elif op == Op.ADD_INT_RAND_RSHIFT:
+        slot.value += operand + (draw(pool) >> (command.second & 31))
+    elif op == Op.SET_RANDOM_INT:
+        slot.value = operand + int(_spread(pool, command.second))
+    elif op == Op.SUM_INT:
+        slot.value = Int.at(slots, operand).value + Int.at(slots, command.second).value
+    elif op == Op.ANIMATE_TEXTURE:
+        if pool.frame % (operand if operand else 1) == 0:
+            slot.value += 1
+    elif op == Op.PARENT_BIT_CLEAR:
+        owner = pool.current if row.parent == row.uid else parent_of(pool, row)
+        if owner != NO_OBJECT:
+            Int.at(address_in(row_at(pool, owner)), command.slot).value &= ~operand
+    else:
+        return False
+    return True
+
+
+@wide_kernel
+def _set_up(pool: Pool, row: ObjectRow, command: Command) -> None:
+    """The commands that set fixed values, and the natives that are kernels."""
+    op, reals = command.op, command.reals
+    if op == Op.SET_MODEL:
+        row.model = command.first
+    elif op == Op.DROP_TO_FLOOR:
+        drop_to_floor(pool, row)
+        row.move_flags |= Moved.ON_GROUND
+    elif op == Op.BILLBOARD:
+        row.node_flags |= Drawn.BILLBOARD
+    elif op == Op.HIDE:
+        row.node_flags |= Drawn.INVISIBLE
+    elif op == Op.DISABLE_RENDERING:
+        row.node_flags &= ~Drawn.ACTIVE
+    elif op == Op.SET_HITBOX:
+        row.hitbox.radius, row.hitbox.height = reals.x, reals.y
+    elif op == Op.SET_HITBOX_WITH_OFFSET:
+        row.hitbox.radius, row.hitbox.height, row.hitbox_drop = get(reals)
+    elif op == Op.SET_HURTBOX:
+        row.hurtbox.radius, row.hurtbox.height = reals.x, reals.y
+    elif op == Op.LOAD_ANIMATIONS:
+        row.animations = command.first
+        row.animation = -1
+    elif op == Op.LOAD_COLLISION:
+        row.collision = command.first
+    elif op == Op.SET_HOME:
+        copy_bytes(address_in(row.home), address_in(row.position), 12)
+    elif op == Op.SET_INTERACT_TYPE:
+        row.interact_type = command.first
+    elif op == Op.SET_INTERACT_SUBTYPE:
+        row.subtype = command.first
+    elif op == Op.SET_OBJ_PHYSICS:
+        more = command.more_reals
+        row.wall_radius, row.gravity, row.bounciness = reals.x, reals.y / 100.0, reals.z / 100.0
+        row.drag, row.friction, row.buoyancy = more.x / 100.0, more.y / 100.0, more.z / 100.0
+    elif op == Op.SCALE:
+        put_point(row.scale, (reals.x / 100.0, reals.x / 100.0, reals.x / 100.0))
+    else:
+        run_native(pool, row, op)
+
+
+@wide_kernel
+def _carry_out(pool: Pool, row: ObjectRow, command: Command) -> int:
+    """The object's place is already that of the next command."""
+    op = command.op
+    if op == Op.CALL_NATIVE:
+        return ask(pool, Request.CALL_NATIVE, pool.current, command.first)
+    if op == Op.END_LOOP or op == Op.RETURN:
+        if not _is_place(row, 0):
+            return _fault(pool, Fault.NO_MATCH)
+        row.place = _stacked(row, 0).value
+        if op == Op.END_LOOP:
+            return _YIELD
+        row.depth -= 1
+    elif op == Op.BREAK or op == Op.BREAK_UNUSED or op == Op.DEACTIVATE:
+        if op == Op.DEACTIVATE:
+            deactivate(pool, row)
+        row.place -= 1
+        return _YIELD
+    elif op == Op.DELAY:
+        return _delay(row, command.first)
+    elif op == Op.DELAY_VAR:
+        return _delay(row, Int.at(address_in(row), command.slot).value)
+    elif op == Op.CALL or op == Op.BEGIN_LOOP or op == Op.BEGIN_REPEAT or op == Op.BEGIN_REPEAT_UNUSED:
+        return _begin_block(pool, row, command)
+    elif op == Op.END_REPEAT or op == Op.END_REPEAT_CONTINUE:
+        return _end_repeat(pool, row, op == Op.END_REPEAT)
+    elif op == Op.GOTO:
+        row.place = command.first
+    elif op == Op.SPAWN_CHILD or op == Op.SPAWN_CHILD_WITH_PARAM or op == Op.SPAWN_OBJ or op == Op.SPAWN_WATER_DROPLET:
+        return _spawn_child(pool, row, command)
+    elif op == Op.ANIMATE:
+        if row.animations and not play_clip(pool, row, command.first):
+            return _fault(pool, Fault.NO_SUCH_ANIMATION)
+    elif op == ExtraOp.PAST_THE_END:
+        row.place -= 1
+        return _fault(pool, Fault.RUNS_PAST_ITS_END)
+    elif not (_set_float(pool, row, command) or _set_int(pool, row, command)):
+        _set_up(pool, row, command)
+    return _GO_ON
+
+
+@wide_kernel
+def run_script(pool: Pool, row: ObjectRow) -> int:
+    """Run the current object's script until it yields, or until it has a request."""
+    commands = Tables.at(pool.tables, 0).commands
+    while pool.budget:
+        pool.budget -= 1
+        row.place += 1
+        outcome = _carry_out(pool, row, Command.at(commands, row.place - 1))
+        if outcome != _GO_ON:
+            return max(outcome, Request.NONE)
+    return _fault(pool, Fault.NEVER_PAUSES)

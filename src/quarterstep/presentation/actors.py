@@ -17,7 +17,7 @@ from quarterstep.world.frame import DrawnObjects, Frame
 
 _LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
 _NEAREST_EYE = 70  # The character is not drawn round the camera.
-_ANIMATION_HEIGHT = slots.OWN["animation_height"]
+_ANIMATION_HEIGHT = slots.ANIMATION_HEIGHT
 
 
 def sight_of(

@@ -3,6 +3,7 @@
 import itertools
 import numbers
 import sys
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,9 @@ from quarterstep.script.names import CONSTANTS, FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
 
 _ENGINE = str(Path(__file__).parents[1])
+
+_serials = itertools.count()
+_scripts: "weakref.WeakValueDictionary[int, Script]" = weakref.WeakValueDictionary()  # So that a snapshot can name one.
 
 
 def caller() -> Source:
@@ -69,6 +73,7 @@ class Script:
         self.name, self.source = str(name), caller()
         self.instructions = tuple(flatten(instructions))
         self.language = self._language() if self.instructions else ""
+        _scripts[next(_serials)] = self
 
     def _language(self) -> str:
         languages = list(LANGUAGES)
@@ -123,6 +128,12 @@ def command_at(script: Script, offset: int) -> int:
     """The number of the command that starts nearest to so many words into a script; the later of two as near."""
     starts = script._words[:-1]
     return min(reversed(range(len(starts))), key=lambda index: abs(starts[index] - offset), default=0)
+
+
+def scripts_named(name: str) -> list[Script]:
+    """Those that there still are, in the order in which they were made."""
+    alive = (reference() for reference in _scripts.valuerefs())  # A copy, since other threads may make more.
+    return [script for script in alive if script and script.name == name]
 
 
 def flatten(items: Iterable[object]) -> Iterator[Instruction]:

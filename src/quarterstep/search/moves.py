@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from quarterstep.batch.batch import Batch, bodies_of
+from quarterstep.batch.batch import Batch, bodies_of, has_free_rules
 from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
 from quarterstep.state.body import Button
@@ -92,7 +92,7 @@ class Pilot:
     def _bearings(self, positions: Array) -> Array:
         """The headings that lead toward the goal."""
         bodies, (x, y, z) = bodies_of(self._batch), (self._goal - positions).T
-        if self._batch._engine.layout.free:
+        if has_free_rules(self._batch):
             x, z = (x * axis["x"] + y * axis["y"] + z * axis["z"] for axis in map(bodies["frame"].__getitem__, "xz"))
         yaws = np.round(np.arctan2(x, z) * (_HEADINGS / math.tau)).astype(np.int32)
         return yaws - (bodies["camera_yaw"] >> _ANGLE_SHIFT)

@@ -5,16 +5,16 @@ import dataclasses
 import uuid
 from typing import Any
 
-from quarterstep.batch.batch import Batch
+from quarterstep.batch.batch import Batch, batch_of
 from quarterstep.collision.geometry import Solid
 from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError
 from quarterstep.gravity.system import PlacedPlanetoid
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import Content
-from quarterstep.level.level import Level
-from quarterstep.state.body import Body
-from quarterstep.world.character_state import CharacterState
+from quarterstep.state.world import Head
+from quarterstep.world.character_state import frozen
+from quarterstep.world.tools import frozen_character
 from quarterstep.world.world import World
 
 
@@ -22,30 +22,22 @@ class PortableLevel:
     """What a batch needs of a world as it now is: no files, behaviours or looks, and no addresses."""
 
     def __init__(self, world: World) -> None:
-        engine, layout = world._engine, world._engine.layout
+        character = frozen_character(world)
         self.key = uuid.uuid4().hex
-        self._body_layout = Body.dtype
-        self._baked, self._tuning, self._start = engine.baked, engine.tuning, engine.start
-        self._movers, self._poses, self._switches = list(layout.movers), list(layout.poses), list(engine.gravity._on)
+        self._head_layout = Head.dtype
+        self._head = character.block.copy_head()
+        self._baked = character.baked
+        self._tuning = character.tuning
+        self._movers, self._poses = character.layout.movers, character.layout.poses
 
     def __getstate__(self) -> dict[str, Any]:
-        movers = [
-            mover._replace(solid=_bare(mover.solid), planetoid=mover.planetoid and _bare_planetoid(mover.planetoid))
-            for mover in self._movers
-        ]
-        return vars(self) | {"_baked": _bare_area(self._baked), "_movers": movers}
+        return vars(self) | {"_baked": _bare_area(self._baked)}
 
     def batch(self, count: int, threads: int) -> Batch:
         """Characters whose states are yet to be put in."""
-        if self._body_layout != Body.dtype:
+        if self._head_layout != Head.dtype:
             raise QuarterstepError("a worker has another release of Quarterstep", hint="install the same one on all")
-        world = World(Level())
-        world._engine = engine = CharacterState(self._baked)
-        engine.arrange(self._movers, self._poses, self._poses)
-        engine.gravity._set_switches(self._switches)
-        engine.tune(self._tuning)
-        engine.set_start(self._start)
-        return Batch(world, count, threads)
+        return batch_of(frozen(self._baked, self._head, self._tuning, self._movers, self._poses), count, threads)
 
 
 def _bare(solid: Solid) -> Solid:

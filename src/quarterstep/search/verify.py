@@ -9,8 +9,10 @@ from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.search.explore import Goal
+from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.snapshot import Snapshot
+from quarterstep.world.tools import pending_warp
 from quarterstep.world.world import World
 
 _SNAPSHOT_TICKS = 32
@@ -35,6 +37,7 @@ class Verifier:
 
     def __init__(self, world: World) -> None:
         self.world, self._area = world, (world.level_name, world.area)
+        self._frame = Frame(world)
         self.start: Snapshot = world.snapshot()
         self._snapshots, self._inputs = [self.start], list[list[int]]()
         self.moments = [self._moment()]  # One for the start, and one after each input.
@@ -71,7 +74,7 @@ class Verifier:
 
     def state(self) -> Array:
         """The player's, as a batch takes it."""
-        return self.world._engine.body_memory.view(np.uint8).copy()
+        return np.frombuffer(bytes(self._frame.body), np.uint8).copy()  # type: ignore[call-overload]
 
     def _step(self, row: list[int]) -> None:
         self.world.step(Input.raw(*row))
@@ -81,9 +84,9 @@ class Verifier:
             self._snapshots.append(self.world.snapshot())
 
     def _moment(self) -> Moment:
-        world, body = self.world, self.world._body
+        world, body = self.world, self._frame.body
         alive = not body.death and (world.level_name, world.area) == self._area
-        free = not (body.action == Action.CUSTOM or body.does & Does.INVULNERABLE or world._director.warps.pending)
+        free = not (body.action == Action.CUSTOM or body.does & Does.INVULNERABLE or pending_warp(world))
         steady = alive and free and bool(body.does & (Does.GROUNDED | Does.SWIMS))
         return Moment(world.player.position, alive, steady)
 

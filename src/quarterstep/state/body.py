@@ -173,8 +173,7 @@ class Body(Record):
     gait: F32  # Footsteps taken, modulo 2.
     cue: I32  # The type of the floor whose cue holds, or 0.
     happened: I32
-    random_state: I32
-    tick: I64
+    tick: I64  # Its own clock, which a world keeps equal to the world's.
 
     frame: Affine
     pull: Pull

@@ -3,67 +3,76 @@
 from quarterstep.character.catalog import Action, Does
 from quarterstep.errors import number
 from quarterstep.numeric.angles import from_degrees, sin, to_degrees
-from quarterstep.state.body import Body
+from quarterstep.numeric.kernels import f64, wide_kernel
+from quarterstep.numeric.scalars import wrap16
+from quarterstep.state.world import CameraMode, PlayerRow
+from quarterstep.world.character_state import CharacterState
 
-MODES = ("follow", "close", "free_roam", "boss", "eight_directions")
+MODES = tuple(mode.name.lower() for mode in CameraMode)
 
-# For each unit of sideways speed, how far the heading trails round, in angle units.
-_LEASH = {"follow": 7, "close": 12, "boss": 4, "free_roam": 0, "eight_directions": 0}
+# By mode: for each unit of sideways speed, how far the heading trails round, in angle units.
+_LEASHES = (7, 12, 0, 4, 0)
 _SWING_RATE = 730  # 4 degrees a tick.
 _EIGHTH = 0x2000
-
-
-def _wrapped(angle: int) -> int:
-    return (angle + 0x8000) % 0x10000 - 0x8000
 
 
 class Camera:
     """Where the camera looks, in the character's frame."""
 
-    follow: bool
-    """Whether the heading trails the character and obeys camera surfaces. It is off in a new world; `play` sets it."""
+    def __init__(self, character: CharacterState) -> None:
+        self._character = character
 
-    def __init__(self, body: Body) -> None:
-        self._body, self._mode, self._swing = body, MODES[0], 0
-        self.follow = False
+    @property
+    def follow(self) -> bool:
+        """Whether the heading trails the character and obeys camera surfaces. It is off until `play` sets it."""
+        return bool(self._character.block.head.player.camera.follow)
+
+    @follow.setter
+    def follow(self, on: bool) -> None:
+        self._character.block.head.player.camera.follow = bool(on)
 
     @property
     def heading(self) -> float:
         """The yaw that the stick's up asks for, in degrees."""
-        return to_degrees(self._body.camera_yaw)
+        return to_degrees(self._character.body.camera_yaw)
 
     @heading.setter
     def heading(self, degrees: float) -> None:
-        self._body.camera_yaw = from_degrees(number("heading", degrees))
+        self._character.body.camera_yaw = from_degrees(number("heading", degrees))
 
     @property
     def mode(self) -> str:
         """`follow`; or over a camera surface `close`, `free_roam`, `boss` or `eight_directions`."""
-        return self._mode
+        return MODES[self._character.block.head.player.camera.mode]
 
-    def _turn(self, angle: int) -> None:
-        self._body.camera_yaw = _wrapped(self._body.camera_yaw + angle)
 
-    def _start_swing(self, degrees_right: int) -> None:
-        """Swing round the character to the right; or, for 0, to behind it."""
-        body = self._body
-        self._swing = from_degrees(degrees_right) if degrees_right else _wrapped(body.yaw - body.camera_yaw)
+@wide_kernel
+def turn_camera(player: PlayerRow, angle: int) -> None:
+    player.body.camera_yaw = wrap16(player.body.camera_yaw + angle)
 
-    def _trail(self, steered: bool) -> None:
-        body = self._body
-        behind = _wrapped(body.yaw - body.camera_yaw)
-        if steered:
-            self._swing = 0
-            return
-        if self._swing:
-            step = max(-_SWING_RATE, min(_SWING_RATE, self._swing))
-            self._swing -= step
-        elif self._mode == "eight_directions":
-            step = (_EIGHTH // 2 - body.camera_yaw) % _EIGHTH - _EIGHTH // 2
-        elif body.does & Does.SWIMS or (body.action == Action.BUTT_SLIDE and body.speed > 10):
-            step = int(behind / 12)  # These are steered relative to the character, so the camera keeps behind it.
-        elif body.does & Does.CLINGS or not abs(body.speed) > 0:
-            return
-        else:
-            step = int(max(-48.0, min(48.0, body.speed)) * float(sin(behind)) * _LEASH[self._mode])
-        self._turn(max(-_SWING_RATE, min(_SWING_RATE, step)))
+
+@wide_kernel
+def start_swing(player: PlayerRow, angle: int) -> None:
+    """Swing round the character by an angle; or, for 0, to behind it."""
+    player.camera.swing = angle if angle else wrap16(player.body.yaw - player.body.camera_yaw)
+
+
+@wide_kernel
+def trail_character(player: PlayerRow, steered: bool) -> None:
+    body, camera = player.body, player.camera
+    behind = wrap16(body.yaw - body.camera_yaw)
+    if steered:
+        camera.swing = 0
+        return
+    if camera.swing:
+        step = max(-_SWING_RATE, min(_SWING_RATE, int(camera.swing)))
+        camera.swing -= step
+    elif camera.mode == CameraMode.EIGHT_DIRECTIONS:
+        step = (_EIGHTH // 2 - body.camera_yaw) % _EIGHTH - _EIGHTH // 2
+    elif body.does & Does.SWIMS or (body.action == Action.BUTT_SLIDE and body.speed > 10.0):
+        step = int(behind / 12.0)  # These are steered relative to the character, so the camera keeps behind it.
+    elif body.does & Does.CLINGS or not abs(body.speed) > 0.0:
+        return
+    else:
+        step = int(max(-48.0, min(48.0, f64(body.speed))) * f64(sin(behind)) * _LEASHES[camera.mode])
+    turn_camera(player, max(-_SWING_RATE, min(_SWING_RATE, step)))

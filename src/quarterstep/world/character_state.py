@@ -1,4 +1,4 @@
-"""The records of one character on one level, and the calls into the kernels that work on them."""
+"""The records of one character in one area, and the calls into the kernels that work on them."""
 
 import math
 from typing import Any
@@ -8,146 +8,100 @@ import numpy as np
 from quarterstep.character.body import Stage, Start
 from quarterstep.character.commands import Command, command
 from quarterstep.character.steps.trail import TRAIL_LENGTH, Footprint, QuarterStep, read_trail
-from quarterstep.character.tick import tick
 from quarterstep.character.tuning import Tuning, tuning_values
-from quarterstep.collision import space
-from quarterstep.collision.classic.cell_summary import mark_dynamics, survey
-from quarterstep.collision.classic.dynamic import load_platform
-from quarterstep.collision.classic.grid import list_statics
-from quarterstep.collision.classic.surfaces import derive_all
-from quarterstep.collision.free.bvh import build_hierarchy
-from quarterstep.collision.free.wide_bvh import build_bundles
-from quarterstep.collision.layout import Layout, Mover
-from quarterstep.collision.poses import Pose, pose_part
+from quarterstep.collision.layout import Layout, Mover, MoverShape
+from quarterstep.collision.poses import Pose
 from quarterstep.collision.terrain import Terrain
-from quarterstep.gravity.pull import Sources, pull_at
+from quarterstep.gravity.system import Gravity, GravitySources
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import StartPoint
 from quarterstep.numeric.angles import from_degrees
-from quarterstep.numeric.kernels import Entry, prepare
+from quarterstep.numeric.portable import arctangent
 from quarterstep.numeric.records import address_of
-from quarterstep.numeric.vectors import Vec, write_affine, write_vector
-from quarterstep.objects.physics import object_step
+from quarterstep.numeric.vectors import Vec, read_vector, write_affine, write_vector
+from quarterstep.state.block import Block
 from quarterstep.state.body import FULL_HEALTH, Body
-
-
-def prepare_engine() -> None:
-    """Compile or load all that play needs, so that there is one wait and no later pause."""
-    queries = [value for value in vars(space).values() if isinstance(value, Entry)]
-    prepare(
-        derive_all,
-        list_statics,
-        survey,
-        mark_dynamics,
-        load_platform,
-        build_hierarchy,
-        build_bundles,
-        *queries,
-        pose_part,
-        object_step,
-        pull_at,
-        command,
-        tick,
-    )
+from quarterstep.world import character_frame
 
 
 class CharacterState:
-    """Owns the memory. `load` replaces everything but the body, so holders read the attributes afresh."""
+    """The body is in a block, and the rest is derived. Attributes are replaced, so holders read them afresh."""
 
-    def __init__(self, baked: Baked) -> None:
-        self.body_memory = Body.zeros(1)
-        self.body, self.body_address = Body.view(self.body_memory), address_of(self.body_memory)
-        self.body.health, self.body.pull.strength = FULL_HEALTH, 1
-        write_affine(self.body.frame, np.eye(4))
+    def __init__(self, baked: Baked, block: Block) -> None:
         self.tuning = baked.content.tuning
-        self._trail, self._keeps_trail = Footprint.zeros(TRAIL_LENGTH), False
-        self.load(baked)
+        self._trail = Footprint.zeros(TRAIL_LENGTH)
+        self._keeps_trail = False
+        self._start_on_stage = b""
+        self._point_at(block)
+        self.body.health = FULL_HEALTH
+        self.body.pull.strength = 1
+        write_affine(self.body.frame, np.eye(4))
+        self._lay_out(baked)
 
     def load(self, baked: Baked) -> None:
-        memory = Stage.zeros(1)
-        self.baked, self.layout = baked, Layout(baked.geometry, memory)
-        self.stage, self.stage_address = Stage.view(memory), self.layout.address
-        self.terrain, self.gravity = Terrain(self.layout), baked.gravity(self.layout)
-        write_vector(self.stage.low, baked.low)
-        write_vector(self.stage.high, baked.high)
-        self.start = StartPoint((0, 0, 0))
-        self.tune(self.tuning)
-        self.keep_trail(self._keeps_trail)
-        self._refresh()
-        self.forget_contacts()
+        """Go to another area. The body stays."""
+        self.sources.flipped = self.sources.flipped.copy()  # A game may still hold the old area's `Gravity`.
+        self._lay_out(baked)
+
+    def move_to_block(self, block: Block) -> None:
+        """Follow the state into a larger copy of its block."""
+        self._point_at(block)
+        self.sources.flipped = self._flipped
 
     def frozen_copy(self) -> "CharacterState":
-        """Another engine as this one now is, whose movers stand still."""
-        other, layout = CharacterState(self.baked), self.layout
-        other.arrange(layout.movers, layout.poses, layout.poses)
-        other.layout.freeze()
-        other.gravity._set_switches(self.gravity._on)
-        other.tune(self.tuning)
-        other.set_start(self.start)
-        other.body_memory.view(np.uint8)[:] = self.body_memory.view(np.uint8)
-        return other
+        """Another as this one now is, whose movers stand still."""
+        return frozen(self.baked, self.block.copy_head(), self.tuning, self.layout.movers, self.layout.poses)
 
-    def arrange(self, movers: list[Mover], poses: list[Pose], before: list[Pose]) -> None:
-        """Change which movers there are, and renumber what the body remembers of them."""
-        layout, body, pull = self.layout, self.body, self.body.pull
-        first = layout.first_mover if layout.free else 0
-        places = {mover.uid: number for number, mover in enumerate(movers, first)}
-        renumbered = {number: places.get(mover.uid, -1) for number, mover in enumerate(layout.movers, first)}
-        planetoid = self.gravity._planetoid_parts[pull.planetoid] if pull.planetoid >= 0 else -1
-        layout.arrange(movers, poses, before)
-        self.gravity._arrange()
-        self._refresh()
-        for record, name in (
-            (body, "platform"),
-            (pull, "host"),
-            *((c, "owner") for c in (body.floor, body.ceiling, body.wall)),
-        ):
-            setattr(record, name, renumbered.get(getattr(record, name), getattr(record, name)))
-        parts, planetoid = self.gravity._planetoid_parts, renumbered.get(planetoid, planetoid)
-        pull.planetoid = parts.index(planetoid) if planetoid in parts else -1
-
-    def _refresh(self) -> None:
-        layout = self.layout
-        self.parts_by_uid = {mover.uid: part for part, mover in enumerate(layout.movers, layout.first_mover)}
-        self._scratch, self.sources_address = layout.scratch(), address_of(self.gravity._sources)
-        self.stage.sources, self.stage.nearby.rows = Sources.view(self.gravity._sources), address_of(self._scratch)
+    def make_room(self, shapes: list[MoverShape]) -> None:
+        """For movers of these shapes, with some to spare, so that a growing crowd seldom needs more."""
+        movers, surfaces = self.layout.space.movers, sum(shape.row.count for shape in shapes)
+        if len(shapes) > movers.capacity or surfaces > movers.surface_capacity:
+            self.layout.reserve(len(shapes) + len(shapes) // 4, surfaces + surfaces // 4)
+            self._make_scratch()
+        self.sources.make_room(shapes)
 
     def forget_contacts(self) -> None:
         body = self.body
         body.platform = body.pull.host = body.pull.planetoid = body.pull.dominant = -1
         for contact in (body.floor, body.ceiling, body.wall):
-            contact.index, contact.owner, contact.type, contact.traits = -1, -1, 0, 0
+            contact.index = contact.owner = -1
+            contact.type = contact.traits = 0
+
+    @property
+    def start(self) -> StartPoint:
+        """Where the character respawns."""
+        row = self.block.head.world.start
+        facing = read_vector(row.facing)
+        return StartPoint(read_vector(row.position), row.yaw, facing if any(facing) else None)
 
     def set_start(self, start: StartPoint) -> None:
-        self.start = start
-        self.write_start(self.stage.start, start)
+        self._start_row[0] = start.position, start.yaw, start.facing or (0, 0, 0)
+        self.follow_start()
+
+    def follow_start(self) -> None:
+        """Give the stage the start that is in the block, if that has changed."""
+        if (written := self._start_bytes.tobytes()) != self._start_on_stage:
+            self._start_on_stage = written
+            self.write_start(self.stage.start, self.start)
 
     def shift(self, offset: Vec) -> None:
         """Move the character, and change nothing else about it."""
         body, (x, y, z) = self.body, offset
-        place: Any = body.frame.origin if self.layout.free else body
+        place: Any = body.frame.origin if self.free else body
         place.x, place.y, place.z = place.x + x, place.y + y, place.z + z
-        if not self.layout.free:
-            body.safe_x, body.safe_y, body.safe_z, body.peak_height = body.x, body.y, body.z, body.peak_height + y
-
-    def to_local(self, point: Vec) -> Vec:
-        """A point of the world, in the character's frame."""
-        if not self.layout.free:
-            return point
-        frame = self.body.frame
-        x, y, z = point[0] - frame.origin.x, point[1] - frame.origin.y, point[2] - frame.origin.z
-        a, b, c = frame.x, frame.y, frame.z
-        return a.x * x + a.y * y + a.z * z, b.x * x + b.y * y + b.z * z, c.x * x + c.y * y + c.z * z
+        if not self.free:
+            body.safe_x, body.safe_y, body.safe_z = body.x, body.y, body.z
+            body.peak_height += y
 
     def tune(self, tuning: Tuning) -> None:
         self.tuning = tuning
-        for name, value in tuning_values(tuning, free=self.layout.free).items():
+        for name, value in tuning_values(tuning, free=self.free).items():
             setattr(self.stage.tuning, name, value)
 
     def keep_trail(self, on: bool) -> None:
         """Start or stop noting quarter steps. It lasts through changes of area, but notes only classic ones."""
         self._keeps_trail = on
-        self.stage.trail = address_of(self._trail) if on and not self.layout.free else 0
+        self.stage.trail = address_of(self._trail) if on and not self.free else 0
         if not on:
             self.stage.trail_count = 0
 
@@ -163,24 +117,68 @@ class CharacterState:
         self.write_start(Start.view(memory), start)
         self.command(Command.PLACE, address_of(memory))
 
+    def to_local(self, point: Vec) -> Vec:
+        """A point of the world, in the character's frame."""
+        return character_frame.point_in_frame.call(self.body_address, self.free, point)
+
     def to_world(self, x: float, y: float, z: float) -> Vec:
         """A direction in the character's frame, in the world."""
-        if not self.layout.free:
-            return x, y, z
-        a, b, c = self.body.frame.x, self.body.frame.y, self.body.frame.z
-        return a.x * x + b.x * y + c.x * z, a.y * x + b.y * y + c.y * z, a.z * x + b.z * y + c.z * z
+        return character_frame.direction_in_world.call(self.body_address, self.free, x, y, z)
 
     def yaw_toward(self, way: Vec) -> int:
         """The yaw of a direction in the world."""
-        across, along = (
-            sum(map(math.prod, zip(self.to_world(*axis), way, strict=True))) for axis in ((1, 0, 0), (0, 0, 1))
-        )
-        return from_degrees(math.degrees(math.atan2(across, along)))
+        return character_frame.yaw_toward.call(self.body_address, self.free, way)
 
     def write_start(self, row: Start, start: StartPoint) -> None:
         yaw = start.yaw
-        if start.facing and not self.layout.free:
-            yaw += math.degrees(math.atan2(start.facing[0], start.facing[2]))
+        if start.facing and not self.free:
+            yaw += math.degrees(arctangent.call(start.facing[0], start.facing[2]))
         write_vector(row.position, start.position)
         write_vector(row.facing, start.facing or (0, 0, 0))
         row.yaw = row.camera_yaw = from_degrees(yaw)
+
+    def _point_at(self, block: Block) -> None:
+        self.block = block
+        self.body_memory = block.part("player", "body")
+        self.body = Body.view(self.body_memory)
+        self.body_address = block.address
+        self._flipped = block.part("flipped_switches").view(np.uint8)
+        self._start_row = block.part("world", "start")
+        self._start_bytes = self._start_row.view(np.uint8).data
+
+    def _lay_out(self, baked: Baked) -> None:
+        memory = Stage.zeros(1)
+        self.baked = baked
+        self.layout = Layout(baked.geometry, memory)
+        self.free = self.layout.free
+        self.stage, self.stage_address = Stage.view(memory), self.layout.address
+        self.sources = GravitySources(self.layout, baked.fields, baked.planetoids, self.stage.sources)
+        self.sources.flipped = self._flipped
+        self._flipped.fill(0)
+        self.terrain = Terrain(self.layout)
+        self.gravity = Gravity(self.sources)
+        write_vector(self.stage.low, baked.low)
+        write_vector(self.stage.high, baked.high)
+        self._start_on_stage = b""
+        self.set_start(StartPoint((0, 0, 0)))
+        self.tune(self.tuning)
+        self.keep_trail(self._keeps_trail)
+        self._make_scratch()
+        self.forget_contacts()
+
+    def _make_scratch(self) -> None:
+        self._scratch = self.layout.scratch()
+        self.stage.nearby.rows = address_of(self._scratch)
+
+
+def frozen(baked: Baked, head: bytes, tuning: Tuning, movers: list[Mover], poses: list[Pose]) -> CharacterState:
+    """A character from the head of a world's block, among movers that never move again."""
+    character = CharacterState(baked, Block())
+    character.block.bytes[: len(head)] = head
+    character.make_room([mover.shape for mover in movers])
+    character.layout.arrange(movers, poses)
+    character.layout.freeze()
+    character.sources.gather()
+    character.tune(tuning)
+    character.follow_start()
+    return character

@@ -24,16 +24,17 @@ from quarterstep.level.definitions import AreaDefinition, Spawn
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import slots
-from quarterstep.objects.behavior import Behavior
-from quarterstep.objects.object import Object
 from quarterstep.scene.graph import Node, NodeFlag
 from quarterstep.script.instructions import caller
+from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.body import Body
+from quarterstep.state.objects import Held
+from quarterstep.world import areas, warps
 from quarterstep.world.player import Player
 from quarterstep.world.warps import Fade
 from quarterstep.world.world import World
 
-_ACTIVE, _INVISIBLE, _HELD = int(NodeFlag.ACTIVE), int(NodeFlag.INVISIBLE), int(slots.Held.HELD)
+_ACTIVE, _INVISIBLE, _HELD = int(NodeFlag.ACTIVE), int(NodeFlag.INVISIBLE), int(Held.HELD)
 
 
 class DrawnObjects(NamedTuple):
@@ -78,12 +79,13 @@ class PlayerView:
 class Frame:
     """A live view: it copies nothing, and always shows its world as that now is, also after a restore or a reload."""
 
-    __slots__ = ("_body", "_player", "_world")
+    __slots__ = ("_body", "_body_source", "_player", "_state", "_world")
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._player = PlayerView(world.player)
-        self._body: Body = _read_only(world._body)
+        self._state = world._state
+        self._body_source: Body | None = None
 
     @property
     def world_for_natives(self) -> object:
@@ -106,26 +108,29 @@ class Frame:
 
     @property
     def race_is_running(self) -> bool:
-        return self._world._race[0]
+        return bool(self._state.head.world.race.running)
 
     @property
     def blackout(self) -> bool:
-        return self._world._director.screen["blackout"]
+        return bool(self._state.head.world.blackout)
 
     @property
     def music(self) -> object:
         """What the level asks for: a tune's name, a sequence's number, or None."""
-        return self._world._director.screen["music"]
+        return self._state.values.music
 
     @property
     def fade(self) -> Fade:
-        return self._world._director.warps.fade
+        return warps.fade(self._state)
 
     # The player.
 
     @property
     def body(self) -> Body:
         """Setting any of its fields raises an error."""
+        if (body := self._state.character.body) is not self._body_source:  # The block is made anew as it grows.
+            self._body_source = body
+            self._body: Body = _read_only(body)
         return self._body
 
     @property
@@ -143,12 +148,12 @@ class Frame:
     @property
     def room(self) -> int:
         """The room that the player was last in, or 0 in an area that has none."""
-        return self._world._director.room
+        return self._state.head.world.room
 
     @property
     def instant_warp_is_due(self) -> bool:
         """Whether the next tick begins with one."""
-        return self._world._director.due_instant_warp() is not None
+        return areas.due_instant_warp(self._state) is not None
 
     @property
     def custom_model(self) -> CustomModel | None:
@@ -157,7 +162,7 @@ class Frame:
 
     def player_model(self) -> Node | None:
         """The model that the level's script gives the player, or else Pip's. None until the script has a player."""
-        linked, definitions = self._world._director.linked, self._world._director.definitions
+        linked, definitions = self._state.level, self._state.definitions
         if definitions.player is None:
             return None
         own = definitions.models.get(definitions.player.model)
@@ -165,7 +170,7 @@ class Frame:
 
     def trail(self) -> list[QuarterStep]:
         """The last four quarter steps since `tools.keep_trail`, oldest first."""
-        return self._world._engine.trail()
+        return self._state.character.trail()
 
     # The level and the area in play.
 
@@ -176,21 +181,21 @@ class Frame:
     @property
     def dialect(self) -> str:
         """Of the level's C source; empty if it is not a level folder."""
-        return self._world._director.linked.resolver.dialect
+        return self._state.level.resolver.dialect
 
     @property
     def common(self) -> Content:
         """The level's first area as it was authored, with the settings that all of its areas share."""
-        return self._world._director.linked.common
+        return self._state.level.common
 
     @property
     def areas(self) -> Mapping[int, AreaDefinition]:
-        return MappingProxyType(self._world._director.definitions.areas)
+        return MappingProxyType(self._state.definitions.areas)
 
     @property
     def entrances(self) -> Mapping[str, tuple[int, int]]:
         """The area and the warp node of each of the level's named entrances."""
-        return MappingProxyType(self._world._director.linked.entrances)
+        return MappingProxyType(self._state.level.entrances)
 
     @property
     def area(self) -> int:
@@ -198,15 +203,15 @@ class Frame:
 
     @property
     def baked(self) -> Baked:
-        return self._world._engine.baked
+        return self._state.character.baked
 
     @property
     def graph(self) -> Node | None:
-        return self._world._director.area.graph
+        return self._state.area.graph
 
     @property
     def spawns(self) -> Sequence[Spawn]:
-        return self._world._director.area.spawns
+        return self._state.area.spawns
 
     # Collision and gravity.
 
@@ -217,24 +222,26 @@ class Frame:
     @property
     def layout(self) -> Layout:
         """The records behind the terrain. It is another object after each change of area."""
-        return self._world._engine.layout
+        return self._state.character.layout
 
     def mover_pieces(self) -> list[Piece]:
         """What each of the layout's movers was made from."""
-        director = self._world._director
-        things = [director.pool.by_uid[mover.uid] for mover in self.layout.movers]
-        return [director.linked.solid(thing._collision, thing._kind.owner)[0] for thing in things]
+        objects, level = self._state.objects, self._state.level
+        rows = objects.block.rows[objects.rows()]
+        kinds, collisions = objects.catalog.kinds, objects.catalog.collisions.values
+        handles = rows[rows["mover"] >= 0][["kind", "solid_as"]].tolist()
+        return [level.solid(collisions[collision], kinds[kind].start.routine.owner)[0] for kind, collision in handles]
 
     def gravity_at(self, point: Triple, *, types: str = "normal", up: Triple = (0, 1, 0)) -> Down:
         return self._world.gravity.at(point, types=types, up=up)
 
     def gravity_at_each(self, points: Iterable[Vec], ups: Iterable[Vec]) -> Iterator[Down]:
         """`gravity_at` for many finite points, without the cost of checking each."""
-        engine, memory, types = self._world._engine, Pull.zeros(1), type_mask("normal")
-        pull, addresses = Pull.view(memory), (address_of(memory), engine.sources_address, engine.layout.address)
+        sources, memory, types = self._state.character.sources, Pull.zeros(1), type_mask("normal")
+        pull, addresses = Pull.view(memory), (address_of(memory), sources.address, sources.layout.address)
         for point, up in zip(points, ups, strict=True):
             pull_at.call(*addresses, point, up, -1, types, -1)
-            yield engine.gravity._describe(pull)
+            yield sources.describe(pull)
 
     # Objects.
 
@@ -243,33 +250,37 @@ class Frame:
 
     def visible_objects(self) -> DrawnObjects:
         """In the order of their updates, without the one that is held."""
-        return self._drawn(
-            [
-                thing
-                for thing in self._world._director.pool
-                if thing._ints[slots.NODE_FLAGS] & (_ACTIVE | _INVISIBLE) == _ACTIVE
-                and thing._ints[slots.HELD] != _HELD
-            ]
-        )
+        objects = self._state.objects
+        numbers, rows = np.array(objects.rows(), np.intp), objects.block.rows
+        is_shown = rows["node_flags"][numbers] & (_ACTIVE | _INVISIBLE) == _ACTIVE
+        return self._drawn(numbers[is_shown & (rows["held"][numbers] != _HELD)])
 
     def held_object(self) -> DrawnObjects | None:
         held = self._world.held
-        return self._drawn([held]) if held else None
+        return self._drawn(np.array([self._state.objects.row_number(held)])) if held else None
 
-    def _drawn(self, things: list[Object]) -> DrawnObjects:
-        kinds = [(type(thing), thing._model, id(thing._collision)) for thing in things]  # These decide the model.
-        models = {kind: self._model_of(thing) for kind, thing in dict(zip(kinds, things, strict=True)).items()}
-        things = [thing for kind, thing in zip(kinds, things, strict=True) if models[kind]]
-        ints = np.frombuffer(b"".join([thing._ints for thing in things]), np.int32).reshape(-1, slots.SLOT_COUNT)
-        playing = zip(things, ints[:, slots.ANIMATION].tolist(), strict=True)
-        animations = [None if number < 0 else thing._animations[number] for thing, number in playing]
-        return DrawnObjects(ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, things)
+    def _drawn(self, numbers: Array) -> DrawnObjects:
+        objects = self._state.objects
+        words = objects.block.rows.view(np.int32).reshape(-1, ROW_SIZE // 4)
+        kinds = list(map(tuple, words[numbers[:, None], [slots.KIND, slots.MODEL, slots.COLLISION]].tolist()))
+        models = {kind: self._model_of(*kind) for kind in set(kinds)}
+        numbers = numbers[[models[kind] is not None for kind in kinds]]
+        ints = words[numbers, : slots.SLOT_COUNT]
+        ints.flags.writeable = False
+        tables = objects.catalog.animations.values
+        playing = words[numbers[:, None], [slots.ANIMATIONS, slots.ANIMATION]].tolist()
+        animations = [None if number < 0 else (tables[table] or ())[number] for table, number in playing]
+        handles = list(map(objects.handle, numbers.tolist()))
+        return DrawnObjects(
+            ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, handles
+        )
 
-    def _model_of(self, thing: Object) -> Node | None:
-        director, model = self._world._director, thing._model
-        if not model and isinstance(thing, Behavior):
-            model = director.linked.own_model(type(thing), thing._collision)
-        return model if isinstance(model, Node) else director.definitions.models.get(model)
+    def _model_of(self, kind: int, model_handle: int, collision: int) -> Node | None:
+        catalog = self._state.objects.catalog
+        model: Node | int | str | None = catalog.models.values[model_handle]
+        if not model and (behavior := catalog.kinds[kind].start.routine.owner):
+            model = self._state.level.own_model(behavior, catalog.collisions.values[collision])
+        return model if isinstance(model, Node) else self._state.definitions.models.get(model)
 
 
 def _read_only(record: Any) -> Any:

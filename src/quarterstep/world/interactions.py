@@ -1,43 +1,42 @@
 """What happens when the character and an object touch."""
 
-import math
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
 
 from quarterstep.character.catalog import Action, Does
-from quarterstep.character.commands import Command
-from quarterstep.errors import Source
-from quarterstep.level.definitions import EntranceName, WarpNode
-from quarterstep.numeric.vectors import Vec
-from quarterstep.objects import slots
-from quarterstep.objects.hitboxes import hitbox, overlaps
-from quarterstep.objects.object import Object
+from quarterstep.character.commands import Command, command
+from quarterstep.collision.space import Space
+from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
+from quarterstep.numeric.portable import hypotenuse
+from quarterstep.numeric.vectors import Vec, dot, get, get_point, put, sub
+from quarterstep.objects.hitboxes import base_of, overlaps
+from quarterstep.objects.motion import bearing, degrees_of_angle
 from quarterstep.objects.op import SENSOR
-from quarterstep.objects.slots import HELD, HITBOX, INTANGIBLE, INTERACT_TYPE, Held, Status
-from quarterstep.script.linker import blame_native
-from quarterstep.script.names import FIELDS, Interact, Subtype
-from quarterstep.state.body import Happened, Load, Mark, Sense
-from quarterstep.world import events
-
-if TYPE_CHECKING:
-    from quarterstep.world.world import World
+from quarterstep.objects.pool import is_alive, row_of
+from quarterstep.objects.records import ask, first_from, head_of, row_after, row_at
+from quarterstep.script.names import Interact, Subtype
+from quarterstep.state.body import Body, Load, Mark, Sense
+from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow, Status
+from quarterstep.state.requests import Hook, Request
+from quarterstep.state.world import EVENT_ROWS, EventCode
+from quarterstep.world.character_frame import direction_in_world, feet_of, point_in_frame, yaw_toward
+from quarterstep.world.tick_record import Near, Tick, add_event, body_of, call_hook, has_hook
 
 RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
 
-_SUBTYPE = FIELDS["oInteractionSubtype"]
 _COLLECTED = Interact.COIN | Interact.STAR_OR_KEY
 _ENEMIES = Interact.BOUNCE_TOP | Interact.BOUNCE_TOP2 | Interact.HIT_FROM_BELOW | Interact.KOOPA
 _HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
 _LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP, Action.CROUCH_SLIDE)
 _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
-_ON_POLE = (Action.POLE, Action.HANDSTAND)
+_LOW_ACTIONS, _RUSHING_ACTIONS = (tuple(map(int, actions)) for actions in (_LOW, _RUSHING))
 _BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
 _BLOW_TICKS = 8  # What is hit is intangible for this long, so that a blow hits once.
 _NEAR = RADIUS + _BLOW_REACH + HEIGHT
+_MOST_WAITING_EVENTS = EVENT_ROWS // 2  # The other rows are for what the rest of a tick can add.
 
 
 class Blow(IntEnum):
-    """The low byte of `oInteractStatus`."""
+    """The low byte of an object's `status`."""
 
     NONE = 0
     PUNCH = 1
@@ -48,184 +47,239 @@ class Blow(IntEnum):
     FROM_BELOW = 6
 
 
-class Interactions:
-    """`held`, `pole` and `ignored` are the numbers of objects, or -1. The last is a pole or a warp just left, which
-    does nothing until the character is clear of it."""
+@wide_kernel
+def is_free(tick: Tick) -> bool:
+    return Space.at(tick.pool.space, 0).free != 0
 
-    def __init__(self, world: "World") -> None:
-        self._world, self._body = world, world._body
-        self.held = self.pole = self.ignored = -1
 
-    def find(self) -> list[Object]:
-        """The objects that the character touches or can strike, and any that holds it. Intangibility counts down."""
-        pool, here, distance = self._world._director.pool, self._world.player.position, math.dist
-        found = [pool.by_uid[pool.holder]] if pool.holder in pool.by_uid else []
-        for thing in pool:
-            ints = thing._ints
-            if ints[INTANGIBLE] > 0:
-                ints[INTANGIBLE] -= 1
-            if ints[INTERACT_TYPE] and not ints[INTANGIBLE]:
-                floats = thing._floats
-                size = floats[HITBOX] + floats[HITBOX + 1] + abs(floats[HITBOX + 2])
-                if distance(thing._place, here) < _NEAR + size and ints[HELD] != Held.HELD:
-                    found.append(thing)
-        return found
+@wide_kernel
+def is_on_pole(body: Body) -> bool:
+    return body.action == Action.POLE or body.action == Action.HANDSTAND
 
-    def meet(self, near: list[Object], marks: int) -> None:
-        """Act on what `find` gave, once the character has sensed its surroundings. `marks` are the last tick's."""
-        player, body = self._world.player, self._body
-        if self._world._director.pool.holder >= 0:
-            self._drop_input()
-            near = [thing for thing in near if thing._ints[INTERACT_TYPE] & _COLLECTED and thing.tangible]
-        cylinder = player.position, player.up, RADIUS, CROUCHED_HEIGHT if body.action in _LOW else HEIGHT
-        touched = [thing for thing in near if thing.alive and overlaps(thing, *cylinder)]
-        if all(thing._uid != self.ignored for thing in touched):
-            self.ignored = -1
-        for thing in near if not (body.does & Does.HELPLESS or body.death) else ():
-            if not thing.alive or thing._uid == self.ignored:
-                continue
-            if self._butts(thing):
-                body.vy = 0
-                self._strike(thing, Blow.FROM_BELOW)
-            elif thing in touched:
-                self._interact(thing, self._blow(thing, marks, True), cylinder)
-            elif marks & Mark.STRIKING and overlaps(thing, *cylinder[:2], RADIUS + _BLOW_REACH, HEIGHT):
-                self._interact(thing, self._blow(thing, marks, False), None)
-        self._follow_pole()
 
-    def after(self, happened: int) -> None:
-        """Move what is held with the hands, and let go of it when the character has."""
-        body, player, thing = self._body, self._world.player, self._world._director.pool.by_uid.get(self.held)
-        if self.pole >= 0 and body.action not in _ON_POLE:
-            self.pole, self.ignored = -1, self.pole
-        if thing is None or not (thing.alive and thing.held):
-            self.held, body.load = -1, Load.NONE
-            return
-        position, up, facing = player.position, player.up, player.facing
-        hands = _along(position, up, 60 if body.load or happened & Happened.THREW else 0)
-        wall = self._world.terrain.ray_cast(_along(position, up, 60), facing, 110)
-        thing.position = _along(hands, facing, max(0, wall.distance - 40) if wall else 70)
-        thing._take_frame(up, self._world._engine.to_world(0.0, 0.0, 1.0))
-        thing.rotation, thing.speed, thing.vertical_speed = (0, player.yaw, 0), 0, 0
-        if not body.load:
-            thrown = happened & Happened.THREW
-            self.held, thing._ints[slots.HELD], thing._ints[slots.MOVE_FLAGS] = (
-                -1,
-                Held.THROWN if thrown else Held.DROPPED,
-                0,
-            )
-            self._tell(
-                thing, events.Threw(thing.name) if thrown else events.Dropped(thing.name), "on_throw" if thrown else ""
-            )
+@wide_kernel
+def _in_frame(tick: Tick, point: Vec) -> Vec:
+    return point_in_frame(tick.pool.head, is_free(tick), point)
 
-    def send(self, level: str, entrance: str, ticks: int, where: Source | None) -> None:
-        """Warp to a level's entrance, or with an empty name to its start."""
-        self._world._director.warps.ask(
-            WarpNode(EntranceName(level, entrance), 0, 0, False, where or Source("")), ticks
-        )
 
-    def _drop_input(self) -> None:
-        body = self._body
-        body.held = body.pressed = 0
-        body.stick_x = body.stick_y = body.stick_size = body.push = 0.0
-        body.wanted_yaw, body.senses = body.yaw, body.senses & ~Sense.STEERING
+@wide_kernel
+def _note_near(tick: Tick, number: int) -> None:
+    Near.at(tick.near, tick.near_count).row = number
+    tick.near_count += 1
 
-    def _butts(self, thing: Object) -> bool:
-        """Whether the character's head will reach the underside of something breakable in this tick."""
-        body = self._body
-        if not (thing._ints[INTERACT_TYPE] == Interact.BREAKABLE and body.does & Does.FLIES and body.vy > 0):
-            return False
-        base, _, radius, _ = hitbox(thing)
-        x, y, z = self._world._engine.to_local(base)
-        return -1 <= y - body.y - HEIGHT <= body.vy and math.hypot(x - body.x, z - body.z) < radius + RADIUS
 
-    def _strike(self, thing: Object, blow: Blow) -> None:
-        thing._ints[slots.STATUS] = Status.INTERACTED | Status.WAS_ATTACKED | blow
-        thing._ints[INTANGIBLE] = _BLOW_TICKS
-        self._tell(thing, events.Attacked(thing.name), "on_attack")
+@wide_kernel
+def find_near(tick: Tick) -> None:
+    """List any object that holds the character, and those that it may touch or strike. Intangibility counts down."""
+    pool = tick.pool
+    tick.near_count = 0
+    if not head_of(pool).table.count:
+        return
+    feet, holder = feet_of(pool.head, is_free(tick)), row_of(pool, head_of(pool).player.holder)
+    if holder != NO_OBJECT:
+        _note_near(tick, holder)
+    number = first_from(pool, 0)
+    while number != NO_OBJECT:
+        row = row_at(pool, number)
+        if row.intangible > 0:
+            row.intangible -= 1
+        if row.interact_type and not row.intangible and number != holder:
+            reach = _NEAR + f64(row.hitbox.radius) + f64(row.hitbox.height) + abs(f64(row.hitbox_drop))
+            gap = sub(get_point(row.position), feet)
+            if sqrt(dot(gap, gap)) < reach and row.held != Held.HELD:
+                _note_near(tick, number)
+        number = row_after(pool, row)
 
-    def _blow(self, thing: Object, marks: int, touches: bool) -> Blow:
-        body = self._body
-        x, y, z = self._world._engine.to_local(thing.position)
-        bearing = abs((math.degrees(math.atan2(x - body.x, z - body.z)) - self._world.player.yaw + 180) % 360 - 180)
-        if marks & Mark.STRIKING and bearing <= (90 if marks & Mark.SWEEPING else 60):
+
+@wide_kernel
+def _drop_input(body: Body) -> None:
+    body.held = body.pressed = 0
+    body.stick_x = body.stick_y = body.stick_size = body.push = 0.0
+    body.wanted_yaw = body.yaw
+    body.senses &= ~Sense.STEERING
+
+
+@wide_kernel
+def begin_meeting(tick: Tick) -> None:
+    """See which of the near objects the character touches, once it has sensed its surroundings."""
+    pool, player, body = tick.pool, head_of(tick.pool).player, body_of(tick)
+    if player.holder != NO_OBJECT:
+        _drop_input(body)
+    count, touches_ignored = int(tick.near_count), False
+    tick.near_count = tick.met = 0
+    tick.star = NO_OBJECT
+    if count:
+        put(tick.feet, feet_of(pool.head, is_free(tick)))
+        put(tick.up, direction_in_world(pool.head, is_free(tick), 0.0, 1.0, 0.0))
+        tick.height = CROUCHED_HEIGHT if body.action in _LOW_ACTIONS else HEIGHT
+    for place in range(count):
+        number = Near.at(tick.near, place).row
+        row = row_at(pool, number)
+        if player.holder == NO_OBJECT or (row.interact_type & _COLLECTED and not row.intangible):
+            touched = is_alive(row) and overlaps(row, row.hitbox, get(tick.feet), get(tick.up), RADIUS, tick.height)
+            touches_ignored = touches_ignored or (touched and row.uid == player.ignored)
+            Near.at(tick.near, tick.near_count).touched = touched
+            _note_near(tick, number)
+    if not touches_ignored:
+        player.ignored = NO_OBJECT
+    if body.does & Does.HELPLESS or body.death:
+        tick.near_count = 0
+
+
+@wide_kernel
+def _butts(tick: Tick, row: ObjectRow) -> bool:
+    """Whether the character's head will reach the underside of something breakable in this tick."""
+    body = body_of(tick)
+    if not (row.interact_type == Interact.BREAKABLE and body.does & Does.FLIES and body.vy > 0.0):
+        return False
+    x, y, z = sub(_in_frame(tick, base_of(row)), (body.x, body.y, body.z))
+    return -1.0 <= y - HEIGHT <= body.vy and hypotenuse(x, z, 0.0) < f64(row.hitbox.radius) + RADIUS
+
+
+@wide_kernel
+def _blow(tick: Tick, row: ObjectRow, touches: bool) -> int:
+    body, marks = body_of(tick), tick.marks
+    x, y, z = sub(_in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
+    if marks & Mark.STRIKING:
+        aside = abs((bearing(x, z) - degrees_of_angle(body.yaw) + 180.0) % 360.0 - 180.0)
+        if aside <= (90.0 if marks & Mark.SWEEPING else 60.0):
             return Blow.PUNCH if marks & Mark.PUNCHING else Blow.KICK
-        if not touches:
-            return Blow.NONE
-        if body.action == Action.POUND_IMPACT or (body.action == Action.GROUND_POUND and body.timer >= 16):
-            return Blow.GROUND_POUND
-        if body.action in (Action.SLIDE_KICK, Action.SLIDE_KICK_SLIDE) or (
-            body.action in _RUSHING and abs(body.speed) >= 26
-        ):
-            return Blow.RUSH
-        falls = body.does & Does.FLIES and not body.does & Does.INVULNERABLE and body.vy < 0 and body.y > y
-        return Blow.FROM_ABOVE if falls else Blow.NONE
-
-    def _interact(self, thing: Object, blow: Blow, cylinder: Any) -> None:
-        """`cylinder` is the character's, if they touch."""
-        body, ints = self._body, thing._ints
-        kind = ints[slots.INTERACT_TYPE]
-        if kind & Interact.GRABBABLE and self._grab(thing, blow, cylinder is not None):
-            return
-        if kind & _ENEMIES and blow == Blow.FROM_ABOVE:
-            ints[slots.STATUS] = Status.INTERACTED | Status.WAS_ATTACKED | blow
-            body.vy, body.marks = 80 if ints[_SUBTYPE] & Subtype.TWIRL_BOUNCE else 30, body.marks & ~Mark.JUMPED
-            self._tell(thing, events.Stomped(thing.name), "on_stomp")
-        elif kind & (_ENEMIES | Interact.BREAKABLE) and blow not in (Blow.NONE, Blow.FROM_ABOVE):
-            self._strike(thing, blow)
-        elif cylinder:
-            self._touch(thing, kind, cylinder)
-
-    def _touch(self, thing: Object, kind: int, cylinder: Any) -> None:
-        world, body, ints = self._world, self._body, thing._ints
-        if kind & _COLLECTED and not ints[slots.STATUS] & Status.INTERACTED:
-            ints[slots.STATUS] = Status.INTERACTED
-            self._tell(thing, events.Collected(thing.name, thing.value), "on_collect")
-            if kind & Interact.STAR_OR_KEY and not ints[_SUBTYPE] & Subtype.NO_EXIT:
-                world._director.warps.succeed(thing._kind.script.source, needed=False)
-        elif kind & _HARMFUL and (not thing._floats[slots.HURTBOX] or overlaps(thing, *cylinder, box=slots.HURTBOX)):
-            if world.player.hurt(min(max(thing.value, 1), 100), source=thing.position):
-                ints[slots.STATUS] = Status.INTERACTED | Status.HURT_PLAYER
-        elif kind & Interact.POLE and Action.JUMP <= body.action <= Action.DIVE and not body.load:
-            self.pole = thing._uid
-            world._engine.command(Command.START, Action.POLE)
-            body.pole_height = max(0.0, body.y - world._engine.to_local(hitbox(thing)[0])[1])
-        elif kind & (Interact.WARP | Interact.WARP_DOOR):
-            ints[slots.STATUS] = Status.INTERACTED
-            world._director.warps.through(thing)
-        elif kind & SENSOR:
-            self._call(thing, "on_touch")
-
-    def _grab(self, thing: Object, blow: Blow, touches: bool) -> bool:
-        body, subtype = self._body, thing._ints[_SUBTYPE]
-        punches = blow == Blow.PUNCH and body.action in (Action.ATTACK, Action.RUNNING_ATTACK) and body.variant == 0
-        dives = touches and body.action in (Action.DIVE, Action.DIVE_SLIDE)
-        if (punches or dives) and not body.load and not subtype & Subtype.NOT_GRABBABLE:
-            self.held, body.load = thing._uid, Load.HEAVY if subtype & Subtype.GRABS_MARIO else Load.LIGHT
-            thing._ints[slots.HELD] = Held.HELD
-            self._world._engine.command(Command.START, Action.FALL if body.does & Does.FLIES else Action.PICK_UP)
-            self._tell(thing, events.PickedUp(thing.name), "")
-        return thing.held
-
-    def _follow_pole(self) -> None:
-        body, thing = self._body, self._world._director.pool.by_uid.get(self.pole)
-        if body.action in _ON_POLE:
-            base, _, _, height = hitbox(thing) if thing else (self._world.player.position, 0, 0, 0.0)
-            body.pole_x, body.pole_bottom, body.pole_z = self._world._engine.to_local(base)
-            body.pole_top = body.pole_bottom + height
-
-    def _tell(self, thing: Object, event: events.Event, hook: str) -> None:
-        self._world._events.append(event)
-        self._call(thing, hook)
-
-    def _call(self, thing: Object, hook: str) -> None:
-        if method := getattr(type(thing), hook, None):
-            try:
-                method(thing, self._world)
-            except Exception as error:
-                raise blame_native(error, method, thing._kind.script.source) from error
-            thing._ints[slots.STATUS] = 0
+    if not touches:
+        return Blow.NONE
+    if body.action == Action.POUND_IMPACT or (body.action == Action.GROUND_POUND and body.timer >= 16):
+        return Blow.GROUND_POUND
+    kicks = body.action == Action.SLIDE_KICK or body.action == Action.SLIDE_KICK_SLIDE
+    if kicks or (body.action in _RUSHING_ACTIONS and abs(body.speed) >= 26.0):
+        return Blow.RUSH
+    falls = body.does & (Does.FLIES | Does.INVULNERABLE) == Does.FLIES and body.vy < 0.0
+    return Blow.FROM_ABOVE if falls and y < 0.0 else Blow.NONE
 
 
-def _along(start: Vec, way: Vec, distance: float) -> Vec:
-    return start[0] + way[0] * distance, start[1] + way[1] * distance, start[2] + way[2] * distance
+@wide_kernel
+def _strike(tick: Tick, number: int, blow: int) -> int:
+    row = row_at(tick.pool, number)
+    row.status = Status.INTERACTED | Status.WAS_ATTACKED | blow
+    row.intangible = _BLOW_TICKS
+    add_event(tick, EventCode.ATTACKED, 0, number)
+    return call_hook(tick, number, Hook.ON_ATTACK)
+
+
+@wide_kernel
+def _stomp(tick: Tick, number: int) -> int:
+    row, body = row_at(tick.pool, number), body_of(tick)
+    row.status = Status.INTERACTED | Status.WAS_ATTACKED | Blow.FROM_ABOVE
+    body.vy = 80.0 if row.subtype & Subtype.TWIRL_BOUNCE else 30.0
+    body.marks &= ~Mark.JUMPED
+    add_event(tick, EventCode.STOMPED, 0, number)
+    return call_hook(tick, number, Hook.ON_STOMP)
+
+
+@wide_kernel
+def _grab(tick: Tick, number: int, blow: int, touches: bool) -> bool:
+    pool, row, body = tick.pool, row_at(tick.pool, number), body_of(tick)
+    attacks = body.action == Action.ATTACK or body.action == Action.RUNNING_ATTACK
+    punches = blow == Blow.PUNCH and attacks and body.variant == 0
+    dives = touches and (body.action == Action.DIVE or body.action == Action.DIVE_SLIDE)
+    if (punches or dives) and not body.load and not row.subtype & Subtype.NOT_GRABBABLE:
+        head_of(pool).player.held = row.uid
+        body.load = Load.HEAVY if row.subtype & Subtype.GRABS_MARIO else Load.LIGHT
+        row.held = Held.HELD
+        command(pool.head, pool.space, Command.START, Action.FALL if body.does & Does.FLIES else Action.PICK_UP, 0)
+        add_event(tick, EventCode.PICKED_UP, 0, number)
+    return row.held == Held.HELD
+
+
+@wide_kernel
+def _harm(tick: Tick, number: int) -> int:
+    if has_hook(tick, number, Hook.HARM):
+        return call_hook(tick, number, Hook.HARM)
+    pool, row = tick.pool, row_at(tick.pool, number)
+    toward = yaw_toward(pool.head, is_free(tick), sub(get_point(row.position), feet_of(pool.head, is_free(tick))))
+    if command(pool.head, pool.space, Command.SUFFER, min(max(int(row.value), 1), 100), toward):
+        row.status = Status.INTERACTED | Status.HURT_PLAYER
+    return Request.NONE
+
+
+@wide_kernel
+def _catch_pole(tick: Tick, row: ObjectRow) -> None:
+    pool, body = tick.pool, body_of(tick)
+    head_of(pool).player.pole = row.uid
+    command(pool.head, pool.space, Command.START, Action.POLE, 0)
+    body.pole_height = max(0.0, f64(body.y) - _in_frame(tick, base_of(row))[1])
+
+
+@wide_kernel
+def _touch(tick: Tick, number: int) -> int:
+    row, body = row_at(tick.pool, number), body_of(tick)
+    kind = row.interact_type
+    if kind & _COLLECTED and not row.status & Status.INTERACTED:
+        row.status = Status.INTERACTED
+        add_event(tick, EventCode.COLLECTED, row.value, number)
+        if kind & Interact.STAR_OR_KEY:
+            tick.star = number
+        return call_hook(tick, number, Hook.ON_COLLECT)
+    if kind & _HARMFUL and (
+        row.hurtbox.radius == 0.0 or overlaps(row, row.hurtbox, get(tick.feet), get(tick.up), RADIUS, tick.height)
+    ):
+        return _harm(tick, number)
+    if kind & Interact.POLE and Action.JUMP <= body.action <= Action.DIVE and not body.load:
+        _catch_pole(tick, row)
+    elif kind & (Interact.WARP | Interact.WARP_DOOR):
+        row.status = Status.INTERACTED
+        return ask(tick.pool, Request.WARP_THROUGH, number, 0)
+    elif kind & SENSOR:
+        return call_hook(tick, number, Hook.ON_TOUCH)
+    return Request.NONE
+
+
+@wide_kernel
+def _meet(tick: Tick, number: int, touches: bool) -> int:
+    row = row_at(tick.pool, number)
+    if _butts(tick, row):
+        body_of(tick).vy = 0.0
+        return _strike(tick, number, Blow.FROM_BELOW)
+    if not touches and not (
+        tick.marks & Mark.STRIKING
+        and overlaps(row, row.hitbox, get(tick.feet), get(tick.up), RADIUS + _BLOW_REACH, HEIGHT)
+    ):
+        return Request.NONE
+    kind, blow = row.interact_type, _blow(tick, row, touches)
+    if kind & Interact.GRABBABLE and _grab(tick, number, blow, touches):
+        return Request.NONE
+    if kind & _ENEMIES and blow == Blow.FROM_ABOVE:
+        return _stomp(tick, number)
+    if kind & (_ENEMIES | Interact.BREAKABLE) and blow != Blow.NONE and blow != Blow.FROM_ABOVE:
+        return _strike(tick, number, blow)
+    return _touch(tick, number) if touches else Request.NONE
+
+
+@wide_kernel
+def meet_near(tick: Tick) -> int:
+    """Deal with the near objects that are still to be met."""
+    pool, head = tick.pool, head_of(tick.pool)
+    while tick.star != NO_OBJECT or tick.met < tick.near_count:
+        if tick.star != NO_OBJECT:
+            star, tick.star = tick.star, NO_OBJECT
+            if not row_at(pool, star).subtype & Subtype.NO_EXIT:
+                return ask(pool, Request.WARP_ON_SUCCESS, star, 0)
+            continue
+        if head.event_count >= _MOST_WAITING_EVENTS:
+            return Request.TAKE_EVENTS
+        near = Near.at(tick.near, tick.met)
+        row = row_at(pool, near.row)
+        tick.met += 1
+        if is_alive(row) and row.uid != head.player.ignored:
+            request = _meet(tick, near.row, near.touched != 0)
+            if request:
+                return request
+    return Request.NONE
+
+
+@wide_kernel
+def follow_pole(tick: Tick) -> None:
+    """Tell the character where its pole now is. One that has gone leaves a pole of no height."""
+    pool, body = tick.pool, body_of(tick)
+    number = row_of(pool, head_of(pool).player.pole)
+    base = feet_of(pool.head, is_free(tick)) if number == NO_OBJECT else base_of(row_at(pool, number))
+    body.pole_x, body.pole_bottom, body.pole_z = _in_frame(tick, base)
+    body.pole_top = f64(body.pole_bottom) + (0.0 if number == NO_OBJECT else f64(row_at(pool, number).hitbox.height))

@@ -1,7 +1,5 @@
 """The character as a game sees it: `Player` between ticks, and `Body` inside a game's own action."""
 
-import math
-
 from quarterstep.character.catalog import NAMES, Action, Does, Falls
 from quarterstep.character.commands import Command
 from quarterstep.character.steps.results import Air, Grab, Ground
@@ -13,6 +11,7 @@ from quarterstep.level.content import CustomAction
 from quarterstep.numeric.angles import from_degrees, to_degrees
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.state.body import FULL_HEALTH, WEDGE, Button, Mark, Power
+from quarterstep.world.character_frame import facing_of, feet_of
 from quarterstep.world.character_state import CharacterState
 from quarterstep.world.inputs import Input
 
@@ -31,8 +30,8 @@ _STRIKES = {Mark.PUNCHING: "punch", Mark.KICKING: "kick", Mark.SWEEPING: "sweep"
 class Player:
     """The character. Vectors are in the world; speeds are units per tick."""
 
-    def __init__(self, engine: CharacterState) -> None:
-        self._engine, self._body = engine, engine.body
+    def __init__(self, character: CharacterState) -> None:
+        self._character = character
 
     def place(self, position: Triple, yaw: float = 0, *, facing: Triple | None = None) -> None:
         """Put the feet at a point, at rest, with the camera behind.
@@ -40,73 +39,69 @@ class Player:
         Yaw 0 faces +z and 90 faces +x. Where up is not +y, yaw is measured in the world's frame as swung to that up,
         so it is easier to give `facing`, a direction in the world; yaw is then measured from that.
         """
-        self._engine.place(start_point(position, yaw, facing))
+        self._character.place(start_point(position, yaw, facing))
 
     def move_to(self, position: Triple) -> None:
         """Put the feet at a point, through anything, and keep the action, the speeds and the camera."""
         x, y, z = (there - here for there, here in zip(triple("position", position), self.position, strict=True))
-        self._engine.shift((x, y, z))
+        self._character.shift((x, y, z))
 
     @property
     def position(self) -> Vec:
         """Of the feet."""
-        body = self._body
-        if not self._engine.layout.free:
-            return body.x, body.y, body.z
-        (x, y, z), origin = self._engine.to_world(body.x, body.y, body.z), body.frame.origin
-        return origin.x + x, origin.y + y, origin.z + z
+        character = self._character
+        return feet_of.call(character.body_address, character.free)
 
     @property
     def velocity(self) -> Vec:
         """With any wind or current."""
-        body = self._body
-        return self._engine.to_world(body.vx + body.drift_x, self.vertical_speed, body.vz + body.drift_z)
+        body = self._character.body
+        return self._character.to_world(body.vx + body.drift_x, self.vertical_speed, body.vz + body.drift_z)
 
     @property
     def up(self) -> Vec:
         """A unit vector, against gravity."""
-        return self._engine.to_world(0.0, 1.0, 0.0)
+        return self._character.to_world(0.0, 1.0, 0.0)
 
     @property
     def facing(self) -> Vec:
         """A unit vector, square to `up`."""
-        turn = math.radians(self.yaw)
-        return self._engine.to_world(math.sin(turn), 0.0, math.cos(turn))
+        return facing_of.call(self._character.body_address, self._character.free)
 
     @property
     def yaw(self) -> float:
         """The facing in the character's own frame, in degrees from 0 up to 360."""
-        return to_degrees(self._body.yaw)
+        return to_degrees(self._character.body.yaw)
 
     @yaw.setter
     def yaw(self, degrees: float) -> None:
-        self._body.yaw = from_degrees(number("yaw", degrees))
+        self._character.body.yaw = from_degrees(number("yaw", degrees))
 
     @property
     def speed(self) -> float:
         """Along the facing; negative for backward."""
-        return self._body.speed
+        return self._character.body.speed
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._body.speed = number("speed", speed, -_TOP_SPEED, _TOP_SPEED)
-        self._engine.command(Command.SET_SPEED)
+        self._character.body.speed = number("speed", speed, -_TOP_SPEED, _TOP_SPEED)
+        self._character.command(Command.SET_SPEED)
 
     @property
     def vertical_speed(self) -> float:
         """Along up; 0 on the ground. To throw the character, `start("fall")` and then set this."""
-        return self._body.vy if self._body.does & (Does.FLIES | Does.SWIMS) else 0.0
+        return self._character.body.vy if self._character.body.does & (Does.FLIES | Does.SWIMS) else 0.0
 
     @vertical_speed.setter
     def vertical_speed(self, speed: float) -> None:
-        self._body.vy = number("vertical_speed", speed, -_TOP_SPEED, _TOP_SPEED)
+        self._character.body.vy = number("vertical_speed", speed, -_TOP_SPEED, _TOP_SPEED)
 
     @property
     def action(self) -> str:
         """The name of the move in progress, such as `walk` or `long_jump`."""
-        body = self._body
+        body = self._character.body
         return (
-            self._engine.baked.content.actions[body.variant].name
+            self._character.baked.content.actions[body.variant].name
             if body.action == Action.CUSTOM
             else NAMES[body.action]
         )
@@ -114,74 +109,73 @@ class Player:
     @property
     def airborne(self) -> bool:
         """Whether it is in the air."""
-        return bool(self._body.does & Does.FLIES)
+        return bool(self._character.body.does & Does.FLIES)
 
     @property
     def strike(self) -> str | None:
         """`punch`, `kick` or `sweep` on the ticks on which an attack hits."""
-        return next((name for mark, name in _STRIKES.items() if self._body.marks & mark), None)
+        return next((name for mark, name in _STRIKES.items() if self._character.body.marks & mark), None)
 
     @property
     def floor(self) -> Surface | None:
         """The floor below, however far."""
-        index = self._body.floor.index
-        return self._engine.terrain.surface(index) if 0 <= index < len(self._engine.terrain) else None
+        index = self._character.body.floor.index
+        return self._character.terrain.surface(index) if 0 <= index < len(self._character.terrain) else None
 
     @property
     def gravity(self) -> Down:
         """The gravity that the character feels."""
-        return (
-            self._engine.gravity._describe(self._body.pull)
-            if self._engine.layout.free
-            else self._engine.gravity.at((0, 0, 0))
-        )
+        character = self._character
+        return character.sources.describe(character.body.pull) if character.free else character.gravity.at((0, 0, 0))
 
     @property
     def health(self) -> int:
         """2176 when full. A wedge is 256, and under 256 is dead."""
-        return self._body.health
+        return self._character.body.health
 
     @health.setter
     def health(self, health: int) -> None:
-        self._body.health = max(WEDGE - 1, integer("health", health, 0, FULL_HEALTH))
+        self._character.body.health = max(WEDGE - 1, integer("health", health, 0, FULL_HEALTH))
 
     @property
     def vanish(self) -> bool:
         """The power to pass through `vanish_cap_walls`."""
-        return bool(self._body.powers & Power.VANISH)
+        return bool(self._character.body.powers & Power.VANISH)
 
     @vanish.setter
     def vanish(self, on: bool) -> None:
-        self._body.powers = self._body.powers & ~Power.VANISH | (Power.VANISH if on else 0)
+        self._character.body.powers = self._character.body.powers & ~Power.VANISH | (Power.VANISH if on else 0)
 
     def hurt(self, wedges: int = 1, *, source: Triple | None = None) -> bool:
         """Take damage and be knocked away from a point, or backward. False if the character is invulnerable."""
-        toward = self._body.yaw
+        toward = self._character.body.yaw
         if source is not None:
             x, y, z = (there - here for there, here in zip(triple("source", source), self.position, strict=True))
-            toward = self._engine.yaw_toward((x, y, z))
-        return bool(self._engine.command(Command.SUFFER, integer("wedges", wedges, 1, 100), toward))
+            toward = self._character.yaw_toward((x, y, z))
+        return bool(self._character.command(Command.SUFFER, integer("wedges", wedges, 1, 100), toward))
 
     def heal(self, wedges: int = 1) -> None:
         """Regain health, a wedge every 4 ticks."""
-        self._body.healing = min(self._body.healing + 4 * integer("wedges", wedges, 1, 100), 400)
+        self._character.body.healing = min(self._character.body.healing + 4 * integer("wedges", wedges, 1, 100), 400)
 
     def start(self, action: str | CustomAction) -> None:
         """Begin one of the level's own actions, or a built-in one by name. A jump gets its usual launch."""
         if not isinstance(action, CustomAction):
-            self._engine.command(Command.START, _STARTABLE[choice("the action to start", action, _STARTABLE)])
+            self._character.command(Command.START, _STARTABLE[choice("the action to start", action, _STARTABLE)])
             return
-        if action not in (actions := self._engine.baked.content.actions):
+        if action not in (actions := self._character.baked.content.actions):
             raise QuarterstepError(f"the level has no action {action.name!r}", hint="pass it to level.add_action first")
-        body = self._body
+        body = self._character.body
         body.previous, body.previous_variant, body.peak_height = body.action, body.variant, body.y
         body.action, body.variant, body.timer, body.phase = Action.CUSTOM, actions.index(action), 0, 0
         body.does, body.falls = custom_traits(action), Falls.NORMAL
 
-    def _leave_own_action(self) -> None:
-        """For where the level's own actions are not there to run."""
-        if self._body.action == Action.CUSTOM:
-            self.start("fall" if self.airborne else "idle")
+
+def leave_own_action(character: CharacterState) -> None:
+    """For where the level's own actions are not there to run."""
+    if character.body.action == Action.CUSTOM:
+        player = Player(character)
+        player.start("fall" if player.airborne else "idle")
 
 
 def custom_traits(action: CustomAction) -> int:
@@ -194,34 +188,34 @@ class Body(Player):
     @property
     def held(self) -> Input:
         """This tick's buttons, and the stick after its dead zone."""
-        body = self._body
+        body = self._character.body
         return self._buttons(body.held, (body.stick_x / 64, body.stick_y / 64))
 
     @property
     def pressed(self) -> Input:
         """The buttons that went down on this tick."""
-        return self._buttons(self._body.pressed, (0, 0))
+        return self._buttons(self._character.body.pressed, (0, 0))
 
     @property
     def ticks(self) -> int:
         """How many ticks the action has had before this one."""
-        return self._body.timer
+        return self._character.body.timer
 
     def steer_in_air(self, *, turn: bool = False) -> None:
         """The usual air control. With `turn`, the stick turns the character instead of moving it sideways."""
-        self._engine.command(Command.BANK_IN_AIR if turn else Command.STEER_IN_AIR)
+        self._character.command(Command.BANK_IN_AIR if turn else Command.STEER_IN_AIR)
 
     def run(self) -> None:
         """The usual ground control: speed up and turn toward the stick."""
-        self._engine.command(Command.RUN)
+        self._character.command(Command.RUN)
 
     def air_step(self) -> str:
         """Move by the velocity; then gravity acts. Gives `none`, `landed`, `hit_wall` or `hit_lava`."""
-        return Air(self._engine.command(Command.AIR_STEP, Grab.NOTHING)).name.lower()
+        return Air(self._character.command(Command.AIR_STEP, Grab.NOTHING)).name.lower()
 
     def ground_step(self) -> str:
         """Move along the floor. Gives `none`, `hit_wall`, or `left` on leaving the ground."""
-        return Ground(self._engine.command(Command.GROUND_STEP)).name.lower()
+        return Ground(self._character.command(Command.GROUND_STEP)).name.lower()
 
     def switch_now(self, action: str | CustomAction) -> bool:
         """Return this, before the step, to give the rest of the tick to another action."""

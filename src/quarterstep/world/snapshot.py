@@ -1,71 +1,39 @@
-"""Snapshots of a world's state, and the fields by which they are saved."""
+"""`Snapshot`: a copy of a world's state. Taking one and putting it back are each little more than a copy of bytes."""
 
-import dataclasses
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+import copy as copying
+from typing import Any, Self
 
 import numpy as np
 
-from quarterstep.character.catalog import Action, After
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.poses import Pose
-from quarterstep.envelope import FileKind
-from quarterstep.errors import choice, instance, integer, triple
+from quarterstep.envelope import Content, FileKind
+from quarterstep.errors import QuarterstepError
 from quarterstep.files import PathLike
-from quarterstep.level.area import start_point
-from quarterstep.level.content import StartPoint
-from quarterstep.level.interpreter import SavedMachine
+from quarterstep.level.linked import Linked
 from quarterstep.numeric.angles import to_degrees
-from quarterstep.objects.behavior import plain
-from quarterstep.objects.saving import SavedPool, decode_pool, encode_pool
-from quarterstep.state.body import Body, Death
-from quarterstep.world.camera import MODES
-from quarterstep.world.solids import SavedSolids
-from quarterstep.world.warps import Fade, Pending
+from quarterstep.state.body import Body
+from quarterstep.state.world import Head
+from quarterstep.world import areas, encoding, level_script, saved, version_1
+from quarterstep.world.encoding import Copy
+from quarterstep.world.saved import SavedWorld
+from quarterstep.world.state import State
 
-FORMAT_VERSION = 1
-_FILE = FileKind("snapshot", FORMAT_VERSION, has_rules_version=True)
+FORMAT_VERSION = 2
 
-_ACTION_FIELDS = ("action", "previous")
-
-# Kernels index tables by the variants of these actions.
-_LAST_VARIANTS = dict.fromkeys((Action.LAND, Action.LONG_JUMP), int(After.SLOW_LONG_JUMP))
-_LAST_VARIANTS |= {Action.RECOVER: max(After), Action.ATTACK: 4, Action.RUNNING_ATTACK: 4, Action.BURIED: 2}
+_FILE = FileKind("snapshot", FORMAT_VERSION, {1: version_1.upgrade}, has_rules_version=True)
+_AREA = Head.dtype["world"].fields["area"][1] + Head.dtype.fields["world"][1]  # type: ignore[index]
 
 
-class Flow(NamedTuple):
-    """Where play is in the level, and what is under way."""
-
-    area: int
-    room: int
-    gone: tuple[tuple[int, int], ...]
-    screen: tuple[tuple[str, Any], ...]
-    start: StartPoint
-    warp: Pending | None
-    checkpoint: tuple[str, int, int] | None
-    fade: Fade
-    held: int
-    pole: int
-    ignored: int
-
-
-@dataclass(frozen=True, repr=False)
 class Snapshot:
     """A world's whole state at one moment. Snapshots compare, hash, copy and pickle."""
 
-    _level_name: str = dataclasses.field(compare=False)
-    _level_hash: str
-    _body: bytes
-    _custom_action: str
-    _script: SavedMachine
-    _flow: Flow
-    _objects: SavedPool
-    _solids: SavedSolids
-    _fields_on: tuple[bool, ...]
-    _camera: tuple[bool, str, int]  # Whether it follows, its mode, and the swing that is left.
-    _race: tuple[bool, int]  # Whether the clock runs; and the tick of its start if so, or else its reading.
-    _tuning: Tuning
-    _progress: tuple[tuple[str, Any], ...]
+    # One from a world is a `Copy`, and one from a file is a `SavedWorld`. Each gives the other when that is needed.
+    __slots__ = ("__weakref__", "_copy", "_saved")
+    _copy: Copy | None
+    _saved: SavedWorld | None
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        raise QuarterstepError("a snapshot comes from World.snapshot or Snapshot.load")
 
     def save(self, path: PathLike) -> None:
         """Write a file that every later release can open."""
@@ -76,125 +44,150 @@ class Snapshot:
         """Read a file that `save` wrote."""
         return _FILE.load(path, lambda document: cls._decode(document.content, document.version))
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Snapshot):
+            return NotImplemented
+        if self._copy and self._copy == other._copy:
+            return True
+        if hash(self) != hash(other):
+            return False
+        try:
+            ours, theirs = self._comparable(other), other._comparable(self)
+        except QuarterstepError:  # One does not fit the other's level.
+            return False
+        return ours == theirs or repr(ours) == repr(theirs)  # A field may hold NaN.
+
+    def __hash__(self) -> int:
+        if self._copy:
+            return hash(self._copy.memory[: Body.dtype.itemsize])
+        return hash(saved.player_row(self._content()["player"])["body"].tobytes())
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (FORMAT_VERSION, self._encode())  # By name, so that a pickle outlives the layout too.
 
     def __repr__(self) -> str:
-        return f"<Snapshot of {self._level_name!r} at tick {np.frombuffer(self._body, Body.dtype)[0]['tick']}>"
+        return f"<Snapshot of {level_name(self)!r} at tick {_head_of(self)['world']['tick']}>"
 
-    def _encode(self) -> dict[str, Any]:
-        player = _as_dict(np.frombuffer(self._body, Body.dtype)[0])
-        player |= {name: Action(player[name]).name.lower() for name in _ACTION_FIELDS}
-        return {
-            "level": {"name": self._level_name, "hash": self._level_hash},
-            "player": player | {"death": Death(player["death"]).name.lower(), "custom_action": self._custom_action},
-            "script": self._script._asdict(),
-            "flow": {
-                name: value._asdict() if hasattr(value, "_asdict") else value
-                for name, value in self._flow._asdict().items()
-            },
-            "pool": encode_pool(self._objects),
-            "solids": [[uid, before._asdict(), now._asdict()] for uid, before, now in self._solids],
-            "fields_on": self._fields_on,
-            "camera": dict(zip(("follow", "mode", "swing"), self._camera, strict=True)),
-            "race": dict(zip(("running", "ticks"), self._race, strict=True)),
-            "tuning": dataclasses.asdict(self._tuning),
-            "progress": dict(self._progress),
-        }
+    def _content(self) -> SavedWorld:
+        if self._copy:
+            return encoding.encode(self._copy)[0]
+        assert self._saved
+        return self._saved
+
+    def _comparable(self, other: "Snapshot") -> Content:
+        """What was read from a file is first put into the other's level, since it may be of an older version."""
+        live = self if self._copy or not other._copy else from_copy(self._in_level(other._copy.values.level))
+        return {**live._content(), "level": level_hash(live)}
+
+    def _in_level(self, level: Linked) -> Copy:
+        if self._copy and self._copy.values.level is level:
+            return self._copy
+        return encoding.decode(self._exact_content(), level)
+
+    def _exact_content(self) -> SavedWorld:
+        if not self._copy:
+            return self._content()
+        content, clashes = encoding.encode(self._copy)
+        if clashes:
+            name = min(clashes).partition("@")[0]
+            message = f"two behaviours are named {name!r}, and nothing that a file can hold tells them apart"
+            raise QuarterstepError(message, hint="give each a name of its own")
+        return content
+
+    def _encode(self) -> Content:
+        return copying.deepcopy(dict(self._exact_content())) if self._saved else dict(self._exact_content())
 
     @classmethod
-    def _decode(cls, data: dict[str, Any], version: int) -> Self:
-        player, camera, race = dict(data["player"]), data["camera"], data["race"]
-        for name, names in (*((name, Action) for name in _ACTION_FIELDS), ("death", Death)):
-            player[name] = names[choice(name, player[name], map(str.lower, names.__members__)).upper()]
-        if player["action"] in _LAST_VARIANTS:
-            integer("variant", player["variant"], 0, _LAST_VARIANTS[player["action"]])
-        integer("timer", player["timer"], 0, 1 << 30)
-        body = np.zeros(1, Body.dtype)
-        _fill(body[0], player)
-        return cls(
-            str(data["level"]["name"]),
-            instance("the level's hash", data["level"]["hash"], str),
-            body.tobytes(),
-            instance("custom_action", player["custom_action"], str),
-            SavedMachine(**{name: plain(name, value) for name, value in data["script"].items()}),
-            _flow(data["flow"]),
-            decode_pool(data["pool"]),
-            tuple((int(uid), _pose(before), _pose(now)) for uid, before, now in data["solids"]),
-            tuple(map(bool, data["fields_on"])),
-            (
-                bool(camera["follow"]),
-                choice("mode", camera["mode"], MODES),
-                integer("swing", camera["swing"], -0x8000, 0x8000),
-            ),
-            (bool(race["running"]), integer("the race clock", race["ticks"], 0, 1 << 62)),
-            Tuning(**data["tuning"]),
-            tuple((name, plain(name, value)) for name, value in data.get("progress", {}).items()),
-        )
+    def _decode(cls, data: Content, version: int = FORMAT_VERSION) -> Self:
+        snapshot = object.__new__(cls)
+        snapshot._copy = None
+        snapshot._saved = saved.checked(_FILE.upgraded(data, version)[0])
+        Tuning(**snapshot._saved["tuning"])  # type: ignore[arg-type]
+        return snapshot
+
+
+def _unpickle(version: int, data: Content) -> Snapshot:
+    return Snapshot._decode(data, version)
+
+
+def from_copy(copy: Copy) -> Snapshot:
+    snapshot = object.__new__(Snapshot)
+    snapshot._copy = copy
+    snapshot._saved = None
+    return snapshot
+
+
+def copy_of(state: State) -> Copy:
+    objects = state.objects
+    return Copy(objects.block.copy_bytes(), state.values, objects.values.copy())
+
+
+def restore(state: State, snapshot: Snapshot) -> None:
+    """A snapshot that does not fit is refused before anything changes."""
+    copy = snapshot._copy
+    if not (copy and copy.values.level is state.values.level):
+        copy = snapshot._in_level(state.levels.get(level_name(snapshot)) or state.level)
+    if (goal := copy.values.warp_level) and goal not in state.levels:
+        raise QuarterstepError(f"this was saved on the way to the level {goal!r}, which is not here")
+    put_back(state, copy)
+
+
+def put_back(state: State, copy: Copy) -> None:
+    memory, values, object_values, renewed = copy
+    index = int.from_bytes(memory[_AREA : _AREA + 4], "little", signed=True)
+    state.drop_events()
+    if values.level is not state.values.level:
+        level_script.use_level(state, values.level)
+    if values.script is not state.values.script or index != state.head.world.area:
+        area = encoding.area_of(values, index)
+        if (baked := values.level.baked(area)) is not state.character.baked:
+            state.load_terrain(baked)
+        state.follow_area(area)
+        level_script.put_back(state, values.script)
+    state.values = values
+    state.objects.restore(memory, object_values)
+    if values.tuning is not state.character.tuning:
+        state.character.tune(values.tuning)
+    state.character.follow_start()
+    state.lay_out_solids()
+    if renewed:
+        areas.place_objects(state, renewed)
+
+
+def _head_of(snapshot: Snapshot) -> Any:
+    """What can be indexed by `player` or `world`, and then by the names of their fields."""
+    if snapshot._copy:
+        return np.frombuffer(snapshot._copy.memory, Head.dtype, 1)[0]
+    content = snapshot._content()
+    return {"player": saved.player_row(content["player"])[0], "world": content["world"]}
 
 
 def has_objects(snapshot: Snapshot) -> bool:
-    return bool(snapshot._objects.objects)
+    return bool(_head_of(snapshot)["table"]["count"] if snapshot._copy else snapshot._content()["objects"])
 
 
 def camera_follows(snapshot: Snapshot) -> bool:
-    return snapshot._camera[0]
+    return bool(_head_of(snapshot)["player"]["camera"]["follow"])
 
 
 def camera_heading(snapshot: Snapshot) -> float:
     """In degrees."""
-    return to_degrees(int(np.frombuffer(snapshot._body, Body.dtype)["camera_yaw"][0]))
-
-
-def level_hash(snapshot: Snapshot) -> str:
-    return snapshot._level_hash
+    return to_degrees(int(_head_of(snapshot)["player"]["body"]["camera_yaw"]))
 
 
 def area_index(snapshot: Snapshot) -> int:
-    return snapshot._flow.area
+    return int(_head_of(snapshot)["world"]["area"])
 
 
-def _unpickle(version: int, data: dict[str, Any]) -> Snapshot:
-    return Snapshot._decode(*_FILE.upgraded(data, version))
+def level_name(snapshot: Snapshot) -> str:
+    return snapshot._copy.values.level.name if snapshot._copy else snapshot._content()["level"]["name"]
 
 
-def _pose(data: dict[str, Any]) -> Pose:
-    return Pose(*(triple(name, data[name]) for name in Pose._fields))
-
-
-def _flow(data: dict[str, Any]) -> Flow:
-    numbers: dict[str, Any] = {
-        name: integer(name, data[name], -1, 1 << 62) for name in ("area", "room", "held", "pole", "ignored")
-    }
-    start, warp, fade = data["start"], data["warp"], data["fade"]
-    red, green, blue = (integer("a colour", part, 0, 255) for part in fade["color"])
-    return Flow(
-        gone=tuple((int(area), int(spawn)) for area, spawn in data["gone"]),
-        screen=tuple((name, plain(name, dict(data["screen"])[name])) for name in ("blackout", "gamma", "music")),
-        start=start_point(start["position"], start["yaw"], None)._replace(
-            facing=start["facing"] and triple("facing", start["facing"])
-        ),
-        warp=warp and Pending(*(kind(warp[name]) for name, kind in Pending.__annotations__.items())),
-        checkpoint=data["checkpoint"]
-        and (str(data["checkpoint"][0]), int(data["checkpoint"][1]), int(data["checkpoint"][2])),
-        fade=Fade(bool(fade["inward"]), int(fade["ticks"]), int(fade["elapsed"]), (red, green, blue)),
-        **numbers,
-    )
-
-
-def _as_dict(record: Any) -> dict[str, Any]:
-    return {
-        name: _as_dict(record[name]) if record[name].dtype.names else record[name].item() for name in record.dtype.names
-    }
-
-
-def _fill(record: Any, values: dict[str, Any]) -> None:
-    for name in record.dtype.names:
-        if record[name].dtype.names:
-            _fill(record[name], values[name])
-        elif record[name].dtype.kind == "i":
-            limits = np.iinfo(record[name].dtype)
-            record[name] = integer(name, values[name], int(limits.min), int(limits.max))
-        else:
-            with np.errstate(over="ignore"):
-                record[name] = float(values[name])
+def level_hash(snapshot: Snapshot) -> str:
+    return snapshot._copy.values.level.digest if snapshot._copy else snapshot._content()["level"]["hash"]

@@ -1,98 +1,192 @@
-"""Keeps the collision and the gravity in step with the objects that are solid or that have gravity."""
+"""Keeps the collision and the gravity in step with the objects that are solid or that have gravity: the movers."""
 
-from collections.abc import Sequence
-from typing import Any
+from quarterstep.collision.movers import POSE_SIZE, MoverRow, ShapeRow, lay_out_movers, pose_mover
+from quarterstep.collision.poses import PoseRow, copy_angles
+from quarterstep.collision.space import Space
+from quarterstep.gravity.gathering import gather_sources
+from quarterstep.gravity.pull import PlanetoidRow, Sources
+from quarterstep.numeric.kernels import Entry, wide_kernel
+from quarterstep.numeric.primitives import address_in, copy_bytes
+from quarterstep.numeric.records import Int
+from quarterstep.numeric.vectors import get_point, put_point
+from quarterstep.objects.records import (
+    SOLID_RANKS,
+    Pool,
+    ShapeEntry,
+    Tables,
+    first_of,
+    head_of,
+    kind_at,
+    note_found,
+    row_at,
+)
+from quarterstep.state.objects import NO_OBJECT, ObjectRow
+from quarterstep.state.requests import Request
+from quarterstep.world.tick_record import Tick, body_of
 
-from quarterstep.collision.layout import Mover
-from quarterstep.collision.poses import Pose
-from quarterstep.errors import QuarterstepError
-from quarterstep.gravity import Field, Planetoid
-from quarterstep.level.linked import Linked
-from quarterstep.objects import slots
-from quarterstep.objects.object import Object
-from quarterstep.objects.pool import BEFORE_OVERLAPS, Pool
-from quarterstep.world.character_state import CharacterState
-
-SavedSolids = tuple[tuple[int, Pose, Pose], ...]  # Each object's number, and its poses a tick ago and now.
+_REFERENCES = 6  # How many movers the body can remember.
 
 
-def pose_of(thing: Object) -> Pose:
-    floats, angles = thing._floats, thing._ints[slots.FACE_ANGLES : slots.FACE_ANGLES + 3]
-    own = floats[slots.UP : slots.UP + 6].tolist()
-    return Pose(thing.position, tuple(angles), thing.scale, tuple(own[:3]), tuple(own[3:]))
+@wide_kernel
+def _copy_pose(target: PoseRow, source: PoseRow) -> None:
+    copy_bytes(address_in(target), address_in(source), POSE_SIZE)
 
 
-def _has_gravity(thing: Object) -> Any:
-    return getattr(thing, "gravity", ())
+@wide_kernel
+def _is_same_pose(first: PoseRow, second: PoseRow) -> bool:
+    differences = 0
+    for word in range(POSE_SIZE // 4):
+        differences |= Int.at(address_in(first), word).value ^ Int.at(address_in(second), word).value
+    return differences == 0
 
 
-class Solids:
-    """Only objects of the lists that are updated before the character's can be solid, as in the reference."""
+@wide_kernel
+def _take_pose(row: ObjectRow) -> None:
+    _copy_pose(row.pose_before, row.pose)
+    put_point(row.pose.position, get_point(row.position))
+    copy_angles(row.pose.angles, row.face_angles)
+    put_point(row.pose.scale, get_point(row.scale))
+    put_point(row.pose.up, get_point(row.up))
+    put_point(row.pose.ahead, get_point(row.ahead))
+    if row.mover < 0:
+        _copy_pose(row.pose_before, row.pose)
+    row.solid_as = row.collision if row.solidity else 0
 
-    def __init__(self, engine: CharacterState) -> None:
-        self._engine = engine
-        self._made: dict[int, tuple[Any, Mover]] = {}
-        self._poses: dict[int, tuple[bytes, Pose]] = {}  # With the memory that each was read from.
 
-    def underfoot(self) -> int:
-        """The number of the object that carries the character, or -1."""
-        layout = self._engine.layout
-        index = self._engine.body.platform - (layout.first_mover if layout.free else 0)
-        return layout.movers[index].uid if 0 <= index < len(layout.movers) else -1
+@Entry
+@wide_kernel
+def number_movers(address: int, take_poses: bool) -> None:
+    """Number the movers afresh, in their rows and in what the body remembers of them. This changes only the state.
 
-    def follow(self, pool: Pool, linked: Linked, *, moving: bool = True) -> None:
-        """Take the objects' poses for this tick. If not `moving`, only drop those that have gone."""
-        layout = self._engine.layout
-        before = {mover.uid: pose for mover, pose in zip(layout.movers, layout.poses, strict=True)}
-        if not moving:
-            self.restore(pool, linked, tuple(saved for saved in self.save() if saved[0] in pool.by_uid))
-            return
-        things = [
-            t for number in BEFORE_OVERLAPS for t in pool.lists[number] if t._ints[slots.SOLIDITY] or _has_gravity(t)
-        ]
-        poses = [self._pose(thing) for thing in things]
-        self._set(
-            things, linked, poses, [before.get(thing._uid, pose) for thing, pose in zip(things, poses, strict=True)]
-        )
+    With `take_poses`, they are the objects that are now solid, where they now are. Without, those that have not gone.
+    """
+    tick = Tick.at(address, 0)
+    pool, body = tick.pool, body_of(tick)
+    space, sources = Space.at(pool.space, 0), Sources.at(pool.sources, 0)
+    first = int(space.movers.first_part) if space.free else 0
+    planetoid_part = -1
+    if sources.own_planetoid_count <= body.pull.planetoid < sources.planetoid_count:
+        planetoid_part = int(PlanetoidRow.at(sources.planetoids, body.pull.planetoid).part)
+        body.pull.planetoid = -1
+    old = (
+        int(body.platform),
+        int(body.pull.host),
+        int(body.floor.owner),
+        int(body.ceiling.owner),
+        int(body.wall.owner),
+        planetoid_part,
+    )
+    new = Int.stack()
+    for reference in range(_REFERENCES):
+        Int.at(new, reference).value = old[reference] if old[reference] < first else -1
+    count = 0
+    for rank in range(SOLID_RANKS):
+        number = first_of(pool, rank)
+        while number != NO_OBJECT:
+            row = row_at(pool, number)
+            if (row.solidity != 0 or kind_at(pool, row.kind).has_gravity != 0) if take_poses else row.mover >= 0:
+                for reference in range(_REFERENCES if row.mover >= 0 else 0):
+                    if old[reference] == first + row.mover:
+                        Int.at(new, reference).value = first + count
+                if take_poses:
+                    _take_pose(row)
+                row.mover = count
+                count += 1
+            else:
+                row.mover = -1
+            number = int(row.next)
+    body.platform, body.pull.host = Int.at(new, 0).value, Int.at(new, 1).value
+    body.floor.owner, body.ceiling.owner, body.wall.owner = (
+        Int.at(new, 2).value,
+        Int.at(new, 3).value,
+        Int.at(new, 4).value,
+    )
+    tick.planetoid_part = Int.at(new, 5).value
 
-    def save(self) -> SavedSolids:
-        layout = self._engine.layout
-        return tuple(zip((mover.uid for mover in layout.movers), layout.poses_before, layout.poses, strict=True))
 
-    def restore(self, pool: Pool, linked: Linked, saved: SavedSolids) -> None:
-        self._set(
-            [pool.by_uid[uid] for uid, _, _ in saved], linked, [each[2] for each in saved], [each[1] for each in saved]
-        )
+@wide_kernel
+def _made_from(row: ObjectRow) -> int:
+    return row.kind << 32 | row.solid_as
 
-    def _pose(self, thing: Object) -> Pose:
-        known = self._poses.get(thing._uid)
-        if not known or known[0] != thing._memory:
-            known = self._poses[thing._uid] = bytes(thing._memory), pose_of(thing)
-        return known[1]
 
-    def _set(self, things: Sequence[Object], linked: Linked, poses: list[Pose], before: list[Pose]) -> None:
-        layout, movers = self._engine.layout, [self._mover(thing, linked) for thing in things]
-        if len(movers) == len(layout.movers) and all(
-            new is old for new, old in zip(movers, layout.movers, strict=True)
-        ):
-            layout.move(poses, before)
+@wide_kernel
+def _shape_of(pool: Pool, row: ObjectRow) -> int:
+    """The address of an object's `ShapeRow`, or 0 if that is yet to be made."""
+    tables = Tables.at(pool.tables, 0)
+    for number in range(tables.shape_count):
+        entry = ShapeEntry.at(tables.shapes, number)
+        if entry.kind == row.kind and entry.collision == row.solid_as:
+            return entry.shape
+    return 0
+
+
+@wide_kernel
+def _list_movers(pool: Pool) -> bool:
+    """Give the movers' rows, and say whether collision is laid out for just those."""
+    movers, same = Space.at(pool.space, 0).movers, True
+    pool.found_count = 0
+    for rank in range(SOLID_RANKS):
+        number = first_of(pool, rank)
+        while number != NO_OBJECT:
+            row = row_at(pool, number)
+            if row.mover >= 0:
+                same = same and pool.found_count < movers.count
+                if same:
+                    mover = MoverRow.at(movers.rows, pool.found_count)
+                    same = (
+                        mover.uid == row.uid and mover.name_key == row.name_key and mover.made_from == _made_from(row)
+                    )
+                note_found(pool, number)
+            number = int(row.next)
+    return same and pool.found_count == movers.count
+
+
+@wide_kernel
+def _has_room(pool: Pool) -> bool:
+    """Whether the listed movers have shapes, and there is room for those."""
+    movers, sources = Space.at(pool.space, 0).movers, Sources.at(pool.sources, 0)
+    surfaces, fields, planetoids = 0, int(sources.own_field_count), int(sources.own_planetoid_count)
+    for place in range(pool.found_count):
+        address = _shape_of(pool, row_at(pool, Int.at(pool.found, place).value))
+        if not address:
+            return False
+        shape = ShapeRow.at(address, 0)
+        surfaces += shape.count
+        fields += shape.field_count
+        if shape.planetoid:
+            planetoids += 1
+    fits_collision = pool.found_count <= movers.capacity and surfaces <= movers.surface_capacity
+    return fits_collision and fields <= sources.field_capacity and planetoids <= sources.planetoid_capacity
+
+
+@Entry
+@wide_kernel
+def follow_movers(address: int, switches_changed: bool) -> int:
+    """Bring collision and gravity into line with the state; or change nothing, list the movers and ask for room."""
+    tick = Tick.at(address, 0)
+    pool = tick.pool
+    space, sources = Space.at(pool.space, 0), Sources.at(pool.sources, 0)
+    same = _list_movers(pool)
+    if not (same or _has_room(pool)):
+        return Request.MORE_SOLIDS
+    space.movers.count = pool.found_count
+    for place in range(pool.found_count):
+        row, mover = row_at(pool, Int.at(pool.found, place).value), MoverRow.at(space.movers.rows, place)
+        if same and _is_same_pose(mover.now, row.pose) and _is_same_pose(mover.before, row.pose_before):
+            continue
+        _copy_pose(mover.now, row.pose)
+        _copy_pose(mover.before, row.pose_before)
+        if same:
+            pose_mover(pool.space, place, not space.free)
         else:
-            self._made = {mover.uid: self._made[mover.uid] for mover in movers}
-            self._poses = {}
-            self._engine.arrange(movers, poses, before)
-
-    def _mover(self, thing: Object, linked: Linked) -> Mover:
-        collision = thing._collision if thing._ints[slots.SOLIDITY] else None
-        key = id(collision), thing._kind, thing._name
-        if self._made.get(thing._uid, (None,))[0] != key:
-            piece, solid, planetoid = linked.solid(collision, thing._kind.owner)
-            gravity = _has_gravity(thing)
-            if gravity and not self._engine.layout.free:
-                message = f"{thing.name} has gravity, and classic rules have none but down"
-                raise QuarterstepError(message, where=thing._kind.owner._defined_at, hint="use free rules")
-            fields = (
-                (gravity,) if isinstance(gravity, Field) else () if isinstance(gravity, Planetoid) else tuple(gravity)
-            )
-            placed = Pose() if piece.position is None else Pose(piece.position)
-            self._made[thing._uid] = key, Mover(thing._uid, thing.name, solid, placed, planetoid, fields)
-        return self._made[thing._uid][1]
+            mover.uid, mover.name_key, mover.made_from = row.uid, row.name_key, _made_from(row)
+            mover.shape = _shape_of(pool, row)
+    if not same:
+        lay_out_movers(pool.space, not space.free)
+    if switches_changed or not same:
+        gather_sources(pool.sources, pool.space, address_in(head_of(pool).flipped_switches))
+    for number in range(sources.own_planetoid_count, sources.planetoid_count):
+        if PlanetoidRow.at(sources.planetoids, number).part == tick.planetoid_part:
+            body_of(tick).pull.planetoid = number
+    tick.planetoid_part = -1
+    return Request.NONE

@@ -7,8 +7,11 @@ from quarterstep.level.level import Level
 from quarterstep.numeric.angles import to_degrees
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
-from quarterstep.objects.behavior import Behavior
-from quarterstep.objects.pool import BEFORE_OVERLAPS
+from quarterstep.objects.records import SOLID_RANKS
+from quarterstep.objects.scripted import Scripted
+from quarterstep.objects.updating import update_current
+from quarterstep.world import areas, level_script, warps
+from quarterstep.world.character_state import CharacterState
 from quarterstep.world.world import World
 
 
@@ -19,13 +22,36 @@ def level_of(world: World) -> Level:
 
 def keep_trail(world: World, on: bool) -> None:
     """Start noting quarter steps for `Frame.trail`; or stop, and forget them."""
-    world._engine.keep_trail(on)
+    world._state.character.keep_trail(on)
 
 
 def choose_start(world: World, start: StartPoint) -> None:
     """Put the player at a start of the user's choice, where it also respawns, even after a reload."""
     world._chosen_start = start
-    world._director.put_player(start)
+    areas.put_player(world._state, start)
+
+
+def chosen_start(world: World) -> StartPoint | None:
+    return world._chosen_start
+
+
+def pending_warp(world: World) -> warps.Pending | None:
+    return warps.pending(world._state)
+
+
+def arrive_again(world: World, warp: warps.Pending, act: int) -> None:
+    """Enter a level at once, as a warp once did. Nothing happens if the world no longer has that level."""
+    state = world._state
+    if warp.level in state.levels:
+        level = state.levels[warp.level]
+        warps.set_pending(state, warp._replace(ticks=0))
+        state.tune(level.common.tuning)
+        level_script.enter(state, level, act)
+
+
+def frozen_character(world: World) -> CharacterState:
+    """A copy of the player as it now is, among solids that stand still."""
+    return world._state.character.frozen_copy()
 
 
 def make_objects_solid(world: World) -> None:
@@ -33,22 +59,27 @@ def make_objects_solid(world: World) -> None:
 
     The world is then no longer one that play could lead to.
     """
-    director, pool = world._director, world._director.pool
-    pool.begin(world.tick, world.player.position, director.room)
-    for thing in (thing for number in BEFORE_OVERLAPS for thing in pool.lists[number] if not thing.solid):
-        pool._update(thing)
-        if thing.alive and thing._collision is not None and not isinstance(thing, Behavior):
-            thing.solid = True
-    director.sweep()
-    director.solids.follow(pool, director.linked)
+    state, objects = world._state, world._state.objects
+
+    def update() -> None:
+        for number in objects.rows():
+            if objects.block.row(number).rank < SOLID_RANKS and not (thing := objects.handle(number)).solid:
+                objects.pool.current = number
+                objects.drive(lambda: update_current.call(state.address), world)
+                if thing.alive and objects.row(thing).collision and not isinstance(thing, Scripted):
+                    thing.solid = True
+
+    level_script.update_objects(state, update)
+    state.follow_solids(take_poses=True)
 
 
 def show_body(world: World, state: Array) -> None:
     """Give the player the bytes of another `Body` in the same area, such as a batch's, so that it can be drawn."""
-    world._engine.body_memory.view(np.uint8)[:] = state
-    world._engine.forget_contacts()
+    world._state.character.body_memory.view(np.uint8)[:] = state
+    world._state.character.forget_contacts()
+    world._state.head.world.tick = world._state.character.body.tick
 
 
 def point_camera(world: World, way: Vec) -> None:
     """Turn the camera's heading to a direction in the world."""
-    world.camera.heading = to_degrees(world._engine.yaw_toward(way))
+    world.camera.heading = to_degrees(world._state.character.yaw_toward(way))

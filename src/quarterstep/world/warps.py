@@ -1,26 +1,19 @@
-"""Warps: asking for one, the fade while it is pending, and arriving."""
+"""Asking for a warp, and the fade while it is pending. `areas` has the arrival."""
 
-import math
-import sys
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from quarterstep.collision.surface_types import cue_of
-from quarterstep.errors import QuarterstepError, Source
-from quarterstep.level.builtins import ARRIVALS, Arrival
-from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import AT_THE_START, EntranceName, WarpNode, check_warp
-from quarterstep.numeric.angles import DEGREES_A_UNIT
-from quarterstep.objects import slots
+from quarterstep.errors import QuarterstepError
+from quarterstep.level.definitions import AT_THE_START, EntranceName, WarpNode
 from quarterstep.objects.object import Object
-from quarterstep.script.names import FIELDS, WarpId
+from quarterstep.script.names import WarpId
+from quarterstep.state.body import Death
+from quarterstep.world.state import State
 
-if TYPE_CHECKING:
-    from quarterstep.world.director import Director
-
-_TOUCH_TICKS, _SUCCESS_TICKS, _PAINTING_TICKS, _FADE_IN_TICKS = 20, 32, 74, 16
-_USUAL_ENTRANCE = 0x0A
-_UNLIKELY = {"bhvStar": 3, "bhvWarp": 2, "bhvWarpPipe": 2, "bhvFadingWarp": 1, "bhvDoorWarp": 1}  # As places to start.
+TOUCH_TICKS = 20
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+
+_SUCCESS_TICKS, _PAINTING_TICKS = 32, 74
 
 
 class Pending(NamedTuple):
@@ -45,122 +38,89 @@ class Fade(NamedTuple):
         return share if self.inward else 1 - share
 
 
+def pending(state: State) -> Pending | None:
+    row = state.head.world.warp
+    return Pending(row.ticks, state.values.warp_level, row.area, row.node, bool(row.turned)) if row.pending else None
+
+
+def set_pending(state: State, warp: Pending | None) -> None:
+    state.objects.block.part("world", "warp")[0] = (True, warp.ticks, warp.area, warp.node, warp.turned) if warp else 0
+    state.change(warp_level=warp.level if warp else "")
+
+
+def fade(state: State) -> Fade:
+    row = state.head.world.fade
+    return Fade(bool(row.inward), row.ticks, row.elapsed, (row.red, row.green, row.blue))
+
+
+def set_fade(state: State, fade: Fade) -> None:
+    state.objects.block.part("world", "fade")[0] = fade.inward, fade.ticks, fade.elapsed, *fade.color
+
+
 def node_of(thing: Object) -> int:
-    return thing._ints[FIELDS["oBhvParams"]] >> 16 & 0xFF
+    return thing["oBhvParams"] >> 16 & 0xFF
 
 
-class Warps:
-    def __init__(self, director: "Director") -> None:
-        self._director = director
-        self.pending: Pending | None = None
-        self.checkpoint: tuple[str, int, int] | None = None
-        self.fade = Fade()
-        self._source = Source("a saved warp")  # The line that defined the pending one.
+def ask(state: State, warp: WarpNode, ticks: int, color: tuple[int, ...] = BLACK, *, by_painting: bool = False) -> None:
+    """Warp after so many ticks. Only one warp can be pending."""
+    if pending(state):
+        return
+    if isinstance(door := warp.level, EntranceName):
+        warp = WarpNode(door.level, *state.levels.place(door, warp.source), warp.checkpoint, warp.source)
+    level = state.level.name if warp.level is None else str(warp.level)
+    if level not in state.levels:
+        hint = f"choose one of: {', '.join(state.levels)}"
+        message = f"this warp leads to the level {level}, which is not here"
+        state.level.excuse(QuarterstepError(message, where=warp.source, hint=hint), "it leads to the start")
+        level, warp = state.level.name, warp._replace(node=AT_THE_START)
+    place, checkpoint = (level, warp.area, warp.node), state.values.checkpoint
+    if by_painting and checkpoint and checkpoint[0] == level:
+        place = checkpoint
+    if warp.checkpoint:
+        state.change(checkpoint=place)
+    state.warp_source = warp.source
+    set_pending(state, Pending(ticks, *place))
+    set_fade(state, Fade(True, ticks, 0, color))
 
-    def ask(self, warp: WarpNode, ticks: int, color: tuple[int, ...] = BLACK, *, by_painting: bool = False) -> None:
-        """Warp after so many ticks. Only one warp can be pending."""
-        director = self._director
-        if self.pending:
-            return
-        if isinstance(door := warp.level, EntranceName):
-            warp = WarpNode(door.level, *director.levels.place(door, warp.source), warp.checkpoint, warp.source)
-        level = director.linked.name if warp.level is None else str(warp.level)
-        if level not in director.levels:
-            hint = f"choose one of: {', '.join(director.levels)}"
-            message = f"this warp leads to the level {level}, which is not here"
-            director.linked.excuse(QuarterstepError(message, where=warp.source, hint=hint), "it leads to the start")
-            level, warp = director.linked.name, warp._replace(node=AT_THE_START)
-        place = level, warp.area, warp.node
-        if by_painting and self.checkpoint and self.checkpoint[0] == level:
-            place = self.checkpoint
-        self._source = warp.source
-        if warp.checkpoint:
-            self.checkpoint = place
-        self.pending, self.fade = Pending(ticks, *place), Fade(True, ticks, 0, color)
 
-    def take_node(self, ids: tuple[int, ...], ticks: int, color: tuple[int, ...] = BLACK) -> bool:
-        """Ask for the first of these nodes that the area has."""
-        nodes = self._director.area.nodes
-        if warp := next((nodes[id] for id in ids if id in nodes), None):
-            self.ask(warp, ticks, color)
-        return warp is not None
+def through(state: State, thing: Object, *, turned: bool = False) -> None:
+    """Take the node that an object's parameter names."""
+    if pending(state):
+        return
+    if _take_node(state, (node_of(thing),), TOUCH_TICKS):
+        state.head.world.warp.turned = turned
+        return
+    origin, spawns = state.objects.row(thing).origin, state.area.spawns
+    where = spawns[origin].source if 0 <= origin < len(spawns) else state.objects.kind(thing).source
+    message = f"this warp uses node {node_of(thing)}, which its area does not define"
+    state.level.excuse(QuarterstepError(message, where=where), "it does nothing")
 
-    def through(self, thing: Object, *, turned: bool = False) -> None:
-        if self.pending:
-            return
-        if self.take_node((node_of(thing),), _TOUCH_TICKS):
-            self.pending = self.pending and self.pending._replace(turned=turned)
-        else:
-            origin, spawns = thing._ints[slots.ORIGIN], self._director.area.spawns
-            where = spawns[origin].source if 0 <= origin < len(spawns) else thing._kind.script.source
-            message = f"this warp uses node {node_of(thing)}, which its area does not define"
-            self._director.linked.excuse(QuarterstepError(message, where=where), "it does nothing")
 
-    def succeed(self, where: Source, *, needed: bool) -> None:
-        if not self.take_node((WarpId.SUCCESS,), _SUCCESS_TICKS, WHITE) and needed:
-            raise QuarterstepError(
-                "this area does not say where success leads", where=where, hint="call its on_success"
-            )
+def succeed(state: State) -> bool:
+    """False if the area does not say where success leads."""
+    return _take_node(state, (WarpId.SUCCESS,), _SUCCESS_TICKS, WHITE)
 
-    def follow_floor(self, cue: int) -> None:
-        """Start the warp of the painting or the warp floor that the character is over."""
-        kind, value = cue_of(cue)
-        if kind == "painting" and (warp := self._director.area.paintings.get(3 * value[0] + value[1])):
-            self.ask(warp, _PAINTING_TICKS, WHITE, by_painting=True)
-        elif kind == "warp":
-            self.take_node((WarpId.WARP_FLOOR, WarpId.DEATH), _TOUCH_TICKS)
 
-    def count_down(self) -> None:
-        if self.fade.elapsed < self.fade.ticks:
-            self.fade = self.fade._replace(elapsed=self.fade.elapsed + 1)
-        if self.pending and self.pending.ticks:
-            self.pending = self.pending._replace(ticks=self.pending.ticks - 1)
+def follow_floor(state: State) -> None:
+    """Start the warp of the painting or the warp floor that the character is over."""
+    kind, value = cue_of(state.character.body.cue)
+    if kind == "painting" and (warp := state.area.paintings.get(3 * value[0] + value[1])):
+        ask(state, warp, _PAINTING_TICKS, WHITE, by_painting=True)
+    elif kind == "warp":
+        _take_node(state, (WarpId.WARP_FLOOR, WarpId.DEATH), TOUCH_TICKS)
 
-    def entrances(self) -> list[StartPoint]:
-        """Where warps can bring the character into this area, the usual place first."""
-        ends = [thing for thing in self._director.pool if thing._kind.script.name in ARRIVALS]
-        ends.sort(
-            key=lambda thing: (
-                node_of(thing) != _USUAL_ENTRANCE,
-                _UNLIKELY.get(thing._kind.script.name, 0),
-                node_of(thing),
-            )
-        )
-        return [self._arrival_at(thing) for thing in ends]
 
-    def _arrival_at(self, thing: Object, turned: bool = False) -> StartPoint:
-        yaw = thing._ints[slots.MOVE_ANGLES + 1] * DEGREES_A_UNIT
-        x, y, z = map(math.trunc, thing.position) if self._director.engine.baked.rules.classic else thing.position
-        if ARRIVALS[thing._kind.script.name] == Arrival.DOOR:
-            yaw += 180 * turned
-            x, z = x + 300 * math.sin(math.radians(yaw)), z + 300 * math.cos(math.radians(yaw))
-        return StartPoint((x, y, z), yaw)
+def follow_death(state: State) -> None:
+    body = state.character.body
+    nodes = (WarpId.WARP_FLOOR, WarpId.DEATH) if body.death == Death.FELL else (WarpId.DEATH,)
+    _take_node(state, nodes, body.respawn_timer + 1)
+    if pending(state):
+        body.respawn_timer += 2  # The warp comes first.
 
-    def arrive(self, warp: Pending) -> None:
-        """Go to a node of this level, loading its area if that is another."""
-        director, definitions = self._director, self._director.definitions
-        self.pending, self.fade = None, Fade(False, _FADE_IN_TICKS, 0, self.fade.color)
-        if warp.node == AT_THE_START:
-            director.begin(None)
-            return
-        try:
-            check_warp(WarpNode(None, warp.area, warp.node, False, self._source), definitions, director.linked.name)
-        except QuarterstepError as error:
-            director.linked.excuse(error, "it leads to the start")
-            director.begin(None)
-            return
-        if warp.area != director.area_index:
-            director.load_area(warp.area)
-        ends = [t for t in director.pool if t._kind.script.name in ARRIVALS and node_of(t) == warp.node]
-        if not ends:
-            message = f"no object stands at node {warp.node} of area {warp.area}, so this warp leads to the start"
-            print(f"warning: {self._source}: {message}", file=sys.stderr)
-            director.begin(None)
-            return
-        arrival = ARRIVALS[ends[-1]._kind.script.name]
-        director.put_player(self._arrival_at(ends[-1], warp.turned))
-        director.world._interactions.ignored = ends[-1]._uid
-        if arrival in (Arrival.PIPE, Arrival.THROWN_OUT):
-            player = director.world.player
-            player.start("fall")
-            player.speed, player.vertical_speed = (8, 52) if arrival == Arrival.PIPE else (-24, 30)
+
+def _take_node(state: State, ids: tuple[int, ...], ticks: int, color: tuple[int, ...] = BLACK) -> bool:
+    """Ask for the first of these nodes that the area has."""
+    nodes = state.area.nodes
+    if warp := next((nodes[id] for id in ids if id in nodes), None):
+        ask(state, warp, ticks, color)
+    return warp is not None

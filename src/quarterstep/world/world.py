@@ -1,40 +1,42 @@
 """`World`: one character in a level, tick by tick."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar, overload
 
-from quarterstep.character.catalog import Action, Does, traits_of_action
-from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase, tick
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.terrain import Terrain
-from quarterstep.errors import QuarterstepError, choice, instance, integer, number, suggest, triple
+from quarterstep.errors import QuarterstepError, choice, instance, integer, suggest, triple
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.area import draft_of
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import WarpNode
-from quarterstep.level.interpreter import ACT
 from quarterstep.level.level import Level
 from quarterstep.numeric.vectors import Triple
-from quarterstep.objects.behavior import checked_values, plain
+from quarterstep.objects.commands import Ask
+from quarterstep.objects.fields import plain
 from quarterstep.objects.object import Object
-from quarterstep.objects.pool import AFTER_PLAYER, BEFORE_OVERLAPS, BEFORE_PLAYER, Stop
-from quarterstep.objects.slots import ACTIVE_FLAGS, Active
-from quarterstep.script.instructions import caller
-from quarterstep.script.names import WarpId
-from quarterstep.state.body import Death, Happened
-from quarterstep.world import events, keeping
+from quarterstep.script.instructions import Script, caller
+from quarterstep.state.objects import Active
+from quarterstep.state.world import Stop
+from quarterstep.world import areas, events, level_script, warps
 from quarterstep.world.camera import Camera
-from quarterstep.world.character_state import CharacterState, prepare_engine
-from quarterstep.world.director import NOWHERE, Director
-from quarterstep.world.event_decoder import EventDecoder
-from quarterstep.world.inputs import Input, Raw
-from quarterstep.world.interactions import Interactions
-from quarterstep.world.player import Body, Player
+from quarterstep.world.compiling import prepare_engine
+from quarterstep.world.inputs import Input
+from quarterstep.world.player import Player, leave_own_action
 from quarterstep.world.progress import Progress
-from quarterstep.world.snapshot import Snapshot
+from quarterstep.world.requests import finish_tick, in_a_tick
+from quarterstep.world.services import Services
+from quarterstep.world.snapshot import Snapshot, copy_of, from_copy, restore
+from quarterstep.world.state import State
+from quarterstep.world.tick import begin_tick
+
+Spawned = TypeVar("Spawned", bound=Object)
 
 _NOTHING = Input()
-_ALL_PHASES = int(Phase.ALL)
-_STOPS = {"objects": Stop.OBJECTS, "player": Stop.OBJECTS | Stop.PLAYER, "everything": 7}
+_STOPS = {
+    "objects": Stop.OBJECTS,
+    "player": Stop.OBJECTS | Stop.PLAYER,
+    "everything": Stop.OBJECTS | Stop.PLAYER | Stop.EVERYTHING,
+}
 
 
 class World:
@@ -57,23 +59,20 @@ class World:
             raise QuarterstepError(f"a world is made from a Level, not {level!r:.80}", hint="use qs.load(path)")
         seed, act = integer("seed", seed, -(1 << 64), 1 << 64), integer("act", act, 1, 6)
         prepare_engine()
-        self._level, levels = level, draft_of(level).link_all()
-        self._engine = engine = CharacterState(levels[level.name].baked(NOWHERE))
-        self._body, self._actor = engine.body, Body(engine)
-        self._body.random_state = seed & 0xFFFF
-        self._body.does, self._body.falls = traits_of_action(self._body.action)  # A script may never place it.
-        self._race, self._quiet, self._in_tick = (False, 0), False, False
-        self._events: list[events.Event] = []
+        levels = draft_of(level).link_all()
+        self._level = level
+        self._state = state = State(self, levels, levels[level.name])
+        self._address = state.address
+        self._waiting_events = state.events  # Those that were emitted between ticks.
         self._chosen_start: StartPoint | None = None  # By the command line, so that it outlasts a reload.
-        self.player, self.camera, self.progress = Player(engine), Camera(engine.body), Progress()
-        self._director, self._interactions, self._reporter = (
-            Director(self, levels),
-            Interactions(self),
-            EventDecoder(self),
-        )
+        self.player = Player(state.character)
+        self.camera = Camera(state.character)
+        self.progress = Progress(state)
+        state.objects.host = Services(state)
+        state.head.world.random = seed & 0xFFFF
         if tuning is not None:
             self.tuning = tuning
-        self._director.enter(levels[level.name], act, area)
+        level_script.enter(state, levels[level.name], act, area)
 
     def __reduce__(self) -> NoReturn:
         hint = "make another from the level, and restore this one's snapshot() in it"
@@ -85,142 +84,132 @@ class World:
     @property
     def tick(self) -> int:
         """How many ticks have run."""
-        return self._body.tick
+        return self._state.head.world.tick
 
     @property
     def level_name(self) -> str:
         """Of the level in play, which warps can change."""
-        return self._director.linked.name
+        return self._state.level.name
 
     @property
     def area(self) -> int:
         """The index of the area in play; -1 while the level's script has none loaded."""
-        return self._director.area_index
+        return self._state.head.world.area
 
     @property
     def act(self) -> int:
         """From 1 to 6. It chooses the objects."""
-        return self._director.machine.variables[ACT]
+        return self._state.interpreter.act
 
     @property
     def terrain(self) -> Terrain:
         """The collision of the area in play."""
-        return self._engine.terrain
+        return self._state.character.terrain
 
     @property
     def gravity(self) -> Gravity:
         """The gravity of the area in play."""
-        return self._engine.gravity
+        return self._state.character.gravity
 
     @property
     def objects(self) -> tuple[Object, ...]:
         """In the order in which they are updated."""
-        return tuple(thing for thing in self._director.pool if thing.alive)
+        return tuple(self._state.objects.objects(living_only=True))
 
     def object(self, name: str) -> Object:
         """The first object with this name."""
-        for thing in self._director.pool:
-            if thing._name == name and thing.alive:
-                return thing
+        if isinstance(name, str) and (thing := self._state.objects.named(name)):
+            return thing
         raise QuarterstepError(f"there is no object named {name!r}", hint=suggest(name, {t.name for t in self.objects}))
 
     @property
     def held(self) -> Object | None:
         """What the character is carrying."""
-        return self._director.pool.by_uid.get(self._interactions.held)
+        return self._state.objects.by_uid(self._state.head.player.held)
 
     @property
     def tuning(self) -> Tuning:
         """The character's numbers. They can be replaced at any time."""
-        return self._engine.tuning
+        return self._state.values.tuning
 
     @tuning.setter
     def tuning(self, tuning: Tuning) -> None:
-        self._engine.tune(instance("tuning", tuning, Tuning))
+        self._state.tune(instance("tuning", tuning, Tuning))
 
     @property
     def race_ticks(self) -> int:
         """The race clock, which timer surfaces start and stop."""
-        running, ticks = self._race
-        return self.tick - ticks if running else ticks
+        race = self._state.head.world.race
+        return self.tick - race.ticks if race.running else race.ticks
 
     def step(self, held: Input = _NOTHING, /) -> list[events.Event]:
         """Run one tick, and give what happened in it."""
         try:
-            x, y, buttons, turn = raw = held._raw
+            x, y, buttons, turn = held._raw
         except AttributeError:
             raise QuarterstepError(f"step takes an Input, not {held!r:.80}") from None
-        if turn:
-            self.camera._turn(turn)
-        if self._quiet:
-            engine = self._engine
-            happened = tick.call(engine.body_address, engine.stage_address, x, y, buttons, _ALL_PHASES)
-            found = self._reporter.report(happened) if happened else []
-        else:
-            found = self._run_script(raw)
-        if self._events:
-            found, self._events = found + self._events, []
-        if self.camera.follow:
-            self.camera._trail(turn != 0)
-        return found
+        request = begin_tick.call(self._address, x, y, buttons, turn)
+        return finish_tick(self._state, request) if request or self._waiting_events else []
+
+    @overload
+    def spawn(
+        self, behavior: type[Spawned], at: Triple, *, yaw: float = 0, name: str = "", **fields: Any
+    ) -> Spawned: ...
+
+    @overload
+    def spawn(self, behavior: Script, at: Triple, *, yaw: float = 0, name: str = "") -> Object: ...
 
     def spawn(self, behavior: Any, at: Triple, *, yaw: float = 0, name: str = "", **fields: Any) -> Any:
         """Make an object of a `Behavior` class, with starting values for any of its fields."""
-        values, position, yaw = checked_values(behavior, fields), triple("at", at), number("yaw", yaw)
-        thing = self._director.spawn(behavior, caller(), str(name))
-        thing.position, thing.yaw, self._quiet = position, yaw, False
-        for field, value in values.items():
-            setattr(thing, field, value)
-        self._director.stand_upright(thing)
-        return thing
+        return areas.spawn(self._state, behavior, at, yaw, name, fields)
 
     def emit(self, name: str, at: Triple | None = None, value: Any = None) -> None:
         """Add an `Emitted` event to this tick's."""
-        self._events.append(
-            events.Emitted(str(name), None if at is None else triple("at", at), plain("an event", value))
-        )
+        place = None if at is None else triple("at", at)
+        self._state.add_event(events.Emitted(str(name), place, plain("an event", value)))
 
     def random(self) -> float:
         """The world's next random number, from 0 up to 1, in steps of 1/65536. Snapshots cover it."""
-        return self._director.draw() / 65536
+        return self._state.objects.command(Ask.DRAW) / 65536
 
     def warp(self, entrance: str) -> None:
         """Fade out, and go to one of this level's entrances."""
-        if instance("an entrance", entrance, str) not in (entrances := self._director.linked.entrances):
+        if instance("an entrance", entrance, str) not in (entrances := self._state.level.entrances):
             raise QuarterstepError(
                 f"there is no entrance named {entrance!r}", where=caller(), hint=suggest(entrance, entrances)
             )
-        self._director.warps.ask(WarpNode(None, *entrances[entrance], False, caller()), 20)
-        self._quiet = False
+        warps.ask(self._state, WarpNode(None, *entrances[entrance], False, caller()), warps.TOUCH_TICKS)
 
     def succeed(self) -> None:
         """Fade out, and go where the area's `on_success` leads."""
-        self._director.warps.succeed(caller(), needed=True)
+        if not warps.succeed(self._state):
+            message = "this area does not say where success leads"
+            raise QuarterstepError(message, where=caller(), hint="call its on_success")
 
     def stop_time(self, by: Object | None = None, *, freeze: str = "objects") -> None:
         """From the next tick, update only the character, doors, unimportant objects and the object `by`.
 
         `freeze="player"` stops the character and doors too, and `"everything"` stops all.
         """
-        self._director.pool.stop_asked, self._quiet = _STOPS[choice("freeze", freeze, _STOPS)], False
-        if by is not None:
-            instance("by", by, Object)._ints[ACTIVE_FLAGS] |= Active.STOPPED_TIME
+        stop = _STOPS[choice("freeze", freeze, _STOPS)]
+        if by is not None and (row := self._state.objects.row(instance("by", by, Object))).active_flags:
+            row.active_flags |= Active.STOPPED_TIME
+        self._state.head.world.time_stop = stop
 
     def resume_time(self) -> None:
         """End a `stop_time`."""
-        self._director.pool.stop_asked = 0
-        for thing in self._director.pool:
-            thing._ints[ACTIVE_FLAGS] &= ~Active.STOPPED_TIME
+        self._state.head.world.time_stop = 0
+        self._state.objects.block.rows["active_flags"] &= ~Active.STOPPED_TIME
 
     def snapshot(self) -> Snapshot:
         """A copy of all that can affect a later tick."""
-        return keeping.take(self)
+        return from_copy(copy_of(self._state))
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go to a snapshot of this level, or of one that it leads to. It may come from another world."""
-        self._between_ticks("be restored")
-        keeping.put_back(self, instance("what is restored", snapshot, Snapshot))
-        self._quiet, self._events = False, []
+        if self._state.tick.step:
+            raise in_a_tick("be restored")
+        restore(self._state, instance("what is restored", snapshot, Snapshot))
 
     def reload(self, level: Level) -> None:
         """Swap in another level, or a changed one, and go on from the same place at the same speed.
@@ -228,96 +217,24 @@ class World:
         If warps have led to another level, play goes on in the new one of that name. Objects start afresh. If the
         level cannot be played, the error leaves the world as it was.
         """
-        self._between_ticks("reload")
-        levels, engine, director = (
-            draft_of(instance("the level", level, Level)).link_all(),
-            self._engine,
-            self._director,
-        )
-        linked, trial = levels.get(self.level_name) or levels[level.name], World(level, act=self.act)._director
-        trial.enter(linked, self.act)
+        state, character = self._state, self._state.character
+        if state.tick.step:
+            raise in_a_tick("reload")
+        levels = draft_of(instance("the level", level, Level)).link_all()
+        linked = levels.get(self.level_name) or levels[level.name]
+        trial = World(level, act=self.act)._state
+        level_script.enter(trial, linked, self.act)
         area = self.area if self.area in trial.definitions.areas else None
-        trial.enter(linked, self.act, area)
-        self.player._leave_own_action()
-        here, classic = StartPoint(self.player.position, facing=self.player.facing), engine.baked.rules.classic
-        body = engine.body_memory.copy()
-        self._level, director.levels, director.warps.pending, self._quiet = level, levels, None, False
-        director.enter(linked, self.act, area)
-        if engine.baked.rules.classic == classic:
-            engine.body_memory[:] = body
-            engine.forget_contacts()
+        level_script.enter(trial, linked, self.act, area)
+
+        leave_own_action(character)
+        here = StartPoint(self.player.position, facing=self.player.facing)
+        body, was_free = character.body_memory.copy(), character.free
+        self._level, state.levels = level, levels
+        warps.set_pending(state, None)
+        level_script.enter(state, linked, self.act, area)
+        if character.free == was_free:
+            character.body_memory[:] = body
+            character.forget_contacts()
         else:
-            engine.place(here)
-
-    def _between_ticks(self, what: str) -> None:
-        if self._in_tick:
-            raise QuarterstepError(f"a world cannot {what} during one of its own ticks", where=caller())
-
-    def _run_script(self, raw: Raw) -> list[events.Event]:
-        """Give the level script its frame, in which it has the game run one."""
-        director, before, found = self._director, self.tick, []
-        self._between_ticks("step")
-        director.game_frame, self._in_tick = lambda: found.extend(self._game_frame(raw)), True
-        try:
-            director.frame()
-        finally:
-            director.game_frame, self._in_tick = None, False
-        self._body.tick = before + 1
-        director.warps.count_down()
-        # With nothing to run but the character, the script and the objects need not be asked.
-        common, area, warps = director.linked.common, director.area, director.warps
-        busy = any((director.pool.by_uid, director.pool.stop_asked, common.hooks, common.actions, self._body.load))
-        busy = busy or any((area.nodes, area.paintings, area.instant_warps, area.rooms, warps.pending))
-        self._quiet = not busy and warps.fade.elapsed >= warps.fade.ticks and director.machine.only_plays
-        return found
-
-    def _game_frame(self, raw: Raw) -> list[events.Event]:
-        director, body, touch = self._director, self._body, self._interactions
-        director.warp_instantly()
-        for hook in director.linked.common.hooks:
-            hook(self)
-        pool = director.pool
-        director.room = director.room_at(self.player.position) or director.room
-        pool.begin(self.tick, self.player.position, director.room)
-        pool.update(BEFORE_OVERLAPS)
-        director.solids.follow(pool, director.linked)
-        near = touch.find()
-        pool.update(BEFORE_PLAYER)
-        happened = 0 if pool.stop & Stop.PLAYER else self._move_character(raw, near)
-        touch.after(happened)
-        pool.player = self.player.position
-        pool.update(AFTER_PLAYER)
-        found = self._reporter.report(happened) if happened else []
-        director.sweep()
-        if body.cue:
-            director.warps.follow_floor(body.cue)
-        if happened & Happened.DIED:
-            nodes = (WarpId.WARP_FLOOR, WarpId.DEATH) if body.death == Death.FELL else (WarpId.DEATH,)
-            director.warps.take_node(nodes, body.respawn_timer + 1)
-            body.respawn_timer += 2 * bool(director.warps.pending)  # The warp comes first.
-        return found
-
-    def _move_character(self, raw: Raw, near: list[Object]) -> int:
-        engine, body = self._engine, self._body
-        actions, marks = engine.baked.content.actions, body.marks
-
-        def run(phases: int) -> int:
-            return tick.call(engine.body_address, engine.stage_address, raw[0], raw[1], raw[2], phases)
-
-        if not (actions or near or self._interactions.pole >= 0 or self._interactions.ignored >= 0):
-            return run(_ALL_PHASES)
-        run(Phase.SENSE)
-        self._interactions.meet(near, marks)
-        if not (body.does & Does.HELPLESS or body.death):
-            for variant, action in enumerate(actions):
-                if action.when and (body.action, body.variant) != (Action.CUSTOM, variant) and action.when(self._actor):
-                    self._actor.start(action)
-                    break
-        for _ in range(MOST_ACTIONS):
-            if run(Phase.ACT) != AT_CUSTOM_ACTION:
-                break
-            variant = body.variant
-            if actions[variant].run(self._actor) is not True:
-                body.timer += (body.action, body.variant) == (Action.CUSTOM, variant)
-                break
-        return run(Phase.SETTLE)
+            character.place(here)

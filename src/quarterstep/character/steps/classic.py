@@ -149,7 +149,7 @@ def _with_water(body: Body, stage: Stage, x: float, z: float, found: Probe) -> P
 def ride(body: Body, stage: Stage) -> None:
     """Move with the platform that the last tick ended on."""
     if body.platform >= 0:
-        platform = Platform.at(stage.space.platforms, body.platform)
+        platform = Platform.at(stage.space.grid.platforms, body.platform)
         body.x, body.y, body.z = carry(platform, body.x, body.y, body.z)
         body.yaw = wrap16(body.yaw + platform.yaw_rate)
 
@@ -158,7 +158,7 @@ def ride(body: Body, stage: Stage) -> None:
 def board(body: Body, stage: Stage) -> None:
     """Note the platform underfoot at the end of a tick."""
     body.platform = -1
-    if stage.space.grid.link_count and plain_cell(stage.space.grid, body.x, body.z) == NOT_PLAIN:
+    if stage.space.grid.platform_count and plain_cell(stage.space.grid, body.x, body.z) == NOT_PLAIN:
         floor, height = floor_at(stage, body.x, body.y, body.z)
         if floor >= 0 and abs(body.y - height) < 4.0:
             body.platform = surface_at(stage.space.grid, floor).owner

@@ -1,13 +1,25 @@
 """Surfaces of moving objects under classic rules, and how such a platform carries what stands on it."""
 
-from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, Link, cell_span, list_number, surface_at
-from quarterstep.collision.classic.surfaces import Corner, Surface, derive, priority
+from quarterstep.collision.classic.grid import (
+    CELL_SHIFT,
+    REFERENCE_BOUNDS,
+    UNLISTED,
+    Grid,
+    Link,
+    cell_span,
+    cells_between,
+    list_number,
+    surface_at,
+)
+from quarterstep.collision.classic.surfaces import Corner, Kind, Surface, derive, priority
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import Entry, f32, kernel, outlined
-from quarterstep.numeric.records import F32, I32, Address, Int, Record
+from quarterstep.numeric.records import F32, I32, Address, Int, Point, Record
 from quarterstep.numeric.scalars import truncate16
 
 Row = tuple[float, float, float]
+
+_ROUNDING = 4  # Units by which a placed corner may stray outside the box that was worked out for it.
 
 
 class Platform(Record):
@@ -30,6 +42,13 @@ class Platform(Record):
     pitch_rate: I32
     yaw_rate: I32
     roll_rate: I32
+    low: Point  # The box round its model.
+    high: Point
+    first_x: I32  # The cells that it may reach.
+    last_x: I32
+    first_z: I32
+    last_z: I32
+    placed: I32  # Whether its dynamic surfaces are at this pose.
 
 
 @kernel
@@ -75,28 +94,87 @@ def _insert(grid: Grid, number: int, index: int) -> None:
     grid.link_count += 1
 
 
+@kernel
+def _reach(platform: Platform, row: Row, offset: float, bounds: int) -> tuple[int, int]:
+    """The first and last cell along an axis that could list any of a platform's surfaces."""
+    low = high = offset
+    for axis in range(3):
+        factor = row[axis] * (platform.scale_x, platform.scale_y, platform.scale_z)[axis]
+        first = factor * (platform.low.x, platform.low.y, platform.low.z)[axis]
+        second = factor * (platform.high.x, platform.high.y, platform.high.z)[axis]
+        low += min(first, second)
+        high += max(first, second)
+    unwrapped = 24000.0 if bounds == REFERENCE_BOUNDS else 32000.0
+    if not -unwrapped < low <= high < unwrapped:
+        return 0, (2 * bounds >> CELL_SHIFT) - 1
+    return cells_between(bounds, int(low) - _ROUNDING, int(high) + _ROUNDING, int(low))
+
+
+@kernel
+def _unlist_cells(grid: Grid, first_x: int, last_x: int, first_z: int, last_z: int) -> None:
+    for row in range(first_z, last_z + 1):
+        for number in range(3 * (row * grid.cells.side + first_x), 3 * (row * grid.cells.side + last_x + 1)):
+            Int.at(grid.heads, number).value = UNLISTED
+
+
+@kernel
+def unlist_all(grid: Grid) -> None:
+    grid.link_count = 0
+    _unlist_cells(grid, 0, grid.cells.side - 1, 0, grid.cells.side - 1)
+
+
+@kernel
+def note_move(grid: Grid, platform: Platform) -> None:
+    """Say that a platform has a new pose. Its surfaces are placed only when a query comes to a cell that it reaches."""
+    _unlist_cells(grid, platform.first_x, platform.last_x, platform.first_z, platform.last_z)
+    rows = _rotation(platform.pitch, platform.yaw, platform.roll)
+    platform.first_x, platform.last_x = _reach(platform, rows[0], platform.x, grid.bounds)
+    platform.first_z, platform.last_z = _reach(platform, rows[2], platform.z, grid.bounds)
+    platform.placed = False
+    _unlist_cells(grid, platform.first_x, platform.last_x, platform.first_z, platform.last_z)
+
+
 @Entry
 @kernel
-def load_platform(address: int, platforms: int, number: int, capacity: int) -> bool:
-    """Add a platform's surfaces to the dynamic lists. False if that would take more than `capacity` links."""
-    grid, platform = Grid.at(address, 0), Platform.at(platforms, number)
-    bounds = int(grid.bounds)
+def place_platform(address: int, number: int) -> None:
+    """Bring a platform's surfaces to its pose, unless they are there."""
+    grid = Grid.at(address, 0)
+    platform = Platform.at(grid.platforms, number)
+    if platform.placed:
+        return
+    platform.placed = True
     rows = _rotation(platform.pitch, platform.yaw, platform.roll)
     for place in range(platform.count):
         model, surface = Surface.at(platform.model, place), Surface.at(grid.dynamics, platform.first + place)
+        surface.type, surface.traits, surface.force = model.type, model.traits, model.force
+        surface.owner = number
         _place(platform, rows, model.a, surface.a)
         _place(platform, rows, model.b, surface.b)
         _place(platform, rows, model.c, surface.c)
         derive(surface)
-        first_x, last_x, first_z, last_z = cell_span(bounds, surface)
-        for row in range(first_z, last_z + 1):
-            for column in range(first_x, last_x + 1):
-                if grid.link_count == capacity:
-                    return False
-                x, z = (column << CELL_SHIFT) - bounds, (row << CELL_SHIFT) - bounds
-                index = grid.static_count + platform.first + place
-                _insert(grid, list_number(grid.cells, bounds, surface.kind, x, z), index)
-    return True
+
+
+@Entry
+@kernel
+def list_cell(address: int, x: int, z: int) -> None:
+    """Make the dynamic lists of the cell that holds a point inside the bounds."""
+    grid = Grid.at(address, 0)
+    bounds = int(grid.bounds)
+    if grid.link_count + grid.dynamic_count > grid.link_capacity:
+        unlist_all(grid)
+    floors = list_number(grid.cells, bounds, Kind.FLOOR, x, z)
+    for kind in range(3):
+        Int.at(grid.heads, floors + kind).value = -1
+    column, row = (x + bounds) >> CELL_SHIFT, (z + bounds) >> CELL_SHIFT
+    for number in range(grid.platform_count):
+        platform = Platform.at(grid.platforms, number)
+        if platform.first_x <= column <= platform.last_x and platform.first_z <= row <= platform.last_z:
+            place_platform(address, number)
+            for index in range(platform.first, platform.first + platform.count):
+                surface = Surface.at(grid.dynamics, index)
+                first_x, last_x, first_z, last_z = cell_span(bounds, surface)
+                if first_x <= column <= last_x and first_z <= row <= last_z:
+                    _insert(grid, floors + surface.kind, grid.static_count + index)
 
 
 @outlined

@@ -12,6 +12,7 @@ from quarterstep.numeric.scalars import wrap16
 
 CELL_SHIFT = 10
 REFERENCE_BOUNDS = 8192
+UNLISTED = -2  # As the head of a dynamic list: no query has needed it since the platforms near it moved.
 INDEXED_RADIUS = 50  # Wall queries up to this radius can use the fine index.
 
 
@@ -39,9 +40,13 @@ class Grid(Record):
     fine: Lists
     outlooks: Address  # For each fine cell: an `Outlook`.
     dynamics: Address  # Dynamic surface n has the id static_count + n.
-    heads: Address  # The first link of each list, or -1.
+    dynamic_count: I32
+    platform_count: I32
+    platforms: Address
+    heads: Address  # The first link of each list; -1 for none, or `UNLISTED`.
     links: Address
     link_count: I32
+    link_capacity: I32
     box_count: I32
     boxes: Address
 
@@ -67,7 +72,8 @@ def surface_at(grid: Grid, index: int) -> Surface:
 
 
 @kernel
-def _span(bounds: int, first: int, second: int, third: int) -> tuple[int, int]:
+def cells_between(bounds: int, first: int, second: int, third: int) -> tuple[int, int]:
+    """The first and last cell along an axis that list something with these coordinates."""
     low, high = min(first, min(second, third)) + bounds, max(first, max(second, third)) + bounds
     if bounds == REFERENCE_BOUNDS:
         low, high = wrap16(low), wrap16(high)  # Quirk(huge-triangles): from 24576 on, the span wraps.
@@ -81,8 +87,8 @@ def cell_span(bounds: int, surface: Surface) -> tuple[int, int, int, int]:
     """The first and last cell along x, and along z, that list a surface. The range can be empty."""
     if surface.kind == Kind.DEGENERATE:
         return 0, -1, 0, -1
-    first_x, last_x = _span(bounds, surface.a.x, surface.b.x, surface.c.x)
-    first_z, last_z = _span(bounds, surface.a.z, surface.b.z, surface.c.z)
+    first_x, last_x = cells_between(bounds, surface.a.x, surface.b.x, surface.c.x)
+    first_z, last_z = cells_between(bounds, surface.a.z, surface.b.z, surface.c.z)
     return first_x, last_x, first_z, last_z
 
 

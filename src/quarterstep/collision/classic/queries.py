@@ -3,10 +3,12 @@
 `skip` is a mask of traits: a surface that has any of them is not there.
 """
 
-from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, Link, Lists, list_number, surface_at
+from quarterstep.collision.classic.dynamic import list_cell
+from quarterstep.collision.classic.grid import INDEXED_RADIUS, UNLISTED, Grid, Link, Lists, list_number, surface_at
 from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, inlined, kernel
+from quarterstep.numeric.primitives import address_in
 from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import truncate16, wrap32
 
@@ -88,9 +90,12 @@ def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none
 
 @kernel
 def first_link(grid: Grid, kind: int, x: int, z: int) -> int:
-    if grid.link_count == 0:
+    if grid.platform_count == 0:
         return -1
-    return Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z)).value
+    head = Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z))
+    if head.value == UNLISTED:
+        list_cell(address_in(grid), x, z)
+    return head.value
 
 
 @inlined

@@ -33,6 +33,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.portable_arrays import dot
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
+from quarterstep.objects.scripted import blueprint_of
 
 _ROLES = ("behavior", "gravity", "start", "entrance", "water", "gas")  # Only an object, or its mesh, can have these.
 _SHALLOWEST = 200  # Of water that is drawn as a plane, and so reaches down to the lowest point of the level.
@@ -201,7 +202,7 @@ class _Builder:
 
     def _assemble(self, node: SceneNode, properties: Properties, kind: Any, outer: Assembly | None) -> Assembly:
         values, matrix = self._behaviors.values(kind, properties), self._places.matrix(node)
-        if outer and "host" in kind._fields:
+        if outer and "host" in blueprint_of(kind).fields:
             values.setdefault("host", outer.node.name)
         axes: Array = axes_of(matrix) if self._curved else matrices.rotation((0, 1, 0), yaw_of(matrix)).T
         into = matrices.affine(axes, dot(-axes, matrix[:3, 3]))

@@ -9,6 +9,7 @@ import numpy as np
 
 from quarterstep import library
 from quarterstep.assets.mesh import Patch, mesh_of
+from quarterstep.behavior import Behavior
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.formats.gltf.scenes import SceneNode
 from quarterstep.gravity import Planetoid
@@ -24,7 +25,7 @@ from quarterstep.importers.gltf_scene.properties import (
 from quarterstep.importers.gltf_scene.transforms import Places
 from quarterstep.library import checks
 from quarterstep.numeric.records import Array
-from quarterstep.objects.behavior import Behavior, checked_values
+from quarterstep.objects.scripted import blueprint_of, checked_values
 
 _NAMING_AN_OBJECT = ("host", "onto")
 
@@ -45,7 +46,7 @@ class Assembly:
 
 
 def fields_of(kind: Any) -> list[str]:
-    return [name for name in kind._fields if not name.startswith("_")]
+    return [name for name in blueprint_of(kind).fields if not name.startswith("_")]
 
 
 class Behaviors:

@@ -1,7 +1,6 @@
 """Creatures of ours that take the places of the classic ones. They play like them in kind, and not tick for tick."""
 
 import math
-from typing import Any
 
 from quarterstep.library import enemies, fire, pickups
 from quarterstep.library.classic.placed import centre, chosen, second_byte
@@ -9,14 +8,16 @@ from quarterstep.library.enemies import Mood
 from quarterstep.library.models import wildlife
 from quarterstep.library.pickups import SMALL_RANGE
 from quarterstep.library.thing import Thing, toward
+from quarterstep.numeric.portable import cosine, sine
 from quarterstep.objects import op
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 _SIZES = (1, 1), (2.3, 2), (0.4, 1)  # With the wedges that each takes.
 
 
 class Walker(enemies.Beetle):
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.size, self.wedges = chosen(_SIZES, second_byte(self) & 3)
 
 
@@ -26,11 +27,11 @@ class Walkers(Thing):
     wake_range = 0
     _RADIUS = 500
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         total, (size, wedges) = 3 + (second_byte(self) >> 2), chosen(_SIZES, second_byte(self) & 3)
         for number in range(total):
             turn = math.tau * number / total
-            offset = self._RADIUS * math.cos(turn), 0, self._RADIUS * math.sin(turn)
+            offset = self._RADIUS * cosine.call(turn), 0, self._RADIUS * sine.call(turn)
             self._spawn_part(number, enemies.Beetle, offset, size=size, wedges=wedges)
 
 
@@ -63,7 +64,7 @@ class Flitter(enemies.Beetle):
     _CLIMB = 6
 
     def _walk(self) -> None:
-        height = (self._pool.player if self.action == Mood.CHASING else self.home)[1]
+        height = (self._services.player_position if self.action == Mood.CHASING else self.home)[1]
         self.move(self.speed, up=toward(0, height - self.position[1], self._CLIMB))
         self._flap()
 
@@ -77,7 +78,7 @@ class Wisp(Flitter):
     chase_pace, count, loot = 6, 1, pickups.BlueCoin
     model = wildlife.wisp()
 
-    def chase(self, world: Any) -> None:
+    def chase(self, world: World) -> None:
         super().chase(world)
         watched = abs((world.player.yaw - self.yaw) % 360 - 180) < 50
         self.look, self.tangible, self.speed = watched, not watched, self.speed * (not watched)
@@ -88,7 +89,7 @@ class Wisp(Flitter):
 
 
 class Bomb(enemies.Bomb):
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         if second_byte(self) == 1:
             self.pace = self.sight = 0
 
@@ -103,16 +104,16 @@ class Circler(Thing):
     wake_range, drawn_asleep = SMALL_RANGE, False
     _own_look = True
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.position, self.yaw = self.home, self.yaw + self.rate
-        self.move(right=self.radius, up=20 * math.sin(self.timer / 7))
+        self.move(right=self.radius, up=20 * sine.call(self.timer / 7))
 
 
 class Spark(Circler):
     model = wildlife.spark().moved((0, 40, 0))
     setup = op.hitbox(40, 80), op.hurts()
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.radius = chosen((200, 300, 400, 0), second_byte(self))
         centre(self, 40)
 
@@ -121,7 +122,7 @@ class Moth(Circler):
     radius, rate = 120, 3
     model = wildlife.moth()
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         super().update(world)
         self.move(up=60)
         self.look = abs(self.timer % 4 - 2)
@@ -134,7 +135,7 @@ class Minnow(Circler):
 class Shoal(Thing):
     wake_range = 0
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         for number in range(5):
             self.spawn(Minnow, (0, 30 * number, 0), yaw=17 * number, radius=220 + 45 * number, rate=1.2)
 
@@ -145,7 +146,7 @@ class Mine(Thing):
     setup = op.hitbox(70, 120), op.sensor()
     _own_look = True
 
-    def on_touch(self, world: Any) -> None:
+    def on_touch(self, world: World) -> None:
         self.spawn(fire.Explosion, (0, 60, 0))
         self.remove()
 
@@ -158,9 +159,9 @@ class Spitter(fire.Flamethrower):
     _own_look = True
     _PACE = 16
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         centre(self, 50)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.face(world.player.position)
         super().update(world)

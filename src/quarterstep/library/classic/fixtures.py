@@ -14,9 +14,10 @@ from quarterstep.library.classic.placed import (
 )
 from quarterstep.library.classic.treasure import Coin, star_title
 from quarterstep.library.models import creatures, wildlife
-from quarterstep.library.thing import Thing, drop_to_floor
+from quarterstep.library.thing import Thing
 from quarterstep.objects import op
 from quarterstep.scene import geo
+from quarterstep.world.world import World
 
 HIDDEN = "hidden objects"  # As a channel.
 
@@ -24,7 +25,7 @@ HIDDEN = "hidden objects"  # As a channel.
 class Tree(scenery.Tree):
     model = None  # The level chooses which.
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         face_camera_if_flat(self)
 
 
@@ -33,7 +34,7 @@ class Pole(scenery.Pole):
 
     model = None
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.height = 10 * second_byte(self) or 1
 
 
@@ -44,23 +45,23 @@ class GiantPole(scenery.Pole):
 class WallSign(scenery.Sign):
     model, reach = None, 180
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.text = dialog(self, second_byte(self))
 
 
 class Signpost(WallSign):
     model = scenery.Sign.model
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
-        drop_to_floor(self)
+    def _configure(self) -> None:
+        super()._configure()
+        self._drop_to_floor(self)
 
 
 class Friend(Signpost):
     model = wildlife.keeper()
     _own_look = True
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         super().update(world)
         if self.action:
             self.face(world.player.position, 10)
@@ -69,7 +70,7 @@ class Friend(Signpost):
 class Guide(Friend):
     """Its dialog is in the other byte."""
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.text = dialog(self, first_byte(self))
 
 
@@ -77,7 +78,7 @@ class Box(boxes.Box):
     contents: Any = Coin
     _KINDS = (0, 1), (3, 1), (5, 1), (0, 1.5)  # Coins, and size.
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         (self.count, self.size), self.look = chosen(self._KINDS, second_byte(self)), 1
 
 
@@ -85,15 +86,17 @@ class HiddenBox(Box):
     channel = HIDDEN
     _shape_names = None, "wdw_seg7_collision_07018528", "wdw_seg7_collision_07018528"
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.count, self.look = 3, 1
         if (shape := chosen(self._shapes, second_byte(self))) and (spawn := self._spawn_record()):
-            self._collision, self._model, self.contents = shape, spawn.model, None
+            self._services.set_collision(self, shape)
+            self._services.set_model(self, spawn.model)
+            self.contents = None
 
-    def start(self, world: Any) -> None:
-        self._configure(world)  # Its script has just made it a box again.
+    def start(self, world: World) -> None:
+        self._configure()  # Its script has just made it a box again.
 
-    def burst(self, world: Any) -> None:
+    def burst(self, world: World) -> None:
         if self.contents:
             super().burst(world)
 
@@ -110,13 +113,13 @@ class ItemBox(boxes.ItemBox):
     )
     _FIRST_STAR, _SECOND_STAR = 8, 10
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.contents, self.count = chosen(self._CONTENTS, second_byte(self))
 
-    def _release_star(self, world: Any, kind: type[stars.Star]) -> None:
+    def _release_star(self, world: World, kind: type[stars.Star]) -> None:
         later = second_byte(self) != self._FIRST_STAR
         number = first_byte(self) | (second_byte(self) - self._SECOND_STAR + 1) * later
-        self.spawn(kind, (0, 20, 0), title=star_title(world, number)).reveal(world)
+        self.spawn(kind, (0, 20, 0), title=star_title(world.level_name, number)).reveal(world)
 
 
 class SmallBox(Thing):
@@ -127,11 +130,11 @@ class SmallBox(Thing):
     _own_look = True
     _THROWN = 1
 
-    def on_throw(self, world: Any) -> None:
+    def on_throw(self, world: World) -> None:
         super().on_throw(world)
         self.action = self._THROWN
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         self.physics()
         if self.action == self._THROWN and (self.on_ground or self.blocked):
             world.emit("break", self.position)
@@ -146,7 +149,7 @@ class Elevators(Thing):
     _KINDS = (145, 0.7), (235, 1.1)  # Half the loop's width, and the platforms' size.
     _USUAL_HEIGHT, _PACE = 650, 10
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         (half, size), height = chosen(self._KINDS, first_byte(self)), 10 * second_byte(self) or self._USUAL_HEIGHT
         first, *rest = (0, 0, -half), (0, height, -half), (0, height, half), (0, 0, half)
         way = {"path": list(map(self.to_world, rest)), "loop": True, "pause": 0, "pace": self._PACE}
@@ -167,7 +170,7 @@ class Flame(fire.Flame):
     model = geo.switch(fire.Flame.model, creatures.flame("#3a5bff", "#4fc3ff", "#e0f7ff"))
     _own_look = True
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.look = "blue" in given_layout(self).lower()
         centre(self, 40)
 
@@ -178,7 +181,7 @@ class Flamethrower(fire.Flamethrower):
     model, reach, rests = None, 900, 75
     _UPWARD = 4
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.pitch = 90 * (second_byte(self) == self._UPWARD)
 
 

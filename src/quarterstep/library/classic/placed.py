@@ -3,17 +3,14 @@
 from typing import Any
 
 from quarterstep.library.thing import Thing
-from quarterstep.objects import slots
-from quarterstep.scene.graph import NodeFlag
-from quarterstep.script.names import FIELDS
 
 
 def first_byte(thing: Thing) -> int:
-    return thing._ints[FIELDS["oBhvParams"]] >> 24 & 0xFF
+    return thing["oBhvParams"] >> 24 & 0xFF
 
 
 def second_byte(thing: Thing) -> int:
-    return thing._ints[FIELDS["oBhvParams2ndByte"]] & 0xFF
+    return thing["oBhvParams2ndByte"] & 0xFF
 
 
 def both_bytes(thing: Thing) -> int:
@@ -26,37 +23,37 @@ def chosen(options: tuple[Any, ...], number: int) -> Any:
 
 
 def wears_given_model(thing: Thing) -> bool:
-    return bool(thing._model)
+    return thing._has_model()
 
 
 def wear(thing: Thing, layout: str) -> None:
     """Give an object that another has made the level's model of this name, if that is fit to be shown."""
-    director = thing._pool.host
-    key = next((key for key, name in director.definitions.models.layouts.items() if name == layout), 0)
-    thing._model = director.linked.shown_model(type(thing), key, director.definitions)
+    services = thing._services
+    key = next((key for key, name in services.definitions.models.layouts.items() if name == layout), 0)
+    services.set_model(thing, services.level.shown_model(type(thing), key, services.definitions))
 
 
 def given_layout(thing: Thing) -> str:
     """The name of the model that it was placed with."""
     key = spawn.model if (spawn := thing._spawn_record()) else ""
-    return str(thing._pool.host.definitions.models.layouts.get(key, key))
+    return str(thing._services.definitions.models.layouts.get(key, key))
 
 
 def face_camera_if_flat(thing: Thing) -> None:
     """The classic coins and trees are single pictures, and a modder's may be either."""
-    graph = thing._pool.host.definitions.models.get(thing._model)
+    graph = thing._services.definitions.models.get(thing._services.model_of(thing))
     lists = [node.operands["list"] for node in graph.walk() if "read" in node.operands] if graph else []
     depths = [abs(vertices[:, 2]).max() for painted in filter(None, lists) for _, vertices in painted.batches]
     if depths and max(depths) < 2:
-        thing._ints[slots.NODE_FLAGS] |= NodeFlag.BILLBOARD
+        thing._face_camera()
 
 
 def centre(thing: Thing, half_height: float) -> None:
     """Our models stand on their position, where the classic star, for one, floats about it."""
-    thing._floats[slots.HITBOX + 2] = half_height
+    thing._lower_hitbox(half_height)
     if not wears_given_model(thing):
         thing["oGraphYOffset"] = -half_height
 
 
 def dialog(thing: Thing, number: int) -> str:
-    return thing._pool.host.linked.resolver.dialog(number) or f"Dialog {number}"
+    return thing._services.level.resolver.dialog(number) or f"Dialog {number}"

@@ -10,8 +10,10 @@ from typing import Any, ClassVar
 from quarterstep.library import platforms
 from quarterstep.library.classic.placed import both_bytes, chosen, first_byte, second_byte
 from quarterstep.numeric.angles import DEGREES_A_UNIT
+from quarterstep.numeric.portable import cosine, sine
 from quarterstep.numeric.vectors import Vec
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 
 class ShapedPlatform(platforms.Platform):
@@ -21,8 +23,9 @@ class ShapedPlatform(platforms.Platform):
     _paths: ClassVar[tuple[tuple[Vec, ...], ...]] = ()
     _before_player = True
 
-    def _configure(self, world: Any) -> None:
-        self._collision = chosen(self._shapes, self._shape_number()) or next(filter(None, self._shapes))
+    def _configure(self) -> None:
+        shape = chosen(self._shapes, self._shape_number()) or next(filter(None, self._shapes))
+        self._services.set_collision(self, shape)
         self.solid = True
 
     def _shape_number(self) -> int:
@@ -45,8 +48,8 @@ class Turner(platforms.TurningPlatform, ShapedPlatform):
 class Turntable(Turner):
     _shape_tables = "sRotatingPlatformData", "sWFRotatingPlatformData"
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         self.rate, self.size = (
             16 * DEGREES_A_UNIT * ((first_byte(self) ^ 0x80) - 0x80),
             chosen((1, 1.5), second_byte(self)),
@@ -56,16 +59,16 @@ class Turntable(Turner):
 class Octagon(Turner):
     _shape_tables = ("sOctagonalPlatformCollision",)
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         self.rate = DEGREES_A_UNIT * chosen((300, -300, 600, -600), first_byte(self))
 
 
 class Cog(Turner):
     _shape_tables = ("sTTCCogCollisionModels",)
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         self.rate = DEGREES_A_UNIT * (-200 if second_byte(self) & 1 else 200)
 
     def _shape_number(self) -> int:
@@ -76,8 +79,8 @@ class Tumbler(Turner):
     axis, rate, pause = "roll", -6, 120
     _shape_tables = ("sTTCRotatingSolidCollisionModels",)
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         self.step = chosen((90, 120), second_byte(self))
 
 
@@ -94,8 +97,8 @@ class Slider(Traveller):
     _shape_tables = "sSlidingPlatform2CollisionData", "sSlidingPlatformsCollisionData"
     _BACKWARD, _RISING = 0x40, (5, 6)
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         length = max(1, 50 * (both_bytes(self) & 0x3F)) * (-1 if both_bytes(self) & self._BACKWARD else 1)
         rises = self._shape_number() in self._RISING
         self.way, self.pace = ((0, length, 0) if rises else (0, 0, length),), 10 if rises else 15
@@ -110,12 +113,12 @@ class Squarer(Traveller):
     pace, pause, loop = 10, 0, True
     _SIDE = 600
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         (x, y, z), corners = self.position, []
         for side in range(3):
             turn = math.pi / 2 * (second_byte(self) + side)
-            x, z = x + self._SIDE * math.sin(turn), z + self._SIDE * math.cos(turn)
+            x, z = x + self._SIDE * sine.call(turn), z + self._SIDE * cosine.call(turn)
             corners.append((x, y, z))
         self.path = corners
 
@@ -126,8 +129,8 @@ class Carriage(Traveller):
     pace, waits = 10, True
     _shape_tables, _path_tables = ("sPlatformOnTrackCollisionModels",), ("sPlatformOnTrackPaths",)
 
-    def _configure(self, world: Any) -> None:
-        super()._configure(world)
+    def _configure(self) -> None:
+        super()._configure()
         points = chosen(self._paths or ((),), both_bytes(self) & 0xF)
         if len(set(points)) > 1:
             self.position, self.path = points[0], points[1:]
@@ -141,7 +144,7 @@ class Carriage(Traveller):
 class Floater(ShapedPlatform):
     """Lies on the water."""
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         x, y, z = self.position
         self.position = x, max(y, world.terrain.find_water_level(x, z) + 64), z
 
@@ -150,8 +153,8 @@ class Swinger(ShapedPlatform):
     wake_range = math.inf
     _REACH, _TICKS = 35, 190
 
-    def update(self, world: Any) -> None:
-        self.rotation = 0, self.yaw, self._REACH * math.cos(math.tau * self.timer / self._TICKS)
+    def update(self, world: World) -> None:
+        self.rotation = 0, self.yaw, self._REACH * cosine.call(math.tau * self.timer / self._TICKS)
 
 
 def variant(kind: type[ShapedPlatform], **defaults: Any) -> type[ShapedPlatform]:

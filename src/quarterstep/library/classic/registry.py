@@ -9,6 +9,7 @@ from quarterstep.library.models import carving
 from quarterstep.library.models import fixtures as models
 from quarterstep.library.platforms import Platform
 from quarterstep.numeric.angles import DEGREES_A_UNIT
+from quarterstep.objects.identity import give_ids
 
 _BY_BEHAVIOR: dict[Any, str] = {
     treasure.Coin: "YellowCoin OneCoin",
@@ -83,6 +84,8 @@ _BY_BEHAVIOR: dict[Any, str] = {
     variant(Traveller, way=((0, 450, 0),), pace=14, pause=25): "Thwomp Thwomp2 Grindel",
 }
 BEHAVIORS = {f"bhv{name}": behavior for behavior, names in _BY_BEHAVIOR.items() for name in names.split()}
+
+give_ids({"classic.Coin": treasure.Coin, "classic.Minnow": creatures.Minnow})  # As in library/ids.py.
 
 # Each takes the place of the geo layout of this name, if that has no textures.
 LAYOUTS: dict[str, Any] = {

@@ -1,7 +1,6 @@
 """Coins, lives and stars."""
 
 import math
-from typing import Any
 
 from quarterstep.library import pickups, stars
 from quarterstep.library.classic.placed import (
@@ -14,24 +13,26 @@ from quarterstep.library.classic.placed import (
     wears_given_model,
 )
 from quarterstep.library.thing import Thing, every
+from quarterstep.numeric.portable import sine
 from quarterstep.objects import op
-from quarterstep.objects.behavior import field
+from quarterstep.objects.fields import field
+from quarterstep.world.world import World
 
 _COIN_FRAMES = 8
 _FLYING = 0x10  # In a formation's parameter.
 
 
-def star_title(world: Any, number: int) -> str:
-    return f"{world.level_name} star {number + 1}"
+def star_title(level_name: str, number: int) -> str:
+    return f"{level_name} star {number + 1}"
 
 
 class Coin(pickups.Coin):
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         if type(self) is Coin:  # Not placed under a name, but made by a formation or a box.
             wear(self, "yellow_coin_geo")
         face_camera_if_flat(self)
 
-    def update(self, world: Any) -> None:
+    def update(self, world: World) -> None:
         super().update(world)
         if wears_given_model(self):
             self.look = self.timer % _COIN_FRAMES
@@ -54,18 +55,18 @@ class CoinFormation(pickups.CoinFormation):
     _SHAPES = (
         ("line", 160),
         ("column", 128),
-        ("ring", 600 * math.sin(math.pi / 8)),
-        ("hoop", 400 * math.sin(math.pi / 8)),
+        ("ring", 600 * sine.call(math.pi / 8)),
+        ("hoop", 400 * sine.call(math.pi / 8)),
         ("arrow", 150),
     )
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.shape, self.spacing = chosen(self._SHAPES, second_byte(self) & 7)
         self.grounded = self.shape not in ("column", "hoop") and not second_byte(self) & _FLYING
 
 
 class ExtraLife(pickups.ExtraLife):
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         face_camera_if_flat(self)
         self["oGraphYOffset"] = 30 * wears_given_model(self)
 
@@ -75,11 +76,11 @@ class HiddenLife(ExtraLife):
 
     wanted = field(0)
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self.wanted = second_byte(self)
         self.show(not self.wanted)
 
-    def count_trigger(self, world: Any) -> None:
+    def count_trigger(self, world: World) -> None:
         self.wanted -= 1
         if not self.wanted:
             self.show(True)
@@ -92,7 +93,7 @@ class LifeTrigger(Thing):
     wake_range = 0
     setup = op.hitbox(100, 100), op.sensor()
 
-    def on_touch(self, world: Any) -> None:
+    def on_touch(self, world: World) -> None:
         self._come_back()
         self.remove()
         if lives := every(world, HiddenLife):
@@ -100,19 +101,19 @@ class LifeTrigger(Thing):
 
 
 class LifeOnPole(LifeTrigger):
-    def on_touch(self, world: Any) -> None:
+    def on_touch(self, world: World) -> None:
         self.spawn(pickups.ExtraLife, (0, 50, 0))
         self.remove()
 
 
 class Heart(pickups.Heart):
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         centre(self, 70)
 
 
 class Star(stars.Star):
-    def _configure(self, world: Any) -> None:
-        self.title = star_title(world, first_byte(self))
+    def _configure(self) -> None:
+        self.title = star_title(self._services.level.name, first_byte(self))
         centre(self, 80)
 
 

@@ -1,12 +1,11 @@
 """Doors, pipes and the other warps. Each warp leads where the node in its second byte does."""
 
-from typing import Any
-
 from quarterstep.library import doors, warps
 from quarterstep.library.classic.placed import first_byte
 from quarterstep.library.thing import Thing
 from quarterstep.objects import op
 from quarterstep.script.names import Interact
+from quarterstep.world.world import World
 
 _USUAL_RADIUS, _WIDEST = 50, 10_000
 
@@ -16,25 +15,25 @@ def _radius(warp: Thing) -> int:
 
 
 class ByNode(warps.Warp):
-    def _check_destination(self, world: Any) -> None:
+    def _check_destination(self, world: World) -> None:
         """A node that is missing is reported when it is used, since many are only ways in."""
 
-    def _go(self, world: Any) -> None:
-        world._director.warps.through(self)
+    def _go(self, world: World) -> None:
+        self._services.warp_through(self)
 
 
 class Zone(Thing):
     wake_range = 0
     setup = op.hitbox(_USUAL_RADIUS, 50), op.raw("SET_INTERACT_TYPE", Interact.WARP)
 
-    def start(self, world: Any) -> None:
+    def start(self, world: World) -> None:
         self._set_hitbox(_radius(self), 50)
 
 
 class Teleporter(warps.Teleporter, ByNode):
     model = None
 
-    def _configure(self, world: Any) -> None:
+    def _configure(self) -> None:
         self.radius = max(self.radius, _radius(self))
 
 
@@ -54,5 +53,5 @@ class Door(doors.Door):
 class WarpDoor(doors.WarpDoor, ByNode):
     framed = False
 
-    def _go(self, world: Any) -> None:
-        world._director.warps.through(self, turned=self._way > 0)
+    def _go(self, world: World) -> None:
+        self._services.warp_through(self, turned=self._way > 0)

@@ -1,0 +1,160 @@
+"""`Scripted`: an object whose class has a script and declares fields. It is `Behavior` without the hooks."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from quarterstep.errors import QuarterstepError, Source, number, suggest
+from quarterstep.gravity import Field as GravityField
+from quarterstep.gravity import Planetoid
+from quarterstep.objects import identity, op, slots
+from quarterstep.objects.fields import BehaviorName, Field
+from quarterstep.objects.natives import stay_solid
+from quarterstep.objects.object import Object, Slot
+from quarterstep.objects.physics import object_step
+from quarterstep.script.instructions import Script, caller, make
+from quarterstep.script.names import Flag, Interact, List
+
+_SPEEDS = {"speed": slots.SPEED, "vertical_speed": slots.VELOCITY + 1}  # `physics` uses fields of these names.
+
+
+class Blueprint(NamedTuple):
+    """What is worked out once from a behaviour's class."""
+
+    script: Script  # The whole of it, with the steps that set an object up.
+    script_start: int  # Where the class's own `script` begins in that.
+    fields: Mapping[str, Field]
+    defined_at: Source
+
+
+class _Closed(type):
+    """Gives instances no attributes but their declared fields, since a snapshot would lose any other."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **keywords: bool) -> "_Closed":
+        return super().__new__(cls, name, bases, {"__slots__": ()} | members, **keywords)
+
+
+class Scripted(Object, metaclass=_Closed):
+    script: ClassVar[Sequence[Any]] = ()
+    """Steps from `quarterstep.op`, and methods that take the world. It rests when it comes to the end."""
+    model: ClassVar[Any] = None
+    """A `Mesh`, something made with `quarterstep.geo`, or the name of one of the level's models."""
+    animations: ClassVar[Sequence[Any]] = ()
+    """For `animate`. The first plays from the start."""
+    gravity: ClassVar[GravityField | Planetoid | Sequence[GravityField]] = ()
+    """Fields in its own space, which follow it; or a `Planetoid`, if it is solid."""
+
+    _blueprint: ClassVar[Blueprint]
+    _own_name: ClassVar[BehaviorName]
+    _declared_speeds: ClassVar[list[tuple[str, int]]] = []
+    _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
+    _stands_upright: ClassVar[bool] = True  # Whether a new one takes its up from gravity.
+
+    def __init_subclass__(cls, *, abstract: bool = False) -> None:
+        if abstract:
+            return
+        defined_at = caller()
+        if "__init__" in vars(cls):
+            hint = "declare fields with qs.field, and set up in a method at the start of its script"
+            raise QuarterstepError("a behaviour cannot have an __init__", where=defined_at, hint=hint)
+        fields = _own_fields(cls, defined_at)
+        number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
+        script, own_steps = _whole_script(cls), op.steps(cls.script)
+        cls._blueprint = Blueprint(script, len(script.instructions) - len(own_steps) - 1, fields, defined_at)
+        cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in fields]
+        cls._own_name = BehaviorName(script.name)
+        cls._own_name.behavior = cls
+        identity.note_class(cls, script, defined_at)
+
+    @classmethod
+    def _first_steps(cls) -> op.Steps:
+        """Those that come before its `script`."""
+        return ()
+
+    @classmethod
+    def _script(cls) -> Script:
+        if not is_behavior(cls):
+            raise QuarterstepError(f"an object needs a subclass of {cls.__name__}, and not that class itself")
+        return cls._blueprint.script
+
+    def _configure(self) -> None:
+        """Take its settings from its parameters, as soon as a level has placed it."""
+
+    def physics(self, *, stop_at_edges: bool = False) -> None:
+        speeds = self._declared_speeds
+        for name, slot in speeds:
+            self._floats[slot] = number(name, getattr(self, name))
+        object_step.call(self._table.address, self._address, True, stop_at_edges)
+        for name, slot in speeds:
+            setattr(self, name, self._floats[slot])
+
+
+def is_behavior(value: object) -> bool:
+    """Whether a value is a class that objects can be made of."""
+    return isinstance(value, _Closed) and "_blueprint" in vars(value)
+
+
+def blueprint_of(behavior: type[Scripted]) -> Blueprint:
+    return behavior._blueprint
+
+
+def behavior_named(name: object) -> type[Any]:
+    """The class that a field holds."""
+    if not isinstance(name, str) or not (found := getattr(name, "behavior", None) or identity.latest_class(name)):
+        raise QuarterstepError(f"{name!r:.60} is not a behaviour", hint="give a subclass of Behavior")
+    return found
+
+
+def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
+    """Starting values for a behaviour's fields."""
+    if not isinstance(behavior, Script) and not is_behavior(behavior):
+        raise QuarterstepError(f"an object needs a subclass of Behavior, or a Script, not {behavior!r:.60}")
+    known = {} if isinstance(behavior, Script) else blueprint_of(behavior).fields
+    for name in values:
+        if name not in known:
+            owner = getattr(behavior, "__name__", behavior)
+            raise QuarterstepError(f"{owner} has no field {name}", hint=suggest(name, known))
+    return {name: known[name].checked(value) for name, value in values.items()}
+
+
+def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, Field]:
+    """Number the fields that a class declares or inherits, and give it a descriptor of its own for each."""
+    members = (item for owner in reversed(cls.__mro__) for item in vars(owner).items())
+    declared = {name: member for name, member in members if isinstance(member, Field)}
+    behavior = next(
+        owner for owner in cls.__mro__[1:] if isinstance(owner, _Closed) and not is_behavior(owner)
+    )  # The base.
+    fields = {}
+    for index, (name, member) in enumerate(declared.items()):
+        if hasattr(behavior, name) and not isinstance(getattr(behavior, name), Slot):
+            raise QuarterstepError(f"every behaviour has a `{name}`, so a field needs another name", where=defined_at)
+        given = getattr(cls, name)  # A subclass may just give a new default.
+        fields[name] = Field(member.default if isinstance(given, Field) else given, member.check, name, index)
+        setattr(cls, name, fields[name])
+    return fields
+
+
+def _whole_script(cls: type[Scripted]) -> Script:
+    body = op.steps(cls._first_steps(), cls.script)
+    calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
+    if stay_solid in calls or cls.gravity or cls._before_player:
+        order = List.SURFACE
+    else:
+        order = List.POLELIKE if Interact.POLE in calls else List.DEFAULT
+    head = [
+        make("BEGIN", order),
+        make("OR_INT", "oFlags", Flag.UPDATE_GFX_POS_AND_ANGLE),
+        make("SET_HOME"),
+        op.physics(),
+    ]
+    if cls.animations:
+        head += [make("LOAD_ANIMATIONS", "oAnimations", tuple(cls.animations)), make("ANIMATE", 0)]
+    # A method is called as the subclass has it, even from a script that a base class wrote.
+    methods = {id(member): name for owner in cls.__mro__ for name, member in vars(owner).items() if callable(member)}
+    bound = [
+        make(step.op, getattr(cls, methods[id(step.args[0])]), source=step.source)
+        if step.op == "CALL_NATIVE" and id(step.args[0]) in methods
+        else step
+        for step in body
+    ]
+    return Script(identity.script_name(cls), head, bound, make("BREAK"))

@@ -1,0 +1,143 @@
+"""Meets a tick's requests, and resumes it until it ends."""
+
+from collections.abc import Callable
+
+from quarterstep.character.catalog import Action, Does
+from quarterstep.collision.surface_types import CUSTOM_SHIFT
+from quarterstep.errors import QuarterstepError
+from quarterstep.objects.object import Object
+from quarterstep.script.instructions import caller
+from quarterstep.script.linker import blame_native
+from quarterstep.state.objects import Status
+from quarterstep.state.requests import Hook, Request
+from quarterstep.world import areas, level_script, warps
+from quarterstep.world.events import Event
+from quarterstep.world.player import Body, Player
+from quarterstep.world.progress import Progress
+from quarterstep.world.state import State
+from quarterstep.world.tick import resume_tick
+from quarterstep.world.tick_record import Step
+
+_CALL_NATIVE, _END_WITH_EVENTS = int(Request.CALL_NATIVE), int(Request.END_WITH_EVENTS)
+_IN_A_TICK = int(Request.ALREADY_IN_A_TICK)
+
+
+def finish_tick(state: State, request: int) -> list[Event]:
+    """Take a tick from its first request to its end, and give its events."""
+    if request == _END_WITH_EVENTS:
+        return state.take_events()
+    if request == _IN_A_TICK:
+        raise in_a_tick("step")
+    objects, world, address, resume = state.objects, state.world, state.address, resume_tick.call
+    handles, natives = objects.handles, objects.catalog.natives.values
+    row, argument = objects.pool.row, objects.pool.argument
+    try:
+        while request and request != _END_WITH_EVENTS:
+            if request == _CALL_NATIVE:  # Nearly all requests are these, so it is not looked up.
+                try:
+                    natives[argument](handles[row] or objects.handle(row), world)
+                except Exception as error:
+                    raise objects.blame(error, natives[argument], row) from error
+            else:
+                _HANDLERS[request](state)
+                natives = objects.catalog.natives.values
+            request, row, argument = resume(address)
+    except BaseException:
+        state.tick.step = Step.BETWEEN_TICKS
+        raise
+    return state.take_events()
+
+
+def in_a_tick(what: str) -> QuarterstepError:
+    return QuarterstepError(f"a world cannot {what} during one of its own ticks", where=caller())
+
+
+def _subject(state: State) -> Object:
+    return state.objects.handle(state.objects.pool.row)
+
+
+def _call_hook(state: State) -> None:
+    thing, hook = _subject(state), Hook(state.objects.pool.argument)
+    state.empty_event_buffer()
+    if hook == Hook.COME_TO_REST:
+        thing.speed = thing.vertical_speed = 0
+    elif hook == Hook.HARM:
+        if Player(state.character).hurt(min(max(thing.value, 1), 100), source=thing.position):
+            thing["oInteractStatus"] = Status.INTERACTED | Status.HURT_PLAYER
+    else:
+        method = getattr(type(thing), hook.name.lower())
+        try:
+            method(thing, state.world)
+        except Exception as error:
+            raise blame_native(error, method, state.objects.kind(thing).source) from error
+        thing["oInteractStatus"] = 0
+
+
+def _run_level_script(state: State) -> None:
+    if not level_script.begin_frame(state):
+        state.tick.step = Step.END
+
+
+def _every_tick(state: State) -> None:
+    for hook in state.level.common.hooks:
+        hook(state.world)
+
+
+def _offer_actions(state: State) -> None:
+    """Start the first of the game's own actions whose `when` is true."""
+    character = state.character
+    actor = Body(character)
+    for variant, action in enumerate(character.baked.content.actions):
+        is_running = character.body.action == Action.CUSTOM and character.body.variant == variant
+        if action.when and not is_running and action.when(actor):
+            actor.start(action)
+            return
+
+
+def _run_action(state: State) -> None:
+    character = state.character
+    variant = character.body.variant
+    if character.baked.content.actions[variant].run(Body(character)) is not True:
+        state.tick.actions_left = 0
+        if character.body.action == Action.CUSTOM and character.body.variant == variant:
+            character.body.timer += 1
+
+
+def _touch_surfaces(state: State) -> None:
+    """Call back each of the game's own surface types that the character is touching."""
+    body = state.character.body
+    touching = (
+        (body.floor, not body.does & Does.FLIES and body.y - body.floor_height < 4),
+        (body.wall, True),
+        (body.ceiling, body.action in (Action.CEILING_GRAB, Action.CEILING_MOVE)),
+    )
+    numbers = {contact.type >> CUSTOM_SHIFT for contact, touches in touching if touches}
+    for number in sorted(numbers - {0}):
+        state.character.baked.content.surface_types[number].on_touch(state.world)
+
+
+def _lose_life(state: State) -> None:
+    if (progress := Progress(state)).get("lives"):
+        progress["lives"] -= 1
+
+
+_HANDLERS: dict[int, Callable[[State], object]] = {
+    Request.CALL_HOOK: _call_hook,
+    Request.TAKE_EVENTS: State.empty_event_buffer,
+    Request.MORE_ROWS: lambda state: state.objects.serve(Request.MORE_ROWS),
+    Request.MORE_SOLIDS: State.make_room_for_solids,
+    Request.RELEASE_ROWS: areas.release_rows,
+    Request.FAULT: lambda state: state.objects.serve(Request.FAULT),
+    Request.RUN_LEVEL_SCRIPT: _run_level_script,
+    Request.FINISH_LEVEL_SCRIPT: level_script.finish_frame,
+    Request.EVERY_TICK: _every_tick,
+    Request.OFFER_ACTIONS: _offer_actions,
+    Request.RUN_ACTION: _run_action,
+    Request.TOUCH_SURFACES: _touch_surfaces,
+    Request.LOSE_LIFE: _lose_life,
+    Request.WARP_INSTANTLY: areas.warp_instantly,
+    Request.WARP_THROUGH: lambda state: warps.through(state, _subject(state)),
+    Request.WARP_ON_SUCCESS: warps.succeed,
+    Request.WARP_BY_FLOOR: warps.follow_floor,
+    Request.WARP_ON_DEATH: warps.follow_death,
+}
