@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, number, suggest
-from quarterstep.gravity import Field as GravityField
-from quarterstep.gravity import Planetoid
+from quarterstep.gravity import Field, Planetoid
 from quarterstep.objects import identity, op, slots
-from quarterstep.objects.fields import BehaviorName, Field
+from quarterstep.objects.fields import BehaviorName
+from quarterstep.objects.fields import Field as DeclaredField
 from quarterstep.objects.natives import stay_solid
 from quarterstep.objects.object import Object, Slot
 from quarterstep.objects.physics import object_step
@@ -23,7 +23,7 @@ class Blueprint(NamedTuple):
 
     script: Script  # The whole of it, with the steps that set an object up.
     script_start: int  # Where the class's own `script` begins in that.
-    fields: Mapping[str, Field]
+    fields: Mapping[str, DeclaredField]
     defined_at: Source
 
 
@@ -41,7 +41,7 @@ class Scripted(Object, metaclass=_Closed):
     """A `Mesh`, something made with `quarterstep.geo`, or the name of one of the level's models."""
     animations: ClassVar[Sequence[Any]] = ()
     """For `animate`. The first plays from the start."""
-    gravity: ClassVar[GravityField | Planetoid | Sequence[GravityField]] = ()
+    gravity: ClassVar[Field | Planetoid | Sequence[Field]] = ()
     """Fields in its own space, which follow it; or a `Planetoid`, if it is solid."""
 
     _blueprint: ClassVar[Blueprint]
@@ -117,10 +117,10 @@ def checked_values(behavior: Any, values: dict[str, Any]) -> dict[str, Any]:
     return {name: known[name].checked(value) for name, value in values.items()}
 
 
-def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, Field]:
+def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, DeclaredField]:
     """Number the fields that a class declares or inherits, and give it a descriptor of its own for each."""
     members = (item for owner in reversed(cls.__mro__) for item in vars(owner).items())
-    declared = {name: member for name, member in members if isinstance(member, Field)}
+    declared = {name: member for name, member in members if isinstance(member, DeclaredField)}
     behavior = next(
         owner for owner in cls.__mro__[1:] if isinstance(owner, _Closed) and not is_behavior(owner)
     )  # The base.
@@ -129,7 +129,9 @@ def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, Field]:
         if hasattr(behavior, name) and not isinstance(getattr(behavior, name), Slot):
             raise QuarterstepError(f"every behaviour has a `{name}`, so a field needs another name", where=defined_at)
         given = getattr(cls, name)  # A subclass may just give a new default.
-        fields[name] = Field(member.default if isinstance(given, Field) else given, member.check, name, index)
+        fields[name] = DeclaredField(
+            member.default if isinstance(given, DeclaredField) else given, member.check, name, index
+        )
         setattr(cls, name, fields[name])
     return fields
 
