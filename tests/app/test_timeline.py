@@ -51,11 +51,13 @@ def test_rewinding_reaches_two_minutes():
 
 
 def test_a_crowded_world_rewinds_less_far(monkeypatch):
-    world = busy_world()
-    monkeypatch.setattr("quarterstep.world.history._MOST_BYTES", 20_000)
-    timeline = Timeline(world)
-    advance(timeline, [REST] * 20)
-    assert sum(timeline.rewind() for _ in range(20)) == 8
+    def reach(most_bytes):
+        monkeypatch.setattr("quarterstep.world.history._MOST_BYTES", most_bytes)
+        timeline = Timeline(busy_world())
+        advance(timeline, [REST] * 60)
+        return sum(timeline.rewind() for _ in range(60))
+
+    assert 1 < reach(1000) < reach(2000) < reach(1 << 20) == 60
 
 
 def test_a_recording_drops_what_was_rewound(tmp_path):

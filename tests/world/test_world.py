@@ -109,7 +109,7 @@ def test_files_of_format_1_still_open(rules):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda data: data.update(version=2), "format version 2"),
+        (lambda data: data.update(version=FORMAT_VERSION + 1), f"format version {FORMAT_VERSION + 1}"),
         (lambda data: data.update(rules_version=9), "rules version 9"),
         (lambda data: data.update(format="other"), "not a Quarterstep snapshot"),
         (lambda data: data.pop("camera"), "'camera' is missing"),
@@ -122,7 +122,7 @@ def test_files_of_format_1_still_open(rules):
         (lambda data: data["player"].update(yaw=1e99), "yaw"),
         (lambda data: data["solids"][0][1].update(scale=[1, 1]), "scale"),
         (lambda data: data["pool"].update(objects=[]), "damaged"),
-        (lambda data: data["pool"]["objects"][0].update(behavior="Ghost"), "behaviour 'Ghost'"),
+        (lambda data: data["pool"]["objects"][0].update(behavior="Undefined"), "behaviour 'Undefined'"),
         (lambda data: data["pool"]["objects"][0].update(stack=[["level", 0]]), "behaviour 'level'"),
         (lambda data: data["script"].update(place=["nowhere", 0]), "damaged"),
         (lambda data: data["script"].update(place=5), "damaged"),

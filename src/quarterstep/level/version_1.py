@@ -38,6 +38,7 @@ GRABBED, HURTS, COLLECTED, POLE, SENSOR, BROKEN, DOOR, STAR, WARP, ENEMY = (
 _LEVEL_LIST, _DEFAULT_LIST, _SURFACE_LIST, _POLE_LIST = 6, 8, 9, 10
 
 _MEMBERS = ("script", "setup", "collision", "animations", "gravity")
+_SPAWNED_CLASSICS = {"Coin": "Coin", "Minnow": "Thing"}  # Each had the script of this class of the library's.
 _ARRIVALS = """InstantActiveWarp SwimmingWarp AirborneWarp SpinAirborneWarp SpinAirborneCircleWarp HardAirKnockBackWarp
     FlyingWarp DeathWarp PaintingStarCollectWarp PaintingDeathWarp AirborneStarCollectWarp AirborneDeathWarp
     LaunchStarCollectWarp LaunchDeathWarp Mario StaticObject"""
@@ -103,6 +104,9 @@ def library() -> dict[str, Any]:
         ("Door Platform Switch", "Thing", {"collision": True}),
         ("WarpDoor", "Door Warp", {}),
         ("Flame", "Thing", {"setup": touched(32, 80, HURTS, 1)}),
+        ("Puff", "Flame", {"setup": touched(30, 60, HURTS, 1)}),
+        ("Doorway DarkDoorway", "Scenery", {}),
+        ("Tether", "Behavior", {"script": (loop[0], call("pull"), loop[2]), "before_player": True}),
         ("Explosion", "Thing", {"setup": _interaction(HURTS, 2)}),
         ("Roamer", "Thing", {"animations": True}),
         ("Beetle", "Roamer", {"setup": touched(62, 100, ENEMY, 1)}),
@@ -238,7 +242,8 @@ class Version1Outline(Outline):
 
 
 def _in_version_1(kind: type) -> Any:
-    return library().get(kind.__name__) if is_ours(kind) and ".classic." not in kind.__module__ else None
+    name = _SPAWNED_CLASSICS.get(kind.__name__, "") if ".classic." in kind.__module__ else kind.__name__
+    return library().get(name) if is_ours(kind) else None
 
 
 def _library_member(owners: list[type], member: str) -> Any:

@@ -77,7 +77,7 @@ class Names:
         if isinstance(value, BehaviorName) and (name := identity.reference_to(value.behavior)) != value:
             return {"behavior": name}
         if isinstance(value, tuple):
-            return [self.saved_value(item) for item in value]
+            return tuple(self.saved_value(item) for item in value)
         return str(value) if isinstance(value, str) else value
 
     def value(self, what: str, saved: object) -> Any:

@@ -91,6 +91,7 @@ def checked(data: object) -> SavedWorld:
     saved = convert(data, SavedWorld)
     player, world = player_row(saved["player"])[0], filled(WorldRow.dtype, saved["world"])[0]
     body, uids = player["body"], [thing["uid"] for thing in saved["objects"]]
+    _check_position(body)
     if body["action"] in _LAST_VARIANTS:
         integer("variant", body["variant"], 0, _LAST_VARIANTS[body["action"]])
     integer("timer", body["timer"], 0, 1 << 30)
@@ -112,7 +113,23 @@ def checked(data: object) -> SavedWorld:
             integer(name, thing[name], 0 if name == "uid" else -1, _LATEST)
         integer("list", thing["list"], 0, 12)
         integer("the depth of a stack", len(thing["stack"]), 0, STACK_SLOTS)
+        thing["fields"] = _with_tuples(thing["fields"])
+    saved["progress"] = _with_tuples(saved["progress"])
     return saved
+
+
+def _check_position(body: np.void) -> None:
+    """Under free rules the body's own coordinates count from the origin of its frame."""
+    own, frame = [body[axis] for axis in "xyz"], np.frombuffer(body["frame"].tobytes())
+    if not (np.isfinite(own).all() and np.isfinite(frame).all()):
+        raise QuarterstepError("the player's position must be finite")
+
+
+def _with_tuples(value: Any) -> Any:
+    """JSON gives lists where a pickle gives tuples, and the two must compare equal."""
+    if isinstance(value, dict):
+        return {name: _with_tuples(item) for name, item in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list | tuple) else value
 
 
 def as_record(row: np.void) -> Record:
