@@ -117,7 +117,8 @@ def address_of(array: Array) -> int:
     if not array.flags.c_contiguous:
         raise ValueError("kernels need contiguous arrays")
     address = int(array.ctypes.data)
-    _arrays[address] = array
+    if array.size:  # An empty slice has the address of the array that it was cut from.
+        _arrays[address] = array
     return address
 
 

@@ -4,6 +4,7 @@ All the worlds of a level share one, so a block means the same in each. It grows
 entry ever changes, and no entry's number affects a run or reaches a file.
 """
 
+import functools
 import itertools
 import numbers
 import threading
@@ -187,7 +188,7 @@ class Catalog:
                 case Op.SPAWN_WATER_DROPLET:
                     return self._droplet(operands["data"], step)
         except QuarterstepError as error:  # It is raised only if an object comes to this command.
-            return self._call(_failing(error))
+            return self._call(functools.partial(_fail, error))  # With no file of its own, the command is blamed.
         given = {name: value for name, value in operands.items() if name != "field" and value is not None}
         reals = {name: value for name, value in given.items() if name in _REAL_OPERANDS or opcode in _FLOAT_OPS}
         wholes = [self._whole(name, value) for name, value in given.items() if name not in reals]
@@ -247,9 +248,5 @@ def _hooks_of(routine: Routine) -> frozenset[Hook]:
     return frozenset(hooks)
 
 
-def _failing(error: QuarterstepError) -> Native:
-    def fail(thing: Object, world: object) -> None:
-        raise QuarterstepError(error.message, where=error.where, hint=error.hint)
-
-    fail.__code__ = fail.__code__.replace(co_filename="")  # So that the blame falls on the command, and not here.
-    return fail
+def _fail(error: QuarterstepError, thing: Object, world: object) -> None:
+    raise QuarterstepError(error.message, where=error.where, hint=error.hint)

@@ -13,7 +13,7 @@ from quarterstep.library.classic.placed import (
     wears_given_model,
 )
 from quarterstep.library.thing import Thing, every
-from quarterstep.numeric.portable import sine
+from quarterstep.numeric.portable_arrays import sines
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
 from quarterstep.world.world import World
@@ -55,8 +55,8 @@ class CoinFormation(pickups.CoinFormation):
     _SHAPES = (
         ("line", 160),
         ("column", 128),
-        ("ring", 600 * sine.call(math.pi / 8)),
-        ("hoop", 400 * sine.call(math.pi / 8)),
+        ("ring", 600 * float(sines(math.pi / 8))),
+        ("hoop", 400 * float(sines(math.pi / 8))),
         ("arrow", 150),
     )
 
