@@ -15,19 +15,21 @@ GAME = {"hub": "demo", "mountain": "demo:mountain", "planets": "demo:planets", "
 STARS = {"hub": 1, "mountain": 4, "planets": 3, "foundry": 2}
 LEVELS = GAME | {"playground": "playground", "workshop": WORKSHOP, "workshop-classic": WORKSHOP}
 LEVELS |= {"menagerie": SAMPLES / "levels" / "menagerie", "hall": HALL, "steppe": STEPPE, "pier": PIER, "cove": COVE}
+VERSION_2_LEVELS = {name: LEVELS[name] for name in ("workshop", "menagerie", "hall")}
+VERSION_2_LEVELS["nursery"] = SAMPLES / "levels" / "nursery.py"
 
 
-def sample(name):
-    return gzip.decompress((SAMPLES / "play-1" / f"{name}.gz").read_bytes())
+def sample(name, version=1):
+    return gzip.decompress((SAMPLES / f"play-{version}" / f"{name}.gz").read_bytes())
 
 
-def opened(kind, name, folder):
-    (folder / name).write_bytes(sample(name))
+def opened(kind, name, folder, version=1):
+    (folder / name).write_bytes(sample(name, version))
     return kind.load(folder / name)
 
 
 def fresh_world(name):
-    return qs.World(qs.load(LEVELS[name], rules="classic" if name.endswith("classic") else None))
+    return qs.World(qs.load((LEVELS | VERSION_2_LEVELS)[name], rules="classic" if name.endswith("classic") else None))
 
 
 def seen(world):
@@ -57,3 +59,27 @@ def test_a_version_1_replay_wins_its_stars(name, tmp_path):
 
 def test_a_version_1_pickle_opens(tmp_path):
     assert pickle.loads(sample("workshop.pickle")) == opened(qs.Snapshot, "workshop.snapshot.json", tmp_path)
+
+
+@pytest.mark.parametrize("name", VERSION_2_LEVELS)
+def test_a_version_2_replay_leads_to_its_snapshot(name, tmp_path):
+    played, replay = fresh_world(name), opened(qs.Replay, f"{name}.replay.json", tmp_path, 2)
+    played.restore(replay.start)
+    for held in replay.inputs:
+        played.step(held)
+    restored = fresh_world(name)
+    restored.restore(opened(qs.Snapshot, f"{name}.snapshot.json", tmp_path, 2))
+    assert seen(played) == seen(restored)
+    assert played.snapshot() == restored.snapshot()
+
+
+def test_a_version_2_pickle_gives_each_spawned_object_its_own_behaviour():
+    world = fresh_world("nursery")
+    world.restore(pickle.loads(sample("nursery.pickle", 2)))
+    walkers = [thing for thing in world.objects if thing.name == "Walker"]
+    before = [(thing.position, thing.steps) for thing in walkers]
+    for _ in range(30):
+        world.step()
+    paces = [thing.distance_to(at) / (thing.steps - steps) for thing, (at, steps) in zip(walkers, before, strict=True)]
+    assert paces == pytest.approx([1, 5, 1], abs=0.01)
+    assert world.object("riser").position[1] == 20 + 2 * world.tick

@@ -5,6 +5,7 @@ its file, its line and a hash of its values: `Walker@game.py:12:8c1f02aa`. Only 
 among behaviours of that name, so an edit to the class does not lose a saved game.
 """
 
+import functools
 import hashlib
 import inspect
 import itertools
@@ -55,8 +56,7 @@ def give_ids(behaviors: Mapping[str, type]) -> None:
 def note_class(behavior: type, script: Script, where: Source) -> None:
     """Call this as a class is defined, while the values that it closes over are those that it began with."""
     members = {name: member for name, member in vars(behavior).items() if not name.startswith(("__", "_blueprint"))}
-    bases = [_marks.get(base, base.__name__) for base in behavior.__bases__]
-    _marks[behavior] = _marks_of(script.name, where, [members, [mark[-1] for mark in bases]])
+    _marks[behavior] = _marks_of(script.name, where, [members, behavior.__bases__])
     _classes[next(_serials)] = behavior
 
 
@@ -72,17 +72,22 @@ def latest_class(name: str) -> type | None:
 
 
 def find(
-    reference: str, linked: Collection[Definition], functions: Iterable[object], *, unless: Collection[Definition] = ()
+    reference: str,
+    linked: Collection[Definition],
+    functions: Iterable[object],
+    *,
+    unless: Collection[Definition] = (),
+    original: Definition | None = None,
 ) -> Definition | None:
     """The behaviour that a reference stands for, in a level that has linked those behaviours and has those functions.
 
     A file that has been run twice leaves two of each class, and the right one is beside the level's own code.
-    Those in `unless` are known to have other names.
+    Those in `unless` are known to have other names. `original` is the one that was saved, if that was in this process.
     """
     if reference in _by_id:
         return _by_id[reference]
-    name, _, rest = reference.rpartition("@") if "@" in reference else (reference, "", "::")
-    file, line, values = rest.rsplit(":", 2)
+    name, _, rest = reference.rpartition("@") if "@" in reference else (reference, "", "")
+    file, line, values = [*rest.rsplit(":", 2), "", ""][:3]
     found: list[Definition] = _classes_named(name) or [
         each for each in scripts_named(name) if each.language in ("behavior", "")
     ]
@@ -93,6 +98,7 @@ def find(
         lambda each: any(id(namespace) in beside for namespace in _namespaces(each)),
         lambda each: _marked(each).values == values,
         lambda each: _marked(each).line == line,
+        lambda each: each is original,
     ]
     for test in tests:
         found = list(filter(test, found)) or found
@@ -125,8 +131,8 @@ def _described(value: object, depth: int) -> object:
         return f"{value:.9g}"
     if isinstance(value, int | str | bytes | None):
         return value
-    if isinstance(value, type):
-        return _marks[value].values if value in _marks else value.__qualname__
+    if isinstance(value, type):  # The library's insides change from release to release, so only an id counts.
+        return _ids.get(value) or (_marks[value].values if value in _marks else value.__qualname__)
     if isinstance(value, np.ndarray | np.generic):
         return value.shape, f"{np.abs(value).sum():.6g}" if value.dtype.kind in "fiu" else ""
     if isinstance(value, Instruction):
@@ -137,7 +143,11 @@ def _described(value: object, depth: int) -> object:
         return type(value).__name__
     if isinstance(value, types.FunctionType):
         held = [value.__defaults__, value.__kwdefaults__, *_closed_over(value)]
+        if value.__name__ == "<lambda>":  # It has no name to be known by.
+            held += [value.__code__.co_names, [each for each in value.__code__.co_consts if each is not None]]
         return value.__name__, [_described(each, depth - 1) for each in held]
+    if isinstance(value, functools.partial):
+        return _described([value.func, value.args, value.keywords], depth)
     if isinstance(value, tuple | list):
         return [_described(item, depth - 1) for item in value[:64]]
     members = value if isinstance(value, dict) else getattr(value, "__dict__", {})

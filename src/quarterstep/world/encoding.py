@@ -31,7 +31,7 @@ from quarterstep.state.body import Body
 from quarterstep.state.objects import NO_OBJECT, ObjectRow
 from quarterstep.state.world import WorldRow
 from quarterstep.world import saved as form
-from quarterstep.world.naming import ANIMATIONS, COLLISION, Names
+from quarterstep.world.naming import ANIMATIONS, COLLISION, Definitions, Names
 from quarterstep.world.player import custom_traits
 from quarterstep.world.saved import SavedMover, SavedObject, SavedWorld
 from quarterstep.world.state import NOWHERE, Values, catalog_of, shape_of
@@ -45,17 +45,15 @@ class Copy(NamedTuple):
     memory: bytes  # Of its block.
     values: Values
     object_values: ObjectValues
-    renewed: tuple[
-        int, ...
-    ] = ()  # Spawns that were inert when it was saved, and now have a behaviour. They start afresh.
+    renewed: tuple[int, ...] = ()  # Spawns that were inert when saved and now have a behaviour. They start afresh.
 
 
 def area_of(values: Values, index: int) -> AreaDefinition:
     return NOWHERE if index < 0 else values.level.definitions(values.script.log).areas[index]
 
 
-def encode(copy: Copy) -> tuple[SavedWorld, set[str]]:
-    """The saved form, and any names in it that stand for two behaviours."""
+def encode(copy: Copy) -> tuple[SavedWorld, Names]:
+    """The saved form, and the names that it gave to behaviours."""
     values, level = copy.values, copy.values.level
     block, names = Block((len(copy.memory) - ROWS_START) // ROW_SIZE, np.frombuffer(copy.memory, np.int8)), Names(level)
     body, baked = block.head.player.body, level.baked(area_of(values, block.head.world.area))
@@ -74,7 +72,7 @@ def encode(copy: Copy) -> tuple[SavedWorld, set[str]]:
         "tuning": dataclasses.asdict(values.tuning),
         "progress": {name: names.saved_value(value) for name, value in values.progress.items()},
     }
-    return convert(saved, SavedWorld), names.clashes
+    return convert(saved, SavedWorld), names
 
 
 def _rows_in_order(block: Block) -> list[int]:
@@ -127,7 +125,7 @@ def _fields(routine: Routine) -> Mapping[str, Any]:
     return blueprint_of(routine.owner).fields if routine.owner else {}
 
 
-def decode(saved: SavedWorld, level: Linked) -> Copy:
+def decode(saved: SavedWorld, level: Linked, originals: Definitions | None = None) -> Copy:
     """What was saved, for a level. Kernels trust a block, so every index is checked here."""
     name, digest = saved["level"]["name"], saved["level"]["hash"]
     if not level.has_digest(digest):
@@ -135,7 +133,7 @@ def decode(saved: SavedWorld, level: Linked) -> Copy:
             f"this was saved in the level {name!r}, and {level.name!r} differs from that",
             hint="open the same level, with the same rules, bounds, scale and gravity",
         )
-    names = Names(level, first_version=len(digest) == version_1.LENGTH)
+    names = Names(level, first_version=len(digest) == version_1.LENGTH, originals=originals)
     values = Values(
         level,
         SavedScript(**saved["script"]),
@@ -169,9 +167,8 @@ def decode(saved: SavedWorld, level: Linked) -> Copy:
     _link_rows(block)
     body = block.head.player.body
     if any(thing["mover"] for thing in renewed):  # The movers have other numbers now.
-        body.platform = body.pull.host = body.pull.planetoid = body.floor.owner = body.ceiling.owner = (
-            body.wall.owner
-        ) = -1
+        body.platform = body.pull.host = body.pull.planetoid = -1
+        body.floor.owner = body.ceiling.owner = body.wall.owner = -1
     _check_contacts(block, level, baked)
     _name_action(body, saved["player"]["custom_action"], baked)
     origins = (thing["slots"].get("origin", 0) for thing in renewed)

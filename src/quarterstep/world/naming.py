@@ -15,25 +15,26 @@ from quarterstep.world.saved import Place
 COLLISION, ANIMATIONS = (BehaviorOp.LOAD_COLLISION, "data"), (BehaviorOp.LOAD_ANIMATIONS, "table")
 
 Loading = tuple[BehaviorOp, str]  # A command that loads data, and its operand.
+Definitions = dict[str, identity.Definition]
 
 
 class Names:
-    """With `first_version`, places count from the beginning of the scripts that version 1 had."""
+    """With `first_version`, places count from the beginning of the scripts that version 1 had.
 
-    def __init__(self, level: Linked, *, first_version: bool = False) -> None:
+    `originals` is what another `Names` has `given`, for a snapshot that goes between levels in one process.
+    """
+
+    def __init__(self, level: Linked, *, first_version: bool = False, originals: Definitions | None = None) -> None:
+        self._originals = originals or {}
         self._level = level
         self._first_version = first_version
         self._own = set(level.own_routines)
         self._routines = {routine.name: routine for routine in self._own if routine.language == "behavior"}
+        self.given: Definitions = {}  # The names of behaviours that the level does not place.
         self.clashes: set[str] = set()  # Names that were given to two behaviours.
 
     def name_of(self, routine: Routine) -> str:
-        if routine in self._own:
-            return routine.name
-        name = identity.reference_to(routine.owner or routine.script)
-        if self._routines.setdefault(name, routine) is not routine:
-            self.clashes.add(name)
-        return name
+        return routine.name if routine in self._own else self._reference_to(routine.owner or routine.script)
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
@@ -74,7 +75,7 @@ class Names:
 
     def saved_value(self, value: object) -> object:
         """A plain value. A behaviour goes as text if its name is also its id."""
-        if isinstance(value, BehaviorName) and (name := identity.reference_to(value.behavior)) != value:
+        if isinstance(value, BehaviorName) and (name := self._reference_to(value.behavior)) != value:
             return {"behavior": name}
         if isinstance(value, tuple):
             return tuple(self.saved_value(item) for item in value)
@@ -87,6 +88,12 @@ class Names:
             return tuple(self.value(what, item) for item in saved)
         return plain(what, saved)
 
+    def _reference_to(self, behavior: identity.Definition) -> str:
+        name = identity.reference_to(behavior)
+        if self.given.setdefault(name, behavior) is not behavior:
+            self.clashes.add(name)
+        return name
+
     def _behavior(self, name: str, *, may_be_placed: bool = False) -> object:
         """One that the level does not place, by what `name_of` gave."""
         level = self._level
@@ -94,7 +101,8 @@ class Names:
         linked = [routine.owner or routine.script for routine in level.program.routines.values()]
         functions = [*level.common.hooks, *(action.run for action in level.common.actions)]
         reference = name.partition("~")[0] if self._first_version else name
-        found = identity.find(reference, linked, functions, unless=() if may_be_placed else placed)
+        unless = () if may_be_placed else placed
+        found = identity.find(reference, linked, functions, unless=unless, original=self._originals.get(name))
         if not found and level.forgiving and name.startswith("bhv"):  # What spawned it may have become the library's.
             return Symbol(reference.partition("@")[0])
         if not found:

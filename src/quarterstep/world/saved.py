@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from quarterstep.character.catalog import Action, After
+from quarterstep.collision.poses import PoseRow
 from quarterstep.envelope import convert
 from quarterstep.errors import QuarterstepError, choice, integer
 from quarterstep.numeric.records import Array
@@ -113,6 +114,9 @@ def checked(data: object) -> SavedWorld:
             integer(name, thing[name], 0 if name == "uid" else -1, _LATEST)
         integer("list", thing["list"], 0, 12)
         integer("the depth of a stack", len(thing["stack"]), 0, STACK_SLOTS)
+        if mover := thing["mover"]:
+            _check_pose(mover["before"])
+            _check_pose(mover["now"])
         thing["fields"] = _with_tuples(thing["fields"])
     saved["progress"] = _with_tuples(saved["progress"])
     return saved
@@ -123,6 +127,10 @@ def _check_position(body: np.void) -> None:
     own, frame = [body[axis] for axis in "xyz"], np.frombuffer(body["frame"].tobytes())
     if not (np.isfinite(own).all() and np.isfinite(frame).all()):
         raise QuarterstepError("the player's position must be finite")
+
+
+def _check_pose(pose: Record) -> None:
+    filled(PoseRow.dtype, pose)  # It raises if a part is missing or is no number.
 
 
 def _with_tuples(value: Any) -> Any:
@@ -188,4 +196,4 @@ def write_slots(memory: memoryview, named: dict[str, int | float]) -> None:
         if slot not in slots.FLOATS or (isinstance(value, int) and value & _NOT_FINITE == _NOT_FINITE):
             ints[slot] = integer(name, value, -(1 << 31), (1 << 31) - 1)
         else:
-            floats[slot] = value
+            floats[slot] = value if isinstance(value, float) else integer(name, value, -_LATEST, _LATEST)

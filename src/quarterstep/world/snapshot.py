@@ -15,6 +15,7 @@ from quarterstep.state.body import Body
 from quarterstep.state.world import Head
 from quarterstep.world import areas, encoding, level_script, saved, version_1
 from quarterstep.world.encoding import Copy
+from quarterstep.world.naming import Names
 from quarterstep.world.saved import SavedWorld
 from quarterstep.world.state import State
 
@@ -88,20 +89,13 @@ class Snapshot:
     def _in_level(self, level: Linked) -> Copy:
         if self._copy and self._copy.values.level is level:
             return self._copy
-        return encoding.decode(self._exact_content(), level)
-
-    def _exact_content(self) -> SavedWorld:
         if not self._copy:
-            return self._content()
-        content, clashes = encoding.encode(self._copy)
-        if clashes:
-            name = min(clashes).partition("@")[0]
-            message = f"two behaviours are named {name!r}, and nothing that a file can hold tells them apart"
-            raise QuarterstepError(message, hint="give each a name of its own")
-        return content
+            return encoding.decode(self._content(), level)
+        content, names = _encoded_exactly(self._copy)
+        return encoding.decode(content, level, names.given)
 
     def _encode(self) -> Content:
-        return copying.deepcopy(dict(self._exact_content())) if self._saved else dict(self._exact_content())
+        return dict(_encoded_exactly(self._copy)[0] if self._copy else copying.deepcopy(self._content()))
 
     @classmethod
     def _decode(cls, data: Content, version: int = FORMAT_VERSION) -> Self:
@@ -110,6 +104,15 @@ class Snapshot:
         snapshot._saved = saved.checked(_FILE.upgraded(data, version)[0])
         Tuning(**snapshot._saved["tuning"])  # type: ignore[arg-type]
         return snapshot
+
+
+def _encoded_exactly(copy: Copy) -> tuple[SavedWorld, Names]:
+    content, names = encoding.encode(copy)
+    if names.clashes:
+        name = min(names.clashes).partition("@")[0]
+        message = f"two behaviours are named {name!r}, and nothing that a file can hold tells them apart"
+        raise QuarterstepError(message, hint="give each a name of its own")
+    return content, names
 
 
 def _unpickle(version: int, data: Content) -> Snapshot:
