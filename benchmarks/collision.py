@@ -3,6 +3,8 @@
 Needs the `bench` extra.
 """
 
+from functools import partial
+
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
@@ -13,32 +15,36 @@ import quarterstep as qs
 POINTS, CALLS = 1_000_000, 20_000
 
 
-def points_above_floors(surfaces, random):
-    """Spread evenly over the floors' area, from 0 to 100 above them, in no order. Death planes are left out."""
+def points_above_floors(surfaces, random, *, by_area):
+    """From 0 to 100 above the floors, in no order, and evenly by area or by triangle. Death planes are left out."""
     floors = np.array([s.vertices for s in surfaces if s.kind == "floor" and s.type_name != "death_plane"])
     areas = np.linalg.norm(np.cross(floors[:, 1] - floors[:, 0], floors[:, 2] - floors[:, 0]), axis=1)
-    chosen = floors[random.choice(len(floors), POINTS, p=areas / areas.sum())]
+    chosen = floors[random.choice(len(floors), POINTS, p=areas / areas.sum() if by_area else None)]
     points = (chosen * random.dirichlet([1, 1, 1], POINTS)[:, :, None]).sum(axis=1)
     points[:, 1] += random.uniform(0, 100, POINTS)
     return points.astype(np.float32)
 
 
 def report(name, ours, theirs):
-    print(f"  {name:21}{ours * 1e9:8.0f} ns each, {theirs / ours:4.1f} times embreex's speed ({theirs * 1e9:.0f} ns)")
+    print(f"  {name:25}{ours * 1e9:8.0f} ns each, {theirs / ours:4.1f} times embreex's speed ({theirs * 1e9:.0f} ns)")
 
 
 def measure(name, path):
     world = qs.World(qs.load(path))
     terrain = world.terrain
     surfaces = [terrain.surface(index) for index in range(len(terrain))]
-    points, scene = points_above_floors(surfaces, np.random.default_rng(0)), EmbreeScene()
+    scene = EmbreeScene()
     TriangleMesh(scene, np.array([surface.vertices for surface in surfaces], np.float32))
     down = np.tile(np.float32([0, -1, 0]), (POINTS, 1))
 
-    ours, theirs = best_times(lambda: terrain.find_floors(points), lambda: scene.run(points, down))
-    agree = (terrain.find_floors(points)[1] == scene.run(points, down)).mean()
-    print(f"\n{name}: {len(surfaces)} triangles; both find the same one for {agree:.1%} of the points")
-    report("find_floors", ours / POINTS, theirs / POINTS)
+    print(f"\n{name}: {len(surfaces)} triangles")
+    points = points_above_floors(surfaces, np.random.default_rng(0), by_area=True)
+    in_detail = points_above_floors(surfaces, np.random.default_rng(0), by_area=False)
+    for spread, drawn in {"by area": points, "by triangle": in_detail}.items():
+        ours, theirs = best_times(partial(terrain.find_floors, drawn), partial(scene.run, drawn, down))
+        agree = (terrain.find_floors(drawn)[1] == scene.run(drawn, down)).mean()
+        report(f"find_floors, {spread}", ours / POINTS, theirs / POINTS)
+        print(f"    both find the same triangle for {agree:.1%} of the points")
 
     singles, rays = points[:CALLS].tolist(), [(points[n : n + 1], down[:1]) for n in range(CALLS)]
     calls = {

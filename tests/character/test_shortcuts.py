@@ -111,6 +111,18 @@ def test_classic_shortcuts_change_nothing(seed, reach, monkeypatch):
     assert quick == plain
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_classic_shortcuts_change_nothing_among_moving_solids(seed, monkeypatch):
+    def play():
+        level, _ = rubble(seed, "classic", 3000, count=30)
+        add_movers(level)
+        return play_alone(level, numbers(seed, (25, 3), -1500, 1500) // (1, 8, 1), 60)
+
+    quick = play()
+    monkeypatch.setattr(survey, "call", lambda _: None)
+    assert quick == play()
+
+
 @pytest.mark.parametrize("reach", [3000, 30_000])
 def test_open_floors_are_what_the_queries_find(reach):
     """Also where edge tests overflow, and at whole numbers, which can lie on an edge or at a limit of height."""
@@ -137,7 +149,7 @@ def test_standing_movers_mark_only_their_own_batch():
     layout = qs.Batch(level, 1)._character.layout
     assert 0.9 < summaries_of(layout)["plain"].mean() < 1
     assert layout.geometry.static_index.outlooks["plain"].all()
-    assert not summaries_of(qs.World(level)._state.character.layout)["plain"].any()
+    assert summaries_of(qs.World(level)._state.character.layout)["plain"].all()
 
 
 def free_rubble(curved, count):
@@ -154,7 +166,7 @@ def test_bundles_hide_no_triangle(curved, monkeypatch):
         level, points = free_rubble(curved, 300)
         return play_crowd(level, points[:100], 100)[1].tobytes(), play_alone(level, points[:5], 100)
 
-    def loosened(solid, build=Solid.tree.func):
+    def loosened(solid, build=Solid.tree._make):
         tree = build(solid)
         boxes = tree.bundles.view(np.float32).reshape(-1, 7, LANES)
         boxes[:, :3] -= 1e9

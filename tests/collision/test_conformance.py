@@ -14,7 +14,6 @@ from quarterstep.character.floors import push_on_ground
 from quarterstep.character.steps.classic import classic_hang_to, remember
 from quarterstep.character.steps.results import Air
 from quarterstep.character.steps.shared import air_step, ground_step, start_frame, stationary_step, water_step
-from quarterstep.collision.classic.dynamic import list_cell
 from quarterstep.collision.classic.grid import CELL_SHIFT
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
@@ -95,14 +94,13 @@ def test_surfaces(name):
 @each_level
 def test_cells(name):
     layout = world_named(name)._state.character.layout
+    layout.list_dynamics()
+    layout.space.grid.listed = False  # The other tests share this world, and are to search without the lists.
     index, side = layout.geometry.static_index, 16384 >> CELL_SHIFT
     found = {}
     for number in range(3 * side * side):
         place = KINDS[number % 3], number // 3 % side, number // 3 // side
         found[0, *place] = index.items[0][index.starts[0][number] : index.starts[0][number + 1]].tolist()
-        corner = ((cell << CELL_SHIFT) - 8192 for cell in place[1:])
-        if layout.movers and number % 3 == 0:
-            list_cell.call(layout.address, *corner)
         found[1, *place], link = [], layout.heads[number]
         while link >= 0:
             surface, link = layout.links[link].tolist()

@@ -7,7 +7,7 @@ import struct
 
 import pytest
 
-from quarterstep.numeric.portable import arctangent, cosine, cube, hypotenuse, sine
+from quarterstep.numeric.portable import arctangent, cosine, cube, hypotenuse, sine, sine_and_cosine
 
 PEERS = [
     (sine, math.sin, 1),
@@ -38,6 +38,11 @@ def test_zeros_axes_and_what_is_not_finite():
     assert (hypotenuse.call(0, 0, 0), hypotenuse.call(2, 3, 6), hypotenuse.call(math.inf, 0, 0)) == (0, 7, math.inf)
     assert all(map(math.isnan, (sine.call(math.inf), cosine.call(math.nan), arctangent.call(math.nan, 1))))
     assert abs(sine.call(1e300)) <= 1
+
+
+def test_the_sine_and_cosine_together_are_as_each_alone():
+    for (angle,) in [*arguments(1, 2000), (0.0,), (-0.0,), (1e300,), (math.inf,), (math.nan,)]:
+        assert repr(sine_and_cosine.call(angle)) == repr((sine.call(angle), cosine.call(angle)))
 
 
 def test_the_bits_are_pinned():

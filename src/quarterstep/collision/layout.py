@@ -2,6 +2,7 @@
 
 import bisect
 import hashlib
+import math
 import weakref
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -9,25 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quarterstep.collision.classic.cell_summary import CellSummary, mark_dynamics
-from quarterstep.collision.classic.dynamic import Platform, list_cell, place_platform
-from quarterstep.collision.classic.grid import CELL_SHIFT, UNLISTED, Grid, Link
+from quarterstep.collision.classic.cell_summary import mark_dynamics
+from quarterstep.collision.classic.dynamic import BOX_GROUP_FLOATS, Platform, list_dynamics, place_platform
+from quarterstep.collision.classic.grid import Grid, Link
 from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
 from quarterstep.collision.free.bvh import Part
 from quarterstep.collision.free.local_triangles import Local
 from quarterstep.collision.free.volumes import Volume
-from quarterstep.collision.geometry import FINE_SIDE, Geometry, Solid
+from quarterstep.collision.geometry import Geometry, Solid
 from quarterstep.collision.movers import MoverRow, ShapeRow, lay_out_movers
-from quarterstep.collision.poses import Pose, pose_part
+from quarterstep.collision.poses import Pose, PoseRow, pose_part
 from quarterstep.collision.space import Space, Whirlpool
 from quarterstep.numeric.portable_arrays import inverse
-from quarterstep.numeric.records import Array, address_of, extended
+from quarterstep.numeric.primitives import LANES
+from quarterstep.numeric.records import Array, Float, address_of, extended
 from quarterstep.numeric.vectors import Vec, write_affine, write_vector
 
-_AT_ORIGIN = Pose()
-_NO_SUMMARIES = CellSummary.zeros(FINE_SIDE**2)
-_LINKS_A_SURFACE = 16  # When the links run out, the cells that queries need are listed again.
+_AT_ORIGIN = np.array([Pose(), Pose()], PoseRow.dtype)
 
 _shapes: weakref.WeakValueDictionary[int, "MoverShape"] = weakref.WeakValueDictionary()  # By their rows' addresses.
 
@@ -49,6 +49,7 @@ class MoverShape:
             row.model = address_of(solid.classic_model)
             row.low.x, row.low.y, row.low.z = solid.corners.min(axis=(0, 1))
             row.high.x, row.high.y, row.high.z = solid.corners.max(axis=(0, 1))
+            row.extent = np.linalg.norm(solid.corners, axis=2).max()
         _shapes[self.address] = self
 
 
@@ -125,12 +126,14 @@ class Layout:
     @property
     def dynamics(self) -> Array:
         """The classic surfaces of all the movers, where they now are."""
-        for number in range(self.space.grid.platform_count):
-            place_platform.call(self.address, number)
+        self._place_platforms()
         return self._dynamics[: self.space.grid.dynamic_count]
 
     def part(self, number: int) -> Part:
-        return Part.view(self._part_rows, number)
+        part = Part.view(self._part_rows, number)
+        if part.stale:
+            pose_part.call(self.space.parts.rows, number)
+        return part
 
     def dynamic_surface(self, part: int, index: int) -> Array:
         """One of a mover's classic surfaces, by its id."""
@@ -166,7 +169,8 @@ class Layout:
             self._dynamics = Surface.zeros(surfaces)
             grid.platforms = address_of(self._platforms)
             grid.dynamics = address_of(self._dynamics)
-            self._reserve_links(_LINKS_A_SURFACE * surfaces)
+            self._platform_boxes = Float.zeros(math.ceil(movers / LANES) * BOX_GROUP_FLOATS)
+            grid.platform_boxes = address_of(self._platform_boxes)
         lay_out_movers.call(self.address, not self.free)
 
     def arrange(self, movers: Sequence[Mover], poses: Sequence[Pose]) -> None:
@@ -181,22 +185,29 @@ class Layout:
 
     def freeze(self) -> None:
         """Make the most of a promise that the movers will never change again. Queries then write nothing."""
+        self._pose_parts()
         grid = self.space.grid
         if not grid.platform_count:
             return
-        corners = range(-grid.bounds, grid.bounds, 1 << CELL_SHIFT)
-        while True:
-            self.heads.fill(UNLISTED)
-            grid.link_count = 0
-            for z in corners:
-                for x in corners:
-                    list_cell.call(self.address, x, z)
-            if UNLISTED not in self.heads:
-                break
-            self._reserve_links(4 * grid.link_capacity)
+        self.list_dynamics()
         self._summaries = self.geometry.static_index.outlooks.copy()
         grid.outlooks = address_of(self._summaries)
         mark_dynamics.call(self.address, len(self.dynamics))
+        grid.unmarked = False
+
+    def list_dynamics(self) -> None:
+        """Make `heads` and `links`, the cells' lists of the movers' surfaces. They hold until one moves."""
+        grid = self.space.grid
+        if grid.listed:
+            return
+        self._place_platforms()
+        self.heads = np.full(3 * grid.cells.side**2, -1, np.int32)
+        grid.heads = address_of(self.heads)
+        grid.links = 0
+        self.links = Link.zeros(list_dynamics.call(self.address))
+        grid.links = address_of(self.links)
+        list_dynamics.call(self.address)
+        grid.listed = True
 
     def need_parts(self) -> None:
         """Build the hierarchies, which a classic world needs only for rays and closest points."""
@@ -208,13 +219,24 @@ class Layout:
         for number, solid in enumerate(self.geometry.solids):
             part = self.part(number)
             part.nodes, part.triangles, part.bundles = map(address_of, solid.tree)
-            pose_part.call(space.parts.rows, number, _AT_ORIGIN, _AT_ORIGIN, _AT_ORIGIN)
+            part.poses = address_of(_AT_ORIGIN)
+            part.radius = math.inf
+            part.stale = True
         space.parts.count = self.first_mover
         lay_out_movers.call(self.address, False)
+        self._pose_parts()
 
     @property
     def _rows(self) -> Array:
         return self._mover_rows[: self.space.movers.count]
+
+    def _place_platforms(self) -> None:
+        for number in range(self.space.grid.platform_count):
+            place_platform.call(self.address, number)
+
+    def _pose_parts(self) -> None:
+        for number in range(self.space.parts.count):
+            pose_part.call(self.space.parts.rows, number)
 
     def _lay_out_fluids(self) -> None:
         space, geometry = self.space, self.geometry
@@ -231,15 +253,6 @@ class Layout:
     def _lay_out_grid(self) -> None:
         space, index = self.space, self.geometry.static_index
         space.grid = Grid.view(index.grid)
-        self.heads = np.full(3 * space.grid.cells.side**2, UNLISTED, np.int32)
-        space.grid.heads = address_of(self.heads)
         self._boxes = Box.zeros(len(self.geometry.boxes))
         self._boxes[:] = list(self.geometry.boxes)
         space.grid.boxes, space.grid.box_count = address_of(self._boxes), len(self._boxes)
-        # Among movers no cell is plain. Running their objects costs far more than the shortcuts could save.
-        space.movers.still_summaries = address_of(index.outlooks)
-        space.movers.no_summaries = address_of(_NO_SUMMARIES)
-
-    def _reserve_links(self, count: int) -> None:
-        self.links = Link.zeros(count)
-        self.space.grid.links, self.space.grid.link_capacity = address_of(self.links), count

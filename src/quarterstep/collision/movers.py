@@ -1,12 +1,13 @@
 """Moving solids: the records that say what and where each is, and the kernels that bring collision into line."""
 
-from quarterstep.collision.classic.dynamic import Platform, note_move, unlist_all
+from quarterstep.collision.classic.dynamic import Platform, note_move
 from quarterstep.collision.free.bvh import Part
-from quarterstep.collision.poses import PoseRow, get_pose, pose_part
+from quarterstep.collision.poses import PoseRow, note_pose, pose_part
 from quarterstep.collision.space import Space
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
-from quarterstep.numeric.records import I32, I64, Address, Point, Record
-from quarterstep.numeric.vectors import Vector, get, get_point, put_point
+from quarterstep.numeric.primitives import address_in
+from quarterstep.numeric.records import F64, I32, I64, Address, Point, Record
+from quarterstep.numeric.vectors import Vector, get, get_point, put, put_point
 
 POSE_SIZE = PoseRow.dtype.itemsize
 
@@ -18,6 +19,7 @@ class ShapeRow(Record):
     count: I32  # Of its triangles.
     low: Point
     high: Point
+    extent: F64  # How far its corners are from its origin, at most.
     nodes: Address
     triangles: Address
     bundles: Address
@@ -35,16 +37,6 @@ class MoverRow(Record):
     now: PoseRow
     before: PoseRow  # A tick ago.
     first_id: I32  # Of its surfaces.
-
-
-@wide_kernel
-def _has_moved(mover: MoverRow) -> bool:
-    now, before = get_pose(mover.now), get_pose(mover.before)
-    for part in range(len(now)):
-        for axis in range(3):
-            if now[part][axis] != before[part][axis]:
-                return True
-    return False
 
 
 @wide_kernel
@@ -68,15 +60,13 @@ def pose_mover(address: int, number: int, platform_too: bool) -> None:
     space = Space.at(address, 0)
     mover = MoverRow.at(space.movers.rows, number)
     if platform_too:
-        platform = Platform.at(space.grid.platforms, number)
-        _pose_platform(platform, mover.now, mover.before)
-        note_move(space.grid, platform)
+        _pose_platform(Platform.at(space.grid.platforms, number), mover.now, mover.before)
+        note_move(space.grid, number)
     if space.parts.count:
-        position = get(ShapeRow.at(mover.shape, 0).placed)
-        placed = position, (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
         part = space.movers.first_part + number
-        pose_part(space.parts.rows, part, get_pose(mover.now), get_pose(mover.before), placed)
-        Part.at(space.parts.rows, part).moved = _has_moved(mover)
+        note_pose(Part.at(space.parts.rows, part), ShapeRow.at(mover.shape, 0).extent)
+        if space.free:  # Under classic rules only rays need the maps, and few come near.
+            pose_part(space.parts.rows, part)
 
 
 @wide_kernel
@@ -84,7 +74,6 @@ def _lay_out_platform(platform: Platform, shape: ShapeRow, first: int) -> None:
     platform.model, platform.first, platform.count = shape.model, first, shape.count
     put_point(platform.low, get_point(shape.low))
     put_point(platform.high, get_point(shape.high))
-    platform.first_z, platform.last_z = 0, -1
 
 
 @Entry
@@ -105,11 +94,13 @@ def lay_out_movers(address: int, platforms_too: bool) -> None:
         if space.parts.count:
             part = Part.at(space.parts.rows, movers.first_part + number)
             part.nodes, part.triangles, part.bundles = shape.nodes, shape.triangles, shape.bundles
+            part.poses = address_in(mover.now)
+            put(part.placed, get(shape.placed))
             part.moves = True
             part.first_id = mover.first_id
         movers.surface_count += shape.count
         pose_mover(address, number, platforms_too)
     if platforms_too:
         grid.platform_count, grid.dynamic_count = movers.count, movers.surface_count
-        grid.outlooks = movers.no_summaries if movers.count else movers.still_summaries
-        unlist_all(grid)
+        grid.unmarked = movers.count != 0
+        grid.listed = False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quarterstep.collision.free.bvh import Part
 from quarterstep.numeric.kernels import Entry, wide_kernel
-from quarterstep.numeric.portable import cosine, sine
+from quarterstep.numeric.portable import sine_and_cosine
 from quarterstep.numeric.records import I32, Point, Record
 from quarterstep.numeric.vectors import (
     Affine,
@@ -76,8 +76,7 @@ def get_pose(row: PoseRow) -> Packed:
 @wide_kernel
 def _turned(first: Vec, second: Vec, angle: float) -> tuple[Vec, Vec]:
     """Two axes, with the first turned toward the second."""
-    radians = angle * math.pi / 32768.0
-    sin, cos = sine(radians), cosine(radians)
+    sin, cos = sine_and_cosine(angle * math.pi / 32768.0) if angle else (angle, 1.0)
     return along(scale(first, cos), second, sin), along(scale(second, cos), first, -sin)
 
 
@@ -110,10 +109,36 @@ def _compose(result: Affine, second: Affine, first: Affine) -> None:
     put(result.origin, map_point(second, get(first.origin)))
 
 
+@wide_kernel
+def _differ(now: Packed, before: Packed) -> bool:
+    for part in range(len(now)):
+        for axis in range(3):
+            if now[part][axis] != before[part][axis]:
+                return True
+    return False
+
+
+@wide_kernel
+def note_pose(part: Part, extent: float) -> None:
+    """Say that a part has new poses. In its own space, none of it is further than `extent` from the origin."""
+    position, _, sizes, up, ahead = get_pose(PoseRow.at(part.poses, 0))
+    x, y, z = abs(sizes[0]), abs(sizes[1]), abs(sizes[2])
+    across = cross(up, ahead)
+    has_inverse = x * y * z > 0.0 and dot(across, across) > 0.25 and dot(up, up) + dot(ahead, ahead) < 4.0
+    put(part.centre, position)
+    part.radius = 1.001 * extent * max(x, max(y, z)) + 1.0 if has_inverse else math.inf
+    part.stale = True
+
+
 @Entry
 @wide_kernel
-def pose_part(parts: int, number: int, now: Packed, before: Packed, placed: Packed) -> None:
+def pose_part(parts: int, number: int) -> None:
+    """Work out a part's maps from its poses."""
     part, scratch = Part.at(parts, number), Affine.stack()
+    now, before = get_pose(PoseRow.at(part.poses, 0)), get_pose(PoseRow.at(part.poses, 1))
+    placed = get(part.placed), (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+    part.stale = False
+    part.moved = _differ(now, before)
     forward, back = Affine.at(scratch, 0), Affine.at(scratch, 1)
     part.least_scale = _write(part.to_world, part.to_own, now)
     _write(forward, back, before)

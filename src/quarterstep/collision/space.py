@@ -3,12 +3,13 @@
 import math
 
 from quarterstep.collision.classic.grid import Grid
+from quarterstep.collision.classic.many_floors import find_floors
 from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_level, find_walls
-from quarterstep.collision.classic.shortcuts import floor_by_outlook
 from quarterstep.collision.free.bvh import Part, Parts, Triangle
 from quarterstep.collision.free.local_triangles import FAR, TOUCH, Local, Nearby, Overlap, find_overlap, gather
 from quarterstep.collision.free.queries import WALL_LIMIT, Hit, cast, closest_in_part, front_normal, reset
 from quarterstep.collision.free.volumes import surface_height
+from quarterstep.collision.poses import pose_part
 from quarterstep.numeric.kernels import Entry, kernel, wide_kernel
 from quarterstep.numeric.records import I32, Address, Double, Float, Int, Point, Record
 from quarterstep.numeric.vectors import Affine, Vec, Vector, get, put
@@ -32,8 +33,6 @@ class Movers(Record):
     first_id: I32
     surface_count: I32
     surface_capacity: I32
-    still_summaries: Address  # The classic grid's cell summaries while there are no movers,
-    no_summaries: Address  # and those that say that no cell is plain.
 
 
 class Space(Record):
@@ -59,16 +58,14 @@ def classic_height(
 
 @Entry
 @kernel
-def classic_heights(
-    space: int, outlooks: int, ceiling: bool, points: int, count: int, heights: int, indices: int, skip: int
-) -> None:
+def classic_heights(space: int, ceiling: bool, points: int, count: int, heights: int, indices: int, skip: int) -> None:
     grid = Space.at(space, 0).grid
+    if not ceiling:
+        find_floors(grid, points, count, heights, indices, skip)
+        return
     for row in range(count):
         point = Point.at(points, row)
-        if ceiling:
-            index, height = find_ceiling(grid, point.x, point.y, point.z, skip)
-        else:
-            index, height = floor_by_outlook(grid, outlooks, point.x, point.y, point.z, skip)
+        index, height = find_ceiling(grid, point.x, point.y, point.z, skip)
         Float.at(heights, row).value, Int.at(indices, row).value = height, index
 
 
@@ -113,6 +110,8 @@ def closest_point(space: int, point: Vec, limit: float, skip: int) -> Found:
     parts, hit = Space.at(space, 0).parts, Hit.at(Hit.stack(), 0)
     reset(hit, limit)
     for number in range(parts.count):
+        if Part.at(parts.rows, number).stale:
+            pose_part(parts.rows, number)
         closest_in_part(hit, parts, number, point, skip)
     return _found(parts, hit)
 

@@ -19,6 +19,7 @@ from quarterstep.numeric.vectors import Triple, Vec, read_affine
 _KINDS = ("floor", "ceiling", "wall", "degenerate")
 _SOLID, _CAMERA = int(Trait.CAMERA_ONLY), int(Trait.CAMERA_PASSES)
 _MOST_PUSHES = 8
+_MANY_POINTS = 2000  # For so many, it pays to list the movers' surfaces in cells.
 
 
 class Surface(NamedTuple):
@@ -174,8 +175,9 @@ class Terrain:
             )
             heights[indices < 0] = NO_CEILING if ceiling else NO_FLOOR
         else:
-            outlooks = address_of(self._layout.geometry.static_index.outlooks)
-            space.classic_heights.call(self._address, outlooks, ceiling, *arrays, skip)
+            if len(array) >= _MANY_POINTS:
+                self._layout.list_dynamics()
+            space.classic_heights.call(self._address, ceiling, *arrays, skip)
         return heights, indices
 
     def _free_walls(self, x: float, y: float, z: float, offset: float, radius: float, *, skip: int) -> WallPush:

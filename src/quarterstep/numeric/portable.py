@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from quarterstep.numeric.kernels import Entry, f64, sqrt, wide_kernel
+from quarterstep.numeric.kernels import Entry, f64, inlined, sqrt, wide_kernel
 
 Pair = tuple[float, float]  # A number as a float, and the small part that the float leaves over.
 
@@ -82,6 +82,7 @@ def multiply_add(a: float, b: float, c: float) -> float:
     return total + (rest + product_rest)
 
 
+@inlined
 @wide_kernel
 def sine_of_small_angle(angle: float, shift: int) -> Pair:
     """The sine of an angle up to `LARGEST_ANGLE`, plus so many steps of the table. It has no branch."""
@@ -119,6 +120,15 @@ def sine(radians: float) -> float:
 @wide_kernel
 def cosine(radians: float) -> float:
     return _shifted_sine(radians, QUARTER_TURN_STEPS)[0] if math.isfinite(radians) else radians * 0.0
+
+
+@Entry
+@wide_kernel
+def sine_and_cosine(radians: float) -> tuple[float, float]:
+    """The two share much of their work."""
+    if not 0.0 < abs(radians) <= LARGEST_ANGLE:
+        return sine(radians), cosine(radians)
+    return sine_of_small_angle(radians, 0)[0], sine_of_small_angle(radians, QUARTER_TURN_STEPS)[0]
 
 
 @wide_kernel

@@ -7,7 +7,8 @@ import numpy as np
 from quarterstep.collision.poses import Angles, copy_angles, get_angles
 from quarterstep.numeric.angles import DEGREES_A_UNIT, HALF_TURN
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
-from quarterstep.numeric.portable import arctangent, cosine, sine
+from quarterstep.numeric.portable import arctangent, sine_and_cosine
+from quarterstep.numeric.primitives import address_in, copy_bytes
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import Vec, add, along, cross, dot, get_point, put_point, scale, sub
 from quarterstep.state.objects import DrawnPose, ObjectRow
@@ -16,6 +17,7 @@ Axes = tuple[Vec, Vec, Vec]
 
 _RADIANS_A_UNIT = math.tau / 0x10000
 _DEGREES_A_RADIAN = 180 / math.pi
+_DRAWN_SIZE = DrawnPose.dtype.itemsize
 
 
 @wide_kernel
@@ -62,7 +64,7 @@ def take_frame(row: ObjectRow, up: Vec, ahead: Vec) -> None:
 
 @wide_kernel
 def _sine_and_cosine(angle: float) -> tuple[float, float]:
-    return (sine(angle * _RADIANS_A_UNIT), cosine(angle * _RADIANS_A_UNIT)) if angle else (0.0, 1.0)
+    return sine_and_cosine(angle * _RADIANS_A_UNIT) if angle else (0.0, 1.0)
 
 
 @Entry
@@ -152,8 +154,7 @@ def seat(address: int, host: int, home: Vec, up: Vec, ahead: Vec, home_only: boo
 
 @wide_kernel
 def copy_drawn(target: DrawnPose, source: DrawnPose) -> None:
-    target.position.x, target.position.y, target.position.z = source.position.x, source.position.y, source.position.z
-    copy_angles(target.angles, source.angles)
+    copy_bytes(address_in(target), address_in(source), _DRAWN_SIZE)
 
 
 @wide_kernel

@@ -1,7 +1,7 @@
 """The functions of behaviour scripts that the engine has as kernels, so that calling one needs no Python."""
 
 from quarterstep.errors import QuarterstepError
-from quarterstep.numeric.kernels import f64, wide_kernel
+from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
 from quarterstep.numeric.portable import hypotenuse
 from quarterstep.numeric.primitives import address_in
 from quarterstep.numeric.vectors import get, get_point, sub
@@ -43,10 +43,12 @@ def shares_room(pool: Pool, row: ObjectRow) -> bool:
 def _be_solid_if_near(pool: Pool, row: ObjectRow) -> None:
     """Be solid for this tick, if the player is near enough and in the same room; and be drawn if it is near at all."""
     x, y, z = sub(get_point(row.position), get(pool.player))
-    distance = hypotenuse(x, y, z)
+    row.drawing_distance = max(row.drawing_distance, row.collision_distance)
+    distance = sqrt(x * x + y * y + z * z)
+    if min(abs(distance - row.collision_distance), abs(distance - row.drawing_distance)) <= 1e-12 * distance:
+        distance = hypotenuse(x, y, z)  # Its last bit may decide.
     if distance < row.collision_distance and shares_room(pool, row):
         row.solidity = max(int(row.solidity), Solidity.THIS_TICK)
-    row.drawing_distance = max(row.drawing_distance, row.collision_distance)
     set_drawn(row, distance < row.drawing_distance)
 
 

@@ -1,7 +1,8 @@
 """One tick of an object's physics, under any gravity. It uses rays, so it is the same under both sets of rules."""
 
 from quarterstep.collision.free.bvh import Part, Parts, Triangle
-from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast, front_normal, reset
+from quarterstep.collision.free.queries import Hit, front_normal, reset
+from quarterstep.collision.free.short_rays import cast_short
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
@@ -32,7 +33,7 @@ _KNEE = f64(40)  # It steps over what is lower than this, and down as far.
 def _reach(hit: Hit, parts: Parts, own: int, start: Vec, way: Vec, limit: float) -> bool:
     """Whether a ray meets anything but the object's own part."""
     reset(hit, limit)
-    cast(hit, parts, start, way, _NOT_THERE, EITHER_SIDE, own)
+    cast_short(hit, parts, start, way, _NOT_THERE, own)
     return hit.part >= 0
 
 
@@ -71,17 +72,23 @@ def object_step(pool_address: int, address: int, moves: bool, stops_at_edges: bo
         if abs(dot(front_normal(part, Triangle.at(part.triangles, hit.slot)), up)) < 0.5:
             stride, flags = max(0.0, hit.distance - f64(row.wall_radius) - 0.5), Moved.HIT_WALL
         stride = min(stride, max(0.0, hit.distance - 1.0))
-    if stops_at_edges and was_grounded and not _reach(hit, parts, own, along(knee, way, stride), down, 3.0 * _KNEE):
-        stride, flags = 0.0, flags | Moved.HIT_EDGE
+    sees_ground = False  # Whether `hit` holds what is under the knee where it comes to.
+    if stops_at_edges and was_grounded:
+        sees_ground = _reach(hit, parts, own, along(knee, way, stride), down, 3.0 * _KNEE)
+        if not sees_ground:
+            stride, flags = 0.0, flags | Moved.HIT_EDGE
     knee = along(knee, way, stride)
 
     rise = max(rise + f64(row.gravity), -78.0)
     if surface_height(space.volumes, space.volume_count, False, knee, up, 0.0) > 0.0:
         rise, flags = (rise + f64(row.buoyancy)) * 0.85, flags | Moved.UNDER_WATER
-    if rise > 0.0 and _reach(hit, parts, own, knee, up, rise + _KNEE):
-        rise = 0.0
+    if rise > 0.0:
+        sees_ground = False
+        if _reach(hit, parts, own, knee, up, rise + _KNEE):
+            rise = 0.0
     here = along(knee, up, rise - _KNEE)
-    if _reach(hit, parts, own, knee, down, _KNEE - rise + (_KNEE if was_grounded and rise <= 0.0 else 0.0)):
+    drop = _KNEE - rise + (_KNEE if was_grounded and rise <= 0.0 else 0.0)
+    if (sees_ground and hit.distance < drop - 1.0) or _reach(hit, parts, own, knee, down, drop):
         here = along(knee, down, hit.distance)
         if Part.at(parts.rows, hit.part).moved:
             here = map_point(Part.at(parts.rows, hit.part).motion, here)

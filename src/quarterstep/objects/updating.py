@@ -3,7 +3,7 @@
 from quarterstep.collision.poses import copy_angles
 from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.kernels import Entry, f64, kernel, sqrt, wide_kernel
-from quarterstep.numeric.primitives import address_in
+from quarterstep.numeric.primitives import address_in, prefetch
 from quarterstep.numeric.vectors import Vec, add, dot, get, get_point, put, put_point, sub
 from quarterstep.objects.clips import advance_clip
 from quarterstep.objects.interpreter import run_script
@@ -13,11 +13,14 @@ from quarterstep.objects.pool import parent_of
 from quarterstep.objects.records import KindRow, Pool, first_of, head_of, kind_at, row_at
 from quarterstep.script.linker import BUDGET
 from quarterstep.script.names import Flag, Interact
+from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.objects import NO_OBJECT, Active, Held, ObjectRow, Solidity
 from quarterstep.state.requests import Request
 from quarterstep.state.world import Stop
 
 _LONGEST_TIMER = 0x3FFF_FFFF
+assert ObjectRow.dtype.fields
+_LINK_AHEAD = 4 * ROW_SIZE + ObjectRow.dtype.fields["next"][1]
 _FOLLOWS_POSE = Flag.UPDATE_GFX_POS_AND_ANGLE | Flag.TRANSFORM_RELATIVE_TO_PARENT | Flag.SET_THROW_MATRIX_FROM_TRANSFORM
 
 
@@ -160,14 +163,16 @@ def update_lists(address: int, end: int) -> int:
     """Update the lists before the rank `end` that are still due. This reaches objects that are spawned meanwhile."""
     pool = Pool.at(address, 0)
     while pool.rank < end:
-        if pool.current == NO_OBJECT:
-            pool.current = first_of(pool, pool.rank)
-        while pool.current != NO_OBJECT:
-            row = row_at(pool, pool.current)
+        number = first_of(pool, pool.rank) if pool.current == NO_OBJECT else int(pool.current)
+        while number != NO_OBJECT:
+            row = row_at(pool, number)
+            prefetch(address_in(row) + _LINK_AHEAD)  # Lists mostly run through neighbouring rows.
             if pool.in_script or _takes_its_turn(pool, row):
+                pool.current = number
                 request = update_current(address)
                 if request:
                     return request
-            pool.current = row.next
+            number = int(row.next)
+        pool.current = NO_OBJECT
         pool.rank += 1
     return Request.NONE

@@ -12,7 +12,7 @@ from quarterstep.objects.hitboxes import base_of, overlaps
 from quarterstep.objects.motion import bearing, degrees_of_angle
 from quarterstep.objects.op import SENSOR
 from quarterstep.objects.pool import is_alive, row_of
-from quarterstep.objects.records import ask, first_from, head_of, row_after, row_at
+from quarterstep.objects.records import ask, head_of, row_at
 from quarterstep.script.names import Interact, Subtype
 from quarterstep.state.body import Body, Load, Mark, Sense
 from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow, Status
@@ -69,6 +69,20 @@ def _note_near(tick: Tick, number: int) -> None:
 
 
 @wide_kernel
+def _insert_near(tick: Tick, first: int, number: int) -> None:
+    """Keep the near objects from the place `first` on in the order of their updating: by list, and then by age."""
+    row, place = row_at(tick.pool, number), int(tick.near_count)
+    while place > first:
+        other = row_at(tick.pool, Near.at(tick.near, place - 1).row)
+        if other.rank < row.rank or (other.rank == row.rank and other.uid < row.uid):
+            break
+        Near.at(tick.near, place).row = Near.at(tick.near, place - 1).row
+        place -= 1
+    Near.at(tick.near, place).row = number
+    tick.near_count += 1
+
+
+@wide_kernel
 def find_near(tick: Tick) -> None:
     """List any object that holds the character, and those that it may touch or strike. Intangibility counts down."""
     pool = tick.pool
@@ -78,17 +92,16 @@ def find_near(tick: Tick) -> None:
     feet, holder = feet_of(pool.head, is_free(tick)), row_of(pool, head_of(pool).player.holder)
     if holder != NO_OBJECT:
         _note_near(tick, holder)
-    number = first_from(pool, 0)
-    while number != NO_OBJECT:
-        row = row_at(pool, number)
-        if row.intangible > 0:
+    first, rows = int(tick.near_count), pool.rows
+    for number in range(head_of(pool).table.used):  # This is far quicker than following the lists.
+        row = ObjectRow.at(rows, number)
+        if row.intangible > 0 and row.uid != NO_OBJECT:
             row.intangible -= 1
-        if row.interact_type and not row.intangible and number != holder:
+        if not row.intangible and row.interact_type:
             reach = _NEAR + f64(row.hitbox.radius) + f64(row.hitbox.height) + abs(f64(row.hitbox_drop))
             gap = sub(get_point(row.position), feet)
-            if sqrt(dot(gap, gap)) < reach and row.held != Held.HELD:
-                _note_near(tick, number)
-        number = row_after(pool, row)
+            if sqrt(dot(gap, gap)) < reach and row.held != Held.HELD and row.uid != NO_OBJECT and number != holder:
+                _insert_near(tick, first, number)
 
 
 @wide_kernel

@@ -7,8 +7,7 @@ from quarterstep.gravity.gathering import gather_sources
 from quarterstep.gravity.pull import PlanetoidRow, Sources
 from quarterstep.numeric.kernels import Entry, wide_kernel
 from quarterstep.numeric.primitives import address_in, copy_bytes
-from quarterstep.numeric.records import Int
-from quarterstep.numeric.vectors import get_point, put_point
+from quarterstep.numeric.records import Int, Long, Point
 from quarterstep.objects.records import (
     SOLID_RANKS,
     Pool,
@@ -25,6 +24,7 @@ from quarterstep.state.requests import Request
 from quarterstep.world.tick_record import Tick, body_of
 
 _REFERENCES = 6  # How many movers the body can remember.
+_POINT_SIZE = Point.dtype.itemsize
 
 
 @wide_kernel
@@ -33,21 +33,22 @@ def _copy_pose(target: PoseRow, source: PoseRow) -> None:
 
 
 @wide_kernel
-def _is_same_pose(first: PoseRow, second: PoseRow) -> bool:
+def _has_poses(mover: MoverRow, row: ObjectRow) -> bool:
+    """Whether a mover has both of an object's poses, to the bit. In each record the two lie side by side."""
     differences = 0
-    for word in range(POSE_SIZE // 4):
-        differences |= Int.at(address_in(first), word).value ^ Int.at(address_in(second), word).value
+    for word in range(2 * POSE_SIZE // 8):
+        differences |= Long.at(address_in(mover.now), word).value ^ Long.at(address_in(row.pose), word).value
     return differences == 0
 
 
 @wide_kernel
 def _take_pose(row: ObjectRow) -> None:
     _copy_pose(row.pose_before, row.pose)
-    put_point(row.pose.position, get_point(row.position))
+    copy_bytes(address_in(row.pose.position), address_in(row.position), _POINT_SIZE)
     copy_angles(row.pose.angles, row.face_angles)
-    put_point(row.pose.scale, get_point(row.scale))
-    put_point(row.pose.up, get_point(row.up))
-    put_point(row.pose.ahead, get_point(row.ahead))
+    copy_bytes(address_in(row.pose.scale), address_in(row.scale), _POINT_SIZE)
+    copy_bytes(address_in(row.pose.up), address_in(row.up), _POINT_SIZE)
+    copy_bytes(address_in(row.pose.ahead), address_in(row.ahead), _POINT_SIZE)
     if row.mover < 0:
         _copy_pose(row.pose_before, row.pose)
     row.solid_as = row.collision if row.solidity else 0
@@ -79,13 +80,14 @@ def number_movers(address: int, take_poses: bool) -> None:
     new = Int.stack()
     for reference in range(_REFERENCES):
         Int.at(new, reference).value = old[reference] if old[reference] < first else -1
+    remembers_mover = max(max(max(old[0], old[1]), max(old[2], old[3])), max(old[4], old[5])) >= first
     count = 0
     for rank in range(SOLID_RANKS):
         number = first_of(pool, rank)
         while number != NO_OBJECT:
             row = row_at(pool, number)
             if (row.solidity != 0 or kind_at(pool, row.kind).has_gravity != 0) if take_poses else row.mover >= 0:
-                for reference in range(_REFERENCES if row.mover >= 0 else 0):
+                for reference in range(_REFERENCES if remembers_mover and row.mover >= 0 else 0):
                     if old[reference] == first + row.mover:
                         Int.at(new, reference).value = first + count
                 if take_poses:
@@ -172,7 +174,7 @@ def follow_movers(address: int, switches_changed: bool) -> int:
     space.movers.count = pool.found_count
     for place in range(pool.found_count):
         row, mover = row_at(pool, Int.at(pool.found, place).value), MoverRow.at(space.movers.rows, place)
-        if same and _is_same_pose(mover.now, row.pose) and _is_same_pose(mover.before, row.pose_before):
+        if same and _has_poses(mover, row):
             continue
         _copy_pose(mover.now, row.pose)
         _copy_pose(mover.before, row.pose_before)

@@ -1,25 +1,23 @@
 """Surfaces of moving objects under classic rules, and how such a platform carries what stands on it."""
 
-from quarterstep.collision.classic.grid import (
-    CELL_SHIFT,
-    REFERENCE_BOUNDS,
-    UNLISTED,
-    Grid,
-    Link,
-    cell_span,
-    cells_between,
-    list_number,
-    surface_at,
-)
-from quarterstep.collision.classic.surfaces import Corner, Kind, Surface, derive, priority
+import math
+
+from quarterstep.collision.classic.grid import Grid, Link, cell_span, surface_at
+from quarterstep.collision.classic.surfaces import Corner, Surface, derive, priority
 from quarterstep.numeric.angles import cos, sin
-from quarterstep.numeric.kernels import Entry, f32, kernel, outlined
-from quarterstep.numeric.records import F32, I32, Address, Int, Point, Record
+from quarterstep.numeric.kernels import Entry, f32, inlined, kernel, outlined, wide_kernel
+from quarterstep.numeric.primitives import LANES, boxes_meeting
+from quarterstep.numeric.records import F32, I32, Address, Float, Int, Point, Record
 from quarterstep.numeric.scalars import truncate16
 
 Row = tuple[float, float, float]
 
-_ROUNDING = 4  # Units by which a placed corner may stray outside the box that was worked out for it.
+BOX_GROUP_FLOATS = 6 * LANES
+
+_ROUNDING = f32(16)  # More than a placed corner, a height or a wall's range can stray outside a platform's box.
+_UNWRAPPED = f32(32000)  # Corners nearer to the origin than this do not wrap,
+_LARGEST_SIZE = f32(8000)  # and nor do the edge tests of a platform that is smaller than this.
+_ENDLESS = f32(math.inf)
 
 
 class Platform(Record):
@@ -44,10 +42,8 @@ class Platform(Record):
     roll_rate: I32
     low: Point  # The box round its model.
     high: Point
-    first_x: I32  # The cells that it may reach.
-    last_x: I32
-    first_z: I32
-    last_z: I32
+    bottom: F32  # Of the box round it in the world.
+    top: F32
     placed: I32  # Whether its dynamic surfaces are at this pose.
 
 
@@ -80,23 +76,22 @@ def _place(platform: Platform, rows: tuple[Row, Row, Row], model: Corner, world:
 
 
 @kernel
-def _insert(grid: Grid, number: int, index: int) -> None:
+def _insert(grid: Grid, number: int, index: int, place: int) -> None:
     rank = priority(surface_at(grid, index))
     before, after = -1, int(Int.at(grid.heads, number).value)
     while after >= 0 and priority(surface_at(grid, Link.at(grid.links, after).surface)) >= rank:
         before, after = after, int(Link.at(grid.links, after).next)
-    link = Link.at(grid.links, grid.link_count)
+    link = Link.at(grid.links, place)
     link.surface, link.next = index, after
     if before < 0:
-        Int.at(grid.heads, number).value = grid.link_count
+        Int.at(grid.heads, number).value = place
     else:
-        Link.at(grid.links, before).next = grid.link_count
-    grid.link_count += 1
+        Link.at(grid.links, before).next = place
 
 
 @kernel
-def _reach(platform: Platform, row: Row, offset: float, bounds: int) -> tuple[int, int]:
-    """The first and last cell along an axis that could list any of a platform's surfaces."""
+def _extent(platform: Platform, row: Row, offset: float) -> tuple[float, float]:
+    """The least and the greatest coordinate of a platform along one of the world's axes."""
     low = high = offset
     for axis in range(3):
         factor = row[axis] * (platform.scale_x, platform.scale_y, platform.scale_z)[axis]
@@ -104,34 +99,43 @@ def _reach(platform: Platform, row: Row, offset: float, bounds: int) -> tuple[in
         second = factor * (platform.high.x, platform.high.y, platform.high.z)[axis]
         low += min(first, second)
         high += max(first, second)
-    unwrapped = 24000.0 if bounds == REFERENCE_BOUNDS else 32000.0
-    if not -unwrapped < low <= high < unwrapped:
-        return 0, (2 * bounds >> CELL_SHIFT) - 1
-    return cells_between(bounds, int(low) - _ROUNDING, int(high) + _ROUNDING, int(low))
+    return low, high
 
 
 @kernel
-def _unlist_cells(grid: Grid, first_x: int, last_x: int, first_z: int, last_z: int) -> None:
-    for row in range(first_z, last_z + 1):
-        for number in range(3 * (row * grid.cells.side + first_x), 3 * (row * grid.cells.side + last_x + 1)):
-            Int.at(grid.heads, number).value = UNLISTED
+def _set_box(grid: Grid, number: int, low: Row, high: Row) -> None:
+    first = number // LANES * BOX_GROUP_FLOATS + number % LANES
+    for axis in range(3):
+        Float.at(grid.platform_boxes, first + axis * LANES).value = low[axis]
+        Float.at(grid.platform_boxes, first + (3 + axis) * LANES).value = high[axis]
+
+
+@inlined
+@wide_kernel
+def platforms_meeting(grid: Grid, first: int, low: Row, high: Row) -> int:
+    """A bit for each of the `LANES` platforms from `first` on that a query inside a box could find."""
+    lanes = boxes_meeting(grid.platform_boxes + 4 * BOX_GROUP_FLOATS * (first // LANES), low, high)
+    return lanes & (1 << min(LANES, grid.platform_count - first)) - 1
 
 
 @kernel
-def unlist_all(grid: Grid) -> None:
-    grid.link_count = 0
-    _unlist_cells(grid, 0, grid.cells.side - 1, 0, grid.cells.side - 1)
-
-
-@kernel
-def note_move(grid: Grid, platform: Platform) -> None:
-    """Say that a platform has a new pose. Its surfaces are placed only when a query comes to a cell that it reaches."""
-    _unlist_cells(grid, platform.first_x, platform.last_x, platform.first_z, platform.last_z)
+def note_move(grid: Grid, number: int) -> None:
+    """Say that a platform has a new pose. Its surfaces are placed only when a query comes inside its box."""
+    platform = Platform.at(grid.platforms, number)
     rows = _rotation(platform.pitch, platform.yaw, platform.roll)
-    platform.first_x, platform.last_x = _reach(platform, rows[0], platform.x, grid.bounds)
-    platform.first_z, platform.last_z = _reach(platform, rows[2], platform.z, grid.bounds)
-    platform.placed = False
-    _unlist_cells(grid, platform.first_x, platform.last_x, platform.first_z, platform.last_z)
+    west, east = _extent(platform, rows[0], platform.x)
+    bottom, top = _extent(platform, rows[1], platform.y)
+    south, north = _extent(platform, rows[2], platform.z)
+    size = max(east - west, max(top - bottom, north - south))
+    farthest = max(max(-west, east), max(max(-bottom, top), max(-south, north)))
+    # The float32 outline test can pass beyond the tip of a sliver of wall, and the further the longer that is.
+    margin = _ROUNDING + size * size / (2.0 * _LARGEST_SIZE)
+    low, high = (west - margin, bottom - _ROUNDING, south - margin), (east + margin, top + _ROUNDING, north + margin)
+    if not (size < _LARGEST_SIZE and farthest < _UNWRAPPED and math.isfinite(west + bottom + south)):
+        low, high = (-_ENDLESS, -_ENDLESS, -_ENDLESS), (_ENDLESS, _ENDLESS, _ENDLESS)
+    _set_box(grid, number, low, high)
+    platform.bottom, platform.top = low[1], high[1]
+    platform.placed = grid.listed = False
 
 
 @Entry
@@ -156,25 +160,18 @@ def place_platform(address: int, number: int) -> None:
 
 @Entry
 @kernel
-def list_cell(address: int, x: int, z: int) -> None:
-    """Make the dynamic lists of the cell that holds a point inside the bounds."""
-    grid = Grid.at(address, 0)
-    bounds = int(grid.bounds)
-    if grid.link_count + grid.dynamic_count > grid.link_capacity:
-        unlist_all(grid)
-    floors = list_number(grid.cells, bounds, Kind.FLOOR, x, z)
-    for kind in range(3):
-        Int.at(grid.heads, floors + kind).value = -1
-    column, row = (x + bounds) >> CELL_SHIFT, (z + bounds) >> CELL_SHIFT
-    for number in range(grid.platform_count):
-        platform = Platform.at(grid.platforms, number)
-        if platform.first_x <= column <= platform.last_x and platform.first_z <= row <= platform.last_z:
-            place_platform(address, number)
-            for index in range(platform.first, platform.first + platform.count):
-                surface = Surface.at(grid.dynamics, index)
-                first_x, last_x, first_z, last_z = cell_span(bounds, surface)
-                if first_x <= column <= last_x and first_z <= row <= last_z:
-                    _insert(grid, floors + surface.kind, grid.static_count + index)
+def list_dynamics(address: int) -> int:
+    """Enter the placed dynamic surfaces in empty lists, and give the number of links. Without `links`, only count."""
+    grid, count = Grid.at(address, 0), 0
+    for index in range(grid.dynamic_count):
+        surface = Surface.at(grid.dynamics, index)
+        first_x, last_x, first_z, last_z = cell_span(grid.bounds, surface)
+        for row in range(first_z, last_z + 1):
+            for column in range(first_x, last_x + 1):
+                if grid.links:
+                    _insert(grid, 3 * (row * grid.cells.side + column) + surface.kind, grid.static_count + index, count)
+                count += 1
+    return count
 
 
 @outlined

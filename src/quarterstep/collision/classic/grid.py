@@ -12,7 +12,6 @@ from quarterstep.numeric.scalars import wrap16
 
 CELL_SHIFT = 10
 REFERENCE_BOUNDS = 8192
-UNLISTED = -2  # As the head of a dynamic list: no query has needed it since the platforms near it moved.
 INDEXED_RADIUS = 50  # Wall queries up to this radius can use the fine index.
 
 
@@ -43,10 +42,11 @@ class Grid(Record):
     dynamic_count: I32
     platform_count: I32
     platforms: Address
-    heads: Address  # The first link of each list; -1 for none, or `UNLISTED`.
+    platform_boxes: Address  # Round each platform, in groups as `boxes_meeting` reads them.
+    heads: Address  # The first link of each cell's lists of dynamic surfaces, or -1.
     links: Address
-    link_count: I32
-    link_capacity: I32
+    listed: I32  # Whether those lists hold. They are made only for many queries between moves.
+    unmarked: I32  # Whether there are platforms of which the summaries know nothing.
     box_count: I32
     boxes: Address
 

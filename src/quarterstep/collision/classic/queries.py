@@ -1,14 +1,28 @@
 """Floor, ceiling, wall, water and gas queries under classic rules.
 
 `skip` is a mask of traits: a surface that has any of them is not there.
+
+The reference lists the dynamic surfaces in cells on every tick. Here that is done only when many queries will
+follow. Otherwise a query searches the platforms whose boxes it meets, for what the lists would have given.
 """
 
-from quarterstep.collision.classic.dynamic import list_cell
-from quarterstep.collision.classic.grid import INDEXED_RADIUS, UNLISTED, Grid, Link, Lists, list_number, surface_at
-from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
+import math
+
+from quarterstep.collision.classic.dynamic import Platform, place_platform, platforms_meeting
+from quarterstep.collision.classic.grid import (
+    CELL_SHIFT,
+    INDEXED_RADIUS,
+    Grid,
+    Link,
+    Lists,
+    cell_span,
+    list_number,
+    surface_at,
+)
+from quarterstep.collision.classic.surfaces import Edge, Kind, Surface, priority
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import f32, inlined, kernel
-from quarterstep.numeric.primitives import address_in
+from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
+from quarterstep.numeric.primitives import LANES, address_in, lowest_bit
 from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import truncate16, wrap32
 
@@ -17,6 +31,8 @@ NO_CEILING = f32(20000)
 NO_WATER = f32(-11000)
 REACH = f32(78)  # How far on the wrong side of a floor or ceiling a point still finds it.
 MAX_RADIUS = f32(200)
+
+_ENDLESS = f32(math.inf)
 
 
 class Box(Record):
@@ -90,17 +106,64 @@ def _first_static(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none
 
 @kernel
 def first_link(grid: Grid, kind: int, x: int, z: int) -> int:
-    if grid.platform_count == 0:
-        return -1
-    head = Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z))
-    if head.value == UNLISTED:
-        list_cell(address_in(grid), x, z)
-    return head.value
+    return Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z)).value
+
+
+@outlined
+@kernel
+def _is_in_cell(grid: Grid, surface: Surface, x: int, z: int) -> bool:
+    """Whether the cell of a point would list a surface."""
+    first_x, last_x, first_z, last_z = cell_span(grid.bounds, surface)
+    column, row = (x + grid.bounds) >> CELL_SHIFT, (z + grid.bounds) >> CELL_SHIFT
+    return first_x <= column <= last_x and first_z <= row <= last_z
+
+
+@outlined
+@kernel
+def _search_platforms(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, farthest: float) -> tuple[int, float]:
+    """The floor or ceiling that would be listed first, of the platforms between a point and the height `farthest`."""
+    bottom, top = (farthest, f32(y) + REACH) if kind == Kind.FLOOR else (f32(y) - REACH, farthest)
+    best, best_height, best_rank = -1, 0.0, -_ENDLESS
+    for first in range(0, grid.platform_count, LANES):
+        lanes = platforms_meeting(grid, first, (f32(x), bottom, f32(z)), (f32(x), top, f32(z)))
+        while lanes:
+            number = first + lowest_bit(lanes)
+            lanes &= lanes - 1
+            platform = Platform.at(grid.platforms, number)
+            if (platform.top if kind == Kind.FLOOR else -platform.bottom) < best_rank:
+                continue
+            place_platform(address_in(grid), number)
+            for index in range(platform.first, platform.first + platform.count):
+                surface = Surface.at(grid.dynamics, index)
+                if surface.kind == kind:
+                    hit, height = _height_if_hit(surface, kind, x, y, z, skip)
+                    if hit and f32(priority(surface)) > best_rank and _is_in_cell(grid, surface, x, z):
+                        best, best_height, best_rank = grid.static_count + index, height, f32(priority(surface))
+    return best, best_height
+
+
+@outlined
+@kernel
+def _first_unlisted(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, static: float) -> tuple[int, float]:
+    """What the lists would give, if that beats the height of the static answer. Otherwise it is a loser too."""
+    none, up = (NO_FLOOR, 1.0) if kind == Kind.FLOOR else (NO_CEILING, -1.0)
+    farthest = static if up * static >= up * none else -up * _ENDLESS
+    index, height = _search_platforms(grid, kind, x, y, z, skip, farthest)
+    if index >= 0 and f32(priority(surface_at(grid, index))) < up * farthest:
+        # A platform beyond the static surface cannot win, but it may come first in the list and hide this one.
+        index, height = _search_platforms(grid, kind, x, y, z, skip, -up * _ENDLESS)
+    return index, height if index >= 0 else none
 
 
 @inlined
 @kernel
-def _first_dynamic(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, none: float) -> tuple[int, float]:
+def _first_dynamic(grid: Grid, kind: int, x: int, y: int, z: int, skip: int, static: float) -> tuple[int, float]:
+    """The dynamic floor or ceiling that competes with a static one at the height `static`."""
+    none = NO_FLOOR if kind == Kind.FLOOR else NO_CEILING
+    if grid.platform_count == 0:
+        return -1, none
+    if not grid.listed:
+        return _first_unlisted(grid, kind, x, y, z, skip, static)
     place = first_link(grid, kind, x, z)
     while place >= 0:
         link = Link.at(grid.links, place)
@@ -134,7 +197,7 @@ def inline_floor(grid: Grid, x: float, y: float, z: float, skip: int, intangible
     if index >= 0 and not intangible and Surface.at(grid.statics, index).traits & Trait.INTANGIBLE:
         # Quirk(intangible-over-nothing): with nothing below, the height stays although there is no surface.
         index, height = _first_static(grid, Kind.FLOOR, ix, int(height - 200.0), iz, skip, height)
-    moving, moving_height = _first_dynamic(grid, Kind.FLOOR, ix, iy, iz, skip, NO_FLOOR)
+    moving, moving_height = _first_dynamic(grid, Kind.FLOOR, ix, iy, iz, skip, height)
     # Quirk(height-limits): "none" competes too, so it beats a static floor below -11000.
     return (moving, moving_height) if moving_height > height else (index, height)
 
@@ -146,7 +209,7 @@ def find_ceiling(grid: Grid, x: float, y: float, z: float, skip: int) -> tuple[i
     if _outside(grid, ix, iz) or not abs(y) < 2147483648.0:
         return -1, NO_CEILING
     index, height = _first_static(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
-    moving, moving_height = _first_dynamic(grid, Kind.CEILING, ix, iy, iz, skip, NO_CEILING)
+    moving, moving_height = _first_dynamic(grid, Kind.CEILING, ix, iy, iz, skip, height)
     return (moving, moving_height) if moving_height < height else (index, height)
 
 
@@ -181,10 +244,7 @@ def wall_depth(wall: Surface, x: float, y: float, z: float, radius: float, skip:
 
 @inlined
 @kernel
-def _try_wall(push: Push, wall: Surface, index: int, x: float, y: float, z: float, radius: float, skip: int) -> None:
-    hit, depth = wall_depth(wall, x, y, z, radius, skip)
-    if not hit:
-        return
+def _add_push(push: Push, wall: Surface, index: int, depth: float) -> None:
     # Quirk(wall-overlap-push): every wall of a pass is tested from the same point, so overlaps push twice.
     push.x += wall.nx * depth
     push.z += wall.nz * depth
@@ -202,6 +262,14 @@ def _try_wall(push: Push, wall: Surface, index: int, x: float, y: float, z: floa
         push.wall3 = index
 
 
+@inlined
+@kernel
+def _try_wall(push: Push, wall: Surface, index: int, x: float, y: float, z: float, radius: float, skip: int) -> None:
+    hit, depth = wall_depth(wall, x, y, z, radius, skip)
+    if hit:
+        _add_push(push, wall, index, depth)
+
+
 @kernel
 def _static_walls(grid: Grid, lists: Lists, push: Push, number: int, y: float, radius: float, skip: int) -> None:
     x, z = push.x, push.z
@@ -212,6 +280,27 @@ def _static_walls(grid: Grid, lists: Lists, push: Push, number: int, y: float, r
         place += 1
 
 
+@outlined
+@kernel
+def _unlisted_walls(grid: Grid, push: Push, y: float, radius: float, skip: int) -> None:
+    x, z = push.x, push.z
+    # A wall's outline is tested along x or z, which may be at 45 degrees to its normal.
+    reach = 1.5 * radius if max(abs(x), abs(z)) < 32768.0 else _ENDLESS
+    for first in range(0, grid.platform_count, LANES):
+        lanes = platforms_meeting(grid, first, (x - reach, y, z - reach), (x + reach, y, z + reach))
+        while lanes:
+            number = first + lowest_bit(lanes)
+            lanes &= lanes - 1
+            place_platform(address_in(grid), number)
+            platform = Platform.at(grid.platforms, number)
+            for index in range(platform.first, platform.first + platform.count):
+                wall = Surface.at(grid.dynamics, index)
+                if wall.kind == Kind.WALL:
+                    hit, depth = wall_depth(wall, x, y, z, radius, skip)
+                    if hit and _is_in_cell(grid, wall, truncate16(x), truncate16(z)):
+                        _add_push(push, wall, grid.static_count + index, depth)
+
+
 @kernel
 def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: float, skip: int) -> None:
     """Push a point out of the walls within `radius` of it, and leave the answer in `push`."""
@@ -220,7 +309,9 @@ def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: flo
     if _outside(grid, ix, iz):
         return
     radius = min(radius, MAX_RADIUS)
-    place = first_link(grid, Kind.WALL, ix, iz)
+    if grid.platform_count and not grid.listed:
+        _unlisted_walls(grid, push, y, radius, skip)
+    place = first_link(grid, Kind.WALL, ix, iz) if grid.listed else -1
     while place >= 0:
         link = Link.at(grid.links, place)
         _try_wall(push, surface_at(grid, link.surface), link.surface, x, y, z, radius, skip)

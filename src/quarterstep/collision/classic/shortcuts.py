@@ -3,26 +3,46 @@
 Nearly every quarter step ends at one. Its fine cell is found once, for all the queries that the step makes there.
 """
 
+import math
+
 from quarterstep.collision.classic.cell_summary import LOWEST_FEELER, NO_EDGE, CellSummary, edge_of
-from quarterstep.collision.classic.grid import Grid, cell_number
+from quarterstep.collision.classic.dynamic import platforms_meeting
+from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, cell_number
 from quarterstep.collision.classic.queries import (
     NO_CEILING,
     NO_FLOOR,
     REACH,
     edge_test,
-    first_link,
     first_listed,
     height_of,
-    inline_floor,
     wall_depth,
 )
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
+from quarterstep.numeric.primitives import LANES
 from quarterstep.numeric.records import Int
 
 NOT_PLAIN = -1
 _OPEN_HEIGHT = f32(10000)  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
+_WALL_REACH = f32(1.5 * INDEXED_RADIUS)  # As `find_walls` has it.
+_ENDLESS = f32(math.inf)
+
+
+@outlined
+@kernel
+def _is_clear_of_platforms(grid: Grid, x: float, z: float) -> bool:
+    low, high = (x - _WALL_REACH, -_ENDLESS, z - _WALL_REACH), (x + _WALL_REACH, _ENDLESS, z + _WALL_REACH)
+    lanes = 0
+    for first in range(0, grid.platform_count, LANES):
+        lanes |= platforms_meeting(grid, first, low, high)
+    return lanes == 0
+
+
+@inlined
+@kernel
+def _is_plain(grid: Grid, summary: CellSummary, x: float, z: float) -> bool:
+    return summary.plain != 0 and (not grid.unmarked or _is_clear_of_platforms(grid, x, z))
 
 
 @inlined
@@ -32,7 +52,7 @@ def plain_cell(grid: Grid, x: float, z: float) -> int:
     if not (abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds)):
         return NOT_PLAIN
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
-    return cell if CellSummary.at(grid.outlooks, cell).plain else NOT_PLAIN
+    return cell if _is_plain(grid, CellSummary.at(grid.outlooks, cell), x, z) else NOT_PLAIN
 
 
 @kernel
@@ -90,18 +110,6 @@ def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float
 
 @inlined
 @kernel
-def floor_by_outlook(grid: Grid, outlooks: int, x: float, y: float, z: float, skip: int) -> tuple[int, float]:
-    """What `find_floor` gives at any point. `outlooks` are those of the static surfaces, even among moving ones."""
-    if abs(x) < f32(grid.bounds) and abs(z) < f32(grid.bounds) and abs(y) < _OPEN_HEIGHT and skip == Trait.CAMERA_ONLY:
-        outlook = CellSummary.at(outlooks, cell_number(grid.fine, grid.bounds, int(x), int(z)))
-        index, height = _outlook_floor(grid, outlook, int(x), int(y), int(z))
-        if index >= 0 and first_link(grid, Kind.FLOOR, int(x), int(z)) < 0:
-            return index, height
-    return inline_floor(grid, x, y, z, skip, False)
-
-
-@inlined
-@kernel
 def plain_floor(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[int, float]:
     """The floor at a point in a plain cell. -1 leaves the answer to `find_floor`."""
     return _floor_in(grid, cell, int(x), int(y), int(z)) if abs(y) < _OPEN_HEIGHT else (-1, NO_FLOOR)
@@ -130,7 +138,7 @@ def open_floor(grid: Grid, x: float, y: float, z: float) -> tuple[int, float]:
     """The floor under feet that have no wall near and no ceiling above. -1 leaves the answer to the queries."""
     cell = cell_number(grid.fine, grid.bounds, int(x), int(z))
     outlook = CellSummary.at(grid.outlooks, cell)
-    if outlook.plain and y > f32(outlook.top):
+    if y > f32(outlook.top) and _is_plain(grid, outlook, x, z):
         floor, height = _floor_in(grid, cell, int(x), int(y), int(z))
         if height > f32(outlook.top):
             return floor, height

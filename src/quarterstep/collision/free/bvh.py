@@ -33,6 +33,11 @@ class Node(Record):
 class Part(Record):
     """A rigid set of triangles: all the fixed scenery, one planetoid or one moving object."""
 
+    centre: Vector  # Of a ball round it in the world.
+    radius: F64
+    stale: I32  # The maps, `least_scale` and `moved` are yet to be worked out from `poses`.
+    poses: Address  # Two `PoseRow`s: where it is, and where it was a tick ago.
+    placed: Vector  # Where it was when the level was built.
     nodes: Address
     triangles: Address
     bundles: Address

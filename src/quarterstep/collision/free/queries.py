@@ -1,7 +1,8 @@
 """Ray casts and closest points. Triangles count from both sides; `skip` is a mask of traits to pass through."""
 
 from quarterstep.collision.free.bvh import Node, Part, Parts, Triangle
-from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
+from quarterstep.collision.poses import pose_part
+from quarterstep.numeric.kernels import f64, inlined, sqrt, wide_kernel
 from quarterstep.numeric.records import F64, I32, Int, Record
 from quarterstep.numeric.vectors import (
     Vec,
@@ -117,11 +118,25 @@ def cast_part(hit: Hit, parts: Parts, number: int, origin: Vec, direction: Vec, 
                 put(hit.point, along(origin, direction, distance))
 
 
+@inlined
+@wide_kernel
+def prepare_if_near(parts: Parts, number: int, origin: Vec, direction: Vec, limit: float) -> bool:
+    """Whether a ray with a unit direction comes inside a part's ball. If so, the part's maps are made ready."""
+    part = Part.at(parts.rows, number)
+    offset = sub(get(part.centre), origin)
+    gap = along(offset, direction, -min(limit, max(0.0, dot(offset, direction))))
+    if dot(gap, gap) > part.radius * part.radius:
+        return False
+    if part.stale:
+        pose_part(parts.rows, number)
+    return True
+
+
 @wide_kernel
 def cast(hit: Hit, parts: Parts, origin: Vec, direction: Vec, skip: int, facing: float, ignored: int) -> None:
     """`cast_part` at every part but the one that is ignored, if that is not -1."""
     for number in range(parts.count):
-        if number != ignored:
+        if number != ignored and prepare_if_near(parts, number, origin, direction, hit.distance):
             cast_part(hit, parts, number, origin, direction, skip, facing)
 
 
