@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from quarterstep.errors import QuarterstepError, Source, T
 from quarterstep.files import PathLike, checked_path, decode_text, read_bytes, write_atomically
 
-# Raised when the same inputs may give another run. Version 2 made objects' arithmetic the same on every platform.
+# Raised when the same inputs may give another run. Version 2 made objects' arithmetic the same on every platform, and
+# under free rules it keeps the body out of moving solids and off the rims of triangles.
 RULES_VERSION = 2
 
 Content = dict[str, Any]

@@ -209,6 +209,56 @@ def test_a_moving_wall_pushes_and_never_passes(speed):
         assert world.player.position[2] < 333 - speed * tick - 49
 
 
+def block(name, at, size=(200, 600, 2000)):
+    return qs.Mesh.box(size), {"name": name, "at": at}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("drift", [(0, 0, 0), (0, 0, 0.01), (-0.5, 0, 0), (3, 0, 0), (-60, 0, 0)])
+def test_a_piston_crushes_against_a_wall_whether_or_not_that_moves(drift, order):
+    world = world_of(floor(), *[block("wall", (450, 300, 0)), block("piston", (-300, 300, 0))][::order])
+    for tick in range(1, 20):
+        wall_at = np.add((450, 300, 0), np.multiply(drift, tick))
+        world.object("wall").position = wall_at
+        world.object("piston").position = -300 + 60 * tick, 300, 0
+        if qs.events.Died("crushed") in world.step():
+            break
+        assert -200 + 60 * tick <= world.player.position[0] <= wall_at[0] - 100
+    assert wall_at[0] - 100 - (-200 + 60 * tick) < 100
+
+
+def test_two_pistons_at_right_angles_both_push():
+    across = block("across", (0, 300, -160), size=(6000, 600, 200))
+    world = world_of(floor(), block("along", (-160, 300, 0), size=(200, 600, 6000)), across)
+    for tick in range(1, 10):
+        world.object("along").position = -160 + 90 * tick, 300, 0
+        world.object("across").position = 0, 300, -160 + 90 * tick
+        assert qs.events.Died("crushed") not in world.step()
+        assert world.player.position == pytest.approx((90 * tick, 0, 90 * tick), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "expected"), [(-300, 3000, 0), (-2000, 1e6, 0), (-700, 200, 400), (-3000, 20, 220)]
+)
+def test_a_solid_that_is_set_far_away_flings_nobody(start, end, expected):
+    world = world_of(floor(), block("block", (start, 300, 0)))
+    world.step()
+    world.object("block").position = end, 300, 0
+    hold(world, REST, 3)
+    assert world.player.position == pytest.approx((expected, 0, 0), abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_fall_onto_the_rim_of_a_leaning_sheet_never_passes_it(seed):
+    random = np.random.default_rng(seed)
+    corners = np.array([(-300, 0, 0), (300, 0, 0), (0, -400, 60)]) + random.uniform(-9, 9, (3, 3))
+    world = world_of((qs.Mesh(corners, [(0, 1, 2)]), {"gravity": "surface"}), start=(random.uniform(-99, 99), 200, 0))
+    for _ in range(20):
+        world.step()
+        feet, up = np.array(world.player.position), np.array(world.player.up)
+        assert min(world.terrain.closest_point(feet + height * up).distance for height in range(8, 156)) > 0.6
+
+
 def test_the_terrain_is_reloaded_under_the_character():
     reloaded, untouched = world_of(floor()), world_of(floor())
     for world in (reloaded, untouched):

@@ -2,13 +2,23 @@
 
 from quarterstep.character.body import Stage, doom, set_speed
 from quarterstep.character.catalog import Action, Does
-from quarterstep.character.steps.probes import CENTRE, TALL, centre_over, feet, fits, probe, supports, take_spot, unseen
-from quarterstep.collision.free.bvh import Part
+from quarterstep.character.steps.probes import (
+    CENTRE,
+    TALL,
+    centre_over,
+    feet,
+    fits,
+    probe,
+    supports,
+    take_spot,
+    unseen,
+)
+from quarterstep.collision.free.bvh import Part, Triangle
 from quarterstep.collision.free.local_triangles import FAR, forget
-from quarterstep.collision.free.queries import EITHER_SIDE, cast_part, reset
+from quarterstep.collision.free.queries import EITHER_SIDE, cast_part, front_normal, reset
 from quarterstep.gravity.pull import NORMAL_TYPE, Pull, find_pull
 from quarterstep.numeric.angles import cos, sin
-from quarterstep.numeric.kernels import f64, wide_kernel
+from quarterstep.numeric.kernels import f64, outlined, wide_kernel
 from quarterstep.numeric.vectors import (
     Affine,
     Vec,
@@ -36,6 +46,8 @@ _SHARP_TURN = f64(0.94)
 _NEW_FIELD = f64(0.7071)
 _REVERSAL = f64(-0.999)
 _UNDISPUTED = f64(0.9)  # A field with less than this share of a blend is handing over to another.
+_LONGEST_SWEEP = f64(1000)  # A solid that goes further than this in a tick has jumped there.
+_LONGEST_LEAD = f64(100)  # A push leaves the centre no further than this ahead of what pushed it.
 
 
 @wide_kernel
@@ -46,6 +58,12 @@ def set_axes(frame: Affine, up: Vec, forward: Vec) -> None:
     put(frame.x, cross(up, forward))
     put(frame.y, up)
     put(frame.z, forward)
+
+
+@wide_kernel
+def _centre(body: Body) -> Vec:
+    """In the world, while the frame's origin is at the feet."""
+    return map_point(body.frame, (0.0, CENTRE, 0.0))
 
 
 @wide_kernel
@@ -170,15 +188,15 @@ def _blocked(body: Body, stage: Stage, mover: int, start: Vec, end: Vec) -> bool
 def _ride(body: Body, stage: Stage, number: int) -> bool:
     """Move with a part, unless that leads through something."""
     motion, frame = Part.at(stage.space.parts.rows, number).motion, body.frame
-    start = map_point(frame, (0.0, CENTRE, 0.0))
+    start = _centre(body)
     _copy_frame(stage.old_frame, frame)
     put(frame.origin, map_point(motion, get(frame.origin)))
     set_axes(frame, map_vector(motion, get(frame.y)), map_vector(motion, get(frame.z)))
     # A platform that tilts must not tilt the character: right it about the feet, which stay where they stood.
-    up = feel_gravity(stage.pull, body, stage, map_point(frame, (0.0, CENTRE, 0.0)))
+    up = feel_gravity(stage.pull, body, stage, _centre(body))
     if dot(up, get(frame.y)) > _SHARP_TURN and stage.pull.host != number:
         swing_up(body, up)
-    end = map_point(frame, (0.0, CENTRE, 0.0))
+    end = _centre(body)
     if _blocked(body, stage, number, start, end) or _meets(body, stage, number, map_point(motion, start), end):
         _copy_frame(frame, stage.old_frame)
         return False
@@ -186,20 +204,67 @@ def _ride(body: Body, stage: Stage, number: int) -> bool:
 
 
 @wide_kernel
+def _faces_away(body: Body, stage: Stage, number: int, point: Vec, way: Vec) -> bool:
+    """Whether the first triangle of a part that a ray meets is seen from behind."""
+    if not _meets(body, stage, number, point, along(point, way, FAR)):
+        return False
+    part = Part.at(stage.space.parts.rows, number)
+    return dot(front_normal(part, Triangle.at(part.triangles, stage.hit.slot)), way) > 0.0
+
+
+@outlined
+@wide_kernel
+def _overtakes(body: Body, stage: Stage, number: int, before: Vec, centre: Vec) -> bool:
+    """Whether a part has passed through the centre, which was at `before` a tick ago. `stage.hit` gets its front.
+
+    A part that has jumped to a far place has passed through nothing on the way, but may have arrived around the centre.
+    """
+    part = Part.at(stage.space.parts.rows, number)
+    if not part.moved:
+        return False
+    carried = map_point(part.motion, before)
+    if length(sub(carried, before)) > _LONGEST_SWEEP:
+        way = unit(sub(carried, centre))
+        if not _faces_away(body, stage, number, centre, way):
+            return False
+        if not _faces_away(body, stage, number, centre, scale(way, -1.0)):
+            return False
+    return _meets(body, stage, number, carried, centre)
+
+
+@wide_kernel
+def _settle_pushes(body: Body, stage: Stage, before: Vec) -> bool:
+    """After a push, give way to any other part that it led through. False if no place is clear of them all."""
+    parts, pushed = stage.space.parts, _centre(body)
+    for number in range(parts.count):
+        if _overtakes(body, stage, number, before, _centre(body)):
+            travel = sub(map_point(Part.at(parts.rows, number).motion, before), before)
+            put(body.frame.origin, add(get(body.frame.origin), travel))
+    for number in range(parts.count):
+        if _overtakes(body, stage, number, before, _centre(body)):
+            return False
+    return length(sub(_centre(body), pushed)) == 0.0 or not _blocked(body, stage, -1, pushed, _centre(body))
+
+
+@wide_kernel
 def follow_movers(body: Body, stage: Stage) -> None:
     """Ride the platform underfoot, or else the source of gravity; and be pushed by whatever would pass through."""
-    parts = stage.space.parts
-    before = map_point(body.frame, (0.0, CENTRE, 0.0))
+    parts, before = stage.space.parts, _centre(body)
     carrier = body.platform if body.platform >= 0 else body.pull.host
     if carrier >= 0 and not (Part.at(parts.rows, carrier).moved and _ride(body, stage, carrier)):
         carrier = -1
+    unpushed = get(body.frame.origin)
+    pushed = False
     for number in range(parts.count):
         part = Part.at(parts.rows, number)
         if not part.moved or number == carrier or body.action == Action.SQUISHED:
             continue
-        centre, shoved = map_point(body.frame, (0.0, CENTRE, 0.0)), map_point(part.motion, before)
-        if not _meets(body, stage, number, shoved, centre):
+        centre = _centre(body)
+        if not _overtakes(body, stage, number, before, centre):
             continue
+        shoved = map_point(part.motion, before)
+        if stage.hit.distance > _LONGEST_LEAD:
+            shoved = along(shoved, unit(sub(centre, shoved)), stage.hit.distance - _LONGEST_LEAD)
         shove = sub(shoved, centre)
         if body.does & Does.GROUNDED and dot(unit(shove), get(body.frame.y)) < -0.5:
             body.ceiling.owner = number
@@ -208,6 +273,10 @@ def follow_movers(body: Body, stage: Stage) -> None:
             doom(body, Death.CRUSHED, 1)
         else:
             put(body.frame.origin, add(get(body.frame.origin), shove))
+            pushed = True
+    if pushed and not body.senses & Sense.SQUISHED and not _settle_pushes(body, stage, before):
+        put(body.frame.origin, unpushed)
+        doom(body, Death.CRUSHED, 1)
 
 
 @wide_kernel

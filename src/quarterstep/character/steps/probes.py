@@ -13,6 +13,7 @@ from quarterstep.collision.free.local_triangles import (
     Local,
     find_column,
     find_overlap,
+    find_rim,
     first_crossed,
     gather,
     holds,
@@ -83,11 +84,19 @@ def path_is_clear(body: Body, stage: Stage, start: Vec, end: Vec) -> bool:
     return first_crossed(stage.nearby, centre_over(start), centre_over(end)) < 0
 
 
+@inlined
+@wide_kernel
+def _find_column(body: Body, stage: Stage, point: Vec) -> None:
+    find_column(stage.nearby, stage.column, centre_over(point))
+    if body.pull.curved:
+        find_rim(stage.nearby, stage.column, centre_over(point))
+
+
 @wide_kernel
 def probe(body: Body, stage: Stage, point: Vec) -> None:
     """Leave the floor and ceiling at a point in `stage.column`."""
     _cover_body(body, stage, point)
-    find_column(stage.nearby, stage.column, centre_over(point))
+    _find_column(body, stage, point)
 
 
 @wide_kernel
@@ -246,7 +255,7 @@ def reach(body: Body, stage: Stage, target: Vec, airborne: bool) -> bool:
     if not _passes_over_all(body, stage, target):
         return _reach_among_walls(body, stage, target, airborne)
     put(stage.spot, target)
-    find_column(stage.nearby, stage.column, centre_over(target))
+    _find_column(body, stage, target)
     return True
 
 

@@ -33,6 +33,8 @@ FOOT_RADIUS = f64(10)  # A floor this near beside the feet still holds them, so 
 TOUCH = f64(1e-3)  # Surfaces this near to each other, or to the body, touch.
 _SPARE = f64(1e-5)  # More than rounding can account for.
 _FOOTHOLD_RISE = f64(32)  # What the steepest floor rises within the foot's radius.
+_RIM_RISE = f64(0.05)  # A rim that is less than this above the floor is a part of it.
+_LEAST_LEAN = f64(1e-6)  # A triangle that is more nearly upright has no height over a point.
 
 
 class Local(Record):
@@ -291,7 +293,7 @@ def find_column(nearby: Nearby, column: Column, centre: Vec) -> None:
     for row in range(nearby.count):
         local = Local.at(nearby.rows, row)
         normal = local.normal
-        if abs(normal.y) < 1e-6 or not _covers(local, x, z):
+        if abs(normal.y) < _LEAST_LEAN or not _covers(local, x, z):
             continue
         height = local.a.y - (normal.x * (x - local.a.x) + normal.z * (z - local.a.z)) / normal.y
         if not nearby.low.y <= height <= nearby.high.y:
@@ -302,6 +304,29 @@ def find_column(nearby: Nearby, column: Column, centre: Vec) -> None:
         elif _replaces(nearby, row, height - column.floor_height, column.floor):
             column.floor, column.floor_height = row, height
     _find_foothold(nearby, column, centre)
+
+
+@outlined
+@wide_kernel
+def find_rim(nearby: Nearby, column: Column, centre: Vec) -> None:
+    """Take for the floor any higher triangle whose very rim the line below a point touches.
+
+    Gravity that points at a rim puts the line exactly there, where rounding decides whether `find_column` feels it.
+    """
+    x, y, z = centre
+    lowest = max(nearby.low.y, column.floor_height + _RIM_RISE)
+    if max(nearby.floor_top, nearby.wall_top) < lowest:
+        return
+    low, high = (x - TOUCH, lowest, z - TOUCH), (x + TOUCH, y, z + TOUCH)
+    for row in range(nearby.count):
+        local = Local.at(nearby.rows, row)
+        if _apart(low, high, local.low, local.high) or abs(local.normal.y) < _LEAST_LEAN:
+            continue
+        a, b, c = get(local.a), get(local.b), get(local.c)
+        dx, height, dz = _nearer(_nearer(_nearer((FAR, 0.0, 0.0), a, b, x, z), b, c, x, z), c, a, x, z)
+        if dx * dx + dz * dz <= TOUCH * TOUCH and lowest < height <= y:
+            column.floor, column.floor_height, column.beside = row, height, 0
+            lowest = height
 
 
 @wide_kernel
