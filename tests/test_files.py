@@ -1,13 +1,16 @@
-"""Bytes become text in one way, and settings and the cache stay where they have always been."""
+"""Bytes become text in one way, saving keeps what the user set up, and settings and the cache stay where they were."""
 
+import contextlib
+import errno
+import os
 import sys
 
 import pytest
 
-from quarterstep import QuarterstepError
+from quarterstep import QuarterstepError, load
 from quarterstep.app.saves import Save
 from quarterstep.app.storage import config_folder
-from quarterstep.files import read_text
+from quarterstep.files import noting, read_text, write_atomically
 from quarterstep.numeric import cache
 
 
@@ -44,3 +47,69 @@ def test_the_folders_of_settings_and_the_cache(tmp_path, monkeypatch):
     assert next(cache._folders()) == tmp_path / caches / "quarterstep"
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "elsewhere"))
     assert config_folder() == tmp_path / "elsewhere" / "quarterstep"
+
+
+on_posix = pytest.mark.skipif(os.name != "posix", reason="it needs links and modes")
+
+
+@on_posix
+@pytest.mark.parametrize("link", [None, os.symlink, os.link])
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_saving_over_a_file_keeps_its_permissions_and_links(tmp_path, link, mode):
+    file = path = tmp_path / "file"
+    file.write_bytes(b"old and long")
+    file.chmod(mode)
+    os.utime(file, (0, 0))
+    if link:
+        link(file, path := tmp_path / "link")
+    write_atomically(path, b"new")
+    assert (file.read_bytes(), file.stat().st_mode & 0o777, file.samefile(path)) == (b"new", mode, True)
+    assert file.stat().st_mtime > 0
+    assert set(tmp_path.iterdir()) == {file, path}
+
+
+@on_posix
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, b"new")
+        assert (reader.read(), pipe.is_fifo()) == (b"new", True)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := tmp_path / "file").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(QuarterstepError, match=r"(?s)No space left.*make room"):
+        write_atomically(file, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+TRIANGLE = """const Collision c[] = {
+    COL_INIT(), COL_VERTEX_INIT(3), COL_VERTEX(0, 0, 0), COL_VERTEX(0, 0, 900), COL_VERTEX(900, 0, 0),
+    COL_TRI_INIT(SURFACE_OWN, 1), COL_TRI(0, 1, 2), COL_TRI_STOP(), COL_END(),
+};"""
+
+
+@on_posix
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("include/surface_terrains.h", "include/config/config_world.h"),
+        *("src/engine/extended_bounds.h", "src/engine/surface_collision.h"),
+    ],
+)
+@pytest.mark.parametrize("home", ["project/shared.h", "outside.h"])
+def test_a_linked_header_is_read_only_within_the_project(tmp_path, caplog, header, home):
+    project = tmp_path / "project"
+    for folder in (project / ".git", (project / header).parent):
+        folder.mkdir(parents=True)
+    (tmp_path / home).write_text("#define SURFACE_OWN 5")
+    (project / header).symlink_to(tmp_path / home)
+    (project / "collision.c").write_text(TRIANGLE.replace("OWN", "OWN" if "terrains" in header else "DEFAULT"))
+    with noting(seen := set()), contextlib.suppress(QuarterstepError):  # The surface type may be unknown.
+        load(project / "collision.c")
+    is_outside = home == "outside.h"
+    assert (project / header not in seen, "leads out of the project" in caplog.text) == (is_outside, is_outside)

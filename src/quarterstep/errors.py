@@ -1,16 +1,28 @@
 """The one exception that a user's mistake raises, the checks of arguments that raise it, and warnings."""
 
 import difflib
+import functools
+import inspect
 import logging
 import math
 import numbers
 import os
+import re
 from collections.abc import Iterable
+from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 LARGEST = 1e12  # No coordinate, size or speed may exceed this, so their squares and products stay finite.
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+def printable(text: str) -> str:
+    """Text that may come from a user's file, with a `?` for each character that a terminal would take as a command."""
+    return _CONTROLS.sub("?", text)
 
 
 class Source(NamedTuple):
@@ -38,7 +50,7 @@ class QuarterstepError(Exception):
 
     def __str__(self) -> str:
         text = f"{self.where}: {self.message}" if self.where else self.message
-        return f"{text}\n  hint: {self.hint}" if self.hint else text
+        return printable(f"{text}\n  hint: {self.hint}" if self.hint else text)
 
 
 def warn(message: str, where: Source | str | os.PathLike[str] | None = None) -> None:
@@ -47,7 +59,21 @@ def warn(message: str, where: Source | str | os.PathLike[str] | None = None) -> 
     It goes to the `quarterstep` logger, and so to standard error unless the host program has set up logging.
     """
     place = f"{where}: " if where else ""
-    logging.getLogger("quarterstep").warning("warning: %s%s", place, message)
+    logging.getLogger("quarterstep").warning("warning: %s", printable(place + message))
+
+
+def warn_if_suspended(function: object) -> None:
+    """Warn of a game's function that has `yield` or is `async`, since calling it runs none of its body."""
+    code = getattr(function.func if isinstance(function, functools.partial) else function, "__code__", None)
+    if isinstance(code, CodeType) and code.co_flags & _SUSPENDS:
+        _warn_never_runs(code, Source(code.co_filename, code.co_firstlineno))
+
+
+@functools.cache  # Each function is told of once, however many scripts have it.
+def _warn_never_runs(code: CodeType, where: Source) -> None:
+    cause = "has `yield`" if code.co_flags & inspect.CO_GENERATOR else "is `async`"
+    advice = "write a plain function, and leave waiting to a script's op.delay, op.repeat and op.loop"
+    warn(f"{code.co_name} {cause}, so it never runs; {advice}", where)
 
 
 def suggest(name: object, known: Iterable[str]) -> str:
@@ -125,3 +151,12 @@ def instance(what: str, value: Any, kind: type[T]) -> T:
         article = "an" if kind.__name__[0] in "AEIOUaeiou" else "a"
         raise QuarterstepError(f"{what} must be {article} {kind.__name__}, not {value!r:.80}")
     return value
+
+
+def several(what: str, value: Any) -> list[Any]:
+    """The items of `value`, if it is a list, a tuple or the like."""
+    try:
+        items = iter(value)
+    except TypeError:
+        raise QuarterstepError(f"{what} must be a list or a tuple, not {value!r:.80}") from None
+    return list(items)

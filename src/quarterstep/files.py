@@ -1,15 +1,18 @@
 """Reading users' files within limits, and writing files atomically."""
 
 import contextlib
+import errno
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
-from quarterstep.errors import QuarterstepError, Source
+from quarterstep.errors import QuarterstepError, Source, warn
 
 MAX_FILE_BYTES = 256 << 20
 
@@ -68,7 +71,8 @@ def found_path(path: PathLike) -> Path:
 def writable_path(path: PathLike) -> Path:
     """`path`, if a file could be written there. Ask before long work, and not after it."""
     file = checked_path(path)
-    if file.is_dir() or not file.parent.is_dir() or not os.access(file.parent, os.W_OK):
+    folder = Path(os.path.realpath(file)).parent
+    if file.is_dir() or not (is_stream(file) or (folder.is_dir() and os.access(folder, os.W_OK))):
         raise QuarterstepError("nothing can be saved here", where=Source(str(file)), hint=_WRITING_HINT)
     return file
 
@@ -112,6 +116,11 @@ def is_file(path: Path) -> bool:
         return False
 
 
+def is_stream(path: Path) -> bool:
+    """Whether a path is a pipe or a device, which can be written to but not replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 def inside(root: Path, path: Path) -> bool:
     """Whether `path`, with links followed, lies in the tree at `root`."""
     try:
@@ -137,20 +146,64 @@ def project_root(path: Path) -> Path:
     return folder
 
 
+def read_header(root: Path, name: str) -> str | None:
+    """The text of a file that a project may have; None if it has none, or only a link that leads out of its tree."""
+    if not is_file(path := root / name):
+        return None
+    if not inside(root, path):
+        warn("this is a link that leads out of the project's folder, so it is not read", path)
+        return None
+    return read_text(path)
+
+
 def write_atomically(path: PathLike, data: bytes) -> None:
-    """Write a file so that it is always either the old one or the whole new one."""
-    target = checked_path(path)
+    """Write a file so that it is always either the old one or the whole new one.
+
+    An old one keeps its permissions, its owner and its links. A pipe or a device is simply written to.
+    """
+    given = checked_path(path)
+    try:
+        if is_stream(given):
+            given.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(given)), data)
+    except OSError as error:
+        hint = "make room on the disk" if error.errno in (errno.ENOSPC, errno.EDQUOT) else _WRITING_HINT
+        raise QuarterstepError(
+            f"cannot write the file: {error.strerror}", where=Source(str(given)), hint=hint
+        ) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        with draft.open("xb") as file:
+            can_stand_in = not os.path.lexists(target) or _make_alike(draft, target)
+            _write_through(file, data)
+        if can_stand_in:
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise QuarterstepError(
-            f"cannot write the file: {error.strerror}", where=Source(str(target)), hint=_WRITING_HINT
-        ) from None
+    finally:
+        draft.unlink(missing_ok=True)
+    if not can_stand_in:  # The draft has at least shown that there is room.
+        with target.open("r+b") as file:
+            _write_through(file, data)
+
+
+def _make_alike(draft: Path, target: Path) -> bool:
+    """Give a draft the target's owner and permissions. False if it cannot have them, or the target has hard links."""
+    old, new = target.stat(), draft.stat()
+    try:
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            os.chown(draft, old.st_uid, old.st_gid)
+        shutil.copystat(target, draft)
+        os.utime(draft)
+    except OSError:
+        return False
+    return old.st_nlink == 1
+
+
+def _write_through(file: BinaryIO, data: bytes) -> None:
+    file.write(data)
+    file.truncate()
+    file.flush()
+    os.fsync(file.fileno())

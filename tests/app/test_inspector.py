@@ -107,9 +107,10 @@ def test_hitboxes_are_where_the_queries_answer():
 
 DRIVER = """
 import sys, pygame, quarterstep as qs
+from pathlib import Path
 from quarterstep.app.game import TICK_SECONDS, Game
 
-game = Game(qs.World(qs.load(sys.argv[1])), records=True)
+game = Game(qs.World(qs.load(sys.argv[1])), record=Path(sys.argv[2]))
 
 def press(key):
     for kind in (pygame.KEYDOWN, pygame.KEYUP):
@@ -133,5 +134,5 @@ game.close()
 """
 
 
-def test_in_the_window_with_a_recording(display):
-    subprocess.run([sys.executable, "-c", DRIVER, HARBOUR], env=display, check=True, timeout=300)
+def test_in_the_window_with_a_recording(display, tmp_path):
+    subprocess.run([sys.executable, "-c", DRIVER, HARBOUR, tmp_path / "run.json"], env=display, check=True, timeout=300)

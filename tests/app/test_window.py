@@ -15,15 +15,20 @@ import quarterstep as qs
 
 
 class Desk:
-    """The game as a process, with a keyboard, a mouse and a view of the screen."""
+    """The game as a process, with a keyboard, a mouse, a view of the screen and the recording that it keeps.
 
-    def __init__(self, display, process):
-        self.display, self.process = display, process
+    Nothing here waits for a fixed time, since a busy machine may run no ticks in it.
+    """
+
+    def __init__(self, display, process, recording):
+        self.display = display
+        self.process = process
+        self.recording = recording
         self.wait_for(lambda: self.screen().any() and len(np.unique(self.screen()[::9, ::9])) > 50)
         self.window = self.send("search", "--onlyvisible", "--pid", process.pid).split()[0]
-        self.send(
-            "windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window, "mousemove", 600, 300, "sleep", 0.5
-        )
+        self.send("windowmove", "--sync", self.window, 0, 0, "windowfocus", "--sync", self.window)
+        self.send("mousemove", 600, 300)
+        self.let_ticks_run()
 
     def send(self, *words):
         call = ["xdotool", *map(str, words)]
@@ -39,19 +44,36 @@ class Desk:
             assert time.monotonic() < deadline
             time.sleep(0.1)
 
+    def inputs(self):
+        return qs.Replay.load(self.recording).inputs if self.recording.exists() else []
+
+    def let_ticks_run(self, count=1):
+        """Wait until the game has taken in all that was sent, and has run so many ticks since."""
+        for more in (1, 1, count):  # The next file may have been on its way already.
+            wanted = len(self.inputs()) + more
+            self.wait_for(lambda wanted=wanted: len(self.inputs()) >= wanted)
+
+    def hold(self, key, shows, ticks):
+        """Hold a key until so many more ticks have had an input that shows it."""
+        wanted = sum(map(shows, self.inputs())) + ticks
+        self.send("keydown", key)
+        self.wait_for(lambda: sum(map(shows, self.inputs())) >= wanted)
+        self.send("keyup", key)
+
 
 @pytest.fixture
 def play(display, tmp_path):
     """Opens a level, lets a function work the desk, quits from the menu, and gives the states that were recorded."""
 
-    def play(level, work, *options):
+    def play(level, work, *options, quits=True):
         call = [sys.executable, "-m", "quarterstep", "play", str(level), "--record", str(tmp_path / "run.json")]
         with subprocess.Popen([*call, *options], env=display) as process:
             try:
-                desk = Desk(display, process)
+                desk = Desk(display, process, tmp_path / "run.json")
                 work(desk)
-                desk.send("key", "--delay", 150, "Escape", "Up", "Return")
-                assert process.wait(60) == 0
+                if quits:
+                    desk.send("key", "Escape", "Up", "Return")
+                    assert process.wait(90) == 0
             finally:
                 process.kill()
         world, replay = qs.World(qs.load(level)), qs.Replay.load(tmp_path / "run.json")
@@ -64,10 +86,14 @@ def play(display, tmp_path):
     return play
 
 
-def run_and_jump(desk):
-    desk.send(
-        "keydown", "w", "sleep", 1, "keydown", "space", "sleep", 0.5, "keyup", "space", "keyup", "w", "sleep", 1.5
-    )
+def goes_forward(held):
+    return held.stick[1] > 0
+
+
+def jump_and_run(desk):
+    desk.hold("space", lambda held: held.jump, 30)
+    desk.hold("w", goes_forward, 20)
+    desk.wait_for(lambda: desk.inputs()[-30:] == [qs.Input()] * 30)
 
 
 def test_keys_mouse_help_and_resizing(play):
@@ -79,10 +105,14 @@ def test_keys_mouse_help_and_resizing(play):
         desk.wait_for(help_shows)
         desk.send("key", "h")
         desk.wait_for(lambda: not help_shows())
-        run_and_jump(desk)
-        desk.send(
-            "click", 1, "sleep", 1, "mousedown", 3, "sleep", 0.2, "mousemove", 800, 300, "sleep", 0.3, "mouseup", 3
-        )
+        jump_and_run(desk)
+        desk.send("click", 1)
+        desk.wait_for(lambda: any(held.attack for held in desk.inputs()))
+        desk.send("mousedown", 3)
+        desk.let_ticks_run()
+        desk.send("mousemove", 800, 300)
+        desk.wait_for(lambda: any(held.turn for held in desk.inputs()))
+        desk.send("mouseup", 3)
         assert not desk.screen()[700:790, 1100:1290].any()
         desk.send("windowsize", desk.window, 1300, 800)
         desk.wait_for(lambda: desk.screen()[700:790, 1100:1290].min() > 30)
@@ -100,14 +130,28 @@ def test_a_replay_is_played_back_and_hands_over(play, tmp_path):
 
     def work(desk):
         assert desk.send("getwindowname", desk.window).strip() == f"Quarterstep: {world.level_name}"
-        desk.send("sleep", 2, "keydown", "w", "sleep", 1, "keyup", "w")
+        desk.let_ticks_run(30)
+        desk.hold("w", goes_forward, 5)
 
     actions = [action for action, _, _ in play("playground", work, "--replay", tmp_path / "jump.json")]
     assert (actions[0], "walk" in actions[20:]) == ("jump", True)
 
 
 def test_holding_backspace_rewinds_to_the_beginning(play):
-    assert play("playground", lambda desk: desk.send("keydown", "BackSpace", "sleep", 6)) == []
+    def work(desk):
+        assert desk.inputs()
+        desk.send("keydown", "BackSpace")
+        desk.wait_for(lambda: not desk.inputs())
+
+    assert play("playground", work) == []
+
+
+def test_a_recording_outlives_a_game_that_is_killed(play):
+    def work(desk):
+        desk.hold("w", goes_forward, 5)
+        desk.process.kill()
+
+    assert "walk" in [action for action, _, _ in play("playground", work, quits=False)]
 
 
 GAME = """
@@ -126,6 +170,10 @@ def test_saving_a_file_reloads_it_and_errors_show_until_they_are_mended(play, tm
     game, save = tmp_path / "game.py", config / "saves" / "yard.json"
     game.write_text(GAME.format(color=(0, 1, 0), coins=1))
 
+    def setting(name):
+        file = config / "settings.json"
+        return json.loads(file.read_text()).get(name) if file.exists() else None
+
     def work(desk):
         def error_shows():
             return np.median(desk.screen()[40:90, 780:820]) < 70
@@ -140,19 +188,23 @@ def test_saving_a_file_reloads_it_and_errors_show_until_they_are_mended(play, tm
         desk.wait_for(lambda: floor_is(2) and error_shows())
         game.write_text(GAME.format(color=(1, 0, 0), coins=7))
         desk.wait_for(lambda: floor_is(0) and not error_shows())
-        desk.send("key", "--delay", 150, "Escape", "Down", "Down", "Down", "Down", "Return")
-        desk.send(
-            "mousemove", 622, 162, "sleep", 0.2, "click", 1, "sleep", 0.2, "key", "--delay", 150, "Escape", "Escape"
-        )
-        desk.send("key", "F11", "sleep", 1, "key", "F11", "sleep", 1, "key", "space", "sleep", 0.5)
+        desk.send("key", "Escape", "Down", "Down", "Down", "Down", "Return")
+        desk.send("mousemove", 622, 162, "click", 1)
+        desk.wait_for(lambda: setting("music") == 50)
+        desk.send("key", "Escape", "Escape")
+        for full in (True, False):
+            desk.send("key", "F11")
+            desk.wait_for(lambda full=full: setting("full_screen") == full)
+            desk.let_ticks_run()
+        desk.hold("space", lambda held: held.jump, 1)
 
     assert "jump" in [action for action, _, _ in play(game, work)]
     assert json.loads(save.read_text())["progress"] == {"coins": 7}
-    assert json.loads((config / "settings.json").read_text())["music"] == 50
+    assert setting("music") == 50
 
 
 def test_a_real_level_plays(play):
-    actions, positions, _ = zip(*play(decomp() / "levels/bob/areas/1/collision.inc.c", run_and_jump), strict=True)
+    actions, positions, _ = zip(*play(decomp() / "levels/bob/areas/1/collision.inc.c", jump_and_run), strict=True)
     assert {"walk", "jump"} <= set(actions)
     assert np.linalg.norm(np.subtract(positions[-1], positions[0])) > 200
 

@@ -48,3 +48,32 @@ def test_forms_of_one_table(tmp_path, content):
 def test_faults(tmp_path, content, message):
     with pytest.raises(QuarterstepError, match=message):
         read(tmp_path, content)
+
+
+NOTED = "note,stick_x,stick_y,a,b,z\n"
+
+
+def test_a_hash_in_an_ignored_cell_does_not_make_a_comment(tmp_path, caplog):
+    comments = "# a comment\n# saved by a spreadsheet,,,,,\n# run, jump, kick, dive, roll, stop\n"
+    assert read(tmp_path, f"{NOTED}#1 jump,-12,80,1,0,0\n{comments}#N/A,0,5,0,1,1\n") == [(-12, 80, 1), (0, 5, 6)]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "stick_x,stick_y,a,b,z\n#0,80,0,0,0\n0,5,0,1,1",
+        "stick_x,stick_y,a,b,z\n#REF!,80,0,0,0\n0,5,0,1,1",
+        "frame,stick_x,stick_y,a,b,z\n#1,0,80,0,0,0\n2,0,5,0,1,1",
+        NOTED + "#1,0,#N/A,0,0,0\n,0,5,0,1,1",
+    ],
+)
+def test_a_row_that_is_commented_out_is_told_of(tmp_path, caplog, content):
+    assert read(tmp_path, content) == [(0, 5, 6)]
+    assert "inputs.csv:2: this row has inputs but starts with #" in caplog.text
+
+
+def test_a_table_keeps_to_the_limit_of_a_replay(tmp_path, monkeypatch):
+    monkeypatch.setattr("quarterstep.formats.inputs_csv.MAX_TICKS", 1)
+    with pytest.raises(QuarterstepError, match="longer than 1 ticks"):
+        read(tmp_path, GOOD)

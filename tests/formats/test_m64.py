@@ -53,6 +53,8 @@ def read(tmp_path_factory):
         (movie(beside(NOTHING), controllers=2, count=3), ""),
         (movie(beside(SAMPLES[0]), controllers=2), "only the first of its 2 controllers"),
         (movie(SAMPLES * 2, count=3), "the 12 bytes after its 3 samples"),
+        (movie(count=9), "counts 9 samples, and it holds 3"),
+        (movie(SAMPLES * 2)[:-9], "counts 6 samples, and it holds 3"),
         (movie() + b"\0", "the 1 bytes after"),
         (movie([*SAMPLES, RESET, *SAMPLES]), "resets the console after 3 of its 7 ticks"),
         (movie([*beside(NOTHING), NOTHING, RESET], controllers=2), "resets the console after 3 of its 4 ticks"),
@@ -66,6 +68,13 @@ def test_forms_of_one_movie(read, content, warning):
     assert [warning in each for each in found.warnings] == [True] * bool(warning)
 
 
+def test_a_movie_keeps_to_the_limit_of_a_replay(read, monkeypatch):
+    monkeypatch.setattr("quarterstep.formats.inputs_csv.MAX_TICKS", 3)
+    assert read(movie(beside(NOTHING), controllers=2)).rows == ROWS
+    with pytest.raises(qs.QuarterstepError, match=r"run\.m64: .*longer than 3 ticks"):
+        read(movie(SAMPLES * 2))
+
+
 def test_a_reset_before_any_input_is_an_empty_tick(read):
     assert read(movie([RESET, *SAMPLES])).rows == [(0, 0, 0), *ROWS]
 
@@ -77,7 +86,6 @@ def test_a_reset_before_any_input_is_an_empty_tick(read):
         (b"\xd3\x20\xd5\x32" * 400, "music sequences"),
         (movie()[:6], "ends in its header, after 6 bytes"),
         (movie()[:0x300], "ends in its header"),
-        (movie()[:-1], "counts 3 samples, and it holds 2"),
         (movie(version=4), "version 4"),
         (movie(controllers=9, flags=0), "9 controllers"),
     ],
@@ -105,11 +113,11 @@ def test_a_damaged_movie_is_read_or_refused(read, changes, cut):
 @settings(max_examples=40)
 @given(st.lists(st.tuples(st.integers(-128, 127), st.integers(-128, 127), st.integers(0, 7))))
 def test_what_is_written_is_read(read, rows):
-    assert read(movie_bytes(rows, "été")) == (rows, "été", True, [])
+    assert read(movie_bytes(rows, "été")) == (rows, "été", False, [])
 
 
 def test_the_bytes_that_are_written():
-    written, expected = movie_bytes(ROWS, ""), movie(start=1)
+    written, expected = movie_bytes(ROWS, ""), movie(start=2)
     assert (written[:8], written[0x14:0x222], written[0x400:]) == (expected[:8], expected[0x14:0x222], expected[0x400:])
 
 

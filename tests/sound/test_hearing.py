@@ -103,6 +103,12 @@ def test_a_games_own_files_play_and_a_bad_one_is_reported(audio, tmp_path):
     assert ["bad.ogg" in report for report in audio.reports] == [True]
 
 
+def test_a_tune_that_does_not_exist_is_reported_once(audio):
+    for music in ("hub", "SEQ_LEVEL_CUSTOM", 5, None, "cavern", "cavern"):
+        audio.update(0.1, music)
+    assert ["no tune or sound file named 'cavern'" in report for report in audio.reports] == [True]
+
+
 def test_no_device_is_no_error(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     audio = Audio(Settings(), pytest.fail)

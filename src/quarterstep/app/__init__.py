@@ -23,8 +23,9 @@ def play(
 ) -> None:
     """Play a level, or go on with a world, in a window until it is closed.
 
-    With `roll_camera=False` the camera keeps +y for up under any gravity. `record` saves the run as a replay.
-    `replay` plays one back from its own start, and then hands over control. Holding Backspace rewinds.
+    With `roll_camera=False` the camera keeps +y for up under any gravity. `record` saves the run as a replay, and
+    keeps it up to date. `replay` plays one back from its own start, and then hands over control. Holding Backspace
+    rewinds.
 
     `save` is a name or a file in which to keep `world.progress`, in place of what `Level.keep_progress` asked for, or
     False to keep none. `sounds` is a folder of sound files, each named after the emitted event or the tune that it
@@ -34,8 +35,7 @@ def play(
     """
     from quarterstep.app.game import Game  # Loads SDL and OpenGL.
 
-    if record is not None:
-        writable_path(record)
+    recording = None if record is None else writable_path(record)
     folder = None if sounds is None else checked_path(sounds)
     if folder and not folder.is_dir():
         raise QuarterstepError("there is no such folder of sounds", where=Source(str(folder)))
@@ -43,7 +43,7 @@ def play(
     game = Game(
         world,
         roll_camera=roll_camera,
-        records=record is not None,
+        record=recording,
         replay=replay,
         save=save,
         sounds=folder,
@@ -53,5 +53,3 @@ def play(
         game.run()
     finally:
         game.close()
-        if game.session.timeline.recording and record is not None:
-            game.session.timeline.recording.save(record)

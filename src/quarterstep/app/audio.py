@@ -13,6 +13,7 @@ import pygame
 
 from quarterstep.app.settings import Settings
 from quarterstep.app.storage import Report
+from quarterstep.errors import suggest
 from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
 from quarterstep.sound.cues import SoundCue
@@ -49,6 +50,7 @@ class Audio:
         self._makers = ThreadPoolExecutor(2, "sound")
         self._gain = self._jingle_seconds = 0.0
         self.tune: str | None = None  # The one that is playing.
+        self._music: object = None  # What the area last asked for.
         self.works = _open_device()
 
     def use_files(self, folder: Path | None) -> None:
@@ -66,6 +68,9 @@ class Audio:
 
     def update(self, seconds: float, music: object, *, paused: bool = False) -> None:
         """Call this on each frame, with what the area asks for as music."""
+        if music != self._music:
+            self._music = music
+            self._report_unknown(music)
         if not self.works:
             return
         self._jingle_seconds -= seconds
@@ -78,6 +83,13 @@ class Audio:
         self._makers.shutdown(cancel_futures=True)
         self._sounds.clear()
         pygame.mixer.quit()
+
+    def _report_unknown(self, music: object) -> None:
+        """A name in capitals is a classic sequence, for which the nearest tune in mood is right."""
+        known = [*TUNES, *self._files]
+        if isinstance(music, str) and music and not music.isupper() and music not in known:
+            message = f"there is no tune or sound file named {music!r}, so {tune_for(music)} plays instead"
+            self._report(f"{message}; {suggest(music, known)}".removesuffix("; "))
 
     def _start(self, waiting: _Waiting) -> bool:
         if not (sound := self._sound(waiting.name)):

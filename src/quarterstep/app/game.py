@@ -11,6 +11,7 @@ from quarterstep.app.hot_reload import Watcher
 from quarterstep.app.input.bindings import FULL_SCREEN
 from quarterstep.app.input.camera_input import CameraInput
 from quarterstep.app.input.controls import ControlReading, Controls, Presses
+from quarterstep.app.recorder import Recorder
 from quarterstep.app.session import Session
 from quarterstep.app.settings import SettingsFile
 from quarterstep.app.ui.hud import Hud, Notices
@@ -42,7 +43,7 @@ class Game:
         world: World,
         *,
         roll_camera: bool = True,
-        records: bool = False,
+        record: Path | None = None,
         replay: PathLike | None = None,
         save: PathLike | bool | None = None,
         sounds: Path | None = None,
@@ -53,7 +54,9 @@ class Game:
         self.running = True
         self._frame = frame = Frame(world)
         world.camera.follow = roll_camera
+        records = record is not None
         self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
+        self._recorder = Recorder(self.session.timeline, record, self.notices.warn) if record else None
         self._watcher = Watcher(self.session.level)
         self.window = Window(_title(world))
         self._settings_file = SettingsFile(self.notices.warn)
@@ -97,6 +100,8 @@ class Game:
             while self._owed >= 1 and self.running:
                 self._owed -= 1
                 self._tick(self.controls.read())
+        if self._recorder:
+            self._recorder.update(seconds)
         self.audio.update(seconds, self._frame.music, paused=self.menu.is_open)
         self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
 
@@ -105,6 +110,8 @@ class Game:
 
     def close(self) -> None:
         with contextlib.ExitStack() as closing:
+            if self._recorder:
+                closing.callback(self._recorder.close)
             for part in (self.window, self.controls, self.audio):
                 closing.callback(part.close)
             closing.callback(gc.unfreeze)

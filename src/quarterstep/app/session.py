@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from quarterstep.app.saves import Save, save_path
 from quarterstep.app.storage import Report
 from quarterstep.app.timeline import Timeline
-from quarterstep.errors import QuarterstepError
+from quarterstep.errors import QuarterstepError, printable
 from quarterstep.files import PathLike
 from quarterstep.importers.python_file import blame
 from quarterstep.level.area import draft_of
@@ -180,5 +180,5 @@ class Session:
         else:
             traceback.print_exception(error)
             text = f"{type(error).__name__}: {error}"
-        print(f"error: {text}", file=sys.stderr)
+        print(f"error: {printable(text)}", file=sys.stderr)
         return text

@@ -61,7 +61,7 @@ class Store:
         with contextlib.suppress(OSError):  # The write then says what is wrong.
             self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            self._kind.save(os.path.realpath(self.path), content)
+            self._kind.save(self.path, content)
         except QuarterstepError as error:
             if not self._failing:
                 self._report(f"{self.path}: {error.message}; play goes on without a {self._kind.name} file")

@@ -3,9 +3,12 @@
 An export renumbers triangles and moves their lines, so errors are recognised by their shape and place.
 """
 
+import collections
 import dataclasses
 import hashlib
+import itertools
 import json
+import operator
 from pathlib import Path
 from typing import Annotated
 
@@ -36,8 +39,30 @@ class Known(Struct, frozen=True):
         """Whether another error is this one, or a part of it that is left."""
         if (self.kind, self.area) != (other.kind, other.area):
             return False
-        margins = np.append(np.subtract(other.low, self.low), np.subtract(self.high, other.high))
-        return bool(margins.min() >= -_SLACK and (margins.max() <= _SLACK or self.triangles & other.triangles))
+        margins = [*map(operator.sub, other.low, self.low), *map(operator.sub, self.high, other.high)]
+        return min(margins) >= -_SLACK and (max(margins) <= _SLACK or not self.triangles.isdisjoint(other.triangles))
+
+
+class _Index:
+    """Finds the few known errors that could cover another: those that start near it, or share a triangle with it."""
+
+    def __init__(self, baseline: list[Known]) -> None:
+        self._by_cell: dict[tuple[int, ...], list[Known]] = collections.defaultdict(list)
+        self._by_triangle: dict[str, list[Known]] = collections.defaultdict(list)
+        for known in baseline:
+            self._by_cell[tuple(map(_cell, known.low))].append(known)
+            for triangle in known.triangles:
+                self._by_triangle[triangle].append(known)
+
+    def covers(self, error: Known) -> bool:
+        cells = itertools.product(*(range(_cell(at - _SLACK), _cell(at + _SLACK) + 1) for at in error.low))
+        near = (known for cell in cells for known in self._by_cell.get(cell, ()))
+        sharing = (known for triangle in error.triangles for known in self._by_triangle.get(triangle, ()))
+        return any(known.covers(error) for known in itertools.chain(near, sharing))
+
+
+def _cell(coordinate: float) -> int:
+    return int(coordinate // (2 * _SLACK))
 
 
 class _SavedBaseline(Struct):
@@ -87,10 +112,10 @@ def read_baseline(path: Path) -> list[Known]:
 
 def against(report: Report, baseline: list[Known]) -> Report:
     """The report, with the errors that the baseline has marked as known."""
+    index = _Index(baseline)
 
     def marked(area: AreaGeometry, finding: Finding) -> Finding:
-        error = _known(area, finding) if finding.error else None
-        return dataclasses.replace(finding, known=bool(error and any(known.covers(error) for known in baseline)))
+        return dataclasses.replace(finding, known=bool(finding.error) and index.covers(_known(area, finding)))
 
     areas = [AreaReport(area, [marked(area, finding) for finding in findings]) for area, findings in report.areas]
     return dataclasses.replace(report, areas=areas)

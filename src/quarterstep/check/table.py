@@ -1,7 +1,6 @@
 """A report as a table for the terminal."""
 
 import collections
-import re
 
 from rich import box
 from rich.console import Console
@@ -11,14 +10,14 @@ from rich.text import Text
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import Finding, Report
 from quarterstep.check.wording import counted, point, some
+from quarterstep.errors import printable
 
 _SHOWN = 20  # Rows for an area, unless all are asked for.
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def plain(text: str, style: str = "") -> Text:
     """Text that may hold a level's own names, which must not act as markup or as a terminal's commands."""
-    return Text(_CONTROLS.sub("?", text), style)
+    return Text(printable(text), style)
 
 
 def rules_of(area: AreaGeometry) -> str:

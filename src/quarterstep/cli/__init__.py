@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, NoReturn, TextIO
 
 import typer
 
@@ -15,7 +16,7 @@ from quarterstep.cli.play import play, play_the_demo
 from quarterstep.cli.reach import reach
 from quarterstep.cli.run import run
 from quarterstep.cli.shot import shot
-from quarterstep.errors import QuarterstepError
+from quarterstep.errors import QuarterstepError, Source
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -48,10 +49,38 @@ def start(
 
 def main() -> None:
     gc.set_threshold(20_000)  # By default the collector takes a tenth of the time to the first frame.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")
     try:
-        app(prog_name="quarterstep")
+        try:
+            app(prog_name="quarterstep")
+        finally:
+            sys.stdout.flush()
     except QuarterstepError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail(error)
+    except OSError as error:
+        _fail(_unwritten(error))
+    except SystemExit as exit:
+        if isinstance(exit.__context__, BrokenPipeError):  # Typer and Rich each turn it into a silent exit.
+            _fail(_unwritten(exit.__context__))
+        raise
+
+
+def _unwritten(error: OSError) -> QuarterstepError:
+    """An error that names no file is one of standard output, such as a full disk or a closed pipe."""
+    if error.filename:
+        return QuarterstepError(str(error.strerror), where=Source(str(error.filename)))
+    _discard(sys.stdout)
+    return QuarterstepError(f"cannot write the output: {error.strerror or error}")
+
+
+def _fail(error: QuarterstepError) -> NoReturn:
+    try:
+        print(f"error: {error}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    sys.exit(2)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would try to write what is left once more as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

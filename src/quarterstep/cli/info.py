@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.cli.options import Opening
-from quarterstep.errors import integer
+from quarterstep.errors import integer, printable
 from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import check_area
 from quarterstep.level.survey import AreaCounts, Inert, count, inert_behaviors, survey
@@ -49,7 +49,7 @@ def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warn
     table = Table(*(Column(heading, justify="right") for heading in _HEADINGS), box=None, pad_edge=False)
     for row in counts:
         table.add_row(*(f"{value:,}" for value in row))
-    console.print(title, style="bold")
+    console.print(printable(title), style="bold")
     console.print()
     console.print(table)
     if inert:
@@ -60,12 +60,11 @@ def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warn
         )
         table = Table(*columns, box=None, pad_edge=False)
         for each in inert:
-            table.add_row(
-                each.name, str(each.objects), "its script" if each.lacks == [each.name] else ", ".join(each.lacks)
-            )
+            lacks = "its script" if each.lacks == [each.name] else ", ".join(each.lacks)
+            table.add_row(printable(each.name), str(each.objects), printable(lacks))
         console.print("\nThese appear, and are solid if they have collision, but have no working behaviour:\n")
         console.print(table)
     if warnings:
         console.print("\nWarnings", style="bold")
     for warning in warnings:
-        console.print(warning, soft_wrap=True)
+        console.print(printable(warning), soft_wrap=True)

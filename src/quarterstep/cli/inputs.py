@@ -14,5 +14,6 @@ def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:
     inputs = cue_replay(world, path)
     if heading is not None:
         world.camera.follow, world.camera.heading = False, heading
-        inputs = [from_raw((*raw_of(held)[:3], 0)) for held in inputs]
+        unturned = {held: from_raw((*raw_of(held)[:3], 0)) for held in set(inputs)}
+        inputs = [unturned[held] for held in inputs]
     return inputs

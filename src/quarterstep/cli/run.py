@@ -9,6 +9,7 @@ import typer
 
 from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import HeadingOption, Opening
+from quarterstep.errors import printable
 from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input, raw_of
 from quarterstep.world.world import World
@@ -26,6 +27,12 @@ def trace(world: World, inputs: Iterable[Input]) -> Iterator[str]:
         yield _row(frame, tick, held)
 
 
+def _cell(text: str) -> str:
+    """A game's own action may have any name."""
+    cell = printable(text)
+    return '"' + cell.replace('"', '""') + '"' if any(mark in cell for mark in ',"\n') else cell
+
+
 def _row(frame: Frame, tick: int, held: Input) -> str:
     player, body = frame.player, frame.body
     digits = 12 if frame.layout.free else 9  # Nine give back a float32 exactly. Adding 0 turns -0 into 0.
@@ -34,7 +41,7 @@ def _row(frame: Frame, tick: int, held: Input) -> str:
             *map(str, (tick, *raw_of(held)[:2], int(held.jump), int(held.attack), int(held.crouch))),
             *(f"{value + 0.0:.{digits}g}" for value in player.position),
             *(f"{value + 0.0:.9g}" for value in (body.speed, body.vy)),
-            *map(str, (body.yaw & 0xFFFF, player.action, body.health)),
+            *map(str, (body.yaw & 0xFFFF, _cell(player.action), body.health)),
             *(f"{value + 0.0:.9g}" for value in player.up),
         ]
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Trait
 from quarterstep.errors import QuarterstepError, Source, suggest
-from quarterstep.files import project_root, read_text
+from quarterstep.files import project_root, read_header
 from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate
 from quarterstep.formats.decomp.sources import SourceFiles, items_of
 
@@ -76,8 +76,8 @@ def collision_of(name: str, array: Group, excuse: Excuse | None = None) -> Colli
 
 def _tree_surface_names(path: Path) -> dict[str, int]:
     """The surface types that a project's own header defines, as macros or in an enum."""
-    header = project_root(path) / "include/surface_terrains.h"
-    text = re.sub(r"//[^\n]*|/\*.*?\*/", "", read_text(header), flags=re.DOTALL) if header.is_file() else ""
+    header = read_header(project_root(path), "include/surface_terrains.h") or ""
+    text = re.sub(r"//[^\n]*|/\*.*?\*/", "", header, flags=re.DOTALL)
     number = r"(0[xX][0-9a-fA-F]+|[1-9]\d{0,5}|0)\b"
     names = {name: int(value, 0) for name, value in re.findall(rf"#\s*define\s+(SURFACE_\w+)\s+{number}", text)}
     for members in re.findall(r"enum\s+SurfaceTypes\s*\{(.*?)\}", text, re.DOTALL):

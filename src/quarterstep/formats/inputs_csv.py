@@ -2,14 +2,16 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from quarterstep.errors import QuarterstepError, Source
+from quarterstep.errors import QuarterstepError, Source, warn
 from quarterstep.files import read_text
 
 COLUMNS = ("stick_x", "stick_y", "a", "b", "z")
+MAX_TICKS = 50_000_000  # In a run, whatever file holds it. That is nineteen days.
 
 Row = tuple[int, int, int]  # The raw stick's x and y, and the buttons as bits.
 
@@ -34,6 +36,11 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str
         raise QuarterstepError(f"this is not CSV: {error}", where=Source(str(path), reader.line_num)) from None
 
 
+def check_length(ticks: int, where: Source | None = None) -> None:
+    if ticks > MAX_TICKS:
+        raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks", where=where)
+
+
 def table_bytes(rows: Iterable[Row]) -> bytes:
     lines = (f"{x},{y},{buttons & 1},{buttons >> 1 & 1},{buttons >> 2}" for x, y, buttons in rows)
     return "\n".join([",".join(COLUMNS), *lines, ""]).encode()
@@ -49,7 +56,9 @@ def read_inputs(path: Path) -> list[Row]:
             keys = [_key(cell) for cell in row]
             missing = [column for column, key in zip(COLUMNS, wanted, strict=True) if key not in keys]
             if not missing:
-                return list(_ticks(rows, keys, Source(str(path), line)))
+                ticks = list(itertools.islice(_ticks(rows, keys, Source(str(path), line)), MAX_TICKS + 1))
+                check_length(len(ticks), Source(str(path)))
+                return ticks
             if len(missing) < len(nearest[0]):
                 nearest = missing, line
             if line > _HEADER_LINES:
@@ -67,10 +76,18 @@ def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Sourc
             raise QuarterstepError(f"two columns are named {column}", where=header)
     places = [keys.index(_key(column)) for column in COLUMNS]
     frame = keys.index("frame") if "frame" in keys else None
+    left_out: list[Source] = []
+    distinct: dict[Row, Row] = {}  # Equal rows share their memory.
     for line, row in rows:
         where = Source(header.path, line)
-        if not "".join(row).strip() or row[0].lstrip().startswith("#") or [_key(cell) for cell in row] == keys:
+        if not "".join(row).strip() or [_key(cell) for cell in row] == keys:
             continue
+        if row[0].lstrip().startswith("#"):
+            if not _has_inputs(row, places):
+                continue
+            if 0 in places or (frame == 0 and _whole(row[0].lstrip("# ")) is not None) or _has_words(row, places):
+                left_out.append(where)
+                continue
         if len(row) <= max(places) or "".join(row[len(keys) :]).strip():
             raise QuarterstepError(f"this row has {len(row)} cells, and the header has {len(keys)}", where=where)
         if frame is not None and frame < len(row) and row[frame].strip() and _whole(row[frame]) == 0:
@@ -82,7 +99,20 @@ def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Sourc
                 message = f"{column} is {row[place][:40]!r}, but must be a whole number from {low} to {high}"
                 raise QuarterstepError(message, where=where, hint="full travel of the raw stick is 80" if low else "")
             values.append(value)
-        yield values[0], values[1], values[2] | values[3] << 1 | values[4] << 2
+        tick = values[0], values[1], values[2] | values[3] << 1 | values[4] << 2
+        yield distinct.setdefault(tick, tick)
+    if left_out:
+        others = f", and so are {len(left_out) - 1:,} more" if len(left_out) > 1 else ""
+        warn(f"this row has inputs but starts with #, so it is left out as a comment{others}", left_out[0])
+
+
+def _has_inputs(row: list[str], places: list[int]) -> bool:
+    """Whether a row reaches all the columns of inputs, and has a value in any."""
+    return len(row) > max(places) and any(row[place].strip() and _whole(row[place]) is not None for place in places)
+
+
+def _has_words(row: list[str], places: list[int]) -> bool:
+    return any(_whole(row[place]) is None for place in places)
 
 
 def _whole(cell: str) -> int | None:

@@ -1,5 +1,6 @@
 """Mupen64's movie files: a header, and then four bytes for each poll of each controller."""
 
+import functools
 import struct
 import zlib
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import numpy as np
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import read_bytes
-from quarterstep.formats.inputs_csv import Row
+from quarterstep.formats.inputs_csv import Row, check_length
 from quarterstep.numeric.records import Array
 
 SIGNATURE = b"M64\x1a"
@@ -19,7 +20,8 @@ _HEADER = struct.Struct("<4sIIIIBBxxIHxxI")
 _HEADER_SIZES = {1: 0x200, 2: 0x200, 3: 0x400}  # By version.
 _NEWEST = max(_HEADER_SIZES)
 _AUTHOR, _DESCRIPTION = slice(0x222, 0x300), slice(0x300, 0x400)
-_FROM_SAVESTATE = 1
+_FROM_SAVESTATE = 1  # A bit of the start flags. Mupen64 refuses such a movie unless the savestate is beside it.
+_FROM_POWER_ON = 2
 _PRESENT = 0b1111  # Of the controller flags, one for each port.
 _REFRESH_RATE, _REFRESHES_A_TICK = 60, 2
 
@@ -27,6 +29,7 @@ _SAMPLE = np.dtype([("buttons", "<u2"), ("x", "i1"), ("y", "i1")])
 _BUTTONS = (0x80, 0x40, 0x20)  # A, B and Z, in the order of our own bits.
 _UNPLAYED = {"Start": 0x0010, "the C buttons": 0x0F00, "R": 0x1000}
 _RESET = 0xC000
+_CHUNK = 1 << 16  # Samples that are converted at once.
 
 
 class _Header(NamedTuple):
@@ -55,16 +58,28 @@ def read_movie(path: Path) -> Movie:
     try:
         header = _header(data)
         size = _HEADER_SIZES[header.version]
-        polls = _polls(header, data[size:], warnings)
+        polls = _polls(header, memoryview(data)[size:], warnings)
     except QuarterstepError as error:
         raise QuarterstepError(error.message, where=Source(str(path)), hint=error.hint) from None
     samples = _before_reset(polls, warnings)[:, 0]
     if pressed := [name for name, mask in _UNPLAYED.items() if (samples["buttons"] & mask).any()]:
         warnings.append(f"it presses {' and '.join(pressed)}, and only the stick, A, B and Z are played")
-    buttons = sum((samples["buttons"] & mask != 0) << bit for bit, mask in enumerate(_BUTTONS))
-    rows = list(zip(samples["x"].tolist(), samples["y"].tolist(), np.asarray(buttons).tolist(), strict=True))
     description = data[:size][_DESCRIPTION].split(b"\0")[0].decode(errors="replace")
-    return Movie(rows, description, header.start == _FROM_SAVESTATE, warnings)
+    return Movie(_rows(samples), description, bool(header.start & _FROM_SAVESTATE), warnings)
+
+
+def _rows(samples: Array) -> list[Row]:
+    """Equal rows share their memory, so that the longest movie fits."""
+
+    @functools.cache
+    def row(x: int, y: int, pressed: int) -> Row:
+        return x, y, sum(1 << bit for bit, mask in enumerate(_BUTTONS) if pressed & mask)
+
+    rows: list[Row] = []
+    for first in range(0, len(samples), _CHUNK):
+        chunk = samples[first : first + _CHUNK]
+        rows += map(row, chunk["x"].tolist(), chunk["y"].tolist(), (chunk["buttons"] & sum(_BUTTONS)).tolist())
+    return rows
 
 
 def movie_bytes(rows: Sequence[Row], description: str) -> bytes:
@@ -82,7 +97,7 @@ def movie_bytes(rows: Sequence[Row], description: str) -> bytes:
         refresh_rate=_REFRESH_RATE,
         controllers=1,
         samples=len(rows),
-        start=_FROM_SAVESTATE,
+        start=_FROM_POWER_ON,
         controller_flags=1,
     )
     header = bytearray(_HEADER.pack(*fields).ljust(_HEADER_SIZES[_NEWEST], b"\0"))
@@ -106,7 +121,7 @@ def _header(data: bytes) -> _Header:
     return header
 
 
-def _polls(header: _Header, data: bytes, warnings: list[str]) -> Array:
+def _polls(header: _Header, data: memoryview, warnings: list[str]) -> Array:
     """The samples that the header counts, as (ticks, controllers)."""
     controllers = (header.controller_flags & _PRESENT).bit_count() or header.controllers or 1
     if controllers > _PRESENT.bit_count():
@@ -115,13 +130,12 @@ def _polls(header: _Header, data: bytes, warnings: list[str]) -> Array:
     if counted in (0, 0xFFFF_FFFF) or counted * controllers == held:
         counted = held  # Mupen64 counts the samples of all controllers. Other tools count one's, or none.
     if counted > held:
-        raise QuarterstepError(
-            f"this movie is cut short: its header counts {counted:,} samples, and it holds {held:,}",
-            hint="copy it again; or to play what is left, set the count, the four bytes at 0x18, to 0",
-        )
-    if spare := len(data) - counted * _SAMPLE.itemsize:
+        warnings.append(f"it may be cut short: its header counts {counted:,} samples, and it holds {held:,}")
+        counted = held  # As in Mupen64.
+    elif spare := len(data) - counted * _SAMPLE.itemsize:
         warnings.append(f"the {spare:,} bytes after its {counted:,} samples are not played")
     ticks = counted // controllers
+    check_length(ticks)
     polls = np.frombuffer(data, _SAMPLE, ticks * controllers).reshape(ticks, controllers)
     if (polls[:, 1:].view("<u4") & ~np.uint32(_RESET)).any():
         warnings.append(f"only the first of its {controllers} controllers is played")

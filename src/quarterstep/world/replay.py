@@ -4,6 +4,7 @@ A Mupen64 movie or a CSV table has no room for a start or for camera turns. So e
 ordinary replay, which supplies them when it is read.
 """
 
+import functools
 import itertools
 import re
 from collections.abc import Iterable
@@ -14,13 +15,11 @@ from typing import NamedTuple, Self
 from quarterstep.envelope import RULES_VERSION, Document, FileKind, convert
 from quarterstep.errors import QuarterstepError, Source, instance, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
-from quarterstep.formats.inputs_csv import Row, read_inputs, table_bytes
+from quarterstep.formats.inputs_csv import Row, check_length, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
 from quarterstep.world.inputs import Input, from_raw
 from quarterstep.world.snapshot import FORMAT_VERSION, Snapshot, camera_follows, camera_heading, has_objects
 from quarterstep.world.world import World
-
-MAX_TICKS = 50_000_000  # Nineteen days.
 
 _FILE = FileKind("replay", FORMAT_VERSION, has_rules_version=True)  # Its version is that of its start.
 _MOVIE = ".m64"
@@ -117,7 +116,8 @@ def _read(path: Path) -> _Found:
 
 def _read_replay(path: Path) -> _Found:
     found = _FILE.load(path, _decode)
-    # Only objects have changed since version 1. The character alone plays as it always has.
+    # Since version 1 objects have changed, and how solids push. The character alone plays as it always has, unless
+    # gravity pulled it through the very rim of a triangle.
     if found.rules_version < RULES_VERSION and found.start and has_objects(found.start):
         versions = f"this was recorded under rules version {found.rules_version}, and this release has {RULES_VERSION}"
         warn(f"{versions}, so its objects may play differently", path)
@@ -128,8 +128,7 @@ def _decode(document: Document) -> _Found:
     from quarterstep.world.replay_file import SavedReplay
 
     saved = convert(document.content, SavedReplay)
-    if sum(run.ticks for run in saved.inputs) > MAX_TICKS:
-        raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks")
+    check_length(sum(run.ticks for run in saved.inputs))
     inputs: list[Input] = []
     for run in saved.inputs:
         inputs += [from_raw((run.stick_x, run.stick_y, run.buttons, run.turn))] * run.ticks
@@ -157,7 +156,8 @@ def _accompanied(path: Path, rows: list[Row]) -> _Found:
         if _rows(found.inputs) != rows:
             warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
     turns = itertools.chain((held._raw[3] for held in found.inputs), itertools.repeat(0))
-    return found._replace(inputs=[from_raw((*row, turn)) for row, turn in zip(rows, turns, strict=False)])
+    shared = functools.cache(lambda row, turn: from_raw((*row, turn)))  # A long run has few distinct inputs.
+    return found._replace(inputs=list(map(shared, rows, turns)))
 
 
 def _rows(inputs: list[Input]) -> list[Row]:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from quarterstep.errors import Source
-from quarterstep.files import is_file, read_text
+from quarterstep.files import is_file, read_header
 from quarterstep.formats.cmacro import Unit
 from quarterstep.formats.cmacro.macros import MacroDefinition, Macros, parse_definition
 from quarterstep.formats.cmacro.preprocessor import SourceTree
@@ -103,13 +103,13 @@ def dialect_of(root: Path) -> str:
 
 def bounds_of(root: Path) -> int | None:
     """The bounds of a project's tree; None if it does not say."""
-    for config in (root / "include/config/config_world.h", root / "src/engine/extended_bounds.h"):
-        if is_file(config):
-            mode = re.search(r"^\s*#\s*define\s+EXTENDED_BOUNDS_MODE\s+(\d)", read_text(config), re.MULTILINE)
+    for config in ("include/config/config_world.h", "src/engine/extended_bounds.h"):
+        if (text := read_header(root, config)) is not None:
+            mode = re.search(r"^\s*#\s*define\s+EXTENDED_BOUNDS_MODE\s+(\d)", text, re.MULTILINE)
             return {"1": 16384, "3": 32768}.get(mode[1] if mode else "0", 8192)
     if dialect_of(root) == COOP:
         return 32768
-    if is_file(header := root / "src/engine/surface_collision.h"):
-        limit = re.search(r"#\s*define\s+LEVEL_BOUNDARY_MAX\s+0x([248])000\b", read_text(header))
+    if text := read_header(root, "src/engine/surface_collision.h"):
+        limit = re.search(r"#\s*define\s+LEVEL_BOUNDARY_MAX\s+0x([248])000\b", text)
         return int(limit[1]) * 0x1000 if limit else None
     return None
