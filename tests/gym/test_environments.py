@@ -148,3 +148,12 @@ def test_the_code_of_the_page_runs():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "learning.md").read_text("utf-8"), re.DOTALL)
     exec("".join(blocks), scope := {})
     assert scope["observations"].shape == (len(scope["rewards"]), len(scope["observation"]))
+
+
+def test_an_unknown_option_of_reset_is_warned_of(caplog):
+    env, _ = make(floor())
+    env.reset(options={"goal": (0, 0, 500)})
+    assert not caplog.text
+    for each in (env, gymnasium.make_vec(NAME, 2, level=level_of(floor()))):
+        each.reset(options={"gaol": (0, 0, 500)})
+    assert ["no option 'gaol'" in message for message in caplog.messages] == [True, True]

@@ -66,7 +66,7 @@ class Animation:
         try:
             turns = np.array(rotations, float)
             moves = np.zeros((len(turns), 3)) if translations is None else np.array(translations, float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             turns = moves = np.zeros(0)
         if (
             turns.ndim != 3

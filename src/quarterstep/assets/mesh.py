@@ -33,7 +33,7 @@ class Mesh:
     def __init__(self, vertices: Any, faces: Any) -> None:
         try:
             points = np.asarray(vertices, np.float64)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise QuarterstepError("vertices must be an (n, 3) array of numbers") from None
         if points.ndim != 2 or points.shape[1] != 3:
             raise QuarterstepError(f"vertices must be an (n, 3) array, not one of shape {points.shape}")
@@ -149,7 +149,7 @@ class Mesh:
     def scaled(self, factor: float | Triple) -> Self:
         """Scaled about the origin. A negative factor mirrors it, and outsides stay outsides."""
         return self._transformed(
-            matrices.affine(np.diag(triple("factor", (factor,) * 3 if np.ndim(factor) == 0 else factor)))
+            matrices.affine(np.diag(triple("factor", (factor,) * 3 if np.isscalar(factor) else factor)))
         )
 
     def inside_out(self) -> Self:
@@ -254,7 +254,7 @@ def _numbers(value: Any) -> Array:
     """An array of floats; an empty one if it is anything else."""
     try:
         return np.array(value, np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return np.zeros(0)
 
 

@@ -73,7 +73,7 @@ def color_of(value: Any) -> Color:
     """A colour from `"#rrggbb"`, a CSS name, or three or four numbers from 0 to 1."""
     if isinstance(value, str):
         return _named_color(value)
-    if np.ndim(value) != 1 or len(value) not in (3, 4):
+    if np.array(value, object).ndim != 1 or len(value) not in (3, 4):
         raise QuarterstepError(f"a colour is a name, '#rrggbb', or three or four numbers from 0 to 1, not {value!r}")
     red, green, blue, alpha = (number("a part of a colour", part, 0, 1) for part in (*value, 1)[:4])
     return red, green, blue, alpha

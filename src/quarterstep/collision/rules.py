@@ -1,5 +1,6 @@
 """`Rules`: which collision a level is played under."""
 
+import numbers
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -26,7 +27,7 @@ FAMILIES = tuple(family.value for family in Family)
 
 
 def checked_bounds(bounds: int | None) -> int | None:
-    if bounds is not None and bounds not in BOUNDS:
+    if bounds is not None and (not isinstance(bounds, numbers.Real) or bounds not in BOUNDS):
         raise QuarterstepError(f"bounds cannot be {bounds!r}", hint="choose 8192, 16384 or 32768")
     return None if bounds is None else int(bounds)
 

@@ -239,7 +239,7 @@ def _skip(camera: bool) -> int:
 
 
 def _limit(distance: float) -> float:
-    return 1e15 if distance == math.inf else number("max_distance", distance, 0)
+    return 1e15 if isinstance(distance, float) and distance == math.inf else number("max_distance", distance, 0)
 
 
 def _not_numbers(*values: object) -> QuarterstepError:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from quarterstep.errors import QuarterstepError, choice, direction, integer, number, positive, sides, triple
+from quarterstep.errors import QuarterstepError, choice, direction, integer, number, positive, several, sides, triple
 from quarterstep.gravity.shapes import FieldRow, Region, Shape
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -85,7 +85,7 @@ def _write_axis(row: FieldRow, centre: Triple, axis: Triple, side: Triple | None
 
 def box_axes(axes: Sequence[Triple] | None) -> Array:
     """A box's own x, y and z as the rows of a matrix; the world's by default."""
-    basis = np.eye(3) if axes is None else np.array([direction("a box's axis", axis) for axis in axes])
+    basis = np.eye(3) if axes is None else np.array([direction("a box's axis", axis) for axis in several("axes", axes)])
     if basis.shape != (3, 3) or not np.allclose(basis @ basis.T, np.eye(3), atol=1e-4):
         raise QuarterstepError("`axes` must be three perpendicular directions")
     return basis
@@ -159,7 +159,7 @@ class Cube(Field):
     def _write_shape(self, row: FieldRow) -> None:
         row.form = Shape.CUBE
         _write_box(row, self.centre, self.size, self.axes)
-        faces = self.faces.split() if isinstance(self.faces, str) else self.faces
+        faces = self.faces.split() if isinstance(self.faces, str) else several("faces", self.faces)
         row.regions = sum({1 << _FACES.index(choice("a face", face, _FACES)) for face in faces})
 
 
@@ -246,7 +246,7 @@ class Wire(Field):
 
     def _vertices(self) -> Array:
         """The points as an (n, 3) array."""
-        return np.array([triple("a wire's point", point) for point in self.points])
+        return np.array([triple("a wire's point", point) for point in several("points", self.points)])
 
     def _write_shape(self, row: FieldRow) -> None:
         row.form, row.point_count = Shape.WIRE, len(self._vertices())

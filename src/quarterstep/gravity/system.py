@@ -9,7 +9,7 @@ import numpy as np
 
 from quarterstep.collision.geometry import Solid
 from quarterstep.collision.layout import Layout, MoverShape, name_key
-from quarterstep.errors import QuarterstepError, direction, suggest, triple
+from quarterstep.errors import QuarterstepError, direction, instance, suggest, triple
 from quarterstep.gravity.fields import Field, Wire, type_mask
 from quarterstep.gravity.gathering import MOST_SWITCHES, OwnField, gather_sources
 from quarterstep.gravity.planetoid import PROBES, Planetoid, corner_normals
@@ -213,7 +213,7 @@ class Gravity:
         if ignoring is not None:
             layout = sources.layout
             hosts = {mover.name: part for part, mover in enumerate(layout.movers, layout.first_mover)}
-            if ignoring not in hosts:
+            if not isinstance(ignoring, str) or ignoring not in hosts:
                 raise QuarterstepError(f"there is no object named {ignoring!r}", hint=suggest(ignoring, hosts))
             ignored = hosts[ignoring]
         answer = Pull.zeros(1)
@@ -232,6 +232,7 @@ class Gravity:
 
     def _named(self, name: str) -> list[int]:
         fields = self._sources.own_fields
+        name = instance("a field's name", name, str)
         if not name or not (numbers := [number for number, field in enumerate(fields) if field.name == name]):
             known = sorted({field.name for field in fields} - {""})
             raise QuarterstepError(f"there is no gravity field named {name!r}", hint=suggest(name, known))

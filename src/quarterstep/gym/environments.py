@@ -1,5 +1,6 @@
 """The task behind Gymnasium's two interfaces."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -8,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from quarterstep.batch.arguments import shaped
-from quarterstep.errors import QuarterstepError, choice, integer
+from quarterstep.errors import QuarterstepError, choice, integer, suggest, warn
 from quarterstep.gym.task import TICKS_A_SECOND, TICKS_A_STEP, Task
 from quarterstep.numeric.records import Array
 
@@ -17,6 +18,15 @@ Info = dict[str, Any]
 
 def _metadata(ticks_per_step: int) -> Info:
     return {"render_modes": ["rgb_array"], "render_fps": TICKS_A_SECOND / ticks_per_step}
+
+
+def _checked(options: Info | None, known: list[str]) -> Info:
+    if not isinstance(options, Mapping | None):
+        raise QuarterstepError(f"options must be a dict, not {options!r:.60}")
+    for name in options or ():
+        if name not in known:
+            warn(f"reset has no option {name!r}, so it is ignored; {suggest(name, known)}")
+    return options or {}
 
 
 class ReachEnv(gymnasium.Env[Array, Any]):
@@ -35,7 +45,7 @@ class ReachEnv(gymnasium.Env[Array, Any]):
         """`options={"goal": point}` sets this episode's goal."""
         super().reset(seed=seed)
         self._task.seed([seed], everyone := np.ones(1, bool))
-        self._task.reset(everyone, (options or {}).get("goal"))
+        self._task.reset(everyone, _checked(options, ["goal"]).get("goal"))
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
@@ -83,7 +93,8 @@ class ReachVectorEnv(VectorEnv[Array, Array, Array]):
 
     def reset(self, *, seed: int | list[int | None] | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """One seed gives the environments `seed`, `seed + 1` and so on. `options` may have `goal` and `reset_mask`."""
-        options, count = options or {}, self.num_envs
+        options = _checked(options, ["goal", "reset_mask"])
+        count = self.num_envs
         where = shaped("reset_mask", np.asarray(options.get("reset_mask", np.ones(count)), bool), (count,))
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))

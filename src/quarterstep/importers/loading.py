@@ -10,7 +10,7 @@ import numpy as np
 from quarterstep import errors
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.rules import FAMILIES, checked_bounds
-from quarterstep.errors import QuarterstepError, Source, choice, positive
+from quarterstep.errors import QuarterstepError, Source, choice, positive, warn_if_suspended
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.dialects import bounds_of
@@ -175,6 +175,8 @@ def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
 def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if not isinstance(symbols, Mapping | None):
         raise QuarterstepError(f"symbols must be a dict of things by their names, not {symbols!r:.60}")
+    for value in (symbols or {}).values():
+        warn_if_suspended(value)
     return dict(symbols or {})
 
 

@@ -1,14 +1,17 @@
 """`Area`: one part of a level, loaded as a whole, and all that can be put in it."""
 
 import dataclasses
+import difflib
 import functools
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.assets.skies import CLIMATES
+from quarterstep.attributes import KnownAttributes
 from quarterstep.collision.geometry import Fluid
 from quarterstep.collision.surface_types import SurfaceType, Trait, traits_of
 from quarterstep.errors import (
@@ -23,6 +26,7 @@ from quarterstep.errors import (
     sides,
     suggest,
     triple,
+    warn,
 )
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
@@ -39,11 +43,13 @@ from quarterstep.script.names import WarpId
 
 Destination: TypeAlias = "str | Area | tuple[str | Area, str]"  # An area here is a whole level.
 
+TUNE_NAMES = ("hub", "meadow", "space", "lava", "race")
+
 _FIRST_NODE = 0x0A
 _PAINTINGS = PAINTING_SLOTS // 3
 
 
-class Area:
+class Area(KnownAttributes):
     """A level is its own first area, and `Level.area` gives the others.
 
     Where a warp leads, `to`, is the name of one of this level's entrances; another level, for its start; or a pair of
@@ -99,6 +105,7 @@ class Area:
     def add_gravity(self, field: Field) -> None:
         """Add a field from `quarterstep.gravity`. A level with no field and no planetoid pulls along -y."""
         self._edit().fields.append(instance("a gravity field", field, Field))
+        self._warn_if_scripted("add_gravity", "give the field to a behaviour as its `gravity`, under free rules")
 
     def add_water(
         self,
@@ -128,10 +135,12 @@ class Area:
     def add_whirlpool(self, centre: Triple, strength: int = 20) -> None:
         """Draw swimmers within 2000 of a point round and in, by up to `strength` a tick; or out, if it is negative."""
         self._edit().whirlpools.append((triple("centre", centre), integer("strength", strength, -1000, 1000), False))
+        self._warn_if_scripted("add_whirlpool", "put a WHIRLPOOL command in the script")
 
     def add_label(self, text: str, position: Triple) -> None:
         """Float a short text in the level."""
         self._edit().labels.append(Label(str(text), triple("position", position)))
+        self._warn_if_scripted("add_label", "spawn a library.Sign")
 
     def set_sky(self, name: str, *, sun: Triple | None = None, fog: float | None = None) -> None:
         """Choose the sky, and with it the light: `day`, `sunset`, `snow`, `desert`, `night`, `space`, `lava`, `cave` or
@@ -145,11 +154,17 @@ class Area:
 
     def set_music(self, tune: str | None) -> None:
         """The tune that the window plays here; None for silence."""
-        self._edit().commands.append(make("SET_BACKGROUND_MUSIC", 0, tune and instance("a tune's name", tune, str)))
+        if not isinstance(tune, str | None) and not (isinstance(tune, int) and tune == 0):
+            raise QuarterstepError(f"a tune is a name, or None for silence, not {tune!r:.60}")
+        self._edit().commands.append(make("SET_BACKGROUND_MUSIC", 0, tune))
+        if tune:
+            _warn_if_misspelt(tune, caller())
 
     def set_start(self, position: Triple, *, yaw: float = 0, facing: Triple | None = None) -> None:
         """Where the character starts and respawns, as for `Player.place`. Without this, open ground is chosen."""
         self._edit().start = start_point(position, yaw, facing)
+        if self._index != FIRST_AREA:
+            self._warn_if_scripted("an area's set_start", "call the level's own, or use Player.place")
 
     def add_object(
         self,
@@ -231,6 +246,10 @@ class Area:
 
         self._edit().commands += [functools.partial(command, id) for id in ids]
 
+    def _warn_if_scripted(self, call: str, advice: str) -> None:
+        if self._draft.is_scripted:
+            warn(f"{self._draft.name!r} is defined by its script, so {call} has no effect; {advice}", caller())
+
     def _edit(self) -> Content:
         return self._draft.edit(self._index)
 
@@ -270,6 +289,15 @@ def place_object(
 def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:
     way = None if facing is None else direction("facing", facing)
     return StartPoint(triple("the position", position), number("yaw", yaw), way)
+
+
+def _warn_if_misspelt(tune: str, where: Source) -> None:
+    """Any name may be that of a sound file, which only `play` can tell. But one that is nearly built in is suspect."""
+    has_file = any(file.stem == tune for file in Path(where.path).parent.glob("sounds/*"))
+    if has_file or any(name in tune for name in TUNE_NAMES):
+        return
+    for meant in difflib.get_close_matches(tune.lower(), TUNE_NAMES, n=1, cutoff=0.75):
+        warn(f"there is no built-in tune {tune!r}; did you mean {meant}?", where)
 
 
 def _acts_mask(acts: int | Collection[int] | None) -> int:

@@ -13,7 +13,7 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes
-from quarterstep.errors import QuarterstepError
+from quarterstep.errors import QuarterstepError, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.numeric.portable_arrays import cosines, sines
@@ -108,6 +108,8 @@ def action(
     def make(run: Callable[[Any], object]) -> CustomAction:
         if not callable(run) or not (when is None or callable(when)):
             raise QuarterstepError("an action, and its `when`, must be functions of the body")
+        warn_if_suspended(run)
+        warn_if_suspended(when)
         return CustomAction(getattr(run, "__name__", "action"), run, bool(airborne), when)
 
     return make

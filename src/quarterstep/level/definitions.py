@@ -1,7 +1,7 @@
 """What a level script has defined: its models, its areas and its start."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -66,6 +66,7 @@ class AreaDefinition:
     whirlpools: dict[int, tuple[Vec, int, bool]] = field(default_factory=dict)
     node_commands: int = 0  # With those that a later one of the same id replaced.
     written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
+    index: int = 0
 
 
 class Models:
@@ -144,7 +145,9 @@ class Definitions:
             # Some dialects have more areas.
             case LevelOp.AREA if operands["index"] < AREA_COUNT or self._maker.forgiving:
                 graph = operands["layout"] and self._maker.graph(operands["layout"])
-                self._open = self.areas[operands["index"]] = AreaDefinition(graph, written_graph=graph)
+                self._open = self.areas[operands["index"]] = AreaDefinition(
+                    graph, written_graph=graph, index=operands["index"]
+                )
             case LevelOp.END_AREA:
                 self._open = None
             case LevelOp.LOAD_MODEL_FROM_DL | LevelOp.LOAD_MODEL_FROM_GEO | LevelOp.LOAD_MODEL_SCALED:
@@ -227,6 +230,6 @@ def check_warp(warp: WarpNode, definitions: Definitions, name: str) -> None:
 
 
 def check_area(index: int, definitions: Definitions, name: str, where: Source | None, lead: str) -> None:
-    if index not in definitions.areas:
+    if not isinstance(index, Hashable) or index not in definitions.areas:
         hint = f"add that area, or choose one of: {', '.join(map(str, definitions.areas))}"
         raise QuarterstepError(f"{lead} area {index}, which {name!r} does not define", where=where, hint=hint)

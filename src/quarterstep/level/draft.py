@@ -48,6 +48,11 @@ class Draft:
     def name(self) -> str:
         return self.common.name
 
+    @property
+    def is_scripted(self) -> bool:
+        """Whether a script of its own defines it."""
+        return self._entry is not None
+
     def edit(self, area: int = FIRST_AREA) -> Content:
         """An area, to be changed. Worlds that are made afterwards have the change."""
         self._linked = None
@@ -84,7 +89,8 @@ class Draft:
             raise QuarterstepError(message, hint="use World.spawn for objects of your own")
         entry = self._entry or level_script(areas, self.models, placed)
         models, entrances = dict(self.models), dict(self.entrances)
-        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances)
+        skies = {index: area.climate for index, area in areas.items() if area.climate}
+        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances, skies)
 
     def bake(self) -> Baked:
         """The first area."""

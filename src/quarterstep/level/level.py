@@ -8,7 +8,7 @@ from quarterstep.animation.custom_model import CustomModel
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
-from quarterstep.errors import QuarterstepError, choice, instance, integer, number
+from quarterstep.errors import QuarterstepError, choice, instance, integer, number, warn_if_suspended
 from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
 from quarterstep.level.content import Content, CustomAction
@@ -134,6 +134,7 @@ class Level(Area):
         """
         if not callable(function):
             raise QuarterstepError(f"every_tick takes a function of the world, not {function!r}")
+        warn_if_suspended(function)
         self._edit().hooks.append(function)
         return function
 

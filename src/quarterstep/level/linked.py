@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from quarterstep.assets.mesh import Mesh, mesh_of
+from quarterstep.assets.skies import Climate
 from quarterstep.collision.geometry import Solid, TerrainType
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source, suggest, warn
@@ -29,6 +30,8 @@ from quarterstep.script.opcodes import LevelOp
 
 T = TypeVar("T")
 
+_MODEL_LOADS = (LevelOp.LOAD_MODEL_FROM_DL, LevelOp.LOAD_MODEL_FROM_GEO, LevelOp.LOAD_MODEL_SCALED)
+
 
 class Linked:
     """`common` has what the whole level shares: its name, rules, tuning, actions, callbacks and surface types.
@@ -45,6 +48,7 @@ class Linked:
         models: dict[str, Model],
         placed: dict[int, ObjectSettings],
         entrances: dict[str, tuple[int, int]],
+        skies: dict[int, Climate],
     ) -> None:
         self.common = common
         self.name = common.name
@@ -56,10 +60,11 @@ class Linked:
         self._symbols = symbols
         self._models = models
         self._placed = placed
+        self._skies = skies  # By area.
         self._complete: set[Node] = set()  # Graphs that have all their textures.
         self._made: dict[Hashable, Any] = {}
         self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
-        self.program = Program(symbols, resolver.find, resolver.excuse, self._add_surface_types)
+        self.program = Program(symbols, resolver.find, resolver.excuse, self._admit)
         self._in_play = False
         self.entry = self.program.link(entry, "level", Source(common.name))
         for value in self.program.data.values():
@@ -67,15 +72,31 @@ class Linked:
                 self.program.link(placement.behavior, "behavior", placement.source)
         self.own_routines = tuple(self.program.routines.values())  # Without those that are linked in play.
         self._in_play = True
+        self._warn_of_unknown_models(self.own_routines)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """What all worlds of this level share under a key. `make` is called once, whichever threads ask."""
         return once(self._made, key, make)
 
-    def _add_surface_types(self, data: Iterable[object]) -> None:
+    def _admit(self, routines: Iterable[Routine], data: Iterable[object]) -> None:
+        if self._in_play:
+            self._warn_of_unknown_models(routines)
         for datum in data:
             if isinstance(datum, Collider):
                 self.common.surface_types.id_of(datum.surface, in_play=self._in_play)
+
+    def _warn_of_unknown_models(self, routines: Iterable[Routine]) -> None:
+        named = [routine for routine in routines if isinstance(getattr(routine.owner, "model", None), str)]
+        if not named:
+            return
+        steps = (step for routine in self.own_routines for step in routine.steps if routine.language == "level")
+        loaded = {step.operands["model"] for step in steps if step.opcode in _MODEL_LOADS}
+        for routine in named:
+            name = routine.owner.model
+            if name not in loaded and name not in self._models and not self.resolver.spare_layout(name):
+                hint = suggest(name, self._models) or "name one with Level.add_model"
+                message = f"the level has no model named {name!r}, so {routine.owner.__name__} is invisible; {hint}"
+                warn(message, routine.script.source)
 
     def definitions(self, log: tuple[Entry, ...]) -> Definitions:
         latest = self._latest  # Hashing a log is slow. This is read just once, since another thread may replace it.
@@ -120,7 +141,8 @@ class Linked:
         return self.once(id(step), lambda: self._dressed(make_node(kind, operands, source)))
 
     def spare_model(self, key: int | str) -> Node | None:
-        layout = self.resolver.spare_layout(key)
+        added = self._models.get(str(key))
+        layout = self.resolver.spare_layout(key) if added is None else model_layout(str(key), added)
         return self.graph(self.program.link(layout, "geo", Source(self.name))) if layout else None
 
     def shown_model(self, behavior: Any, key: int | str, definitions: Definitions) -> int | str:
@@ -146,6 +168,7 @@ class Linked:
 
     def baked(self, area: AreaDefinition) -> Baked:
         kind, pools = TerrainType(min(area.terrain_type & 7, 6)), tuple(area.whirlpools.values())
+        sky = None if isinstance(area.terrain, Content) else self._skies.get(area.index)
 
         def bake() -> Baked:
             content = area.terrain
@@ -154,11 +177,11 @@ class Linked:
                 if self.resolver.on_surface:
                     pieces = [dataclasses.replace(piece, planetoid=Planetoid()) for piece in pieces if len(piece.mesh)]
                 content = dataclasses.replace(
-                    self.common.emptied(), pieces=pieces, boxes=list(getattr(content, "boxes", ()))
+                    self.common.emptied(), pieces=pieces, boxes=list(getattr(content, "boxes", ())), climate=sky
                 )
             return Baked(dataclasses.replace(content, terrain_type=kind, whirlpools=[*content.whirlpools, *pools]))
 
-        return self.once((id(area.terrain), kind, pools), bake)
+        return self.once((id(area.terrain), kind, pools, id(sky)), bake)
 
     def baked_content(self, content: Content) -> Baked:
         """An area that was described in Python."""

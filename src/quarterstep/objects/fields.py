@@ -139,4 +139,6 @@ def field(default: Any, *, check: Check | None = None) -> Any:
 
     `check(name, value)` is given each new value, and returns the one to keep or raises a `QuarterstepError`.
     """
+    if not (check is None or callable(check)):
+        raise QuarterstepError(f"check must be a function of a name and a value, not {check!r:.60}")
     return Field(default, check)

@@ -245,9 +245,13 @@ class Object:
 
     def move(self, forward: float = 0, *, up: float = 0, right: float = 0) -> None:
         """Go straight, by its yaw and its own up, through anything."""
-        if not abs(forward) + abs(up) + abs(right) < LARGEST:
-            raise QuarterstepError(f"a move must be finite, not {(forward, up, right)}")
-        motion.move.call(self._address, forward, up, right)
+        try:
+            if abs(forward) + abs(up) + abs(right) < LARGEST:
+                motion.move.call(self._address, forward, up, right)
+                return
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise QuarterstepError(f"a move must be finite, not {(forward, up, right)!r:.80}")
 
     def physics(self, *, stop_at_edges: bool = False) -> None:
         """Go by `speed` and `vertical_speed` for a tick: along the ground, up to walls, and down with gravity."""
@@ -256,7 +260,7 @@ class Object:
     def face(self, point: Triple, most: float = 180) -> None:
         """Turn toward a point, by at most this many degrees."""
         x, y, z = triple("the point", point)
-        motion.face.call(self._address, x, y, z, most)
+        motion.face.call(self._address, x, y, z, most if isinstance(most, float) else number("most", most))
 
     def to_world(self, offset: Triple) -> Vec:
         """The point at an offset along its own axes, where +y is its up and +z ahead. Its scale is not applied."""
@@ -280,7 +284,7 @@ class Object:
 
     def animate(self, index: int) -> None:
         """Play one of its animations, unless that is already playing."""
-        if index < 0 or self._ints[slots.ANIMATION] != index:
+        if integer("index", index, -0x8000_0000, 0x7FFF_FFFF) < 0 or self._ints[slots.ANIMATION] != index:
             self._table.animate(self._row, index)
 
     def remove(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
-from quarterstep.errors import QuarterstepError, Source, integer, positive
+from quarterstep.errors import QuarterstepError, Source, integer, number, positive
 from quarterstep.objects.natives import stay_solid
 from quarterstep.script.instructions import Instruction, caller, flatten
 from quarterstep.script.instructions import make as raw
@@ -138,4 +138,6 @@ def physics(
 ) -> Instruction:
     """Settings for `Object.physics`. `bounce` is the share of a fall that it keeps, and `friction` the share of its
     speed that it loses each tick on the ground. With `buoyancy` above `gravity` it floats."""
+    for name, value in (("gravity", gravity), ("bounce", bounce), ("friction", friction), ("buoyancy", buoyancy)):
+        number(name, value)
     return raw("SET_OBJ_PHYSICS", radius, -100 * gravity, -100 * bounce, 0, 100 - 100 * friction, 100 * buoyancy, 0, 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from quarterstep.errors import QuarterstepError, Source, number, suggest
+from quarterstep.errors import QuarterstepError, Source, number, suggest, warn_if_suspended
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.objects import identity, op, slots
 from quarterstep.objects.fields import BehaviorName
@@ -57,6 +57,9 @@ class Scripted(Object, metaclass=_Closed):
         if "__init__" in vars(cls):
             hint = "declare fields with qs.field, and set up in a method at the start of its script"
             raise QuarterstepError("a behaviour cannot have an __init__", where=defined_at, hint=hint)
+        for name, member in vars(cls).items():
+            if name.startswith("on_") and hasattr(super(cls, cls), name):
+                warn_if_suspended(member)
         fields = _own_fields(cls, defined_at)
         number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
         script, own_steps = _whole_script(cls), op.steps(cls.script)

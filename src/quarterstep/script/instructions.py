@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from quarterstep.errors import QuarterstepError, Source, integer, number, suggest
+from quarterstep.errors import QuarterstepError, Source, instance, integer, number, suggest, warn_if_suspended
 from quarterstep.numeric.once import once_property
 from quarterstep.script.names import CONSTANTS, FIELD_COUNT
 from quarterstep.script.tables import INTEGER_KINDS, LANGUAGES, MACROS, SYMBOL_KINDS, Macro, Operand
@@ -173,8 +173,8 @@ def wrapped(value: int, kind: str) -> int:
 
 def make(macro: str, *args: Any, source: Source | None = None) -> Instruction:
     """Any command of the three languages, by the name of its C macro. A string is a constant, field or symbol."""
-    source = source or caller()
-    operands = find_macro(macro, len(args), LANGUAGES, source).operands
+    source = caller() if source is None else instance("source", source, Source)
+    operands = find_macro(instance("a command's name", macro, str), len(args), LANGUAGES, source).operands
     try:
         return Instruction(macro, tuple(map(_checked, operands, args)), source)
     except QuarterstepError as error:
@@ -193,6 +193,7 @@ def _checked(operand: Operand, value: Any) -> Any:
             raise QuarterstepError(f"{name} must be a script, or the name of one")
         if kind == "native" and not (value is None or callable(value) or isinstance(value, Symbol)):
             raise QuarterstepError(f"{name} must be a function, not {value!r:.60}")
+        warn_if_suspended(value)
         return Symbol(value.name, 0, value) if isinstance(value, Script) else value
     if isinstance(value, str):
         if value not in CONSTANTS and kind != "key":

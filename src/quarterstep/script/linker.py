@@ -60,8 +60,8 @@ class Program:
     """Linked scripts and the data that they name.
 
     A name that is not in `symbols` is an error; or it is what `find(symbol, kind, language, where)` gives. A fault that
-    can be got round is an error too, unless `excuse(error, outcome)` returns. `admit` is shown new data before any
-    other thread can see it.
+    can be got round is an error too, unless `excuse(error, outcome)` returns. `admit` is shown new routines and data
+    before any other thread can see them.
 
     Any thread may link at any time. What has been linked keeps its names and never changes. `routines` and `data` are
     replaced and never edited, so they can be read without a lock, and hold nothing that is half linked.
@@ -72,7 +72,7 @@ class Program:
         symbols: Mapping[str, Any],
         find: Callable[[Symbol, str, str, Source], Any] | None = None,
         excuse: Callable[[QuarterstepError, str], None] | None = None,
-        admit: Callable[[Iterable[object]], None] | None = None,
+        admit: Callable[[Iterable[Routine], Iterable[object]], None] | None = None,
     ) -> None:
         self._symbols = symbols
         self._find = find
@@ -98,7 +98,7 @@ class Program:
         if not linking.linked:
             return
         if self._admit:
-            self._admit(linking.data.values())
+            self._admit(linking.routines.values(), linking.data.values())
         self._names.update(linking.names)
         self.data = {**self.data, **linking.data}
         self.routines = {**self.routines, **linking.routines}

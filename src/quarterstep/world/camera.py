@@ -1,5 +1,6 @@
 """The part of the camera that affects play: its heading, which gives the stick its meaning, and its mode."""
 
+from quarterstep.attributes import KnownAttributes
 from quarterstep.character.catalog import Action, Does
 from quarterstep.errors import number
 from quarterstep.numeric.angles import from_degrees, sin, to_degrees
@@ -16,7 +17,7 @@ _SWING_RATE = 730  # 4 degrees a tick.
 _EIGHTH = 0x2000
 
 
-class Camera:
+class Camera(KnownAttributes):
     """Where the camera looks, in the character's frame."""
 
     def __init__(self, character: CharacterState) -> None:

@@ -36,8 +36,11 @@ class Input:
             x, y = round(min(max(x, -1.0), 1.0) * FULL_TRAVEL), round(min(max(y, -1.0), 1.0) * FULL_TRAVEL)
         except (TypeError, ValueError):
             raise QuarterstepError(f"stick must be two numbers from -1 to 1, not {stick!r}") from None
-        buttons = (1 if jump else 0) | (2 if attack else 0) | (4 if crouch else 0)
-        self._raw = x, y, buttons, from_degrees(number("turn", turn)) if turn else 0
+        try:
+            buttons = (1 if jump else 0) | (2 if attack else 0) | (4 if crouch else 0)
+            self._raw = x, y, buttons, from_degrees(number("turn", turn)) if turn else 0
+        except ValueError:
+            raise QuarterstepError("each button, and `turn`, must be one value and not an array") from None
 
     @classmethod
     def raw(cls, stick_x: int, stick_y: int, buttons: int = 0) -> Self:

@@ -1,5 +1,6 @@
 """The character as a game sees it: `Player` between ticks, and `Body` inside a game's own action."""
 
+from quarterstep.attributes import KnownAttributes
 from quarterstep.character.catalog import NAMES, Action, Does, Falls
 from quarterstep.character.commands import Command
 from quarterstep.character.steps.results import Air, Grab, Ground
@@ -27,7 +28,7 @@ _STARTABLE = {
 _STRIKES = {Mark.PUNCHING: "punch", Mark.KICKING: "kick", Mark.SWEEPING: "sweep"}
 
 
-class Player:
+class Player(KnownAttributes):
     """The character. Vectors are in the world; speeds are units per tick."""
 
     def __init__(self, character: CharacterState) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any, NoReturn, TypeVar, overload
 
+from quarterstep.attributes import KnownAttributes
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, choice, instance, integer, suggest, triple
@@ -39,7 +40,7 @@ _STOPS = {
 }
 
 
-class World:
+class World(KnownAttributes):
     """A level in play. It ticks 30 times to the second, and the same inputs always give the same run.
 
     `seed`, from 0 to 65535, starts its random generator. `area` is where to start, and `act` chooses the objects.
