@@ -179,7 +179,7 @@ def test_gltf_sparse_accessors_and_outside_files(tmp_path):
         (lambda d: d["accessors"][0].pop("type"), r"accessors\[0\] is not valid glTF: 'type'"),
         (lambda d: d["bufferViews"][0].update(byteOffset=-4), "past the end"),
         (lambda d: d["buffers"][0].update(uri="/etc/passwd"), "not in the project's folder"),
-        (lambda d: d.update(extensionsRequired=["KHR_draco_mesh_compression"]), "without compression"),
+        (lambda d: d.update(extensionsRequired=["EXT_meshopt_compression"]), "without compression"),
         (lambda d: d.update(scenes=[{}]), "no triangles"),
     ],
 )

@@ -18,6 +18,7 @@ from quarterstep.numeric.records import Array
 _FRAMES_A_SECOND = 60
 _MOST_ROWS = 1_000_000  # In a reel. A longer take is sampled less often.
 _LONG = 1.4  # A model that is this many times as long as it is tall goes on all fours, or on wheels.
+_FLAT = 1e-5  # A model whose height is less than this share of its longest side has none.
 _STRAY = 0.15  # A take that ends this share of the model's height from where it began is kept on the spot.
 
 
@@ -81,8 +82,11 @@ class CustomModel:
         with np.errstate(all="ignore"):
             points = points_of(self.rig.skins, self.rig.bones(self.still))
         low, high = points.min(axis=0), points.max(axis=0)
-        if not (np.isfinite(points).all() and (own_height := high[1] - low[1]) > 1e-9):
-            raise QuarterstepError("this model has no height", where=Source(str(path)), hint="export it with +Y up")
+        if not (np.isfinite(points).all() and (longest := (high - low).max()) > 1e-9):
+            raise QuarterstepError("this model has no height", where=Source(str(path)), hint="is it scaled to nothing?")
+        if (own_height := high[1] - low[1]) < _FLAT * longest:
+            warn("it has no height, so its longest side is fitted instead; if it should stand, export it with +Y up")
+            own_height = longest
         self.is_upright = bool(np.ptp(points @ matrices.rotation((0, 1, 0), yaw)[2]) < _LONG * own_height)
         for reel in reels.values():
             reel.keep_on_the_spot(self.rig, own_height)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 
 Color = tuple[float, float, float, float]
+
+_EVERY_TRIANGLE = np.array([True])
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,9 @@ class Material:
     smooth_texels: bool = True
     chequer: bool = False
     one_sided: bool = False
+    two_sided: bool = False  # With neither, the backs of triangles are drawn unless they are inside a closed solid.
+    cutoff: float = 0.5  # A cutout has holes where its alpha is less than this.
+    glow: "Material | None" = None  # Its colour and texture are light that is added. The colour may exceed 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,7 @@ class Patch:
     uvs: Array | None = None  # v runs down the texture.
     colors: Array | None = None
     material: Material | None = None  # None is coloured by surface type.
+    glow_uvs: Array | None = None  # If the material's glow has a texture.
 
     def transformed(self, matrix: Array) -> "Patch":
         """Under a mirroring the corners change order, so that fronts stay fronts."""
@@ -49,14 +55,47 @@ class Patch:
             normals = matrices.normalized(
                 matrices.apply(matrices.affine(-cofactors if mirrors else cofactors), self.normals)
             )
-        moved = Patch(matrices.apply(matrix, self.corners), normals, self.uvs, self.colors, self.material)
-        return moved.reversed(keep_normals=True) if mirrors else moved
+        moved = replace(self, corners=matrices.apply(matrix, self.corners), normals=normals)
+        return moved.rewound(_EVERY_TRIANGLE) if mirrors else moved
 
-    def reversed(self, *, keep_normals: bool = False) -> "Patch":
+    def deformed(self, each: Array) -> "Patch":
+        """As `transformed`, with the top three rows of a matrix for each corner, or for each triangle."""
+        x, y, z, shift = np.moveaxis(each, -1, 0)
+        cofactors = np.cross(y, z), np.cross(z, x), np.cross(x, y)
+        mirrors = (cofactors[0] * x).sum(axis=(1, 2)) < 0
+        normals = None
+        if self.normals is not None:
+            normals = matrices.normalized(_combined(self.normals, *cofactors))
+            normals[mirrors] *= -1
+        return replace(self, corners=_combined(self.corners, x, y, z) + shift, normals=normals).rewound(mirrors)
+
+    def copied(self, instances: Array) -> "Patch":
+        """All of the triangles once for each instance, which is the top three rows of a matrix."""
+        copies = self._with_arrays(lambda array: np.tile(array, (len(instances), 1, 1)))
+        return copies.deformed(np.repeat(instances, len(self.corners), axis=0)[:, None])
+
+    def reversed(self) -> "Patch":
         """The same triangles, facing the other way."""
-        normals = self.normals if keep_normals or self.normals is None else -self.normals
-        normals, uvs, colors = (None if a is None else a[:, [0, 2, 1]] for a in (normals, self.uvs, self.colors))
-        return Patch(self.corners[:, [0, 2, 1]], normals, uvs, colors, self.material)
+        return replace(self, normals=None if self.normals is None else -self.normals).rewound(_EVERY_TRIANGLE)
+
+    def rewound(self, chosen: Array) -> "Patch":
+        """With the corners of the chosen triangles in the opposite order."""
+        return self._with_arrays(lambda array: rewound(array, chosen))
+
+    def _with_arrays(self, change: Callable[[Array], Array]) -> "Patch":
+        optional = self.normals, self.uvs, self.colors, self.glow_uvs
+        normals, uvs, colors, glow_uvs = (None if array is None else change(array) for array in optional)
+        return Patch(change(self.corners), normals, uvs, colors, self.material, glow_uvs)
+
+
+def rewound(array: Array, chosen: Array) -> Array:
+    """Values at the corners of triangles, in the opposite order for those that are `chosen`."""
+    return np.where(chosen[:, None, None], array[:, [0, 2, 1]], array)
+
+
+def _combined(vectors: Array, x: Array, y: Array, z: Array) -> Array:
+    """Vectors along new axes. The sum is spelt out, so no BLAS changes the bits."""
+    return vectors[..., :1] * x + vectors[..., 1:2] * y + vectors[..., 2:] * z
 
 
 @functools.lru_cache(1024)

@@ -17,7 +17,7 @@ from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.formats.gltf.scenes import read_gltf, read_scene
-from quarterstep.formats.wavefront import read_obj
+from quarterstep.formats.wavefront.model import read_obj
 from quarterstep.gravity import Planetoid
 from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level

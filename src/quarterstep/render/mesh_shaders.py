@@ -1,8 +1,8 @@
 """The GLSL that draws meshes. Light is worked out at the vertices, so that software OpenGL can hold the frame rate.
 
-A variant has one of PLAIN, GRID, TEXTURE, CUTOUT, WATER, LAVA and SAND; SMALL for things no larger than a character,
-which are lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to
-take the sun's shadows. SKINNED vertices follow bones.
+A variant has one of PLAIN, GRID, TEXTURE, WATER, LAVA and SAND; SMALL for things no larger than a character, which are
+lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to take the
+sun's shadows. SKINNED vertices follow bones. CUTOUT has holes, and GLOWS adds light, from a texture with GLOW_MAP.
 """
 
 from quarterstep.render.shaders import ATMOSPHERE
@@ -51,7 +51,14 @@ in vec4 color;
 in float lit;
 out vec4 tint, offset;  // The offset from the eye, and then the depth in fog.
 out vec3 place, facing, sunlit, from_sun;
+#ifdef GLOW_MAP
+in vec2 glow_uv;
+out vec2 glow_place;
+#endif
 void main() {
+#ifdef GLOW_MAP
+    glow_place = glow_uv;
+#endif
     vec3 point = placed(vec4(position, 1)), way = normalize(point);
     facing = normalize(placed(vec4(normal, 0)));
     if (dot(facing, way) > 0.25) facing = -facing;
@@ -91,6 +98,12 @@ FRAGMENT = (
     + ATMOSPHERE
     + """
 uniform sampler2D image;
+uniform float cutoff;
+uniform vec3 glow;
+#ifdef GLOW_MAP
+uniform sampler2D glow_image;
+in vec2 glow_place;
+#endif
 uniform sampler2DShadow shadow_map;
 in vec4 tint, offset;
 in vec3 place, facing, sunlit, from_sun;
@@ -120,12 +133,20 @@ void main() {
 #ifdef TAKES_SHADE
     color.rgb += sunlit * sunshine();
 #endif
-#if defined(TEXTURE) || defined(CUTOUT)
+#ifdef TEXTURE
     color *= texture(image, place.xy);
 #endif
-#if defined(CUTOUT)
-    if (color.a < 0.5) discard;
-#elif defined(GRID)
+#ifdef GLOWS
+    vec3 given_off = glow;
+#ifdef GLOW_MAP
+    given_off *= texture(glow_image, glow_place).rgb;
+#endif
+    color.rgb = min(sqrt(color.rgb * color.rgb + given_off * given_off), 1.0);  // Light adds up as squares, nearly.
+#endif
+#ifdef CUTOUT
+    if (color.a < cutoff) discard;
+#endif
+#if defined(GRID)
     vec2 edge = abs(fract(place.xy) - 0.5) - 0.25, blur = fwidth(place.xy) * 0.7 + 1e-5;
     vec2 side = clamp(edge / blur, -1.0, 1.0) * clamp(1.5 - 6.0 * blur, 0.0, 1.0);
     color.rgb *= 1.0 + 0.028 * side.x * side.y;

@@ -28,7 +28,7 @@ _SMALL = 260  # The most that a small thing is across.
 _ORIGIN_GRID = 1 << 14
 _SAND_DRIFT, _CURRENT_DRIFT = 150, 260  # Units a second.
 _GHOSTLY = Trait.INTANGIBLE | Trait.VANISH_PASSES
-_UNTEXTURED = Material()
+_PLAIN = Material()
 
 Columns = tuple[Array, ...]  # Each has a row for each triangle, or one for all; in the order of the vertex layout.
 
@@ -40,11 +40,11 @@ class Look(NamedTuple):
     blends: bool = False
     closed: bool = False  # Only the fronts of its triangles can be seen.
     small: bool = False
-    material: Material = _UNTEXTURED  # Only if it has a texture.
+    material: Material = _PLAIN  # Only if it has what vertices cannot hold: a texture, holes or a glow.
 
 
 def batches(baked: Baked, what: Mesh | Drawing) -> tuple[Array, dict[Look, Array]]:
-    """A display list's origin, and (n, 3, 14) vertices relative to that, which keeps float32 precise far from zero."""
+    """A display list's origin, and triangles' vertices relative to that, which keeps float32 precise far from zero."""
     found: dict[Look, list[Columns]] = defaultdict(list)
     for look, columns in _mesh_parts(baked, what) if isinstance(what, Mesh) else _drawing_parts(baked, what):
         found[look].append(columns)
@@ -112,11 +112,13 @@ def _patch_parts(
     blends = colors[:, 0, 3] < 1 if patch.material is None else np.full(len(types), material.alpha == "blend")
     textured = material.texture is not None and patch.uvs is not None
     if textured:
-        styles = np.full(len(types), "CUTOUT" if material.alpha == "cutout" else "TEXTURE")
+        styles = np.full(len(types), "TEXTURE")
     else:
         moving = [traits & trait != 0 for trait in (Trait.BURNS, Trait.SAND, Trait.CURRENT)]
         styles = np.select(moving, ["LAVA", "SAND", "WATER"], "GRID" if material.chequer else "PLAIN")
-    closed = material.one_sided or (not blends.any() and material.alpha != "cutout" and is_closed(corners))
+    shows_inside = material.two_sided or blends.any() or material.alpha == "cutout"
+    closed = material.one_sided or (not shows_inside and is_closed(corners))
+    needs_material = textured or material.alpha == "cutout" or material.glow
     normals, shown = shading_normals(patch), traits & Trait.CAMERA_ONLY == 0
     for style, blend in sorted(set(zip(styles[shown].tolist(), blends[shown].tolist(), strict=True))):
         chosen = shown & (styles == style) & (blends == blend)
@@ -125,8 +127,9 @@ def _patch_parts(
         else:
             detail = _grid(corners[chosen]) if style == "GRID" else _drift(traits[chosen], flows[chosen])
         lit = np.array([material.lit and style != "LAVA"], float)
-        look = Look(style, blend, closed, material=material if textured else _UNTEXTURED)
-        yield look, (corners[chosen], normals[chosen], colors[chosen], detail, lit)
+        look = Look(style, blend, closed, material=material if needs_material else _PLAIN)
+        glow_uvs = () if patch.glow_uvs is None else (patch.glow_uvs[chosen],)
+        yield look, (corners[chosen], normals[chosen], colors[chosen], detail, lit, *glow_uvs)
 
 
 def _colors(baked: Baked, piece: Piece, patch: Patch, types: Array) -> Array:

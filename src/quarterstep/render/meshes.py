@@ -15,6 +15,7 @@ from quarterstep.level.content import Drawing
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.render import mesh_shaders, mesh_vertices
+from quarterstep.render.materials import Textures
 from quarterstep.render.painting import Setting
 from quarterstep.render.shaders import ShaderProgram
 from quarterstep.render.vertex_buffers import VertexBuffer
@@ -34,6 +35,7 @@ class _Upload(NamedTuple):
 class MeshPainter:
     def __init__(self, context: Any) -> None:
         self._context = context
+        self._textures = Textures(context)
         self._programs: dict[str, ShaderProgram] = {}
         self._settings: dict[ShaderProgram, Setting] = {}  # What each program was last given.
         self._uploads: WeakKeyDictionary[Mesh | Drawing, _Upload] = WeakKeyDictionary()
@@ -63,9 +65,10 @@ class MeshPainter:
                 if culling != look.closed:
                     culling = look.closed
                     self._context.enable_only(state | moderngl.CULL_FACE * culling)
-                if batch.image:
-                    batch.image.use()
-                program = self._program(_variant(look, draws[0].layer, shading), setting)
+                program = self._program(_variant(batch, draws[0].layer, shading), setting)
+                if draws[0].layer == Layer.ALPHA:
+                    program.set(cutoff=look.material.cutoff)
+                batch.material.use(program)
                 batch.draw(
                     program, count, setting.camera @ models[own.start] if count == 1 and not look.small else None
                 )
@@ -90,13 +93,13 @@ class MeshPainter:
         program.set(camera=camera)
         upload.instances.write(model[:3].astype(np.float32))
         for batch in upload.batches:
-            if batch.look.style != "CUTOUT":
+            if batch.look.material.alpha != "cutout":
                 batch.draw(program, 1, camera @ model)
 
     def _upload(self, what: Mesh | Drawing) -> _Upload:
         origin, found = mesh_vertices.batches(self._baked, what)
         instances = self._context.buffer(reserve=_INSTANCE_BYTES, dynamic=True)
-        batches = [VertexBuffer(self._context, look, vertices, instances) for look, vertices in found.items()]
+        batches = [VertexBuffer(self._context, self._textures, *batch, instances) for batch in found.items()]
         if not any(look.blends for look in found):  # Chequers are mostly floors, which hide much else.
             batches.sort(key=lambda batch: (batch.look.style != "GRID", batch.look.style == "LAVA"))
         self._uploads[what] = made = _Upload(
@@ -114,9 +117,12 @@ class MeshPainter:
         return program
 
 
-def _variant(look: mesh_vertices.Look, layer: int, shading: str) -> str:
-    style = "CUTOUT" if look.style == "TEXTURE" and layer == Layer.ALPHA else look.style
-    return f"{style} SMALL" if look.small else style if style in _UNSHADED else f"{style} {shading}"
+def _variant(batch: VertexBuffer, layer: int, shading: str) -> str:
+    look = batch.look
+    words = look.style + batch.material.options
+    if look.style == "TEXTURE" and layer == Layer.ALPHA and look.material.alpha != "cutout":
+        words += " CUTOUT"
+    return f"{words} SMALL" if look.small else words if look.style in _UNSHADED else f"{words} {shading}"
 
 
 def _runs(draws: Iterable[Draw]) -> list[tuple[Any, list[Array]]]:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import moderngl
 import numpy as np
 
-from quarterstep.assets.mesh import Material
 from quarterstep.assets.vertex_attributes import fingerprints
 from quarterstep.numeric.records import Array
-from quarterstep.render.mesh_vertices import VERTEX_LAYOUT, Look
+from quarterstep.render.materials import Textures, UploadedMaterial
+from quarterstep.render.mesh_vertices import Look
 from quarterstep.render.shaders import ShaderProgram
 
 _CHUNK = 1300  # Triangles,
@@ -28,16 +27,6 @@ def _chunks(centres: Array, rows: Array, most: int) -> Iterator[Array]:
         yield from _chunks(centres, half, most)
 
 
-def texture_of(context: Any, material: Material) -> Any:
-    if material.texture is None:
-        return None
-    texture = context.texture(material.texture.shape[1::-1], 4, material.texture.tobytes())
-    texture.build_mipmaps()
-    texture.repeat_x, texture.repeat_y = material.repeats
-    texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR if material.smooth_texels else moderngl.NEAREST
-    return texture
-
-
 def indexed(vertices: Array) -> tuple[Array, Array]:
     """The distinct vertices among the corners of triangles, and the index of each corner's."""
     rows = vertices.reshape(-1, vertices.shape[2])
@@ -48,9 +37,9 @@ def indexed(vertices: Array) -> tuple[Array, Array]:
 class VertexBuffer:
     """The triangles of one look in one display list."""
 
-    def __init__(self, context: Any, look: Look, vertices: Array, instances: Any) -> None:
+    def __init__(self, context: Any, textures: Textures, look: Look, vertices: Array, instances: Any) -> None:
         self.look = look
-        self.image = texture_of(context, look.material)
+        self.material = UploadedMaterial(textures, look.material)
         self._context = context
         self._instances = instances
         corners = vertices[..., :3]
@@ -64,7 +53,7 @@ class VertexBuffer:
     def draw(self, program: ShaderProgram, count: int, to_clip: Array | None = None) -> None:
         """Draw `count` instances. Given the matrix of the only one, chunks that are out of view are left out."""
         if not (array := self._arrays.get(program)):
-            content = [(self._vertices, *VERTEX_LAYOUT), (self._instances, *_INSTANCE_LAYOUT)]
+            content = [(self._vertices, *self.material.layout), (self._instances, *_INSTANCE_LAYOUT)]
             array = self._context.vertex_array(program.native, content, self._indices, skip_errors=True)
             self._arrays[program] = array
         if to_clip is None or len(self.lows) == 1:

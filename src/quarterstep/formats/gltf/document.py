@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import json
 import struct
 from collections.abc import Iterator
@@ -12,16 +13,16 @@ from urllib.parse import unquote
 import numpy as np
 
 from quarterstep.assets.mesh import MAX_TRIANGLES
-from quarterstep.errors import QuarterstepError, Source
+from quarterstep.errors import LARGEST, QuarterstepError, Source
 from quarterstep.files import read_bytes, read_text
 from quarterstep.formats import textures
+from quarterstep.formats.gltf.extensions import check_extensions
 from quarterstep.formats.textures import Warn
 from quarterstep.numeric import matrices, quaternions
 from quarterstep.numeric.records import Array
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"}
 
 
 @contextlib.contextmanager
@@ -48,10 +49,18 @@ def node_matrix(node: dict[str, Any]) -> Array:
     return matrices.affine(linear, node.get("translation", (0, 0, 0)))
 
 
+def scaled_as(accessor: dict[str, Any], rows: Array) -> Array:
+    """Whole numbers become shares of their range, if the accessor says so."""
+    if accessor.get("normalized") and rows.dtype.kind != "f":
+        return np.maximum(rows / np.iinfo(rows.dtype).max, -1)
+    return rows
+
+
 class GltfFile:
     def __init__(self, path: Path, warn: Warn) -> None:
         self.place = "the file"  # What is being read, for errors.
-        self.path, self.warn = path, warn
+        self.path = path
+        self.warn: Warn = functools.cache(warn)  # Each thing is said once.
         self.json: dict[str, Any] = {}
         self._binary = b""
         self._made: dict[tuple[str, int], Any] = {}
@@ -60,8 +69,7 @@ class GltfFile:
         self._parse()
         if not str(self.json["asset"]["version"]).startswith("2"):
             raise QuarterstepError("this is an old version of glTF", hint="export it again as glTF 2.0")
-        if needed := _COMPRESSIONS & set(self.json.get("extensionsRequired", ())):
-            raise QuarterstepError(f"the meshes are compressed with {min(needed)}", hint="export without compression")
+        check_extensions(self.json, self.warn)
         if not self.json.get("nodes"):
             self.json["nodes"] = [{"mesh": index} for index in range(len(self.json.get("meshes", ())))]
 
@@ -70,8 +78,26 @@ class GltfFile:
         """The default one; in a file that has none, one of all the nodes."""
         if self.json.get("scenes"):
             return self.item("scenes", self.json.get("scene", 0))
+        return {"nodes": self.roots}
+
+    @property
+    def roots(self) -> list[int]:
+        """The nodes that have no parent, in whatever scene."""
         children = {child for node in self.json["nodes"] for child in node.get("children", ())}
-        return {"nodes": sorted(set(range(len(self.json["nodes"]))) - children)}
+        return [index for index in range(len(self.json["nodes"])) if index not in children]
+
+    @contextlib.contextmanager
+    def reading(self, place: str) -> Iterator[None]:
+        """After an error the place stays, for its message."""
+        outer = self.place
+        self.place = place
+        yield
+        self.place = outer
+
+    def finite(self, values: Array) -> Array:
+        if not (np.abs(values := values.astype(np.float64)) <= LARGEST).all():
+            raise QuarterstepError(f"{self.place} has a value that is not a number, or is over {LARGEST:g}")
+        return values
 
     def walk(self, roots: list[int]) -> Iterator[tuple[int, dict[str, Any], int | None]]:
         """The index, the content and the parent's index of these nodes and all below them, depth first."""
@@ -99,9 +125,8 @@ class GltfFile:
     def once(self, kind: str, index: Any, make: Any) -> Any:
         item = self.item(kind, index)
         if (kind, index) not in self._made:
-            outer, self.place = self.place, f"{kind}[{index}]"
-            self._made[kind, index] = make(item)
-            self.place = outer
+            with self.reading(f"{kind}[{index}]"):
+                self._made[kind, index] = make(item)
         return self._made[kind, index]
 
     def buffer(self, buffer: dict[str, Any]) -> bytes:
@@ -144,9 +169,7 @@ class GltfFile:
                 sparse["indices"], sparse["indices"]["componentType"], min(sparse["count"], len(rows)), 1
             )
             rows[places[:, 0]] = self._rows(sparse["values"], component, len(places), width)
-        if accessor.get("normalized") and rows.dtype.kind != "f":
-            return np.maximum(rows / np.iinfo(rows.dtype).max, -1)
-        return rows
+        return scaled_as(accessor, rows)
 
     def _parse(self) -> None:
         data = read_bytes(self.path)

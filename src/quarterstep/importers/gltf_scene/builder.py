@@ -81,6 +81,8 @@ class _Builder:
     def build(self) -> None:
         if self._scene.lacks_properties:
             self._warn("it has empties but no custom properties; export with Include > Custom Properties")
+        if self._scene.is_animated:
+            self._warn("its animations are not played in a level; give what should move a behaviour")
         contexts: dict[SceneNode | None, _Context] = {None: _Context()}
         for node in self._scene.nodes:
             contexts[node] = self._visit(node, Properties(*node.extras), contexts[node.parent])

@@ -98,7 +98,7 @@ class Behaviors:
             return assembly.kind
         shape = hashlib.sha256(repr([len(assembly.drawn), assembly.pulls]).encode())
         for patch in (*assembly.drawn, *assembly.solid):
-            for column in (patch.corners, patch.uvs, patch.colors):
+            for column in (patch.corners, patch.uvs, patch.colors, patch.glow_uvs):
                 shape.update(b"" if column is None else (np.round(column, 2) + 0.0).tobytes())
         key = assembly.kind, shape.digest(), *assembly.surfaces, *(patch.material for patch in assembly.drawn)
         if key not in self._variants:

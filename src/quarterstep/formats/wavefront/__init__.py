@@ -1,0 +1,1 @@
+"""Reads Wavefront `.obj` models and their `.mtl` materials."""
