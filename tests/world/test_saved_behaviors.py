@@ -8,7 +8,7 @@ import pickle
 import textwrap
 
 import pytest
-from folders import HALL
+from folders import HALL, lone_level
 from support import REST, ROOT, decomp, floor, hold, world_of
 from tours import in_a_new_process, seen, tour
 
@@ -18,6 +18,7 @@ from quarterstep.importers import behavior_mapping
 from quarterstep.level.area import draft_of
 from quarterstep.level.outline import is_ours
 from quarterstep.level.survey import inert_behaviors, survey
+from quarterstep.library.classic import registry
 from quarterstep.library.ids import IDS
 from quarterstep.objects import identity, scripted
 from quarterstep.objects.scripted import is_behavior
@@ -298,3 +299,21 @@ def test_an_inert_object_starts_afresh_once_it_has_gained_a_behaviour(version, g
     assert (others[0], seen(before)[:-1]) == (others[1], seen(after)[:-1])
     hold(after, REST, 30)
     assert all(thing.timer for thing in new if thing.alive)
+
+
+def test_an_unknown_preset_starts_afresh_once_the_library_knows_it(tmp_path, monkeypatch):
+    """Its objects then have the name of a behaviour, where they had the preset's."""
+    things = "MACRO_OBJECT(macro_chomp, 0, 100, 0, 900), MACRO_OBJECT(macro_yellow_coin, 0, 500, 0, 0)"
+    data = f"const MacroObject things[] = {{ {things}, MACRO_OBJECT_END() }};"
+    folder = lone_level(tmp_path, area="MACRO_OBJECTS(things),", data=data)
+    before = qs.World(qs.load(folder))
+    hold(before, REST, 5)
+    saved = through_a_file(before.snapshot(), tmp_path)
+    assert {thing.name for thing in before.objects} == {"macro_chomp", "bhvYellowCoin"}
+    del before
+    gc.collect()
+    monkeypatch.setitem(registry.PRESETS, "macro_chomp", ("bhvGoomba", 0, 0))
+    after = qs.World(qs.load(folder))
+    after.restore(saved)
+    assert {thing.name: thing.timer for thing in after.objects} == {"bhvGoomba": 0, "bhvYellowCoin": 5}
+    assert after.object("bhvGoomba").position == (100, 0, 900)

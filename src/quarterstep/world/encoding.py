@@ -156,8 +156,7 @@ def decode(saved: SavedWorld, level: Linked, originals: Definitions | None = Non
     kept: list[SavedObject] = []
     renewed: list[SavedObject] = []
     for thing in saved["objects"]:
-        was_inert = level.forgiving and not thing["fields"] and _fields(names.routine(thing["behavior"]))
-        (renewed if was_inert else kept).append(thing)
+        (renewed if level.forgiving and _has_gained_a_behavior(thing, area, names) else kept).append(thing)
     kept.sort(key=lambda thing: LIST_ORDER.index(thing["list"]))
     block = Block(len(kept), empty_block().memory)
     block.part("player")[:] = form.player_row(saved["player"])
@@ -171,9 +170,24 @@ def decode(saved: SavedWorld, level: Linked, originals: Definitions | None = Non
         body.floor.owner = body.ceiling.owner = body.wall.owner = -1
     _check_contacts(block, level, baked)
     _name_action(body, saved["player"]["custom_action"], baked)
-    origins = (thing["slots"].get("origin", 0) for thing in renewed)
-    again = tuple(int(origin) for origin in origins if 0 <= origin < len(area.spawns))
+    again = tuple(origin for thing in renewed if (origin := _origin(thing, area)) is not None)
     return Copy(block.copy_bytes(), values, {row: each for row, each in object_values.items() if each}, again)
+
+
+def _origin(saved: SavedObject, area: AreaDefinition) -> int | None:
+    """Which of the area's spawns an object is, if any."""
+    origin = saved["slots"].get("origin", 0)
+    return int(origin) if 0 <= origin < len(area.spawns) else None
+
+
+def _has_gained_a_behavior(saved: SavedObject, area: AreaDefinition, names: Names) -> bool:
+    """Whether the library has come to know an object of a level folder, under its saved name or by its preset."""
+    if saved["fields"]:
+        return False
+    origin = _origin(saved, area)
+    if origin is not None and names.name_of(area.spawns[origin].behavior.routine) != saved["behavior"]:
+        return True
+    return bool(_fields(names.routine(saved["behavior"])))
 
 
 def _decode_object(saved: SavedObject, block: Block, number: int, level: Linked, names: Names) -> dict[int, object]:
