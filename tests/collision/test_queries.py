@@ -49,6 +49,23 @@ def test_an_array_of_floor_queries_sees_solid_objects_and_what_is_for_the_camera
     assert np.array_equal(found, one_by_one(lambda *point: terrain.find_floor(*point, camera=camera), points))
 
 
+@pytest.mark.parametrize("camera", [False, True])
+def test_an_array_of_floor_queries_keeps_the_quirks(camera):
+    """Among floors that are intangible, for the camera or too low, and at points that wrap or are not finite."""
+    random = np.random.default_rng(0)
+    corners = soup(random, 400, 8192)
+    corners = corners[np.ptp(corners, axis=1).max(axis=1) < 10_000]  # One that overflows could hide all the rest.
+    kinds = ["default", "intangible", "camera_boundary", "no_cam_collision"]
+    meshes = [(mesh_of(corners[first::4]), {"surface": kind}) for first, kind in enumerate(kinds)]
+    terrain = world_of(*meshes, floor(-12_000), rules="classic", bounds=8192).terrain
+    points = points_near(random, corners, 10_001)
+    points[::9] += random.choice([0, 65536], points[::9].shape)
+    points[::100, 1] = np.resize(WILD[:4], len(points[::100]))
+    expected = one_by_one(lambda *point: terrain.find_floor(*point, camera=camera), points)
+    assert (expected[1] >= 0).sum() > 500
+    assert np.array_equal(terrain.find_floors(points, camera=camera), expected)
+
+
 @pytest.mark.parametrize("bounds", [8192, 16384, 32768])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_fine_index_changes_no_answer(seed, bounds):

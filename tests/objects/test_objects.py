@@ -31,6 +31,18 @@ def test_collecting(rules):
         coin.move(1)
 
 
+def test_objects_are_met_in_the_order_of_their_making_whatever_rows_they_take():
+    world = qs.World(level_of(floor()))
+    for coin in [world.spawn(Coin, (0, 0, 3000)) for _ in range(3)]:
+        coin.remove()
+    world.step()
+    for name in "abcd":
+        world.spawn(Coin, world.player.position, name=name)
+    assert [event for event in hold(world, REST, 3) if isinstance(event, events.Collected)] == [
+        events.Collected(name, 2) for name in "abcd"
+    ]
+
+
 @both_rules
 def test_enemies(rules):
     world = world_with(Walker, (0, 0, 300), rules)

@@ -22,6 +22,7 @@ from quarterstep.collision.geometry import Geometry, Solid
 from quarterstep.collision.movers import MoverRow, ShapeRow, lay_out_movers
 from quarterstep.collision.poses import Pose, PoseRow, pose_part
 from quarterstep.collision.space import Space, Whirlpool
+from quarterstep.numeric.once import lock_of
 from quarterstep.numeric.portable_arrays import inverse
 from quarterstep.numeric.primitives import LANES
 from quarterstep.numeric.records import Array, Float, address_of, extended
@@ -198,16 +199,17 @@ class Layout:
     def list_dynamics(self) -> None:
         """Make `heads` and `links`, the cells' lists of the movers' surfaces. They hold until one moves."""
         grid = self.space.grid
-        if grid.listed:
-            return
-        self._place_platforms()
-        self.heads = np.full(3 * grid.cells.side**2, -1, np.int32)
-        grid.heads = address_of(self.heads)
-        grid.links = 0
-        self.links = Link.zeros(list_dynamics.call(self.address))
-        grid.links = address_of(self.links)
-        list_dynamics.call(self.address)
-        grid.listed = True
+        with lock_of(self):
+            if grid.listed:
+                return
+            self._place_platforms()
+            self.heads = np.full(3 * grid.cells.side**2, -1, np.int32)
+            grid.heads = address_of(self.heads)
+            grid.links = 0
+            self.links = Link.zeros(list_dynamics.call(self.address))
+            grid.links = address_of(self.links)
+            list_dynamics.call(self.address)
+            grid.listed = True
 
     def need_parts(self) -> None:
         """Build the hierarchies, which a classic world needs only for rays and closest points."""

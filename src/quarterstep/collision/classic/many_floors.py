@@ -1,10 +1,12 @@
 """`find_floor` at many points at once.
 
 One search spends most of its time waiting for memory, and on branches that cannot be predicted. So points go in groups,
-and each round tries the next listed floor of every point that is still searching, with no branch on what it finds.
+and each pass does one thing for every point that is still searching, with no branch on what it finds. The first floor
+to be tried is the one that the cell's summary names, and then come those that the cell lists.
 """
 
-from quarterstep.collision.classic.grid import Grid, list_number
+from quarterstep.collision.classic.cell_summary import CellSummary, edge_of
+from quarterstep.collision.classic.grid import Grid, cell_number
 from quarterstep.collision.classic.queries import NO_FLOOR, REACH, edge_test, find_floor, first_link, height_of
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
@@ -13,34 +15,67 @@ from quarterstep.numeric.primitives import prefetch
 from quarterstep.numeric.records import F32, I32, STACK_ROWS, Float, Int, Point, Record
 
 _UNWRAPPED = f32(32767)
+_SUMMARY_SIZE, _POINT_SIZE = CellSummary.dtype.itemsize, Point.dtype.itemsize
 
 
 class _Search(Record):
     x: I32
     z: I32
     y: F32
-    place: I32  # In the fine index: first the number of its list, and then that of the next item to try.
-    end: I32
+    cell: I32
+    place: I32  # Of the next item to try in the cell's list,
+    end: I32  # and of the end of that.
+
+
+@kernel
+def _mask_if_negative(value: int) -> int:
+    return value >> 63
 
 
 @kernel
 def _begin(grid: Grid, points: int, count: int, searches: int, waiting: int) -> int:
     """Start a search for each point, and list those that only static floors can answer. Gives their number."""
-    bounds, fine, found = int(grid.bounds), grid.fine, 0
+    bounds, found = int(grid.bounds), 0
     for row in range(count):
         point, search = Point.at(points, row), _Search.at(searches, row)
         if abs(point.x) < f32(bounds) and abs(point.z) < f32(bounds) and abs(point.y) < _UNWRAPPED:
             x, z = int(point.x), int(point.z)
-            number = list_number(fine, bounds, Kind.FLOOR, x, z)
-            prefetch(fine.starts + 4 * number)
-            search.x, search.y, search.z, search.place = x, f32(int(point.y)), z, number
+            cell = cell_number(grid.fine, bounds, x, z)
+            prefetch(grid.outlooks + _SUMMARY_SIZE * cell)
+            search.x, search.y, search.z, search.cell = x, f32(int(point.y)), z, cell
             Int.at(waiting, found).value = row
             found += 0 if grid.listed and first_link(grid, Kind.FLOOR, x, z) >= 0 else 1
-    count, found = found, 0
+    return found
+
+
+@kernel
+def _try_summaries(grid: Grid, searches: int, waiting: int, count: int, heights: int, indices: int) -> int:
+    """Like the other passes, it leaves in the list the searches that go on, and gives their number."""
+    left = 0
     for turn in range(count):
         row = Int.at(waiting, turn).value
         search = _Search.at(searches, row)
-        place, end = Int.at(fine.starts, search.place).value, Int.at(fine.starts, search.place + 1).value
+        x, z, summary = int(search.x), int(search.z), CellSummary.at(grid.outlooks, search.cell)
+        floor, edge = int(summary.floor), int(summary.edge)
+        beyond = _mask_if_negative(edge_test(edge_of(grid, floor, max(0, edge)), x, z))
+        index = floor + (int(summary.other) - floor & beyond)
+        height = height_of(Surface.at(grid.statics, index), x, z)
+        failed = _mask_if_negative(edge | (0 if search.y >= height - REACH else -1) | (0 if height >= NO_FLOOR else -1))
+        Float.at(heights, row).value = height
+        Int.at(indices, row).value = index | failed
+        Int.at(waiting, left).value = row
+        left += failed & 1
+    return left
+
+
+@kernel
+def _open_lists(grid: Grid, searches: int, waiting: int, count: int) -> int:
+    fine, found = grid.fine, 0
+    for turn in range(count):
+        row = Int.at(waiting, turn).value
+        search = _Search.at(searches, row)
+        number = 3 * search.cell + Kind.FLOOR
+        place, end = Int.at(fine.starts, number).value, Int.at(fine.starts, number + 1).value
         prefetch(fine.items + 4 * place)
         search.place, search.end = place, end
         Int.at(waiting, found).value = row
@@ -50,7 +85,6 @@ def _begin(grid: Grid, points: int, count: int, searches: int, waiting: int) -> 
 
 @kernel
 def _try_next(grid: Grid, searches: int, waiting: int, count: int, heights: int, indices: int, skip: int) -> int:
-    """One round. It leaves in the list the searches that go on, and gives their number."""
     items, statics, left = grid.fine.items, grid.statics, 0
     for turn in range(count):
         row = Int.at(waiting, turn).value
@@ -64,10 +98,10 @@ def _try_next(grid: Grid, searches: int, waiting: int, count: int, heights: int,
         hit = inside | -(floor.traits & skip) | (0 if search.y >= height - REACH else -1)
         ordinary = -(floor.traits & Trait.INTANGIBLE) | (0 if height >= NO_FLOOR else -1)
         Float.at(heights, row).value = height
-        Int.at(indices, row).value = index | (hit | ordinary) >> 63
+        Int.at(indices, row).value = index | _mask_if_negative(hit | ordinary)
         search.place = place + 1
         Int.at(waiting, left).value = row
-        left -= (hit & place + 1 - search.end) >> 63
+        left += _mask_if_negative(hit & (place + 1 - search.end)) & 1
     return left
 
 
@@ -79,7 +113,10 @@ def find_floors(grid: Grid, points: int, count: int, heights: int, indices: int,
         for row in range(first, end):
             Int.at(indices, row).value = -1
         if grid.listed or not grid.platform_count:
-            left = _begin(grid, points + 12 * first, end - first, searches, waiting)
+            left = _begin(grid, points + _POINT_SIZE * first, end - first, searches, waiting)
+            if skip == Trait.CAMERA_ONLY and grid.static_count:
+                left = _try_summaries(grid, searches, waiting, left, heights + 4 * first, indices + 4 * first)
+            left = _open_lists(grid, searches, waiting, left)
             while left:
                 left = _try_next(grid, searches, waiting, left, heights + 4 * first, indices + 4 * first, skip)
         for row in range(first, end):
