@@ -1,14 +1,18 @@
 """The parts of glTF that move triangles, and what is said of the parts that are not honoured."""
 
+import contextlib
 import sys
 
 import DracoPy
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from models import data_uri, png, textured_model, write_model
 from scenes import Scene, turn
 
 import quarterstep as qs
+from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets.mesh import patches_of
 from quarterstep.assets.rig import points_of
 from quarterstep.formats.gltf.rigs import read_rig
@@ -92,6 +96,28 @@ def test_a_flat_character_is_fitted_by_its_longest_side(tmp_path):
         level.set_character(triangle(scale=(0, 0, 0))[0].write(tmp_path / "point.glb"))
 
 
+def test_a_character_whose_origin_is_at_its_edge_stands_on_its_middle(tmp_path):
+    scene = Scene()
+    scene.node("Crate", mesh=qs.Mesh.box(2, (1, 1, 0.5)))
+    model = CustomModel(scene.write(tmp_path / "crate.glb"), [], {}, 160, 0, print)
+    assert matrices.apply(model.fit, np.array([1, 0, 0])).tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("factor", "texel", "vertex", "mode"),
+    [(1, 255, 1, "opaque"), (0.5, 255, 1, "blend"), (1, 200, 1, "blend"), (1, 255, 0.5, "blend")],
+)
+def test_a_material_is_blended_only_if_something_shows_through_it(tmp_path, factor, texel, vertex, mode):
+    scene, _, primitive = triangle()
+    scene.add("textures", {"source": scene.add("images", {"uri": data_uri(png([[(1, 2, 3, texel)]]))})})
+    shading = {"baseColorFactor": (1, 1, 1, factor), "baseColorTexture": {"index": 0}}
+    primitive["material"] = scene.add("materials", {"alphaMode": "BLEND", "pbrMetallicRoughness": shading})
+    primitive["attributes"]["TEXCOORD_0"] = scene.array(CORNERS[:, ::2])
+    primitive["attributes"]["COLOR_0"] = scene.array([(1, 1, 1, vertex)] * 3)
+    (patch,) = patches_of(qs.load_mesh(scene.write(tmp_path / "sheet.glb")))
+    assert patch.material.alpha == mode
+
+
 def test_morph_targets_have_the_weights_of_their_node_or_else_of_their_mesh(read):
     scene, _, primitive = triangle()
     primitive["targets"] = [{"POSITION": scene.array([shift] * 3)} for shift in ((0, 4, 0), (8, 0, 0))]
@@ -154,7 +180,7 @@ def test_draco_that_cannot_be_unpacked_says_why(read, monkeypatch):
     with pytest.raises(qs.QuarterstepError, match=r"Draco data of meshes\[0\] is damaged"):
         read(compressed(length=20))
     monkeypatch.setitem(sys.modules, "DracoPy", None)
-    with pytest.raises(qs.QuarterstepError, match=r"quarterstep\[draco\]"):
+    with pytest.raises(qs.QuarterstepError, match="extra `draco` reads it: pip install DracoPy"):
         read(compressed())
 
 
@@ -183,3 +209,39 @@ def test_what_is_not_honoured_is_named(tmp_path, change, name):
     warnings = qs.load(write_model(tmp_path / "floor.glb", document, buffer)).warnings
     assert warnings
     assert all(name in warning for warning in warnings)
+
+
+def places(value):
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def elaborate():
+    """A skinned, morphed and glowing triangle, which another node shows as instances."""
+    scene = skinned(binds=[np.eye(4)] * 2, at=(1, 2, 3))
+    scene.add("textures", {"source": scene.add("images", {"uri": data_uri(png([[(1, 2, 3)]]))}), "sampler": 0})
+    scene.add("samplers", {"wrapS": 33648})
+    material = {"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}, "alphaMode": "MASK", "alphaCutoff": 0.2}
+    primitive = primitives(scene.document)[0]
+    primitive["attributes"]["TEXCOORD_0"] = scene.array(CORNERS[:, ::2])
+    primitive |= {"material": scene.add("materials", material), "targets": [{"POSITION": 0}]}
+    instancing = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}
+    scene.document["nodes"][scene.node("Copies", mesh=0)] |= {"weights": [0.5], "extensions": instancing}
+    return scene
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from([elaborate, compressed]),
+    st.sampled_from([as_scene, as_character]),
+    st.integers(0, 10_000),
+    st.sampled_from([None, -1, 0, 1, 3, 1e300, np.nan, "x", [], {}, [0], [[0]]]),
+)
+def test_a_damaged_file_is_read_or_refused(tmp_path_factory, make, reader, place, value):
+    scene = make()
+    found = list(places(scene.document))
+    holder, key = found[place % len(found)]
+    holder[key] = value
+    with contextlib.suppress(qs.QuarterstepError):
+        assert np.isfinite(reader(scene.write(tmp_path_factory.getbasetemp() / "damaged.glb"), [].append)).all()

@@ -18,6 +18,7 @@ from quarterstep.numeric.records import Array
 _FRAMES_A_SECOND = 60
 _MOST_ROWS = 1_000_000  # In a reel. A longer take is sampled less often.
 _LONG = 1.4  # A model that is this many times as long as it is tall goes on all fours, or on wheels.
+_EDGE = 0.1  # An origin within this share of the model's edge is not where it stands.
 _FLAT = 1e-5  # A model whose height is less than this share of its longest side has none.
 _STRAY = 0.15  # A take that ends this share of the model's height from where it began is kept on the spot.
 
@@ -90,7 +91,8 @@ class CustomModel:
         self.is_upright = bool(np.ptp(points @ matrices.rotation((0, 1, 0), yaw)[2]) < _LONG * own_height)
         for reel in reels.values():
             reel.keep_on_the_spot(self.rig, own_height)
-        feet = np.where((low <= 0) & (high >= 0), 0, (low + high) / 2)
+        margin = _EDGE * (high - low)
+        feet = np.where((low + margin <= 0) & (high - margin >= 0), 0, (low + high) / 2)
         feet[1] = low[1]
         turned = matrices.rotation((0, 1, 0), yaw) * height / own_height
         self.fit = matrices.affine(turned, -turned @ feet)

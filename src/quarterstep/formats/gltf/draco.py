@@ -11,9 +11,10 @@ from quarterstep.numeric.records import Array
 
 
 def is_packed(document: GltfFile, primitive: dict[str, Any]) -> bool:
-    """Whether its vertices exist only in compressed form. A plain copy is exact, so it is read where there is one."""
+    """Whether it must be unpacked. A file that does not require Draco may have a plain copy, which is exact."""
     positions = document.item("accessors", primitive["attributes"]["POSITION"])
-    return bool(extension(primitive, DRACO)) and "bufferView" not in positions
+    has_copy = "bufferView" in positions and DRACO not in document.json.get("extensionsRequired", ())
+    return bool(extension(primitive, DRACO)) and not has_copy
 
 
 def unpack(document: GltfFile, primitive: dict[str, Any]) -> tuple[dict[str, Array], Array]:
@@ -21,7 +22,7 @@ def unpack(document: GltfFile, primitive: dict[str, Any]) -> tuple[dict[str, Arr
     try:
         import DracoPy
     except ImportError:
-        hint = 'install the extra that reads it, with `pip install "quarterstep[draco]"`, or export without compression'
+        hint = "the extra `draco` reads it: pip install DracoPy; or export without compression"
         raise QuarterstepError(f"the meshes are compressed with {DRACO}", hint=hint) from None
 
     packing = extension(primitive, DRACO)

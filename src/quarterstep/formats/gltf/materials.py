@@ -45,10 +45,16 @@ class MaterialReader:
     def __init__(self, document: GltfFile) -> None:
         self._document = document
         self._mirrored: dict[tuple[int, bool, bool], Array] = {}
+        self._unblended: dict[int, MappedMaterial] = {}
         self._undrawn: set[str] = set()
 
-    def at(self, index: Any) -> MappedMaterial:
-        return self._document.once("materials", index, self._material)
+    def at(self, index: Any, *, has_vertex_alpha: bool) -> MappedMaterial:
+        mapped = self._document.once("materials", index, self._material)
+        if has_vertex_alpha:
+            return mapped
+        if index not in self._unblended:
+            self._unblended[index] = mapped._replace(material=_opaque_if_solid(mapped.material))
+        return self._unblended[index]
 
     def finish(self) -> None:
         if self._undrawn:
@@ -121,6 +127,15 @@ class MaterialReader:
         if image["uri"].startswith("data:"):
             return textures.decode(document.buffer(image), document.place, document.warn)
         return textures.load(document.path, unquote(image["uri"]), document.warn)
+
+
+def _opaque_if_solid(material: Material) -> Material:
+    """What is blended hides nothing behind it, and exporters mark many a solid material so."""
+    if material.alpha != "blend" or material.color[3] < 1:
+        return material
+    if material.texture is not None and material.texture[..., 3].min() < 255:
+        return material
+    return dataclasses.replace(material, alpha="opaque")
 
 
 def _mapping(use: dict[str, Any]) -> Mapping:

@@ -131,7 +131,8 @@ class MeshReader:
         mapped = MappedMaterial(None if colors is None else Material())
         written = {}
         if "material" in primitive:
-            mapped = self._materials.at(primitive["material"])
+            has_vertex_alpha = colors is not None and bool((colors[..., 3] < 1).any())
+            mapped = self._materials.at(primitive["material"], has_vertex_alpha=has_vertex_alpha)
             written = document.item("materials", primitive["material"])
         material = mapped.material
         uvs = self._uvs(vertices, material, mapped.mapping)

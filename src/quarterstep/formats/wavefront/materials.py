@@ -89,7 +89,8 @@ class Libraries:
             if statement.keyword.lower() == "newmtl":
                 written = self._written[statement.name] = {}
             elif written is None:
-                self._warn(f"{statement.where}: {statement.keyword[:40]} is ignored, since no newmtl comes before it")
+                self._warn(f"{statement.where}: what comes before the first newmtl is ignored")
+                written = {}
             else:
                 written[statement.keyword.lower()] = statement
 
