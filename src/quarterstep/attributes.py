@@ -2,7 +2,8 @@
 
 import inspect
 import sys
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from quarterstep.errors import Source, suggest, warn
 
@@ -14,14 +15,20 @@ class KnownAttributes:
 
     __slots__ = ()
     _attribute_names: ClassVar[frozenset[str]]
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]]  # Calling one from here is quicker than the usual way.
 
     def __init_subclass__(cls) -> None:
         annotated = (name for owner in cls.__mro__ for name in inspect.get_annotations(owner))
         cls._attribute_names = frozenset((*dir(cls), *annotated))
+        members = inspect.getmembers_static(cls, lambda member: isinstance(member, property))
+        cls._setters = {name: member.fset for name, member in members if member.fset}
 
     if not TYPE_CHECKING:  # A type checker that saw this would accept every name.
 
         def __setattr__(self, name: str, value: object) -> None:
+            if setter := self._setters.get(name):
+                setter(self, value)
+                return
             if name not in self._attribute_names and not name.startswith("_"):
                 _warn_of(self, name)
             _store(self, name, value)
