@@ -141,6 +141,15 @@ def test_a_file_that_is_loaded_twice_gets_its_own_classes_back(tmp_path):
         assert type(world.object("Walker")) is kind
 
 
+def test_a_class_that_is_held_across_a_reload_does_not_clash_with_its_successor(tmp_path):
+    path = game_file(tmp_path, WALKER.format(pace=3) + "KINDS = Walker, Walker")
+    world = hatched(path)
+    world.progress["prize"] = type(world.object("Walker"))
+    world.reload(qs.load(path))
+    hold(world, REST, 4)
+    assert through_a_file(world.snapshot(), tmp_path) == world.snapshot()
+
+
 def test_a_save_outlasts_an_edit_to_a_spawned_class(tmp_path):
     saved = hatched(game_file(tmp_path / "old", WALKER.format(pace=3) + "KINDS = Walker, Walker")).snapshot()
     edited = "\n\n" + WALKER.format(pace=40) + "    mood = qs.field('calm')\nKINDS = Walker, Walker"
@@ -183,6 +192,13 @@ def test_behaviours_that_nothing_tells_apart_rewind_but_are_not_saved(tmp_path):
     with pytest.raises(qs.QuarterstepError, match=r"two behaviours are named '.*Stroller'"):
         saved.save(tmp_path / "saved.json")
     assert not (tmp_path / "saved.json").exists()
+
+
+def test_nor_are_two_such_that_are_only_held(tmp_path):
+    world = world_of(floor())
+    world.progress["prizes"] = walker(itertools.repeat(1)), walker(itertools.repeat(50))
+    with pytest.raises(qs.QuarterstepError, match="two behaviours are named"):
+        world.snapshot().save(tmp_path / "saved.json")
 
 
 def test_a_snapshot_keeps_its_class_in_another_level_where_only_a_twin_is_in_sight():

@@ -108,6 +108,11 @@ def find(
     return next(reversed([each for each in found if each in linked] or found), None)
 
 
+def share_globals(first: Definition, second: Definition) -> bool:
+    """Whether both have methods from the same run of one file."""
+    return any(one is other for one in _namespaces(first) for other in _namespaces(second))
+
+
 def _classes_named(name: str) -> list[Any]:
     alive = (reference() for reference in _classes.valuerefs())  # A copy, since other threads may define more.
     return [behavior for behavior in alive if behavior and _marks[behavior].name == name]

@@ -34,7 +34,12 @@ class Names:
         self.clashes: set[str] = set()  # Names that were given to two behaviours.
 
     def name_of(self, routine: Routine) -> str:
-        return routine.name if routine in self._own else self._reference_to(routine.owner or routine.script)
+        if routine in self._own:
+            return routine.name
+        name = self._reference_to(routine.owner or routine.script)
+        if self._routines.setdefault(name, routine) is not routine:
+            self.clashes.add(name)
+        return name
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
@@ -89,8 +94,10 @@ class Names:
         return plain(what, saved)
 
     def _reference_to(self, behavior: identity.Definition) -> str:
+        """A class from before a reload may still be held, and is no clash: it stands for its successor."""
         name = identity.reference_to(behavior)
-        if self.given.setdefault(name, behavior) is not behavior:
+        first = self.given.setdefault(name, behavior)
+        if first is not behavior and identity.share_globals(first, behavior):
             self.clashes.add(name)
         return name
 
