@@ -174,6 +174,19 @@ def test_every_action_and_event_is_documented():
     assert [name for name in (*NAMES[:-1], *qs.events.__all__) if f"`{name}" not in text] == ["Event"]
 
 
+def test_no_page_has_the_markers_of_a_merge():
+    assert [page.name for page in PAGES if re.search("^(<{7}|>{7}) ", page.read_text("utf-8"), re.MULTILINE)] == []
+
+
+def test_the_architecture_page_names_files_that_exist_and_every_layer():
+    text, source = (ROOT / "docs" / "architecture.md").read_text("utf-8"), ROOT / "src" / "quarterstep"
+    paths = re.findall(r"\b(?:\w+/)+\w+\.py", text)
+    assert len(paths) > 30
+    assert [path for path in paths if not ((source / path).exists() or (ROOT / path).exists())] == []
+    layers = [path.stem for path in source.iterdir() if path.name[0] != "_" and path.suffix in ("", ".py")]
+    assert [layer for layer in layers if f"`{layer}`" not in text] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
