@@ -139,9 +139,12 @@ def crowd(path, copies):
         held, start = (np.tile(sticks[tick], (copies, 1)), np.tile(buttons[tick], copies)), time.perf_counter()
         batch.step(*held)
         seconds.append(time.perf_counter() - start)
+    return np.median(seconds) / len(batch), peak_megabytes()
+
+
+def peak_megabytes():
     status = Path("/proc/self/status")
-    peak = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) * 1024 if status.exists() else math.nan
-    return np.median(seconds) / len(batch), peak / 1e6
+    return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) * 1024 / 1e6 if status.exists() else math.nan
 
 
 def crowds(name, path):

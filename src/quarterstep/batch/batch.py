@@ -1,10 +1,13 @@
 """`Batch`: many independent characters on one level."""
 
+import itertools
 import math
-from typing import Any, ClassVar, NoReturn
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 
+from quarterstep.attributes import KnownAttributes
 from quarterstep.batch import arguments, kernels
 from quarterstep.batch.arguments import Selection, finite, shaped
 from quarterstep.batch.kernels import Fan, Feed, Outcome, Reading, Rollout
@@ -13,7 +16,7 @@ from quarterstep.batch.thread_pool import ThreadPool
 from quarterstep.character.body import Start
 from quarterstep.character.catalog import NAMES, Action, Does
 from quarterstep.character.tuning import Tuning
-from quarterstep.errors import QuarterstepError, instance, integer
+from quarterstep.errors import QuarterstepError, instance, integer, several
 from quarterstep.level.area import start_point
 from quarterstep.level.level import Level
 from quarterstep.numeric.angles import DEGREES_A_UNIT
@@ -22,8 +25,12 @@ from quarterstep.numeric.records import Array, address_of
 from quarterstep.state.body import Body
 from quarterstep.world.character_state import CharacterState
 from quarterstep.world.player import leave_own_action
+from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.tools import frozen_character
 from quarterstep.world.world import World
+
+if TYPE_CHECKING:
+    from quarterstep.batch.worlds import Worlds
 
 MAX_COUNT = 100_000_000
 MAX_THREADS = 1024
@@ -36,17 +43,24 @@ _ACTION_NUMBERS = np.array([_ACTION_NAMES.index(name) for name in NAMES[: Action
 _STATE = np.dtype((np.void, Body.dtype.itemsize))  # NumPy copies these whole, and records field by field.
 
 
-class Batch:
+class Batch(KnownAttributes):
     """`count` characters that do not meet, on a level's terrain and gravity. Each moves exactly as a `World`'s would.
 
     They begin at the level's start; or, given a `World` instead of a level, as its player now is. Nothing else runs:
-    solid objects stand still, and there are no behaviours, warps or Python callbacks. The keywords are `World`'s.
+    solid objects stand still, and there are no behaviours, warps or Python callbacks.
+
+    With `objects=True` each has a whole world of its own, and all of those run, compiled. `leave_out` has behaviours,
+    or their names, whose objects are to be removed. The other keywords are `World`'s.
 
     Each property gives a new array with a row for each character. `where=` is a mask, a list of indices or a slice.
     """
 
     action_names: ClassVar[tuple[str, ...]] = _ACTION_NAMES
     """What the numbers in `actions` stand for."""
+
+    _worlds: "Worlds | None" = None
+    _bodies: Array
+    _job_address: int
 
     def __init__(
         self,
@@ -58,9 +72,25 @@ class Batch:
         area: int | None = None,
         act: int = 1,
         tuning: Tuning | None = None,
+        objects: bool = False,
+        leave_out: Sequence[type | str] = (),
     ) -> None:
         count, threads = integer("count", count, 1, MAX_COUNT), integer("threads", threads, 1, MAX_THREADS)
-        self._set_up(frozen_character(_world_of(level, seed, area, act)), count, threads, tuning)
+        leave_out = [leave_out] if isinstance(leave_out, str | type) else several("leave_out", leave_out)
+        if not instance("objects", objects, bool) and leave_out:
+            raise QuarterstepError("only a batch with objects can leave some out", hint="give objects=True")
+        world = _world_of(level, seed, area, act)
+        self._set_up(frozen_character(world), count, 1 if objects else threads, tuning)
+        if objects:
+            from quarterstep.batch.worlds import Worlds  # Only such a batch needs the compiler of behaviours.
+
+            try:
+                self._worlds = Worlds(world, self._bodies, self._job_address, threads, tuning, leave_out)
+                self.reset()
+            except MemoryError:
+                raise QuarterstepError(
+                    f"there is not enough memory for {count:,} worlds", hint="ask for fewer"
+                ) from None
 
     def _set_up(self, character: CharacterState, count: int, threads: int, tuning: Tuning | None) -> None:
         self._character = character
@@ -128,12 +158,17 @@ class Batch:
         chosen = Selection(where, len(self))
         points = chosen.each("positions", finite("positions", positions), 3)
         yaws = chosen.each("yaw", finite("yaw", yaw))
+        facings = None if facing is None else chosen.each("facing", finite("facing", facing), 3)
+        if self._worlds:
+            with self._threads:
+                ways = itertools.repeat(None) if facings is None else facings
+                self._worlds.place(chosen.indices, list(map(start_point, points, yaws, ways)))
+            return
         starts = Start.zeros(len(points))
-        if facing is None:
+        if facings is None:
             starts["position"]["x"], starts["position"]["y"], starts["position"]["z"] = points.T
             starts["yaw"] = starts["camera_yaw"] = arguments.angles(yaws)
         else:
-            facings = chosen.each("facing", finite("facing", facing), 3)
             for row, start in enumerate(map(start_point, points, yaws, facings)):
                 self._character.write_start(Start.view(starts, row), start)
         with self._threads:
@@ -147,13 +182,55 @@ class Batch:
 
     def reset(self, where: Any = None) -> None:
         """Put characters back exactly as the batch began."""
-        put_states(self, self._character.body_memory.view(np.uint8), where)
+        if not self._worlds:
+            put_states(self, self._character.body_memory.view(np.uint8), where)
+            return
+        with self._threads:
+            self._worlds.reset(Selection(where, len(self)).indices)
 
     def copy(self, source: Any, where: Any = None) -> None:
         """Give characters the whole state of the character `source`; or, with an array of indices, each of its own."""
         chosen, sources = Selection(where, len(self)), arguments.indices("source", source, len(self))
         with self._threads:
-            self._states[chosen.indices] = self._states[chosen.each("source", sources) if sources.ndim else [sources]]
+            if self._worlds:
+                self._worlds.copy(chosen.each("source", sources), chosen.indices)
+            else:
+                rows = chosen.each("source", sources) if sources.ndim else [sources]
+                self._states[chosen.indices] = self._states[rows]
+
+    def snapshot(self, index: int) -> Snapshot:
+        """With objects: one of the worlds, which a `World` or a batch can restore."""
+        with self._threads:
+            return self._whole_worlds("snapshot").snapshot(integer("index", index, 0, len(self) - 1))
+
+    def restore(self, snapshot: Snapshot, where: Any = None) -> None:
+        """With objects: make worlds as a snapshot of this level has it."""
+        chosen, saved = Selection(where, len(self)), instance("what is restored", snapshot, Snapshot)
+        with self._threads:
+            self._whole_worlds("restore").restore(saved, chosen.indices)
+
+    def object_positions(self, name: str | None = None) -> Array:
+        """With objects: (n, most, 3), for those of a name or for all, oldest first. NaN fills the rest of a row."""
+        with self._threads:
+            return self._whole_worlds("object_positions").object_positions(name and instance("name", name, str))
+
+    def progress(self, name: str, default: Any = 0) -> Array:
+        """With objects: each world's `progress.get(name, default)`. Unless all are numbers, the dtype is `object`."""
+        return self._whole_worlds("progress").progress(instance("name", name, str), default)
+
+    @property
+    def events(self) -> Array:
+        """With objects: a record for each event of the last `step` or `rollout`, by world and then in order.
+
+        Its fields are `world`, `tick` (from 0), `kind` (the class's name), `name`, `value` and the `event` itself.
+        """
+        with self._threads:
+            return self._whole_worlds("events").events()
+
+    @property
+    def left(self) -> Array:
+        """With objects: whether each has come to a warp to another level. It stands still until it is replaced."""
+        return self._whole_worlds("left").left()
 
     @property
     def positions(self) -> Array:
@@ -217,6 +294,13 @@ class Batch:
     def camera_headings(self, degrees: Any) -> None:
         headings = shaped("camera_headings", finite("camera_headings", degrees), (len(self),), ())
         self._bodies["camera_yaw"] = arguments.angles(headings)
+        if self._worlds:
+            self._worlds.take_camera_headings()
+
+    def _whole_worlds(self, what: str) -> "Worlds":
+        if not self._worlds:
+            raise QuarterstepError(f"{what} needs a batch of whole worlds", hint="make it with objects=True")
+        return self._worlds
 
     def _read(self, reading: Reading) -> Array:
         vectors = np.empty((len(self), 3))
@@ -228,12 +312,17 @@ class Batch:
     def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
         job, used, spell = self._job, (self, sticks, buttons, track), max(1, _SPELL // len(self))
         with self._threads:
+            if self._worlds:
+                self._worlds.forget_events()
             job.track = 0 if track is None else address_of(track)
             _connect(job.sticks, sticks, sticks.shape[:-1])
             _connect(job.buttons, buttons, buttons.shape)
             for first in range(0, ticks or 1, spell):
                 job.first, job.end = first, min(first + spell, ticks)
-                self._threads.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
+                if self._worlds:
+                    self._worlds.roll()
+                else:
+                    self._threads.share(kernels.roll.call, job.count, job.end - first or 1, self._job_address, used)
 
 
 def batch_of(character: CharacterState, count: int, threads: int) -> Batch:

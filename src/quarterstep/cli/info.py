@@ -9,7 +9,9 @@ from quarterstep.cli.options import Opening
 from quarterstep.errors import integer, printable
 from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import check_area
+from quarterstep.level.linked import Linked
 from quarterstep.level.survey import AreaCounts, Inert, count, inert_behaviors, survey
+from quarterstep.world.world import World
 
 _HEADINGS = (
     *("Area", "Script\nobjects", "Macro\nobjects", "Special\nobjects", "Warp\nnodes", "Graph\nnodes"),
@@ -29,8 +31,10 @@ def info(
         check_area(area, definitions, loaded.name, None, "--area names")
     areas = {index: each for index, each in sorted(definitions.areas.items()) if area in (None, index)}
     counts, inert = [count(linked, *pair) for pair in areas.items()], inert_behaviors(areas.values())
+    uncompiled = _uncompiled(linked)
     if as_json:
-        report = {"areas": [row._asdict() for row in counts], "warnings": [*loaded.warnings, *map(str, inert)]}
+        warnings = [*loaded.warnings, *map(str, inert)]
+        report = {"areas": [row._asdict() for row in counts], "warnings": warnings, "uncompiled": uncompiled}
         print(json.dumps(report, indent=2))
         return
     reach = max((linked.baked(each).geometry.rules.bounds or 0 for each in areas.values()), default=0)
@@ -38,6 +42,16 @@ def info(
     if linked.resolver.dialect:
         facts.append(f"read as {linked.resolver.dialect}")
     _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)
+    if uncompiled:
+        print(
+            "\nA compiled world leaves these to Python, and a batch with objects refuses them:", *uncompiled, sep="\n"
+        )
+
+
+def _uncompiled(linked: Linked) -> list[str]:
+    from quarterstep.world.compiled.translation import refusals_of  # No other command loads the compiler.
+
+    return list(map(str, refusals_of(linked, World)))
 
 
 def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warnings: list[str]) -> None:

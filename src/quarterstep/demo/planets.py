@@ -45,8 +45,12 @@ SPRINKLES_STAR, GEODE_STAR, MOON_STAR = PLANETS.stars
 
 def way(tilt: float, turn: float = 0) -> Any:
     """The direction that leans by `tilt` degrees from +y, toward the yaw `turn`."""
+    return np.array(_direction(tilt, turn))
+
+
+def _direction(tilt: float, turn: float) -> tuple[float, float, float]:
     tilt, turn = math.radians(tilt), math.radians(turn)
-    return np.array([math.sin(tilt) * math.sin(turn), math.cos(tilt), math.sin(tilt) * math.cos(turn)])
+    return math.sin(tilt) * math.sin(turn), math.cos(tilt), math.sin(tilt) * math.cos(turn)
 
 
 def out(centre: Sequence[float], offset: Any) -> Point:
@@ -98,7 +102,8 @@ class Moon(library.Thing):
     gravity = qs.gravity.Point(distant=MOON_RADIUS, range=750, priority=1)
 
     def update(self, world: qs.World) -> None:
-        self.position = np.add(SUN, ORBIT * way(90, 270 - 0.3 * self.timer))
+        x, y, z = _direction(90, 270 - 0.3 * self.timer)
+        self.position = SUN[0] + ORBIT * x, SUN[1] + ORBIT * y, SUN[2] + ORBIT * z
         self.yaw += 0.6
 
 

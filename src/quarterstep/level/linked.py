@@ -166,6 +166,9 @@ class Linked:
         command = self.program.routines[entry[0]].script.instructions[entry[1]]
         return self._placed.get(id(command), ObjectSettings("", {}))
 
+    def all_placed(self) -> list[ObjectSettings]:
+        return list(self._placed.values())
+
     def baked(self, area: AreaDefinition) -> Baked:
         kind, pools = TerrainType(min(area.terrain_type & 7, 6)), tuple(area.whirlpools.values())
         sky = None if isinstance(area.terrain, Content) else self._skies.get(area.index)

@@ -5,7 +5,7 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, choice, instance, integer, number, triple
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.fields import Check, plain
-from quarterstep.objects.scripted import behavior_named
+from quarterstep.objects.scripted import behavior_named, in_python
 
 _MOST_AT_ONCE = 1000
 _LONGEST = 1 << 30
@@ -35,6 +35,7 @@ def point(what: str, value: Any) -> Vec | None:
     return None if value is None else triple(what, value)
 
 
+@in_python
 def points(what: str, value: Any) -> tuple[Vec, ...]:
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         raise QuarterstepError(f"{what} must be a list of points, not {value!r:.60}")

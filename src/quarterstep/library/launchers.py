@@ -13,6 +13,7 @@ from quarterstep.numeric.portable import arctangent, cube, distance, hypotenuse
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import in_python
 from quarterstep.world.player import Player
 from quarterstep.world.world import World
 
@@ -114,16 +115,7 @@ class Launcher(Thing):
             (goal, there, self._RELEASE + swing),
             (goal, there, self._RELEASE),
         ]
-        points = []
-        for t in shares:
-            weights = cube.call(1 - t), 3 * t * ((1 - t) * (1 - t)), 3 * t * t * (1 - t), cube.call(t)
-            x = y = z = 0.0
-            for weight, (base, way, out) in zip(weights, handles, strict=True):
-                x += weight * (base[0] + way[0] * out)
-                y += weight * (base[1] + way[1] * out)
-                z += weight * (base[2] + way[2] * out)
-            points.append((x, y, z))
-        return points
+        return [_on_curve(handles, share) for share in shares]
 
     def _fly(self, world: World, player: Player) -> None:
         done, ticks = self.timer + 1, self._flight[2]
@@ -147,6 +139,17 @@ class Launcher(Thing):
         self.action, self.holds_player, self._flight = 0, False, None
 
 
+def _on_curve(handles: list[tuple[Vec, Vec, float]], t: float) -> Vec:
+    weights = cube.call(1 - t), 3 * t * ((1 - t) * (1 - t)), 3 * t * t * (1 - t), cube.call(t)
+    x = y = z = 0.0
+    for weight, (base, way, out) in zip(weights, handles, strict=True):
+        x += weight * (base[0] + way[0] * out)
+        y += weight * (base[1] + way[1] * out)
+        z += weight * (base[2] + way[2] * out)
+    return x, y, z
+
+
+@in_python
 def _up_at(world: World, point: Vec, default: Vec) -> Vec:
     """Against gravity, as it is felt just off the ground by a point that may be on it."""
     if near := world.terrain.closest_point(point, 60):

@@ -13,6 +13,7 @@ from quarterstep.library.thing import Thing, every
 from quarterstep.numeric.portable import sine
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import in_python
 from quarterstep.world.player import Player
 from quarterstep.world.world import World
 
@@ -64,9 +65,7 @@ class Star(Thing):
         if player.airborne:
             player.start("fall")
             player.vertical_speed = 0
-            above = [here + 10 * up for here, up in zip(player.position, player.up, strict=True)]
-            floor = world.terrain.ray_cast(above, [-part for part in player.up], _SAFE_DROP)
-            self._perch = None if floor and not traits_of(np.array(floor.surface.type)) & DEADLY else player.position
+            self._perch = None if _is_over_safe_ground(world) else player.position
         self.action, self.tangible, self.holds_player = _LANDING, False, True
 
     def update(self, world: World) -> None:
@@ -108,6 +107,14 @@ class Star(Thing):
                 self._services.succeed()
 
 
+@in_python
+def _is_over_safe_ground(world: World) -> bool:
+    player = world.player
+    above = [here + 10 * up for here, up in zip(player.position, player.up, strict=True)]
+    floor = world.terrain.ray_cast(above, [-part for part in player.up], _SAFE_DROP)
+    return bool(floor and not traits_of(np.array(floor.surface.type)) & DEADLY)
+
+
 class Token(Thing):
     """One of a set. Taking the last of them brings out the area's stars for that set."""
 
@@ -116,8 +123,12 @@ class Token(Thing):
 
     def _count_taken(self, world: World) -> None:
         """Those that were taken before the area was last left stay away."""
+        self._found = self._count_gone() if self._services.any_is_gone else 0
+
+    @in_python
+    def _count_gone(self) -> int:
         gone = self._services.gone_spawns()
-        self._found = sum(getattr(spawn.behavior.routine.owner, "_set", "") == self._set for spawn in gone)
+        return sum(getattr(spawn.behavior.routine.owner, "_set", "") == self._set for spawn in gone)
 
     def _take(self, world: World) -> int:
         self.remove()

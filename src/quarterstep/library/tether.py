@@ -7,6 +7,7 @@ from quarterstep.objects import op
 from quarterstep.objects.fields import field
 from quarterstep.objects.motion import Axes
 from quarterstep.objects.object import Object
+from quarterstep.objects.scripted import in_python
 from quarterstep.world.services import Services
 from quarterstep.world.world import World
 
@@ -48,6 +49,7 @@ def on_host(services: Services, point: Vec, host: Object, *, as_placed: bool) ->
     return _along(axes, (point[0] - x, point[1] - y, point[2] - z))
 
 
+@in_python
 def tie(services: Services, world: World, rider: Object, host: Object, *, home_only: bool) -> None:
     if host is rider:
         raise QuarterstepError(f"{rider.name} cannot be its own host")

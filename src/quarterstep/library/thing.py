@@ -14,6 +14,7 @@ from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import op, slots
 from quarterstep.objects.fields import field
 from quarterstep.objects.object import Object
+from quarterstep.objects.scripted import in_python
 from quarterstep.script.names import Flag
 from quarterstep.state.objects import Drawn
 from quarterstep.world.world import World
@@ -83,8 +84,7 @@ class Thing(Served):
         return type(cls)(cls.__name__, (cls,), members | names | {"collision": shape})  # type: ignore[misc]
 
     def _begin(self, world: World) -> None:
-        if not self._spawn_record():
-            self._configure()
+        self._services.configure_unless_placed(self)
         if self.size != 1:
             self.scale = [self.size * factor for factor in self.scale]
             for slot in range(slots.HITBOX, slots.HITBOX + 3):
@@ -112,9 +112,10 @@ class Thing(Served):
         origin = (own + 1 << _PART_BITS) + number if 0 <= own < 1 << _PART_BITS - 1 else -1
         if self._services.is_gone(origin):
             return None
-        if issubclass(behavior, Thing):
-            fields = {"host": self.host, "channel": self.channel} | fields
-        return self._services.spawn_child(self, behavior, self.to_world(offset), fields, origin)
+        if not issubclass(behavior, Thing):
+            return self._services.spawn_child(self, behavior, self.to_world(offset), fields, origin)
+        inherited = {"host": self.host, "channel": self.channel}
+        return self._services.spawn_child(self, behavior, self.to_world(offset), inherited | fields, origin)
 
     def _drop_to_floor(self, thing: Object) -> None:
         """Put a new object on the floor, if there is one not far below."""
@@ -145,9 +146,11 @@ class Thing(Served):
         """What the level says of it, if the level placed it."""
         return self._services.spawn_of(self)
 
+    @in_python
     def _source(self) -> Source | None:
         return spawn.source if (spawn := self._spawn_record()) else None
 
+    @in_python
     def _find(self, name: str, world: World) -> Object:
         try:
             return world.object(name)

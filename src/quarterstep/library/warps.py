@@ -7,6 +7,7 @@ from quarterstep.library.models import carving, fixtures
 from quarterstep.library.thing import Thing
 from quarterstep.numeric.portable import distance, hypotenuse
 from quarterstep.objects.fields import field
+from quarterstep.objects.scripted import in_python
 from quarterstep.world.player import Player
 from quarterstep.world.world import World
 
@@ -70,6 +71,7 @@ class Warp(Thing):
         x, y, z = (part / self.size for part in self.to_own(player.position))
         return hypotenuse.call(x, z, 0) < self.radius and self._SPAN[0] <= y <= self._SPAN[1]
 
+    @in_python
     def _check_destination(self, world: World) -> None:
         level, entrance = self._place_names(world)
         if level not in self._services.levels:
@@ -85,7 +87,8 @@ class Warp(Thing):
         return (world.level_name, self.to) if isinstance(self.to, str) else self.to
 
     def _go(self, world: World) -> None:
-        self._services.warp_to(*self._place_names(world), self._source())
+        level, entrance = self._place_names(world)
+        self._services.warp_to(level, entrance, self._source())
 
 
 class Teleporter(Warp):

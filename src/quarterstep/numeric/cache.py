@@ -121,24 +121,24 @@ def _private(folder: Path) -> bool:
     return not hasattr(os, "getuid") or (status.st_uid in (0, os.getuid()) and not status.st_mode & 0o002)
 
 
-def load(kernel: Kernel, key: str) -> bytes | None:
+def load(name: str, key: str) -> bytes | None:
     """What `store` was given, unless it is missing or damaged."""
     for folder in _folders():
         with contextlib.suppress(OSError):
-            data = (folder / f"{name_of(kernel)}-{key}.bin").read_bytes()
+            data = (folder / f"{name}-{key}.bin").read_bytes()
             if _private(folder) and hashlib.sha256(data[32:]).digest() == data[:32]:
                 return data[32:]
     return None
 
 
-def store(kernel: Kernel, key: str, data: bytes) -> None:
+def store(name: str, key: str, data: bytes, kept: int = _KEPT_VERSIONS) -> None:
     """Keep compiled code in the first folder that takes it. With none, the next start compiles again."""
     for folder in _folders():
         with contextlib.suppress(OSError, QuarterstepError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if _private(folder):
-                write_atomically(folder / f"{name_of(kernel)}-{key}.bin", hashlib.sha256(data).digest() + data)
-                versions = sorted(folder.glob(f"{name_of(kernel)}-*.bin"), key=lambda path: path.stat().st_mtime)
-                for old in versions[:-_KEPT_VERSIONS]:
+                write_atomically(folder / f"{name}-{key}.bin", hashlib.sha256(data).digest() + data)
+                versions = sorted(folder.glob(f"{name}-*.bin"), key=lambda path: path.stat().st_mtime)
+                for old in versions[:-kept]:
                     old.unlink()
                 return

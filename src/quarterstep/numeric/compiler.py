@@ -40,7 +40,7 @@ def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
         context = cpu_target.target_context
         toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
         keys = {root: cache.fingerprint(root, toolchain) for root in roots}
-        saved = {root: cache.load(root, key) for root, key in keys.items()}
+        saved = {root: cache.load(cache.name_of(root), key) for root, key in keys.items()}
         missing = {root: cache.closure(root)[:-1] for root in roots if not saved[root]}
         unlowered = {part for parts in missing.values() for part in parts}
         links = {root: 1 + len(parts) // _LINK_SHARE for root, parts in missing.items()}
@@ -56,7 +56,7 @@ def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
                     lowered(part)
                     progress.advance()
                 result = _link(root, missing[root])
-                cache.store(root, keys[root], pickle.dumps(result._reduce()))
+                cache.store(cache.name_of(root), keys[root], pickle.dumps(result._reduce()))
                 progress.advance(links[root])
             _alive.append(result)
             llvm.add_symbol(cache.name_of(root), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))

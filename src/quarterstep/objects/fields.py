@@ -83,7 +83,7 @@ class Field(property):
             elif type(value) is bool:
                 thing._tags[index] = _TRUE if value else _FALSE
             else:
-                _store(thing, self, plain(name, value))
+                store(thing, self, plain(name, value))
 
         return read, write
 
@@ -92,12 +92,12 @@ class Field(property):
             return thing._table.values.get(thing._row, {}).get(self.index, self.default)
 
         def write(thing: Object, value: Any) -> None:
-            _store(thing, self, self.checked(value))
+            store(thing, self, self.checked(value))
 
         return read, write
 
 
-def _store(thing: Object, field: Field, value: object) -> None:
+def store(thing: Object, field: Field, value: object) -> None:
     """A row's other values are replaced and never edited, since snapshots share them."""
     values, row = thing._table.values, thing._row
     changes: dict[int, object] = {}

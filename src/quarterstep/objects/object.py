@@ -65,7 +65,7 @@ class Slot(property):
             return thing._ints[slot]
 
         def write_int(thing: "Object", value: int) -> None:
-            thing._ints[slot] = _as_word(name, value)
+            thing._ints[slot] = as_word(name, value)
 
         super().__init__(*((read_float, write_float) if slot in slots.FLOATS else (read_int, write_int)))
         self.__doc__ = doc
@@ -300,7 +300,7 @@ class Object:
         if isinstance(value, float) or (isinstance(field, str) and slot in slots.FLOATS):
             self._floats[slot] = number(str(field), value)
         else:
-            self._ints[slot] = _as_word(str(field), value)
+            self._ints[slot] = as_word(str(field), value)
 
     def _take_frame(self, frame: tuple[Vec, Vec]) -> None:
         up, ahead = frame
@@ -340,7 +340,7 @@ def _slot_of(field: str | int) -> int:
     return integer("an object's slot", field, 0, FIELD_COUNT - 1)
 
 
-def _as_word(what: str, value: object) -> int:
+def as_word(what: str, value: object) -> int:
     """A whole number wrapped to 32 bits."""
     if type(value) is not bool:
         value = integer(what, value, -(1 << 63), 1 << 63)

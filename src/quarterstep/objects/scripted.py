@@ -1,8 +1,8 @@
 """`Scripted`: an object whose class has a script and declares fields. It is `Behavior` without the hooks."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from quarterstep.errors import QuarterstepError, Source, number, suggest, warn_if_suspended
 from quarterstep.gravity import Field, Planetoid
@@ -16,6 +16,16 @@ from quarterstep.script.instructions import Script, caller, make
 from quarterstep.script.names import Flag, Interact, List
 
 _SPEEDS = {"speed": slots.SPEED, "vertical_speed": slots.VELOCITY + 1}  # `physics` uses fields of these names.
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+IN_PYTHON: set[object] = set()
+
+
+def in_python(function: Function) -> Function:
+    """Have compiled code call a function of the library's, and not translate it. It is for what is seldom done."""
+    IN_PYTHON.add(function)
+    return function
 
 
 class Blueprint(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from quarterstep.collision.layout import name_key
 from quarterstep.collision.space import Space
 from quarterstep.errors import QuarterstepError, Source, integer
-from quarterstep.numeric.records import Int, address_of
+from quarterstep.numeric.records import address_of, extended
 from quarterstep.numeric.vectors import Vec, write_vector
 from quarterstep.objects import slots
 from quarterstep.objects.catalog import Catalog, Kind
@@ -59,7 +59,9 @@ class ObjectTable(Generic[Host]):
         self._by_uid: dict[int, Object] = {}  # Those that have handles.
         self.space: Space | None = None
         self._on_growth = on_growth
-        self._found = Int.zeros(0)
+        self._found = np.zeros(0, np.int32)
+        self._boxes = Box.zeros(0)
+        pool.box_count = -1
         self.use(catalog)
         self._take(empty_block())
 
@@ -210,12 +212,18 @@ class ObjectTable(Generic[Host]):
         if (after := self._identities[:count].tobytes()) != before:
             self._follow_objects(before, after)
 
+    def adopt(self, block: Block, values: ObjectValues) -> None:
+        """Work on another world's block, where it lies. No handle may be in use."""
+        self.handles, self._by_uid, self.values = [], {}, values
+        self._take(block)
+        self._on_growth()
+
     # Requests from the kernels.
 
     def serve(self, request: int, where: Source | None = None) -> None:
         """Meet a request for rows, or raise a fault. `where` is the line that asked, if no script did."""
         if request == Request.MORE_ROWS:
-            self._grow(max(_FIRST_ROWS, 2 * self.block.capacity))
+            self._grow(self.block.capacity + max(_FIRST_ROWS, self.block.capacity // 4))
         else:
             raise self._fault(Fault(self.pool.argument), self.pool.row, where)
 
@@ -309,11 +317,17 @@ class ObjectTable(Generic[Host]):
             if thing:
                 attach(thing, block, row)
         self._identities = block.rows.view(np.int64).reshape(-1, ROW_SIZE // 8)[:, _IDENTITY]
-        self._found = np.zeros(block.capacity + 1, np.int32)
-        self._found_view = self._found.data
-        self._buckets = np.zeros(1 << block.capacity.bit_length(), np.int32)
-        self._boxes = Box.zeros(block.capacity)
         pool.head, pool.rows, pool.row_capacity = block.address, block.rows_address, block.capacity
+        if block.capacity >= len(self._found):
+            self._make_scratch(block.capacity)
+
+    def _make_scratch(self, rows: int) -> None:
+        """What the old holds is kept, so that a run does not depend on when the table grows."""
+        pool = self.pool
+        self._found = np.pad(self._found, (0, rows + 1 - len(self._found)))
+        self._found_view = self._found.data
+        self._boxes = extended(Box, self._boxes, rows)
+        if pool.box_count < 0:
+            self._buckets = np.zeros(1 << rows.bit_length(), np.int32)
         pool.found, pool.boxes, pool.buckets = map(address_of, (self._found, self._boxes, self._buckets))
         pool.bucket_mask = len(self._buckets) - 1
-        pool.box_count = -1

@@ -46,5 +46,7 @@ class Block:
         return self.bytes[:ROWS_START].tobytes()
 
     def copy_bytes(self) -> bytes:
-        """All that is in use."""
-        return self.bytes[: ROWS_START + self.head.table.used * ROW_SIZE].tobytes()
+        return self.bytes_in_use().tobytes()
+
+    def bytes_in_use(self) -> memoryview:
+        return self.bytes[: ROWS_START + self.head.table.used * ROW_SIZE]

@@ -74,6 +74,11 @@ def update_objects(state: State, update: Callable[[], None]) -> None:
     state.objects.see_player(Player(state.character).position)
     state.objects.command(Ask.BEGIN_UPDATES)
     update()
+    take_away_removed(state)
+
+
+def take_away_removed(state: State) -> None:
+    """Outside a tick."""
     sweep.call(state.address, False)
     areas.release_rows(state)
     state.follow_solids(take_poses=False)

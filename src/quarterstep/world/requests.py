@@ -32,6 +32,9 @@ def finish_tick(state: State, request: int) -> list[Event]:
     handles, natives = objects.handles, objects.catalog.natives.values
     row, argument = objects.pool.row, objects.pool.argument
     try:
+        if state.compiled and request:
+            state.compiled(request)
+            request = 0
         while request and request != _END_WITH_EVENTS:
             if request == _CALL_NATIVE:  # Nearly all requests are these, so it is not looked up.
                 try:
@@ -48,12 +51,25 @@ def finish_tick(state: State, request: int) -> list[Event]:
     return state.take_events()
 
 
+def meet(state: State, request: int) -> None:
+    _HANDLERS[request](state)
+
+
 def in_a_tick(what: str) -> QuarterstepError:
     return QuarterstepError(f"a world cannot {what} during one of its own ticks", where=caller())
 
 
 def _subject(state: State) -> Object:
     return state.objects.handle(state.objects.pool.row)
+
+
+def _call_native(state: State) -> None:
+    objects, row = state.objects, state.objects.pool.row
+    native = objects.catalog.natives.values[objects.pool.argument]
+    try:
+        native(objects.handle(row), state.world)
+    except Exception as error:
+        raise objects.blame(error, native, row) from error
 
 
 def _call_hook(state: State) -> None:
@@ -122,6 +138,7 @@ def _lose_life(state: State) -> None:
 
 
 _HANDLERS: dict[int, Callable[[State], object]] = {
+    Request.CALL_NATIVE: _call_native,
     Request.CALL_HOOK: _call_hook,
     Request.TAKE_EVENTS: State.empty_event_buffer,
     Request.MORE_ROWS: lambda state: state.objects.serve(Request.MORE_ROWS),

@@ -63,6 +63,15 @@ class Services:
         origin, spawns = self._objects.row(thing).origin, self._state.area.spawns
         return spawns[origin] if 0 <= origin < len(spawns) else None
 
+    def configure_unless_placed(self, thing: Object) -> None:
+        """A level has already done this for the objects that it placed."""
+        if not self.spawn_of(thing):
+            self._objects.configure(thing)
+
+    @property
+    def any_is_gone(self) -> bool:
+        return bool(self._state.values.gone)
+
     def is_gone(self, origin: int) -> bool:
         """Whether an object of this origin has been removed from this area, and stays away."""
         return (self._state.head.world.area, origin) in self._state.values.gone

@@ -17,7 +17,7 @@ from quarterstep.world import areas, encoding, level_script, saved, version_1
 from quarterstep.world.encoding import Copy
 from quarterstep.world.naming import Names
 from quarterstep.world.saved import SavedWorld
-from quarterstep.world.state import State
+from quarterstep.world.state import State, Values
 
 FORMAT_VERSION = 2
 
@@ -131,28 +131,24 @@ def copy_of(state: State) -> Copy:
     return Copy(objects.block.copy_bytes(), state.values, objects.values.copy())
 
 
-def restore(state: State, snapshot: Snapshot) -> None:
-    """A snapshot that does not fit is refused before anything changes."""
+def restore(state: State, snapshot: Snapshot, *, afresh: bool = False) -> None:
+    """A snapshot that does not fit is refused before anything changes. With `afresh`, nothing derived is kept."""
     copy = snapshot._copy
     if not (copy and copy.values.level is state.values.level):
         copy = snapshot._in_level(state.levels.get(level_name(snapshot)) or state.level)
     if (goal := copy.values.warp_level) and goal not in state.levels:
         raise QuarterstepError(f"this was saved on the way to the level {goal!r}, which is not here")
-    put_back(state, copy)
+    put_back(state, copy, afresh=afresh)
 
 
-def put_back(state: State, copy: Copy) -> None:
+def put_back(state: State, copy: Copy, *, afresh: bool = False) -> None:
     memory, values, object_values, renewed = copy
     index = int.from_bytes(memory[_AREA : _AREA + 4], "little", signed=True)
     state.drop_events()
     if values.level is not state.values.level:
         level_script.use_level(state, values.level)
-    if values.script is not state.values.script or index != state.head.world.area:
-        area = encoding.area_of(values, index)
-        if (baked := values.level.baked(area)) is not state.character.baked:
-            state.load_terrain(baked)
-        state.follow_area(area)
-        level_script.put_back(state, values.script)
+    if afresh or values.script is not state.values.script or index != state.head.world.area:
+        follow_values(state, values, index)
     state.values = values
     state.objects.restore(memory, object_values)
     if values.tuning is not state.character.tuning:
@@ -161,6 +157,15 @@ def put_back(state: State, copy: Copy) -> None:
     state.lay_out_solids()
     if renewed:
         areas.place_objects(state, renewed)
+
+
+def follow_values(state: State, values: Values, area_index: int) -> None:
+    """Take the terrain of an area, and the level script's place."""
+    area = encoding.area_of(values, area_index)
+    if (baked := values.level.baked(area)) is not state.character.baked:
+        state.load_terrain(baked)
+    state.follow_area(area)
+    level_script.put_back(state, values.script)
 
 
 def _head_of(snapshot: Snapshot) -> Any:

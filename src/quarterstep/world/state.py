@@ -1,6 +1,6 @@
 """`State`: a world's block, the immutable values that are kept beside it, and what is derived from those."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,6 +81,7 @@ class State:
         self.values = Values(level, SavedScript(), level.common.tuning)
         self.objects = ObjectTable[Any](catalog_of(level), self.tick.pool, self.address, self._follow_block)
         self.character = CharacterState(level.baked(NOWHERE), self.objects.block)
+        self.compiled: Callable[[int], None] | None = None  # What meets a tick's requests in place of Python.
         self.area = NOWHERE
         self.warp_source = Source("a saved warp")  # The line that defined the pending one.
         self.events: list[Event] = []  # Those of this tick that are out of the buffer, but for the character's own.
@@ -142,6 +143,11 @@ class State:
         self.empty_event_buffer()
         self.events.append(event)
 
+    @property
+    def has_events(self) -> bool:
+        """Whether any of this tick's are out of the buffer."""
+        return bool(self.events or self._character_events)
+
     def take_events(self) -> list[Event]:
         """Those of a tick that has ended."""
         self.empty_event_buffer()
@@ -173,8 +179,9 @@ class State:
         block = self.objects.block
         self.head = block.head
         self.character.move_to_block(block)
-        self._near = extended(Near, self._near, block.capacity)
-        self.tick.near = address_of(self._near)
+        if block.capacity > len(self._near):
+            self._near = extended(Near, self._near, block.capacity)
+            self.tick.near = address_of(self._near)
         self._event_words = block.words_from("event_count")
         if block.capacity:
             self.character.layout.need_parts()  # Objects cast rays.

@@ -12,12 +12,20 @@ from quarterstep.objects.scripted import Scripted
 from quarterstep.objects.updating import update_current
 from quarterstep.world import areas, level_script, warps
 from quarterstep.world.character_state import CharacterState
+from quarterstep.world.state import State
 from quarterstep.world.world import World
 
 
 def level_of(world: World) -> Level:
     """The level that it was made from, or last reloaded with."""
     return world._level
+
+
+def state_of_twin(world: World) -> State:
+    """The state of a new world that is just as this one is."""
+    twin = World(world._level, act=world.act)
+    twin.restore(world.snapshot())
+    return twin._state
 
 
 def keep_trail(world: World, on: bool) -> None:

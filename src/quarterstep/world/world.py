@@ -44,6 +44,7 @@ class World(KnownAttributes):
     """A level in play. It ticks 30 times to the second, and the same inputs always give the same run.
 
     `seed`, from 0 to 65535, starts its random generator. `area` is where to start, and `act` chooses the objects.
+    With `compiled`, behaviours and callbacks run as machine code, but for those that do not compile.
     """
 
     player: Player
@@ -54,7 +55,14 @@ class World(KnownAttributes):
     """What has been won."""
 
     def __init__(
-        self, level: Level, seed: int = 0, *, area: int | None = None, act: int = 1, tuning: Tuning | None = None
+        self,
+        level: Level,
+        seed: int = 0,
+        *,
+        area: int | None = None,
+        act: int = 1,
+        tuning: Tuning | None = None,
+        compiled: bool = False,
     ) -> None:
         if not isinstance(level, Level):
             raise QuarterstepError(f"a world is made from a Level, not {level!r:.80}", hint="use qs.load(path)")
@@ -74,6 +82,10 @@ class World(KnownAttributes):
         if tuning is not None:
             self.tuning = tuning
         level_script.enter(state, levels[level.name], act, area)
+        if instance("compiled", compiled, bool):
+            from quarterstep.world.compiled.bridge import WorldBridge  # Someone who only plays never loads this.
+
+            state.compiled = WorldBridge(state).finish_tick
 
     def __reduce__(self) -> NoReturn:
         hint = "make another from the level, and restore this one's snapshot() in it"

@@ -1,0 +1,107 @@
+"""Whole worlds in a batch, with all their objects running, against a move of Jolt's character controller.
+
+    pip install culverin==0.14.0        # It needs Python 3.13.
+    SM64_DECOMP=path/to/sm64 python benchmarks/whole_worlds.py [LEVEL...]
+
+Characters are scattered over the floors and hold random inputs. Each round goes on from where the last one ended.
+"""
+
+import multiprocessing
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from batch import FEW, TICKS, jolt_mover, peak_megabytes, random_holds, scatter, surfaces_of
+from timing import best_times, print_machine
+
+import quarterstep as qs
+
+COUNT, CROWD = 500, 10_000
+LEVELS = ("bob", "wf", "lll", "ttc")
+
+
+def scattered(level, count, threads=1):
+    random = np.random.default_rng(0)
+    points = scatter(surfaces_of(level), count, random)
+    batch = qs.Batch(level, count, threads, objects=True)
+    batch.place(points)
+    return batch, points, random_holds(count, TICKS, random)
+
+
+def roller(level, threads):
+    """A world that has left the level costs nothing, so it is put back before each rollout."""
+    batch, points, inputs = scattered(level, COUNT, threads)
+
+    def roll():
+        batch.rollout(*inputs)
+        left = batch.left
+        batch.reset(left)
+        batch.place(points[left], where=np.flatnonzero(left))
+
+    roll()  # Objects set themselves up on their first tick.
+    return roll
+
+
+def stepper(level):
+    batch, _, (sticks, buttons) = scattered(level, COUNT)
+    batch.step(sticks[0], buttons[0])
+    return lambda: [batch.step(*held) for held in zip(sticks, buttons, strict=True)]
+
+
+def against_jolt(name, path):
+    level = qs.load(path)
+    _, points, inputs = scattered(level, FEW)
+    timed = {
+        "Jolt move": (jolt_mover(surfaces_of(level), points, *inputs), FEW),
+        "rollout": (roller(level, 1), COUNT),
+        "rollout, two threads": (roller(level, 2), COUNT),
+        "step": (stepper(level), COUNT),
+    }
+    seconds = best_times(*(function for function, _ in timed.values()), rounds=5)
+    costs = {what: total / (runs * TICKS) for (what, (_, runs)), total in zip(timed.items(), seconds, strict=True)}
+    print(f"\n{name}, {len(qs.World(level).objects)} objects at the start")
+    for what, cost in costs.items():
+        print(f"  {what:22}{cost * 1e6:7.2f} us {cost / costs['Jolt move']:6.2f} Jolt moves")
+    print(f"  two threads give {costs['rollout'] / costs['rollout, two threads']:.2f} times one")
+
+
+def crowd(path):
+    level = qs.load(path)
+    batch, _, inputs = scattered(level, CROWD, 2)
+    start = time.perf_counter()
+    batch.rollout(*inputs)
+    return time.perf_counter() - start, peak_megabytes()
+
+
+def first_batch(path):
+    """With the engine's own kernels loaded, and no behaviour in the cache."""
+    level = qs.load(path)
+    qs.Batch(level, 1).step((0, 0))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["QUARTERSTEP_CACHE"] = folder
+        waits = []
+        for each in (level, qs.load(path)):
+            start = time.perf_counter()
+            qs.Batch(each, 1, objects=True)
+            waits.append(time.perf_counter() - start)
+    return waits
+
+
+def in_a_new_process(function, path):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, (path,))
+
+
+if __name__ == "__main__":
+    print_machine()
+    folder = Path(os.environ["SM64_DECOMP"]) / "levels"
+    for name in sys.argv[1:] or LEVELS:
+        against_jolt(name, folder / name)
+    if not sys.argv[1:]:
+        first, cached = in_a_new_process(first_batch, folder / "bob")
+        print(f"\nThe first batch of bob takes {first:.1f} s, and {cached:.1f} s from the cache")
+        seconds, megabytes = in_a_new_process(crowd, folder / "bob")
+        print(f"{CROWD:,} worlds of bob take {seconds:.1f} s for their first {TICKS} ticks, and {megabytes:.0f} MB")

@@ -1,0 +1,66 @@
+"""`StoredWorld`: the state of one of a batch's worlds, which any thread's `Worker` can run where it lies."""
+
+import threading
+from collections.abc import Hashable
+
+from quarterstep.batch.rolling import Seat
+from quarterstep.collision.geometry import TerrainType
+from quarterstep.state.block import Block
+from quarterstep.world.compiled.marshal import Mirrors
+from quarterstep.world.encoding import Copy
+from quarterstep.world.state import State, Values
+
+_SPARE_ROWS = 96  # Memory that is never written costs nothing, and growing is slow.
+
+
+class StoredWorld:
+    __slots__ = ("block", "mirrors", "seat", "values")
+    values: Values
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self.mirrors = Mirrors(seat.beside)
+        self.move_to(_NO_BLOCK)
+
+    def move_to(self, block: Block) -> None:
+        self.block = block
+        self.seat.block, self.seat.capacity = block.address, block.capacity
+
+    def take(self, other: "StoredWorld") -> None:
+        """Become a copy."""
+        used = other.block.head.table.used
+        if self.block is _NO_BLOCK or used > self.block.capacity:
+            self.move_to(Block(used + _SPARE_ROWS))
+        memory = other.block.bytes_in_use()
+        self.block.bytes[: len(memory)] = memory
+        self.values = other.values
+        self.mirrors.take(other.mirrors)
+        self.mirrors.reserve(self.block.capacity)
+        self.seat.setting, self.seat.left = other.seat.setting, other.seat.left
+
+    def copy(self) -> Copy:
+        return Copy(self.block.copy_bytes(), self.values, self.mirrors.values.copy())
+
+
+_NO_BLOCK = Block()
+
+
+class Settings:
+    """Numbers all that a tick depends on and that is derived in Python: the area, the start and the tuning."""
+
+    def __init__(self) -> None:
+        self.terrain_types: list[TerrainType] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._kept: list[object] = []  # So that their identities are not used again.
+        self._lock = threading.Lock()
+
+    def number_of(self, state: State) -> int:
+        baked, tuning = state.character.baked, state.values.tuning
+        key = id(state.area), id(baked), id(tuning), bytes(state.head.world.start), state.tick.script_only_plays  # type: ignore[call-overload]
+        if key not in self._numbers:
+            with self._lock:
+                if key not in self._numbers:
+                    self._kept.append((state.area, baked, tuning))
+                    self.terrain_types.append(baked.content.terrain_type)
+                    self._numbers[key] = len(self._numbers)
+        return self._numbers[key]

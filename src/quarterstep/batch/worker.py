@@ -1,0 +1,118 @@
+"""`Worker`: one thread's means of running a batch's worlds."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from quarterstep.batch import rolling
+from quarterstep.batch.event_log import EventLog
+from quarterstep.batch.rolling import LOG_ROWS, Logged
+from quarterstep.batch.stored_world import Settings, StoredWorld
+from quarterstep.errors import QuarterstepError
+from quarterstep.numeric.records import address_of
+from quarterstep.state.block import Block
+from quarterstep.world import level_script
+from quarterstep.world.compiled.bridge import Bridge
+from quarterstep.world.compiled.program import Program
+from quarterstep.world.snapshot import follow_values
+from quarterstep.world.state import State
+from quarterstep.world.tick_record import Step
+
+
+class Worker(Bridge):
+    """It has a `State` of its own, with the collision and the scratch space that a tick needs.
+
+    Compiled code points that at one stored world after another. The Python objects follow only when Python is called.
+    """
+
+    def __init__(
+        self, state: State, program: Program, worlds: Sequence[StoredWorld], settings: Settings, job: int
+    ) -> None:
+        super().__init__(state, program)
+        self.events = EventLog()
+        self._worlds = worlds
+        self._settings = settings
+        self._log = Logged.zeros(LOG_ROWS)
+        self._roll = self.entry(rolling.roll, threaded=True)
+        self.context.job, self.context.log, self.context.setting = job, address_of(self._log), -1
+
+    def roll(self) -> None:
+        try:
+            self._roll(0)
+        except BaseException as error:
+            self.state.tick.step = Step.BETWEEN_TICKS
+            self.state.drop_events()
+            self.context.python_has_events = False
+            error.add_note(f"This was in world {self.context.world} of the batch.")
+            raise
+        finally:
+            self.empty_log()
+
+    @contextlib.contextmanager
+    def visiting(self, world: StoredWorld) -> Iterator[State]:
+        """Between rollouts: have the state be a stored world's, and keep whatever is done to it."""
+        self._bind(world)
+        self.take_setting()
+        self.state.objects.pool.box_count = -1
+        self.lay_out_solids()
+        try:
+            yield self.state
+        finally:
+            self.after_python()
+
+    @contextlib.contextmanager
+    def filling(self, world: StoredWorld) -> Iterator[State]:
+        """Have a new stored world be whatever is then restored."""
+        world.move_to(Block())
+        world.values = self.state.values
+        self._bind(world)
+        self.context.setting = -1
+        yield self.state
+        self.after_python()
+
+    def before_python(self) -> None:
+        if not self.context.bound:
+            self._bind(self._worlds[self.context.world])
+
+    def after_python(self) -> None:
+        state, world, context = self.state, self._bound, self.context
+        if state.level is not self.program.level:
+            raise QuarterstepError(f"a batch of {self.program.level.name!r} cannot go to {state.level.name!r}")
+        world.values = state.values
+        if world.block is not state.objects.block:
+            world.move_to(state.objects.block)
+        super().after_python()
+        world.seat.setting = context.setting = self._settings.number_of(state)
+        context.row_room = max(context.row_room, world.block.capacity)
+        context.python_has_events = state.has_events
+
+    def _bind(self, world: StoredWorld) -> None:
+        state = self.state
+        if world.values.script is not state.values.script:
+            level_script.put_back(state, world.values.script)
+        self._bound, self.mirrors, self.context.bound = world, world.mirrors, True
+        state.values = world.values
+        state.objects.adopt(world.block, world.mirrors.values)
+
+    # What `rolling` calls.
+
+    def take_setting(self) -> None:
+        if self._bound.seat.setting != self.context.setting:
+            state, block = self.state, self._bound.block
+            head = block.copy_head()  # Loading terrain makes the body forget its contacts.
+            follow_values(state, state.values, state.head.world.area)
+            block.bytes[: len(head)] = head
+            state.character.tune(state.values.tuning)
+            state.character.follow_start()
+
+    def lay_out_solids(self) -> None:
+        self.state.lay_out_solids()
+
+    def leaves_level(self) -> bool:
+        return self.state.values.warp_level != self.state.level.name
+
+    def take_events(self) -> None:
+        self.events.add(self.context.world, self.context.tick_number, self.state.take_events())
+
+    def empty_log(self) -> None:
+        self.events.add_logged(self._log[: self.context.log_count].copy())
+        self.context.log_count = 0

@@ -1,0 +1,516 @@
+"""Calls, and the members of objects."""
+
+import enum
+import inspect
+import operator
+import types
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import is_dataclass
+from typing import Any, NamedTuple, Protocol, get_args
+
+import numpy as np
+
+from quarterstep.collision.layout import name_key
+from quarterstep.numeric import cache
+from quarterstep.numeric.kernels import Entry, prepare
+from quarterstep.numeric.records import Record
+from quarterstep.objects.fields import Field
+from quarterstep.objects.object import Object
+from quarterstep.objects.scripted import IN_PYTHON
+from quarterstep.world.compiled import built_ins, intrinsics, runtime, source, twins
+from quarterstep.world.compiled.emitter import CONTEXT, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.operators import BINARY, Operators
+from quarterstep.world.compiled.pools import PASSED, Site
+from quarterstep.world.compiled.records import Context, Tag
+from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    NONE,
+    Callee,
+    Const,
+    Dynamic,
+    EndedError,
+    Items,
+    Lazy,
+    Row,
+    Scalar,
+    Table,
+    Thing,
+    UnsupportedError,
+    Value,
+    Words,
+)
+
+Keywords = dict[str, Value]
+
+_TWINS = built_ins.TWINS | twins.TWINS
+_PURE = built_ins.PURE | {name_key}
+_MUTABLE = (list, dict, set, bytearray, np.ndarray)
+_CHANGING = ("append", "extend", "insert", "pop", "clear", "sort", "reverse", "setdefault", "popitem")
+_SIMPLE_TYPES = (type(None), bool, int, float, tuple, list)  # By tag.
+_SCALAR_TYPES = {FLOAT: float, INT: int, BOOL: bool}
+_MISSING = object()
+
+
+class Message(NamedTuple):
+    """A use of a member of something whose class is not known: to `get` it, `set` it or `call` it."""
+
+    use: str
+    name: str
+    arguments: tuple[Any, ...] = ()  # A twin, or `PASSED`, for each.
+    keywords: tuple[str, ...] = ()
+
+
+class Linker(Protocol):
+    """What writes the functions that are called and not copied."""
+
+    def outlined(self, function: Callable[..., Any], count: int) -> str: ...
+    def dispatcher(self, message: Message) -> str: ...
+    def subclass_test(self, classes: Any) -> str: ...
+    def is_overridden(self, name: str) -> bool: ...
+    def rely_on(self, owner: Any, name: str, value: object) -> None: ...
+
+
+class Calls(Operators):
+    linker: Linker
+
+    @abstractmethod
+    def inline(self, function: types.FunctionType, arguments: list[Value], keywords: Keywords) -> Value: ...
+
+    @abstractmethod
+    def collect(self, iterable: Value, kind: type) -> Value: ...
+
+    @abstractmethod
+    def note_line(self) -> None:
+        """Tell the context which of the author's lines this is, before something that can fail."""
+
+    @property
+    @abstractmethod
+    def in_engine(self) -> bool: ...
+
+    def apply(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        return self.call(Const(function), list(arguments), {})
+
+    def call(self, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
+        if isinstance(callee, Callee):
+            return callee.call(arguments, keywords)
+        if not isinstance(callee, Const):
+            raise UnsupportedError("which function is called must be known when the code is compiled")
+        function, given = callee.value, [*arguments, *keywords.values()]
+        if isinstance(function, types.MethodType):
+            return self.call(Const(function.__func__), [Const(function.__self__), *arguments], keywords)
+        if not isinstance(function, Hashable):
+            raise UnsupportedError(f"{function!r:.60} cannot be called")
+        if name := intrinsics.NAMES.get(function) or _BY_TRANSLATOR.get(function):
+            return getattr(self, f"intrinsic_{name}")(*arguments, **keywords)
+        if function in BINARY:
+            return self.binary(function, *arguments)
+        if (pure := self._is_pure(function)) and (folded := self._folded(function, given, tuple(keywords))):
+            return folded
+        if function in intrinsics.OUTLINED:
+            self.note_line()
+            return self.checked_call(self.linker.outlined(callee.value, len(arguments)), self.words(arguments))
+        if function in _TWINS:
+            return self.inline(_TWINS[function], arguments, keywords)  # type: ignore[arg-type]
+        if pure or function in IN_PYTHON:
+            return self.intrinsic_python(callee, *arguments, **keywords)
+        if isinstance(function, types.FunctionType) and not source.is_foreign(function.__code__.co_filename):
+            return self.inline(function, arguments, keywords)
+        if isinstance(function, type) and issubclass(function, tuple) and hasattr(function, "_fields"):
+            return Items(
+                [each if isinstance(each, Value) else Const(each) for each in callee.value(*arguments, **keywords)],
+                function,
+            )
+        name = getattr(function, "__name__", type(function).__name__)
+        raise UnsupportedError(f"{name} is not among the functions that can be compiled")
+
+    def _is_pure(self, function: Any) -> bool:
+        if isinstance(function, type) and issubclass(function, enum.Enum | Exception):
+            return True
+        owner = getattr(function, "__self__", None) if isinstance(function, types.BuiltinMethodType) else None
+        is_read_only = isinstance(owner, str | int | float | tuple | frozenset | range | types.MappingProxyType)
+        return is_read_only or function in _PURE or (isinstance(owner, dict | list) and self.in_engine)
+
+    def _folded(self, function: Any, given: list[Value], keywords: tuple[str, ...]) -> Value | None:
+        constants = [_constant(each) for each in given]
+        if any(each is _MISSING or isinstance(each, Twin) for each in constants) or function is set:
+            return None
+        split = len(given) - len(keywords)
+        try:
+            result = function(*constants[:split], **dict(zip(keywords, constants[split:], strict=True)))
+            return Const(tuple(result) if function in built_ins.ITERATORS else result)
+        except Exception:  # It is raised if the code gets there.
+            return None
+
+    def words(self, values: Sequence[Value]) -> list[str]:
+        boxed = [self.boxed(self.collect(each, list) if isinstance(each, Lazy) else each) for each in values]
+        return [word for each in boxed for word in (each.tag, each.payload)]
+
+    def in_python(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        return self.intrinsic_python(Const(function), *arguments)
+
+    # Members.
+
+    def member(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Row):
+            assert owner.dtype.fields
+            return self.read(owner.address, *owner.dtype.fields[name][:2])
+        if isinstance(owner, Const):
+            return self._member_of_constant(owner, name)
+        if isinstance(owner, Table) and name == "items":
+            return Callee(lambda *_: Items([Items([Const(key), value]) for key, value in owner.entries.items()]))
+        if isinstance(owner, Items) and name in (names := getattr(owner.type, "_fields", ())):
+            return owner.items[names.index(name)]
+        if (behavior := self._class_for(owner, name)) and isinstance(owner, Thing):
+            return self.member_of_class(owner, behavior, name)
+        return self._send(owner, Message("get", name), [])
+
+    def call_member(self, owner: Value, name: str, arguments: list[Value], keywords: Keywords) -> Value:
+        if name in _CHANGING and not isinstance(owner, Const | Thing):
+            raise UnsupportedError(f"a list cannot be changed by {name}: build it with a comprehension, or add tuples")
+        if isinstance(owner, Const | Table | Row) or self._class_for(owner, name):
+            return self.call(self.member(owner, name), arguments, keywords)
+        return self._send(owner, Message("call", name, (), tuple(keywords)), [*arguments, *keywords.values()])
+
+    def set_member(self, owner: Value, name: str, value: Value) -> None:
+        if isinstance(owner, Row):
+            assert owner.dtype.fields
+            dtype, offset = owner.dtype.fields[name][:2]
+            self.store(memory_type(dtype), self.converted(value, dtype), owner.address, offset)
+        elif isinstance(owner, Const) and isinstance(twin := owner.value, Twin):
+            if isinstance(member := self._twin_member(twin, name), property) and member.fset:
+                self.apply(member.fset, owner, value)
+            else:
+                self.in_python(setattr, owner, Const(name), value)
+        elif isinstance(owner, Const):
+            raise UnsupportedError(f"setting {name} changes something outside the world, which a snapshot would lose")
+        elif behavior := self._class_for(owner, name):
+            self.set_member_of_class(owner, behavior, name, value)
+        else:
+            self._send(owner, Message("set", name), [value])
+
+    def set_member_of_class(self, owner: Value, behavior: type, name: str, value: Value) -> None:
+        member = inspect.getattr_static(behavior, name, None)
+        if isinstance(member, Field):
+            self.apply(
+                twins.write_field,
+                owner,
+                Const(member),
+                self.collect(value, tuple) if isinstance(value, Lazy) else value,
+            )
+        elif isinstance(member, property) and member.fset:
+            self.apply(member.fset, owner, value)
+        else:
+            raise UnsupportedError(f"{behavior.__name__} has no field {name}")
+
+    def member_of_class(self, owner: Value, behavior: type, name: str, after: type | None = None) -> Value:
+        """With `after`, as `super()` in that class finds it."""
+        order = behavior.__mro__[behavior.__mro__.index(after) + 1 :] if after else behavior.__mro__
+        if not (holder := next((each for each in order if name in vars(each)), None)):
+            raise UnsupportedError(f"{behavior.__name__} has no {name}")
+        member = vars(holder)[name]
+        if not after:
+            self.linker.rely_on(behavior, name, member)
+        if isinstance(member, Field):
+            return self.apply(twins.read_field, owner, Const(member))
+        if isinstance(member, property) and member.fget:
+            return self.apply(member.fget, owner)
+        if isinstance(member, types.FunctionType | classmethod):
+            function, first = (member.__func__, Const(behavior)) if isinstance(member, classmethod) else (member, owner)
+            return Callee(lambda arguments, keywords: self.call(Const(function), [first, *arguments], keywords))
+        if isinstance(member, types.MemberDescriptorType) and isinstance(owner, Thing):
+            return self._part_of_handle(owner, name)
+        return self.constant(member.__func__ if isinstance(member, staticmethod) else member, name)
+
+    def constant(self, value: object, name: str) -> Const:
+        if isinstance(value, _MUTABLE) and not self.in_engine:
+            kind = type(value).__name__
+            raise UnsupportedError(f"{name} is a {kind}, which could change: make it a tuple, or keep it in a field")
+        return Const(value)
+
+    def _class_for(self, owner: Value, name: str) -> type | None:
+        """The class in which to look for a member of an object, if that can be told now."""
+        if not isinstance(owner, Thing):
+            return None
+        return owner.type or (Object if hasattr(Object, name) and not self.linker.is_overridden(name) else None)
+
+    def _part_of_handle(self, thing: Thing, name: str) -> Value:
+        match name:
+            case "_table":
+                return Const(twins.TABLE)
+            case "_row":
+                return Scalar(INT, thing.row, 32)
+            case "_ints" | "_floats":
+                return Words(thing, np.dtype(np.int32 if name == "_ints" else np.float32))
+            case "_name":
+                return self.apply(twins.name_of, thing)
+        row = self.apply(twins.row_of, thing)
+        return self.intrinsic_address_of(row) if name == "_address" else self.member(row, name.removeprefix("_"))
+
+    def slot_address(self, words: Words, index: Value) -> str:
+        base = self.int_ref(self._part_of_handle(words.thing, "_address"))
+        return self.emit(f"add i64 {base}, {self.emit(f'mul i64 {self.int_ref(index)}, 4')}")
+
+    def _member_of_constant(self, owner: Const, name: str) -> Value:
+        constant = owner.value
+        if isinstance(constant, Twin):
+            return self._member_of_twin(owner, name)
+        if isinstance(constant, Entry) and name == "call":
+            return Callee(lambda arguments, _: self._call_entry(constant, arguments))
+        if isinstance(constant, type) and issubclass(constant, Record) and name == "at":
+            return Callee(lambda arguments, _: self._row_at(constant.dtype, *arguments))
+        is_fixed = isinstance(
+            constant,
+            types.ModuleType
+            | type
+            | enum.Enum
+            | str
+            | int
+            | float
+            | tuple
+            | frozenset
+            | Field
+            | types.MappingProxyType,
+        )
+        is_frozen = is_dataclass(constant) and getattr(constant, "__dataclass_params__").frozen  # noqa: B009
+        if constant is None:
+            return self.in_python(getattr, owner, Const(name))
+        if not (is_fixed or is_frozen or self.in_engine):
+            raise UnsupportedError(f"{name} belongs to a {type(constant).__name__}, which could change")
+        if not hasattr(constant, name):
+            raise UnsupportedError(f"{getattr(constant, '__name__', type(constant).__name__)} has no {name}")
+        if isinstance(constant, types.ModuleType | type):
+            self.linker.rely_on(constant, name, inspect.getattr_static(constant, name, None))
+        return self.constant(getattr(constant, name), name)
+
+    def _twin_member(self, twin: Twin, name: str) -> Any:
+        if name in twin.refused:
+            raise UnsupportedError(f"a world cannot {name} during one of its own ticks")
+        member = _MISSING if name in twin.left_to_python else inspect.getattr_static(twin, name, _MISSING)
+        if member is _MISSING and not hasattr(twin.real_class, name):
+            raise UnsupportedError(f"{twin.real_class.__name__} has no {name}")
+        return member
+
+    def _member_of_twin(self, owner: Const, name: str) -> Value:
+        twin = owner.value
+        member = self._twin_member(twin, name)
+        if isinstance(member, property | types.FunctionType) and name not in vars(twin):
+            return self.member_of_class(owner, type(twin), name)
+        if member is not _MISSING:
+            return Const(getattr(twin, name))
+        if isinstance(real := inspect.getattr_static(twin.real_class, name), property):
+            return self.in_python(getattr, owner, Const(name))
+        return Callee(lambda arguments, keywords: self.intrinsic_python(Const(real), owner, *arguments, **keywords))
+
+    def _send(self, owner: Value, message: Message, values: list[Value]) -> Value:
+        template = tuple(
+            each.value if isinstance(each, Const) and isinstance(each.value, Twin) else PASSED for each in values
+        )
+        passed = [value for value, part in zip(values, template, strict=True) if part is PASSED]
+        words = self.words([owner, *passed])
+        self.note_line()
+        return self.checked_call(self.linker.dispatcher(message._replace(arguments=template)), words)
+
+    # Kernels.
+
+    def _row_at(self, dtype: np.dtype[Any], address: Value, index: Value) -> Row:
+        offset = self.emit(f"mul i64 {self.int_ref(index)}, {dtype.itemsize}")
+        return Row(self.emit(f"add i64 {self.int_ref(address)}, {offset}"), dtype)
+
+    def _call_entry(self, entry: Entry[..., Any], arguments: list[Value]) -> Value:
+        """By Numba's convention: tuples are spread out, and the result is written through a pointer."""
+        prepare(entry)
+        kernel, operands = entry.kernel, list[tuple[str, str]]()
+        dtypes = {float: np.dtype(kernel.real), int: np.dtype(np.int64), bool: np.dtype(np.bool_)}
+
+        def add(value: Value, hint: Any) -> None:
+            if parts := get_args(hint):
+                for item, part in zip(self.unpack(value, len(parts)), parts, strict=True):
+                    add(item, part)
+            else:
+                operands.append((memory_type(dtypes[hint]), self.converted(value, dtypes[hint])))
+
+        def dtype_of(hint: Any) -> np.dtype[Any]:
+            parts = get_args(hint)
+            return (
+                np.dtype([(f"f{n}", dtype_of(part)) for n, part in enumerate(parts)], True) if parts else dtypes[hint]
+            )
+
+        def as_tuples(value: Value) -> Value:
+            if not isinstance(value, Row):
+                return value
+            return Items([as_tuples(self.member(value, name)) for name in value.dtype.names or ()])
+
+        for value, hint in zip(arguments, kernel.parameters, strict=True):
+            add(value, hint)
+        result = dtype_of(kernel.result or int)
+        space = self.stack_space(result.itemsize // 8 + 1)
+        name, pointer = f'@"{cache.name_of(kernel)}"', self.emit(f"inttoptr i64 {space} to ptr")
+        self.shared.declarations[
+            f"declare i32 {name}({', '.join(['ptr', 'ptr', *(type for type, _ in operands)])})"
+        ] = None
+        self.emit(f"call i32 {name}({', '.join([f'ptr {pointer}', 'ptr null', *map(' '.join, operands)])})")
+        return as_tuples(self.read(space, result)) if kernel.result else NONE
+
+    def unpack(self, value: Value, count: int) -> list[Value]:
+        if isinstance(value, Lazy):
+            value = self.collect(value, tuple)
+        if (sequence := as_items(value)) and len(sequence.items) == count:
+            return sequence.items
+        value = self.apply(runtime.with_length, self.boxed(value), Const(count))
+        return [self.apply(runtime.item_of, value, Const(index)) for index in range(count)]
+
+    # What `intrinsics` declares, and the built-in functions that need the translator's own knowledge.
+
+    def intrinsic_context(self) -> Value:
+        return Row(CONTEXT, Context.dtype)
+
+    def intrinsic_python(self, function: Const, /, *arguments: Value, **keywords: Value) -> Value:
+        given = [*arguments, *keywords.values()]
+        fixed = [_constant(each) if isinstance(each, Const | Table) else _MISSING for each in given]
+        words = self.words([each for each, constant in zip(given, fixed, strict=True) if constant is _MISSING])
+        template, space = tuple(PASSED if each is _MISSING else each for each in fixed), self.stack_space(len(words))
+        site = self.shared.pools.site_number(Site(function.value, template, tuple(keywords)))
+        for number, word in enumerate(words):
+            self.store(INT, word, space, 8 * number)
+        self.note_line()
+        return self.checked_call("@python", [str(site), space])
+
+    def intrinsic_fail(self, function: Const, /, *arguments: Value) -> Value:
+        self.intrinsic_python(function, *arguments)
+        self.do("br label %failed")
+        raise EndedError
+
+    def intrinsic_tag_of(self, value: Value) -> Value:
+        if isinstance(value, Items | Lazy):
+            return Const(int(Tag.TUPLE if isinstance(value, Items) and value.type is not list else Tag.LIST))
+        tag = self.boxed(value).tag
+        return Const(int(tag)) if tag.isdecimal() else Scalar(INT, tag, 8)
+
+    def intrinsic_payload_of(self, value: Value) -> Value:
+        if (scalar := as_scalar(value)) and scalar.type == INT:
+            return Const(int(value.value)) if isinstance(value, Const) else scalar
+        return Scalar(INT, self.boxed(self.collect(value, list) if isinstance(value, Lazy) else value).payload)
+
+    def intrinsic_tagged(self, tag: Value, payload: Value) -> Value:
+        return Dynamic(self.int_ref(tag), self.int_ref(payload))
+
+    def intrinsic_is_known(self, value: Value) -> Value:
+        return Const(not isinstance(value, Dynamic))
+
+    def intrinsic_is_constant(self, value: Value) -> Value:
+        return Const(isinstance(value, Const))
+
+    def intrinsic_known_length(self, value: Value) -> Value:
+        return Const(len(sequence.items) if (sequence := as_items(value)) else None)
+
+    def intrinsic_unpack(self, value: Value, count: Const) -> Value:
+        return Items(self.unpack(value, count.value))
+
+    def intrinsic_collect(self, iterable: Value, kind: Const) -> Value:
+        return self.collect(iterable, kind.value)
+
+    def intrinsic_narrow(self, value: Value, bits: Const) -> Value:
+        return value if isinstance(value, Const) else Scalar(INT, self.int_ref(value), min(bits.value, 64))
+
+    def intrinsic_instruction(self, type: Const, text: Const, *operands: Value) -> Value:
+        scalars = [as_scalar(each) for each in operands]
+        ref = self.emit(text.value.format(*(each.ref for each in scalars if each)))
+        return Scalar(type.value, ref, 2 if type.value == BOOL else 64)
+
+    def intrinsic_library_call(self, name: Const, *values: Value) -> Value:
+        self.shared.declarations[f"declare double @{name.value}({', '.join([FLOAT] * len(values))}) nobuiltin"] = None
+        operands = ", ".join(f"double {self.float_ref(value)}" for value in values)
+        return Scalar(FLOAT, self.emit(f"call double @{name.value}({operands}) nobuiltin"))
+
+    def intrinsic_allocate(self, count: Value) -> Value:
+        return Scalar(INT, self.emit(f"call i64 @allocate(i64 {CONTEXT}, i64 {self.int_ref(count)})"))
+
+    def intrinsic_address_of(self, row: Value) -> Value:
+        assert isinstance(row, Row)
+        return Scalar(INT, row.address)
+
+    def intrinsic_thing_at(self, row: Value, behavior: Value) -> Value:
+        return Thing(self.int_ref(row), behavior.value if isinstance(behavior, Const) else None)
+
+    def intrinsic_is_kind_of(self, kind: Value, classes: Const) -> Value:
+        answer = self.checked_call(self.linker.subclass_test(classes.value), [str(int(Tag.CLASS)), self.int_ref(kind)])
+        return self.truth(Scalar(INT, answer.payload))
+
+    def intrinsic_call_address(self, address: Value, row: Value) -> Value:
+        callee = self.emit(f"inttoptr i64 {self.int_ref(address)} to ptr")
+        self.checked_call(callee, [str(int(Tag.OBJECT)), self.int_ref(row)])
+        return NONE
+
+    def intrinsic_type(self, value: Value) -> Value:
+        return Const(known) if (known := _known_type(value)) else self.apply(twins.type_of, value)
+
+    def intrinsic_isinstance(self, value: Value, classes: Value) -> Value:
+        if (wanted := _constant(classes)) is _MISSING:
+            return self.in_python(isinstance, value, classes)
+        if known := _known_type(value):
+            return Const(issubclass(known, wanted))
+        simple = tuple(issubclass(each, wanted) for each in _SIMPLE_TYPES)
+        return self.apply(twins.is_instance, value, Const(wanted), Const(simple))
+
+    def intrinsic_issubclass(self, value: Value, classes: Value) -> Value:
+        if (wanted := _constant(classes)) is _MISSING or (
+            isinstance(value, Const) and not isinstance(value.value, type)
+        ):
+            return self.in_python(issubclass, value, classes)
+        return (
+            Const(issubclass(value.value, wanted))
+            if isinstance(value, Const)
+            else self.apply(twins.is_subclass, value, Const(wanted))
+        )
+
+    def intrinsic_getattr(self, owner: Value, name: Value, *default: Value) -> Value:
+        if isinstance(name, Const) and not default:
+            return self.member(owner, name.value)
+        return self.in_python(getattr, owner, name, *default)
+
+    def intrinsic_setattr(self, owner: Value, name: Value, value: Value) -> Value:
+        if not isinstance(name, Const):
+            raise UnsupportedError("the name of a field must be known when the code is compiled")
+        self.set_member(owner, name.value, value)
+        return NONE
+
+
+_BY_TRANSLATOR: dict[object, str] = {each: each.__name__ for each in (type, isinstance, issubclass, getattr, setattr)}
+
+
+def _constant(value: Value) -> Any:
+    """What a value is, if all of it is known."""
+    if isinstance(value, Items) and value.type in (tuple, list):
+        items = [_constant(item) for item in value.items]
+        return _MISSING if any(item is _MISSING for item in items) else value.type(items)
+    if isinstance(value, Table) and not value.entries:
+        return {}
+    return value.value if isinstance(value, Const) else _MISSING
+
+
+def _known_type(value: Value) -> type | None:
+    if isinstance(value, Const):
+        return type(value.value)
+    if isinstance(value, Scalar):
+        return _SCALAR_TYPES[value.type]
+    if isinstance(value, Items | Thing):
+        return value.type
+    return {Words: memoryview, Table: dict, Lazy: types.GeneratorType, Callee: types.FunctionType}.get(type(value))
+
+
+def sent(message: Message) -> Callable[..., object]:
+    """What Python does for a message that no compiled class takes."""
+    use, name, _, _ = message
+
+    def send(owner: object, /, *arguments: object, **keywords: object) -> object:
+        if use != "call":
+            return (getattr if use == "get" else setattr)(owner, name, *arguments)
+        if isinstance(owner, list) and name == "remove":
+            raise TypeError("compiled code cannot change a list")
+        return operator.methodcaller(name, *arguments, **keywords)(owner)
+
+    return send

@@ -1,0 +1,126 @@
+"""Python's values as tagged ones, and the mirrors of those that are kept beside a world's block."""
+
+import array
+import struct
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quarterstep.objects.scripted import blueprint_of, is_behavior
+from quarterstep.objects.table import NAME
+from quarterstep.world.compiled.pools import Pools
+from quarterstep.world.compiled.records import Beside, Tag
+from quarterstep.world.state import State
+
+Pair = tuple[int, int]
+
+NONE, BOOL, INT, FLOAT, TUPLE, LIST = map(int, (Tag.NONE, Tag.BOOL, Tag.INT, Tag.FLOAT, Tag.TUPLE, Tag.LIST))
+AS_FLOAT, AS_INT = struct.Struct("d"), struct.Struct("q")
+
+_LIMIT = 1 << 63
+_INTS, _BOOLS = (int, np.integer, np.bool_), (bool, np.bool_)
+
+
+def tagged(value: Any, kept: list[object], other: Callable[[object], Pair]) -> Pair:
+    """`kept` is given the memory of any sequences. `other` tags what is neither one of those nor a number."""
+    if isinstance(value, float):
+        return FLOAT, AS_INT.unpack(AS_FLOAT.pack(value))[0]
+    if value is None:
+        return NONE, 0
+    if isinstance(value, _INTS) and -_LIMIT <= int(value) < _LIMIT:
+        return BOOL if isinstance(value, _BOOLS) else INT, int(value)
+    if type(value) not in (tuple, list):
+        return other(value)
+    words = array.array("q", (len(value), len(value)))
+    for item in value:
+        words.extend(tagged(item, kept, other))
+    kept.append(words)
+    return TUPLE if type(value) is tuple else LIST, words.buffer_info()[0]
+
+
+class Mirror(NamedTuple):
+    original: object
+    address: int
+    memory: list[object]
+
+
+def _mirror(original: object, items: Sequence[object], pools: Pools) -> Mirror:
+    memory: list[object] = []
+    return Mirror(original, tagged(tuple(items), memory, pools.tagged)[1], memory)
+
+
+class _Watched(dict[int, Mapping[int, object]]):
+    """A table's values, which note the rows that change."""
+
+    __slots__ = ("changed",)
+
+    def __init__(self, values: Mapping[int, Mapping[int, object]]) -> None:
+        super().__init__(values)
+        self.changed: list[int] = []
+
+    def __setitem__(self, row: int, values: Mapping[int, object]) -> None:
+        super().__setitem__(row, values)
+        self.changed.append(row)
+
+    def pop(self, row: int, default: Any = None) -> Any:
+        if row in self:
+            self.changed.append(row)
+        return super().pop(row, default)
+
+
+class Mirrors:
+    """One world's values as compiled code reads them. Only Python changes them, and then calls `follow`."""
+
+    __slots__ = ("_addresses", "_progress", "_rows", "record", "values")
+
+    def __init__(self, record: Beside) -> None:
+        self.record = record
+        self.values = _Watched({})
+        self._rows: dict[int, Mirror] = {}
+        self._addresses = array.array("q")
+        self._progress: Mirror | None = None
+
+    def take(self, other: "Mirrors") -> None:
+        """Become a copy. No mirror ever changes, so they are shared."""
+        self.values, self._rows, self._progress = _Watched(other.values), other._rows, other._progress
+        self._point_at(other._addresses[:])
+        self.record.progress, self.record.has_gone = other.record.progress, other.record.has_gone
+
+    def reserve(self, rows: int) -> None:
+        if rows > len(self._addresses):
+            self._point_at(self._addresses + array.array("q", bytes(8 * (rows - len(self._addresses)))))
+
+    def follow(self, state: State, pools: Pools, retired: list[object]) -> None:
+        """`retired` is given what is replaced, which compiled code may still be reading."""
+        objects, progress = state.objects, state.values.progress
+        self.reserve(objects.block.capacity)
+        if objects.values is not self.values:  # The world has been restored.
+            objects.values = self.values = _Watched(objects.values)
+            self.values.changed += {*self._rows, *self.values}
+        if self.values.changed:
+            retired.append(self._rows)
+            self._rows = self._rows.copy()
+            while self.values.changed:
+                self._follow_row(state, pools, self.values.changed.pop())
+        if not self._progress or self._progress.original is not progress:
+            retired.append(self._progress)
+            self._progress = _mirror(progress, [part for item in progress.items() for part in item], pools)
+            self.record.progress = self._progress.address
+        self.record.has_gone = bool(state.values.gone)
+
+    def _follow_row(self, state: State, pools: Pools, row: int) -> None:
+        if (values := self.values.get(row)) is None:
+            self._rows.pop(row, None)
+            self._addresses[row] = 0
+        elif row not in self._rows or self._rows[row].original is not values:
+            objects = state.objects
+            behavior: Any = objects.catalog.kinds[objects.block.row(row).kind].handle_class
+            fields = blueprint_of(behavior).fields.values() if is_behavior(behavior) else ()
+            items = [values.get(NAME), *(values.get(field.index, field.default) for field in fields)]
+            self._rows[row] = _mirror(values, items, pools)
+            self._addresses[row] = self._rows[row].address
+
+    def _point_at(self, addresses: "array.array[int]") -> None:
+        self._addresses = addresses
+        self.record.mirrors = addresses.buffer_info()[0]

@@ -1,0 +1,288 @@
+"""`Translator`: statements, and copying a function into its caller."""
+
+import ast
+import functools
+import inspect
+import operator
+import types
+from collections.abc import Sequence
+
+from quarterstep.world.compiled import runtime, source
+from quarterstep.world.compiled.calls import Keywords, Linker
+from quarterstep.world.compiled.emitter import CONTEXT, Globals, Path, as_items, memory_type
+from quarterstep.world.compiled.expressions import OPERATORS, Each, Expressions, Scope
+from quarterstep.world.compiled.records import offset
+from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.values import (
+    INT,
+    NONE,
+    Callee,
+    Const,
+    EndedError,
+    Items,
+    Lazy,
+    Table,
+    Thing,
+    UnsupportedError,
+    Value,
+    Words,
+)
+
+_Parameter = inspect.Parameter
+_STATEMENTS = {"Try": "try", "With": "with", "Delete": "del", "ImportFrom": "import", "ClassDef": "class"}
+
+
+class Translator(Expressions):
+    def __init__(self, shared: Globals, linker: Linker) -> None:
+        super().__init__(shared)
+        self.linker = linker
+        self.scope = Scope(runtime.truth, frozenset())  # type: ignore[arg-type]
+
+    def note_line(self) -> None:
+        if author := self.scope.author():
+            sources = self.shared.pools.sources
+            self.store(INT, str(sources.setdefault(author, len(sources))), CONTEXT, offset("source"))
+
+    # Functions.
+
+    def inline(self, function: types.FunctionType, arguments: list[Value], keywords: Keywords) -> Value:
+        self.linker.rely_on(function, "__code__", function.__code__)
+        given = _bound(_signature(function), function.__name__, arguments, keywords)
+        values = {
+            name: value if isinstance(value, Value) else self.constant(value, name) for name, value in given.items()
+        }
+        return self._enter_function(source.tree_of(function), function, None, values)
+
+    def nested_function(self, node: source.Function) -> Value:
+        scope, listed = self.scope, node.args
+        if listed.vararg or listed.kwarg or listed.kwonlyargs or getattr(node, "decorator_list", None):
+            raise UnsupportedError("a nested function can have only plain parameters")
+        names = [each.arg for each in (*listed.posonlyargs, *listed.args)]
+        defaults = [_Parameter.empty] * (len(names) - len(listed.defaults)) + [
+            self.value(each) for each in listed.defaults
+        ]
+        parameters = [
+            _Parameter(name, _Parameter.POSITIONAL_OR_KEYWORD, default=default)
+            for name, default in zip(names, defaults, strict=True)
+        ]
+
+        def call(arguments: list[Value], keywords: Keywords) -> Value:
+            values = _bound(inspect.Signature(parameters), getattr(node, "name", "a lambda"), arguments, keywords)
+            return self._enter_function(node, scope.function, scope, values)
+
+        return Callee(call)
+
+    def _enter_function(
+        self, node: source.Function, function: types.FunctionType, outer: Scope | None, values: Keywords
+    ) -> Value:
+        names, yields = source.own_names(node)
+        caller = self.scope
+        if not source.is_engine(function.__code__.co_filename):
+            _refuse_recursion(caller, node)
+
+        def run(on_yield: Each | None) -> Value:
+            first = next(iter(values.values()), NONE)
+            scope = Scope(function, names, outer, caller, node, first, node.lineno, on_yield)
+            self.variables.update({(scope, name): value for name, value in values.items()})
+            with self.within(scope):
+                body = node.body
+                self.attempt(
+                    self.here(),
+                    lambda: self.statements(body) if isinstance(body, list) else self.value(body),
+                    scope.returns,
+                )
+                if not any(isinstance(path.value, Lazy | Callee) for path in scope.returns):  # Those still need them.
+                    for path in scope.returns:
+                        for name in names:
+                            path.variables.pop((scope, name), None)
+                return self.join(scope.returns)
+
+        def generate(each: Each) -> None:
+            run(each)
+
+        return Lazy(generate) if yields else run(None)
+
+    def _Yield(self, node: ast.Yield) -> Value:
+        assert self.scope.on_yield
+        self.scope.on_yield(self.value(node.value) if node.value else NONE)
+        return NONE
+
+    def _YieldFrom(self, node: ast.YieldFrom) -> Value:
+        assert self.scope.on_yield
+        self.iterate(self.value(node.value), self.scope.on_yield)
+        return NONE
+
+    # Statements.
+
+    def statements(self, nodes: Sequence[ast.stmt]) -> None:
+        for node in nodes:
+            self.scope.line, kind = node.lineno, type(node).__name__
+            if not (method := getattr(self, f"_do_{kind}", None)):
+                raise UnsupportedError(f"`{_STATEMENTS.get(kind, kind.lower())}` is not in the subset")
+            method(node)
+
+    def _do_Pass(self, node: ast.Pass) -> None:
+        """Nothing."""
+
+    def _do_Expr(self, node: ast.Expr) -> None:
+        self.value(node.value)
+
+    def _do_FunctionDef(self, node: ast.FunctionDef) -> None:
+        self.variables[self.scope, node.name] = self.nested_function(node)
+
+    def _do_Assign(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        for target in node.targets:
+            self.assign(target, value)
+
+    def _do_AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.value(node.value))
+
+    def _do_AugAssign(self, node: ast.AugAssign) -> None:
+        def changed(old: Value) -> Value:
+            if isinstance(old, Table) or ((sequence := as_items(old)) and sequence.type is list):
+                raise UnsupportedError("a list or a dict cannot be changed: use a tuple")
+            return self.binary(OPERATORS[type(node.op)], old, self.value(node.value), wraps=self.wraps)
+
+        target = node.target
+        if isinstance(target, ast.Name):
+            self.assign(target, changed(self._Name(target)))
+        elif isinstance(target, ast.Attribute):
+            owner = self.value(target.value)
+            self.set_member(owner, target.attr, changed(self.member(owner, target.attr)))
+        else:
+            owner, index = self.value(target.value), self.value(target.slice)
+            self._set_item(owner, index, changed(self.item(owner, index)))
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        if isinstance(target, ast.Name):
+            self.variables[self.scope_of(target.id), target.id] = value
+        elif isinstance(target, ast.Attribute):
+            self.set_member(self.value(target.value), target.attr, value)
+        elif isinstance(target, ast.Subscript):
+            self._set_item(self.value(target.value), self.value(target.slice), value)
+        elif isinstance(target, ast.Tuple | ast.List):
+            for part, item in zip(target.elts, self._unpacked(value, target.elts), strict=True):
+                self.assign(part.value if isinstance(part, ast.Starred) else part, item)
+
+    def _unpacked(self, value: Value, targets: list[ast.expr]) -> list[Value]:
+        star = next((place for place, part in enumerate(targets) if isinstance(part, ast.Starred)), None)
+        if star is None:
+            return self.unpack(value, len(targets))
+        sequence = as_items(self.collect(value, tuple))
+        if not sequence or len(sequence.items) < len(targets) - 1:
+            raise UnsupportedError("`*` can unpack only a sequence whose length is known, and is enough")
+        items, end = sequence.items, len(sequence.items) - (len(targets) - star - 1)
+        return [*items[:star], Items(items[star:end], list), *items[end:]]
+
+    def _set_item(self, owner: Value, index: Value, value: Value) -> None:
+        if isinstance(owner, Words):
+            self.store(memory_type(owner.dtype), self.converted(value, owner.dtype), self.slot_address(owner, index))
+        elif isinstance(owner, Thing):
+            self.call_member(owner, "__setitem__", [index, value], {})
+        elif isinstance(owner, Const) and isinstance(owner.value, Twin):
+            self.in_python(operator.setitem, owner, index, value)
+        else:
+            raise UnsupportedError("an item of a list or a dict cannot be set: build a new tuple")
+
+    def _do_If(self, node: ast.If) -> None:
+        (yes, no), ends = self.branch(node.test), list[Path]()
+        self.go_on(yes, lambda: self.statements(node.body), ends)
+        self.go_on(no, lambda: self.statements(node.orelse), ends)
+        self.join(ends)
+
+    def _do_Return(self, node: ast.Return) -> None:
+        self.scope.returns.append(self.here(self.value(node.value)) if node.value else self.here())
+        raise EndedError
+
+    def _do_Raise(self, node: ast.Raise) -> None:
+        if not node.exc:
+            raise UnsupportedError("`raise` needs an error")
+        self.intrinsic_fail(Const(throw), self.value(node.exc))
+
+    def _do_Assert(self, node: ast.Assert) -> None:
+        def fail() -> None:
+            self.intrinsic_fail(Const(throw), self.apply(AssertionError, *([self.value(node.msg)] if node.msg else [])))
+
+        yes, no = self.branch(node.test)
+        self.go_on(no, fail, [])
+        self.join(yes)
+
+    def _do_Break(self, node: ast.Break) -> None:
+        self.scope.loops[-1][0].append(self.here())
+        raise EndedError
+
+    def _do_Continue(self, node: ast.Continue) -> None:
+        self.scope.loops[-1][1].append(self.here())
+        raise EndedError
+
+    def _one_turn(self, body: list[ast.stmt], paths: list[Path], breaks: list[Path]) -> list[Path]:
+        """Gives the paths that go round again."""
+        scope, continues = self.scope, list[Path]()
+        scope.loops.append((breaks, continues))
+        self.go_on(paths, lambda: self.statements(body), continues)
+        scope.loops.pop()
+        return continues
+
+    def _do_For(self, node: ast.For) -> None:
+        iterable, breaks = self.value(node.iter), list[Path]()
+
+        def turn(item: Value) -> None:
+            self.assign(node.target, item)
+            self.join(self._one_turn(node.body, [self.here()], breaks))
+
+        def whole() -> None:
+            self.iterate(iterable, turn)
+            self.statements(node.orelse)
+
+        self.attempt(self.here(), whole, breaks)
+        self.join(breaks)
+
+    def _do_While(self, node: ast.While) -> None:
+        breaks: list[Path] = []
+
+        def turn() -> list[Path]:
+            try:
+                if not self.wraps or self.scope.function is runtime.counted:
+                    self.apply(runtime.take_turn)
+                yes, no = self.branch(node.test)
+            except EndedError:
+                return []
+            self.go_on(no, lambda: self.statements(node.orelse), breaks)
+            return self._one_turn(node.body, yes, breaks)
+
+        self.loop(turn)
+        self.join(breaks)
+
+
+def throw(error: BaseException) -> None:
+    raise error
+
+
+_signature = functools.lru_cache(4096)(functools.partial(inspect.signature, follow_wrapped=False))
+
+
+def _bound(signature: inspect.Signature, name: str, arguments: list[Value], keywords: Keywords) -> Keywords:
+    try:
+        bound = signature.bind(*arguments, **keywords)
+    except TypeError as error:
+        raise UnsupportedError(f"{name} cannot be called so: {error}") from None
+    bound.apply_defaults()
+    values = dict(bound.arguments)
+    for key, parameter in signature.parameters.items():
+        if parameter.kind == _Parameter.VAR_POSITIONAL:
+            values[key] = Items(list(values[key]))
+        elif parameter.kind == _Parameter.VAR_KEYWORD:
+            values[key] = Table(values[key])
+    return values
+
+
+def _refuse_recursion(caller: Scope | None, node: ast.AST) -> None:
+    """A function may be in use a few times at once, as `toward` is in its own argument, but not without end."""
+    depth = 0
+    while caller:
+        depth += 1 if caller.node is node else 0
+        caller = caller.caller
+    if depth > 3:
+        raise UnsupportedError("a function cannot call itself")

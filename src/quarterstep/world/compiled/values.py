@@ -1,0 +1,107 @@
+"""What the translator knows of a value. A `ref` is an operand in LLVM's text form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from quarterstep.errors import Source
+
+FLOAT, INT, BOOL = "double", "i64", "i1"
+
+
+class Value:
+    pass
+
+
+@dataclass(eq=False)
+class Const(Value):
+    """Known at compile time."""
+
+    value: Any
+
+
+@dataclass(eq=False)
+class Scalar(Value):
+    type: str
+    ref: str
+    bits: int = 64  # An int fits in this many, with its sign.
+
+
+@dataclass(eq=False)
+class Dynamic(Value):
+    """Its type is known only as it runs."""
+
+    tag: str
+    payload: str
+
+
+@dataclass(eq=False)
+class Items(Value):
+    """A tuple, a named tuple or a list of a known length."""
+
+    items: list[Value]
+    type: type = tuple
+
+
+@dataclass(eq=False)
+class Thing(Value):
+    """An object of exactly the class `type`; or of any, if that is None."""
+
+    row: str
+    type: type | None
+
+
+@dataclass(eq=False)
+class Row(Value):
+    """A record in memory."""
+
+    address: str
+    dtype: np.dtype[Any]
+
+
+@dataclass(eq=False)
+class Words(Value):
+    """An object's slots, as ints or as floats."""
+
+    thing: Thing
+    dtype: np.dtype[Any]
+
+
+@dataclass(eq=False)
+class Table(Value):
+    """A dict whose keys are known, such as keyword arguments."""
+
+    entries: dict[Any, Value] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Lazy(Value):
+    """An iterator. `run(each)` writes a loop, or its turns one by one, and calls `each` with the item."""
+
+    run: Callable[[Callable[[Value], None]], None]
+
+
+@dataclass(eq=False)
+class Callee(Value):
+    """A method or a nested function. `call(arguments, keywords)` writes a call of it."""
+
+    call: Callable[[list[Value], dict[str, Value]], Value]
+
+
+NONE = Const(None)
+
+
+def bits_of(number: int) -> int:
+    return number.bit_length() + 1
+
+
+class UnsupportedError(Exception):
+    """Code is outside the subset. The text says what is."""
+
+    where: Source | None = None
+
+
+class EndedError(Exception):
+    """The path that is being translated goes no further: it has returned, raised or jumped."""
