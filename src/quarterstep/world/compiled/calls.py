@@ -50,6 +50,7 @@ _TWINS = built_ins.TWINS | twins.TWINS
 _PURE = built_ins.PURE | {name_key}
 _MUTABLE = (list, dict, set, bytearray, np.ndarray)
 _CHANGING = ("append", "extend", "insert", "pop", "clear", "sort", "reverse", "setdefault", "popitem")
+_OF_TABLES = ("get", "items", "keys", "values")
 _SIMPLE_TYPES = (type(None), bool, int, float, tuple, list)  # By tag.
 _SCALAR_TYPES = {FLOAT: float, INT: int, BOOL: bool}
 _MISSING = object()
@@ -158,15 +159,29 @@ class Calls(Operators):
         if isinstance(owner, Row):
             assert owner.dtype.fields
             return self.read(owner.address, *owner.dtype.fields[name][:2])
+        if name in _OF_TABLES and (table := self.as_table(owner)):
+            return Callee(lambda arguments, keywords: self._call_table(table, name, arguments, keywords))
         if isinstance(owner, Const):
             return self._member_of_constant(owner, name)
-        if isinstance(owner, Table) and name == "items":
-            return Callee(lambda *_: Items([Items([Const(key), value]) for key, value in owner.entries.items()]))
         if isinstance(owner, Items) and name in (names := getattr(owner.type, "_fields", ())):
             return owner.items[names.index(name)]
         if (behavior := self._class_for(owner, name)) and isinstance(owner, Thing):
             return self.member_of_class(owner, behavior, name)
         return self._send(owner, Message("get", name), [])
+
+    def as_table(self, value: Value) -> Table | None:
+        if isinstance(value, Const) and type(value.value) in (dict, types.MappingProxyType):
+            return Table({key: self.constant(item, "an item") for key, item in value.value.items()})
+        return value if isinstance(value, Table) else None
+
+    def _call_table(self, table: Table, name: str, arguments: list[Value], keywords: Keywords) -> Value:
+        if keywords or len(arguments) not in ((1, 2) if name == "get" else (0,)):
+            raise UnsupportedError(f"{name} cannot be called so")
+        if name == "get":
+            return self.apply(runtime.looked_up, table.pairs(), *[*arguments, NONE][:2])
+        if name == "items":
+            return table.pairs()
+        return Items([*table.entries.values()] if name == "values" else [*map(Const, table.entries)])
 
     def call_member(self, owner: Value, name: str, arguments: list[Value], keywords: Keywords) -> Value:
         if name in _CHANGING and not isinstance(owner, Const | Thing):

@@ -328,9 +328,7 @@ class Expressions(Calls):
                     found = owner.items[index.value]
                     return Items(found, list if owner.type is list else tuple) if isinstance(found, list) else found
         if isinstance(owner, Table):
-            return self.apply(
-                runtime.looked_up, Items([Items([Const(key), value]) for key, value in owner.entries.items()]), index
-            )
+            return self.apply(runtime.looked_up, owner.pairs(), index)
         return self.apply(runtime.indexed, self.boxed(owner), index)
 
     def _Slice(self, node: ast.Slice) -> Value:

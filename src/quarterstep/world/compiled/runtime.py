@@ -329,11 +329,13 @@ def indexed(sequence: Any_, index: Any_) -> Any_:
     return python(operator.getitem, sequence, index)
 
 
-def looked_up(pairs: Any_, key: Any_) -> Any_:
+def looked_up(pairs: Any_, key: Any_, *default: Any_) -> Any_:
+    if tag_of(key) == Tag.LIST or tag_of(key) == Tag.OPAQUE:
+        python(hash, key)
     for known, value in pairs:
         if known == key:
             return value
-    return fail(operator.getitem, {}, key)
+    return default[0] if default else fail(operator.getitem, {}, key)
 
 
 @outlined

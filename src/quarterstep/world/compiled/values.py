@@ -75,6 +75,9 @@ class Table(Value):
 
     entries: dict[Any, Value] = field(default_factory=dict)
 
+    def pairs(self) -> Items:
+        return Items([Items([Const(key), value]) for key, value in self.entries.items()])
+
 
 @dataclass(eq=False)
 class Lazy(Value):
