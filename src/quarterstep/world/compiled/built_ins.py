@@ -9,15 +9,18 @@ from quarterstep.numeric.portable import hypotenuse
 from quarterstep.world.compiled.intrinsics import (
     Any_,
     collect,
+    collect_early,
     fail,
     instruction,
     is_constant,
+    is_iterator,
     is_known,
     known_length,
     library_call,
     narrow,
     payload_of,
     python,
+    runs_game_code,
     tag_of,
     unpack,
 )
@@ -37,7 +40,6 @@ from quarterstep.world.compiled.runtime import (
 )
 
 _NOTHING = object()
-_WIDEST_RANGE = 1 << 39
 _SMALL = 2.0**52
 
 
@@ -111,6 +113,8 @@ def _all(values: Any_) -> bool:
 
 
 def _next(values: Any_, default: Any_ = _NOTHING) -> Any_:
+    if not is_iterator(values):
+        return python(next, values) if default is _NOTHING else python(next, values, default)
     for value in values:
         return value
     return fail(_exhausted) if default is _NOTHING else default
@@ -126,16 +130,30 @@ def _len(value: Any_) -> Any_:
     return count_of(value) if is_sequence(value) else narrow(payload_of(python(len, value)), 40)
 
 
-def _range(*bounds: Any_) -> Iterator[int]:
-    start, stop = (0, as_int(bounds[0])) if len(bounds) == 1 else (as_int(bounds[0]), as_int(bounds[1]))
-    step = as_int(bounds[2]) if len(bounds) == 3 else 1
-    if step == 0 or not all(-_WIDEST_RANGE < bound < _WIDEST_RANGE for bound in (start, stop, step)):
-        fail(_bad_range, start, stop, step)
-    return counted(start, stop, step)
+def _range(first: Any_, second: Any_ = _NOTHING, step: Any_ = 1, /) -> Iterator[int]:
+    if is_constant(second) and second is _NOTHING:
+        return counted(0, as_int(first), 1)
+    return counted(as_int(first), as_int(second), as_int(step))
 
 
-def _bad_range(*bounds: int) -> None:
-    raise OverflowError(f"{range(*bounds)} is too wide")
+def _reversed(values: Any_) -> Iterator[Any_]:
+    listed = collect(values, tuple)
+    if known_length(listed) is not None:
+        yield from listed[::-1]
+    else:
+        for index in counted(count_of(listed) - 1, -1, -1):
+            yield item_of(listed, index)
+
+
+def _sorted(values: Any_, *, key: Any_ = None, reverse: Any_ = False) -> Any_:
+    listed = collect(values, tuple)
+    if key is None:
+        return python(sorted, listed, reverse=reverse)
+    return python(_sorted_by, listed, [key(value) for value in listed], reverse)
+
+
+def _sorted_by(values: Any_, keys: Any_, reverse: bool) -> list[Any_]:
+    return [values[place] for place in sorted(range(len(values)), key=keys.__getitem__, reverse=reverse)]
 
 
 def _enumerate(values: Any_, start: Any_ = 0) -> Iterator[tuple[int, Any_]]:
@@ -146,7 +164,11 @@ def _enumerate(values: Any_, start: Any_ = 0) -> Iterator[tuple[int, Any_]]:
 
 
 def _zip(*iterables: Any_, strict: bool = False) -> Iterator[tuple[Any_, ...]]:
-    columns = [each if not is_known(each) else collect(each, tuple) for each in iterables]
+    for place, each in enumerate(iterables):
+        if runs_game_code(each):
+            yield from _zip_along(iterables[:place], each, iterables[place + 1 :], strict)
+            return
+    columns = [collect(each, tuple) if is_known(each) else each for each in iterables]
     lengths = [length for length in map(known_length, columns) if length is not None]
     if lengths and (strict or len(lengths) == len(columns)):
         rows = [unpack(each, lengths[0]) if strict else each for each in columns]
@@ -159,6 +181,25 @@ def _zip(*iterables: Any_, strict: bool = False) -> Iterator[tuple[Any_, ...]]:
         yield tuple([item_of(each, index) for each in sequences])
     if strict and max([count_of(each) for each in sequences]) != shortest:
         fail(_uneven, *sequences)
+
+
+def _zip_along(earlier: Any_, generator: Any_, later: Any_, strict: bool) -> Iterator[tuple[Any_, ...]]:
+    """Each of the generator's items is made only when Python would ask for it."""
+    before, after = [collect_early(each) for each in earlier], [collect_early(each) for each in later]
+    index = 0
+    if not strict and any(len(each) == 0 for each in before):
+        return
+    for item in generator:
+        if any(len(each) == index for each in before + after):
+            if strict:
+                fail(_uneven, (), (item,))
+            return
+        yield (*[each[index] for each in before], item, *[each[index] for each in after])
+        index += 1
+        if not strict and any(len(each) == index for each in before):
+            return
+    if strict and any(len(each) != index for each in before + after):
+        fail(_uneven, (index,), ())
 
 
 def _uneven(*sequences: Any_) -> None:
@@ -212,8 +253,11 @@ def _list(values: Any_ = ()) -> Any_:
 def _from_c(real: Callable[..., float]) -> Callable[..., float]:
     """Python calls the same C function. Whatever is not finite may be an error, and is left to it."""
     name = real.__name__
+    count = 2 if real in (math.atan2, math.fmod, math.pow) else 1
 
     def function(*values: Any_) -> float:
+        if len(values) != count:
+            fail(real, *values)
         numbers = [as_float(value) for value in values]
         result = library_call(name, *numbers)
         return result if all(map(_is_finite, (result, *numbers))) else float_of(python(real, *numbers))
@@ -288,6 +332,8 @@ TWINS: dict[object, Callable[..., Any_]] = {
     min: _extreme(min, operator.lt),
     next: _next,
     range: _range,
+    reversed: _reversed,
+    sorted: _sorted,
     round: _rounding("roundeven", round),
     sum: _sum,
     tuple: _tuple,
@@ -316,5 +362,5 @@ ITERATORS = (enumerate, filter, map, zip, itertools.accumulate, itertools.pairwi
 PURE: set[object] = {
     *TWINS,
     *(value for name, value in vars(math).items() if callable(value) and not name.startswith("_")),
-    *(bin, chr, format, frozenset, hasattr, hex, ord, pow, repr, reversed, set, slice, sorted, str),
+    *(bin, chr, format, frozenset, hasattr, hex, ord, pow, repr, set, slice, str),
 }

@@ -2,10 +2,11 @@
 
 import enum
 import inspect
+import numbers
 import operator
 import types
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import is_dataclass
 from typing import Any, NamedTuple, Protocol, get_args
 
@@ -19,7 +20,7 @@ from quarterstep.objects.fields import Field
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import IN_PYTHON
 from quarterstep.world.compiled import built_ins, intrinsics, runtime, source, twins
-from quarterstep.world.compiled.emitter import CONTEXT, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.emitter import CONTEXT, TAGS, as_items, as_scalar, memory_type
 from quarterstep.world.compiled.operators import BINARY, Operators
 from quarterstep.world.compiled.pools import PASSED, Site
 from quarterstep.world.compiled.records import Context, Tag
@@ -42,13 +43,19 @@ from quarterstep.world.compiled.values import (
     UnsupportedError,
     Value,
     Words,
+    is_named_tuple,
+    nameless,
 )
 
 Keywords = dict[str, Value]
 
 _TWINS = built_ins.TWINS | twins.TWINS
 _PURE = built_ins.PURE | {name_key}
-_MUTABLE = (list, dict, set, bytearray, np.ndarray)
+_FIXED = (
+    *(type(None), numbers.Number, np.bool_, str, bytes, tuple, frozenset, range, slice),
+    *(types.ModuleType, type, enum.Enum, Field, types.MappingProxyType),
+)
+_LONGEST_FOLDED = 10_000  # Of a range.
 _CHANGING = ("append", "extend", "insert", "pop", "clear", "sort", "reverse", "setdefault", "popitem")
 _OF_TABLES = ("get", "items", "keys", "values")
 _SIMPLE_TYPES = (type(None), bool, int, float, tuple, list)  # By tag.
@@ -85,6 +92,9 @@ class Calls(Operators):
     def collect(self, iterable: Value, kind: type) -> Value: ...
 
     @abstractmethod
+    def iterate(self, iterable: Value, each: Callable[[Value], None]) -> None: ...
+
+    @abstractmethod
     def note_line(self) -> None:
         """Tell the context which of the author's lines this is, before something that can fail."""
 
@@ -106,8 +116,11 @@ class Calls(Operators):
         if not isinstance(function, Hashable):
             raise UnsupportedError(f"{function!r:.60} cannot be called")
         if name := intrinsics.NAMES.get(function) or _BY_TRANSLATOR.get(function):
+            if function in _BY_TRANSLATOR:
+                _check_arguments(name, getattr(self, f"intrinsic_{name}"), arguments, keywords)
             return getattr(self, f"intrinsic_{name}")(*arguments, **keywords)
         if function in BINARY:
+            _check_arguments(callee.value.__name__, callee.value, arguments, keywords)
             return self.binary(function, *arguments)
         if (pure := self._is_pure(function)) and (folded := self._folded(function, given, tuple(keywords))):
             return folded
@@ -120,7 +133,8 @@ class Calls(Operators):
             return self.intrinsic_python(callee, *arguments, **keywords)
         if isinstance(function, types.FunctionType) and not source.is_foreign(function.__code__.co_filename):
             return self.inline(function, arguments, keywords)
-        if isinstance(function, type) and issubclass(function, tuple) and hasattr(function, "_fields"):
+        if isinstance(function, type) and tuple in function.__bases__ and hasattr(function, "_fields"):
+            _check_arguments(function.__name__, function, arguments, keywords)
             return Items(
                 [each if isinstance(each, Value) else Const(each) for each in callee.value(*arguments, **keywords)],
                 function,
@@ -137,18 +151,47 @@ class Calls(Operators):
 
     def _folded(self, function: Any, given: list[Value], keywords: tuple[str, ...]) -> Value | None:
         constants = [_constant(each) for each in given]
-        if any(each is _MISSING or isinstance(each, Twin) for each in constants) or function is set:
+        if function is set or not all(map(self._can_fold, constants)):
             return None
         split = len(given) - len(keywords)
         try:
             result = function(*constants[:split], **dict(zip(keywords, constants[split:], strict=True)))
-            return Const(tuple(result) if function in built_ins.ITERATORS else result)
+            if function not in built_ins.ITERATORS:
+                return Const(result)
+            items = Const(tuple(result))
         except Exception:  # It is raised if the code gets there.
             return None
+        return self.iterator(lambda each: self.iterate(items, each))
+
+    def _can_fold(self, constant: Any) -> bool:
+        if isinstance(constant, range):
+            return not constant[_LONGEST_FOLDED:]
+        if callable(constant) and not isinstance(constant, type):
+            return isinstance(constant, Hashable) and self._is_pure(constant)
+        return constant is not _MISSING and not isinstance(constant, Twin)
+
+    def iterator(self, run: Callable[[Callable[[Value], None]], None], *, runs_game_code: bool = False) -> Lazy:
+        """A variable marks it as unused, so that the mark is lost wherever any path has used it."""
+        unused = object()
+        self.variables[unused] = NONE
+
+        def run_once(each: Callable[[Value], None]) -> None:
+            if self.variables.pop(unused, None) is None:
+                raise UnsupportedError("a range or an iterator can be gone through only once: make it a tuple")
+            run(each)
+
+        return Lazy(run_once, runs_game_code)
 
     def words(self, values: Sequence[Value]) -> list[str]:
-        boxed = [self.boxed(self.collect(each, list) if isinstance(each, Lazy) else each) for each in values]
+        boxed = [self.boxed(self._passable(each)) for each in values]
         return [word for each in boxed for word in (each.tag, each.payload)]
+
+    def _passable(self, value: Value) -> Value:
+        if isinstance(value, Lazy):
+            return self.collect(value, list)
+        if isinstance(value, Items) and is_named_tuple(value):
+            return self.in_python(value.type, *value.items)
+        return value
 
     def in_python(self, function: Callable[..., Any], *arguments: Value) -> Value:
         return self.intrinsic_python(Const(function), *arguments)
@@ -165,6 +208,8 @@ class Calls(Operators):
             return self._member_of_constant(owner, name)
         if isinstance(owner, Items) and name in (names := getattr(owner.type, "_fields", ())):
             return owner.items[names.index(name)]
+        if isinstance(owner, Items) and _has_own_method(owner.type, name):
+            return self.member_of_class(owner, owner.type, name)
         if (behavior := self._class_for(owner, name)) and isinstance(owner, Thing):
             return self.member_of_class(owner, behavior, name)
         return self._send(owner, Message("get", name), [])
@@ -184,9 +229,13 @@ class Calls(Operators):
         return Items([*table.entries.values()] if name == "values" else [*map(Const, table.entries)])
 
     def call_member(self, owner: Value, name: str, arguments: list[Value], keywords: Keywords) -> Value:
-        if name in _CHANGING and not isinstance(owner, Const | Thing):
-            raise UnsupportedError(f"a list cannot be changed by {name}: build it with a comprehension, or add tuples")
-        if isinstance(owner, Const | Table | Row) or self._class_for(owner, name):
+        is_changing = name in _CHANGING or (name == "remove" and isinstance(owner, Items))
+        if is_changing and not isinstance(owner, Const | Thing):
+            raise UnsupportedError(f"`{name}` cannot change this: only a new list in a local variable can be added to")
+        if isinstance(owner, Lazy):
+            raise UnsupportedError(f"`{name}` of a range or an iterator is not in the subset")
+        is_method = isinstance(owner, Items) and _has_own_method(owner.type, name)
+        if is_method or isinstance(owner, Const | Table | Row) or self._class_for(owner, name):
             return self.call(self.member(owner, name), arguments, keywords)
         return self._send(owner, Message("call", name, (), tuple(keywords)), [*arguments, *keywords.values()])
 
@@ -210,12 +259,9 @@ class Calls(Operators):
     def set_member_of_class(self, owner: Value, behavior: type, name: str, value: Value) -> None:
         member = inspect.getattr_static(behavior, name, None)
         if isinstance(member, Field):
-            self.apply(
-                twins.write_field,
-                owner,
-                Const(member),
-                self.collect(value, tuple) if isinstance(value, Lazy) else value,
-            )
+            if isinstance(value, Lazy):
+                raise UnsupportedError(f"{name} cannot hold a range or an iterator: make it a tuple")
+            self.apply(twins.write_field, owner, Const(member), value)
         elif isinstance(member, property) and member.fset:
             self.apply(member.fset, owner, value)
         else:
@@ -227,8 +273,7 @@ class Calls(Operators):
         if not (holder := next((each for each in order if name in vars(each)), None)):
             raise UnsupportedError(f"{behavior.__name__} has no {name}")
         member = vars(holder)[name]
-        if not after:
-            self.linker.rely_on(behavior, name, member)
+        self.linker.rely_on(holder if after else behavior, name, member)
         if isinstance(member, Field):
             return self.apply(twins.read_field, owner, Const(member))
         if isinstance(member, property) and member.fget:
@@ -241,9 +286,12 @@ class Calls(Operators):
         return self.constant(member.__func__ if isinstance(member, staticmethod) else member, name)
 
     def constant(self, value: object, name: str) -> Const:
-        if isinstance(value, _MUTABLE) and not self.in_engine:
-            kind = type(value).__name__
-            raise UnsupportedError(f"{name} is a {kind}, which could change: make it a tuple, or keep it in a field")
+        if not self.in_engine and (kind := _changeable_type([value])):
+            verb = "is" if kind is type(value) else "holds"
+            better = "a `types.MappingProxyType`" if kind is dict else "a tuple"
+            raise UnsupportedError(
+                f"{name} {verb} a {kind.__name__}, which could change: make it {better}, or keep it in a field"
+            )
         return Const(value)
 
     def _class_for(self, owner: Value, name: str) -> type | None:
@@ -277,24 +325,14 @@ class Calls(Operators):
             return Callee(lambda arguments, _: self._call_entry(constant, arguments))
         if isinstance(constant, type) and issubclass(constant, Record) and name == "at":
             return Callee(lambda arguments, _: self._row_at(constant.dtype, *arguments))
-        is_fixed = isinstance(
-            constant,
-            types.ModuleType
-            | type
-            | enum.Enum
-            | str
-            | int
-            | float
-            | tuple
-            | frozenset
-            | Field
-            | types.MappingProxyType,
-        )
-        is_frozen = is_dataclass(constant) and getattr(constant, "__dataclass_params__").frozen  # noqa: B009
         if constant is None:
             return self.in_python(getattr, owner, Const(name))
-        if not (is_fixed or is_frozen or self.in_engine):
+        if not (_is_fixed(constant) or self.in_engine):
             raise UnsupportedError(f"{name} belongs to a {type(constant).__name__}, which could change")
+        if not self.in_engine and _has_own_method(type(constant), name):
+            return self.member_of_class(owner, type(constant), name)
+        if isinstance(constant, types.ModuleType) and source.is_rebound_in(constant, name):
+            raise UnsupportedError(f"{name} is changed by a `global` statement: keep it in a field")
         if not hasattr(constant, name):
             raise UnsupportedError(f"{getattr(constant, '__name__', type(constant).__name__)} has no {name}")
         if isinstance(constant, types.ModuleType | type):
@@ -375,7 +413,7 @@ class Calls(Operators):
             value = self.collect(value, tuple)
         if (sequence := as_items(value)) and len(sequence.items) == count:
             return sequence.items
-        value = self.apply(runtime.with_length, self.boxed(value), Const(count))
+        value = self.apply(runtime.with_length, self.boxed(nameless(value)), Const(count))
         return [self.apply(runtime.item_of, value, Const(index)) for index in range(count)]
 
     # What `intrinsics` declares, and the built-in functions that need the translator's own knowledge.
@@ -402,13 +440,16 @@ class Calls(Operators):
     def intrinsic_tag_of(self, value: Value) -> Value:
         if isinstance(value, Items | Lazy):
             return Const(int(Tag.TUPLE if isinstance(value, Items) and value.type is not list else Tag.LIST))
+        if scalar := as_scalar(value):
+            return Const(int(TAGS[scalar.type]))
         tag = self.boxed(value).tag
         return Const(int(tag)) if tag.isdecimal() else Scalar(INT, tag, 8)
 
     def intrinsic_payload_of(self, value: Value) -> Value:
         if (scalar := as_scalar(value)) and scalar.type == INT:
             return Const(int(value.value)) if isinstance(value, Const) else scalar
-        return Scalar(INT, self.boxed(self.collect(value, list) if isinstance(value, Lazy) else value).payload)
+        plain = self.collect(value, list) if isinstance(value, Lazy) else scalar or nameless(value)
+        return Scalar(INT, self.boxed(plain).payload)
 
     def intrinsic_tagged(self, tag: Value, payload: Value) -> Value:
         return Dynamic(self.int_ref(tag), self.int_ref(payload))
@@ -427,6 +468,17 @@ class Calls(Operators):
 
     def intrinsic_collect(self, iterable: Value, kind: Const) -> Value:
         return self.collect(iterable, kind.value)
+
+    def intrinsic_collect_early(self, iterable: Value) -> Value:
+        if isinstance(iterable, Lazy) and iterable.runs_game_code:
+            raise UnsupportedError("`zip` can take only one generator: make the others tuples")
+        return self.collect(iterable, tuple)
+
+    def intrinsic_runs_game_code(self, value: Value) -> Value:
+        return Const(isinstance(value, Lazy) and value.runs_game_code)
+
+    def intrinsic_is_iterator(self, value: Value) -> Value:
+        return Const(isinstance(value, Lazy))
 
     def intrinsic_narrow(self, value: Value, bits: Const) -> Value:
         return value if isinstance(value, Const) else Scalar(INT, self.int_ref(value), min(bits.value, 64))
@@ -464,7 +516,7 @@ class Calls(Operators):
         return Const(known) if (known := _known_type(value)) else self.apply(twins.type_of, value)
 
     def intrinsic_isinstance(self, value: Value, classes: Value) -> Value:
-        if (wanted := _constant(classes)) is _MISSING:
+        if not _are_classes(wanted := _constant(classes)):
             return self.in_python(isinstance, value, classes)
         if known := _known_type(value):
             return Const(issubclass(known, wanted))
@@ -472,9 +524,8 @@ class Calls(Operators):
         return self.apply(twins.is_instance, value, Const(wanted), Const(simple))
 
     def intrinsic_issubclass(self, value: Value, classes: Value) -> Value:
-        if (wanted := _constant(classes)) is _MISSING or (
-            isinstance(value, Const) and not isinstance(value.value, type)
-        ):
+        wanted = _constant(classes)
+        if not _are_classes(wanted) or (isinstance(value, Const) and not isinstance(value.value, type)):
             return self.in_python(issubclass, value, classes)
         return (
             Const(issubclass(value.value, wanted))
@@ -483,18 +534,25 @@ class Calls(Operators):
         )
 
     def intrinsic_getattr(self, owner: Value, name: Value, *default: Value) -> Value:
-        if isinstance(name, Const) and not default:
+        if isinstance(name, Const) and isinstance(name.value, str) and not default:
             return self.member(owner, name.value)
         return self.in_python(getattr, owner, name, *default)
 
     def intrinsic_setattr(self, owner: Value, name: Value, value: Value) -> Value:
-        if not isinstance(name, Const):
+        if not (isinstance(name, Const) and isinstance(name.value, str)):
             raise UnsupportedError("the name of a field must be known when the code is compiled")
         self.set_member(owner, name.value, value)
         return NONE
 
 
 _BY_TRANSLATOR: dict[object, str] = {each: each.__name__ for each in (type, isinstance, issubclass, getattr, setattr)}
+
+
+def constant_key(value: Value) -> Hashable:
+    constant = _constant(value)
+    if constant is _MISSING or _changeable_type([constant]) or not isinstance(constant, Hashable):
+        raise UnsupportedError("the keys of a dict must be constants")
+    return constant
 
 
 def _constant(value: Value) -> Any:
@@ -507,14 +565,58 @@ def _constant(value: Value) -> Any:
     return value.value if isinstance(value, Const) else _MISSING
 
 
+def _check_arguments(name: str, function: Callable[..., Any], arguments: list[Value], keywords: Keywords) -> None:
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except TypeError as error:
+        raise UnsupportedError(f"{name} cannot be called so: {error}") from None
+
+
+def _are_classes(classes: Any) -> bool:
+    try:
+        issubclass(object, classes)
+    except TypeError:
+        return False
+    return True
+
+
+def _has_own_method(kind: type, name: str) -> bool:
+    """Whether a game has written this method or property."""
+    member = inspect.getattr_static(kind, name, None)
+    function = member.fget if isinstance(member, property) else member
+    return isinstance(function, types.FunctionType) and not source.is_foreign(function.__code__.co_filename)
+
+
+def _is_fixed(value: Any) -> bool:
+    return isinstance(value, _FIXED) or (is_dataclass(value) and _is_frozen(value))
+
+
+def _is_frozen(instance: Any) -> bool:
+    return instance.__dataclass_params__.frozen
+
+
+def _changeable_type(values: Iterable[Any]) -> type | None:
+    """That of the first thing in these which could change. The engine's own things are only passed on."""
+    for value in values:
+        kind = type(value)
+        if not (_is_fixed(value) or callable(value) or kind is object or kind.__module__.startswith("quarterstep.")):
+            return kind
+        inner = value.values() if kind is types.MappingProxyType else value if isinstance(value, tuple) else ()
+        if found := _changeable_type(inner):
+            return found
+    return None
+
+
 def _known_type(value: Value) -> type | None:
+    if isinstance(value, Lazy | Callee):
+        raise UnsupportedError("the type of a function, a range or an iterator cannot be asked")
     if isinstance(value, Const):
-        return type(value.value)
+        return value.value.real_class if isinstance(value.value, Twin) else type(value.value)
     if isinstance(value, Scalar):
         return _SCALAR_TYPES[value.type]
     if isinstance(value, Items | Thing):
         return value.type
-    return {Words: memoryview, Table: dict, Lazy: types.GeneratorType, Callee: types.FunctionType}.get(type(value))
+    return {Words: memoryview, Table: dict}.get(type(value))
 
 
 def sent(message: Message) -> Callable[..., object]:

@@ -25,12 +25,13 @@ from quarterstep.world.compiled.values import (
     UnsupportedError,
     Value,
     bits_of,
+    is_games_enum,
 )
 
 PAIR = "{i64, i64}"
 CONTEXT = "%context"
 
-_TAGS = {FLOAT: Tag.FLOAT, INT: Tag.INT, BOOL: Tag.BOOL}
+TAGS = {FLOAT: Tag.FLOAT, INT: Tag.INT, BOOL: Tag.BOOL}
 _LONGEST_UNPACKED = 8  # A longer constant tuple stays in memory where paths join.
 
 Key = TypeVar("Key")
@@ -284,7 +285,7 @@ class Emitter:
             return Dynamic(str(int(Tag.OBJECT)), value.row)
         if isinstance(value, Scalar):
             cast = {FLOAT: "bitcast double", BOOL: "zext i1", INT: "bitcast i64"}[value.type]
-            return Dynamic(str(int(_TAGS[value.type])), self.emit(f"{cast} {value.ref} to i64"))
+            return Dynamic(str(int(TAGS[value.type])), self.emit(f"{cast} {value.ref} to i64"))
         if not isinstance(value, Items):
             raise UnsupportedError("a function, an iterator or a dict cannot be kept or passed on here")
         if value.type not in (tuple, list):
@@ -302,9 +303,9 @@ class Emitter:
     def _boxed_constant(self, constant: Any) -> Dynamic:
         if constant is None:
             return Dynamic(str(int(Tag.NONE)), "0")
-        if scalar := as_scalar(Const(constant)):
+        if (scalar := as_scalar(Const(constant))) and not is_games_enum(constant):
             payload = struct.unpack("q", struct.pack("d", constant))[0] if scalar.type == FLOAT else int(constant)
-            return Dynamic(str(int(_TAGS[scalar.type])), str(payload))
+            return Dynamic(str(int(TAGS[scalar.type])), str(payload))
         if type(constant) in (tuple, list):
             items = map(self._boxed_constant, constant)
             words = [*[str(len(constant))] * 2, *(word for item in items for word in (item.tag, item.payload))]
@@ -342,6 +343,8 @@ def memory_type(dtype: np.dtype[Any]) -> str:
 
 
 def _shape_of(value: Value) -> Shape:
+    if isinstance(value, Const) and is_games_enum(value.value):
+        return ("dynamic",)
     if scalar := as_scalar(value):
         return "scalar", scalar.type, scalar.bits
     if (sequence := as_items(value)) and len(sequence.items) <= _LONGEST_UNPACKED:

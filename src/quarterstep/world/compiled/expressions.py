@@ -3,23 +3,27 @@
 import ast
 import builtins
 import contextlib
+import functools
 import operator
 import types
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from quarterstep.errors import Source
 from quarterstep.world.compiled import runtime, source
-from quarterstep.world.compiled.calls import Calls, Keywords
-from quarterstep.world.compiled.emitter import Path, as_items, as_scalar
+from quarterstep.world.compiled.calls import Calls, Keywords, constant_key
+from quarterstep.world.compiled.emitter import Path, as_items
+from quarterstep.world.compiled.records import Tag
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
+    INT,
     NONE,
     Const,
     Dynamic,
+    EndedError,
     Items,
     Lazy,
     Scalar,
@@ -28,6 +32,7 @@ from quarterstep.world.compiled.values import (
     UnsupportedError,
     Value,
     Words,
+    nameless,
 )
 
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -51,9 +56,13 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotEq: operator.ne,
 }
 _LONGEST_UNROLLED = 8  # Of a constant sequence of numbers.
+_MOST_STEPS = 400_000  # Expressions that are translated for one function.
+_UNARY: dict[type, Callable[[Any], Any]] = {ast.UAdd: operator.pos, ast.USub: operator.neg, ast.Invert: operator.invert}
 _CONVERSIONS: dict[int, Callable[[object], object]] = {-1: lambda value: value, 115: str, 114: repr, 97: ascii}
 
 Each = Callable[[Value], None]
+Outcome = tuple[list[Path], list[Path]]  # The paths on which a condition is true, and those on which it is false.
+Test = Callable[[], Outcome]
 
 
 @dataclass(eq=False)
@@ -88,8 +97,17 @@ class Scope:
         return Source(own.path, own.line), chain[-1].function.__name__
 
 
+@dataclass(frozen=True)
+class OnlyName:
+    """The key of a variable that is there while nothing else refers to the list that this name has."""
+
+    scope: Scope | None
+    name: str
+
+
 class Expressions(Calls):
     scope: Scope
+    _steps = 0
 
     @abstractmethod
     def assign(self, target: ast.expr, value: Value) -> None: ...
@@ -121,28 +139,47 @@ class Expressions(Calls):
 
     def value(self, node: ast.expr) -> Value:
         self.scope.line = node.lineno
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise UnsupportedError("it is too long once its short loops and its calls are written out")
         if not (method := getattr(self, f"_{type(node).__name__}", None)):
             raise UnsupportedError(f"`{ast.unparse(node):.40}` is not in the subset")
         return method(node)
 
     # Conditions.
 
-    def branch(self, node: ast.expr) -> tuple[list[Path], list[Path]]:
-        """The paths on which a condition is true, and those on which it is false."""
+    def branch(self, node: ast.expr) -> Outcome:
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             no, yes = self.branch(node.operand)
             return yes, no
         if not isinstance(node, ast.BoolOp):
-            return self.split(self.value(node))
-        is_and, going, decided = isinstance(node.op, ast.And), [self.here()], list[Path]()
-        for part in node.values:
-            outcome: list[tuple[list[Path], list[Path]]] = []
-            self.go_on(going, lambda part=part, outcome=outcome: outcome.append(self.branch(part)), [])  # type: ignore[misc]
-            yes, no = outcome[0] if outcome else ([], [])
-            going, decided = (yes, decided + no) if is_and else (no, decided + yes)
-        return (going, decided) if is_and else (decided, going)
+            return self.split(self.peek(node))
+        tests = [functools.partial(self.branch, part) for part in node.values]
+        return self.all_of(tests) if isinstance(node.op, ast.And) else self.any_of(tests)
 
-    def split(self, value: Value) -> tuple[list[Path], list[Path]]:
+    def all_of(self, tests: Iterable[Test]) -> Outcome:
+        going, failed = [self.here()], list[Path]()
+        for test in tests:
+            going, no = self.tested(going, test)
+            failed += no
+        return going, failed
+
+    def any_of(self, tests: Iterable[Test]) -> Outcome:
+        going, passed = [self.here()], list[Path]()
+        for test in tests:
+            yes, going = self.tested(going, test)
+            passed += yes
+        return passed, going
+
+    def tested(self, paths: list[Path], test: Test) -> Outcome:
+        """From where these paths meet, if there are any."""
+        try:
+            self.join(paths)
+            return test()
+        except EndedError:
+            return [], []
+
+    def split(self, value: Value) -> Outcome:
         truth = self.truth(value)
         if isinstance(truth, Const):
             return ([self.here()], []) if truth.value else ([], [self.here()])
@@ -180,7 +217,16 @@ class Expressions(Calls):
 
     def _Compare(self, node: ast.Compare) -> Value:
         def rest(left: Value, place: int) -> Value:
-            right = self.value(node.comparators[place])
+            comparator = node.comparators[place]
+            if isinstance(node.ops[place], ast.In | ast.NotIn):
+                is_set = isinstance(comparator, ast.Set) and place + 1 == len(node.ops)
+                right = (
+                    self._displayed(comparator.elts, tuple)
+                    if isinstance(comparator, ast.Set) and is_set
+                    else self.peek(comparator)
+                )
+            else:
+                right = self.value(comparator)
             result = self._compared(node.ops[place], left, right)
             return (
                 result
@@ -194,18 +240,25 @@ class Expressions(Calls):
         if isinstance(op, ast.IsNot | ast.NotIn):
             return self.negation(self._compared(ast.Is() if isinstance(op, ast.IsNot) else ast.In(), left, right))
         if isinstance(op, ast.Is):
-            return self._identical(left, right)
+            return self.identical(left, right)
         return self._contained(left, right) if isinstance(op, ast.In) else self.binary(OPERATORS[type(op)], left, right)
 
-    def _identical(self, left: Value, right: Value) -> Value:
+    def identical(self, left: Value, right: Value) -> Value:
         if isinstance(left, Const) and isinstance(right, Const):
             return Const(left.value is right.value)
+        for one, other in ((left, right), (right, left)):
+            if as_items(one) and one is not other and (as_items(other) or isinstance(other, Dynamic)):
+                raise UnsupportedError("`is` cannot compare tuples or lists: use `==`")
         if not all(isinstance(each, Const | Scalar | Dynamic | Thing) for each in (left, right)):
             return Const(left is right)
         a, b = self.boxed(left), self.boxed(right)
-        if a.tag.isdecimal() and b.tag.isdecimal() and a.tag != b.tag:
+        known_tags = {tag for tag in (a.tag, b.tag) if tag.isdecimal()}
+        if len(known_tags) == 2:
             return Const(False)
-        tags, payloads = self.emit(f"icmp eq i64 {a.tag}, {b.tag}"), self.emit(f"icmp eq i64 {a.payload}, {b.payload}")
+        if known_tags <= {str(int(Tag.OPAQUE))}:
+            return self.apply(runtime.identical, a, b)
+        tags = self.emit(f"icmp eq i64 {a.tag}, {b.tag}")
+        payloads = self.emit(f"icmp eq i64 {a.payload}, {b.payload}")
         return Scalar(BOOL, self.emit(f"and i1 {tags}, {payloads}"), 2)
 
     def _contained(self, item: Value, container: Value) -> Value:
@@ -233,8 +286,17 @@ class Expressions(Calls):
             scope = scope.outer
         return scope
 
+    def peek(self, node: ast.expr) -> Value:
+        """A value that is only looked at, so that a list which it names gets no second name."""
+        self.scope.line = node.lineno
+        return self._named(node.id) if isinstance(node, ast.Name) else self.value(node)
+
     def _Name(self, node: ast.Name) -> Value:
-        name, function = node.id, self.scope.function
+        self.variables.pop(OnlyName(self.scope_of(node.id), node.id), None)
+        return self._named(node.id)
+
+    def _named(self, name: str) -> Value:
+        function = self.scope.function
         if scope := self.scope_of(name):
             if (scope, name) not in self.variables:
                 raise UnsupportedError(
@@ -246,11 +308,15 @@ class Expressions(Calls):
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         owner, key = (cells[name], "cell_contents") if name in cells else (function.__globals__, name)
         if name in cells or name in function.__globals__:
-            value = cells[name].cell_contents if name in cells else function.__globals__[name]
+            try:
+                value = cells[name].cell_contents if name in cells else function.__globals__[name]
+            except ValueError:
+                raise UnsupportedError(f"{name} has no value yet") from None
             self.linker.rely_on(owner, key, value)
             return self.constant(value, name)
         if not hasattr(builtins, name):
             raise UnsupportedError(f"{name} is not defined")
+        self.linker.rely_on(owner, key, None)
         return Const(getattr(builtins, name))
 
     def _NamedExpr(self, node: ast.NamedExpr) -> Value:
@@ -272,6 +338,13 @@ class Expressions(Calls):
     def _Call(self, node: ast.Call) -> Value:
         is_member = isinstance(node.func, ast.Attribute) and not _is_super(node.func.value)
         callee = self.value(node.func.value if isinstance(node.func, ast.Attribute) and is_member else node.func)
+        if (
+            isinstance(callee, Const)
+            and callee.value is len
+            and len(node.args) == 1
+            and not (node.keywords or is_member)
+        ):
+            return self.apply(len, self.peek(node.args[0]))
         if not (spread := as_items(self._displayed(node.args, tuple))):
             raise UnsupportedError("how many arguments `*` gives must be known: unpack them first")
         keywords: Keywords = {}
@@ -293,29 +366,34 @@ class Expressions(Calls):
     def _BinOp(self, node: ast.BinOp) -> Value:
         if type(node.op) not in OPERATORS:
             raise UnsupportedError("`@` is not in the subset")
-        return self.binary(OPERATORS[type(node.op)], self.value(node.left), self.value(node.right), wraps=self.wraps)
+        left, right = self.value(node.left), self.value(node.right)
+        self.scope.line = node.lineno
+        return self.binary(OPERATORS[type(node.op)], left, right, wraps=self.wraps)
 
     def _UnaryOp(self, node: ast.UnaryOp) -> Value:
         value = self.value(node.operand)
         if isinstance(node.op, ast.Not):
             return self.negation(value)
+        if isinstance(value, Const):
+            with contextlib.suppress(TypeError):
+                return Const(_UNARY[type(node.op)](value.value))
         if isinstance(node.op, ast.USub):
             return self.negative(value, wraps=False)
+        if not isinstance(value, Scalar):
+            return self.apply(runtime.inverted if isinstance(node.op, ast.Invert) else runtime.positive, value)
         if isinstance(node.op, ast.Invert):
             return self.binary(operator.xor, value, Const(-1))
-        scalar = as_scalar(value)
-        return value if scalar and scalar.type != BOOL else self.binary(operator.mul, value, Const(1))
+        return Scalar(INT, self.int_ref(value), value.bits) if value.type == BOOL else value
 
     def _Subscript(self, node: ast.Subscript) -> Value:
-        return self.item(self.value(node.value), self.value(node.slice))
+        return self.item(self.peek(node.value), self.value(node.slice))
 
     def item(self, owner: Value, index: Value) -> Value:
         if isinstance(owner, Words):
             return self.read(self.slot_address(owner, index), owner.dtype)
         if isinstance(owner, Thing) or (isinstance(owner, Const) and isinstance(owner.value, Twin)):
             return self.call_member(owner, "__getitem__", [index], {})
-        if isinstance(owner, Const) and isinstance(owner.value, dict | types.MappingProxyType):
-            owner = Table({key: Const(value) for key, value in owner.value.items()})
+        owner = self.as_table(owner) or owner
         if isinstance(index, Const):
             with contextlib.suppress(LookupError, TypeError):
                 if isinstance(owner, Table | Const):
@@ -329,7 +407,7 @@ class Expressions(Calls):
                     return Items(found, list if owner.type is list else tuple) if isinstance(found, list) else found
         if isinstance(owner, Table):
             return self.apply(runtime.looked_up, owner.pairs(), index)
-        return self.apply(runtime.indexed, self.boxed(owner), index)
+        return self.apply(runtime.indexed, self.boxed(nameless(owner)), index)
 
     def _Slice(self, node: ast.Slice) -> Value:
         return self.apply(slice, *(self.value(part) if part else NONE for part in (node.lower, node.upper, node.step)))
@@ -349,7 +427,7 @@ class Expressions(Calls):
         constants = [
             each.value for each in parts if isinstance(each, Const) and isinstance(each.value, str | int | float)
         ]
-        with contextlib.suppress(ValueError):
+        with contextlib.suppress(ValueError, OverflowError):
             if len(constants) == len(parts):
                 return Const(_formatted(*constants))
         return self.in_python(_formatted, *parts)
@@ -368,9 +446,10 @@ class Expressions(Calls):
     def _Dict(self, node: ast.Dict) -> Value:
         entries = {}
         for key, value in zip(node.keys, node.values, strict=True):
-            if not (key and isinstance(known := self.value(key), Const)):
-                raise UnsupportedError("the keys of a dict must be constants")
-            entries[known.value] = self.value(value)
+            if not key:
+                raise UnsupportedError("`**` in a dict is not in the subset")
+            known = constant_key(self.value(key))
+            entries[known] = self.value(value)
         return Table(entries)
 
     def _displayed(self, nodes: Sequence[ast.expr], kind: type) -> Value:
@@ -407,7 +486,7 @@ class Expressions(Calls):
             with self.within(scope):
                 self.iterate(self.value(loop.iter) if depth else first, turn)
 
-        return Lazy(run)
+        return self.iterator(run, runs_game_code=not self.in_engine)
 
     def _ListComp(self, node: ast.ListComp) -> Value:
         return self.collect(self._GeneratorExp(node), list)
@@ -421,26 +500,8 @@ class Expressions(Calls):
 
         if isinstance(iterable, Table):
             iterable = Const(tuple(iterable.entries))
-        if (
-            isinstance(iterable, Const)
-            and isinstance(iterable.value, range)
-            and len(iterable.value) > _LONGEST_UNROLLED
-        ):
-            iterable = self.apply(
-                runtime.counted, *map(Const, (iterable.value.start, iterable.value.stop, iterable.value.step))
-            )
-        if (
-            isinstance(iterable, Const)
-            and not isinstance(iterable.value, Twin | set)
-            and hasattr(iterable.value, "__iter__")
-        ):
-            constants = tuple(iterable.value)
-            is_long = len(constants) > _LONGEST_UNROLLED and all(
-                isinstance(item, int | float | str) for item in constants
-            )
-            iterable = (
-                self.boxed(Const(constants)) if is_long else Items([self.constant(item, "this") for item in constants])
-            )
+        if isinstance(iterable, Const):
+            iterable = self._constant_items(iterable)
         if isinstance(iterable, Items):
             for item in iterable.items:
                 each(item)
@@ -449,21 +510,33 @@ class Expressions(Calls):
         assert isinstance(lazy, Lazy)
         lazy.run(in_its_scope)
 
+    def _constant_items(self, iterable: Const) -> Value:
+        constant = iterable.value
+        if isinstance(constant, range) and constant[_LONGEST_UNROLLED:]:
+            if max(map(abs, bounds := (constant.start, constant.stop, constant.step))) >= 1 << 63:
+                raise UnsupportedError("this range is too wide")
+            return self.apply(runtime.counted, *map(Const, bounds))
+        if isinstance(constant, Twin) or not isinstance(constant, Iterable):
+            return iterable
+        items = tuple(constant)
+        if len(items) > _LONGEST_UNROLLED and all(type(item) in (bool, int, float, str) for item in items):
+            return self.boxed(Const(items))
+        return Items([self.constant(item, "an item") for item in items])
+
     def collect(self, iterable: Value, kind: type) -> Value:
         key = object()
         self.variables[key] = Items([], kind)
-
-        def add(item: Value) -> None:
-            so_far = self.variables[key]
-            grown = (
-                Items([*so_far.items, item], kind)
-                if isinstance(so_far, Items)
-                else self.apply(runtime.appended, so_far, item)
-            )
-            self.variables[key] = grown
-
-        self.iterate(iterable, add)
+        self.iterate(iterable, lambda item: self.append(key, item))
         return self.variables.pop(key)
+
+    def append(self, key: Hashable, item: Value) -> None:
+        """To the sequence in this variable, which nothing else may refer to."""
+        so_far = self.variables[key]
+        if known := as_items(so_far):
+            grown: Value = Items([*known.items, item], known.type)
+        else:
+            grown = self.apply(runtime.appended, so_far, item)
+        self.variables[key] = grown
 
 
 def _is_super(node: ast.expr) -> bool:

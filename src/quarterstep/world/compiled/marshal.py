@@ -11,6 +11,7 @@ from quarterstep.objects.scripted import blueprint_of, is_behavior
 from quarterstep.objects.table import NAME
 from quarterstep.world.compiled.pools import Pools
 from quarterstep.world.compiled.records import Beside, Tag
+from quarterstep.world.compiled.values import is_games_enum
 from quarterstep.world.state import State
 
 Pair = tuple[int, int]
@@ -24,6 +25,8 @@ _INTS, _BOOLS = (int, np.integer, np.bool_), (bool, np.bool_)
 
 def tagged(value: Any, kept: list[object], other: Callable[[object], Pair]) -> Pair:
     """`kept` is given the memory of any sequences. `other` tags what is neither one of those nor a number."""
+    if is_games_enum(value):
+        return other(value)
     if isinstance(value, float):
         return FLOAT, AS_INT.unpack(AS_FLOAT.pack(value))[0]
     if value is None:

@@ -11,6 +11,7 @@ from quarterstep.world.compiled.emitter import CONTEXT, PAIR, Globals, function_
 from quarterstep.world.compiled.machine_code import MachineCode
 from quarterstep.world.compiled.pools import PASSED, Pools
 from quarterstep.world.compiled.records import Tag, offset
+from quarterstep.world.compiled.runtime import TURNS_OF_A_CALL
 from quarterstep.world.compiled.translator import Translator
 from quarterstep.world.compiled.values import Const, Dynamic, EndedError, Thing, UnsupportedError, Value
 
@@ -26,6 +27,10 @@ define internal {PAIR} @python(i64 {CONTEXT}, i64 %site, i64 %arguments) nounwin
 %memory = inttoptr i64 {CONTEXT} to ptr
 {_field("result", "result")}
 {_field("place", "call_python")}
+{_field("turns", "turns_left")}
+%before = load i64, ptr %turns
+%after = sub i64 %before, {TURNS_OF_A_CALL}
+store i64 %after, ptr %turns
 store i64 {int(Tag.FAILED)}, ptr %result
 %callee = load ptr, ptr %place
 call void %callee(i64 %site, i64 %arguments)
@@ -128,6 +133,8 @@ class Module:
             translator.give(body(translator, given) or Const(None))
         except EndedError:
             pass
+        except RecursionError:
+            raise UnsupportedError("its branches or calls are nested too deeply") from None
         return self._functions.setdefault((name, count, translator.text()), name or f"f{len(self._functions)}")
 
     def _name_for(self, key: Hashable) -> str:

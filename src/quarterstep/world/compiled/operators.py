@@ -1,5 +1,6 @@
 """Operators: directly on numbers whose types are known, and through the runtime on any others."""
 
+import enum
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -9,7 +10,21 @@ import numpy as np
 
 from quarterstep.world.compiled import runtime
 from quarterstep.world.compiled.emitter import Emitter, as_items, as_scalar, memory_type
-from quarterstep.world.compiled.values import BOOL, FLOAT, INT, Const, Dynamic, Items, Scalar, Table, Value
+from quarterstep.world.compiled.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    Const,
+    Dynamic,
+    Items,
+    Lazy,
+    Scalar,
+    Table,
+    UnsupportedError,
+    Value,
+    is_games_enum,
+    is_named_tuple,
+)
 
 Operator = Callable[..., Any]
 
@@ -31,6 +46,7 @@ COMPARISONS: dict[Operator, tuple[str, str]] = {
 }
 BINARY = {*_OF_INTS, *_BITWISE, *_DIVISIONS, *COMPARISONS, operator.pow, operator.lshift, operator.rshift}
 _EXACT_BITS = 54
+_LONGEST_REPEAT = 256  # A greater power, shift or repeat is left until the code gets there.
 
 
 class Operators(Emitter, ABC):
@@ -50,6 +66,8 @@ class Operators(Emitter, ABC):
             return value if value.type == BOOL else Scalar(BOOL, self.emit(test.format(value.ref)), 2)
         if isinstance(value, Dynamic):
             return self.truth(self.apply(runtime.truth, value))
+        if isinstance(value, Lazy):
+            raise UnsupportedError("a range or an iterator cannot be a condition")
         return Const(
             bool(value.items if isinstance(value, Items) else value.entries if isinstance(value, Table) else True)
         )
@@ -94,10 +112,17 @@ class Operators(Emitter, ABC):
 
     def binary(self, apply: Operator, left: Value, right: Value, *, wraps: bool = False) -> Value:
         if isinstance(left, Const) and isinstance(right, Const):
+            if _may_be_vast(apply, left.value, right.value):
+                return self.in_python(apply, left, right)
             try:
                 return Const(apply(left.value, right.value))
-            except (ArithmeticError, TypeError, ValueError):
+            except Exception:  # It is raised if the code gets there.
                 return self.in_python(apply, left, right)
+        if isinstance(left, Lazy) or isinstance(right, Lazy):
+            raise UnsupportedError("a range or an iterator cannot be an operand: make it a tuple")
+        if apply in _BITWISE and (_is_flag(left) or _is_flag(right)):
+            return self.in_python(apply, left, right)
+        left, right = _plain_number(left), _plain_number(right)
         if apply in COMPARISONS:
             return self._comparison(apply, left, right)
         a, b = as_scalar(left), as_scalar(right)
@@ -140,11 +165,13 @@ class Operators(Emitter, ABC):
         return Scalar(INT, self.emit(f"{name} i64 {self.int_ref(a)}, {self.int_ref(b)}"), min(bits, 64))
 
     def _of_sequences(self, apply: Operator, left: Value, right: Value) -> Value | None:
+        if is_named_tuple(left) or is_named_tuple(right):  # It may have operators of its own.
+            return None
         first, second = as_items(left), as_items(right)
         if apply is operator.add and first and second and first.type is second.type:
             return Items(first.items + second.items, first.type)
         if apply is operator.mul and first and isinstance(right, Const) and type(right.value) in (int, bool):
-            return Items(first.items * right.value, first.type)
+            return Items(first.items * max(right.value, 0), first.type) if right.value <= _LONGEST_REPEAT else None
         if apply is operator.or_ and isinstance(left, Table) and isinstance(right, Table):
             return Table(left.entries | right.entries)
         return None
@@ -164,3 +191,23 @@ class Operators(Emitter, ABC):
         return Scalar(
             BOOL, self.emit(f"icmp ne i64 {self.boxed(self.apply(runtime.GENERIC[apply], left, right)).payload}, 0"), 2
         )
+
+
+def _is_flag(value: Value) -> bool:
+    return isinstance(value, Const) and is_games_enum(value.value) and isinstance(value.value, enum.Flag)
+
+
+def _plain_number(value: Value) -> Value:
+    if isinstance(value, Const) and is_games_enum(value.value) and isinstance(value.value, int):
+        return Const(int(value.value))
+    return value
+
+
+def _may_be_vast(apply: Operator, left: object, right: object) -> bool:
+    if apply is operator.mul and isinstance(right, str | tuple | list):
+        left, right = right, left
+    if not isinstance(right, int) or right <= _LONGEST_REPEAT:
+        return False
+    if apply is operator.mul:
+        return isinstance(left, str | tuple | list)
+    return apply in (operator.pow, operator.lshift) and isinstance(left, int)

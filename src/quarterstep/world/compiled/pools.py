@@ -22,7 +22,7 @@ class Site(NamedTuple):
 
 
 def _key_of(value: object) -> Hashable:
-    return str(value) if isinstance(value, str) else id(value)
+    return value if type(value) is str else id(value)
 
 
 class Pools:
@@ -50,7 +50,8 @@ class Pools:
                 if key not in self._numbers:
                     self.constants.append(value)
                     self._numbers[key] = len(self.constants) - 1
-        if isinstance(value, str) or (type(value).__eq__ is object.__eq__ and not hasattr(value, "__len__")):
+        may_be_false = any(name in vars(each) for each in type(value).__mro__ for name in ("__len__", "__bool__"))
+        if type(value) is str or (type(value).__eq__ is object.__eq__ and not may_be_false):
             return Tag.CONSTANT, self._numbers[key]
         return Tag.OPAQUE, ~self._numbers[key]  # Only Python can compare it, or say whether it is true.
 

@@ -5,7 +5,7 @@ Each function does what is usual itself, and leaves the rest to Python. Here, in
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import Long
@@ -26,10 +26,12 @@ from quarterstep.world.compiled.intrinsics import (
 )
 from quarterstep.world.compiled.records import Sequence, Tag, Tagged
 
-MOST_TURNS = 100_000_000  # Of all the loops in one call of a method.
+MOST_TURNS = 10_000_000  # Of all the loops in one call of a method.
+TURNS_OF_A_CALL = 20  # What a call of Python counts as, so that a slow loop is also stopped soon.
 
 _EXACT = 1 << 53  # Ints of less than this are exact as floats.
 _LEAST = -(1 << 63)
+_WIDEST_RANGE = 1 << 39
 
 
 def is_int(value: Any_) -> bool:
@@ -57,7 +59,7 @@ def as_float(value: Any_) -> float:
 
 
 def _real(value: Any_) -> float:
-    return float(1.0 * value)
+    return math.copysign(value, value)  # Unlike `float`, this takes no text.
 
 
 def as_int(value: Any_) -> int:
@@ -93,7 +95,7 @@ def take_turn() -> None:
 
 
 def _never_ends() -> None:
-    raise QuarterstepError(f"this has gone round {MOST_TURNS:,} times in one tick", hint="does the loop ever end?")
+    raise QuarterstepError("this loop has gone on for too long in one tick", hint="does the loop ever end?")
 
 
 # Arithmetic.
@@ -228,6 +230,16 @@ def negative(value: Any_) -> Any_:
     return 0 - payload_of(value) if is_int(value) and payload_of(value) != _LEAST else python(operator.neg, value)
 
 
+def positive(value: Any_) -> Any_:
+    if is_int(value):
+        return payload_of(value)
+    return value if tag_of(value) == Tag.FLOAT else python(operator.pos, value)
+
+
+def inverted(value: Any_) -> Any_:
+    return payload_of(value) ^ -1 if is_int(value) else python(operator.invert, value)
+
+
 def _comparison(apply: Callable[[Any_, Any_], Any_]) -> Callable[[Any_, Any_], Any_]:
     @outlined
     def comparison(a: Any_, b: Any_) -> Any_:
@@ -252,9 +264,30 @@ def equal(a: Any_, b: Any_) -> bool:
     if first != second or not is_sequence(a):
         return first == second and payload_of(a) == payload_of(b)
     index = 0
-    while index < count_of(a) == count_of(b) and equal(item_of(a, index), item_of(b, index)):
+    while index < count_of(a) == count_of(b):
+        if is_sequence(item_of(a, index)):  # Python can say when they are nested too deeply.
+            return truth(python(operator.eq, a, b))
+        if not equal(item_of(a, index), item_of(b, index)):
+            return False
         index += 1
-    return index == count_of(a) == count_of(b)
+    return count_of(a) == count_of(b)
+
+
+def identical(a: Any_, b: Any_) -> bool:
+    if tag_of(a) != tag_of(b):
+        return False
+    return truth(python(operator.is_, a, b)) if tag_of(a) == Tag.OPAQUE else payload_of(a) == payload_of(b)
+
+
+def check_unchanging(value: Any_) -> None:
+    """Before `+=` and its like, which would change a list or a set under any other name too."""
+    if tag_of(value) == Tag.LIST or tag_of(value) == Tag.OPAQUE:
+        python(_check_unchanging, value)
+
+
+def _check_unchanging(value: object) -> None:
+    if not isinstance(value, Hashable):
+        raise QuarterstepError(f"compiled code cannot change this {type(value).__name__}", hint="write `a = a + b`")
 
 
 GENERIC: dict[object, Callable[[Any_, Any_], Any_]] = {
@@ -289,6 +322,20 @@ def as_sequence(value: Any_) -> Any_:
     return value if is_sequence(value) else python(tuple, value)
 
 
+def matches_length(value: Any_, count: int) -> bool:
+    """As a pattern of so many items asks."""
+    if tag_of(value) == Tag.OPAQUE:
+        return truth(python(_matches_length, value, count))
+    return is_sequence(value) and count_of(value) == count
+
+
+def _matches_length(value: object, count: int) -> bool:
+    match value:
+        case [*found]:
+            return len(found) == count
+    return False
+
+
 def with_length(value: Any_, count: int) -> Any_:
     return value if is_sequence(value) and count_of(value) == count else python(_unpacked, value, count)
 
@@ -307,9 +354,18 @@ def items(value: Any_) -> Iterator[Any_]:
 
 
 def counted(start: int, stop: int, step: int) -> Iterator[int]:
-    while start < stop if step > 0 else start > stop:
-        yield narrow(start, 41)
-        start += step
+    if step == 0 or not -_WIDEST_RANGE < step < _WIDEST_RANGE:
+        fail(_bad_range, start, stop, step)
+    number = start
+    while number < stop if step > 0 else number > stop:
+        if not -_WIDEST_RANGE < number < _WIDEST_RANGE:
+            fail(_bad_range, start, stop, step)
+        yield narrow(number, 41)
+        number += step
+
+
+def _bad_range(*bounds: int) -> None:
+    raise QuarterstepError(f"{range(*bounds)} goes beyond 2 ** 39, which compiled code cannot count to")
 
 
 def contains(container: Any_, wanted: Any_) -> bool:

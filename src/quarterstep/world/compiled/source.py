@@ -34,6 +34,14 @@ def is_rebound(function: types.FunctionType, name: str) -> bool:
     return name in _module_of(function).rebound
 
 
+def is_rebound_in(module: types.ModuleType, name: str) -> bool:
+    """Whether one of a game's modules changes a variable of its own."""
+    functions = [each for each in vars(module).values() if isinstance(each, types.FunctionType)]
+    own = [each for each in functions if each.__globals__ is vars(module)]
+    path = own[0].__code__.co_filename if own else None
+    return path is not None and not is_engine(path) and not is_foreign(path) and is_rebound(own[0], name)
+
+
 @functools.cache
 def is_engine(path: str) -> bool:
     """Whether a file is the engine's own. The library and the game are compiled as any author's code is."""
@@ -55,6 +63,7 @@ def own_names(node: ast.AST) -> tuple[frozenset[str], bool]:
     names = {each.id for each in inner if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
     names |= {each.arg for each in inner if isinstance(each, ast.arg)}
     names |= {each.name for each in inner if isinstance(each, ast.FunctionDef)}
+    names |= {each.name for each in inner if isinstance(each, ast.MatchAs) and each.name}
     return frozenset(names), any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inner)
 
 

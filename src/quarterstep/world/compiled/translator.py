@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 from quarterstep.world.compiled import runtime, source
 from quarterstep.world.compiled.calls import Keywords, Linker
-from quarterstep.world.compiled.emitter import CONTEXT, Globals, Path, as_items, memory_type
-from quarterstep.world.compiled.expressions import OPERATORS, Each, Expressions, Scope
+from quarterstep.world.compiled.emitter import CONTEXT, Globals, Path, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.expressions import OPERATORS, Each, OnlyName, Scope
+from quarterstep.world.compiled.patterns import Patterns
 from quarterstep.world.compiled.records import offset
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
@@ -18,6 +19,7 @@ from quarterstep.world.compiled.values import (
     NONE,
     Callee,
     Const,
+    Dynamic,
     EndedError,
     Items,
     Lazy,
@@ -32,7 +34,7 @@ _Parameter = inspect.Parameter
 _STATEMENTS = {"Try": "try", "With": "with", "Delete": "del", "ImportFrom": "import", "ClassDef": "class"}
 
 
-class Translator(Expressions):
+class Translator(Patterns):
     def __init__(self, shared: Globals, linker: Linker) -> None:
         super().__init__(shared)
         self.linker = linker
@@ -100,7 +102,10 @@ class Translator(Expressions):
         def generate(each: Each) -> None:
             run(each)
 
-        return Lazy(generate) if yields else run(None)
+        if not yields:
+            return run(None)
+        is_games = not source.is_engine(function.__code__.co_filename)
+        return self.iterator(generate, runs_game_code=is_games or any(map(_runs_game_code, values.values())))
 
     def _Yield(self, node: ast.Yield) -> Value:
         assert self.scope.on_yield
@@ -125,28 +130,62 @@ class Translator(Expressions):
         """Nothing."""
 
     def _do_Expr(self, node: ast.Expr) -> None:
-        self.value(node.value)
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" as method), [argument], []) if (
+                OnlyName(self.scope, name) in self.variables
+            ):
+                added = self.value(argument)
+                self._extend(name, Items([added]) if method == "append" else added)
+            case _:
+                self.value(node.value)
+
+    def _extend(self, name: str, added: Value) -> None:
+        scope = self.scope
+
+        def add(item: Value) -> None:
+            if OnlyName(scope, name) not in self.variables:
+                raise UnsupportedError(f"{name} cannot be changed while something else may refer to it")
+            self.append((scope, name), item)
+
+        self.iterate(added, add)
+
+    def _note_new_list(self, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Name) and isinstance(value, ast.List | ast.ListComp):
+            self.variables[OnlyName(self.scope, target.id)] = NONE
 
     def _do_FunctionDef(self, node: ast.FunctionDef) -> None:
-        self.variables[self.scope, node.name] = self.nested_function(node)
+        self.assign(ast.Name(node.name), self.nested_function(node))
 
     def _do_Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)
         for target in node.targets:
             self.assign(target, value)
+        if len(node.targets) == 1:
+            self._note_new_list(node.targets[0], node.value)
 
     def _do_AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value:
             self.assign(node.target, self.value(node.value))
+            self._note_new_list(node.target, node.value)
 
     def _do_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
             if isinstance(old, Table) or ((sequence := as_items(old)) and sequence.type is list):
-                raise UnsupportedError("a list or a dict cannot be changed: use a tuple")
-            return self.binary(OPERATORS[type(node.op)], old, self.value(node.value), wraps=self.wraps)
+                raise UnsupportedError("this list or dict cannot be changed: use a tuple")
+            if type(node.op) not in OPERATORS:
+                raise UnsupportedError("`@` is not in the subset")
+            operand = self.value(node.value)
+            may_change = isinstance(node.op, ast.Mult) or not as_scalar(operand)
+            if isinstance(old, Dynamic) and isinstance(target, ast.Name) and may_change and not self.in_engine:
+                self.apply(runtime.check_unchanging, old)
+            self.scope.line = node.lineno
+            return self.binary(OPERATORS[type(node.op)], old, operand, wraps=self.wraps)
 
         target = node.target
-        if isinstance(target, ast.Name):
+        is_new_list = isinstance(target, ast.Name) and OnlyName(self.scope, target.id) in self.variables
+        if isinstance(target, ast.Name) and is_new_list and isinstance(node.op, ast.Add):
+            self._extend(target.id, self.value(node.value))
+        elif isinstance(target, ast.Name):
             self.assign(target, changed(self._Name(target)))
         elif isinstance(target, ast.Attribute):
             owner = self.value(target.value)
@@ -157,7 +196,9 @@ class Translator(Expressions):
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
-            self.variables[self.scope_of(target.id), target.id] = value
+            scope = self.scope_of(target.id)
+            self.variables[scope, target.id] = value
+            self.variables.pop(OnlyName(scope, target.id), None)
         elif isinstance(target, ast.Attribute):
             self.set_member(self.value(target.value), target.attr, value)
         elif isinstance(target, ast.Subscript):
@@ -191,6 +232,15 @@ class Translator(Expressions):
         self.go_on(yes, lambda: self.statements(node.body), ends)
         self.go_on(no, lambda: self.statements(node.orelse), ends)
         self.join(ends)
+
+    def _do_Match(self, node: ast.Match) -> None:
+        subject, ends = self.value(node.subject), list[Path]()
+        unmatched = [self.here()]
+        for case in node.cases:
+            self.scope.line = case.pattern.lineno
+            yes, unmatched = self.tested(unmatched, functools.partial(self.matches, case, subject))
+            self.go_on(yes, functools.partial(self.statements, case.body), ends)
+        self.join(ends + unmatched)
 
     def _do_Return(self, node: ast.Return) -> None:
         self.scope.returns.append(self.here(self.value(node.value)) if node.value else self.here())
@@ -254,6 +304,14 @@ class Translator(Expressions):
 
         self.loop(turn)
         self.join(breaks)
+
+
+def _runs_game_code(value: Value) -> bool:
+    if isinstance(value, Items):
+        return any(map(_runs_game_code, value.items))
+    if isinstance(value, Lazy):
+        return value.runs_game_code
+    return isinstance(value, Callee) or (isinstance(value, Const) and isinstance(value.value, types.FunctionType))
 
 
 def throw(error: BaseException) -> None:

@@ -1,5 +1,6 @@
 """What the translator knows of a value. A `ref` is an operand in LLVM's text form."""
 
+import enum
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -84,6 +85,7 @@ class Lazy(Value):
     """An iterator. `run(each)` writes a loop, or its turns one by one, and calls `each` with the item."""
 
     run: Callable[[Callable[[Value], None]], None]
+    runs_game_code: bool = False  # If so, it matters when each item is taken.
 
 
 @dataclass(eq=False)
@@ -97,7 +99,22 @@ NONE = Const(None)
 
 
 def bits_of(number: int) -> int:
-    return number.bit_length() + 1
+    return max(number, ~number).bit_length() + 1
+
+
+def is_games_enum(value: object) -> bool:
+    """Such a member keeps its type even if it is a number. The engine's own are taken for plain ints."""
+    return isinstance(value, enum.Enum) and not type(value).__module__.startswith("quarterstep.")
+
+
+def is_named_tuple(value: Value) -> bool:
+    kind = value.type if isinstance(value, Items) else type(value.value) if isinstance(value, Const) else tuple
+    return issubclass(kind, tuple) and kind is not tuple
+
+
+def nameless(value: Value) -> Value:
+    """With a plain tuple in place of a named one."""
+    return Items(value.items) if isinstance(value, Items) and is_named_tuple(value) else value
 
 
 class UnsupportedError(Exception):
