@@ -4,6 +4,7 @@
     SM64_DECOMP=path/to/sm64 python benchmarks/whole_worlds.py [LEVEL...]
 
 Characters are scattered over the floors and hold random inputs. Each round goes on from where the last one ended.
+The worlds begin after their objects have set themselves up; what that costs in a batch is given apart.
 """
 
 import multiprocessing
@@ -20,13 +21,21 @@ from timing import best_times, print_machine
 import quarterstep as qs
 
 COUNT, CROWD = 500, 10_000
+SET_UP_TICKS = 2
 LEVELS = ("bob", "wf", "lll", "ttc")
+
+
+def set_up_world(level):
+    world = qs.World(level)
+    for _ in range(SET_UP_TICKS):
+        world.step()
+    return world
 
 
 def scattered(level, count, threads=1):
     random = np.random.default_rng(0)
     points = scatter(surfaces_of(level), count, random)
-    batch = qs.Batch(level, count, threads, objects=True)
+    batch = qs.Batch(set_up_world(level), count, threads, objects=True)
     batch.place(points)
     return batch, points, random_holds(count, TICKS, random)
 
@@ -41,14 +50,19 @@ def roller(level, threads):
         batch.reset(left)
         batch.place(points[left], where=np.flatnonzero(left))
 
-    roll()  # Objects set themselves up on their first tick.
+    roll()
     return roll
 
 
 def stepper(level):
     batch, _, (sticks, buttons) = scattered(level, COUNT)
-    batch.step(sticks[0], buttons[0])
     return lambda: [batch.step(*held) for held in zip(sticks, buttons, strict=True)]
+
+
+def set_up_seconds(level):
+    batch = qs.Batch(level, 50, objects=True)
+    (seconds,) = best_times(lambda: (batch.reset(), batch.rollout((0, 0), ticks=SET_UP_TICKS)), rounds=2)
+    return seconds / len(batch)
 
 
 def against_jolt(name, path):
@@ -62,9 +76,10 @@ def against_jolt(name, path):
     }
     seconds = best_times(*(function for function, _ in timed.values()), rounds=5)
     costs = {what: total / (runs * TICKS) for (what, (_, runs)), total in zip(timed.items(), seconds, strict=True)}
-    print(f"\n{name}, {len(qs.World(level).objects)} objects at the start")
+    print(f"\n{name}, {len(set_up_world(level).objects)} objects")
     for what, cost in costs.items():
         print(f"  {what:22}{cost * 1e6:7.2f} us {cost / costs['Jolt move']:6.2f} Jolt moves")
+    print(f"  a world's first {SET_UP_TICKS} ticks take {set_up_seconds(level) * 1e3:.1f} ms")
     print(f"  two threads give {costs['rollout'] / costs['rollout, two threads']:.2f} times one")
 
 

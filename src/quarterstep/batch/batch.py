@@ -37,6 +37,8 @@ MAX_THREADS = 1024
 MAX_TICKS = 2**31 - 1
 
 _SPELL = 1_000_000  # Ticks of all the characters together. Ctrl-C can stop a rollout after each spell.
+_WORLD_COST = 8  # A spell has so many times fewer ticks of whole worlds,
+_SHORTEST_VISIT = 50  # but at least this many of each, since bringing one into the cache is slow.
 _TICKS_HINT = "give ticks= to hold them; or sticks of (ticks, n, 2), or of (ticks, 1, 2) for one run that all follow"
 _ACTION_NAMES = tuple(dict.fromkeys(NAMES[: Action.CUSTOM]))
 _ACTION_NUMBERS = np.array([_ACTION_NAMES.index(name) for name in NAMES[: Action.CUSTOM]], np.int32)
@@ -314,6 +316,7 @@ class Batch(KnownAttributes):
         with self._threads:
             if self._worlds:
                 self._worlds.forget_events()
+                spell = max(_SHORTEST_VISIT, spell // _WORLD_COST)
             job.track = 0 if track is None else address_of(track)
             _connect(job.sticks, sticks, sticks.shape[:-1])
             _connect(job.buttons, buttons, buttons.shape)

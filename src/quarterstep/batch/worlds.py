@@ -1,7 +1,7 @@
 """`Worlds`: the whole worlds behind a batch that has objects."""
 
-import concurrent.futures
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,6 @@ class Worlds:
         self._workers = [
             Worker(state, self._program, self._worlds, self._settings, address_of(self._job_memory)) for state in states
         ]
-        self._pool = concurrent.futures.ThreadPoolExecutor(max(1, len(states) - 1), "quarterstep")
         self._start = self._stored(world.snapshot(), tuning)
 
     def forget_events(self) -> None:
@@ -53,15 +52,10 @@ class Worlds:
         """Run the ticks that the rollout names. Worlds in one area go together, since changing area is slow."""
         order = np.argsort(self._seats["setting"], kind="stable").astype(np.int32)
         self._job.ticket, self._job.stopped, self._job.order = 0, False, address_of(order)
-        helpers = [self._pool.submit(self._work, worker, order) for worker in self._workers[1:]]
-        try:
-            self._work(self._workers[0], order)
-        finally:
-            # A helper that has not yet begun has nothing left to do. In a forked process it never will begin.
-            begun = [helper for helper in helpers if not helper.cancel()]
-            self._wait_for(begun)
-        for helper in begun:
-            helper.result()
+        # Only the main thread is interrupted by Ctrl-C, so it runs no tick itself. It waits for these in any case.
+        with ThreadPoolExecutor(len(self._workers), "quarterstep") as pool:
+            for done in [pool.submit(self._work, worker, order) for worker in self._workers]:
+                done.result()
 
     def reset(self, indices: Array) -> None:
         self._fill(indices, [self._start] * len(indices))
@@ -118,19 +112,11 @@ class Worlds:
         return positions
 
     def _work(self, worker: Worker, _order: Array) -> None:
+        """Its arguments keep the memory alive."""
         try:
             worker.roll()
         except BaseException:
             self._job.stopped = True
-            raise
-
-    def _wait_for(self, helpers: list[concurrent.futures.Future[None]]) -> None:
-        """They are writing to the worlds, so even an interrupted caller must wait."""
-        try:
-            concurrent.futures.wait(helpers)
-        except BaseException:
-            self._job.stopped = True
-            concurrent.futures.wait(helpers)
             raise
 
     def _stored(self, saved: Snapshot, tuning: Tuning | None) -> StoredWorld:

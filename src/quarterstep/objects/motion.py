@@ -21,9 +21,16 @@ _DRAWN_SIZE = DrawnPose.dtype.itemsize
 
 
 @wide_kernel
+def _within_a_turn(degrees: float) -> float:
+    """`fmod` by 360, which is slow. Each step here is exact."""
+    left = abs(degrees) - 360.0 * np.floor(abs(degrees) / 360.0)
+    return math.copysign(left, degrees) if abs(degrees) < 1e12 and left >= 0.0 else np.fmod(degrees, 360.0)
+
+
+@wide_kernel
 def angle_of_degrees(degrees: float) -> int:
     """`from_degrees`, for kernels. What is not finite comes to 0."""
-    return wrap16(int(np.rint(np.fmod(degrees, 360.0) * HALF_TURN / 180.0))) if math.isfinite(degrees) else 0
+    return wrap16(int(np.rint(_within_a_turn(degrees) * HALF_TURN / 180.0))) if math.isfinite(degrees) else 0
 
 
 @wide_kernel

@@ -207,4 +207,5 @@ class WorldBridge(Bridge):
         if self.state.level is not self.program.level or self.context.handlers != self.program.handlers.ctypes.data:
             self.use(program_of(self.state))
         self.after_python()
+        self._kept.clear()
         self._finish(request)

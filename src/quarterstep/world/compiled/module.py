@@ -71,6 +71,7 @@ ret i8 0
 _OF_LLVM = (
     *(f"declare double @llvm.{name}.f64(double)" for name in ("fabs", "sqrt", "floor", "ceil", "trunc", "roundeven")),
     *(f"declare {{i64, i1}} @llvm.{name}.with.overflow.i64(i64, i64)" for name in ("sadd", "ssub", "smul")),
+    "declare double @llvm.fma.f64(double, double, double)",
     "declare double @llvm.copysign.f64(double, double)",
     "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
 )
@@ -105,7 +106,7 @@ class Module:
         cases = [
             (message, behavior)
             for message, done in self._cases.items()
-            for behavior in self._pools.classes
+            for behavior in (Object, *self._pools.classes)
             if behavior not in done
         ]
         for message, behavior in cases:
@@ -167,9 +168,9 @@ class Module:
     def _dispatch(self, message: Message) -> Body:
         def body(translator: Translator, given: list[Dynamic]) -> Value:
             words, kinds = translator.words(given), dict[str, list[int]]()
-            for behavior, name in self._cases[message].items():
-                if name:
-                    kinds.setdefault(name, []).append(self._pools.classes[behavior])
+            for number, each in enumerate(self._pools.catalog.kinds[: self._pools.kind_count]):
+                if name := self._cases[message].get(each.handle_class):
+                    kinds.setdefault(name, []).append(number)
             kind = translator.int_ref(translator.apply(twins.kind_or_none, given[0]))
             for name in translator.switch(kind, kinds):
                 translator.give(translator.checked_call(f"@{name}", words))

@@ -145,12 +145,21 @@ def quotient_of_ints(a: int, b: int) -> int:
     return whole - 1 if whole * b != a and (a < 0) != (b < 0) else whole
 
 
+def _fmod(a: float, b: float) -> float:
+    """C's is slow. What is left of a whole number of divisors is exact, and shows whether that number was right."""
+    whole = instruction(
+        "double", "call double @llvm.floor.f64(double {})", instruction("double", "fdiv double {}, {}", a, b)
+    )
+    left = instruction("double", "call double @llvm.fma.f64(double {}, double {}, double {})", -whole, b, a)
+    return left if a > 0.0 and whole < 1e15 and 0.0 <= left < b else library_call("fmod", a, b)
+
+
 def remainder_of_floats(a: float, b: float) -> float:
     if b == 0.0:
         fail(operator.mod, a, b)
     if 0.0 < a < b:
         return a
-    left = library_call("fmod", a, b)
+    left = _fmod(a, b)
     if left == 0.0:
         return math.copysign(0.0, b)
     return left + b if (b < 0.0) != (left < 0.0) else left
@@ -159,7 +168,7 @@ def remainder_of_floats(a: float, b: float) -> float:
 def quotient_of_floats(a: float, b: float) -> float:
     if b == 0.0:
         fail(operator.floordiv, a, b)
-    left = library_call("fmod", a, b)
+    left = _fmod(a, b)
     whole = (a - left) / b
     if left != 0.0 and (b < 0.0) != (left < 0.0):
         whole -= 1.0
