@@ -32,6 +32,8 @@ class Platform(Thing):
 class Driven(Platform):
     """Its pose follows a clock, which with a `channel` runs only while that is on."""
 
+    # Calls of `float` here tell the compiler a field's type, which makes the arithmetic that follows quicker.
+
     pause = field(0, check=checks.ticks)
     """Ticks of rest at each stop."""
     clock = field(0, check=checks.ticks)
@@ -44,10 +46,10 @@ class Driven(Platform):
     def on_switch(self, world: World, on: bool) -> None:
         self.running = on
 
-    def _legs(self, ticks: float) -> tuple[int, float]:
+    def _legs(self, ticks: float) -> tuple[float, float]:
         """How many legs of this length, each with its rest, are done, and the share of the present one."""
-        done, into = divmod(self.clock, ticks + self.pause)
-        return int(done), min(1, into / ticks)
+        done, into = divmod(float(self.clock), ticks + self.pause)
+        return done, min(1.0, into / ticks)
 
 
 class TurningPlatform(Driven):
@@ -67,7 +69,7 @@ class TurningPlatform(Driven):
     def update(self, world: World) -> None:
         if self.running and self.rate:
             self.clock += 1
-            done, share = self._legs(self.step / abs(self.rate))
+            done, share = self._legs(self.step / abs(float(self.rate)))
             self._turn(math.copysign(self.step, self.rate) * (done + (_eased(share) if self.pause else share)))
 
     def _turn(self, degrees: float) -> None:
@@ -99,10 +101,9 @@ class PathPlatform(Driven):
         self._stations = tuple(zip(distances, offsets, strict=True))
 
     def update(self, world: World) -> None:
-        length = self._stations[-1][0]
-        ticks = math.ceil(length / self.pace)
-        at_start = self.clock % ((ticks + self.pause) * (1 if self.loop else 2)) == 0
-        if self.running and not (self.waits and at_start and not self.stood_on):
+        length = float(self._stations[-1][0])
+        ticks = float(math.ceil(length / self.pace))
+        if self.running and not (self.waits and self._is_at_start(ticks) and not self.stood_on):
             self.clock += 1
         done, share = self._legs(ticks)
         share = _eased(share) if self.pause or not self.loop else share
@@ -110,14 +111,20 @@ class PathPlatform(Driven):
 
     _HINT = "give it a `path`"
 
+    def _is_at_start(self, ticks: float) -> bool:
+        return bool(self.clock % ((ticks + self.pause) * (1 if self.loop else 2)) == 0)
+
     def _points(self) -> tuple[Vec, ...]:
         return self.path
 
     def _go_to(self, distance: float) -> None:
         for (near, start), (far, end) in itertools.pairwise(self._stations):
+            near, far = float(near), float(far)
             if distance <= far and far > near:
                 share = (distance - near) / (far - near)
-                self.position = [home + a + (b - a) * share for home, a, b in zip(self.home, start, end, strict=True)]
+                self.position = [
+                    home + a + (float(b) - a) * share for home, a, b in zip(self.home, start, end, strict=True)
+                ]
                 return
 
 
