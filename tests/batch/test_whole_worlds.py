@@ -120,6 +120,15 @@ def test_a_saved_world_goes_on_in_a_batch(level, batch, tmp_path):
     assert batch.snapshot(1) == batch.snapshot(2) == other.snapshot(0) == world.snapshot()
 
 
+def test_what_is_left_out_is_gone_from_every_area(level):
+    batch = qs.Batch(level, 1, objects=True, leave_out=[library.Coin])
+    assert batch.object_positions("Coin").size == 0
+    batch.place((1000, 0, 400))
+    batch.rollout((0, 0), ticks=30)
+    assert batch.positions[0, 1] == -500
+    assert batch.object_positions("buried").size == 0
+
+
 def test_camera_headings_steer_whole_worlds(batch):
     batch.camera_headings = [0, 90, 180, 270]
     batch.rollout(NORTH, ticks=10)

@@ -10,6 +10,7 @@ from quarterstep.batch.stored_world import Settings, StoredWorld
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import address_of
 from quarterstep.state.block import Block
+from quarterstep.state.requests import Request
 from quarterstep.world import level_script
 from quarterstep.world.compiled.bridge import Bridge
 from quarterstep.world.compiled.program import Program
@@ -84,6 +85,19 @@ class Worker(Bridge):
         world.seat.setting = context.setting = self._settings.number_of(state)
         context.row_room = max(context.row_room, world.block.capacity)
         context.python_has_events = state.has_events
+
+    def meet(self, request: int) -> None:
+        super().meet(request)
+        if request in (Request.RUN_LEVEL_SCRIPT, Request.WARP_INSTANTLY):  # These can load an area.
+            self.remove_left_out()
+
+    def remove_left_out(self) -> bool:
+        """Whether there were any."""
+        left_out = self.program.left_out
+        unwanted = [thing for thing in self.state.objects.objects() if type(thing) in left_out] if left_out else []
+        for thing in unwanted:
+            thing.remove()
+        return bool(unwanted)
 
     def _bind(self, world: StoredWorld) -> None:
         state = self.state

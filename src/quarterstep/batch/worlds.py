@@ -31,8 +31,7 @@ class Worlds:
         self, world: World, bodies: Array, rollout: int, threads: int, tuning: Tuning | None, leave_out: Sequence[Any]
     ) -> None:
         count, states = len(bodies), [tools.state_of_twin(world) for _ in range(min(threads, len(bodies)))]
-        self._left_out = _classes(leave_out, states[0])
-        self._program = _whole_program(states[0], self._left_out)
+        self._program = _whole_program(states[0], _classes(leave_out, states[0]))
         self._bodies = bodies
         self._seats, self._job_memory = Seat.zeros(count), Job.zeros(1)
         self._job = Job.view(self._job_memory)
@@ -125,9 +124,7 @@ class Worlds:
             snapshot.restore(state, saved, afresh=True)
             if tuning is not None:
                 state.tune(tuning)
-            if unwanted := [thing for thing in state.objects.objects() if type(thing) in self._left_out]:
-                for thing in unwanted:
-                    thing.remove()
+            if self._workers[0].remove_left_out():
                 level_script.take_away_removed(state)
         return world
 

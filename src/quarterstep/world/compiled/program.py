@@ -27,7 +27,7 @@ class Program:
         self.catalog = translation.catalog
         self.pools = translation.pools
         self.refusals = translation.refusals
-        self._left_out = left_out
+        self.left_out = left_out
         self._entries: dict[object, MachineCode] = {}
         self._lock = threading.Lock()
         translation.write_kinds(list(dict.fromkeys([*translation.own_kinds(), *map(self.pools.kind_of, also)])))
@@ -49,7 +49,7 @@ class Program:
 
     def serves(self, left_out: frozenset[type], also: Iterable[type]) -> bool:
         """Whether it has these classes, and all that it took for constant is still the same."""
-        if left_out != self._left_out or not all(each in self.pools.classes for each in also):
+        if left_out != self.left_out or not all(each in self.pools.classes for each in also):
             return False
         return all(_current(owner, name) is value for (_, name), (owner, value) in self.pools.relied_on.items())
 
