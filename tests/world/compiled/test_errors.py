@@ -8,9 +8,12 @@ from quarterstep.world.compiled.program import program_of
 
 SHARED = """
 import collections, itertools, math, operator, random
+import numpy as np
 from typing import NamedTuple
 
 ROUTE, NESTED, QUEUE, COUNTER, TOTAL = [1, 2], ([1],), collections.deque([1]), itertools.count(), 0
+
+SMALL = np.int8(100)
 
 class Point(NamedTuple):
     x: float
@@ -58,6 +61,9 @@ REFUSED = {
     "BadOperator": ("return operator.add(a)", "add cannot be called so"),
     "BadPoint": ("return Point(a, b)", "Point cannot be called so"),
     "BadKey": ("return {[1]: 2}", "keys of a dict"),
+    "NumPy": ("return SMALL * a", "one of NumPy's numbers"),
+    "RangeAsText": ("return f'{range(a)}'", "cannot be passed on"),
+    "NoSuchMember": ("match self:\n    case Case(colour=1): pass", "members which that class has"),
     "Matrix": ("a @= b", "`@`"),
 }
 
@@ -72,6 +78,7 @@ FAILING = {
     "NotAnIterator": "return next((a, b))",
     "NoStep": "return list(range(1, 5, a))",
     "BadPosition": "self.position = a, math.nan, 0",
+    "NoLength": "return len(each for each in (a, b))",
     "Lines": "return (1  # Lines\n    // a)",
 }
 STOPPED = {

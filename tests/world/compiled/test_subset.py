@@ -180,6 +180,13 @@ BODIES = {
         floor = world.terrain.find_floor(x, y + 50, z)
         return floor.height if floor else None, self.distance_to(world.object("Lookup").position), len(self.touching())
     """,
+    "Progress": "if a:\n    world.progress['a'] = a\nreturn bool(world.progress), len(world.progress), len({1: a})",
+    "Placing": """
+        self.position = (part + a for part in self.position)
+        self.scale = 1e-3 if b == 2 else 1 + b
+        return self.__class__.__name__
+    """,
+    "MatchObject": "match world.object(self.name):\n    case Spark() | Case(a=0):\n        return 1\nreturn 2",
     "Asserting": "assert a < 2, 'too many'\nif b == 3:\n    raise ValueError(f'{b}')",
 }
 
@@ -228,6 +235,10 @@ def assert_plays_alike(level):
 @pytest.mark.parametrize("name", ["glide.py", "moving_world.py", "objects.py"])
 def test_an_example_compiles(name):
     assert_plays_alike(qs.load(ROOT / "examples" / name))
+
+
+def test_the_starter_game_compiles():
+    assert_plays_alike(qs.load(ROOT / "src" / "quarterstep" / "template" / "starter"))
 
 
 def code_of(page):

@@ -11,10 +11,14 @@ from quarterstep.world.compiled.intrinsics import (
     collect,
     collect_early,
     fail,
+    float_of,
     instruction,
     is_constant,
+    is_int,
     is_iterator,
     is_known,
+    is_number,
+    is_sequence,
     known_length,
     library_call,
     narrow,
@@ -31,15 +35,12 @@ from quarterstep.world.compiled.runtime import (
     as_sequence,
     count_of,
     counted,
-    float_of,
-    is_int,
-    is_number,
-    is_sequence,
     item_of,
     negative,
 )
 
 _NOTHING = object()
+_NO_ITEMS = (each for each in range(0))
 _SMALL = 2.0**52
 
 
@@ -125,6 +126,8 @@ def _exhausted() -> None:
 
 
 def _len(value: Any_) -> Any_:
+    if runs_game_code(value):
+        fail(len, _NO_ITEMS)
     if (length := known_length(value)) is not None:
         return length
     return count_of(value) if is_sequence(value) else narrow(payload_of(python(len, value)), 40)

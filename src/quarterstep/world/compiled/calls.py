@@ -2,7 +2,6 @@
 
 import enum
 import inspect
-import numbers
 import operator
 import types
 from abc import abstractmethod
@@ -23,7 +22,7 @@ from quarterstep.world.compiled import built_ins, intrinsics, runtime, source, t
 from quarterstep.world.compiled.emitter import CONTEXT, TAGS, as_items, as_scalar, memory_type
 from quarterstep.world.compiled.operators import BINARY, Operators
 from quarterstep.world.compiled.pools import PASSED, Site
-from quarterstep.world.compiled.records import Context, Tag
+from quarterstep.world.compiled.records import Context, Tag, offset
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
@@ -52,7 +51,7 @@ Keywords = dict[str, Value]
 _TWINS = built_ins.TWINS | twins.TWINS
 _PURE = built_ins.PURE | {name_key}
 _FIXED = (
-    *(type(None), numbers.Number, np.bool_, str, bytes, tuple, frozenset, range, slice),
+    *(type(None), int, float, str, bytes, tuple, frozenset, range, slice),
     *(types.ModuleType, type, enum.Enum, Field, types.MappingProxyType),
 )
 _LONGEST_FOLDED = 10_000  # Of a range.
@@ -76,6 +75,7 @@ class Linker(Protocol):
     """What writes the functions that are called and not copied."""
 
     def outlined(self, function: Callable[..., Any], count: int) -> str: ...
+    def python_caller(self, words: int) -> str: ...
     def dispatcher(self, message: Message) -> str: ...
     def subclass_test(self, classes: Any) -> str: ...
     def is_overridden(self, name: str) -> bool: ...
@@ -95,8 +95,13 @@ class Calls(Operators):
     def iterate(self, iterable: Value, each: Callable[[Value], None]) -> None: ...
 
     @abstractmethod
+    def line_number(self) -> int:
+        """By which the context knows the author's line that this is, or 0 if there is none."""
+
     def note_line(self) -> None:
-        """Tell the context which of the author's lines this is, before something that can fail."""
+        """Before something that can fail."""
+        if number := self.line_number():
+            self.store(INT, str(number), CONTEXT, offset("source"))
 
     @property
     @abstractmethod
@@ -129,6 +134,8 @@ class Calls(Operators):
             return self.checked_call(self.linker.outlined(callee.value, len(arguments)), self.words(arguments))
         if function in _TWINS:
             return self.inline(_TWINS[function], arguments, keywords)  # type: ignore[arg-type]
+        if function in (str, repr, format):
+            refuse_iterators(given)
         if pure or function in IN_PYTHON:
             return self.intrinsic_python(callee, *arguments, **keywords)
         if isinstance(function, types.FunctionType) and not source.is_foreign(function.__code__.co_filename):
@@ -202,6 +209,8 @@ class Calls(Operators):
         if isinstance(owner, Row):
             assert owner.dtype.fields
             return self.read(owner.address, *owner.dtype.fields[name][:2])
+        if name == "__class__":
+            return self.intrinsic_type(owner)
         if name in _OF_TABLES and (table := self.as_table(owner)):
             return Callee(lambda arguments, keywords: self._call_table(table, name, arguments, keywords))
         if isinstance(owner, Const):
@@ -242,8 +251,8 @@ class Calls(Operators):
     def set_member(self, owner: Value, name: str, value: Value) -> None:
         if isinstance(owner, Row):
             assert owner.dtype.fields
-            dtype, offset = owner.dtype.fields[name][:2]
-            self.store(memory_type(dtype), self.converted(value, dtype), owner.address, offset)
+            dtype, place = owner.dtype.fields[name][:2]
+            self.store(memory_type(dtype), self.converted(value, dtype), owner.address, place)
         elif isinstance(owner, Const) and isinstance(twin := owner.value, Twin):
             if isinstance(member := self._twin_member(twin, name), property) and member.fset:
                 self.apply(member.fset, owner, value)
@@ -288,6 +297,8 @@ class Calls(Operators):
     def constant(self, value: object, name: str) -> Const:
         if not self.in_engine and (kind := _changeable_type([value])):
             verb = "is" if kind is type(value) else "holds"
+            if issubclass(kind, np.generic):
+                raise UnsupportedError(f"{name} {verb} one of NumPy's numbers: make it a plain int or float")
             better = "a `types.MappingProxyType`" if kind is dict else "a tuple"
             raise UnsupportedError(
                 f"{name} {verb} a {kind.__name__}, which could change: make it {better}, or keep it in a field"
@@ -321,6 +332,8 @@ class Calls(Operators):
         constant = owner.value
         if isinstance(constant, Twin):
             return self._member_of_twin(owner, name)
+        if type(constant) is enum.EnumType and name in constant.__members__:  # It cannot be rebound.
+            return Const(constant[name])
         if isinstance(constant, Entry) and name == "call":
             return Callee(lambda arguments, _: self._call_entry(constant, arguments))
         if isinstance(constant, type) and issubclass(constant, Record) and name == "at":
@@ -362,6 +375,7 @@ class Calls(Operators):
         template = tuple(
             each.value if isinstance(each, Const) and isinstance(each.value, Twin) else PASSED for each in values
         )
+        refuse_iterators(values)
         passed = [value for value, part in zip(values, template, strict=True) if part is PASSED]
         words = self.words([owner, *passed])
         self.note_line()
@@ -370,8 +384,10 @@ class Calls(Operators):
     # Kernels.
 
     def _row_at(self, dtype: np.dtype[Any], address: Value, index: Value) -> Row:
-        offset = self.emit(f"mul i64 {self.int_ref(index)}, {dtype.itemsize}")
-        return Row(self.emit(f"add i64 {self.int_ref(address)}, {offset}"), dtype)
+        if isinstance(index, Const):
+            return Row(self.shifted(self.int_ref(address), index.value * dtype.itemsize), dtype)
+        distance = self.emit(f"mul i64 {self.int_ref(index)}, {dtype.itemsize}")
+        return Row(self.emit(f"add i64 {self.int_ref(address)}, {distance}"), dtype)
 
     def _call_entry(self, entry: Entry[..., Any], arguments: list[Value]) -> Value:
         """By Numba's convention: tuples are spread out, and the result is written through a pointer."""
@@ -422,18 +438,19 @@ class Calls(Operators):
         return Row(CONTEXT, Context.dtype)
 
     def intrinsic_python(self, function: Const, /, *arguments: Value, **keywords: Value) -> Value:
+        return self.checked_call(*self._python_call(function, arguments, keywords))
+
+    def _python_call(self, function: Const, arguments: Sequence[Value], keywords: Keywords) -> tuple[str, list[str]]:
+        """What to call, and its operands."""
         given = [*arguments, *keywords.values()]
         fixed = [_constant(each) if isinstance(each, Const | Table) else _MISSING for each in given]
         words = self.words([each for each, constant in zip(given, fixed, strict=True) if constant is _MISSING])
-        template, space = tuple(PASSED if each is _MISSING else each for each in fixed), self.stack_space(len(words))
+        template = tuple(PASSED if each is _MISSING else each for each in fixed)
         site = self.shared.pools.site_number(Site(function.value, template, tuple(keywords)))
-        for number, word in enumerate(words):
-            self.store(INT, word, space, 8 * number)
-        self.note_line()
-        return self.checked_call("@python", [str(site), space])
+        return self.linker.python_caller(len(words)), [str(site), str(self.line_number()), *words]
 
     def intrinsic_fail(self, function: Const, /, *arguments: Value) -> Value:
-        self.intrinsic_python(function, *arguments)
+        self.unchecked_call(*self._python_call(function, arguments, {}))
         self.do("br label %failed")
         raise EndedError
 
@@ -451,6 +468,31 @@ class Calls(Operators):
         plain = self.collect(value, list) if isinstance(value, Lazy) else scalar or nameless(value)
         return Scalar(INT, self.boxed(plain).payload)
 
+    def intrinsic_is_int(self, value: Value) -> Value:
+        return self._has_tag(value, Tag.BOOL, Tag.INT)
+
+    def intrinsic_is_number(self, value: Value) -> Value:
+        return self._has_tag(value, Tag.BOOL, Tag.FLOAT)
+
+    def intrinsic_is_sequence(self, value: Value) -> Value:
+        return self._has_tag(value, Tag.TUPLE, Tag.LIST)
+
+    def _has_tag(self, value: Value, first: Tag, last: Tag) -> Value:
+        tag = self.intrinsic_tag_of(value)
+        if isinstance(tag, Const):
+            return Const(first <= tag.value <= last)
+        past_first = self.emit(f"sub i64 {self.int_ref(tag)}, {int(first)}")
+        return Scalar(BOOL, self.emit(f"icmp ule i64 {past_first}, {last - first}"), 2)
+
+    def intrinsic_float_of(self, number: Value) -> Value:
+        if as_scalar(number):
+            return Const(float(number.value)) if isinstance(number, Const) else Scalar(FLOAT, self.float_ref(number))
+        boxed = self.boxed(number)
+        is_float = self.emit(f"icmp eq i64 {boxed.tag}, {int(Tag.FLOAT)}")
+        same = self.emit(f"bitcast i64 {boxed.payload} to double")
+        converted = self.emit(f"sitofp i64 {boxed.payload} to double")
+        return Scalar(FLOAT, self.emit(f"select i1 {is_float}, double {same}, double {converted}"))
+
     def intrinsic_tagged(self, tag: Value, payload: Value) -> Value:
         return Dynamic(self.int_ref(tag), self.int_ref(payload))
 
@@ -461,6 +503,8 @@ class Calls(Operators):
         return Const(isinstance(value, Const))
 
     def intrinsic_known_length(self, value: Value) -> Value:
+        if isinstance(value, Table):
+            return Const(len(value.entries))
         return Const(len(sequence.items) if (sequence := as_items(value)) else None)
 
     def intrinsic_unpack(self, value: Value, count: Const) -> Value:
@@ -548,6 +592,11 @@ class Calls(Operators):
 _BY_TRANSLATOR: dict[object, str] = {each: each.__name__ for each in (type, isinstance, issubclass, getattr, setattr)}
 
 
+def refuse_iterators(values: Iterable[Value]) -> None:
+    if any(isinstance(each, Lazy) for each in values):
+        raise UnsupportedError("a range or an iterator cannot be passed on here: make it a tuple")
+
+
 def constant_key(value: Value) -> Hashable:
     constant = _constant(value)
     if constant is _MISSING or _changeable_type([constant]) or not isinstance(constant, Hashable):
@@ -599,6 +648,8 @@ def _changeable_type(values: Iterable[Any]) -> type | None:
     """That of the first thing in these which could change. The engine's own things are only passed on."""
     for value in values:
         kind = type(value)
+        if isinstance(value, np.generic):
+            return kind
         if not (_is_fixed(value) or callable(value) or kind is object or kind.__module__.startswith("quarterstep.")):
             return kind
         inner = value.values() if kind is types.MappingProxyType else value if isinstance(value, tuple) else ()

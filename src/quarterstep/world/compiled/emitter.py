@@ -133,7 +133,7 @@ class Emitter:
     def read(self, address: str, dtype: np.dtype[Any], offset: int = 0) -> Value:
         """A number as Python reads it, or a record."""
         if dtype.names:
-            return Row(self.emit(f"add i64 {address}, {offset}"), dtype)
+            return Row(self.shifted(address, offset), dtype)
         type, bits = memory_type(dtype), 8 * dtype.itemsize
         ref = self.load(type, address, offset)
         if dtype.kind == "f":
@@ -141,6 +141,9 @@ class Emitter:
         if dtype.kind == "b":
             return Scalar(BOOL, self.emit(f"icmp ne i8 {ref}, 0"), 2)
         return Scalar(INT, ref if bits == 64 else self.emit(f"sext {type} {ref} to i64"), bits)
+
+    def shifted(self, address: str, offset: int) -> str:
+        return self.emit(f"add i64 {address}, {offset}") if offset else address
 
     def _pointer(self, address: str, offset: int) -> str:
         base = self.emit(f"inttoptr i64 {address} to ptr")
@@ -284,8 +287,9 @@ class Emitter:
         if isinstance(value, Thing):
             return Dynamic(str(int(Tag.OBJECT)), value.row)
         if isinstance(value, Scalar):
-            cast = {FLOAT: "bitcast double", BOOL: "zext i1", INT: "bitcast i64"}[value.type]
-            return Dynamic(str(int(TAGS[value.type])), self.emit(f"{cast} {value.ref} to i64"))
+            cast = "bitcast double" if value.type == FLOAT else "zext i1"
+            payload = value.ref if value.type == INT else self.emit(f"{cast} {value.ref} to i64")
+            return Dynamic(str(int(TAGS[value.type])), payload)
         if not isinstance(value, Items):
             raise UnsupportedError("a function, an iterator or a dict cannot be kept or passed on here")
         if value.type not in (tuple, list):
@@ -313,9 +317,12 @@ class Emitter:
         tag, payload = self.shared.pools.tagged(constant)
         return Dynamic(str(int(tag)), str(payload))
 
+    def unchecked_call(self, callee: str, operands: Sequence[str]) -> str:
+        return self.emit(f"call {PAIR} {callee}({', '.join(f'i64 {operand}' for operand in (CONTEXT, *operands))})")
+
     def checked_call(self, callee: str, operands: Sequence[str]) -> Dynamic:
         """Call something that gives a tagged value, and return at once if it has failed."""
-        pair = self.emit(f"call {PAIR} {callee}({', '.join(f'i64 {operand}' for operand in (CONTEXT, *operands))})")
+        pair = self.unchecked_call(callee, operands)
         tag, payload = (self.emit(f"extractvalue {PAIR} {pair}, {part}") for part in (0, 1))
         failed, going_on = self.emit(f"icmp eq i64 {tag}, {int(Tag.FAILED)}"), self.new_block()
         self.do(f"br i1 {failed}, label %failed, label %{going_on.name}")

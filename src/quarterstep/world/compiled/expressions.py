@@ -13,7 +13,7 @@ from typing import Any
 
 from quarterstep.errors import Source
 from quarterstep.world.compiled import runtime, source
-from quarterstep.world.compiled.calls import Calls, Keywords, constant_key
+from quarterstep.world.compiled.calls import Calls, Keywords, constant_key, refuse_iterators
 from quarterstep.world.compiled.emitter import Path, as_items
 from quarterstep.world.compiled.records import Tag
 from quarterstep.world.compiled.twins import Twin
@@ -97,12 +97,9 @@ class Scope:
         return Source(own.path, own.line), chain[-1].function.__name__
 
 
-@dataclass(frozen=True)
-class OnlyName:
+def only_name(scope: Scope | None, name: str) -> Hashable:
     """The key of a variable that is there while nothing else refers to the list that this name has."""
-
-    scope: Scope | None
-    name: str
+    return scope, name, "only"
 
 
 class Expressions(Calls):
@@ -292,7 +289,7 @@ class Expressions(Calls):
         return self._named(node.id) if isinstance(node, ast.Name) else self.value(node)
 
     def _Name(self, node: ast.Name) -> Value:
-        self.variables.pop(OnlyName(self.scope_of(node.id), node.id), None)
+        self.variables.pop(only_name(self.scope_of(node.id), node.id), None)
         return self._named(node.id)
 
     def _named(self, name: str) -> Value:
@@ -305,7 +302,8 @@ class Expressions(Calls):
             return self.variables[scope, name]
         if source.is_rebound(function, name):
             raise UnsupportedError(f"{name} is changed by a `global` or `nonlocal` statement: keep it in a field")
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        closure = function.__closure__
+        cells = dict(zip(function.__code__.co_freevars, closure, strict=True)) if closure else {}
         owner, key = (cells[name], "cell_contents") if name in cells else (function.__globals__, name)
         if name in cells or name in function.__globals__:
             try:
@@ -430,6 +428,7 @@ class Expressions(Calls):
         with contextlib.suppress(ValueError, OverflowError):
             if len(constants) == len(parts):
                 return Const(_formatted(*constants))
+        refuse_iterators(parts)
         return self.in_python(_formatted, *parts)
 
     # Sequences.

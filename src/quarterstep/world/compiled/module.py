@@ -1,5 +1,6 @@
 """`Module`: functions that are compiled together, with all that they call."""
 
+import functools
 import inspect
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -68,6 +69,31 @@ call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %size, i1 false)
 ret i8 0
 }}
 """
+
+
+@functools.cache
+def _python_caller(count: int) -> str:
+    """A function that takes a site, the author's line and so many words, which keeps each call of Python short."""
+    parameters = "".join(f", i64 %word{number}" for number in range(count))
+    stores = "".join(
+        f"%place{number} = getelementptr i64, ptr %words, i64 {number}\nstore i64 %word{number}, ptr %place{number}\n"
+        for number in range(count)
+    )
+    return f"""
+define internal {PAIR} @python{count}(i64 {CONTEXT}, i64 %site, i64 %line{parameters}) nounwind noinline cold {{
+%words = alloca [{count + 1} x i64]
+{stores}%memory = inttoptr i64 {CONTEXT} to ptr
+{_field("source", "source")}
+%last = load i64, ptr %source
+%is_unknown = icmp eq i64 %line, 0
+%now = select i1 %is_unknown, i64 %last, i64 %line
+store i64 %now, ptr %source
+%arguments = ptrtoint ptr %words to i64
+%answer = call {PAIR} @python(i64 {CONTEXT}, i64 %site, i64 %arguments)
+ret {PAIR} %answer
+}}"""
+
+
 _OF_LLVM = (
     *(f"declare double @llvm.{name}.f64(double)" for name in ("fabs", "sqrt", "floor", "ceil", "trunc", "roundeven")),
     *(f"declare {{i64, i1}} @llvm.{name}.with.overflow.i64(i64, i64)" for name in ("sadd", "ssub", "smul")),
@@ -197,6 +223,10 @@ class Module:
         if function not in self._names:
             self._unwritten.append((self._name_for(function), function, count))
         return "@" + self._names[function]
+
+    def python_caller(self, words: int) -> str:
+        self._shared.declarations[_python_caller(words)] = None
+        return f"@python{words}"
 
     def dispatcher(self, message: Message) -> str:
         self._cases.setdefault(message, {})

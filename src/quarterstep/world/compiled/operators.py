@@ -10,6 +10,7 @@ import numpy as np
 
 from quarterstep.world.compiled import runtime
 from quarterstep.world.compiled.emitter import Emitter, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
     FLOAT,
@@ -59,6 +60,8 @@ class Operators(Emitter, ABC):
         """Write a call that Python makes."""
 
     def truth(self, value: Value) -> Const | Scalar:
+        if isinstance(value, Const) and isinstance(value.value, Twin) and hasattr(value.value.real_class, "__len__"):
+            return self.truth(self.in_python(bool, value))
         if isinstance(value, Const):
             return Const(bool(value.value))
         if isinstance(value, Scalar):
@@ -112,7 +115,8 @@ class Operators(Emitter, ABC):
 
     def binary(self, apply: Operator, left: Value, right: Value, *, wraps: bool = False) -> Value:
         if isinstance(left, Const) and isinstance(right, Const):
-            if _may_be_vast(apply, left.value, right.value):
+            has_twin = isinstance(left.value, Twin) or isinstance(right.value, Twin)
+            if has_twin or _may_be_vast(apply, left.value, right.value):
                 return self.in_python(apply, left, right)
             try:
                 return Const(apply(left.value, right.value))

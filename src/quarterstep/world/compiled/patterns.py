@@ -6,7 +6,7 @@ from functools import partial
 
 from quarterstep.world.compiled import runtime
 from quarterstep.world.compiled.emitter import as_items
-from quarterstep.world.compiled.expressions import Expressions, Outcome, Test
+from quarterstep.world.compiled.expressions import Expressions, Outcome
 from quarterstep.world.compiled.values import Const, UnsupportedError, Value
 
 Captures = dict[str, Value]
@@ -41,15 +41,20 @@ class Patterns(Expressions):
             case ast.MatchSequence(parts):
                 return self._fits_sequence(parts, subject, captures)
             case ast.MatchClass(kind, [], names, parts):
-                tests: list[Test] = [lambda: self.split(self.apply(isinstance, subject, self.value(kind)))]
-                tests += [
-                    partial(self._member_fits, *each, subject, captures) for each in zip(names, parts, strict=True)
-                ]
-                return self.all_of(tests)
+                return self._fits_class(self.value(kind), dict(zip(names, parts, strict=True)), subject, captures)
         raise UnsupportedError(f"the pattern `{ast.unparse(pattern):.40}` is not in the subset")
 
-    def _member_fits(self, name: str, pattern: ast.pattern, subject: Value, captures: Captures) -> Outcome:
-        return self._fits(pattern, self.member(subject, name), captures)
+    def _fits_class(self, kind: Value, parts: dict[str, ast.pattern], subject: Value, captures: Captures) -> Outcome:
+        if not (isinstance(kind, Const) and all(hasattr(kind.value, name) for name in parts)):
+            raise UnsupportedError("a pattern can name only a constant class, and members which that class has")
+
+        def is_instance() -> Outcome:
+            return self.split(self.apply(isinstance, subject, kind))
+
+        def member_fits(name: str) -> Outcome:
+            return self._fits(parts[name], self.member(subject, name), captures)
+
+        return self.all_of([is_instance, *(partial(member_fits, name) for name in parts)])
 
     def _fits_sequence(self, parts: list[ast.pattern], subject: Value, captures: Captures) -> Outcome:
         if any(isinstance(part, ast.MatchStar) for part in parts):

@@ -14,8 +14,12 @@ from quarterstep.world.compiled.intrinsics import (
     allocate,
     context,
     fail,
+    float_of,
     instruction,
+    is_int,
     is_known,
+    is_number,
+    is_sequence,
     library_call,
     narrow,
     outlined,
@@ -32,25 +36,6 @@ TURNS_OF_A_CALL = 20  # What a call of Python counts as, so that a slow loop is 
 _EXACT = 1 << 53  # Ints of less than this are exact as floats.
 _LEAST = -(1 << 63)
 _WIDEST_RANGE = 1 << 39
-
-
-def is_int(value: Any_) -> bool:
-    return Tag.BOOL <= tag_of(value) <= Tag.INT
-
-
-def is_number(value: Any_) -> bool:
-    return Tag.BOOL <= tag_of(value) <= Tag.FLOAT
-
-
-def is_sequence(value: Any_) -> bool:
-    return Tag.TUPLE <= tag_of(value) <= Tag.LIST
-
-
-def float_of(number: Any_) -> float:
-    """Only for what is a number."""
-    if tag_of(number) == Tag.FLOAT:
-        return instruction("double", "bitcast i64 {} to double", payload_of(number))
-    return instruction("double", "sitofp i64 {} to double", payload_of(number))
 
 
 def as_float(value: Any_) -> float:

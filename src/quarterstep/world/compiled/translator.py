@@ -9,13 +9,11 @@ from collections.abc import Sequence
 
 from quarterstep.world.compiled import runtime, source
 from quarterstep.world.compiled.calls import Keywords, Linker
-from quarterstep.world.compiled.emitter import CONTEXT, Globals, Path, as_items, as_scalar, memory_type
-from quarterstep.world.compiled.expressions import OPERATORS, Each, OnlyName, Scope
+from quarterstep.world.compiled.emitter import Globals, Path, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.expressions import OPERATORS, Each, Scope, only_name
 from quarterstep.world.compiled.patterns import Patterns
-from quarterstep.world.compiled.records import offset
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
-    INT,
     NONE,
     Callee,
     Const,
@@ -40,16 +38,19 @@ class Translator(Patterns):
         self.linker = linker
         self.scope = Scope(runtime.truth, frozenset())  # type: ignore[arg-type]
 
-    def note_line(self) -> None:
-        if author := self.scope.author():
-            sources = self.shared.pools.sources
-            self.store(INT, str(sources.setdefault(author, len(sources))), CONTEXT, offset("source"))
+    def line_number(self) -> int:
+        author, sources = self.scope.author(), self.shared.pools.sources
+        return sources.setdefault(author, len(sources)) if author else 0
 
     # Functions.
 
     def inline(self, function: types.FunctionType, arguments: list[Value], keywords: Keywords) -> Value:
         self.linker.rely_on(function, "__code__", function.__code__)
-        given = _bound(_signature(function), function.__name__, arguments, keywords)
+        code = function.__code__
+        if not keywords and _takes_only(code, len(arguments)):  # The usual case, and much quicker.
+            given = dict(zip(code.co_varnames, arguments, strict=False))
+        else:
+            given = _bound(_signature(function), function.__name__, arguments, keywords)
         values = {
             name: value if isinstance(value, Value) else self.constant(value, name) for name, value in given.items()
         }
@@ -132,7 +133,7 @@ class Translator(Patterns):
     def _do_Expr(self, node: ast.Expr) -> None:
         match node.value:
             case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" as method), [argument], []) if (
-                OnlyName(self.scope, name) in self.variables
+                only_name(self.scope, name) in self.variables
             ):
                 added = self.value(argument)
                 self._extend(name, Items([added]) if method == "append" else added)
@@ -143,7 +144,7 @@ class Translator(Patterns):
         scope = self.scope
 
         def add(item: Value) -> None:
-            if OnlyName(scope, name) not in self.variables:
+            if only_name(scope, name) not in self.variables:
                 raise UnsupportedError(f"{name} cannot be changed while something else may refer to it")
             self.append((scope, name), item)
 
@@ -151,7 +152,7 @@ class Translator(Patterns):
 
     def _note_new_list(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Name) and isinstance(value, ast.List | ast.ListComp):
-            self.variables[OnlyName(self.scope, target.id)] = NONE
+            self.variables[only_name(self.scope, target.id)] = NONE
 
     def _do_FunctionDef(self, node: ast.FunctionDef) -> None:
         self.assign(ast.Name(node.name), self.nested_function(node))
@@ -182,7 +183,7 @@ class Translator(Patterns):
             return self.binary(OPERATORS[type(node.op)], old, operand, wraps=self.wraps)
 
         target = node.target
-        is_new_list = isinstance(target, ast.Name) and OnlyName(self.scope, target.id) in self.variables
+        is_new_list = isinstance(target, ast.Name) and only_name(self.scope, target.id) in self.variables
         if isinstance(target, ast.Name) and is_new_list and isinstance(node.op, ast.Add):
             self._extend(target.id, self.value(node.value))
         elif isinstance(target, ast.Name):
@@ -198,7 +199,7 @@ class Translator(Patterns):
         if isinstance(target, ast.Name):
             scope = self.scope_of(target.id)
             self.variables[scope, target.id] = value
-            self.variables.pop(OnlyName(scope, target.id), None)
+            self.variables.pop(only_name(scope, target.id), None)
         elif isinstance(target, ast.Attribute):
             self.set_member(self.value(target.value), target.attr, value)
         elif isinstance(target, ast.Subscript):
@@ -319,6 +320,11 @@ def throw(error: BaseException) -> None:
 
 
 _signature = functools.lru_cache(4096)(functools.partial(inspect.signature, follow_wrapped=False))
+
+
+def _takes_only(code: types.CodeType, count: int) -> bool:
+    takes_more = code.co_kwonlyargcount or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    return code.co_argcount == count and not takes_more
 
 
 def _bound(signature: inspect.Signature, name: str, arguments: list[Value], keywords: Keywords) -> Keywords:

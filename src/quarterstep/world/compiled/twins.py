@@ -4,6 +4,7 @@ A twin has only the members that behaviours use on every tick. For any other, Py
 """
 
 import operator
+import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -40,8 +41,13 @@ from quarterstep.world.compiled.intrinsics import (
     address_of,
     context,
     fail,
+    float_of,
     is_constant,
+    is_int,
+    is_iterator,
     is_kind_of,
+    is_number,
+    is_sequence,
     known_length,
     narrow,
     outlined,
@@ -53,12 +59,13 @@ from quarterstep.world.compiled.intrinsics import (
     unpack,
 )
 from quarterstep.world.compiled.records import Beside, Tag
-from quarterstep.world.compiled.runtime import count_of, float_of, is_int, is_number, is_sequence, item_of
+from quarterstep.world.compiled.runtime import count_of, item_of
 from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
 from quarterstep.world.services import Services
 
+_MOST_FINITE = sys.float_info.max
 _FIRST_PART = 1 << 16  # Origins below this are a level's own spawns.
 _AIR_STEPS, _GROUND_STEPS = ({int(step): step.name.lower() for step in steps} for steps in (Air, Ground))
 
@@ -207,9 +214,10 @@ def is_subclass(value: Any_, classes: Any_) -> bool:
 
 
 def _number(what: str, value: Any_, low: float = -LARGEST, high: float = LARGEST) -> float:
-    if is_number(value) and low < float_of(value) < high:
-        return float_of(value)
-    return float_of(python(errors.number, what, value, low, high))
+    number = float_of(value if is_number(value) else python(errors.number, what, value, low, high))
+    if not (max(low, -_MOST_FINITE) <= number) & (number <= min(high, _MOST_FINITE)):
+        fail(errors.number, what, value, low, high)
+    return number
 
 
 def _integer(what: str, value: Any_, low: int, high: int) -> int:
@@ -219,6 +227,8 @@ def _integer(what: str, value: Any_, low: int, high: int) -> int:
 
 
 def _triple(what: str, value: Any_) -> Vec:
+    if is_iterator(value):
+        value = tuple(value)
     if known_length(value) is None:
         if not (is_sequence(value) and count_of(value) == 3):
             value = python(errors.triple, what, value)
