@@ -21,6 +21,9 @@ class Point(NamedTuple):
 def count():
     global TOTAL
     TOTAL += 1
+    Case.tally += 1
+
+Case.tally = 0
 
 def factorial(number):
     return number * factorial(number - 1) if number else 1  # Recursion
@@ -40,6 +43,8 @@ REFUSED = {
     "Counter": ("return next(COUNTER)", "COUNTER is a count"),
     "Global": ("return TOTAL", "`global`"),
     "Shared": ("Case.total = a", "outside the world"),
+    "Tally": ("return Case.tally", "Case.tally is set by a function"),
+    "OwnTally": ("return self.tally", "OwnTally.tally is set by a function"),
     "Random": ("return random.random()", "random is not among"),
     "Folded": ("return max(map(noisy, (1, 2)))", "random is not among"),
     "Recursion": ("return factorial(a)", "cannot call itself"),

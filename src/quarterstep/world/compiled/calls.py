@@ -6,7 +6,6 @@ import operator
 import types
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import is_dataclass
 from typing import Any, NamedTuple, Protocol, get_args
 
 import numpy as np
@@ -19,19 +18,17 @@ from quarterstep.objects.fields import Field
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import IN_PYTHON
 from quarterstep.world.compiled import built_ins, intrinsics, runtime, source, twins
-from quarterstep.world.compiled.emitter import CONTEXT, TAGS, as_items, as_scalar, memory_type
+from quarterstep.world.compiled.constants import UNKNOWN, changeable_type, constant_of, has_own_method, is_fixed
+from quarterstep.world.compiled.emitter import CONTEXT, as_items, memory_type
 from quarterstep.world.compiled.operators import BINARY, Operators
 from quarterstep.world.compiled.pools import PASSED, Site
-from quarterstep.world.compiled.records import Context, Tag, offset
+from quarterstep.world.compiled.records import offset
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
-    BOOL,
-    FLOAT,
     INT,
     NONE,
     Callee,
     Const,
-    Dynamic,
     EndedError,
     Items,
     Lazy,
@@ -50,16 +47,9 @@ Keywords = dict[str, Value]
 
 _TWINS = built_ins.TWINS | twins.TWINS
 _PURE = built_ins.PURE | {name_key}
-_FIXED = (
-    *(type(None), int, float, str, bytes, tuple, frozenset, range, slice),
-    *(types.ModuleType, type, enum.Enum, Field, types.MappingProxyType),
-)
 _LONGEST_FOLDED = 10_000  # Of a range.
 _CHANGING = ("append", "extend", "insert", "pop", "clear", "sort", "reverse", "setdefault", "popitem")
 _OF_TABLES = ("get", "items", "keys", "values")
-_SIMPLE_TYPES = (type(None), bool, int, float, tuple, list)  # By tag.
-_SCALAR_TYPES = {FLOAT: float, INT: int, BOOL: bool}
-_MISSING = object()
 
 
 class Message(NamedTuple):
@@ -102,6 +92,10 @@ class Calls(Operators):
         """Before something that can fail."""
         if number := self.line_number():
             self.store(INT, str(number), CONTEXT, offset("source"))
+
+    @abstractmethod
+    def check_unassigned(self, owner: type | types.ModuleType, name: str) -> None:
+        """Refuse an attribute that Python code is seen to set."""
 
     @property
     @abstractmethod
@@ -157,7 +151,7 @@ class Calls(Operators):
         return is_read_only or function in _PURE or (isinstance(owner, dict | list) and self.in_engine)
 
     def _folded(self, function: Any, given: list[Value], keywords: tuple[str, ...]) -> Value | None:
-        constants = [_constant(each) for each in given]
+        constants = [constant_of(each) for each in given]
         if function is set or not all(map(self._can_fold, constants)):
             return None
         split = len(given) - len(keywords)
@@ -175,7 +169,7 @@ class Calls(Operators):
             return not constant[_LONGEST_FOLDED:]
         if callable(constant) and not isinstance(constant, type):
             return isinstance(constant, Hashable) and self._is_pure(constant)
-        return constant is not _MISSING and not isinstance(constant, Twin)
+        return constant is not UNKNOWN and not isinstance(constant, Twin)
 
     def iterator(self, run: Callable[[Callable[[Value], None]], None], *, runs_game_code: bool = False) -> Lazy:
         """A variable marks it as unused, so that the mark is lost wherever any path has used it."""
@@ -210,14 +204,14 @@ class Calls(Operators):
             assert owner.dtype.fields
             return self.read(owner.address, *owner.dtype.fields[name][:2])
         if name == "__class__":
-            return self.intrinsic_type(owner)
+            return self.apply(type, owner)
         if name in _OF_TABLES and (table := self.as_table(owner)):
             return Callee(lambda arguments, keywords: self._call_table(table, name, arguments, keywords))
         if isinstance(owner, Const):
             return self._member_of_constant(owner, name)
         if isinstance(owner, Items) and name in (names := getattr(owner.type, "_fields", ())):
             return owner.items[names.index(name)]
-        if isinstance(owner, Items) and _has_own_method(owner.type, name):
+        if isinstance(owner, Items) and has_own_method(owner.type, name):
             return self.member_of_class(owner, owner.type, name)
         if (behavior := self._class_for(owner, name)) and isinstance(owner, Thing):
             return self.member_of_class(owner, behavior, name)
@@ -243,7 +237,7 @@ class Calls(Operators):
             raise UnsupportedError(f"`{name}` cannot change this: only a new list in a local variable can be added to")
         if isinstance(owner, Lazy):
             raise UnsupportedError(f"`{name}` of a range or an iterator is not in the subset")
-        is_method = isinstance(owner, Items) and _has_own_method(owner.type, name)
+        is_method = isinstance(owner, Items) and has_own_method(owner.type, name)
         if is_method or isinstance(owner, Const | Table | Row) or self._class_for(owner, name):
             return self.call(self.member(owner, name), arguments, keywords)
         return self._send(owner, Message("call", name, (), tuple(keywords)), [*arguments, *keywords.values()])
@@ -292,10 +286,11 @@ class Calls(Operators):
             return Callee(lambda arguments, keywords: self.call(Const(function), [first, *arguments], keywords))
         if isinstance(member, types.MemberDescriptorType) and isinstance(owner, Thing):
             return self._part_of_handle(owner, name)
+        self.check_unassigned(behavior, name)
         return self.constant(member.__func__ if isinstance(member, staticmethod) else member, name)
 
     def constant(self, value: object, name: str) -> Const:
-        if not self.in_engine and (kind := _changeable_type([value])):
+        if not self.in_engine and (kind := changeable_type([value])):
             verb = "is" if kind is type(value) else "holds"
             if issubclass(kind, np.generic):
                 raise UnsupportedError(f"{name} {verb} one of NumPy's numbers: make it a plain int or float")
@@ -322,7 +317,9 @@ class Calls(Operators):
             case "_name":
                 return self.apply(twins.name_of, thing)
         row = self.apply(twins.row_of, thing)
-        return self.intrinsic_address_of(row) if name == "_address" else self.member(row, name.removeprefix("_"))
+        return (
+            self.apply(intrinsics.address_of, row) if name == "_address" else self.member(row, name.removeprefix("_"))
+        )
 
     def slot_address(self, words: Words, index: Value) -> str:
         base = self.int_ref(self._part_of_handle(words.thing, "_address"))
@@ -340,23 +337,24 @@ class Calls(Operators):
             return Callee(lambda arguments, _: self._row_at(constant.dtype, *arguments))
         if constant is None:
             return self.in_python(getattr, owner, Const(name))
-        if not (_is_fixed(constant) or self.in_engine):
+        if not (is_fixed(constant) or self.in_engine):
             raise UnsupportedError(f"{name} belongs to a {type(constant).__name__}, which could change")
-        if not self.in_engine and _has_own_method(type(constant), name):
+        if not self.in_engine and has_own_method(type(constant), name):
             return self.member_of_class(owner, type(constant), name)
         if isinstance(constant, types.ModuleType) and source.is_rebound_in(constant, name):
             raise UnsupportedError(f"{name} is changed by a `global` statement: keep it in a field")
         if not hasattr(constant, name):
             raise UnsupportedError(f"{getattr(constant, '__name__', type(constant).__name__)} has no {name}")
         if isinstance(constant, types.ModuleType | type):
+            self.check_unassigned(constant, name)
             self.linker.rely_on(constant, name, inspect.getattr_static(constant, name, None))
         return self.constant(getattr(constant, name), name)
 
     def _twin_member(self, twin: Twin, name: str) -> Any:
         if name in twin.refused:
             raise UnsupportedError(f"a world cannot {name} during one of its own ticks")
-        member = _MISSING if name in twin.left_to_python else inspect.getattr_static(twin, name, _MISSING)
-        if member is _MISSING and not hasattr(twin.real_class, name):
+        member = UNKNOWN if name in twin.left_to_python else inspect.getattr_static(twin, name, UNKNOWN)
+        if member is UNKNOWN and not hasattr(twin.real_class, name):
             raise UnsupportedError(f"{twin.real_class.__name__} has no {name}")
         return member
 
@@ -365,7 +363,7 @@ class Calls(Operators):
         member = self._twin_member(twin, name)
         if isinstance(member, property | types.FunctionType) and name not in vars(twin):
             return self.member_of_class(owner, type(twin), name)
-        if member is not _MISSING:
+        if member is not UNKNOWN:
             return Const(getattr(twin, name))
         if isinstance(real := inspect.getattr_static(twin.real_class, name), property):
             return self.in_python(getattr, owner, Const(name))
@@ -432,10 +430,7 @@ class Calls(Operators):
         value = self.apply(runtime.with_length, self.boxed(nameless(value)), Const(count))
         return [self.apply(runtime.item_of, value, Const(index)) for index in range(count)]
 
-    # What `intrinsics` declares, and the built-in functions that need the translator's own knowledge.
-
-    def intrinsic_context(self) -> Value:
-        return Row(CONTEXT, Context.dtype)
+    # Calls of Python.
 
     def intrinsic_python(self, function: Const, /, *arguments: Value, **keywords: Value) -> Value:
         return self.checked_call(*self._python_call(function, arguments, keywords))
@@ -443,9 +438,9 @@ class Calls(Operators):
     def _python_call(self, function: Const, arguments: Sequence[Value], keywords: Keywords) -> tuple[str, list[str]]:
         """What to call, and its operands."""
         given = [*arguments, *keywords.values()]
-        fixed = [_constant(each) if isinstance(each, Const | Table) else _MISSING for each in given]
-        words = self.words([each for each, constant in zip(given, fixed, strict=True) if constant is _MISSING])
-        template = tuple(PASSED if each is _MISSING else each for each in fixed)
+        fixed = [constant_of(each) if isinstance(each, Const | Table) else UNKNOWN for each in given]
+        words = self.words([each for each, constant in zip(given, fixed, strict=True) if constant is UNKNOWN])
+        template = tuple(PASSED if each is UNKNOWN else each for each in fixed)
         site = self.shared.pools.site_number(Site(function.value, template, tuple(keywords)))
         return self.linker.python_caller(len(words)), [str(site), str(self.line_number()), *words]
 
@@ -453,140 +448,6 @@ class Calls(Operators):
         self.unchecked_call(*self._python_call(function, arguments, {}))
         self.do("br label %failed")
         raise EndedError
-
-    def intrinsic_tag_of(self, value: Value) -> Value:
-        if isinstance(value, Items | Lazy):
-            return Const(int(Tag.TUPLE if isinstance(value, Items) and value.type is not list else Tag.LIST))
-        if scalar := as_scalar(value):
-            return Const(int(TAGS[scalar.type]))
-        tag = self.boxed(value).tag
-        return Const(int(tag)) if tag.isdecimal() else Scalar(INT, tag, 8)
-
-    def intrinsic_payload_of(self, value: Value) -> Value:
-        if (scalar := as_scalar(value)) and scalar.type == INT:
-            return Const(int(value.value)) if isinstance(value, Const) else scalar
-        plain = self.collect(value, list) if isinstance(value, Lazy) else scalar or nameless(value)
-        return Scalar(INT, self.boxed(plain).payload)
-
-    def intrinsic_is_int(self, value: Value) -> Value:
-        return self._has_tag(value, Tag.BOOL, Tag.INT)
-
-    def intrinsic_is_number(self, value: Value) -> Value:
-        return self._has_tag(value, Tag.BOOL, Tag.FLOAT)
-
-    def intrinsic_is_sequence(self, value: Value) -> Value:
-        return self._has_tag(value, Tag.TUPLE, Tag.LIST)
-
-    def _has_tag(self, value: Value, first: Tag, last: Tag) -> Value:
-        tag = self.intrinsic_tag_of(value)
-        if isinstance(tag, Const):
-            return Const(first <= tag.value <= last)
-        past_first = self.emit(f"sub i64 {self.int_ref(tag)}, {int(first)}")
-        return Scalar(BOOL, self.emit(f"icmp ule i64 {past_first}, {last - first}"), 2)
-
-    def intrinsic_float_of(self, number: Value) -> Value:
-        if as_scalar(number):
-            return Const(float(number.value)) if isinstance(number, Const) else Scalar(FLOAT, self.float_ref(number))
-        boxed = self.boxed(number)
-        is_float = self.emit(f"icmp eq i64 {boxed.tag}, {int(Tag.FLOAT)}")
-        same = self.emit(f"bitcast i64 {boxed.payload} to double")
-        converted = self.emit(f"sitofp i64 {boxed.payload} to double")
-        return Scalar(FLOAT, self.emit(f"select i1 {is_float}, double {same}, double {converted}"))
-
-    def intrinsic_tagged(self, tag: Value, payload: Value) -> Value:
-        return Dynamic(self.int_ref(tag), self.int_ref(payload))
-
-    def intrinsic_is_known(self, value: Value) -> Value:
-        return Const(not isinstance(value, Dynamic))
-
-    def intrinsic_is_constant(self, value: Value) -> Value:
-        return Const(isinstance(value, Const))
-
-    def intrinsic_known_length(self, value: Value) -> Value:
-        if isinstance(value, Table):
-            return Const(len(value.entries))
-        return Const(len(sequence.items) if (sequence := as_items(value)) else None)
-
-    def intrinsic_unpack(self, value: Value, count: Const) -> Value:
-        return Items(self.unpack(value, count.value))
-
-    def intrinsic_collect(self, iterable: Value, kind: Const) -> Value:
-        return self.collect(iterable, kind.value)
-
-    def intrinsic_collect_early(self, iterable: Value) -> Value:
-        if isinstance(iterable, Lazy) and iterable.runs_game_code:
-            raise UnsupportedError("`zip` can take only one generator: make the others tuples")
-        return self.collect(iterable, tuple)
-
-    def intrinsic_runs_game_code(self, value: Value) -> Value:
-        return Const(isinstance(value, Lazy) and value.runs_game_code)
-
-    def intrinsic_is_iterator(self, value: Value) -> Value:
-        return Const(isinstance(value, Lazy))
-
-    def intrinsic_narrow(self, value: Value, bits: Const) -> Value:
-        return value if isinstance(value, Const) else Scalar(INT, self.int_ref(value), min(bits.value, 64))
-
-    def intrinsic_instruction(self, type: Const, text: Const, *operands: Value) -> Value:
-        scalars = [as_scalar(each) for each in operands]
-        ref = self.emit(text.value.format(*(each.ref for each in scalars if each)))
-        return Scalar(type.value, ref, 2 if type.value == BOOL else 64)
-
-    def intrinsic_library_call(self, name: Const, *values: Value) -> Value:
-        self.shared.declarations[f"declare double @{name.value}({', '.join([FLOAT] * len(values))}) nobuiltin"] = None
-        operands = ", ".join(f"double {self.float_ref(value)}" for value in values)
-        return Scalar(FLOAT, self.emit(f"call double @{name.value}({operands}) nobuiltin"))
-
-    def intrinsic_allocate(self, count: Value) -> Value:
-        return Scalar(INT, self.emit(f"call i64 @allocate(i64 {CONTEXT}, i64 {self.int_ref(count)})"))
-
-    def intrinsic_address_of(self, row: Value) -> Value:
-        assert isinstance(row, Row)
-        return Scalar(INT, row.address)
-
-    def intrinsic_thing_at(self, row: Value, behavior: Value) -> Value:
-        return Thing(self.int_ref(row), behavior.value if isinstance(behavior, Const) else None)
-
-    def intrinsic_is_kind_of(self, kind: Value, classes: Const) -> Value:
-        answer = self.checked_call(self.linker.subclass_test(classes.value), [str(int(Tag.CLASS)), self.int_ref(kind)])
-        return self.truth(Scalar(INT, answer.payload))
-
-    def intrinsic_call_address(self, address: Value, row: Value) -> Value:
-        callee = self.emit(f"inttoptr i64 {self.int_ref(address)} to ptr")
-        self.checked_call(callee, [str(int(Tag.OBJECT)), self.int_ref(row)])
-        return NONE
-
-    def intrinsic_type(self, value: Value) -> Value:
-        return Const(known) if (known := _known_type(value)) else self.apply(twins.type_of, value)
-
-    def intrinsic_isinstance(self, value: Value, classes: Value) -> Value:
-        if not _are_classes(wanted := _constant(classes)):
-            return self.in_python(isinstance, value, classes)
-        if known := _known_type(value):
-            return Const(issubclass(known, wanted))
-        simple = tuple(issubclass(each, wanted) for each in _SIMPLE_TYPES)
-        return self.apply(twins.is_instance, value, Const(wanted), Const(simple))
-
-    def intrinsic_issubclass(self, value: Value, classes: Value) -> Value:
-        wanted = _constant(classes)
-        if not _are_classes(wanted) or (isinstance(value, Const) and not isinstance(value.value, type)):
-            return self.in_python(issubclass, value, classes)
-        return (
-            Const(issubclass(value.value, wanted))
-            if isinstance(value, Const)
-            else self.apply(twins.is_subclass, value, Const(wanted))
-        )
-
-    def intrinsic_getattr(self, owner: Value, name: Value, *default: Value) -> Value:
-        if isinstance(name, Const) and isinstance(name.value, str) and not default:
-            return self.member(owner, name.value)
-        return self.in_python(getattr, owner, name, *default)
-
-    def intrinsic_setattr(self, owner: Value, name: Value, value: Value) -> Value:
-        if not (isinstance(name, Const) and isinstance(name.value, str)):
-            raise UnsupportedError("the name of a field must be known when the code is compiled")
-        self.set_member(owner, name.value, value)
-        return NONE
 
 
 _BY_TRANSLATOR: dict[object, str] = {each: each.__name__ for each in (type, isinstance, issubclass, getattr, setattr)}
@@ -597,77 +458,11 @@ def refuse_iterators(values: Iterable[Value]) -> None:
         raise UnsupportedError("a range or an iterator cannot be passed on here: make it a tuple")
 
 
-def constant_key(value: Value) -> Hashable:
-    constant = _constant(value)
-    if constant is _MISSING or _changeable_type([constant]) or not isinstance(constant, Hashable):
-        raise UnsupportedError("the keys of a dict must be constants")
-    return constant
-
-
-def _constant(value: Value) -> Any:
-    """What a value is, if all of it is known."""
-    if isinstance(value, Items) and value.type in (tuple, list):
-        items = [_constant(item) for item in value.items]
-        return _MISSING if any(item is _MISSING for item in items) else value.type(items)
-    if isinstance(value, Table) and not value.entries:
-        return {}
-    return value.value if isinstance(value, Const) else _MISSING
-
-
 def _check_arguments(name: str, function: Callable[..., Any], arguments: list[Value], keywords: Keywords) -> None:
     try:
         inspect.signature(function).bind(*arguments, **keywords)
     except TypeError as error:
         raise UnsupportedError(f"{name} cannot be called so: {error}") from None
-
-
-def _are_classes(classes: Any) -> bool:
-    try:
-        issubclass(object, classes)
-    except TypeError:
-        return False
-    return True
-
-
-def _has_own_method(kind: type, name: str) -> bool:
-    """Whether a game has written this method or property."""
-    member = inspect.getattr_static(kind, name, None)
-    function = member.fget if isinstance(member, property) else member
-    return isinstance(function, types.FunctionType) and not source.is_foreign(function.__code__.co_filename)
-
-
-def _is_fixed(value: Any) -> bool:
-    return isinstance(value, _FIXED) or (is_dataclass(value) and _is_frozen(value))
-
-
-def _is_frozen(instance: Any) -> bool:
-    return instance.__dataclass_params__.frozen
-
-
-def _changeable_type(values: Iterable[Any]) -> type | None:
-    """That of the first thing in these which could change. The engine's own things are only passed on."""
-    for value in values:
-        kind = type(value)
-        if isinstance(value, np.generic):
-            return kind
-        if not (_is_fixed(value) or callable(value) or kind is object or kind.__module__.startswith("quarterstep.")):
-            return kind
-        inner = value.values() if kind is types.MappingProxyType else value if isinstance(value, tuple) else ()
-        if found := _changeable_type(inner):
-            return found
-    return None
-
-
-def _known_type(value: Value) -> type | None:
-    if isinstance(value, Lazy | Callee):
-        raise UnsupportedError("the type of a function, a range or an iterator cannot be asked")
-    if isinstance(value, Const):
-        return value.value.real_class if isinstance(value.value, Twin) else type(value.value)
-    if isinstance(value, Scalar):
-        return _SCALAR_TYPES[value.type]
-    if isinstance(value, Items | Thing):
-        return value.type
-    return {Words: memoryview, Table: dict}.get(type(value))
 
 
 def sent(message: Message) -> Callable[..., object]:

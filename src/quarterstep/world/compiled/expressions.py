@@ -13,8 +13,10 @@ from typing import Any
 
 from quarterstep.errors import Source
 from quarterstep.world.compiled import runtime, source
-from quarterstep.world.compiled.calls import Calls, Keywords, constant_key, refuse_iterators
+from quarterstep.world.compiled.calls import Keywords, refuse_iterators
+from quarterstep.world.compiled.constants import constant_key
 from quarterstep.world.compiled.emitter import Path, as_items
+from quarterstep.world.compiled.lowering import Lowering
 from quarterstep.world.compiled.records import Tag
 from quarterstep.world.compiled.twins import Twin
 from quarterstep.world.compiled.values import (
@@ -102,7 +104,7 @@ def only_name(scope: Scope | None, name: str) -> Hashable:
     return scope, name, "only"
 
 
-class Expressions(Calls):
+class Expressions(Lowering):
     scope: Scope
     _steps = 0
 
@@ -121,6 +123,10 @@ class Expressions(Calls):
         """Whether ints wrap here, as they do in the runtime."""
         names = self.scope.function.__globals__
         return self.in_engine and (names["__package__"] == __package__ or "INTS_WRAP" in names)
+
+    def check_unassigned(self, owner: type | types.ModuleType, name: str) -> None:
+        if not self.in_engine and source.is_assigned(self.scope.function, owner, name):
+            raise UnsupportedError(f"{owner.__name__}.{name} is set by a function in this file: keep it in a field")
 
     @contextlib.contextmanager
     def within(self, scope: Scope) -> Iterator[None]:

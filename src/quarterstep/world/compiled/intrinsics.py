@@ -1,6 +1,6 @@
 """What the runtime, which is written in the subset, can ask of the translator. None of it can be called from Python.
 
-The translator has a method `intrinsic_NAME` for each.
+`Lowering` has a method `intrinsic_NAME` for each.
 """
 
 from collections.abc import Callable

@@ -6,7 +6,7 @@ import linecache
 import sysconfig
 import types
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ _AS_A_GAME = ("library", "demo", "template")
 
 class _Module(NamedTuple):
     nodes: dict[types.CodeType, Function]
-    rebound: frozenset[str]  # The names in its `global` statements.
+    rebound: frozenset[str] = frozenset()  # The names in its `global` statements.
+    assigned: frozenset[tuple[str, str]] = frozenset()  # The owner and name of each attribute that its functions set.
 
 
 def tree_of(function: types.FunctionType) -> Function:
@@ -32,6 +33,15 @@ def tree_of(function: types.FunctionType) -> Function:
 
 def is_rebound(function: types.FunctionType, name: str) -> bool:
     return name in _module_of(function).rebound
+
+
+def is_assigned(function: types.FunctionType, owner: type | types.ModuleType, name: str) -> bool:
+    """Whether anything in this function's file sets an attribute of a class or of a module."""
+    setters = [setter for setter, attribute in _module_of(function).assigned if attribute == name]
+    if isinstance(owner, types.ModuleType):
+        return any(function.__globals__.get(setter) is owner for setter in setters)
+    class_names = {"cls", *(each.__name__ for each in owner.__mro__)}
+    return not class_names.isdisjoint(setters)
 
 
 def is_rebound_in(module: types.ModuleType, name: str) -> bool:
@@ -93,7 +103,7 @@ def _parsed(path: str, text: str) -> _Module:
             tree = ast.parse(text)
             codes = list(_codes_in(compile(tree, path, "exec", dont_inherit=True)))
     except SyntaxError:
-        return _Module({}, frozenset())
+        return _Module({})
     places: dict[tuple[str, int], list[Function]] = {}
     rebound: set[str] = set()
     for node in ast.walk(tree):
@@ -114,7 +124,17 @@ def _parsed(path: str, text: str) -> _Module:
             found = [node for node, body in bodies if (body.lineno, body.col_offset, body.end_col_offset) in spans]
         if len(found) == 1:
             nodes[code] = found[0]
-    return _Module(nodes, frozenset(rebound))
+    return _Module(nodes, frozenset(rebound), frozenset(_assigned_in(nodes.values())))
+
+
+def _assigned_in(functions: Iterable[Function]) -> Iterator[tuple[str, str]]:
+    for function in functions:
+        for node in ast.walk(function):
+            match node:
+                case ast.Attribute(ast.Name(owner), name, ast.Store()):
+                    yield owner, name
+                case ast.Attribute(ast.Call(ast.Name("type")) | ast.Attribute(_, "__class__"), name, ast.Store()):
+                    yield "cls", name
 
 
 def _codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
