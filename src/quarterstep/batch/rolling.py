@@ -14,7 +14,8 @@ from quarterstep.world.character_frame import feet_of
 from quarterstep.world.compiled.driver import finish_tick
 from quarterstep.world.compiled.intrinsics import address_of, context, instruction, python
 from quarterstep.world.compiled.records import Beside
-from quarterstep.world.compiled.twins import BRIDGE, head, pool
+from quarterstep.world.compiled.rows import head, pool
+from quarterstep.world.compiled.twins import BRIDGE
 from quarterstep.world.solids import follow_movers
 from quarterstep.world.tick import begin_tick
 from quarterstep.world.tick_record import Tick

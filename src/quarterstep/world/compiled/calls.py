@@ -17,7 +17,7 @@ from quarterstep.numeric.records import Record
 from quarterstep.objects.fields import Field
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import IN_PYTHON
-from quarterstep.world.compiled import built_ins, intrinsics, runtime, source, twins
+from quarterstep.world.compiled import built_ins, checks, intrinsics, rows, runtime, source, twins
 from quarterstep.world.compiled.constants import UNKNOWN, changeable_type, constant_of, has_own_method, is_fixed
 from quarterstep.world.compiled.emitter import CONTEXT, as_items, memory_type
 from quarterstep.world.compiled.operators import BINARY, Operators
@@ -45,7 +45,7 @@ from quarterstep.world.compiled.values import (
 
 Keywords = dict[str, Value]
 
-_TWINS = built_ins.TWINS | twins.TWINS
+_TWINS = built_ins.TWINS | checks.TWINS
 _PURE = built_ins.PURE | {name_key}
 _LONGEST_FOLDED = 10_000  # Of a range.
 _CHANGING = ("append", "extend", "insert", "pop", "clear", "sort", "reverse", "setdefault", "popitem")
@@ -264,7 +264,7 @@ class Calls(Operators):
         if isinstance(member, Field):
             if isinstance(value, Lazy):
                 raise UnsupportedError(f"{name} cannot hold a range or an iterator: make it a tuple")
-            self.apply(twins.write_field, owner, Const(member), value)
+            self.apply(rows.write_field, owner, Const(member), value)
         elif isinstance(member, property) and member.fset:
             self.apply(member.fset, owner, value)
         else:
@@ -278,7 +278,7 @@ class Calls(Operators):
         member = vars(holder)[name]
         self.linker.rely_on(holder if after else behavior, name, member)
         if isinstance(member, Field):
-            return self.apply(twins.read_field, owner, Const(member))
+            return self.apply(rows.read_field, owner, Const(member))
         if isinstance(member, property) and member.fget:
             return self.apply(member.fget, owner)
         if isinstance(member, types.FunctionType | classmethod):
@@ -315,8 +315,8 @@ class Calls(Operators):
             case "_ints" | "_floats":
                 return Words(thing, np.dtype(np.int32 if name == "_ints" else np.float32))
             case "_name":
-                return self.apply(twins.name_of, thing)
-        row = self.apply(twins.row_of, thing)
+                return self.apply(rows.name_of, thing)
+        row = self.apply(rows.row_of, thing)
         return (
             self.apply(intrinsics.address_of, row) if name == "_address" else self.member(row, name.removeprefix("_"))
         )

@@ -8,8 +8,9 @@ from quarterstep.state.objects import ObjectRow, Status
 from quarterstep.state.requests import Request
 from quarterstep.world.compiled.intrinsics import Any_, call_address, context
 from quarterstep.world.compiled.records import HOOK_STRIDE
+from quarterstep.world.compiled.rows import beside, head, pool
 from quarterstep.world.compiled.runtime import MOST_TURNS
-from quarterstep.world.compiled.twins import BRIDGE, WorldTwin, beside, head, pool
+from quarterstep.world.compiled.twins import BRIDGE, WorldTwin
 from quarterstep.world.tick import advance
 from quarterstep.world.tick_record import Tick
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from quarterstep.world.compiled import twins
+from quarterstep.world.compiled import rows
 from quarterstep.world.compiled.calls import Calls
 from quarterstep.world.compiled.constants import constant_of
 from quarterstep.world.compiled.emitter import CONTEXT, TAGS, as_items, as_scalar
@@ -139,7 +139,7 @@ class Lowering(Calls):
         return NONE
 
     def intrinsic_type(self, value: Value) -> Value:
-        return Const(known) if (known := _known_type(value)) else self.apply(twins.type_of, value)
+        return Const(known) if (known := _known_type(value)) else self.apply(rows.type_of, value)
 
     def intrinsic_isinstance(self, value: Value, classes: Value) -> Value:
         if not _are_classes(wanted := constant_of(classes)):
@@ -147,7 +147,7 @@ class Lowering(Calls):
         if known := _known_type(value):
             return Const(issubclass(known, wanted))
         simple = tuple(issubclass(each, wanted) for each in _SIMPLE_TYPES)
-        return self.apply(twins.is_instance, value, Const(wanted), Const(simple))
+        return self.apply(rows.is_instance, value, Const(wanted), Const(simple))
 
     def intrinsic_issubclass(self, value: Value, classes: Value) -> Value:
         wanted = constant_of(classes)
@@ -156,7 +156,7 @@ class Lowering(Calls):
         return (
             Const(issubclass(value.value, wanted))
             if isinstance(value, Const)
-            else self.apply(twins.is_subclass, value, Const(wanted))
+            else self.apply(rows.is_subclass, value, Const(wanted))
         )
 
     def intrinsic_getattr(self, owner: Value, name: Value, *default: Value) -> Value:

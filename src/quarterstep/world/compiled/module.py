@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from quarterstep.objects.object import Object, Slot
-from quarterstep.world.compiled import twins
+from quarterstep.world.compiled import rows
 from quarterstep.world.compiled.calls import Message, sent
 from quarterstep.world.compiled.emitter import CONTEXT, PAIR, Globals, function_head
 from quarterstep.world.compiled.machine_code import MachineCode
@@ -197,7 +197,7 @@ class Module:
             for number, each in enumerate(self._pools.catalog.kinds[: self._pools.kind_count]):
                 if name := self._cases[message].get(each.handle_class):
                     kinds.setdefault(name, []).append(number)
-            kind = translator.int_ref(translator.apply(twins.kind_or_none, given[0]))
+            kind = translator.int_ref(translator.apply(rows.kind_or_none, given[0]))
             for name in translator.switch(kind, kinds):
                 translator.give(translator.checked_call(f"@{name}", words))
             arguments, keywords = _arguments_of(message, given)

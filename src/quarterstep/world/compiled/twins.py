@@ -4,51 +4,37 @@ A twin has only the members that behaviours use on every tick. For any other, Py
 """
 
 import operator
-import sys
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from quarterstep import errors
 from quarterstep.character.catalog import NAMES, Action
 from quarterstep.character.commands import Command, command
 from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.collision.layout import name_key
 from quarterstep.collision.space import Space
 from quarterstep.collision.terrain import Terrain
-from quarterstep.errors import LARGEST
 from quarterstep.gravity.system import Gravity
 from quarterstep.level.linked import Linked
-from quarterstep.numeric.records import Byte, Int, Long
 from quarterstep.numeric.vectors import Vec
-from quarterstep.objects import fields, motion, scripted
-from quarterstep.objects.commands import Ask, object_command
+from quarterstep.objects import motion, scripted
+from quarterstep.objects.commands import Ask
 from quarterstep.objects.hitboxes import find_touching
-from quarterstep.objects.object import Object, as_word
 from quarterstep.objects.physics import object_step
 from quarterstep.objects.pool import spawn as spawn_row
-from quarterstep.objects.records import KindRow, Pool, Tables
 from quarterstep.objects.table import ObjectTable
 from quarterstep.state.body import Body as BodyRow
 from quarterstep.state.body import Button
-from quarterstep.state.objects import FIELD_CELLS, NO_OBJECT, ObjectRow
-from quarterstep.state.objects import Tag as Cell
+from quarterstep.state.objects import NO_OBJECT, ObjectRow
 from quarterstep.state.world import Head
 from quarterstep.world.camera import Camera
 from quarterstep.world.character_state import CharacterState
+from quarterstep.world.compiled.checks import checked_number, checked_triple
 from quarterstep.world.compiled.helper import Helper
 from quarterstep.world.compiled.intrinsics import (
     Any_,
     address_of,
     context,
-    fail,
-    float_of,
     is_constant,
     is_int,
-    is_iterator,
-    is_kind_of,
-    is_number,
-    is_sequence,
-    known_length,
     narrow,
     outlined,
     payload_of,
@@ -56,16 +42,23 @@ from quarterstep.world.compiled.intrinsics import (
     tag_of,
     tagged,
     thing_at,
-    unpack,
 )
-from quarterstep.world.compiled.records import Beside, Tag
+from quarterstep.world.compiled.records import Tag
+from quarterstep.world.compiled.rows import (
+    ask,
+    beside,
+    found_things,
+    head,
+    pool,
+    row_of,
+    thing_or_none,
+)
 from quarterstep.world.compiled.runtime import count_of, item_of
 from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
 from quarterstep.world.services import Services
 
-_MOST_FINITE = sys.float_info.max
 _FIRST_PART = 1 << 16  # Origins below this are a level's own spawns.
 _AIR_STEPS, _GROUND_STEPS = ({int(step): step.name.lower() for step in steps} for steps in (Air, Ground))
 
@@ -87,207 +80,6 @@ class _Bridge(Twin):
 BRIDGE: Any_ = _Bridge()
 
 
-def pool() -> Pool:
-    return Pool.at(context().tick, 0)
-
-
-def head() -> Head:
-    return Head.at(pool().head, 0)
-
-
-def row_of(thing: Any_) -> ObjectRow:
-    return ObjectRow.at(pool().rows, payload_of(thing))
-
-
-def beside() -> Beside:
-    return Beside.at(context().beside, 0)
-
-
-def _ask(what: Ask, first: int = 0, second: int = 0) -> int:
-    return object_command.call(context().tick, what, first, second)
-
-
-def _thing_or_none(row: int) -> Any_:
-    return None if row == NO_OBJECT else thing_at(row, None)
-
-
-def _found() -> Iterator[Any_]:
-    place = 0
-    while place < pool().found_count:
-        yield thing_at(Int.at(pool().found, place).value, None)
-        place += 1
-
-
-# Fields.
-
-
-def _value_of(thing: Any_, place: int) -> Any_:
-    return item_of(tagged(Tag.TUPLE, Long.at(beside().mirrors, payload_of(thing)).value), place)
-
-
-@outlined
-def _read_cell(thing: Any_, index: int) -> Any_:
-    row, number = row_of(thing), payload_of(index)
-    cell = Byte.at(address_of(row.tags), number).value
-    if cell == Cell.OTHER:
-        return _value_of(thing, number + 1)
-    if cell == Cell.NONE:
-        return None
-    return cell == Cell.TRUE
-
-
-def read_field(thing: Any_, field: fields.Field) -> Any_:
-    if field.index >= FIELD_CELLS:
-        has_values = Long.at(beside().mirrors, payload_of(thing)).value != 0
-        return _value_of(thing, field.index + 1) if has_values else field.default
-    row = row_of(thing)
-    cell = Byte.at(address_of(row.tags), field.index).value
-    if cell == Cell.DEFAULT:
-        return field.default
-    if cell <= Cell.INT:
-        return tagged(Tag.FLOAT if cell == Cell.FLOAT else Tag.INT, Long.at(address_of(row.cells), field.index).value)
-    return _read_cell(thing, field.index)
-
-
-def write_field(thing: Any_, field: fields.Field, value: Any_) -> None:
-    if field.check is not None:
-        value = field.check(field.name, value)
-    tag, row = tag_of(value), row_of(thing)
-    if tag > Tag.FLOAT or field.index >= FIELD_CELLS:
-        if tag != Tag.CONSTANT or value is not read_field(thing, field):
-            python(_store, thing, field, value)
-        return
-    cell = Byte.at(address_of(row.tags), field.index)
-    if tag >= Tag.INT:
-        Long.at(address_of(row.cells), field.index).value = payload_of(value)
-        cell.value = Cell.FLOAT if tag == Tag.FLOAT else Cell.INT
-    else:
-        cell.value = Cell.NONE if tag == Tag.NONE else Cell.TRUE if payload_of(value) else Cell.FALSE
-
-
-def _store(thing: Any_, field: fields.Field, value: object) -> None:
-    fields.store(thing, field, fields.plain(field.name, value))
-
-
-def name_of(thing: Any_) -> Any_:
-    row, behavior = row_of(thing), type(thing)
-    if row.name_key != KindRow.at(Tables.at(pool().tables, 0).kinds, row.kind).name_key:
-        return _value_of(thing, 0)
-    return behavior._own_name.rpartition(".")[2] if is_constant(behavior) else python(getattr, thing, "name")
-
-
-# Types.
-
-
-def kind_or_none(value: Any_) -> int:
-    """The handle of an object's behaviour, or -1 for any other value."""
-    return row_of(value).kind if tag_of(value) == Tag.OBJECT else -1
-
-
-def type_of(value: Any_) -> Any_:
-    tag = tag_of(value)
-    if tag == Tag.OBJECT:
-        return tagged(Tag.CLASS, row_of(value).kind)
-    if tag == Tag.FLOAT:
-        return float
-    if tag == Tag.INT:
-        return int
-    return tuple if tag == Tag.TUPLE else bool if tag == Tag.BOOL else python(type, value)
-
-
-def is_instance(value: Any_, classes: Any_, simple: tuple[bool, ...]) -> bool:
-    """`simple` has the answer for each tag up to a list's."""
-    if tag_of(value) == Tag.OBJECT:
-        return is_kind_of(row_of(value).kind, classes)
-    if tag_of(value) <= Tag.LIST:
-        return payload_of(simple[tag_of(value)]) != 0
-    return payload_of(python(isinstance, value, classes)) != 0
-
-
-def is_subclass(value: Any_, classes: Any_) -> bool:
-    if tag_of(value) == Tag.CLASS:
-        return is_kind_of(payload_of(value), classes)
-    return payload_of(python(issubclass, value, classes)) != 0
-
-
-# The checks of arguments.
-
-
-def _number(what: str, value: Any_, low: float = -LARGEST, high: float = LARGEST) -> float:
-    number = float_of(value if is_number(value) else python(errors.number, what, value, low, high))
-    if not (max(low, -_MOST_FINITE) <= number) & (number <= min(high, _MOST_FINITE)):
-        fail(errors.number, what, value, low, high)
-    return number
-
-
-def _integer(what: str, value: Any_, low: int, high: int) -> int:
-    if not (is_int(value) and low <= payload_of(value) <= high):
-        value = python(errors.integer, what, value, low, high)
-    return narrow(payload_of(value), max(abs(low), abs(high)).bit_length() + 1)
-
-
-def _triple(what: str, value: Any_) -> Vec:
-    if is_iterator(value):
-        value = tuple(value)
-    if known_length(value) is None:
-        if not (is_sequence(value) and count_of(value) == 3):
-            value = python(errors.triple, what, value)
-    elif known_length(value) != 3:
-        fail(errors.triple, what, value)
-    x, y, z = unpack(value, 3)
-    return _number(what, x), _number(what, y), _number(what, z)
-
-
-def _choice(what: str, value: Any_, known: Any_) -> Any_:
-    if value not in tuple(known):
-        fail(errors.choice, what, value, known)
-    return value
-
-
-def _instance(what: str, value: Any_, kind: type) -> Any_:
-    if kind is str and tag_of(value) == Tag.CONSTANT and payload_of(value) == 0:
-        return value
-    return python(errors.instance, what, value, kind)
-
-
-def _as_word(what: str, value: Any_) -> int:
-    return payload_of(value if is_int(value) else python(as_word, what, value))
-
-
-def _plain(what: str, value: Any_) -> Any_:
-    if tag_of(value) == Tag.CLASS:
-        return tagged(Tag.BEHAVIOR_NAME, payload_of(value))
-    return value if tag_of(value) <= Tag.FLOAT else python(fields.plain, what, value)
-
-
-def _behavior_named(name: Any_) -> Any_:
-    if tag_of(name) == Tag.BEHAVIOR_NAME:
-        return tagged(Tag.CLASS, payload_of(name))
-    return python(scripted.behavior_named, name)
-
-
-def _move(thing: Any_, forward: Any_ = 0, *, up: Any_ = 0, right: Any_ = 0) -> None:
-    if is_number(forward) and is_number(up) and is_number(right):
-        ahead, above, aside = float_of(forward), float_of(up), float_of(right)
-        if abs(ahead) + abs(above) + abs(aside) < LARGEST / 2:
-            motion.move.call(thing._address, ahead, above, aside)
-            return
-    python(Object.move, thing, forward, up=up, right=right)
-
-
-TWINS: dict[object, Any_] = {
-    Object.move: _move,
-    errors.number: _number,
-    errors.integer: _integer,
-    errors.triple: _triple,
-    errors.choice: _choice,
-    errors.instance: _instance,
-    as_word: _as_word,
-    fields.plain: _plain,
-    scripted.behavior_named: _behavior_named,
-}
-
-
 # Objects.
 
 
@@ -297,7 +89,7 @@ def _stand_upright(thing: Any_) -> None:
         row.home.x, row.home.y, row.home.z = row.position.x, row.position.y, row.position.z
         if Space.at(pool().space, 0).free and thing._stands_upright and not thing.gravity:
             object_step.call(context().tick, address_of(row), False, False)
-    _ask(Ask.APPEAR, payload_of(thing))
+    ask(Ask.APPEAR, payload_of(thing))
 
 
 def _spawn(behavior: Any_, at: Any_, yaw: Any_ = 0, name: Any_ = "", **values: Any_) -> Any_:
@@ -305,7 +97,7 @@ def _spawn(behavior: Any_, at: Any_, yaw: Any_ = 0, name: Any_ = "", **values: A
         return BRIDGE.spawn_in_python(behavior, at, yaw=yaw, name=name, **values)
     if is_constant(behavior) and not all(field in scripted.blueprint_of(behavior).fields for field in values):
         return BRIDGE.spawn_in_python(behavior, at, yaw=yaw, name=name, **values)  # It raises.
-    position, degrees = _triple("at", at), _number("yaw", yaw)
+    position, degrees = checked_triple("at", at), checked_number("yaw", yaw)
     while request := spawn_row.call(context().tick, payload_of(behavior), 0):
         BRIDGE.serve_spawn(request)
     thing = thing_at(pool().row, behavior)
@@ -355,11 +147,11 @@ class _Services(Twin):
         return row_of(thing).uid
 
     def numbered(self, number: int) -> Any_:
-        return _thing_or_none(_ask(Ask.ROW_OF, number))
+        return thing_or_none(ask(Ask.ROW_OF, number))
 
     def spawn_child(self, parent: Any_, behavior: Any_, at: Any_, values: Any_, origin: int = -1) -> Any_:
         child = _spawn(behavior, at, **({"yaw": parent.yaw} | values))
-        _ask(Ask.ADOPT, payload_of(child), payload_of(parent))
+        ask(Ask.ADOPT, payload_of(child), payload_of(parent))
         row_of(child).origin = origin
         _stand_upright(child)
         return child
@@ -368,10 +160,10 @@ class _Services(Twin):
         _stand_upright(thing)
 
     def drop_to_floor(self, thing: Any_) -> None:
-        _ask(Ask.DROP_TO_FLOOR, payload_of(thing))
+        ask(Ask.DROP_TO_FLOOR, payload_of(thing))
 
     def overlap(self, thing: Any_, other: Any_) -> bool:
-        return _ask(Ask.OVERLAPS, payload_of(thing), payload_of(other)) != 0
+        return ask(Ask.OVERLAPS, payload_of(thing), payload_of(other)) != 0
 
     def seat(self, rider: Any_, host: Any_, home: Vec, up: Vec, ahead: Vec, *, home_only: bool) -> None:
         motion.seat.call(address_of(row_of(rider)), address_of(row_of(host)), home, up, ahead, home_only)
@@ -386,18 +178,18 @@ class _Table(Twin):
         return context().tick
 
     def remove(self, row: int) -> None:
-        _ask(Ask.DEACTIVATE, row)
+        ask(Ask.DEACTIVATE, row)
 
     def animate(self, row: int, index: Any_) -> None:
-        if not (is_int(index) and _ask(Ask.PLAY_CLIP, row, payload_of(index))):
+        if not (is_int(index) and ask(Ask.PLAY_CLIP, row, payload_of(index))):
             BRIDGE.animate(row, index)
 
     def parent_of(self, row: int) -> Any_:
-        return _thing_or_none(_ask(Ask.PARENT_OF, row))
+        return thing_or_none(ask(Ask.PARENT_OF, row))
 
     def touching(self, row: int) -> Any_:
         find_touching.call(context().tick, row)
-        return list(_found())
+        return list(found_things())
 
     def carries_player(self, row: int) -> bool:
         mover, space = ObjectRow.at(pool().rows, row).mover, Space.at(pool().space, 0)
@@ -549,14 +341,14 @@ class WorldTwin(Twin):
 
     @property
     def held(self) -> Any_:
-        return _thing_or_none(_ask(Ask.ROW_OF, head().player.held))
+        return thing_or_none(ask(Ask.ROW_OF, head().player.held))
 
     def object(self, name: Any_) -> Any_:
-        row = _ask(Ask.ROW_NAMED, name_key(name)) if is_constant(name) and isinstance(name, str) else NO_OBJECT
+        row = ask(Ask.ROW_NAMED, name_key(name)) if is_constant(name) and isinstance(name, str) else NO_OBJECT
         return thing_at(payload_of(BRIDGE.object_named(name)) if row == NO_OBJECT else row, None)
 
     def random(self) -> float:
-        return narrow(_ask(Ask.DRAW), 18) / 65536
+        return narrow(ask(Ask.DRAW), 18) / 65536
 
     def spawn(self, behavior: Any_, at: Any_, *, yaw: Any_ = 0, name: Any_ = "", **values: Any_) -> Any_:
         return _spawn(behavior, at, yaw, name, **values)
@@ -568,5 +360,5 @@ class _Baked(NamedTuple):
 
 @outlined
 def _living_objects() -> Any_:
-    _ask(Ask.LIST_ROWS, True)
-    return tuple(_found())
+    ask(Ask.LIST_ROWS, True)
+    return tuple(found_things())
