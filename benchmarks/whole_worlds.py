@@ -7,6 +7,7 @@ Characters are scattered over the floors and hold random inputs. Each round goes
 The worlds begin after their objects have set themselves up; what that costs in a batch is given apart.
 """
 
+import math
 import multiprocessing
 import os
 import sys
@@ -19,6 +20,7 @@ from batch import FEW, TICKS, jolt_mover, peak_megabytes, random_holds, scatter,
 from timing import best_times, print_machine
 
 import quarterstep as qs
+from quarterstep.batch.batch import bodies_of
 
 COUNT, CROWD = 500, 10_000
 SET_UP_TICKS = 2
@@ -40,23 +42,26 @@ def scattered(level, count, threads=1):
     return batch, points, random_holds(count, TICKS, random)
 
 
-def roller(level, threads):
-    """A world that has left the level costs nothing, so it is put back before each rollout."""
-    batch, points, inputs = scattered(level, COUNT, threads)
+class Runner:
+    """Notes the least that a tick has cost. Worlds that have left the level stand still, so only real ticks count."""
 
-    def roll():
-        batch.rollout(*inputs)
-        left = batch.left
+    def __init__(self, level, threads=1, *, by_steps=False):
+        self.batch, self.points, self.inputs = scattered(level, COUNT, threads)
+        self.by_steps = by_steps
+        self.cost = math.inf
+
+    def __call__(self):
+        batch = self.batch
+        before, start = bodies_of(batch)["tick"].sum(), time.perf_counter()
+        if self.by_steps:
+            for held in zip(*self.inputs, strict=True):
+                batch.step(*held)
+        else:
+            batch.rollout(*self.inputs)
+        self.cost = min(self.cost, (time.perf_counter() - start) / (bodies_of(batch)["tick"].sum() - before))
+        left = np.flatnonzero(batch.left)
         batch.reset(left)
-        batch.place(points[left], where=np.flatnonzero(left))
-
-    roll()
-    return roll
-
-
-def stepper(level):
-    batch, _, (sticks, buttons) = scattered(level, COUNT)
-    return lambda: [batch.step(*held) for held in zip(sticks, buttons, strict=True)]
+        batch.place(self.points[left], where=left)
 
 
 def set_up_seconds(level):
@@ -68,14 +73,13 @@ def set_up_seconds(level):
 def against_jolt(name, path):
     level = qs.load(path)
     _, points, inputs = scattered(level, FEW)
-    timed = {
-        "Jolt move": (jolt_mover(surfaces_of(level), points, *inputs), FEW),
-        "rollout": (roller(level, 1), COUNT),
-        "rollout, two threads": (roller(level, 2), COUNT),
-        "step": (stepper(level), COUNT),
+    runners = {
+        "rollout": Runner(level),
+        "rollout, two threads": Runner(level, 2),
+        "step": Runner(level, by_steps=True),
     }
-    seconds = best_times(*(function for function, _ in timed.values()), rounds=5)
-    costs = {what: total / (runs * TICKS) for (what, (_, runs)), total in zip(timed.items(), seconds, strict=True)}
+    jolt, *_ = best_times(jolt_mover(surfaces_of(level), points, *inputs), *runners.values(), rounds=5)
+    costs = {"Jolt move": jolt / (FEW * TICKS)} | {what: runner.cost for what, runner in runners.items()}
     print(f"\n{name}, {len(set_up_world(level).objects)} objects")
     for what, cost in costs.items():
         print(f"  {what:22}{cost * 1e6:7.2f} us {cost / costs['Jolt move']:6.2f} Jolt moves")
