@@ -167,10 +167,14 @@ class ObjectTable(Generic[Host]):
         while request := spawn.call(self.address, kind, model_handle):
             self.serve(request, where)
         row = self.pool.row
+        self.give_name(row, name)
+        return self._new_handle(row)
+
+    def give_name(self, row: int, name: str) -> None:
+        """To a new object. With an empty name it keeps its behaviour's."""
         if name:
             self.values[row] = {NAME: name}
             self.block.row(row).name_key = name_key(name)
-        return self._new_handle(row)
 
     def configure(self, thing: Object) -> None:
         """Let an object that a level has placed take its settings from its parameters."""
@@ -229,16 +233,19 @@ class ObjectTable(Generic[Host]):
 
     def drive(self, kernel: Callable[[], int], world: object) -> None:
         """Call a kernel that updates objects, until it has nothing more to ask."""
-        pool = self.pool
         while request := kernel():
-            if request != Request.CALL_NATIVE:
+            if request == Request.CALL_NATIVE:
+                self.call_native(world)
+            else:
                 self.serve(request)
-                continue
-            row, native = pool.row, self.catalog.natives.values[pool.argument]
-            try:
-                native(self.handle(row), world)
-            except Exception as error:
-                raise self.blame(error, native, row) from error
+
+    def call_native(self, world: object) -> None:
+        """The one that a kernel has just asked for."""
+        row, native = self.pool.row, self.catalog.natives.values[self.pool.argument]
+        try:
+            native(self.handle(row), world)
+        except Exception as error:
+            raise self.blame(error, native, row) from error
 
     def blame(self, error: Exception, native: object, row: int) -> QuarterstepError:
         return blame_native(error, native, self._last_command(row))

@@ -63,15 +63,6 @@ def _subject(state: State) -> Object:
     return state.objects.handle(state.objects.pool.row)
 
 
-def _call_native(state: State) -> None:
-    objects, row = state.objects, state.objects.pool.row
-    native = objects.catalog.natives.values[objects.pool.argument]
-    try:
-        native(objects.handle(row), state.world)
-    except Exception as error:
-        raise objects.blame(error, native, row) from error
-
-
 def _call_hook(state: State) -> None:
     thing, hook = _subject(state), Hook(state.objects.pool.argument)
     state.empty_event_buffer()
@@ -138,7 +129,7 @@ def _lose_life(state: State) -> None:
 
 
 _HANDLERS: dict[int, Callable[[State], object]] = {
-    Request.CALL_NATIVE: _call_native,
+    Request.CALL_NATIVE: lambda state: state.objects.call_native(state.world),
     Request.CALL_HOOK: _call_hook,
     Request.TAKE_EVENTS: State.empty_event_buffer,
     Request.MORE_ROWS: lambda state: state.objects.serve(Request.MORE_ROWS),

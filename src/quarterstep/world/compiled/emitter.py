@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from quarterstep.world.compiled.pools import Pools
-from quarterstep.world.compiled.records import Tag, offset
+from quarterstep.world.compiled.records import Tag
 from quarterstep.world.compiled.values import (
     BOOL,
     FLOAT,
@@ -334,9 +334,6 @@ class Emitter:
         boxed = self.boxed(value)
         half = self.emit(f"insertvalue {PAIR} undef, i64 {boxed.tag}, 0")
         self.do(f"ret {PAIR} {self.emit(f'insertvalue {PAIR} {half}, i64 {boxed.payload}, 1')}")
-
-    def from_context(self, name: str) -> str:
-        return self.load(INT, CONTEXT, offset(name))
 
 
 def function_head(name: str, parameters: int) -> str:

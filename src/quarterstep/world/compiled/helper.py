@@ -3,10 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from quarterstep.collision.layout import name_key
 from quarterstep.errors import Source
 from quarterstep.objects.object import Object
-from quarterstep.objects.table import NAME
 from quarterstep.world import areas, requests
 from quarterstep.world.player import Body
 from quarterstep.world.state import State
@@ -43,9 +41,7 @@ class Helper(ABC):
         self.state.objects.serve(request, self.author()[0])
 
     def name_row(self, row: int, name: object) -> None:
-        if name := str(name):
-            self.state.objects.values[row] = {NAME: name}
-            self.state.objects.block.row(row).name_key = name_key(name)
+        self.state.objects.give_name(row, str(name))
 
     def is_gone(self, origin: int) -> bool:
         return bool(self.state.objects.host.is_gone(origin))
