@@ -121,6 +121,10 @@ class AreaGeometry:
         source = self.source(surface)
         return f"triangle {surface}" + (f" ({self._line(surface, source)})" if source else "")
 
+    def owned_name(self, surface: int) -> str:
+        owner = self.model(surface).owner
+        return f"triangle {surface}" + (f" of {owner}" if owner else "")
+
     def vertex_name(self, corner: int) -> str:
         surface, model = corner // 3, self.model(corner // 3)
         if not model.data:

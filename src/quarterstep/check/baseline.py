@@ -27,17 +27,18 @@ Coordinate = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 
 
 class Known(Struct, frozen=True):
-    """An error, as a baseline keeps it: the box round it, and a hash of each of its triangles."""
+    """An error, as a baseline keeps it: the box round it, and a hash of each of its triangles; or its subject."""
 
     kind: str
     area: Annotated[int, Meta(ge=-1, le=255)]
     low: tuple[Coordinate, Coordinate, Coordinate]
     high: tuple[Coordinate, Coordinate, Coordinate]
     triangles: frozenset[str]
+    subject: str = ""
 
     def covers(self, other: "Known") -> bool:
         """Whether another error is this one, or a part of it that is left."""
-        if (self.kind, self.area) != (other.kind, other.area):
+        if (self.kind, self.area, self.subject) != (other.kind, other.area, other.subject):
             return False
         margins = [*map(operator.sub, other.low, self.low), *map(operator.sub, self.high, other.high)]
         return min(margins) >= -_SLACK and (max(margins) <= _SLACK or not self.triangles.isdisjoint(other.triangles))
@@ -79,11 +80,30 @@ _FILE = FileKind("baseline", layout=_one_error_a_line, format="quarterstep-basel
 
 
 def _known(area: AreaGeometry, finding: Finding) -> Known:
-    if finding.kind == "pool-overflow":  # It has no place, so it is known by the limit that it passes.
-        return Known(finding.kind, area.index, (0, 0, 0), (0, 0, 0), frozenset())
-    shapes = (sorted(np.round(area.corners[index]).astype(int).tolist()) for index in finding.surfaces)
-    prints = frozenset(hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:8] for shape in shapes)
+    if finding.subject or finding.kind == "pool-overflow":  # It is the same error wherever it shows.
+        return Known(finding.kind, area.index, (0, 0, 0), (0, 0, 0), frozenset(), finding.subject)
+    triangles = finding.drawn or area.corners[list(finding.surfaces)]
+    prints = frozenset(_hash(sorted(np.round(corners).astype(int).tolist()))[:8] for corners in triangles)
     return Known(finding.kind, area.index, finding.low, finding.high, prints)
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def fingerprint(area: AreaGeometry, finding: Finding) -> str:
+    """What stays the same for a finding when its lines move and its triangles are renumbered."""
+    return _hash(_row(_known(area, finding)))[:32]
+
+
+def _row(error: Known) -> dict[str, object]:
+    return {
+        "kind": error.kind,
+        "area": error.area,
+        "low": [round(value) for value in error.low],
+        "high": [round(value) for value in error.high],
+        "triangles": sorted(error.triangles),
+    } | ({"subject": error.subject} if error.subject else {})
 
 
 def save_baseline(report: Report, path: Path, kept: list[Known]) -> None:
@@ -91,17 +111,8 @@ def save_baseline(report: Report, path: Path, kept: list[Known]) -> None:
     checked = {area.geometry.index for area in report.areas}
     errors = [_known(area, finding) for area, finding in report.listed if finding.error]
     errors += [error for error in kept if error.area not in checked]
-    rows = [
-        {
-            "kind": error.kind,
-            "area": error.area,
-            "low": [round(value) for value in error.low],
-            "high": [round(value) for value in error.high],
-            "triangles": sorted(error.triangles),
-        }
-        for error in sorted(errors, key=lambda error: (error.area, error.kind, error.low, error.high))
-    ]
-    _FILE.save(path, {"errors": rows})
+    errors.sort(key=lambda error: (error.area, error.kind, error.low, error.high, error.subject))
+    _FILE.save(path, {"errors": list(map(_row, errors))})
 
 
 def read_baseline(path: Path) -> list[Known]:

@@ -11,9 +11,10 @@ from quarterstep.check.classic.layers import low_clearances, shadowed_floors
 from quarterstep.check.classic.leaning import leaning_walls
 from quarterstep.check.classic.limits import out_of_range, pool_overflows
 from quarterstep.check.classic.seams import wall_slits, welded_seams
-from quarterstep.check.findings import KINDS, AreaReport, Finding, Report
+from quarterstep.check.findings import KINDS, AreaReport, Finding, Report, numbered
 from quarterstep.check.free.faces import Sheets, flipped, flipped_faces, holes
 from quarterstep.check.free.weightless import weightless_ground, weightless_starts
+from quarterstep.check.paths import ProjectPaths
 from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.files import project_root
@@ -30,16 +31,23 @@ _FORKS = {
 _ON_FOOT = 100  # A fault that is no higher above the ground is met without a jump.
 
 
-def check_level(first: World, *, every_area: bool = True, track: Callable[[list[int]], Iterable[int]] = iter) -> Report:
+def check_level(
+    first: World,
+    *,
+    paths: ProjectPaths | None = None,
+    every_area: bool = True,
+    track: Callable[[list[int]], Iterable[int]] = iter,
+) -> Report:
     """Check the level of a new world, which is used up. `track` goes through the areas' numbers, to show progress."""
     level, dialect = tools.level_of(first), _dialect(Frame(first))
     if level.rules == "classic":
         prepare_sweeps()
-    report = Report(level.name, [])
+    report = Report(level.name, [], paths or ProjectPaths(Path(level.name)))
     for index in track(sorted(Frame(first).areas) if every_area else [first.area]):
         world = first if index == first.area else World(level, area=index, act=first.act)
         tools.make_objects_solid(world)
         report.areas.append(check_area(Frame(world)))
+    report.areas = numbered(report.areas)
     bounds = max((area.geometry.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")

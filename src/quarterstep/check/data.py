@@ -14,12 +14,13 @@ def report_data(report: Report) -> dict[str, Any]:
             for area, _ in report.areas
         ],
         "warnings": report.warnings,
-        "findings": [_finding(area, finding) for area, finding in report.listed],
+        "findings": [_finding(report, area, finding) for area, finding in report.listed],
     }
 
 
-def _finding(area: AreaGeometry, finding: Finding) -> dict[str, Any]:
+def _finding(report: Report, area: AreaGeometry, finding: Finding) -> dict[str, Any]:
     return {
+        "number": finding.number,
         "kind": finding.kind,
         "severity": finding.severity,
         "area": area.index,
@@ -32,7 +33,8 @@ def _finding(area: AreaGeometry, finding: Finding) -> dict[str, Any]:
         "cause": finding.cause,
         "mend": finding.mend.text,
         "edits": [_edit(edit) for edit in finding.mend.edits],
-        "sources": [_source(area, surface) for surface in finding.surfaces],
+        "sources": [_source(report, area, surface) for surface in finding.surfaces],
+        "lines": [{"file": file, "line": line, "what": what} for (file, line), what in report.lines(area, finding)],
         "marks": finding.marks,
     }
 
@@ -43,6 +45,7 @@ def _edit(edit: Move | Replace) -> dict[str, Any]:
     return {"surface": edit.surface, "replace_with": edit.triangles}
 
 
-def _source(area: AreaGeometry, surface: int) -> dict[str, Any]:
-    file, line = area.source(surface) or (None, None)
+def _source(report: Report, area: AreaGeometry, surface: int) -> dict[str, Any]:
+    source = area.source(surface)
+    file, line = report.paths.of(source) if source else (None, None)
     return {"surface": surface, "file": file, "line": line, "object": area.model(surface).owner or None}

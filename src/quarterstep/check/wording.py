@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from quarterstep.numeric.vectors import Triple
 
-MOST_STEPS = 6  # That a mend spells out. Its edits have them all.
-
 
 def amount(value: float) -> str:
     """A distance, with no more digits than a reader needs."""
@@ -27,5 +25,5 @@ def some(parts: Sequence[str], most: int = 3, joint: str = "; ") -> str:
 
 
 def sentence(parts: Iterable[str]) -> str:
-    text = some(list(parts), MOST_STEPS)
+    text = "; ".join(parts)
     return f"{text[:1].upper()}{text[1:]}."

@@ -17,13 +17,14 @@ _PIPED_WIDTH = 120
 
 def check(
     opening: Opening,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON, not a table.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON, not as text.")] = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with a map of the findings.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List every error in the table, and the notes.")] = False,
+    sarif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the findings as SARIF, for CI.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every error and note, with its whole mend.")] = False,
     baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Fail only on errors that it lacks.")] = None,
     save_baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Accept today's errors.")] = None,
 ) -> None:
-    """Find invisible walls and other collision faults, and say how to mend them.
+    """Find invisible walls, broken warps and other faults of a level, and say how to mend them.
 
     The exit status is 1 if there is an error, and 0 if there are only notes.
     """
@@ -33,14 +34,17 @@ def check(
     from quarterstep.check.checker import check_level
     from quarterstep.check.data import report_data
     from quarterstep.check.page import report_page
+    from quarterstep.check.paths import ProjectPaths
+    from quarterstep.check.sarif import report_sarif
     from quarterstep.check.table import print_report
 
-    for output in filter(None, (html, save_baseline)):
+    for output in filter(None, (html, sarif, save_baseline)):
         writable_path(output)
     known = baselines.read_baseline(checked_path(baseline)) if baseline else []
     earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
-    world = opening.world()
-    report = check_level(world, every_area=opening.area is None, track=_track)
+    paths = ProjectPaths(checked_path(opening.level))
+    with paths.shortening_warnings():
+        report = check_level(opening.world(), paths=paths, every_area=opening.area is None, track=_track)
     for warning in report.warnings:
         warn(warning)
     if save_baseline:
@@ -51,6 +55,9 @@ def check(
     if html:
         write_atomically(html, report_page(report).encode(errors="replace"))
         print(f"Wrote {html}", file=sys.stderr)
+    if sarif:
+        write_atomically(sarif, json.dumps(report_sarif(report), indent=1).encode())
+        print(f"Wrote {sarif}", file=sys.stderr)
     if as_json:
         print(json.dumps(report_data(report)), flush=True)
     else:

@@ -14,7 +14,7 @@ from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor, trial_surveyor
-from quarterstep.check.wording import amount, counted, some
+from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.records import Array
 
@@ -174,7 +174,7 @@ def _cap(area: AreaGeometry, ceilings: Array, floors: Array) -> Mend:
         above = heights.mean(axis=1) > starts.mean()
         first = ((starts[:, None] > heights[:, 0]) == above).sum(axis=1).argmin()
         draft.replace(ceiling, np.array([area.own[ceiling], np.roll(area.own[ceiling, ::-1], -first, axis=0)]), "")
-    names = some([area.triangle_name(ceiling) for ceiling in ceilings.tolist()], 2, ", ")
+    names = ", ".join(map(area.triangle_name, ceilings.tolist()))
     return draft.mend("", summary=f"Add a floor over {names}: a copy that is wound the other way will do.")
 
 

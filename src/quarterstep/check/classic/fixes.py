@@ -9,7 +9,7 @@ from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.classic import samples
 from quarterstep.check.findings import Mend, Move, Replace
-from quarterstep.check.wording import MOST_STEPS, point, sentence, some
+from quarterstep.check.wording import point, sentence
 from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL, Kind
 from quarterstep.numeric.records import Array
 
@@ -197,5 +197,5 @@ def _split(draft: FixDraft, edge: int, between: Array, weights: Array) -> None:
     added[:, 1] = np.where(np.abs(added[:, 1] - heights) > _WEDGE_REACH / 10, np.round(heights), added[:, 1])
     rim = [start, *added, end]
     fan = np.array([np.roll((rim[n], rim[n + 1], apex), edge % 3, axis=0) for n in range(len(rim) - 1)])
-    names = some([area.vertex_name(corner) for corner in between.tolist()], MOST_STEPS, ", ")
+    names = ", ".join(map(area.vertex_name, between.tolist()))
     draft.replace(surface, fan, f"split {area.triangle_name(surface)} at {names}")

@@ -12,7 +12,7 @@ from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.sweeps.columns import STEP_DOWN
 from quarterstep.check.sweeps.overlaps import LEAST_DEPTH, sweep_overlaps
 from quarterstep.check.sweeps.surveyor import Surveyor
-from quarterstep.check.wording import amount, counted, some
+from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.records import Array
 from quarterstep.state.body import HEIGHT
@@ -67,7 +67,7 @@ def _reorder(area: AreaGeometry, rows: Array) -> Mend:
                 firsts.setdefault(index, int(first))
     stuck = sorted({hiding for hidden, hiding in pairs if not in_order(hidden, hiding) or (hiding, hidden) in pairs})
     if stuck:
-        names = some([area.triangle_name(index) for index in stuck], 2, ", ")
+        names = ", ".join(map(area.triangle_name, stuck))
         return Mend(f"Cut {names} where the floors cross, and delete the part that is underneath.")
     for index, first in firsts.items():
         words = f"start {area.triangle_name(index)} at {area.vertex_name(3 * index + first)}, keeping its winding"
@@ -126,5 +126,5 @@ def _raise(area: AreaGeometry, rows: Array, lift: int) -> Mend:
     for corner in topology.edges_of(np.flatnonzero(area.bodies == body) if apart else ceilings).tolist():
         at = divmod(corner, 3)
         draft.move(corner, np.add(area.own[at], (0, lift, 0)), np.add(area.corners[at], (0, lift, 0)))
-    names = some([area.triangle_name(index) for index in ceilings.tolist()], 2, ", ")
+    names = ", ".join(map(area.triangle_name, ceilings.tolist()))
     return draft.mend("", summary=f"Raise {'the solid that has ' * apart}{names} by {lift}, or wall the space off.")

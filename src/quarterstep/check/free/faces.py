@@ -8,7 +8,7 @@ from quarterstep.assets.shapes import triangulate
 from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.findings import Finding, Mend, Replace
-from quarterstep.check.wording import amount, counted, some
+from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -92,7 +92,7 @@ def flipped_faces(area: AreaGeometry, sheets: Sheets, wrong: Array) -> Iterator[
 
 def _flipped_finding(area: AreaGeometry, faces: Array, error: bool, cause: str) -> Finding:
     low, high = area.box(faces)
-    names = some([area.triangle_name(index) for index in faces[:4].tolist()], 3, ", ") if len(faces) < 5 else "them"
+    names = ", ".join(map(area.triangle_name, faces.tolist())) if len(faces) < 5 else "them"
     edits = [Replace(index, (tuple(map(vec, area.own[index, ::-1])),)) for index in faces.tolist()]
     return Finding(
         kind="flipped-face",
