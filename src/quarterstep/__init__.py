@@ -15,6 +15,7 @@ from quarterstep.collision.terrain import Height, Hit, Surface, Terrain, WallPus
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.gravity.system import Down, Gravity
 from quarterstep.importers.loading import load, load_mesh, load_script
+from quarterstep.level import cameras
 from quarterstep.level.area import Area
 from quarterstep.level.content import CustomAction, action
 from quarterstep.level.level import Level
@@ -63,6 +64,7 @@ __all__ = [
     "WallPush",
     "World",
     "action",
+    "cameras",
     "events",
     "field",
     "geo",

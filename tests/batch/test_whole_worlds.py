@@ -29,6 +29,14 @@ class Drop(qs.Behavior):
     script = (op.loop(rise),)
 
 
+class Director(qs.Behavior):
+    def watch(self, world):
+        world.camera.follow = True
+        world.camera.shot((0, 200, -300), (0, 0, 0), by=self, ticks=3, hold=4, track=True)
+
+    script = (op.loop(watch, op.delay(20), op.shot((0, 100, 500), ticks=9, fov=30), op.shake(), op.end_shot(9)),)
+
+
 class Divider(qs.Behavior):
     def divide(self, world):
         self.speed = 1 / (world.player.position[0] < 1000)
@@ -133,6 +141,13 @@ def test_camera_headings_steer_whole_worlds(batch):
     batch.camera_headings = [0, 90, 180, 270]
     batch.rollout(NORTH, ticks=10)
     assert batch.yaws.tolist() == [0, 90, 180, 270]
+
+
+def test_zones_and_shots_steer_whole_worlds_as_they_do_one():
+    level = level_of(floor())
+    level.add_object(Director, (100, 0, 0))
+    level.add_camera_zone(qs.cameras.SideOn((1, 0, 0)), (0, 0, 0), radius=400)
+    assert_all_agree(level, count=3, ticks=100)
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -53,7 +53,7 @@ def test_an_older_replay_of_the_character_alone_says_nothing(alone, caplog):
     [
         ([0, 0, 0, 0, 0], "$.inputs[1][0]"),
         ([1, 0, 128, 0, 0], "$.inputs[1][2]"),
-        ([1, 0, 0, 8, 0], "$.inputs[1][3]"),
+        ([1, 0, 0, 1 << 16, 0], "$.inputs[1][3]"),
         ([1, 0, 0, 0], "$.inputs[1]"),
         ([10**30, 0, 0, 0, 0], "longer than 50,000,000 ticks"),
     ],

@@ -31,6 +31,8 @@ from quarterstep.errors import (
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.fields import box_axes
 from quarterstep.level import builtins
+from quarterstep.level.camera_zones import camera_zone
+from quarterstep.level.cameras import View
 from quarterstep.level.content import Content, Label, Piece, StartPoint
 from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, EntranceName
 from quarterstep.level.draft import FIRST_AREA, Draft
@@ -142,6 +144,24 @@ class Area(KnownAttributes):
         self._edit().labels.append(Label(str(text), triple("position", position)))
         self._warn_if_scripted("add_label", "spawn a library.Sign")
 
+    def add_camera_zone(
+        self,
+        camera: View,
+        centre: Triple | None = None,
+        *,
+        size: float | Triple | None = None,
+        radius: float | None = None,
+        axes: Sequence[Triple] | None = None,
+        priority: int = 0,
+        blend: int = 20,
+    ) -> None:
+        """Use one of `quarterstep.cameras` in a box or a ball, as for `add_water`; or with no `centre`, everywhere.
+
+        Where zones overlap, the higher `priority` wins, and then the smaller zone. The view moves into the zone and out
+        of it over `blend` ticks, and cuts if that is 0.
+        """
+        self._edit().camera_zones.append(camera_zone(camera, centre, size, radius, axes, priority, blend))
+
     def set_sky(self, name: str, *, sun: Triple | None = None, fog: float | None = None) -> None:
         """Choose the sky, and with it the light: `day`, `sunset`, `snow`, `desert`, `night`, `space`, `lava`, `cave` or
         `underwater`. `sun` is the direction toward the sun, and `fog` the distance at which things are lost in haze.
@@ -212,6 +232,10 @@ class Area(KnownAttributes):
     def on_success(self, to: Destination) -> None:
         """Where `World.succeed` leads."""
         self._lead("WARP_NODE", [WarpId.SUCCESS], to)
+
+    def on_look_up(self, to: Destination) -> None:
+        """Where looking up from a `look_up_warp` floor leads."""
+        self._lead("WARP_NODE", [WarpId.LOOK_UP], to)
 
     def _add_node_object(self, at: Triple, yaw: float, behavior: Script | str) -> int:
         if (id := self._next_node) == WarpId.SUCCESS:

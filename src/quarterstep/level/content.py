@@ -16,6 +16,7 @@ from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
+from quarterstep.level.camera_zones import CameraZone
 from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
@@ -132,6 +133,7 @@ class Content:
     boxes: list[tuple[int, ...]] = field(default_factory=list)  # Water and gas from a collision file.
     whirlpools: list[tuple[Vec, int, bool]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    camera_zones: list[CameraZone] = field(default_factory=list)
     commands: list[Instruction | Callable[[], Instruction]] = field(default_factory=list)
     surface_types: CustomTypes = field(default_factory=CustomTypes)
     actions: list[CustomAction] = field(default_factory=list)

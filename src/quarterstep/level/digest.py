@@ -1,12 +1,12 @@
 """The hash by which a saved file knows its level.
 
-It covers what the author wrote that decides a run: the rules, collision, gravity, the level script, and the scripts of
-the author's own behaviours. A behaviour that the author only names counts by that name, whatever we supply for it.
-Looks, the start, the values of fields and the code of Python functions are left out.
+It covers what the author wrote that decides a run: the rules, collision, gravity, the level script, the scripts of
+the author's own behaviours, and camera zones that steer. A behaviour that the author only names counts by that name,
+whatever we supply for it. Looks, the start, the values of fields and the code of Python functions are left out.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from quarterstep.assets.mesh import Mesh
@@ -14,6 +14,7 @@ from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Field, Planetoid, Wire
 from quarterstep.level.builtins import MovingPiece, WarpZone
+from quarterstep.level.camera_zones import CameraZones
 from quarterstep.level.content import Content, Piece
 from quarterstep.level.outline import (
     Authored,
@@ -35,7 +36,7 @@ _LENGTH = 32
 _PLANETOID_NUMBERS = ("smooth", "rate", "jump_boost", "range", "priority", "centre", "radius")
 
 
-def digest_of(level: Authored) -> str:
+def digest_of(level: Authored, camera_zones: Mapping[int, CameraZones]) -> str:
     outline = _AuthorsOutline(level)
     family, bounds = level.rules.family.value, level.rules.bounds
     digest = hashlib.sha256(repr((family, bounds, level.written.on_surface)).encode())
@@ -44,6 +45,9 @@ def digest_of(level: Authored) -> str:
         steps = [() if values is None else (opcode, *map(outline.shown, values)) for opcode, values in listing.steps]
         digest.update(repr((listing.name, steps)).encode())
     digest.update(repr([outline.shown(collision) for collision in level.written.collision()]).encode())
+    for index, zones in sorted(camera_zones.items()):
+        if numbers := zones.deciding_numbers():
+            digest.update(thousandths(index, *numbers))
     return digest.hexdigest()[:_LENGTH]
 
 

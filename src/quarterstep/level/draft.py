@@ -10,6 +10,7 @@ from quarterstep.collision.rules import Rules
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import PathLike
 from quarterstep.level.baked import Baked
+from quarterstep.level.camera_zones import CameraZones
 from quarterstep.level.content import Content
 from quarterstep.level.definitions import AT_THE_START, EntranceName
 from quarterstep.level.linked import Linked
@@ -90,7 +91,8 @@ class Draft:
         entry = self._entry or level_script(areas, self.models, placed)
         models, entrances = dict(self.models), dict(self.entrances)
         skies = {index: area.climate for index, area in areas.items() if area.climate}
-        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances, skies)
+        zones = {index: CameraZones(area.camera_zones) for index, area in areas.items() if area.camera_zones}
+        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances, skies, zones)
 
     def bake(self) -> Baked:
         """The first area."""

@@ -14,6 +14,7 @@ from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Planetoid
 from quarterstep.level import digest, version_1
 from quarterstep.level.baked import Baked, solid_of
+from quarterstep.level.camera_zones import CameraZones
 from quarterstep.level.content import Content, Piece, collision_piece, plain_piece
 from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.interpreter import Entry
@@ -30,6 +31,7 @@ from quarterstep.script.opcodes import LevelOp
 
 T = TypeVar("T")
 
+_NO_ZONES = CameraZones()
 _MODEL_LOADS = (LevelOp.LOAD_MODEL_FROM_DL, LevelOp.LOAD_MODEL_FROM_GEO, LevelOp.LOAD_MODEL_SCALED)
 
 
@@ -49,6 +51,7 @@ class Linked:
         placed: dict[int, ObjectSettings],
         entrances: dict[str, tuple[int, int]],
         skies: dict[int, Climate],
+        camera_zones: dict[int, CameraZones],
     ) -> None:
         self.common = common
         self.name = common.name
@@ -61,6 +64,7 @@ class Linked:
         self._models = models
         self._placed = placed
         self._skies = skies  # By area.
+        self._camera_zones = camera_zones
         self._complete: set[Node] = set()  # Graphs that have all their textures.
         self._made: dict[Hashable, Any] = {}
         self._latest: tuple[tuple[Entry, ...], Definitions] | None = None
@@ -186,6 +190,9 @@ class Linked:
 
         return self.once((id(area.terrain), kind, pools, id(sky)), bake)
 
+    def camera_zones(self, area: AreaDefinition) -> CameraZones:
+        return self._camera_zones.get(area.index, _NO_ZONES)
+
     def baked_content(self, content: Content) -> Baked:
         """An area that was described in Python."""
         return self.baked(AreaDefinition(None, content, content.terrain_type))
@@ -213,7 +220,7 @@ class Linked:
     @once_property
     def digest(self) -> str:
         """The hash by which saved files know this level. It does not depend on the library."""
-        return digest.digest_of(self._authored())
+        return digest.digest_of(self._authored(), self._camera_zones)
 
     @once_property
     def version_1_digest(self) -> str:

@@ -327,6 +327,11 @@ def attach(thing: Object, block: Block, row: int) -> None:
     thing._real_cells = cells.cast("d")
 
 
+def number_of(thing: Object) -> int:
+    """The number that it keeps for life."""
+    return thing._uid
+
+
 def detach(thing: Object) -> None:
     """From now on, using a handle raises an error."""
     gone: Any = _Gone(thing._name)

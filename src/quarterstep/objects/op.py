@@ -6,6 +6,8 @@ from typing import Any
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source, integer, number, positive
+from quarterstep.numeric.vectors import Triple
+from quarterstep.objects import directing
 from quarterstep.objects.natives import stay_solid
 from quarterstep.script.instructions import Instruction, caller, flatten
 from quarterstep.script.instructions import make as raw
@@ -16,6 +18,7 @@ __all__ = [
     "carryable",
     "collectable",
     "delay",
+    "end_shot",
     "enemy",
     "hitbox",
     "hurts",
@@ -26,6 +29,8 @@ __all__ = [
     "remove",
     "repeat",
     "sensor",
+    "shake",
+    "shot",
     "solid",
 ]
 
@@ -77,6 +82,24 @@ def delay(ticks: int) -> Instruction:
 def remove() -> Instruction:
     """Leave the world."""
     return raw("DEACTIVATE")
+
+
+def shot(
+    eye: Triple, focus: Triple = (0, 0, 0), *, ticks: int = 20, fov: float | None = None, track: bool = False
+) -> Steps:
+    """Move the camera to an `eye` and a `focus` in the object's own axes, and wait for that. See `Camera.shot`."""
+    asked = directing.checked_shot(eye, focus, ticks, None, fov)
+    return steps(directing.shot_step(asked, bool(track)), delay(ticks) if ticks else ())
+
+
+def end_shot(ticks: int = 20) -> Steps:
+    """Give control back to the camera of play, and wait for that."""
+    return steps(directing.end_shot_step(directing.checked_ticks(ticks)), delay(ticks) if ticks else ())
+
+
+def shake(strength: float = 20, ticks: int = 15) -> Steps:
+    """Shake the picture by up to `strength` units. The script goes on at once."""
+    return steps(directing.shake_step(*directing.checked_shake(strength, ticks)))
 
 
 def solid(mesh: Mesh | str | None = None, *, surface: str | int | SurfaceType = "default") -> Steps:

@@ -80,6 +80,7 @@ class WarpId(IntEnum):
 
     SUCCESS = 0xF0
     DEATH = 0xF1
+    LOOK_UP = 0xF2
     WARP_FLOOR = 0xF3
 
 

@@ -16,6 +16,7 @@ class Button(IntEnum):
     JUMP = 1
     ATTACK = 2
     CROUCH = 4
+    LOOK_UP = 8
 
 
 class Sense(IntEnum):

@@ -32,7 +32,7 @@ class Stop(IntEnum):
 
 
 class EventCode(IntEnum):
-    """The character's own events come first, here and in what a tick reports."""
+    """The character's own events come first in what a tick reports."""
 
     JUMPED = 0
     LANDED = auto()
@@ -51,6 +51,7 @@ class EventCode(IntEnum):
     PICKED_UP = auto()
     THREW = auto()
     DROPPED = auto()
+    LOOKED_UP = auto()
 
 
 class Footing(IntEnum):
@@ -63,12 +64,52 @@ class Footing(IntEnum):
     ALTERNATIVE = 4
 
 
+class FramingRow(Record):
+    """What a shot shows, in the world."""
+
+    eye: Vector
+    focus: Vector
+    up: Vector
+    weight: F64  # From 0 for the camera of play to 1 for this alone.
+    fov: F64
+    fov_weight: F64  # Likewise, for its field of view.
+
+
+class ShotRow(Record):
+    """A move of the camera that a behaviour asked for. With no weight in `now` or in `goal`, there is none."""
+
+    start: FramingRow
+    goal: FramingRow
+    now: FramingRow
+    own_eye: Vector  # The goal in its director's axes.
+    own_focus: Vector
+    director: I64  # An object's number, or `NO_OBJECT`.
+    tracks: I32  # The goal moves with the director.
+    ticks: I32
+    elapsed: I32
+    ticks_left: I32  # Until it gives control back; 0 for no limit.
+
+
+class ShakeRow(Record):
+    strength: F64
+    ticks: I32
+    ticks_left: I32
+
+
 class CameraRow(Record):
     """Its heading is the body's `camera_yaw`."""
 
     follow: I32
     mode: I32
     swing: I32  # The angle that it has still to swing through.
+    zone: I32  # The number of the camera zone that the character is in, from 1; or 0.
+    latched: I32  # The stick has been held since before a cut, and keeps its meaning.
+    latched_angle: I32  # The way that it was then pushed.
+    shot: ShotRow
+    shake: ShakeRow
+
+
+DIRECTION = ("zone", "latched", "latched_angle", "shot", "shake")  # What zones and shots keep in a `CameraRow`.
 
 
 class PlayerRow(Record):

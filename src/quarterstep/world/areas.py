@@ -19,6 +19,7 @@ from quarterstep.objects.scripted import checked_values
 from quarterstep.script.instructions import caller
 from quarterstep.script.names import Flag
 from quarterstep.world import events, warps
+from quarterstep.world.camera import forget_direction
 from quarterstep.world.player import Player
 from quarterstep.world.state import NOWHERE, State
 from quarterstep.world.warps import Fade, Pending, node_of
@@ -61,6 +62,7 @@ def unload(state: State) -> None:
         if state.area.graph:
             state.area.graph.notify(state.world, "unload")
     state.head.world.area = -1
+    forget_direction(state.objects.block)
     state.follow_area(NOWHERE)
 
 

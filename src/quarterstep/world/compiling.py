@@ -5,15 +5,17 @@ from quarterstep.collision import movers, poses, space
 from quarterstep.collision.classic import cell_summary, dynamic, grid, surfaces
 from quarterstep.collision.free import bvh, wide_bvh
 from quarterstep.gravity import gathering, pull
+from quarterstep.level import camera_zones
 from quarterstep.numeric import portable
 from quarterstep.numeric.kernels import Entry, prepare
 from quarterstep.numeric.once import once_function
 from quarterstep.objects import commands, hitboxes, motion, physics, pool, updating
-from quarterstep.world import character_frame, tick
+from quarterstep.world import character_frame, shots, steering, tick
 
 _MODULES = (
     *(portable, surfaces, grid, cell_summary, dynamic, bvh, wide_bvh, space, poses, movers, pull, gathering),
-    *(character_commands, motion, physics, pool, hitboxes, updating, commands, character_frame, tick),
+    *(character_commands, motion, physics, pool, hitboxes, updating, commands, character_frame),
+    *(camera_zones, shots, steering, tick),
 )
 
 

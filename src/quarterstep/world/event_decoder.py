@@ -30,6 +30,7 @@ _OF_THE_CHARACTER: dict[int, Callable[[int], events.Event]] = {
     EventCode.TIMER_STOPPED: events.TimerStopped,
     EventCode.DIED: lambda death: events.Died(Death(death).name.lower()),
     EventCode.RESPAWNED: lambda _: events.Respawned(),
+    EventCode.LOOKED_UP: lambda _: events.LookedUp(),
 }
 _OF_AN_OBJECT: dict[int, Callable[[str], events.Event]] = {
     EventCode.STOMPED: events.Stomped,

@@ -16,6 +16,7 @@ __all__ = [
     "Jumped",
     "Landed",
     "LookUpSpot",
+    "LookedUp",
     "MusicCue",
     "PaintingEntered",
     "PaintingRippled",
@@ -126,6 +127,11 @@ class PaintingEntered(Event):
 @dataclass(frozen=True)
 class LookUpSpot(Event):
     """The character came over a floor from which looking up warps."""
+
+
+@dataclass(frozen=True)
+class LookedUp(Event):
+    """The player looked up from such a floor."""
 
 
 @dataclass(frozen=True)

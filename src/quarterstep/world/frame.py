@@ -19,6 +19,7 @@ from quarterstep.gravity.system import Down
 from quarterstep.level import builtins
 from quarterstep.level.area import draft_of
 from quarterstep.level.baked import Baked
+from quarterstep.level.camera_zones import CameraZones
 from quarterstep.level.content import Content, Piece
 from quarterstep.level.definitions import AreaDefinition, Spawn
 from quarterstep.numeric.records import Array, address_of
@@ -29,6 +30,7 @@ from quarterstep.script.instructions import caller
 from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.body import Body
 from quarterstep.state.objects import Held
+from quarterstep.state.world import CameraRow
 from quarterstep.world import areas, warps
 from quarterstep.world.player import Player
 from quarterstep.world.warps import Fade
@@ -144,6 +146,16 @@ class Frame:
     @property
     def camera_mode(self) -> str:
         return self._world.camera.mode
+
+    @property
+    def camera(self) -> CameraRow:
+        """Setting any of its fields raises an error."""
+        row: CameraRow = _read_only(self._state.head.player.camera)
+        return row
+
+    @property
+    def camera_zones(self) -> CameraZones:
+        return self._state.camera_zones
 
     @property
     def room(self) -> int:

@@ -16,7 +16,8 @@ class Input:
     """What the player holds during a tick.
 
     `stick` is (right, up), each from -1 to 1, relative to the camera. `jump`, `attack` and `crouch` are the
-    buttons. `turn` swings the camera to the left by that many degrees before the tick.
+    buttons. `turn` swings the camera to the left by that many degrees before the tick. `look_up` says that the
+    player is looking up in first person, which only a `look_up_warp` floor heeds.
     """
 
     __slots__ = ("_raw",)
@@ -30,6 +31,7 @@ class Input:
         attack: bool = False,
         crouch: bool = False,
         turn: float = 0,
+        look_up: bool = False,
     ) -> None:
         try:
             x, y = stick
@@ -37,7 +39,7 @@ class Input:
         except (TypeError, ValueError):
             raise QuarterstepError(f"stick must be two numbers from -1 to 1, not {stick!r}") from None
         try:
-            buttons = (1 if jump else 0) | (2 if attack else 0) | (4 if crouch else 0)
+            buttons = (1 if jump else 0) | (2 if attack else 0) | (4 if crouch else 0) | (8 if look_up else 0)
             self._raw = x, y, buttons, from_degrees(number("turn", turn)) if turn else 0
         except ValueError:
             raise QuarterstepError("each button, and `turn`, must be one value and not an array") from None
@@ -67,6 +69,10 @@ class Input:
         return bool(self._raw[2] & Button.CROUCH)
 
     @property
+    def look_up(self) -> bool:
+        return bool(self._raw[2] & Button.LOOK_UP)
+
+    @property
     def turn(self) -> float:
         return self._raw[3] * 360 / 0x10000
 
@@ -78,7 +84,9 @@ class Input:
 
     def __repr__(self) -> str:
         extras = [
-            f", {name}={value}" for name in ("jump", "attack", "crouch", "turn") if (value := getattr(self, name))
+            f", {name}={value}"
+            for name in ("jump", "attack", "crouch", "turn", "look_up")
+            if (value := getattr(self, name))
         ]
         return f"Input(stick={self.stick}{''.join(extras)})"
 

@@ -229,5 +229,5 @@ class Body(Player):
         return False
 
     def _buttons(self, bits: int, stick: tuple[float, float]) -> Input:
-        jump, attack, crouch = (bool(bits & button) for button in Button)
+        jump, attack, crouch = (bool(bits & button) for button in (Button.JUMP, Button.ATTACK, Button.CROUCH))
         return Input(stick=stick, jump=jump, attack=attack, crouch=crouch)

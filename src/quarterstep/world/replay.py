@@ -17,7 +17,8 @@ from quarterstep.errors import QuarterstepError, Source, instance, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
 from quarterstep.formats.inputs_csv import Row, check_length, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
-from quarterstep.world.inputs import Input, from_raw
+from quarterstep.state.body import Button
+from quarterstep.world.inputs import Input, from_raw, raw_of
 from quarterstep.world.snapshot import FORMAT_VERSION, Snapshot, camera_follows, camera_heading, has_objects
 from quarterstep.world.world import World
 
@@ -155,13 +156,20 @@ def _accompanied(path: Path, rows: list[Row]) -> _Found:
         found = _read_replay(companion)
         if _rows(found.inputs) != rows:
             warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
-    turns = itertools.chain((held._raw[3] for held in found.inputs), itertools.repeat(0))
-    shared = functools.cache(lambda row, turn: from_raw((*row, turn)))  # A long run has few distinct inputs.
-    return found._replace(inputs=list(map(shared, rows, turns)))
+    companions = itertools.chain(found.inputs, itertools.repeat(Input()))
+    shared = functools.cache(_with_camera)  # A long run has few distinct inputs.
+    return found._replace(inputs=list(map(shared, rows, companions)))
+
+
+def _with_camera(row: Row, companion: Input) -> Input:
+    """A row, with what another input does with the camera."""
+    x, y, buttons = row
+    _, _, looks, turn = raw_of(companion)
+    return from_raw((x, y, buttons | looks & Button.LOOK_UP, turn))
 
 
 def _rows(inputs: list[Input]) -> list[Row]:
-    return [held._raw[:3] for held in inputs]
+    return [(x, y, buttons & ~Button.LOOK_UP) for x, y, buttons, _ in map(raw_of, inputs)]
 
 
 def _describe(start: Snapshot) -> str:

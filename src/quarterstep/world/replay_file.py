@@ -15,7 +15,7 @@ class InputRun(NamedTuple):
     ticks: Annotated[int, Meta(ge=1)]
     stick_x: Axis
     stick_y: Axis
-    buttons: Annotated[int, Meta(ge=0, le=7)]
+    buttons: Annotated[int, Meta(ge=0, le=15)]
     turn: Annotated[int, Meta(ge=-0x8000, le=0x7FFF)]
 
 

@@ -8,7 +8,7 @@ from quarterstep.collision.surface_types import Grip, Trait, cue_of
 from quarterstep.numeric.angles import from_degrees
 from quarterstep.numeric.kernels import f64, wide_kernel
 from quarterstep.objects.records import head_of
-from quarterstep.state.body import Body, Happened
+from quarterstep.state.body import Body, Button, Happened
 from quarterstep.state.objects import NO_OBJECT
 from quarterstep.state.world import CameraMode, EventCode, Footing
 from quarterstep.world.camera import start_swing
@@ -83,6 +83,14 @@ def _take_cue(tick: Tick, type: int) -> None:
 
 
 @wide_kernel
+def looks_up(tick: Tick) -> bool:
+    """Whether the character has just begun to look up from a floor that is meant for that."""
+    body = body_of(tick)
+    begins = body.pressed & Button.LOOK_UP != 0 or tick.happened & Happened.CUE != 0
+    return body.held & Button.LOOK_UP != 0 and begins and cue_kind(body.cue) == CueKind.LOOK_UP
+
+
+@wide_kernel
 def report(tick: Tick) -> None:
     body, happened = body_of(tick), tick.happened
     if happened & Happened.JUMPED:
@@ -100,6 +108,8 @@ def report(tick: Tick) -> None:
         body.damage = 0
     if happened & Happened.CUE:
         _take_cue(tick, body.cue)
+    if looks_up(tick):
+        _tell(tick, EventCode.LOOKED_UP, 0)
     if happened & Happened.DIED and body.death:
         _tell(tick, EventCode.DIED, body.death)
     if happened & Happened.RESPAWNED:

@@ -9,13 +9,13 @@ import numpy as np
 from quarterstep.character.catalog import Action, After
 from quarterstep.collision.poses import PoseRow
 from quarterstep.envelope import convert
-from quarterstep.errors import QuarterstepError, choice, integer
+from quarterstep.errors import QuarterstepError, choice, integer, number
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
 from quarterstep.objects.pool import FIRST_CAPACITY, MOST_OBJECTS
 from quarterstep.state.body import Death
 from quarterstep.state.objects import STACK_SLOTS
-from quarterstep.state.world import CameraMode, PlayerRow, WorldRow
+from quarterstep.state.world import DIRECTION, CameraMode, CameraRow, PlayerRow, WorldRow
 
 Place = tuple[str, int]  # A script, and a command's number in it.
 Record = dict[str, Any]  # By the names of a layout's fields.
@@ -98,6 +98,7 @@ def checked(data: object) -> SavedWorld:
     integer("timer", body["timer"], 0, 1 << 30)
     integer("the camera's mode", player["camera"]["mode"], 0, max(CameraMode))
     integer("swing", player["camera"]["swing"], -0x8000, 0x8000)
+    _check_direction(player["camera"])
     integer("area", world["area"], -1, _LATEST)
     integer("the race clock", world["race"]["ticks"], 0, _LATEST)
     integer("time_stop", world["time_stop"], 0, 7)
@@ -127,6 +128,18 @@ def _check_position(body: np.void) -> None:
     own, frame = [body[axis] for axis in "xyz"], np.frombuffer(body["frame"].tobytes())
     if not (np.isfinite(own).all() and np.isfinite(frame).all()):
         raise QuarterstepError("the player's position must be finite")
+
+
+def _check_direction(camera: np.void) -> None:
+    shot, shake = camera["shot"], camera["shake"]
+    for name in ("start", "goal", "now", "own_eye", "own_focus"):
+        for value in np.frombuffer(shot[name].tobytes()).tolist():
+            number("a part of the camera's shot", value, -1e30, 1e30)
+    for name in ("start", "goal", "now"):
+        number("a shot's weight", shot[name]["weight"], 0, 1)
+    integer("a shot's elapsed ticks", shot["elapsed"], 0, shot["ticks"])
+    number("a shake's strength", shake["strength"], 0)
+    integer("a shake's ticks", shake["ticks_left"], 0, shake["ticks"])
 
 
 def _check_pose(pose: Record) -> None:
@@ -177,7 +190,9 @@ def player_row(record: Record) -> Array:
         for name, names in _NAMED.items()
     }
     convert(record["custom_action"], str)
-    return filled(PlayerRow.dtype, record["hands"] | {"body": record | named, "camera": record["camera"]})
+    undirected = as_record(CameraRow.zeros(1)[0])
+    camera = {name: undirected[name] for name in DIRECTION} | record["camera"]  # Older files have no direction.
+    return filled(PlayerRow.dtype, record["hands"] | {"body": record | named, "camera": camera})
 
 
 def named_slots(ints: list[int], floats: Sequence[float]) -> dict[str, int | float]:

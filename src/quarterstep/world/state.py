@@ -123,6 +123,8 @@ class State:
         tick.has_actions = bool(common.actions)
         tick.has_instant_warps = bool(area.instant_warps)
         tick.has_warps = bool(area.nodes or area.paintings)
+        self.camera_zones = self.level.camera_zones(area)
+        tick.zones, tick.zone_count = self.camera_zones.address, self.camera_zones.count
 
     def follow_solids(self, *, take_poses: bool) -> None:
         """Outside a tick: make collision and gravity follow the objects, or at least drop those that have gone."""

@@ -8,6 +8,7 @@ from quarterstep.character.catalog import Does
 from quarterstep.character.tick import AT_CUSTOM_ACTION, MOST_ACTIONS, Phase
 from quarterstep.character.tick import tick as character_tick
 from quarterstep.collision.space import Space
+from quarterstep.level.camera_zones import Aim
 from quarterstep.numeric.kernels import Entry, wide_kernel
 from quarterstep.numeric.primitives import address_in
 from quarterstep.numeric.vectors import put
@@ -22,8 +23,10 @@ from quarterstep.world.camera import trail_character, turn_camera
 from quarterstep.world.carrying import carry, let_go
 from quarterstep.world.character_frame import feet_of
 from quarterstep.world.interactions import begin_meeting, find_near, follow_pole, is_free, is_on_pole, meet_near
-from quarterstep.world.reports import CueKind, cue_kind, report
+from quarterstep.world.reports import CueKind, cue_kind, looks_up, report
+from quarterstep.world.shots import advance_shot
 from quarterstep.world.solids import follow_movers, number_movers
+from quarterstep.world.steering import is_directed, steer, zone_aim
 from quarterstep.world.tick_record import Step, Tick, body_of
 
 Answer = tuple[int, int, int]  # A request, and the row and the argument that go with it.
@@ -87,6 +90,8 @@ def _character(tick: Tick, step: int) -> int:
     moves = not pool.stop & Stop.PLAYER
     if moves and step < Step.MEET:
         tick.marks = body.marks
+        if tick.zone_count or head_of(pool).player.camera.shot.goal.weight > 0.0:
+            steer(address_in(tick))
         _run_phase(tick, Phase.SENSE)
         begin_meeting(tick)
     if moves and step <= Step.MEET:
@@ -133,7 +138,7 @@ def _after_character(tick: Tick, step: int) -> int:
     if step == Step.DROP_SOLIDS and follow_movers(address, False):
         return _pause(tick, Request.MORE_SOLIDS, Step.DROP_SOLIDS)
     if step <= Step.WARP_BY_FLOOR and tick.has_warps and body.cue and not head.world.warp.pending:
-        if cue_kind(body.cue) == CueKind.WARP or cue_kind(body.cue) == CueKind.PAINTING:
+        if cue_kind(body.cue) == CueKind.WARP or cue_kind(body.cue) == CueKind.PAINTING or looks_up(tick):
             return _pause(tick, Request.WARP_BY_FLOOR, Step.WARP_ON_DEATH)
     if happened & Happened.DIED:
         return _pause(tick, Request.WARP_ON_DEATH, Step.FINISH_SCRIPT)
@@ -150,8 +155,13 @@ def _end(tick: Tick) -> None:
         world.fade.elapsed += 1
     if world.warp.pending and world.warp.ticks:
         world.warp.ticks -= 1
-    if head.player.camera.follow:
+    camera = head.player.camera
+    if camera.follow and zone_aim(tick) == Aim.TRAILS and not is_directed(tick):
         trail_character(head.player, tick.steered != 0)
+    if camera.shot.goal.weight > 0.0 or camera.shot.now.weight > 0.0:
+        advance_shot(tick.pool)
+    if camera.shake.ticks_left:
+        camera.shake.ticks_left -= 1
     tick.step = Step.BETWEEN_TICKS
 
 
@@ -188,7 +198,7 @@ def begin_tick(address: int, stick_x: int, stick_y: int, buttons: int, turn: int
     tick.stick_x, tick.stick_y, tick.buttons = stick_x, stick_y, buttons
     tick.steered = turn != 0
     tick.script_ran = tick.happened = 0
-    if turn:
+    if turn and not is_directed(tick):
         turn_camera(head.player, turn)
     return advance(address)
 

@@ -53,6 +53,8 @@ class Tick(Record):
     has_actions: I32
     has_instant_warps: I32
     has_warps: I32
+    zone_count: I32
+    zones: Address  # Its camera zones.
 
     step: I32
     began_at: I64

@@ -102,12 +102,14 @@ def succeed(state: State) -> bool:
 
 
 def follow_floor(state: State) -> None:
-    """Start the warp of the painting or the warp floor that the character is over."""
+    """Start the warp of the painting or the warp floor that the character is over, or has looked up from."""
     kind, value = cue_of(state.character.body.cue)
     if kind == "painting" and (warp := state.area.paintings.get(3 * value[0] + value[1])):
         ask(state, warp, _PAINTING_TICKS, WHITE, by_painting=True)
     elif kind == "warp":
         _take_node(state, (WarpId.WARP_FLOOR, WarpId.DEATH), TOUCH_TICKS)
+    elif kind == "look_up":
+        _take_node(state, (WarpId.LOOK_UP,), _SUCCESS_TICKS, WHITE)
 
 
 def follow_death(state: State) -> None:

@@ -278,6 +278,7 @@ class _Actor(_Player, Body):
 
 class _Camera(Twin, Camera):
     real, real_class = "world.camera", Camera
+    left_to_python = ("shot", "end_shot", "shake")
 
 
 class _Progress(Twin):
