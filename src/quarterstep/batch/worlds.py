@@ -73,6 +73,9 @@ class Worlds:
     def restore(self, saved: Snapshot, indices: Array) -> None:
         if (name := snapshot.level_name(saved)) != self._program.level.name:
             raise QuarterstepError(f"this snapshot is of {name!r}, and the batch is of {self._program.level.name!r}")
+        if snapshot.level_for(self._workers[0].state, saved).legacy != self._program.level.legacy:
+            message = "only one of this snapshot and the batch has the level as the first release read it"
+            raise QuarterstepError(message, hint="restore the snapshot in a World, and make the batch from that")
         self._fill(indices, [self._stored(saved, None)] * len(indices))
 
     def place(self, indices: Array, starts: Iterable[StartPoint]) -> None:

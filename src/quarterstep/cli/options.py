@@ -14,6 +14,7 @@ import typer
 from quarterstep.errors import QuarterstepError, number, triple, warn
 from quarterstep.importers.loading import load
 from quarterstep.importers.python_file import blame
+from quarterstep.importers.surface_mapping import names_a_surface
 from quarterstep.level.content import StartPoint
 from quarterstep.level.level import Level
 from quarterstep.level.survey import inert_behaviors
@@ -57,10 +58,23 @@ class Opening:
     yaw: Annotated[float | None, _shared("The facing at the start: 0 is +z and 90 is +x.", "DEG")] = None
     area: Annotated[int | None, _shared("By default the level's first; for info and check, all.", "N")] = None
     act: Annotated[int, _shared("From 1 to 6. It chooses the objects.", "N")] = 1
+    base: Annotated[Path | None, _shared("A source tree of the game, for what a mod lacks.", "FOLDER")] = None
+    surface: Annotated[list[str] | None, _shared("Play a project's own surface type as one of ours.", "NAME=TYPE")] = (
+        None
+    )
 
     def load(self) -> Level:
         rules, gravity = self.rules and self.rules.value, self.gravity and self.gravity.value
-        return load(self.level, rules=rules, bounds=self.bounds, scale=self.scale, gravity=gravity)
+        symbols = dict(map(_parse_surface, self.surface or ()))
+        return load(
+            self.level,
+            rules=rules,
+            bounds=self.bounds,
+            scale=self.scale,
+            gravity=gravity,
+            symbols=symbols,
+            base=self.base,
+        )
 
     def world(self) -> World:
         """What is amiss in the level is told on standard error."""
@@ -107,6 +121,14 @@ def parse_point(option: str, text: str) -> tuple[float, float, float]:
         raise QuarterstepError(
             f"{option} must be three numbers, not {text!r}", hint=f"write {option}=0,500,-200"
         ) from None
+
+
+def _parse_surface(text: str) -> tuple[str, str]:
+    name, _, ours = (part.strip() for part in text.partition("="))
+    if not names_a_surface(name) or not ours:
+        hint = "write --surface SURFACE_ACID=lava, or for a number --surface 0x06=ice"
+        raise QuarterstepError(f"--surface must be a surface type and one of ours, not {text!r}", hint=hint)
+    return name, ours
 
 
 @contextlib.contextmanager

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Trait
+import numpy as np
+
+from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Trait, traits_of
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import project_root, read_header
 from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate
@@ -37,6 +39,7 @@ _HEADERS |= {"COL_WATER_BOX": "COL_WATER_BOX_INIT"} | dict.fromkeys(_SPECIALS, "
 _WATER_TOP, _WATER_BOTTOM = "SURFACE_NEW_WATER", "SURFACE_NEW_WATER_BOTTOM"  # HackerSM64's.
 
 Excuse = Callable[[QuarterstepError, str, str], None]
+SurfaceMapping = Callable[[str | int], int | None]
 
 
 @dataclass
@@ -69,9 +72,14 @@ def read_collision(path: Path) -> CollisionData:
     )
 
 
-def collision_of(name: str, array: Group, excuse: Excuse | None = None) -> CollisionData:
-    """With `excuse`, unknown macros and surface types are passed to it and do not stop the reading."""
-    return _Reader(name, array, excuse).data
+def collision_of(
+    name: str, array: Group, excuse: Excuse | None = None, *, mapped: SurfaceMapping = lambda name: None
+) -> CollisionData:
+    """With `excuse`, unknown macros and surface types are passed to it and do not stop the reading.
+
+    `mapped` gives the type that a user has chosen for a name or a number, if any.
+    """
+    return _Reader(name, array, excuse, mapped).data
 
 
 def _tree_surface_names(path: Path) -> dict[str, int]:
@@ -89,8 +97,9 @@ def _tree_surface_names(path: Path) -> dict[str, int]:
 
 
 class _Reader:
-    def __init__(self, name: str, array: Group, excuse: Excuse | None) -> None:
+    def __init__(self, name: str, array: Group, excuse: Excuse | None, mapped: SurfaceMapping) -> None:
         self.data = CollisionData(name)
+        self._mapped = mapped
         self._path, self._type_names, self._excuse = Path(array.source.path), C_NAMES, excuse
         self._vertices: list[tuple[int, ...]] = []
         self._places: list[tuple[int, Source]] = []
@@ -166,6 +175,8 @@ class _Reader:
 
     def _surface_type(self, header: Call) -> int:
         node = header.arguments[0]
+        if isinstance(node, Name) and (ours := self._mapped(node.text)) is not None:
+            return ours
         if isinstance(node, Name) and node.text not in self._type_names:
             self._type_names = _tree_surface_names(self._path) | C_NAMES
             if self._type_names.get(node.text) in TYPES:  # The project's own name for an id that we know otherwise.
@@ -179,6 +190,8 @@ class _Reader:
                 raise
             self._excuse(error, "the triangles act as ordinary ground", error.message)
             return 0
+        if (ours := self._mapped(int(value))) is not None:
+            return ours
         if isinstance(node, Name) and node.text not in C_NAMES:
             self.data.warnings.append(
                 f"{header.source}: {node.text} is this project's own, and acts as ordinary ground"
@@ -188,7 +201,7 @@ class _Reader:
     def _triangles(self, header: Call) -> None:
         water = header.arguments[0] in (Name(_WATER_TOP), Name(_WATER_BOTTOM))
         data, vertices, type = self.data, self._vertices, 0 if water else self._surface_type(header)
-        has_force = type in TYPES and TYPES[type].traits & Trait.HAS_FORCE
+        has_force = int(traits_of(np.array(type))) & Trait.HAS_FORCE
         for row in self._rows(header, "COL_TRI", "COL_TRI_SPECIAL"):
             indices = [_whole(argument, row) for argument in row.arguments[:3]]
             for index in indices:

@@ -10,6 +10,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.formats.decomp.reader import Reader
 from quarterstep.importers import version_1
 from quarterstep.importers.entry_script import PLAYER_BEHAVIOR, PLAYER_NAMES, start_script
+from quarterstep.importers.lua_behaviors import script_for
 from quarterstep.importers.shapes import Shapes
 from quarterstep.level.symbol_resolver import AsWritten
 from quarterstep.level.version_1 import built_in, inert_script
@@ -59,7 +60,10 @@ class FolderAsWritten(SourceAsWritten):
             return own
         if kind == "collision":
             return self._read(lambda: self._shapes.collision(symbol.name))
-        return self._in_the_tree(symbol.name.removeprefix("id_"), kind)
+        name, project = symbol.name.removeprefix("id_"), self._sources.project
+        if kind == "behavior" and project and project.is_mod and (hook := project.lua.behaviors.get(name)):
+            return self._placeholders.setdefault((name, "lua"), script_for(name, hook))
+        return self._in_the_tree(name, kind)
 
     def collision(self) -> list[Any]:
         declarations = (each for unit in self._sources.units for each in unit.declarations.values())

@@ -1,6 +1,8 @@
 """Gives a level folder the library's behaviours under the well-known names, with the shapes and paths that it has."""
 
+from quarterstep.formats.decomp.lua import LuaBehavior
 from quarterstep.formats.decomp.reader import Reader
+from quarterstep.importers.lua_behaviors import script_for
 from quarterstep.importers.shapes import Shapes
 from quarterstep.level import builtins
 from quarterstep.library.classic import registry
@@ -12,6 +14,7 @@ from quarterstep.script.instructions import Script, Symbol, make
 
 class BehaviorMapping:
     def __init__(self, reader: Reader) -> None:
+        self._sources = reader.sources
         self._shapes = Shapes(reader)
         self._made: dict[str, type | Script | None] = {}
 
@@ -22,9 +25,25 @@ class BehaviorMapping:
             self._made[key] = self._fitted(usual, name, behavior) if isinstance(behavior, type) else behavior
         return self._made[key]
 
-    def _fitted(self, usual: str, name: str, behavior: type[Thing]) -> type | None:
+    def hooked(self, name: str, hook: LuaBehavior) -> type | Script | None:
+        """A behaviour that a mod's Lua defines or adds to. None if the game's own script stands, and is not ours."""
+        usual, behavior = _by_lower_case().get(name.lower(), (name, None))
+        is_platform = isinstance(behavior, type) and needs_of(behavior).is_platform
+        if behavior and not is_platform:
+            return self.behavior(name)
+        if hook.replaces:
+            return script_for(name, hook)
+        if isinstance(behavior, type) and (platform := self._fitted(usual, name, behavior, hook.collision)):
+            return platform
+        if hook.collision and not self._sources.find(name, "behavior"):
+            return script_for(name, hook)
+        return None
+
+    def _fitted(self, usual: str, name: str, behavior: type[Thing], own_shape: str = "") -> type | None:
         needs = needs_of(behavior)
         names = self._shapes.names_for(name, needs.shape_tables) if needs.is_platform else needs.shape_names
+        if own_shape:
+            names = [own_shape] * max(len(names), 1)
         shapes = tuple(map(self._shapes.collision, names))
         if not (names or needs.is_platform):
             return _renamed(usual, behavior)

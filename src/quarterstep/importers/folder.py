@@ -28,7 +28,7 @@ from quarterstep.level.script_writer import model_layout
 from quarterstep.level.symbol_resolver import AsWritten
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
-from quarterstep.numeric.once import once_function
+from quarterstep.numeric.once import once, once_function
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol
 
@@ -40,9 +40,11 @@ class Folder(FromSource):
         super().__init__(SourceFiles.of_folder(folder, project))
         self.project = project
         self.dialect = project.dialect
+        self.needs_destination_nodes = project.needs_destination_nodes
         self.missing = self.sources.missing
         self._water_and_paintings = WaterAndPaintings(self.reader, self._interpreter)
         self._placeholders: dict[tuple[str, str], Any] = {}
+        self._hooked: dict[str, type | Script | None] = {}
         self._mapping = BehaviorMapping(self.reader)
         self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
@@ -63,7 +65,7 @@ class Folder(FromSource):
             return value
         if kind == "behavior":
             name = name.removeprefix("id_")
-            if not symbol.offset and (value := self._mapping.behavior(name)):
+            if not symbol.offset and (value := self._behavior(name)):
                 return value
         value = self.reader.value(self.sources.find(name, kind))
         if kind == "geo" and name in registry.LAYOUTS and not (value and self._has_textures(name)):
@@ -72,17 +74,35 @@ class Folder(FromSource):
             self._placeholders[name, kind] = self._placeholder(name, kind, where)
         return self._placeholders[name, kind] if value is None else value
 
+    def _behavior(self, name: str) -> type | Script | None:
+        """What the library and a mod's Lua make of a name."""
+        if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name)):
+            return once(self._hooked, name, lambda: self._mapping.hooked(name, hooked))
+        return self._mapping.behavior(name)
+
     def excuse(self, error: QuarterstepError, outcome: str) -> None:
         with self.sources.reading():
             self.sources.excuse(error, outcome)
 
+    def model_keys(self, model: int | str) -> list[int | str]:
+        """A mod names models that only its base game gives a number, and may place them by that."""
+        with self.sources.reading():
+            number = self.project.base_constant(model) if isinstance(model, str) else None
+        return [model] if number is None else [model, number]
+
     def spare_layout(self, model: int | str) -> Symbol | None:
         if isinstance(model, int):
             return None
-        name = self.project.lua_models.get(model) or registry.MODELS.get(model)
+        known = model.removeprefix("E_")
+        name = self.project.lua.models.get(model) or self._base_layout(known) or registry.MODELS.get(known)
         if not name and model == PLAYER_MODEL:
             name = PLAYER_LAYOUT
         return Symbol(name) if name else Symbol(placeholders.MARKER, 0, placeholders.marker())
+
+    def _base_layout(self, model: str) -> str | None:
+        """sm64coopdx has all the game's models in every level."""
+        with self.sources.reading():
+            return self.project.base.layouts.get(model) if self.project.base else None
 
     def dialog(self, number: int) -> str:
         return self.project.dialogs.get(number, "")
@@ -109,7 +129,8 @@ class Folder(FromSource):
     def _placeholder(self, name: str, kind: str, where: Source) -> Script | None:
         if kind == "behavior":
             return placeholders.unknown_behavior(name)
-        shared = self.dialect == LONE or not self.project.holds(self.project.root / "levels/scripts.c")
+        game = self.project.base or self.project
+        shared = game.dialect == LONE or not game.holds(game.root / "levels/scripts.c")
         if not (shared and (name.startswith("script_func_global_") or (kind == "geo" and name.endswith("_geo")))):
             self.sources.lack(name, where)
         if kind == "level":

@@ -1,9 +1,10 @@
 """Opens a level from a file of any kind that the engine reads."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from quarterstep.collision.rules import FAMILIES, checked_bounds
 from quarterstep.errors import QuarterstepError, Source, choice, positive, warn_if_suspended
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
-from quarterstep.formats.decomp.dialects import bounds_of
+from quarterstep.formats.decomp.dialects import COOP, HACKER, bounds_of, dialect_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.formats.gltf.scenes import read_gltf, read_scene
@@ -23,6 +24,7 @@ from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level
 from quarterstep.level.area import draft_of
 from quarterstep.level.content import collision_piece
+from quarterstep.level.draft import Draft
 from quarterstep.level.level import Level, run_by_script, set_reader
 from quarterstep.script.instructions import Script, Symbol
 
@@ -40,6 +42,18 @@ _UNITS_PER_METRE = 100
 _FITTED_EXTENT = 4000
 
 
+class _Options(NamedTuple):
+    """As `load` was given them. With `legacy`, C source is read as the first release read it."""
+
+    rules: str | None
+    bounds: int | None
+    scale: float | None
+    gravity: str | None
+    symbols: Mapping[str, Any] | None
+    base: Path | None
+    legacy: bool = False
+
+
 def load(
     path: PathLike,
     *,
@@ -48,6 +62,7 @@ def load(
     scale: float | None = None,
     gravity: str | None = None,
     symbols: Mapping[str, Any] | None = None,
+    base: PathLike | None = None,
 ) -> Level:
     """Open a game's or an SM64 level's folder; a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file; or one of
     the built-in levels: the game, `"demo"`; its `"demo:mountain"`, `"demo:planets"` and `"demo:foundry"`; and
@@ -58,16 +73,18 @@ def load(
 
     `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
     `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
-    `symbols` supplies natives as functions, and behaviours as classes, to a level folder by their names in its source;
-    or behaviours and surface types to a glTF file, by the names that its custom properties use.
+    `symbols` supplies natives as functions, behaviours as classes and surface types as ours, to a level folder by their
+    names in its source; or behaviours and surface types to a glTF file, by the names that its custom properties use.
+    `base` is a source tree of the game that a mod is for, which gives it the scripts, models and collision it lacks.
 
     In a level's own `.py` file, a relative path is first looked for beside that file.
     """
     file, seen = _path(path), set[Path]()
+    options = _Options(rules, bounds, scale, gravity, symbols, None if base is None else found_path(base))
 
     def read() -> Level:
         with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
-            level = _open(file, rules, bounds, scale, gravity, symbols, seen)
+            level = _open(file, options, seen)
         draft_of(level).read_from = seen
         set_reader(level, read)
         return level
@@ -75,15 +92,8 @@ def load(
     return read()
 
 
-def _open(
-    file: Path,
-    rules: str | None,
-    bounds: int | None,
-    scale: float | None,
-    gravity: str | None,
-    symbols: Mapping[str, Any] | None,
-    seen: set[Path],
-) -> Level:
+def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
+    rules, bounds, scale, gravity, symbols, base, legacy = options
     if rules is not None:
         choice("rules", rules, FAMILIES)
     if (file / GAME_FILE).is_file():
@@ -104,9 +114,19 @@ def _open(
         )
 
         loader = ProjectLoader(
-            rules or ("free" if on_surface else "classic"), bounds, on_surface, _checked_symbols(symbols), seen
+            rules or ("free" if on_surface else "classic"),
+            bounds,
+            on_surface,
+            _checked_symbols(symbols),
+            seen,
+            base,
+            legacy,
         )
-        return loader.open(level_folder(file) if file.is_dir() else file.parent)
+        level = loader.open(level_folder(file) if file.is_dir() else file.parent)
+        draft_of(level).open_legacy = functools.partial(_open_legacy, file.absolute(), options)
+        return level
+    if base:
+        raise QuarterstepError("only a level folder takes a base game", where=Source(str(file)))
     if symbols and suffix not in _GLTF_SUFFIXES:
         raise QuarterstepError("only a level folder or a glTF file takes symbols", where=Source(str(file)))
     if suffix == ".py":
@@ -115,6 +135,8 @@ def _open(
         level = run_level(file)
     elif suffix in _COLLISION_SUFFIXES:
         level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
+        if dialect_of(project_root(file)) in (HACKER, COOP):
+            draft_of(level).open_legacy = functools.partial(_open_legacy, file.absolute(), options)
     elif suffix in _MESH_READERS:
         level = _mesh_level(file, scale, on_surface, _checked_symbols(symbols))
     else:
@@ -136,6 +158,12 @@ def _open(
     except QuarterstepError as error:
         raise QuarterstepError(error.message, where=error.where or Source(str(file)), hint=error.hint) from None
     return level
+
+
+def _open_legacy(file: Path, options: _Options) -> Draft:
+    """That release had no base games and no rules of forks, and took no surface types for C source."""
+    rules = options.rules if options.rules in (None, "free") else "classic"
+    return draft_of(_open(file, options._replace(rules=rules, base=None, legacy=True), set()))
 
 
 def load_script(

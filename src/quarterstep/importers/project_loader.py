@@ -9,9 +9,10 @@ from typing import Any
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import noting
 from quarterstep.formats.decomp.dialects import bounds_of
-from quarterstep.formats.decomp.project import Project, is_level_folder
+from quarterstep.formats.decomp.project import Project, is_level_folder, root_of
 from quarterstep.formats.decomp.sources import MOST_NAMED
 from quarterstep.importers.folder import Folder
+from quarterstep.importers.surface_mapping import mapped_surfaces
 from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import warp_faults
 from quarterstep.level.draft import Draft
@@ -23,21 +24,31 @@ _NOT_PLAYED = ("intro", "menu", "ending")
 
 @dataclass
 class ProjectLoader:
-    """All the levels of a project get the same options. `seen` collects the files that they are read from."""
+    """All the levels of a project get the same options. `seen` collects the files that they are read from.
+
+    `base` is the tree of a mod's base game. With `legacy`, levels are read as the first release read them.
+    """
 
     rules: str
     bounds: int | None
     on_surface: bool
     symbols: Mapping[str, Any]
     seen: set[Path] = field(default_factory=set)
+    base: Path | None = None
+    legacy: bool = False
 
     def open(self, folder: Path, project: Project | None = None) -> Level:
         with noting(self.seen):
-            project = project or Project(folder)
+            project = project or Project(
+                root_of(folder), base=_base_game(self.base) if self.base else None, legacy=self.legacy
+            )
             resolver = Folder(folder, project)
             resolver.on_surface = self.on_surface
             level = Level(folder.resolve().name, rules=self.rules, bounds=self.bounds or bounds_of(project.root))
+            if not self.legacy:
+                resolver.sources.surface_types = mapped_surfaces(self.symbols, draft_of(level).common.surface_types)
             run_by_script(level, resolver.entry(), resolver, self.symbols)
+            draft_of(level).legacy = self.legacy
             draft_of(level).open_sibling = functools.partial(self._sibling, resolver, {})
             level.warnings = resolver.sources.warnings
             _prepare(level, resolver, folder)
@@ -48,6 +59,15 @@ class ProjectLoader:
             if name not in opened and (folder := resolver.project.level_folder(name)):
                 opened[name] = draft_of(self.open(folder, resolver.project))
             return opened.get(name)
+
+
+def _base_game(root: Path) -> Project:
+    game = Project(root)
+    if not game.holds(root / "include/sm64.h") or not game.holds(root / "levels/scripts.c"):
+        hint = "name the top folder of a checkout of n64decomp/sm64 or of sm64coopdx"
+        message = "this is no base game, since it lacks include/sm64.h or levels/scripts.c"
+        raise QuarterstepError(message, where=Source(str(root)), hint=hint)
+    return game
 
 
 def level_folder(path: Path) -> Path:
@@ -82,6 +102,8 @@ def _prepare(level: Level, resolver: Folder, folder: Path) -> None:
                 definitions.models.get(spawn.model)
     for fault in warp_faults(definitions, level.name):
         sources.warn(f"{fault.where}: {fault.message}")
+    for name in sources.surface_types.keys() - sources.surface_types_met:
+        sources.warn(f"{folder}: no collision here has the surface type {name}, so its mapping does nothing")
     if (unnamed := len(sources.missing) - MOST_NAMED) > 0:
         sources.warn(f"{folder}: {unnamed} more names are unknown, and are left out")
     absent = [each for unit in sources.units for each in unit.absent] if sources.missing else []

@@ -24,10 +24,13 @@ class Shapes:
         return [step.args[0].name for step in steps if step.op == "LOAD_COLLISION_DATA" and step.args[0]]
 
     def collision(self, name: str | None) -> Any:
-        """Another level's data is never in memory with this one, so it is not looked for."""
+        """Another level's data is never in memory with this one, so it is not looked for. In a mod, all is."""
         if not name:
             return None
-        declaration = self._sources.own(name) or (None if "_seg7_" in name else self._sources.find(name, "actor data"))
+        if self._sources.project and self._sources.project.is_mod:
+            declaration = self._sources.find(name, "collision")
+        else:
+            declaration = self._sources.own(name) if "_seg7_" in name else self._sources.find(name, "actor data")
         return declaration and self._reader.value(declaration)
 
     def paths(self, tables: Sequence[str]) -> tuple[tuple[Vec, ...], ...]:
@@ -47,5 +50,8 @@ class Shapes:
             return ()
 
     def _path(self, name: str | None) -> tuple[Vec, ...]:
-        rows = self._table(self._sources.own(name) if name else None)
+        if not name:
+            return ()
+        has_base = self._sources.project and self._sources.project.base
+        rows = self._table(self._sources.find(name, "data") if has_base else self._sources.own(name))
         return tuple(row[2:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)

@@ -30,6 +30,7 @@ _ARRIVALS = {
     + " ".join(f"{how}{why}Warp" for how in ("Painting", "Airborne", "Launch") for why in ("StarCollect", "Death")),
 }
 ARRIVALS = {f"bhv{name}": arrival for arrival, names in _ARRIVALS.items() for name in names.split()}
+WAYS_OUT = ("bhvWarp", "bhvWarpPipe", "bhvExitPodiumWarp", "bhvFadingWarp", "bhvDoorWarp")  # A touch takes their node.
 
 
 def script(name: str, list: int, *body: Any) -> Script:
@@ -64,7 +65,7 @@ class MovingPiece(Script):
 @once_function
 def symbols() -> dict[str, Any]:
     scripts = {name: script(name, List.DEFAULT) for name in (*ARRIVALS, "bhvMario", "bhvStaticObject")}
-    for name in ("bhvWarp", "bhvWarpPipe", "bhvExitPodiumWarp", "bhvFadingWarp", "bhvDoorWarp"):
+    for name in WAYS_OUT:
         scripts[name] = touchable(name, Interact.WARP_DOOR if "Door" in name else Interact.WARP, 70, 100)
     scripts["bhvStar"] = touchable("bhvStar", Interact.STAR_OR_KEY, 80, 50)
     return (

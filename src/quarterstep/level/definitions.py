@@ -7,13 +7,16 @@ from typing import Any, NamedTuple, Protocol
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.placements import Placement, Placements
+from quarterstep.level.builtins import ARRIVALS, WAYS_OUT
 from quarterstep.level.content import StartPoint
 from quarterstep.level.interpreter import Entry
+from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once
 from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Node
 from quarterstep.script.instructions import wrapped
 from quarterstep.script.linker import Program, Step, Target
+from quarterstep.script.names import WarpId
 from quarterstep.script.opcodes import LevelOp
 
 AREA_COUNT, PAINTING_SLOTS, INSTANT_SLOTS = 8, 45, 4
@@ -31,6 +34,11 @@ class Spawn(NamedTuple):
     entry: Entry | None  # Of one that the script places.
     source: Source
     kind: str = "script"  # Or `macro`, or `special`, which always comes back.
+
+    @property
+    def name(self) -> str:
+        """Of its behaviour."""
+        return self.behavior.routine.script.name
 
 
 class EntranceName(NamedTuple):
@@ -68,6 +76,11 @@ class AreaDefinition:
     written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
     index: int = 0
 
+    @property
+    def warp_ends(self) -> dict[int, Spawn]:
+        """The objects at which warps can come out, by their nodes."""
+        return {spawn.params >> 16 & 0xFF: spawn for spawn in reversed(self.spawns) if spawn.name in ARRIVALS}
+
 
 class Models:
     """The graph of each model, built when it is first asked for. `spare` gives that of one which was never loaded."""
@@ -89,6 +102,7 @@ class Maker(Protocol):
 
     program: Program
     forgiving: bool
+    resolver: SymbolResolver
 
     def graph(self, layout: Target) -> Node | None: ...
     def model_graph(self, step: Step) -> Node | None: ...
@@ -106,6 +120,7 @@ class Definitions:
         self.player: Spawn | None = None
         self.start_area: int | None = None
         self.start: StartPoint | None = None
+        self.needs_destination_nodes = maker.resolver.needs_destination_nodes
         self._maker = maker
         self._open: AreaDefinition | None = None
         for entry in log:
@@ -151,10 +166,9 @@ class Definitions:
             case LevelOp.END_AREA:
                 self._open = None
             case LevelOp.LOAD_MODEL_FROM_DL | LevelOp.LOAD_MODEL_FROM_GEO | LevelOp.LOAD_MODEL_SCALED:
-                self.models.loaders[operands["model"]] = functools.partial(self._maker.model_graph, step)
-                self.models.layouts[operands["model"]] = (
-                    operands["layout"].routine.script.name if operands.get("layout") else ""
-                )
+                for key in self._maker.resolver.model_keys(operands["model"]):
+                    self.models.loaders[key] = functools.partial(self._maker.model_graph, step)
+                    self.models.layouts[key] = operands["layout"].routine.script.name if operands.get("layout") else ""
             case LevelOp.PLAYER:
                 self.player = self._spawn(step, entry)
             case LevelOp.PLAYER_START:
@@ -209,9 +223,11 @@ def _position(operands: dict[str, Any]) -> Vec:
 
 
 def warp_faults(definitions: Definitions, name: str) -> Iterator[QuarterstepError]:
-    """The warps within a level that lead nowhere."""
+    """The warps within a level that lead nowhere. A node that is only arrived at may lead anywhere."""
     for area in definitions.areas.values():
-        for warp in (*area.nodes.values(), *area.paintings.values()):
+        ways_in = {node for node, end in area.warp_ends.items() if end.name not in WAYS_OUT and node < WarpId.SUCCESS}
+        ways_in -= {spawn.params >> 16 & 0xFF for spawn in area.spawns if spawn.name in WAYS_OUT}
+        for warp in (*(warp for node, warp in area.nodes.items() if node not in ways_in), *area.paintings.values()):
             try:
                 if warp.level in (None, name):
                     check_warp(warp, definitions, name)
@@ -224,7 +240,9 @@ def check_warp(warp: WarpNode, definitions: Definitions, name: str) -> None:
     if warp.node == AT_THE_START:
         return
     check_area(warp.area, definitions, name, warp.source, "this warp leads to")
-    if warp.node not in (nodes := definitions.areas[warp.area].nodes):
+    area = definitions.areas[warp.area]
+    nodes = list(area.nodes if definitions.needs_destination_nodes else area.nodes | area.warp_ends)
+    if warp.node not in nodes:
         message = f"this warp leads to node {warp.node}, which area {warp.area} of {name!r} does not define"
         raise QuarterstepError(message, where=warp.source, hint=f"choose one of: {', '.join(map(str, nodes))}")
 

@@ -36,7 +36,7 @@ _LENGTH = 32
 _PLANETOID_NUMBERS = ("smooth", "rate", "jump_boost", "range", "priority", "centre", "radius")
 
 
-def digest_of(level: Authored, camera_zones: Mapping[int, CameraZones]) -> str:
+def digest_of(level: Authored, camera_zones: Mapping[int, CameraZones], *, legacy: bool) -> str:
     outline = _AuthorsOutline(level)
     family, bounds = level.rules.family.value, level.rules.bounds
     digest = hashlib.sha256(repr((family, bounds, level.written.on_surface)).encode())
@@ -48,6 +48,8 @@ def digest_of(level: Authored, camera_zones: Mapping[int, CameraZones]) -> str:
     for index, zones in sorted(camera_zones.items()):
         if numbers := zones.deciding_numbers():
             digest.update(thousandths(index, *numbers))
+    if legacy:
+        digest.update(b"legacy")
     return digest.hexdigest()[:_LENGTH]
 
 

@@ -1,5 +1,6 @@
 """A level as it has been built so far. `Level` and `Area` write it, and the rest of the engine reads it."""
 
+import contextlib
 import copy
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
@@ -16,7 +17,7 @@ from quarterstep.level.definitions import AT_THE_START, EntranceName
 from quarterstep.level.linked import Linked
 from quarterstep.level.script_writer import ObjectSettings, level_script
 from quarterstep.level.symbol_resolver import SymbolResolver
-from quarterstep.numeric.once import lock_of
+from quarterstep.numeric.once import lock_of, once_property
 from quarterstep.scene.geo import Model
 from quarterstep.script.instructions import Instruction, Script, Symbol
 
@@ -32,6 +33,8 @@ class Draft:
         self.joined: list[Draft] = []  # The levels that its warps were given.
         self.builders: dict[str, Callable[[], Draft]] = {}  # Those from `add_level`.
         self.open_sibling: Callable[[str], Draft | None] | None = None  # Opens another level of its project.
+        self.open_legacy: Callable[[], Draft] | None = None  # Reads its files as the first release did.
+        self.legacy = False  # Whether they were read so.
         self.read_from: set[Path] = set()
         self.save: PathLike | None = None  # Where `play` keeps progress.
         self.resolver = SymbolResolver()
@@ -39,6 +42,7 @@ class Draft:
         self._symbols: dict[str, Any] = {}
         self._classic_bounds = classic_bounds  # `load` can put a level that was made for free rules under classic ones.
         self._linked: Linked | None = None
+        self._legacy_twin: Draft | None = None
 
     @property
     def common(self) -> Content:
@@ -56,7 +60,7 @@ class Draft:
 
     def edit(self, area: int = FIRST_AREA) -> Content:
         """An area, to be changed. Worlds that are made afterwards have the change."""
-        self._linked = None
+        self._linked = self._legacy_twin = None
         return self.areas[area]
 
     def choose_rules(self, family: str | None, bounds: int | None) -> None:
@@ -92,7 +96,34 @@ class Draft:
         models, entrances = dict(self.models), dict(self.entrances)
         skies = {index: area.climate for index, area in areas.items() if area.climate}
         zones = {index: CameraZones(area.camera_zones) for index, area in areas.items() if area.camera_zones}
-        return Linked(areas[FIRST_AREA], entry, self.resolver, self._symbols, models, placed, entrances, skies, zones)
+        common, resolver = areas[FIRST_AREA], self.resolver
+        return Linked(
+            common, entry, resolver, self._symbols, models, placed, entrances, skies, zones, legacy=self.legacy
+        )
+
+    def legacy_twin(self) -> "Draft | None":
+        """This level as the first release made it, with whatever has been added since it was read.
+
+        None if that release read it as it is read now, or could not read it.
+        """
+        with lock_of(self):
+            if self.open_legacy and not self._legacy_twin:
+                with contextlib.suppress(QuarterstepError):
+                    self._legacy_twin = self._on_top_of(self.open_legacy())
+            return self._legacy_twin
+
+    def _on_top_of(self, read: "Draft") -> "Draft":
+        twin = copy.copy(self)
+        twin.legacy = True
+        twin.open_legacy = None
+        twin.open_sibling = read.open_sibling
+        twin.resolver = read.resolver
+        twin._entry = read._entry
+        pieces = [*read.common.pieces, *self.common.pieces[len(read.common.pieces) :]]
+        rules = read.common.rules if self.common.rules.classic else self.common.rules
+        common = dataclasses.replace(self.common, pieces=pieces, boxes=read.common.boxes, rules=rules)
+        twin.areas = self.areas | {FIRST_AREA: common}
+        return twin
 
     def bake(self) -> Baked:
         """The first area."""
@@ -113,13 +144,13 @@ class Draft:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Draft":
         """What was read from source is large and never edited, so copies share it."""
-        memo.update({id(part): part for part in (self._entry, self.resolver, self.open_sibling)})
+        memo.update({id(part): part for part in (self._entry, self.resolver, self.open_sibling, self.open_legacy)})
         twin = memo[id(self)] = object.__new__(Draft)
         vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_linked": None}  # What is linked holds addresses, so a copy links anew.
+        return vars(self) | {"_linked": None, "_legacy_twin": None}  # What is linked holds addresses.
 
 
 class Levels:
@@ -130,6 +161,7 @@ class Levels:
 
     def __init__(self, drafts: list[Draft]) -> None:
         self._linked: dict[str, Linked | None] = {draft.name: draft.link() for draft in drafts}
+        self._drafts = drafts
         self._builders = {name: build for draft in drafts for name, build in draft.builders.items()}
         self._projects = [(draft.link(), draft.open_sibling) for draft in drafts if draft.open_sibling]
 
@@ -143,6 +175,20 @@ class Levels:
         if not (linked := self.get(name)):
             raise KeyError(name)
         return linked
+
+    @once_property
+    def legacy(self) -> "Levels":
+        """The same levels, as the first release made them."""
+        return Levels([draft.legacy_twin() or draft for draft in self._drafts])
+
+    def saved_in(self, name: str, digest: str) -> Linked | None:
+        """The level of a name, as it was when a file with this hash was saved."""
+        present = self.get(name)
+        if not (present and present.digest == digest) and any(draft.open_legacy for draft in self._drafts):
+            earlier = self.legacy.get(name)
+            if earlier and earlier.legacy and earlier.has_digest(digest):
+                return earlier
+        return present
 
     def is_made(self, name: str) -> bool:
         return self._linked.get(name) is not None

@@ -39,6 +39,8 @@ class Linked:
     """`common` has what the whole level shares: its name, rules, tuning, actions, callbacks and surface types.
 
     Graphs, baked areas and solids are made when a world first needs them, and never change afterwards.
+
+    A `legacy` level is one that was read as the first release read it, for the files that were saved with that.
     """
 
     def __init__(
@@ -52,7 +54,10 @@ class Linked:
         entrances: dict[str, tuple[int, int]],
         skies: dict[int, Climate],
         camera_zones: dict[int, CameraZones],
+        *,
+        legacy: bool = False,
     ) -> None:
+        self.legacy = legacy
         self.common = common
         self.name = common.name
         self.rules = common.rules
@@ -220,7 +225,7 @@ class Linked:
     @once_property
     def digest(self) -> str:
         """The hash by which saved files know this level. It does not depend on the library."""
-        return digest.digest_of(self._authored(), self._camera_zones)
+        return digest.digest_of(self._authored(), self._camera_zones, legacy=self.legacy)
 
     @once_property
     def version_1_digest(self) -> str:

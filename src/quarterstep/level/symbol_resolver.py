@@ -36,6 +36,7 @@ class SymbolResolver:
 
     forgiving = False
     dialect = ""
+    needs_destination_nodes = True  # Otherwise a warp needs only an object to come out at.
     on_surface = False  # Its collision is a planetoid.
     missing: Mapping[str, Source] = MappingProxyType({})  # What is named and not defined, and where.
 
@@ -55,6 +56,10 @@ class SymbolResolver:
     def dress(self, root: Node) -> bool:
         """Make a new graph's display lists ready to draw. False if any of it is a placeholder."""
         return True
+
+    def model_keys(self, model: int | str) -> list[int | str]:
+        """All that objects may call a model which is loaded as this one."""
+        return [model]
 
     def spare_layout(self, model: int | str) -> Symbol | None:
         """For a model that no script has loaded."""

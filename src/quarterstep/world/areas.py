@@ -11,8 +11,8 @@ from quarterstep.errors import QuarterstepError, number, triple, warn
 from quarterstep.level.builtins import ARRIVALS, Arrival
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AT_THE_START, Spawn, WarpNode, check_area, check_warp
+from quarterstep.level.entrances import Entrance, arrival_at, choose_entrance, likeliest_first
 from quarterstep.numeric.angles import DEGREES_A_UNIT
-from quarterstep.numeric.portable import cosine, sine
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import checked_values
@@ -26,9 +26,6 @@ from quarterstep.world.warps import Fade, Pending, node_of
 
 _NO_RESPAWN = 0xFF00  # In a spawn's parameters.
 _FADE_IN_TICKS = 16
-_USUAL_ENTRANCE = 0x0A
-_UNLIKELY = {"bhvStar": 3, "bhvWarp": 2, "bhvWarpPipe": 2, "bhvFadingWarp": 1, "bhvDoorWarp": 1}  # As places to start.
-_DOORSTEP = 300  # How far in front of a door the character comes out.
 
 
 def load(state: State, index: int) -> None:
@@ -121,14 +118,37 @@ def begin(state: State, area: int | None) -> None:
     if usual is None or (level.forgiving and usual not in definitions.areas):
         usual = 1 if 1 in definitions.areas else min(definitions.areas, default=0)
     check_area(index := usual if area is None else area, definitions, level.name, None, "play is to start in")
+    given = level.common.start if index == usual else None
+    if level.forgiving and not level.legacy and not given:
+        _enter_by(state, choose_entrance(level, definitions, area))
+        return
     if index != state.head.world.area:
         load(state, index)
     written = definitions.start if index == definitions.start_area else None
-    given = level.common.start if index == usual else None
-    if level.forgiving and not given:  # A game enters by a warp, so the written start may be anywhere.
-        starts = filter(None, (written, *_entrances(state)))
-        written = next((start for start in starts if state.character.terrain.find_floor(*start.position).surface), None)
+    if level.forgiving and not given:
+        written = _legacy_start(state, written)
     put_player(state, given or written or state.character.baked.start)
+
+
+def _enter_by(state: State, entrance: Entrance) -> None:
+    if entrance.area != state.head.world.area:
+        load(state, entrance.area)
+    put_player(state, entrance.start or state.character.baked.start)
+    if entrance.warp:
+        origin = state.area.spawns.index(entrance.warp)
+        for end in _warp_ends(state):
+            if state.objects.row(end).origin == origin:
+                _come_out_of(state, end)
+    elif not entrance.start and entrance.area == state.definitions.start_area:
+        message = "the start and the warps of its area are over nothing, or over deadly ground"
+        state.level.excuse(QuarterstepError(message), "play starts on other ground")
+
+
+def _legacy_start(state: State, written: StartPoint | None) -> StartPoint | None:
+    """The first release took the first way in that had any floor under it."""
+    ends = sorted(_warp_ends(state), key=lambda end: likeliest_first(_script_name(state, end), node_of(end)))
+    starts = filter(None, (written, *(_arrival_at(state, end) for end in ends)))
+    return next((start for start in starts if state.character.terrain.find_floor(*start.position).surface), None)
 
 
 def put_player(state: State, start: StartPoint) -> None:
@@ -145,6 +165,10 @@ def arrive(state: State, warp: Pending) -> None:
         begin(state, None)
         return
     put_player(state, _arrival_at(state, end, turned=warp.turned))
+    _come_out_of(state, end)
+
+
+def _come_out_of(state: State, end: Object) -> None:
     state.head.player.ignored = state.objects.row(end).uid
     if (arrival := ARRIVALS[_script_name(state, end)]) in (Arrival.PIPE, Arrival.THROWN_OUT):
         player = Player(state.character)
@@ -177,22 +201,9 @@ def _warp_ends(state: State) -> list[Object]:
     return [thing for thing in state.objects.objects() if _script_name(state, thing) in ARRIVALS]
 
 
-def _entrances(state: State) -> list[StartPoint]:
-    """Where warps can bring the character into this area, the usual place first."""
-
-    def rank(thing: Object) -> tuple[bool, int, int]:
-        return node_of(thing) != _USUAL_ENTRANCE, _UNLIKELY.get(_script_name(state, thing), 0), node_of(thing)
-
-    return [_arrival_at(state, thing) for thing in sorted(_warp_ends(state), key=rank)]
-
-
 def _arrival_at(state: State, thing: Object, *, turned: bool = False) -> StartPoint:
-    yaw = thing["oMoveAngleYaw"] * DEGREES_A_UNIT
     x, y, z = thing.position if state.character.free else map(math.trunc, thing.position)
-    if ARRIVALS[_script_name(state, thing)] == Arrival.DOOR:
-        yaw += 180 if turned else 0
-        x, z = x + _DOORSTEP * sine.call(math.radians(yaw)), z + _DOORSTEP * cosine.call(math.radians(yaw))
-    return StartPoint((x, y, z), yaw)
+    return arrival_at(_script_name(state, thing), (x, y, z), thing["oMoveAngleYaw"] * DEGREES_A_UNIT, turned=turned)
 
 
 def due_instant_warp(state: State) -> int | None:

@@ -135,10 +135,17 @@ def restore(state: State, snapshot: Snapshot, *, afresh: bool = False) -> None:
     """A snapshot that does not fit is refused before anything changes. With `afresh`, nothing derived is kept."""
     copy = snapshot._copy
     if not (copy and copy.values.level is state.values.level):
-        copy = snapshot._in_level(state.levels.get(level_name(snapshot)) or state.level)
+        copy = snapshot._in_level(level_for(state, snapshot))
     if (goal := copy.values.warp_level) and goal not in state.levels:
         raise QuarterstepError(f"this was saved on the way to the level {goal!r}, which is not here")
     put_back(state, copy, afresh=afresh)
+
+
+def level_for(state: State, snapshot: Snapshot) -> Linked:
+    """The one of a world's levels that a snapshot belongs in; or else the level in play, which will refuse it."""
+    if snapshot._copy and snapshot._copy.values.level is state.level:
+        return state.level
+    return state.all_levels.saved_in(level_name(snapshot), level_hash(snapshot)) or state.level
 
 
 def put_back(state: State, copy: Copy, *, afresh: bool = False) -> None:

@@ -75,7 +75,7 @@ class State:
     def __init__(self, world: object, levels: Levels, level: Linked) -> None:
         memory = Tick.zeros(1)
         self.world = world
-        self.levels = levels
+        self.all_levels = levels
         self.tick, self.address = Tick.view(memory), address_of(memory)
         self.tick.planetoid_part = -1
         self.values = Values(level, SavedScript(), level.common.tuning)
@@ -97,6 +97,11 @@ class State:
     @property
     def level(self) -> Linked:
         return self.values.level
+
+    @property
+    def levels(self) -> Levels:
+        """Those that a warp from the level in play can lead to."""
+        return self.all_levels.legacy if self.level.legacy else self.all_levels
 
     @property
     def definitions(self) -> Definitions:

@@ -243,7 +243,7 @@ class World(KnownAttributes):
         leave_own_action(character)
         here = StartPoint(self.player.position, facing=self.player.facing)
         body, was_free = character.body_memory.copy(), character.free
-        self._level, state.levels = level, levels
+        self._level, state.all_levels = level, levels
         warps.set_pending(state, None)
         level_script.enter(state, linked, self.act, area)
         if character.free == was_free:

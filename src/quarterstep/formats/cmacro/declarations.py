@@ -56,6 +56,7 @@ class Unit:
 
     def __init__(self, tree: SourceTree, macros: Macros, base: "Unit | None" = None) -> None:
         self.macros = macros
+        self._loose = tree.loose
         self.declarations: dict[str, Declaration] = {}
         self.enums: ChainMap[str, int] = base.enums.new_child() if base else ChainMap()
         self.absent: list[Absent] = []
@@ -95,7 +96,7 @@ class Unit:
             found, places = self.macros.expand(*tokenize(text.text, text.source), text.clock)
             tokens += found
             sources += places
-        return Parser(tokens, sources, start, self.macros.keep)
+        return Parser(tokens, sources, start, self.macros.keep, loose=self._loose)
 
     def _scan(self, piece: Text, *, expands: bool = True) -> None:
         text, at, (path, line) = piece.text, 0, piece.source

@@ -49,14 +49,22 @@ _ESCAPES = {"n": 10, "t": 9, "r": 13, "0": 0}
 class Parser:
     """Reads expressions from a list of tokens, which has a list of their places beside it.
 
-    In braces, a macro that is not `known` may take any arguments and bring its own comma.
+    In braces, a macro that is not `known` may take any arguments and bring its own comma. If the text is `loose`, the
+    commas between any macros may be missing or doubled.
     """
 
     def __init__(
-        self, tokens: list[str], sources: list[Source], start: Source, known: Callable[[str], bool] = lambda name: True
+        self,
+        tokens: list[str],
+        sources: list[Source],
+        start: Source,
+        known: Callable[[str], bool] = lambda name: True,
+        *,
+        loose: bool = False,
     ) -> None:
         self.tokens, self.sources, self.at = [*tokens, ""], [*sources, sources[-1] if sources else start], 0
         self._depth, self._known = 0, known
+        self._loose = loose
 
     def error(self, expected: str) -> QuarterstepError:
         if not (found := self.tokens[self.at]):
@@ -94,7 +102,10 @@ class Parser:
 
     def _items(self, closer: str) -> tuple[Node, ...]:
         items = []
+        loose = self._loose and closer == "}"
         while not self.take(closer):
+            if loose and self.take(","):
+                continue
             if self.tokens[self.at] == "." and closer == "}":  # A designator, which is read by its position.
                 self.at = min(self.at + 2, len(self.tokens) - 1)
                 self.expect("=")
@@ -103,7 +114,7 @@ class Parser:
             if (
                 not self.take(",")
                 and self.tokens[self.at] != closer
-                and not (foreign and is_name(self.tokens[self.at]))
+                and not ((foreign or loose) and is_name(self.tokens[self.at]))
             ):
                 raise self.error(f"',' or {closer!r}")
         return tuple(items)

@@ -64,11 +64,13 @@ class SourceTree:
 
     `folder` is a level's, which its includes call `levels/<name>` even if it has been moved or renamed. A directive
     that fails in a file for which `excused` is true is passed over, since it may rest on what a build would define.
+    A `loose` tree is not read by a C compiler, but by something that does not mind stray or missing commas.
     """
 
     root: Path
     folder: Path | None = None
     excused: Callable[[Path], bool] = lambda path: False
+    loose: bool = False
 
     @once_property
     def _bases(self) -> tuple[Path, ...]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from quarterstep.errors import QuarterstepError
+from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import inside, is_file, project_root, read_text
-from quarterstep.formats.cmacro import Declaration, Unit
-from quarterstep.formats.cmacro.preprocessor import SourceTree
-from quarterstep.formats.decomp.dialects import dialect_of, new_unit
+from quarterstep.formats.cmacro import Declaration, Unit, evaluate
+from quarterstep.formats.cmacro.preprocessor import SourceTree, Text
+from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, dialect_of, new_unit
+from quarterstep.formats.decomp.lua import Lua
 from quarterstep.numeric.once import once_property
 
 SCRIPT_FILES = ("script.c", "custom.script.c")
@@ -29,9 +30,16 @@ _HOMES = {
     "native data": ("src/game/behaviors/*.c",),
 }
 _USUAL_HOMES = (*_ACTORS, "bin/*.c")
+# Where a tree may keep what is not in the usual place. These files are searched as text, and only a match is read.
+_STRAY_SCRIPTS = ("data/**/*.c", "src/**/*.c", "levels/*.c", "**/*behavior*.c", "**/*bhv*.c", "actors/**/geo.c")
+_STRAY_ACTORS = ("actors/**/geo*.c", "actors/**/*collision*.c", "actors/**/anim*/*.c", "levels/*/*/*collision*.c")
+_STRAYS = {"behavior": _STRAY_SCRIPTS, "level": _STRAY_SCRIPTS} | dict.fromkeys(("geo", "collision"), _STRAY_ACTORS)
+_DEFINITION = re.compile(r"(?:Script|GeoLayout|Collision)\s++(\w++)\s*+\[\w*+\]\s*+=")
+# The folders of the game's own levels, from the one that is numbered 4. A mod has no table of them.
+_NUMBERED_LEVELS = """bbh ccm castle_inside hmc ssl bob sl wdw jrb thi ttc rr castle_grounds bitdw vcutm bitfs sa bits
+    lll ddd wf ending castle_courtyard pss cotmc totwc bowser_1 wmotr - bowser_2 bowser_3 - ttm""".split()
 _LEVEL_ROW = re.compile(r'^\s*(STUB|DEFINE)_LEVEL\(\s*"[^"]*"\s*,\s*(\w+)\s*,\s*\w+\s*,\s*(\w+)', re.MULTILINE)
-_LUA_LEVEL = re.compile(r"(\w+)\s*=\s*level_register\s*\(\s*['\"]level_(\w+?)_entry['\"]")
-_LUA_MODEL = re.compile(r"(\w+)\s*=\s*smlua_model_util_get_id\s*\(\s*['\"](\w+)['\"]")
+_MODEL_LOAD = re.compile(r"\bLOAD_MODEL_FROM_GEO\s*\(\s*(MODEL_\w+)\s*,\s*(\w+)")
 _DIALOG = re.compile(r"\bDIALOG_(\d+)\s*,(?:\s*\w+\s*,){4}[\s_(]*\"((?:[^\"\\]|\\.)*)\"", re.DOTALL)
 _BREAK = re.compile(r"(?:\\n|\\?\s)+")
 
@@ -41,15 +49,43 @@ def is_level_folder(folder: Path) -> bool:
 
 
 class Project:
-    """Files are read when a name first needs them. One that cannot be read is reported and passed over."""
+    """Files are read when a name first needs them. One that cannot be read is reported and passed over.
 
-    def __init__(self, folder: Path) -> None:
-        self.root = _as_typed(project_root(folder / SCRIPT_FILES[0]), folder)
+    What it lacks comes from its `base` game, if it is given one. A `legacy` project is read as the first release read
+    it, so that what was saved with that still opens.
+    """
+
+    def __init__(self, root: Path, *, base: "Project | None" = None, legacy: bool = False) -> None:
+        self.root = root
+        self.base = base
+        self.legacy = legacy
         self.dialect = dialect_of(self.root)
         self._units: dict[Path, Unit | None] = {}  # None for a file that another has included.
         self._listings: dict[str, list[Path]] = {}
         self._read: set[Path] = set()
-        self._tree = SourceTree(self.root, excused=lambda path: True)
+        self._tree = SourceTree(self.root, excused=lambda path: True, loose=self.is_mod)
+        self._strays: dict[tuple[str, ...], dict[str, Path]] = {}
+
+    @property
+    def is_mod(self) -> bool:
+        """Whether sm64coopdx would load it, which reads all the files of a folder and ignores their includes."""
+        return self.dialect == COOP and not self.legacy
+
+    @once_property
+    def needs_destination_nodes(self) -> bool:
+        """From 2.2, HackerSM64 looks for the object at the end of a warp, and not for a node that names it."""
+        if self.dialect != HACKER or self.legacy:
+            return True
+        return any("get_destination_warp_object" not in read_text(path) for path in self._listed("src/game/area.c"))
+
+    def script_of(self, folder: Path) -> str:
+        """The name of a level's script. RM2C leaves the replaced level's beside its own, which only a build joins."""
+        usual, custom = SCRIPT_FILES
+        is_built = self.legacy or self.dialect not in (COOP, LONE)
+        return usual if is_built or not self.holds(folder / custom) else custom
+
+    def may_read(self, path: Path) -> bool:
+        return inside(self.root, path) or bool(self.base and self.base.may_read(path))
 
     @once_property
     def headers(self) -> Unit:
@@ -65,13 +101,25 @@ class Project:
     def unit_for(self, folder: Path) -> Unit:
         """An empty unit for one of a level's own files."""
         own = folder.resolve()
-        return new_unit(SourceTree(self.root, folder, lambda path: not path.is_relative_to(own)), self.headers)
+        tree = SourceTree(self.root, folder, lambda path: not path.is_relative_to(own), self.is_mod)
+        return new_unit(tree, self.headers)
+
+    def base_constant(self, name: str) -> int | None:
+        """What a name is in the headers of the base game."""
+        if not self.base:
+            return None
+        headers, nowhere = self.base.headers, Source("")
+        try:
+            value = headers.parser([Text(name, nowhere, headers.macros.clock)], nowhere).expression()
+            return int(evaluate(value, headers.enums, nowhere, hints=False))
+        except QuarterstepError:
+            return None
 
     def find(self, name: str, kind: str, warn: Callable[[str], None]) -> Declaration | None:
         for unit in self._candidates(name, kind, warn):
             if name in unit.declarations:
                 return unit.declarations[name]
-        return None
+        return self.base.find(name, kind, warn) if self.base else None
 
     def _candidates(self, name: str, kind: str, warn: Callable[[str], None]) -> Iterator[Unit]:
         for pattern in _HOMES.get(kind, _USUAL_HOMES):
@@ -79,6 +127,20 @@ class Project:
         if kind in ("geo", "list", "collision", "data", "texture"):
             for folder in self._level_headers.get(name, ()):
                 yield from self._matching(f"levels/{folder}/{'geo' if kind == 'geo' else 'leveldata'}.c", warn)
+        if kind in _STRAYS and not self.legacy and (path := self._strays_in(_STRAYS[kind]).get(name)):
+            yield self._units.get(path) or self._read_stray(path, warn)
+
+    def _read_stray(self, path: Path, warn: Callable[[str], None]) -> Unit:
+        unit = self._units[path] = self._unit_of(path, warn)
+        return unit
+
+    def _strays_in(self, patterns: tuple[str, ...]) -> dict[str, Path]:
+        """The file that defines each script, layout or collision array."""
+        if patterns not in self._strays:
+            paths = dict.fromkeys(path for pattern in patterns for path in self._listed(pattern))
+            found = [(name, path) for path in paths for name in _DEFINITION.findall(_text_of(path))]
+            self._strays[patterns] = dict(reversed(found))
+        return self._strays[patterns]
 
     def _matching(self, pattern: str, warn: Callable[[str], None]) -> Iterator[Unit]:
         for path in self._listed(pattern):
@@ -111,19 +173,21 @@ class Project:
         return found
 
     @once_property
-    def _lua(self) -> str:
-        """A mod's Lua is never run, but it says which model and level each name stands for."""
-        return "\n".join(map(read_text, self._listed("*.lua")))
+    def lua(self) -> Lua:
+        return Lua(list(map(read_text, self._listed("*.lua"))))
 
     @once_property
-    def lua_models(self) -> dict[str, str]:
-        return dict(_LUA_MODEL.findall(self._lua))
+    def layouts(self) -> dict[str, str]:
+        """The layout that the tree's scripts load for each model's name."""
+        paths = [*self._listed("levels/scripts.c"), *self._listed("levels/*/script.c")]
+        return dict(reversed([pair for path in paths for pair in _MODEL_LOAD.findall(_text_of(path))]))
 
     @once_property
     def dialogs(self) -> dict[int, str]:
         """The text of each, as one paragraph. One that has a macro in it is read up to that."""
-        source = "".join(map(read_text, self._listed("text/us/dialogs.h"))) + self._lua
-        return {int(n): _BREAK.sub(" ", text).replace("\\", "").strip() for n, text in _DIALOG.findall(source)}
+        source = "".join(map(read_text, self._listed("text/us/dialogs.h"))) + self.lua.text
+        own = {int(n): _BREAK.sub(" ", text).replace("\\", "").strip() for n, text in _DIALOG.findall(source)}
+        return (self.base.dialogs if self.base else {}) | own
 
     @once_property
     def level_folders(self) -> dict[str | int, str]:
@@ -131,15 +195,26 @@ class Project:
         table = self.root / "levels/level_defines.h"
         rows = _LEVEL_ROW.findall(read_text(table)) if self.holds(table) else []
         folders: dict[str | int, str] = {"LEVEL_CASTLE": "castle_inside"}
+        if not rows and not self.legacy:
+            folders |= {number: folder for number, folder in enumerate(_NUMBERED_LEVELS, 4) if folder != "-"}
         for number, (kind, constant, folder) in enumerate(rows, 1):
             folders |= {constant: folder, number: folder} if kind == "DEFINE" else {}
-        return folders | dict(_LUA_LEVEL.findall(self._lua))
+        return folders | self.lua.levels
 
     def level_folder(self, name: str) -> Path | None:
         folder = self.root / "levels" / name
         return folder if name.isidentifier() and is_level_folder(folder) and inside(self.root, folder) else None
 
 
-def _as_typed(root: Path, folder: Path) -> Path:
-    """The root by a path like the one that the user gave, so that messages are short."""
+def _text_of(path: Path) -> str:
+    """For a search of files that the level may have nothing to do with, so one that cannot be read has none."""
+    try:
+        return read_text(path)
+    except QuarterstepError:
+        return ""
+
+
+def root_of(folder: Path) -> Path:
+    """A level's tree, by a path like the one that the user gave, so that messages are short."""
+    root = project_root(folder / SCRIPT_FILES[0])
     return next((path for path in (folder, *folder.parents) if path.resolve() == root), root)

@@ -28,6 +28,7 @@ class Reader:
         sources = SourceFiles(self.sources.units, self.sources.project, self.sources.folder)
         sources.constants = constants
         sources.own_names = self.sources.own_names
+        sources.surface_types = self.sources.surface_types
         reader = Reader(sources, presets)
         reader._earlier = self._values
         return reader
@@ -59,7 +60,8 @@ class Reader:
                 return self.lists.read(declaration, declaration.source)
             case "Collision" | "TerrainData":
                 excuse = sources.excuse if sources.project else None
-                collision = collision_of(declaration.name, Group(calls_of(declaration), declaration.source), excuse)
+                array = Group(calls_of(declaration), declaration.source)
+                collision = collision_of(declaration.name, array, excuse, mapped=sources.mapped_surface)
                 collision.placements = self._presets.special_objects(collision.special_objects, declaration)
                 for warning in collision.warnings:
                     sources.warn(warning, warning.partition(": ")[2])

@@ -26,7 +26,7 @@ def read_script(sources: SourceFiles, declaration: Declaration) -> Script:
 def model_key(sources: SourceFiles, node: Node, near: Declaration, where: Source) -> int | str:
     """A model's number; or its name, if no header gives it one."""
     if isinstance(node, Name) and node.text.startswith("E_MODEL_") and sources.project:
-        node = node if node.text in sources.project.lua_models else Name(node.text.removeprefix("E_"))
+        node = node if node.text in sources.project.lua.models else Name(node.text.removeprefix("E_"))
     if isinstance(node, Name) and node.text not in NAMES and node.text not in near.unit.enums:
         return node.text
     return int(sources.number(node, near, where))

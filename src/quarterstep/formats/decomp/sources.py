@@ -30,6 +30,8 @@ class SourceFiles:
         self.units, self.project, self.folder = units, project, folder
         self.warnings: list[str] = []
         self.constants: Mapping[str, int] = {}  # For the names that a tree would have defined.
+        self.surface_types: Mapping[str | int, int] = {}  # The ids that a user has given to names and numbers,
+        self.surface_types_met: set[str | int] = set()  # and those of them that collision has used.
         self.own_names: set[str] = set()  # By which warps mean this level.
         self.missing: dict[str, Source] = {}
         self._warned: set[str] = set()
@@ -52,10 +54,10 @@ class SourceFiles:
         note(folder)
         units = [
             project.unit_for(folder).read(path)
-            for name in (*SCRIPT_FILES[:1], *_UNITS)
+            for name in (project.script_of(folder), *_UNITS)
             if project.holds(path := folder / name)
         ]
-        if len(units) <= len(_UNITS):
+        if len(units) <= len(_UNITS) or project.is_mod or project.script_of(folder) != SCRIPT_FILES[0]:
             read, rest = {path for unit in units for path in unit.files}, project.unit_for(folder)
             for path in sorted(filter(project.holds, folder.rglob("*.c")), key=_includers_first):
                 note(path.parent)
@@ -80,11 +82,16 @@ class SourceFiles:
         found = (near and near.unit.declarations.get(name)) or self.own(name)
         return found or (self.project.find(name, kind, self.warn) if self.project else None)
 
+    def mapped_surface(self, name: str | int) -> int | None:
+        if name in self.surface_types:
+            self.surface_types_met.add(name)
+        return self.surface_types.get(name)
+
     def is_own(self, declaration: Declaration) -> bool:
         return declaration.unit in self.units
 
     def may_read(self, path: Path, near: Declaration) -> bool:
-        return inside(self.project.root if self.project else project_root(Path(near.source.path)), path)
+        return self.project.may_read(path) if self.project else inside(project_root(Path(near.source.path)), path)
 
     def warn(self, text: str, about: str = "") -> None:
         """Each thing that it is `about` is told of once."""
@@ -166,6 +173,8 @@ class _Names(Mapping[str, int]):
                 return table[name]
         if numbered := _NUMBERED.fullmatch(name):
             return int(numbered[1]) if numbered[1] else int(numbered[2]) - 1
+        if self._sources.project and (value := self._sources.project.base_constant(name)) is not None:
+            return value
         if not _UNUSED_VALUES.fullmatch(name):
             if not self._sources.project:
                 raise KeyError(name)
