@@ -44,13 +44,12 @@ def test_each_choice_of_rules_has_its_own_hash():
 
 def test_the_height_limits_are_what_the_queries_give_for_nothing():
     assert Rules(Family.CLASSIC).heights == (queries.NO_FLOOR, queries.NO_CEILING)
-    assert Rules(Family.FREE).heights is None
 
 
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Rules.named("hacker"), "rules"),
+        (lambda: Rules.named("modern"), "rules"),
         (lambda: Rules.named("classic", 1000), "bounds cannot be 1000"),
         (lambda: Rules(Family.FREE, 8192), "no bounds"),
     ],

@@ -40,7 +40,7 @@ def check_level(
 ) -> Report:
     """Check the level of a new world, which is used up. `track` goes through the areas' numbers, to show progress."""
     level, dialect = tools.level_of(first), _dialect(Frame(first))
-    if level.rules == "classic":
+    if level.rules != "free":
         prepare_sweeps()
     report = Report(level.name, [], paths or ProjectPaths(Path(level.name)))
     for index in track(sorted(Frame(first).areas) if every_area else [first.area]):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from quarterstep.cli.options import Opening
+from quarterstep.collision.rules import Rules
 from quarterstep.errors import integer, printable
 from quarterstep.level.area import draft_of
 from quarterstep.level.definitions import check_area
@@ -34,18 +35,36 @@ def info(
     uncompiled = _uncompiled(linked)
     if as_json:
         warnings = [*loaded.warnings, *map(str, inert)]
-        report = {"areas": [row._asdict() for row in counts], "warnings": warnings, "uncompiled": uncompiled}
+        report: dict[str, object] = {
+            "areas": [row._asdict() for row in counts],
+            "warnings": warnings,
+            "uncompiled": uncompiled,
+        }
+        report["rules"] = _rules_as_data(linked.rules)
         print(json.dumps(report, indent=2))
         return
     reach = max((linked.baked(each).geometry.rules.bounds or 0 for each in areas.values()), default=0)
     facts = [f"{loaded.rules} rules", f"bounds of {reach}" if reach else "", f"act {act}"]
     if linked.resolver.dialect:
         facts.append(f"read as {linked.resolver.dialect}")
-    _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", counts, inert, loaded.warnings)
+    _print_report(
+        f"{loaded.name}: {', '.join(filter(None, facts))}", _rules_as_text(linked.rules), counts, inert, loaded.warnings
+    )
     if uncompiled:
         print(
             "\nA compiled world leaves these to Python, and a batch with objects refuses them:", *uncompiled, sep="\n"
         )
+
+
+def _rules_as_data(rules: Rules) -> dict[str, object]:
+    engine, settings, not_modelled, _ = rules.origin
+    return {"name": rules.family.value, "engine": engine, "settings": settings, "not_modelled": not_modelled}
+
+
+def _rules_as_text(rules: Rules) -> list[str]:
+    engine, settings, not_modelled, _ = rules.origin
+    parts = {"Engine": engine, "Settings": ", ".join(settings), "Not modelled": ", ".join(not_modelled)}
+    return [f"{heading}: {text}" for heading, text in parts.items() if text]
 
 
 def _uncompiled(linked: Linked) -> list[str]:
@@ -54,7 +73,9 @@ def _uncompiled(linked: Linked) -> list[str]:
     return list(map(str, refusals_of(linked, World)))
 
 
-def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warnings: list[str]) -> None:
+def _print_report(
+    title: str, rules: list[str], counts: list[AreaCounts], inert: list[Inert], warnings: list[str]
+) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
@@ -64,6 +85,8 @@ def _print_report(title: str, counts: list[AreaCounts], inert: list[Inert], warn
     for row in counts:
         table.add_row(*(f"{value:,}" for value in row))
     console.print(printable(title), style="bold")
+    for line in rules:
+        console.print(printable(line))
     console.print()
     console.print(table)
     if inert:

@@ -27,6 +27,8 @@ _MOST_WARNINGS = 20
 
 class RulesOption(StrEnum):
     CLASSIC = "classic"
+    HACKER = "hacker"
+    COOP = "coop"
     FREE = "free"
 
 
@@ -50,7 +52,9 @@ class Opening:
     """Which level, and how to open it."""
 
     level: Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL_HELP)] = "demo"
-    rules: Annotated[RulesOption | None, _shared("By default classic for C source, and free for meshes.")] = None
+    rules: Annotated[RulesOption | None, _shared("By default its project's own for C source, and free for meshes.")] = (
+        None
+    )
     bounds: Annotated[int | None, _shared("The classic bounds: 8192, 16384 or 32768.", "N")] = None
     scale: Annotated[float | None, _shared("Engine units per unit of the file. The character is 160 tall.", "N")] = None
     gravity: Annotated[GravityOption | None, _shared("With 'surface', the level pulls toward its own surface.")] = None

@@ -14,8 +14,8 @@ from quarterstep.collision.rules import FAMILIES, checked_bounds
 from quarterstep.errors import QuarterstepError, Source, choice, positive, warn_if_suspended
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
-from quarterstep.formats.decomp.dialects import COOP, HACKER, bounds_of, dialect_of
 from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
+from quarterstep.formats.decomp.settings import rules_of
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.formats.gltf.scenes import read_gltf, read_scene
 from quarterstep.formats.wavefront.model import read_obj
@@ -71,7 +71,8 @@ def load(
     A `.py` file, or a game folder's `game.py`, is run, and must leave a `Level` in the variable `level`. No other
     kind of file runs any code.
 
-    `rules` is `classic` by default for collision files and `free` for meshes. `bounds` overrides the classic bounds.
+    `rules` is `classic`, `hacker`, `coop` or `free`. By default it is `free` for meshes, and for C source whatever the
+    project's own files say. `bounds` overrides the bounds, which all but free rules have.
     `scale` is engine units per unit of the file. `gravity` is `down`, or `surface` to walk all round the model.
     `symbols` supplies natives as functions, behaviours as classes and surface types as ours, to a level folder by their
     names in its source; or behaviours and surface types to a glTF file, by the names that its custom properties use.
@@ -114,7 +115,7 @@ def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
         )
 
         loader = ProjectLoader(
-            rules or ("free" if on_surface else "classic"),
+            rules or ("free" if on_surface else None),
             bounds,
             on_surface,
             _checked_symbols(symbols),
@@ -134,8 +135,8 @@ def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
             raise QuarterstepError("a level written in Python cannot be scaled", where=Source(str(file)))
         level = run_level(file)
     elif suffix in _COLLISION_SUFFIXES:
-        level = _collision_level(file, scale or 1, "free" if on_surface else "classic")
-        if dialect_of(project_root(file)) in (HACKER, COOP):
+        level = _collision_level(file, scale or 1, rules or ("free" if on_surface else None))
+        if draft_of(level).common.rules.differences:
             draft_of(level).open_legacy = functools.partial(_open_legacy, file.absolute(), options)
     elif suffix in _MESH_READERS:
         level = _mesh_level(file, scale, on_surface, _checked_symbols(symbols))
@@ -214,11 +215,12 @@ def _path(path: PathLike) -> Path:
     return _BUILT_IN[path] if isinstance(path, str) and path in _BUILT_IN else found_path(path)
 
 
-def _collision_level(file: Path, scale: float, rules: str) -> Level:
+def _collision_level(file: Path, scale: float, rules: str | None) -> Level:
     data = read_collision(file)
     folders = [part for part in file.resolve().parts[-4:-1] if part not in ("areas", "levels", file.anchor)]
     name = " ".join(folders[-2:]) if file.name.startswith("collision.") else file.name.partition(".")[0]
-    level = Level(name, rules=rules, bounds=bounds_of(project_root(file)))
+    level = Level(name)
+    draft_of(level).take_rules(rules_of(project_root(file), rules))
     content = draft_of(level).edit()
     content.pieces.append(collision_piece(data, scale))
     content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]

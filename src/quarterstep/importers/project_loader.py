@@ -8,8 +8,8 @@ from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import noting
-from quarterstep.formats.decomp.dialects import bounds_of
 from quarterstep.formats.decomp.project import Project, is_level_folder, root_of
+from quarterstep.formats.decomp.settings import rules_of
 from quarterstep.formats.decomp.sources import MOST_NAMED
 from quarterstep.importers.folder import Folder
 from quarterstep.importers.surface_mapping import mapped_surfaces
@@ -29,7 +29,7 @@ class ProjectLoader:
     `base` is the tree of a mod's base game. With `legacy`, levels are read as the first release read them.
     """
 
-    rules: str
+    rules: str | None  # None for the project's own.
     bounds: int | None
     on_surface: bool
     symbols: Mapping[str, Any]
@@ -44,7 +44,8 @@ class ProjectLoader:
             )
             resolver = Folder(folder, project)
             resolver.on_surface = self.on_surface
-            level = Level(folder.resolve().name, rules=self.rules, bounds=self.bounds or bounds_of(project.root))
+            level = Level(folder.resolve().name)
+            draft_of(level).take_rules(rules_of(project.root, self.rules, self.bounds))
             if not self.legacy:
                 resolver.sources.surface_types = mapped_surfaces(self.symbols, draft_of(level).common.surface_types)
             run_by_script(level, resolver.entry(), resolver, self.symbols)

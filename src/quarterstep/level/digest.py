@@ -39,7 +39,7 @@ _PLANETOID_NUMBERS = ("smooth", "rate", "jump_boost", "range", "priority", "cent
 def digest_of(level: Authored, camera_zones: Mapping[int, CameraZones], *, legacy: bool) -> str:
     outline = _AuthorsOutline(level)
     family, bounds = level.rules.family.value, level.rules.bounds
-    digest = hashlib.sha256(repr((family, bounds, level.written.on_surface)).encode())
+    digest = hashlib.sha256(repr((family, bounds, level.written.on_surface, *level.rules.differences)).encode())
     for listing in outline.listings.values():
         # A step that is left out still takes its place, since a snapshot counts steps.
         steps = [() if values is None else (opcode, *map(outline.shown, values)) for opcode, values in listing.steps]

@@ -66,7 +66,20 @@ class Draft:
     def choose_rules(self, family: str | None, bounds: int | None) -> None:
         """Whichever is None stays as it was."""
         self._classic_bounds = bounds or self._classic_bounds
-        self.edit().rules = Rules.named(family or self.common.rules.family, self._classic_bounds)
+        rules = self.common.rules
+        if family not in (None, rules.family):
+            self.edit().rules = Rules.named(str(family), self._classic_bounds)
+        elif bounds and rules.classic:
+            self.edit().rules = dataclasses.replace(rules, bounds=bounds)
+
+    def take_rules(self, rules: Rules) -> None:
+        """Play by a project's rules. Their heights of falls become the level's tuning, which a user can change."""
+        content, numbers = self.edit(), rules.numbers
+        self._classic_bounds = rules.bounds or self._classic_bounds
+        content.rules = rules
+        content.tuning = dataclasses.replace(
+            content.tuning, fall_damage_height=numbers.fall_damage_height, hard_fall_height=numbers.hard_fall_height
+        )
 
     def run_by(self, entry: Script | Symbol, resolver: SymbolResolver, symbols: Mapping[str, Any]) -> None:
         """Make this a level that a script of its own defines."""

@@ -29,6 +29,7 @@ class Level(Area):
     """A place to play. Distances are engine units: the character is 160 tall and jumps 242 high.
 
     `rules` is `free`, for any gravity and geometry, or `classic`, for the reference's exact collision within `bounds`.
+    `hacker` and `coop` are the rules of HackerSM64 2.3 and of sm64coopdx, as those come.
     `terrain` is `grass`, `stone`, `snow`, `sand`, `spooky`, `water` or `slide`.
     """
 
@@ -62,7 +63,7 @@ class Level(Area):
 
     @property
     def rules(self) -> str:
-        """`free` or `classic`."""
+        """`free`, `classic`, `hacker` or `coop`."""
         return self._draft.common.rules.family.value
 
     def area(self, index: int) -> Area:

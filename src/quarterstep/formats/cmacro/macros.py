@@ -66,6 +66,12 @@ class Macros:
             return history[bisect.bisect_right(history, clock, key=lambda change: change[0]) - 1][1]
         return self._base.find(name, self._base.clock) if self._base else None
 
+    def constants(self) -> list[str]:
+        """The names that this table itself now defines, without parameters."""
+        return [
+            name for name, changes in self._history.items() if (macro := changes[-1][1]) and macro.parameters is None
+        ]
+
     def expand(self, tokens: list[str], sources: list[Source], clock: int) -> tuple[list[str], list[Source]]:
         if not any(self.find(token, clock) for token in set(tokens)):
             return tokens, sources
