@@ -23,6 +23,8 @@ SCALE, HITBOX, HITBOX_DROP, HURTBOX = map(_slot, ("scale", "hitbox", "hitbox_dro
 NODE_FLAGS, ACTIVE_FLAGS, DELAY, SOLIDITY = map(_slot, ("node_flags", "active_flags", "delay", "solidity"))
 ANIMATION, CLOCK, ANIMATION_HEIGHT = map(_slot, ("animation", "animation_clock", "animation_height"))
 ORIGIN, FRAMED, UP, AHEAD, DRAWN, WAS_DRAWN = map(_slot, ("origin", "framed", "up", "ahead", "drawn", "was_drawn"))
+BLEND_TICKS, BLEND_FROM, BLEND_CLOCK = map(_slot, ("blend_ticks", "blend_from", "blend_clock"))
+ATTACHED_TO, ATTACHED_NODE = map(_slot, ("attached_to", "attached_node"))
 SLOT_COUNT = _slot("rank")
 KIND, MODEL, COLLISION, ANIMATIONS = map(
     _slot, ("kind", "model", "collision", "animations")
@@ -34,7 +36,8 @@ _OWN = (
     "scale_x. scale_y. scale_z. hit_radius. hit_height. hit_down. hurt_radius. hurt_height. node_flags active_flags "
     "delay animation animation_clock animation_height. solidity origin framed "
     "up_x. up_y. up_z. ahead_x. ahead_y. ahead_z. "
-    "drawn_x. drawn_y. drawn_z. drawn_pitch drawn_yaw drawn_roll was_x. was_y. was_z. was_pitch was_yaw was_roll"
+    "drawn_x. drawn_y. drawn_z. drawn_pitch drawn_yaw drawn_roll was_x. was_y. was_z. was_pitch was_yaw was_roll "
+    "blend_ticks blend_from blend_clock attached_to attached_node"
 ).split()
 FLOATS = FLOAT_FIELDS | {slot for slot, name in enumerate(_OWN, FIELD_COUNT) if name.endswith(".")}
 _SCRIPT_NAMES = {slot: name for name, slot in FIELDS.items()}

@@ -14,7 +14,7 @@ from quarterstep.objects.records import KindRow, Pool, first_of, head_of, kind_a
 from quarterstep.script.linker import BUDGET
 from quarterstep.script.names import Flag, Interact
 from quarterstep.state.block import ROW_SIZE
-from quarterstep.state.objects import NO_OBJECT, Active, Held, ObjectRow, Solidity
+from quarterstep.state.objects import NO_OBJECT, Active, Attached, Held, ObjectRow, Solidity
 from quarterstep.state.requests import Request
 from quarterstep.state.world import Stop
 
@@ -78,6 +78,14 @@ def _follow_parent(row: ObjectRow, parent: ObjectRow) -> None:
     scaled = offset[0] * size[0], offset[1] * size[1], offset[2] * size[2]
     put_point(row.position, add(get_point(parent.position), mapped(axes, scaled)))
     take_frame(row, axes[1], axes[2])
+
+
+@wide_kernel
+def _follow_host(pool: Pool, row: ObjectRow) -> None:
+    if row.attached_to == Attached.PLAYER:
+        put_point(row.position, get(pool.player))
+    elif parent_of(pool, row) != NO_OBJECT:
+        put_point(row.position, get_point(row_at(pool, row.parent_row).position))
 
 
 @wide_kernel
@@ -150,6 +158,8 @@ def _takes_its_turn(pool: Pool, row: ObjectRow) -> bool:
     """Whether an object is to be updated. A sleeper is only kept drawn where it is, since others may move it."""
     kind = kind_at(pool, row.kind)
     copy_drawn(row.was_drawn, row.drawn)
+    if row.attached_to:
+        _follow_host(pool, row)
     if _is_asleep(pool, row, kind):
         show(row)
         set_drawn(row, kind.drawn_asleep != 0 and shares_room(pool, row))

@@ -65,6 +65,14 @@ class Status(IntEnum):
     INTERACTED = 0x8000
 
 
+class Attached(IntEnum):
+    """To what."""
+
+    NOTHING = 0
+    PARENT = 1
+    PLAYER = 2
+
+
 class Tag(IntEnum):
     """What a declared field holds."""
 
@@ -157,6 +165,11 @@ class ObjectRow(Record):
     ahead: Point
     drawn: DrawnPose
     was_drawn: DrawnPose  # A tick ago.
+    blend_ticks: I32  # That a loaded model takes to go over to its animation,
+    blend_from: I32  # from the one of this number,
+    blend_clock: I32  # as it was at this reading.
+    attached_to: I32
+    attached_node: I32  # Of the model that it is drawn on.
 
     rank: I32  # Of its list, in the order of updating.
     uid: I64  # Its number, which no other object of this visit to the level has. `NO_OBJECT` in a free row.
