@@ -57,6 +57,7 @@ RIGHT = {
     "tune": "hub",
     "action": "jump",
     "macro": "BREAK",
+    "particles": qs.Particles(),
 }
 RIGHT_FOR = {
     "Mesh.terrain": {"size": (9, 9)},
@@ -114,8 +115,20 @@ OWNERS = {
 
 def calls():
     """The name of each public function, method and setter, and a function that gives it."""
-    made = ("Animation", "Batch", "Input", "Level", "Mesh", "Replay", "Script", "SurfaceType", "Tuning", "World")
-    for name in (*made, "action", "field", "load", "load_mesh", "load_script"):
+    made = (
+        "Animation",
+        "Batch",
+        "Input",
+        "Level",
+        "Mesh",
+        "Particles",
+        "Replay",
+        "Script",
+        "SurfaceType",
+        "Tuning",
+        "World",
+    )
+    for name in (*made, "action", "field", "load", "load_mesh", "load_model", "load_script"):
         yield name, functools.partial(getattr, qs, name)
     for module in ("op", "geo", "gravity"):
         for name in getattr(qs, module).__all__:

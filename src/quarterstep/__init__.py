@@ -7,6 +7,8 @@ from quarterstep import gravity, library
 from quarterstep.app import play
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.model import Model
+from quarterstep.assets.particles import Particles
 from quarterstep.batch.batch import Batch
 from quarterstep.behavior import Behavior
 from quarterstep.character.tuning import Tuning
@@ -14,7 +16,7 @@ from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.collision.terrain import Height, Hit, Surface, Terrain, WallPush
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.gravity.system import Down, Gravity
-from quarterstep.importers.loading import load, load_mesh, load_script
+from quarterstep.importers.loading import load, load_mesh, load_model, load_script
 from quarterstep.level import cameras
 from quarterstep.level.area import Area
 from quarterstep.level.content import CustomAction, action
@@ -49,7 +51,9 @@ __all__ = [
     "Instruction",
     "Level",
     "Mesh",
+    "Model",
     "Object",
+    "Particles",
     "Player",
     "Progress",
     "QuarterstepError",
@@ -72,6 +76,7 @@ __all__ = [
     "library",
     "load",
     "load_mesh",
+    "load_model",
     "load_script",
     "op",
     "play",

@@ -192,7 +192,7 @@ def primitives(document):
     ("change", "name"),
     [
         (lambda d: d.update(extensionsRequired=["ACME_needed"]), "ACME_needed"),
-        (lambda d: d.update(extensionsUsed=["KHR_lights_punctual"]), "KHR_lights_punctual"),
+        (lambda d: d.update(extensionsUsed=["KHR_materials_variants"]), "KHR_materials_variants"),
         (lambda d: d["materials"][0].update(extensions={"KHR_materials_sheen": {}}), "KHR_materials_sheen"),
         (lambda d: d.update(textures=[{"extensions": {"KHR_texture_basisu": {"source": 0}}}]), "KHR_texture_basisu"),
         (lambda d: d["materials"][0].update(normalTexture={"index": 0}), "normalTexture"),

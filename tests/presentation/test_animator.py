@@ -15,6 +15,7 @@ from quarterstep.presentation import pip_clips
 from quarterstep.presentation.actors import sight_of
 from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.presentation.model_animator import ModelAnimator
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.traversal import traverse
 from quarterstep.state.body import Body
@@ -31,7 +32,8 @@ def play(world, animator, inputs):
 
 def corners(world, stance):
     """Of all that is drawn of the character, from its feet."""
-    sight = sight_of(Frame(world), CameraRig(Frame(world)).now, (64, 64), 1, stance, ShadowReceivers(Frame(world)))
+    frame = Frame(world)
+    sight = sight_of(frame, CameraRig(frame).now, (64, 64), 1, stance, ShadowReceivers(frame), ModelAnimator(frame))
     (drawn,) = traverse(Frame(world).graph, sight)
     parts = [(matrix, what.triangles.reshape(-1, 3)) for _, matrix, what in drawn.draws if isinstance(what, qs.Mesh)]
     return (

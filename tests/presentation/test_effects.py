@@ -5,9 +5,9 @@ import pytest
 from support import floor, world_of
 
 import quarterstep as qs
+from quarterstep.assets.particles import MOST_PARTICLES
 from quarterstep.presentation.effects import Effects
 from quarterstep.presentation.particle_presets import EMITTED
-from quarterstep.presentation.particles import MOST_PARTICLES
 from quarterstep.scene.traversal import Lens
 from quarterstep.world.frame import Frame
 

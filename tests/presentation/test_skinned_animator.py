@@ -64,7 +64,7 @@ def outline(world, inputs=(), animator=None):
     for held in inputs:
         animator.tick(world.step(held))
     animator.stance(1)
-    points = points_of(animator._skinned.custom_model.rig.skins, animator._skinned._bones)
+    points = points_of(animator._skinned.custom_model.rig.skins, animator._skinned.posed.bones)
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 

@@ -43,10 +43,12 @@ _CLIPS = {
     Action.WATER_KNOCKBACK: "water_hurt",
 }
 _BY_STATE = ("pant", "tiptoe", "run", "flourish", "lunge", "buried_head", "glide", "celebrate")
+_FOR_GAMES = ("spin",)  # Only a game's own action plays these.
 _KNOCKS = ("knocked_back", "knocked_forward", "blown_back", "blown_forward")
 _SPLIT = (Action.ATTACK, Action.RUNNING_ATTACK, Action.KNOCKBACK, Action.AIR_KNOCKBACK, Action.CUSTOM)
 CLIPS = sorted(
-    {*_BY_STATE, *_KNOCKS, *_BLOWS, *(_CLIPS.get(each, each.name.lower()) for each in Action if each not in _SPLIT)}
+    {*_BY_STATE, *_FOR_GAMES, *_KNOCKS, *_BLOWS}
+    | {_CLIPS.get(each, each.name.lower()) for each in Action if each not in _SPLIT}
 )
 
 _KIN = {

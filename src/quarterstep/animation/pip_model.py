@@ -30,6 +30,16 @@ class Joint(IntEnum):
     RIGHT_LEG = 17
 
 
+_NAMED_JOINTS = {joint.name.lower(): int(joint) for joint in Joint} | {
+    "left_hand": Joint.LEFT_ARM + 3,
+    "right_hand": Joint.RIGHT_ARM + 3,
+    "left_foot": Joint.LEFT_LEG + 3,
+    "right_foot": Joint.RIGHT_LEG + 3,
+}
+# The name of each joint, by which an object can be attached to it.
+NODES = [next((name for name, at in _NAMED_JOINTS.items() if at == joint), "") for joint in range(Joint.RIGHT_LEG + 4)]
+
+
 class Eyes(IntEnum):
     OPEN = 0
     SHUT = 1

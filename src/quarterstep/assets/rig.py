@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quarterstep.assets.lights import Light
 from quarterstep.assets.patch import Patch
 from quarterstep.numeric import matrices, quaternions
 from quarterstep.numeric.records import Array
@@ -47,6 +48,17 @@ class Take(NamedTuple):
     name: str
     tracks: list[Track]
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The times of its first and last keys."""
+        ends = [float(track.times[end]) for track in self.tracks for end in (0, -1)] or [0.0]
+        return min(ends), max(ends)
+
+    @property
+    def seconds(self) -> float:
+        first, last = self.span
+        return last - first
+
 
 @dataclass(frozen=True, eq=False)
 class Skin:
@@ -65,25 +77,54 @@ class Rig:
     bone_binds: Array  # and the matrix from a skin's space to that node's.
     skins: list[Skin]
     takes: list[Take]
+    names: list[str]  # Of each node.
+    lights: list[tuple[int, Light]]  # With the node that carries each.
 
     @cached_property
-    def _generations(self) -> list[Array]:
-        """The nodes that have a parent, by depth."""
+    def takes_by_name(self) -> dict[str, int]:
+        """Also without the name of the armature, which Blender puts before a `|`. The first of a name has it."""
+        names = [(take.name, number) for number, take in enumerate(self.takes)]
+        names += [(name.rpartition("|")[2], number) for name, number in names]
+        return dict(reversed(names))
+
+    @cached_property
+    def blends(self) -> bool:
+        """Whether any of it is translucent."""
+        return any(skin.patch.material and skin.patch.material.alpha == "blend" for skin in self.skins)
+
+    @cached_property
+    def _generations(self) -> list[tuple[Array, Array]]:
+        """The nodes that have a parent, by depth, and their parents."""
         depths = np.zeros(len(self.parents), int)
         for node, parent in enumerate(self.parents.tolist()):
             depths[node] = 0 if parent < 0 else depths[parent] + 1
-        return [np.flatnonzero(depths == depth) for depth in range(1, depths.max() + 1)]
+        generations = (np.flatnonzero(depths == depth) for depth in range(1, depths.max() + 1))
+        return [(nodes, self.parents[nodes]) for nodes in generations]
 
     def nodes(self, pose: Array) -> Array:
         """The matrix of each node, to the model's space."""
         placed = as_matrices(pose)
-        for nodes in self._generations:
-            placed[nodes] = placed[self.parents[nodes]] @ placed[nodes]
+        for nodes, parents in self._generations:
+            placed[nodes] = placed.take(parents, 0) @ placed.take(nodes, 0)
         return placed
 
     def bones(self, pose: Array) -> Array:
         """The matrix of each bone, from its skin's space to the model's."""
         return self.nodes(pose)[self.bone_nodes] @ self.bone_binds
+
+    def posed(self, pose: Array, fit: Array) -> "PosedRig":
+        """`fit` takes the model's space to the one that it is drawn in."""
+        nodes = fit @ self.nodes(pose)
+        return PosedRig(self, nodes[self.bone_nodes] @ self.bone_binds, nodes)
+
+
+@dataclass(frozen=True, eq=False)
+class PosedRig:
+    """A display list: a rig, and the matrices of its bones and of its nodes."""
+
+    rig: Rig
+    bones: Array
+    nodes: Array
 
 
 def points_of(skins: list[Skin], bones: Array) -> Array:

@@ -21,6 +21,7 @@ class Climate(NamedTuple):
     stars: bool = False
     fog: float | None = None  # The distance at which all is lost in it. None goes by the size of the area.
     motes: str | None = None  # The particles that hang in the air.
+    brightness: float = 1  # Scales all of its light.
 
 
 _LOW_SUN = (-0.62, 0.36, 0.7)

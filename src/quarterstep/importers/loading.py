@@ -2,16 +2,18 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from quarterstep import errors
+from quarterstep.animation.fitting import read_model
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.model import Model
 from quarterstep.collision.rules import FAMILIES, checked_bounds
-from quarterstep.errors import QuarterstepError, Source, choice, positive, warn_if_suspended
+from quarterstep.errors import QuarterstepError, Source, choice, number, positive, warn_if_suspended
 from quarterstep.files import PathLike, found_path, noting, project_root, read_bytes
 from quarterstep.formats.collision_source import read_collision
 from quarterstep.formats.decomp.project import SCRIPT_FILES, is_level_folder
@@ -199,6 +201,28 @@ def load_mesh(path: PathLike, *, scale: float = _UNITS_PER_METRE) -> Mesh:
             "this kind of file is not a mesh", where=Source(str(file)), hint="use .glb, .gltf or .obj"
         )
     return reader(file, lambda text: errors.warn(text, file)).scaled(positive("scale", scale))
+
+
+def load_model(
+    path: PathLike,
+    *,
+    height: float | None = None,
+    scale: float | None = None,
+    yaw: float = 0,
+    hide: Collection[str] = (),
+) -> Model:
+    """A `.glb` or `.gltf` model with its skins, animations and lights, for a behaviour's `model`.
+
+    With a `height` it is scaled to that, and stood on its origin. Otherwise it keeps the file's origin, and the file's
+    unit is `scale` units, or a metre. `yaw` turns one that does not face +z. The nodes named in `hide`, and those
+    below them, are left out.
+    """
+    if height is not None and scale is not None:
+        raise QuarterstepError("give a model either `height` or `scale`, and not both")
+    file = found_path(path)
+    size = None if height is None else positive("height", height)
+    unit = _UNITS_PER_METRE if scale is None else positive("scale", scale)
+    return read_model(file, size, unit, number("yaw", yaw), hide, lambda text: errors.warn(text, file))
 
 
 def _checked_symbols(symbols: Mapping[str, Any] | None) -> Mapping[str, Any]:

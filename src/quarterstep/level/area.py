@@ -9,7 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from quarterstep.assets.lights import USUAL_COLOR, Light, point_light
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.particles import Emitter, Particles
 from quarterstep.assets.skies import CLIMATES
 from quarterstep.attributes import KnownAttributes
 from quarterstep.collision.geometry import Fluid
@@ -36,6 +38,7 @@ from quarterstep.level.cameras import View
 from quarterstep.level.content import Content, Label, Piece, StartPoint
 from quarterstep.level.definitions import AT_THE_START, INSTANT_SLOTS, PAINTING_SLOTS, EntranceName
 from quarterstep.level.draft import FIRST_AREA, Draft
+from quarterstep.level.looks import Decoration
 from quarterstep.level.script_writer import ObjectSettings
 from quarterstep.numeric import matrices
 from quarterstep.numeric.vectors import Triple
@@ -162,14 +165,35 @@ class Area(KnownAttributes):
         """
         self._edit().camera_zones.append(camera_zone(camera, centre, size, radius, axes, priority, blend))
 
-    def set_sky(self, name: str, *, sun: Triple | None = None, fog: float | None = None) -> None:
+    def add_light(
+        self,
+        at: Triple,
+        color: str | Sequence[float] = USUAL_COLOR,
+        *,
+        radius: float = 1000,
+        brightness: float = 1,
+        flicker: float = 0,
+    ) -> None:
+        """Add a point light, which fades to nothing at `radius` and casts no shadow.
+
+        `flicker`, from 0 to 1, is the share of its brightness that comes and goes, as a flame's does.
+        """
+        add_decoration(self, at, point_light(color, radius, brightness, flicker))
+
+    def add_emitter(self, at: Triple, particles: Particles) -> None:
+        """Give off the `count` of these particles each second. They rise against the gravity that is there."""
+        add_decoration(self, at, Emitter(instance("particles", particles, Particles)))
+
+    def set_sky(self, name: str, *, sun: Triple | None = None, fog: float | None = None, brightness: float = 1) -> None:
         """Choose the sky, and with it the light: `day`, `sunset`, `snow`, `desert`, `night`, `space`, `lava`, `cave` or
         `underwater`. `sun` is the direction toward the sun, and `fog` the distance at which things are lost in haze.
+        A `brightness` below 1 dims the sky's light, so that point lights stand out.
         """
         climate = CLIMATES[choice("the sky", name, CLIMATES)]
         self._edit().climate = climate._replace(
             sun=climate.sun if sun is None else direction("sun", sun),
             fog=climate.fog if fog is None else positive("fog", fog),
+            brightness=number("brightness", brightness, 0, 2),
         )
 
     def set_music(self, tune: str | None) -> None:
@@ -281,6 +305,11 @@ class Area(KnownAttributes):
 def draft_of(level: Area) -> Draft:
     """The engine's way to all that a level holds: its linked form, its files, and where its progress is kept."""
     return level._draft
+
+
+def add_decoration(area: Area, at: Triple, what: Light | Emitter, host: str = "") -> None:
+    added = Decoration(area._index, triple("at", at), what, host)
+    area._draft.change_looks(decorations=(*area._draft.common.looks.decorations, added))
 
 
 def surface_piece(

@@ -13,10 +13,11 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes
-from quarterstep.errors import QuarterstepError, warn_if_suspended
+from quarterstep.errors import QuarterstepError, instance, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.level.camera_zones import CameraZone
+from quarterstep.level.looks import Looks
 from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
@@ -89,29 +90,33 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CustomAction:
-    """An action of a game's own, as `action` makes it: the function `run`, its `name`, `airborne` and `when`."""
+    """A game's own action, as `action` makes it: the function `run`, its `name`, `airborne`, `when` and `clip`."""
 
     name: str
     run: Callable[[Any], object]
     airborne: bool
     when: Callable[[Any], object] | None
+    clip: str | None = None
 
 
 def action(
-    *, airborne: bool, when: Callable[[Any], object] | None = None
+    *, airborne: bool, when: Callable[[Any], object] | None = None, clip: str | None = None
 ) -> Callable[[Callable[[Any], object]], CustomAction]:
     """Make a function into an action, for `Level.add_action`. It is called with a `Body` on each of its ticks.
 
     It starts on any tick on which `when(body)` is true, or by `player.start(the_action)`. Water, crushers and death
-    interrupt it as they do the built-in actions in the air, or on the ground.
+    interrupt it as they do the built-in actions in the air, or on the ground. `clip` is what the character plays
+    meanwhile: one of its own, such as `spin`, or an animation in the file of `Level.set_character`.
     """
 
     def make(run: Callable[[Any], object]) -> CustomAction:
         if not callable(run) or not (when is None or callable(when)):
             raise QuarterstepError("an action, and its `when`, must be functions of the body")
+        if clip is not None:
+            instance("an action's clip", clip, str)
         warn_if_suspended(run)
         warn_if_suspended(when)
-        return CustomAction(getattr(run, "__name__", "action"), run, bool(airborne), when)
+        return CustomAction(getattr(run, "__name__", "action"), run, bool(airborne), when, clip)
 
     return make
 
@@ -127,6 +132,7 @@ class Content:
     start: StartPoint | None = None
     climate: Climate | None = None
     custom_model: CustomModel | None = None
+    looks: Looks = field(default_factory=Looks)  # Of the whole level, in its first area.
     pieces: list[Piece] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     fluids: list[Fluid] = field(default_factory=list)

@@ -63,6 +63,9 @@ class Draft:
         self._linked = self._legacy_twin = None
         return self.areas[area]
 
+    def change_looks(self, **changes: Any) -> None:
+        self.edit().looks = dataclasses.replace(self.common.looks, **changes)
+
     def choose_rules(self, family: str | None, bounds: int | None) -> None:
         """Whichever is None stays as it was."""
         self._classic_bounds = bounds or self._classic_bounds

@@ -1,10 +1,11 @@
 """`Level`: what a game maker builds, and what `load` gives."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from quarterstep.animation.clips import CLIPS
 from quarterstep.animation.custom_model import CustomModel
+from quarterstep.assets.particles import Particles
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
@@ -114,19 +115,28 @@ class Level(Area):
         clips: Mapping[str, str | int | None] | None = None,
         height: float = 160,
         yaw: float = 0,
+        hide: Collection[str] = (),
     ) -> None:
         """Draw the character as a `.glb` or `.gltf` model, here and in the levels that warps lead to. Play is the same.
 
         Its animations are matched to moves by their names. `clips` overrides that: for a clip such as `"run"`, or an
         action that has been added, it gives an animation's name or number, or None for none. The model is scaled to
-        `height`, and turned by `yaw` if it does not face +z.
+        `height`, and turned by `yaw` if it does not face +z. The nodes named in `hide` are left out.
         """
         file, chosen = found_path(path), instance("clips", {} if clips is None else clips, Mapping)  # type: ignore[type-abstract]
         names = [*(action.name for action in self._draft.common.actions), *CLIPS]
         size, turn = number("height", height, 1, 10_000), number("yaw", yaw)
         self._edit().custom_model = CustomModel(
-            file, names, chosen, size, turn, lambda text: self.warnings.append(f"{file}: {text}")
+            file, names, chosen, size, turn, lambda text: self.warnings.append(f"{file}: {text}"), hide
         )
+
+    def add_burst(self, name: str, *particles: Particles) -> None:
+        """Have `World.emit` make these particles for a name, here and in the levels that warps lead to.
+
+        They take the place of any built-in burst of that name.
+        """
+        kinds = tuple(instance("a burst's particles", kind, Particles) for kind in particles)
+        self._draft.change_looks(bursts={**self._draft.common.looks.bursts, instance("name", name, str): kinds})
 
     def every_tick(self, function: Hook) -> Hook:
         """Call `function(world)` before each tick. Use it as a decorator.

@@ -98,7 +98,9 @@ class Roamer(Thing):
         self._play(0)
 
     def _play(self, gait: int) -> None:
-        if gait < len(self.animations):
+        if self._gaits:
+            self.animate(self._gaits[gait])
+        elif gait < len(self.animations) and self._clip_numbers is None:
             self.animate(gait)
 
     def _walk(self) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from typing import Any, ClassVar, Self, TypeVar
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.model import Model
 from quarterstep.collision.surface_types import SurfaceType
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.level.definitions import Spawn
@@ -79,6 +80,7 @@ class Thing(Served):
             raise QuarterstepError(f"{cls.__name__} is solid, and only a Mesh can be", hint="give one as `collision`")
         # Snapshots name a behaviour, so each of these needs a name of its own that is the same in every run.
         meshes = [each.triangles.round().astype("<i8").tobytes() for each in (model, shape) if isinstance(each, Mesh)]
+        meshes += [repr(model).encode()] if isinstance(model, Model) else []
         mark = hashlib.sha256(b"".join(meshes)).hexdigest()[:8]
         names = {"__qualname__": f"{mark}.{cls.__qualname__}", "__module__": cls.__module__}
         return type(cls)(cls.__name__, (cls,), members | names | {"collision": shape})  # type: ignore[misc]

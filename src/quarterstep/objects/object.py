@@ -16,6 +16,7 @@ from quarterstep.state.block import ROW_SIZE, Block
 from quarterstep.state.objects import FIELD_CELLS, Active, Drawn, Held, Moved, Solidity
 
 _LEAST_SCALE, _MOST_SCALE = 1e-3, 1e3
+USUAL_BLEND = 4
 _FIELD_NAMES = [name for name in CONSTANTS if name[0] == "o"]
 
 # Enums' members are slow to look up, and these are read on every tick.
@@ -282,10 +283,23 @@ class Object:
         """The other objects whose hitboxes overlapped its own when any object first asked in this tick."""
         return self._table.touching(self._row)
 
-    def animate(self, index: int) -> None:
-        """Play one of its animations, unless that is already playing."""
+    def animate(self, index: int | str, *, loop: bool = True, blend: int = USUAL_BLEND, restart: bool = False) -> bool:
+        """Play an animation, unless that is already playing and `restart` is off.
+
+        With a `Model`, give the name or the number of one of its clips, which takes over in `blend` ticks. Without
+        `loop` it stops on its last pose, and the result says whether it has got there. With any other model, give the
+        number of one of the behaviour's `animations`.
+        """
+        if isinstance(index, str) or not loop or integer("blend", blend, 0, 0x7FFF) != USUAL_BLEND:
+            raise QuarterstepError(
+                f"{self.name} has no model from load_model, so it has no names of clips, `loop` or `blend`",
+                hint="make the Model itself, or something made of it with geo, the behaviour's `model`",
+            )
         if integer("index", index, -0x8000_0000, 0x7FFF_FFFF) < 0 or self._ints[slots.ANIMATION] != index:
             self._table.animate(self._row, index)
+        elif restart:
+            self._start_clip(index)
+        return False
 
     def remove(self) -> None:
         """Leave the world at the end of the tick."""
@@ -301,6 +315,10 @@ class Object:
             self._floats[slot] = number(str(field), value)
         else:
             self._ints[slot] = as_word(str(field), value)
+
+    def _start_clip(self, number: int) -> None:
+        self._ints[slots.ANIMATION] = -1
+        self._table.animate(self._row, number)
 
     def _take_frame(self, frame: tuple[Vec, Vec]) -> None:
         up, ahead = frame

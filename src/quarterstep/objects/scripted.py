@@ -1,18 +1,21 @@
 """`Scripted`: an object whose class has a script and declares fields. It is `Behavior` without the hooks."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from quarterstep.errors import QuarterstepError, Source, number, suggest, warn_if_suspended
+from quarterstep.assets.model import LONGEST_BLEND, FittedRig, fitted_rig_of
+from quarterstep.assets.model import Model as LoadedModel
+from quarterstep.errors import QuarterstepError, Source, integer, number, suggest, warn_if_suspended
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.objects import identity, op, slots
 from quarterstep.objects.fields import BehaviorName
 from quarterstep.objects.fields import Field as DeclaredField
 from quarterstep.objects.natives import stay_solid
-from quarterstep.objects.object import Object, Slot
+from quarterstep.objects.object import USUAL_BLEND, Object, Slot
 from quarterstep.objects.physics import object_step
-from quarterstep.script.instructions import Script, caller, make
+from quarterstep.script.instructions import Instruction, Script, caller, make
 from quarterstep.script.names import Flag, Interact, List
 
 _SPEEDS = {"speed": slots.SPEED, "vertical_speed": slots.VELOCITY + 1}  # `physics` uses fields of these names.
@@ -35,6 +38,7 @@ class Blueprint(NamedTuple):
     script_start: int  # Where the class's own `script` begins in that.
     fields: Mapping[str, DeclaredField]
     defined_at: Source
+    loaded_model: FittedRig | None  # The one that `animate` moves.
 
 
 class _Closed(type):
@@ -48,15 +52,18 @@ class Scripted(Object, metaclass=_Closed):
     script: ClassVar[Sequence[Any]] = ()
     """Steps from `quarterstep.op`, and methods that take the world. It rests when it comes to the end."""
     model: ClassVar[Any] = None
-    """A `Mesh`, something made with `quarterstep.geo`, or the name of one of the level's models."""
+    """A `Mesh`, a `Model`, something made with `quarterstep.geo`, or the name of one of the level's models."""
     animations: ClassVar[Sequence[Any]] = ()
-    """For `animate`. The first plays from the start."""
+    """For `animate`, if its model is made of `geo.joint`s. The first plays from the start."""
     gravity: ClassVar[Field | Planetoid | Sequence[Field]] = ()
     """Fields in its own space, which follow it; or a `Planetoid`, if it is solid."""
 
     _blueprint: ClassVar[Blueprint]
     _own_name: ClassVar[BehaviorName]
     _declared_speeds: ClassVar[list[tuple[str, int]]] = []
+    _clip_numbers: ClassVar[Mapping[str | int, int] | None] = None  # Of a loaded model, by name and by number.
+    _clip_ticks: ClassVar[tuple[int, ...]] = ()
+    _gaits: ClassVar[tuple[int, ...]] = ()  # The numbers of the takes in which it walks and runs.
     _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
     _stands_upright: ClassVar[bool] = True  # Whether a new one takes its up from gravity.
 
@@ -72,8 +79,12 @@ class Scripted(Object, metaclass=_Closed):
                 warn_if_suspended(member)
         fields = _own_fields(cls, defined_at)
         number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
-        script, own_steps = _whole_script(cls), op.steps(cls.script)
-        cls._blueprint = Blueprint(script, len(script.instructions) - len(own_steps) - 1, fields, defined_at)
+        model = _animated_model(cls.model)
+        cls._clip_numbers = MappingProxyType(model.clip_numbers()) if model else None
+        cls._clip_ticks = tuple(clip.ticks for clip in model.clips) if model else ()
+        cls._gaits = model.gaits if model else ()
+        script, own_steps = _whole_script(cls, model), op.steps(cls.script)
+        cls._blueprint = Blueprint(script, len(script.instructions) - len(own_steps) - 1, fields, defined_at, model)
         cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in fields]
         cls._own_name = BehaviorName(script.name)
         cls._own_name.behavior = cls
@@ -100,6 +111,56 @@ class Scripted(Object, metaclass=_Closed):
         object_step.call(self._table.address, self._address, True, stop_at_edges)
         for name, slot in speeds:
             setattr(self, name, self._floats[slot])
+
+    def animate(self, index: int | str, *, loop: bool = True, blend: int = USUAL_BLEND, restart: bool = False) -> bool:
+        if self._clip_numbers is None:
+            return super().animate(index, loop=loop, blend=blend, restart=restart)
+        if not isinstance(index, str | int) or index not in self._clip_numbers:
+            self._refuse_clip(index)
+        ints, ticks = self._ints, integer("blend", blend, 0, LONGEST_BLEND)
+        clip = self._clip_numbers[index] if loop else self._clip_numbers[index] + 1
+        if ints[slots.ANIMATION] < 0:  # Its script has not begun, and will begin with this.
+            ints[slots.BLEND_FROM] = clip
+            return False
+        if restart or ints[slots.ANIMATION] != clip:
+            age = (ints[slots.CLOCK] >> 16) + 1
+            if 2 * age >= ints[slots.BLEND_TICKS]:  # Until then, the clip before is the one that shows most.
+                ints[slots.BLEND_FROM] = ints[slots.ANIMATION]
+                ints[slots.BLEND_CLOCK] = ints[slots.CLOCK]
+            ints[slots.BLEND_TICKS] = ticks
+            self._start_clip(clip)
+        return not loop and ints[slots.CLOCK] >> 16 >= self._clip_ticks[clip]
+
+    def _start_first_clip(self, world: object) -> None:
+        self._start_clip(self._ints[slots.BLEND_FROM])
+
+    @in_python
+    def _refuse_clip(self, wanted: object) -> None:
+        if model := loaded_model_of(self):
+            raise model.no_such_clip(wanted)
+
+
+def loaded_model_of(thing: Object) -> FittedRig | None:
+    """The model from `load_model` that an object's behaviour animates."""
+    return thing._blueprint.loaded_model if isinstance(thing, Scripted) else None
+
+
+def _animated_model(model: object) -> FittedRig | None:
+    """Of the loaded models among the parts of a behaviour's, the first that has clips, or else the first."""
+    return min(_loaded_models(model), key=lambda found: not found.ticks, default=None)
+
+
+def _loaded_models(part: object) -> Iterator[FittedRig]:
+    match part:
+        case LoadedModel():
+            yield fitted_rig_of(part)
+        case Instruction():
+            yield from (operand for operand in part.args if isinstance(operand, FittedRig))
+        case Script():
+            yield from _loaded_models(part.instructions)
+        case tuple() | list():
+            for inner in part:
+                yield from _loaded_models(inner)
 
 
 def is_behavior(value: object) -> bool:
@@ -149,7 +210,7 @@ def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, DeclaredFi
     return fields
 
 
-def _whole_script(cls: type[Scripted]) -> Script:
+def _whole_script(cls: type[Scripted], model: FittedRig | None) -> Script:
     body = op.steps(cls._first_steps(), cls.script)
     calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
     if stay_solid in calls or cls.gravity or cls._before_player:
@@ -162,7 +223,9 @@ def _whole_script(cls: type[Scripted]) -> Script:
         make("SET_HOME"),
         op.physics(),
     ]
-    if cls.animations:
+    if model and model.ticks:
+        head += [make("LOAD_ANIMATIONS", "oAnimations", model.clocks), make("CALL_NATIVE", cls._start_first_clip)]
+    elif cls.animations:
         head += [make("LOAD_ANIMATIONS", "oAnimations", tuple(cls.animations)), make("ANIMATE", 0)]
     # A method is called as the subclass has it, even from a script that a base class wrote.
     methods = {id(member): name for owner in cls.__mro__ for name, member in vars(owner).items() if callable(member)}

@@ -5,28 +5,71 @@ import math
 import numpy as np
 
 from quarterstep.assets.animation import posture_at
+from quarterstep.assets.rig import Rig
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
+from quarterstep.objects.scripted import loaded_model_of
 from quarterstep.presentation.animator import Stance
 from quarterstep.presentation.camera_rig import Shot
+from quarterstep.presentation.model_animator import ModelAnimator
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.graph import NodeFlag
 from quarterstep.scene.traversal import Actor, Sight, cross
+from quarterstep.state.objects import Attached
 from quarterstep.world.frame import DrawnObjects, Frame
 
 _LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
 _NEAREST_EYE = 70  # The character is not drawn round the camera.
-_ANIMATION_HEIGHT = slots.ANIMATION_HEIGHT
+_ATTACHMENT = [slots.ATTACHED_TO, slots.ATTACHED_NODE]
 
 
 def sight_of(
-    frame: Frame, shot: Shot, size: tuple[int, int], share: float, stance: Stance, receivers: ShadowReceivers
+    frame: Frame,
+    shot: Shot,
+    size: tuple[int, int],
+    share: float,
+    stance: Stance,
+    receivers: ShadowReceivers,
+    models: ModelAnimator,
 ) -> Sight:
     def actors() -> list[Actor]:
-        return _objects(frame.visible_objects(), share) + _player(frame, shot, share, stance)
+        drawn = frame.visible_objects()
+        return _mounted(frame, drawn, share, _objects(drawn, share), _player(frame, shot, share, stance))
 
-    return Sight(frame.world_for_natives, frame.room, shot.eye, shot.focus, shot.up, size, actors, receivers.under)
+    view = shot.eye, shot.focus, shot.up
+    return Sight(frame.world_for_natives, frame.room, *view, size, actors, receivers.under, models.pose)
+
+
+def _mounted(frame: Frame, drawn: DrawnObjects, share: float, objects: list[Actor], player: list[Actor]) -> list[Actor]:
+    """The actors, of which those that are attached have become the riders of their hosts."""
+    attached = np.flatnonzero(drawn.ints[:, slots.ATTACHED_TO])
+    if not len(attached):
+        return objects + player
+    ints = drawn.ints[attached]
+    ints[:, slots.FRAMED] = 0
+    turns = _placements(ints, drawn.floats[attached], share)
+    turns[:, :3, 3] = 0
+    riders: dict[object, dict[int, list[Actor]]] = {}  # By host, and then by node.
+    free = dict(enumerate(objects))
+    for index, (to, node), turn in zip(attached.tolist(), ints[:, _ATTACHMENT].tolist(), turns, strict=True):
+        if host := Attached.PLAYER if to == Attached.PLAYER else objects[index].subject.parent:
+            riders.setdefault(host, {}).setdefault(node, []).append(free.pop(index)._replace(matrix=turn))
+
+    def carrying(actor: Actor, host: object, rig: Rig | None) -> Actor:
+        if host not in riders:
+            return actor
+        return actor._replace(riders={node: list(map(of_object, on)) for node, on in riders[host].items()}, rig=rig)
+
+    def of_object(actor: Actor) -> Actor:
+        model = loaded_model_of(actor.subject)
+        return carrying(actor, actor.subject, model.rig if model else None)
+
+    def of_player(actor: Actor) -> Actor:
+        carrier = carrying(actor, Attached.PLAYER, frame.custom_model.rig if frame.custom_model else None)
+        return carrier._replace(held=actor.held and of_object(actor.held))
+
+    return [*map(of_object, free.values()), *map(of_player, player)]
 
 
 def _objects(drawn: DrawnObjects, share: float) -> list[Actor]:
@@ -35,7 +78,7 @@ def _objects(drawn: DrawnObjects, share: float) -> list[Actor]:
         placements = _placements(ints, floats, share)
     scales = np.nan_to_num(floats[:, slots.SCALE : slots.SCALE + 3]).tolist()
     billboards = (ints[:, slots.NODE_FLAGS] & int(NodeFlag.BILLBOARD) != 0).tolist()
-    clocks, heights = ints[:, slots.CLOCK].tolist(), floats[:, _ANIMATION_HEIGHT].tolist()
+    clocks, heights = ints[:, slots.CLOCK].tolist(), floats[:, slots.ANIMATION_HEIGHT].tolist()
     postures = [
         animation and posture_at(animation, clock, height)
         for animation, clock, height in zip(drawn.animations, clocks, heights, strict=True)

@@ -10,6 +10,7 @@ from quarterstep.animation.clips import ClipCue, cue_of
 from quarterstep.animation.pip_model import Eyes, Joint
 from quarterstep.assets.animation import Posture, duration, pose_after, pose_change, pose_on, posture_of
 from quarterstep.character.catalog import Action, Does
+from quarterstep.errors import suggest, warn
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
 from quarterstep.presentation import pip_clips
@@ -68,6 +69,7 @@ class Animator:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self._skinned: SkinnedAnimator | None = None
+        self._missing: set[str] = set()  # Clips that have been warned of.
         self.cut()
 
     def cut(self) -> None:
@@ -76,7 +78,7 @@ class Animator:
         self._tick = self._frame.tick
         self._cheering = 0
         self._showing_off = 0.0
-        self._cue = cue_of(body)
+        self._cue = self._cue_of(body)
         self._age = body.timer
         self._load = body.load
         self._yaw = body.yaw
@@ -95,7 +97,7 @@ class Animator:
         self._cheering = max(self._cheering - 1, 0)
         for event in happened:
             self._react(event)
-        cue = cue_of(body)
+        cue = self._cue_of(body)
         if self._cheering and cue.clip in _YIELD_TO_CHEERING:
             cue = ClipCue("celebrate")
         changed = (cue.clip, body.load) != (self._cue.clip, self._load)
@@ -134,6 +136,20 @@ class Animator:
         if self._skinned:
             body = self._frame.body
             self._skinned.cut(self._own_cue(body), self._age, body, self._now[_WHOLE], self._lean(body))
+
+    def _cue_of(self, body: Body) -> ClipCue:
+        """A game's own action may ask for a clip. Where that is missing, the one that it would have had stands in."""
+        cue, clip, model = cue_of(body), self._frame.action_clip, self._frame.custom_model
+        if clip is None:
+            return cue
+        if (model and model.can_play(clip)) or clip in pip_clips.CLIP_NAMES:
+            return ClipCue(clip, cue.family)
+        if clip not in self._missing:
+            self._missing.add(clip)
+            known = [*pip_clips.CLIP_NAMES, *(model.rig.takes_by_name if model else ())]
+            hint = suggest(clip, known) or "the manual's page on the character lists its clips"
+            warn(f"the character has no clip {clip!r} for the action {self._frame.player.action}; {hint}")
+        return cue
 
     def _own_cue(self, body: Body) -> ClipCue:
         """A game's own model may have a clip for the game's own action."""

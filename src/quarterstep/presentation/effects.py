@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from quarterstep.character.catalog import Action, Does
+from quarterstep.numeric.vectors import Vec
 from quarterstep.presentation.animator import Animator
+from quarterstep.presentation.decorations import up_at
+from quarterstep.presentation.emitters import Emitters
 from quarterstep.presentation.particle_presets import EMITTED, OWN
-from quarterstep.presentation.particles import Particles
+from quarterstep.presentation.particles import ParticlePool, burst_of
 from quarterstep.presentation.weather import Weather
 from quarterstep.world import events
 from quarterstep.world.frame import Frame
@@ -41,13 +44,15 @@ class Effects:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         self.animator = Animator(frame)
-        self.particles = Particles()
+        self.particles = ParticlePool()
+        self.emitters = Emitters(self.particles)
         self._enter()
 
     def cut(self) -> None:
         """Forget what has happened, since the world has jumped to another moment."""
         self.animator.cut()
         self.particles.clear()
+        self.emitters.cut()
         self._action = self._frame.body.action
 
     def keep_up(self) -> None:
@@ -67,9 +72,17 @@ class Effects:
                 self.particles.add(burst, at, player.up)
         for event in happened:
             if isinstance(event, events.Emitted):
-                for burst in EMITTED.get(event.name, ()):
-                    self.particles.add(burst, event.at or player.position, player.up)
+                self._burst(event.name, event.at or player.position)
         self._action = body.action
+
+    def _burst(self, name: str, at: Vec) -> None:
+        frame = self._frame
+        if (kinds := frame.looks.bursts.get(name)) is None:
+            for burst in EMITTED.get(name, ()):
+                self.particles.add(burst, at, frame.player.up)
+            return
+        for kind in kinds:
+            self.particles.add(burst_of(kind), at, up_at(frame, at))
 
     def _enter(self) -> None:
         self._baked = self._frame.baked

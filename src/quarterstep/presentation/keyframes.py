@@ -78,6 +78,12 @@ def cycle(ticks: int, *poses: KeyPose) -> Animation:
     return Animation(frames[:, 1:], frames[:, 0])
 
 
+def repeating(*poses: KeyPose) -> Animation:
+    """A pose for each tick. Between two, each angle goes the short way round."""
+    frames = np.array(list(map(_rows, poses)))
+    return Animation(frames[:, 1:], frames[:, 0])
+
+
 def stride(ticks: int, *poses: KeyPose) -> Animation:
     """A cycle whose second half mirrors the first."""
     return cycle(ticks, *poses, *(pose.mirrored() for pose in poses))

@@ -89,7 +89,7 @@ AMBIENT = {
     "ember": Burst(
         1, ("#ffb52e", "#ff6a24"), 11, 50, BillboardShape.GLOW, growth=0.4, scatter=2, rise=6, drag=0, spread=1100
     ),
-    "billboard": Burst(1, ("#d8f4ff90",), 6, 70, BillboardShape.RING, scatter=0.6, rise=1.5, drag=0, spread=900),
+    "speck": Burst(1, ("#d8f4ff90",), 6, 70, BillboardShape.RING, scatter=0.6, rise=1.5, drag=0, spread=900),
     "lava": Burst(1, ("#ffd84a", "#ff8a2a"), 11, 26, growth=0.3, outward=2, rise=17, weight=1.1, drag=0),
     "wind": Burst(1, ("#ffffffe0",), 7, 20, BillboardShape.GLOW, drag=0, spread=140, lift=170, length=170),
 }

@@ -1,28 +1,31 @@
 """Particles. Each one's path is fixed at its birth, so it can be drawn at any moment and costs nothing between."""
 
+import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from quarterstep.assets.mesh import color_of
+from quarterstep.assets.particles import MOST_PARTICLES, Particles
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple
 from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
 from quarterstep.scene.traversal import Lens, cross
 
-MOST_PARTICLES = 768  # A new one then takes the place of the oldest.
 _NEAREST = 120  # Particles fade as they come this near the eye.
 _VECTORS = [(name, float, 3) for name in ("start", "velocity", "pull", "axis")]
-_NUMBERS = [(name, float) for name in ("born", "life", "drag", "size", "growth", "length", "shape")]
-_ROW = np.dtype([*_VECTORS, *_NUMBERS, ("color", float, 4), ("lies", bool)])
+_NUMBERS = [(name, float) for name in ("born", "life", "size", "drag", "growth", "length", "shape", "lies")]
+_ROW = np.dtype([*_VECTORS, *_NUMBERS, ("color", float, 4)])
+_LEAST_DRAG = 1e-6
 
 
 class Burst(NamedTuple):
     """A kind of particle, and how many are made at once. Speeds are units a tick."""
 
     many: int
-    colors: tuple[str, ...]
+    colors: tuple[str | Sequence[float], ...]
     size: float  # Its radius at birth.
     life: float  # In ticks.
     shape: BillboardShape = BillboardShape.DISC
@@ -38,62 +41,105 @@ class Burst(NamedTuple):
     length: float = 0  # Of a streak, which points the way that it goes.
 
 
-class Particles:
+@functools.lru_cache(256)
+def burst_of(kind: Particles) -> Burst:
+    """What a game's own kind of particle stands for."""
+    return Burst(
+        kind.count,
+        tuple(kind.colors),
+        kind.size,
+        kind.life,
+        BillboardShape[kind.shape.upper()],
+        growth=kind.growth,
+        scatter=kind.speed,
+        rise=kind.rise,
+        weight=kind.weight,
+        drag=kind.drag,
+        spread=kind.spread,
+    )
+
+
+@functools.lru_cache(256)
+def _palette(colors: tuple[str | Sequence[float], ...]) -> Array:
+    return np.array(list(map(color_of, colors)))
+
+
+class ParticlePool:
+    """When it is full, a new particle takes the place of the one that had least time left."""
+
     def __init__(self) -> None:
         self._rows = np.zeros(MOST_PARTICLES, _ROW)
-        self._chance = np.random.default_rng(0)
-        self._now = self._made = 0
+        self._deaths = np.zeros(MOST_PARTICLES)
+        self._made = 0
+        self.now = 0  # The number of the last tick.
+        self.clear()
 
     def clear(self) -> None:
-        self._rows["life"] = 0
+        self._deaths[:] = -np.inf
+        self.chance = np.random.default_rng(0)
 
     def tick(self) -> None:
-        self._now += 1
+        self.now += 1
 
-    def add(self, burst: Burst, at: Triple | Array, up: Triple, wind: Triple | Array = (0, 0, 0)) -> None:
-        """`at` and `wind`, a velocity that all are given, may have a row for each particle."""
-        count, chance, upward = burst.many, self._chance, np.array(up)
+    def add(
+        self,
+        burst: Burst,
+        at: Triple | Array,
+        up: Triple | Array,
+        wind: Triple | Array = (0, 0, 0),
+        born: Array | None = None,
+    ) -> None:
+        """`at`, `up` and `wind`, a velocity that all are given, may have a row for each particle.
+
+        `born` is the moment of each one's birth, if that is not the beginning of the last tick.
+        """
+        count, chance, upward = burst.many, self.chance, np.asarray(up)
         ways, vigour = normalized(chance.normal(size=(count, 3))), chance.uniform(0.65, 1.2, (3, count, 1))
-        level = normalized(ways - np.outer(ways @ upward, upward))
+        velocity = burst.scatter * vigour[0] * ways + burst.rise * vigour[1] * upward + wind
+        if burst.outward:
+            velocity += burst.outward * vigour[0] * normalized(ways - (ways * upward).sum(1, keepdims=True) * upward)
         rows = np.zeros(count, _ROW)
         rows["start"] = at + burst.lift * upward + burst.spread * chance.uniform(-1, 1, (count, 3))
-        rows["velocity"] = (
-            (burst.scatter * ways + burst.outward * level) * vigour[0] + burst.rise * upward * vigour[1] + wind
-        )
-        rows["pull"], rows["axis"] = -burst.weight * upward, upward if burst.lies else normalized(rows["velocity"])
-        rows["born"], rows["life"], rows["size"] = (
-            self._now - 1,
-            burst.life * vigour[1, :, 0],
-            burst.size * vigour[2, :, 0],
-        )
-        rows["color"] = [color_of(burst.colors[(self._made + n) % len(burst.colors)]) for n in range(count)]
-        for name in ("drag", "growth", "length", "shape", "lies"):
+        rows["velocity"] = velocity
+        rows["pull"] = -burst.weight * upward
+        if burst.lies or burst.length:
+            rows["axis"] = upward if burst.lies else normalized(velocity)
+        rows["born"] = self.now - 1 if born is None else born
+        rows["life"] = burst.life * vigour[1, :, 0]
+        rows["size"] = burst.size * vigour[2, :, 0]
+        rows["drag"] = max(burst.drag, _LEAST_DRAG)
+        rows["color"] = _palette(burst.colors).take((self._made + np.arange(count)) % len(burst.colors), axis=0)
+        for name in ("growth", "length", "shape", "lies"):
             rows[name] = getattr(burst, name)
-        self._rows[np.arange(self._made, self._made + count) % MOST_PARTICLES] = rows
+        places = np.flatnonzero(self._deaths <= self.now - 1)[:count]
+        if len(places) < count:
+            places = np.argpartition(self._deaths, count - 1)[:count]
+        self._rows[places] = rows
+        self._deaths[places] = rows["born"] + rows["life"]
         self._made += count
 
     def vertices(self, lens: Lens, share: float) -> Array | None:
         """Those that are alive at a fraction of the way through the last tick, as billboards."""
-        now = self._now - 1 + share
-        rows = self._rows[now - self._rows["born"] < self._rows["life"]]
-        if not len(rows := rows[rows["life"] > 0]):
+        now = self.now - 1 + share
+        rows = self._rows.take(np.flatnonzero(self._deaths > now))
+        if not len(rows):
             return None
-        age, life, drag, size, growth, length = (
-            column[:, None]
-            for column in (now - rows["born"], *(rows[name] for name in ("life", "drag", "size", "growth", "length")))
-        )
-        spent, drag = age / life, np.maximum(drag, 1e-6)
-        offsets = (
-            rows["start"] - lens.eye + rows["velocity"] * (1 - np.exp(-drag * age)) / drag + rows["pull"] * age**2 / 2
-        )
-        size = size * (1 + (growth - 1) * spent * (2 - spent))
+        age = np.maximum(now - rows["born"], 0)
+        spent = age / rows["life"]
+        coasted = (1 - np.exp(-rows["drag"] * age)) / rows["drag"]
+        offsets = rows["start"] - lens.eye + rows["velocity"] * coasted[:, None] + rows["pull"] * (age**2 / 2)[:, None]
+        size = (rows["size"] * (1 + (rows["growth"] - 1) * spent * (2 - spent)))[:, None]
+        lies = rows["lies"] != 0
+        # Like a ball, it is not cut by what it touches.
+        offsets -= normalized(offsets) * np.where(lies[:, None], 0, size)
         right, up, back = lens.basis
-        offsets -= normalized(offsets) * size * ~rows["lies"][:, None]  # Like a ball, it is not cut by what it touches.
-        axis, lies, streaks = rows["axis"], rows["lies"][:, None], length > 0
-        aside = normalized(cross(axis, back))
-        across = np.where(lies | streaks, aside, right) * size
-        along = np.where(streaks, axis * length, np.where(lies, cross(axis, aside), up) * size)
+        across, along = right * size, up * size
+        if len(aimed := np.flatnonzero(lies | (rows["length"] > 0))):
+            axis, length = rows["axis"][aimed], rows["length"][aimed, None]
+            aside = normalized(cross(axis, back))
+            across[aimed] = aside * size[aimed]
+            along[aimed] = np.where(length > 0, axis * length, cross(axis, aside) * size[aimed])
         colors = rows["color"]
         fading = np.minimum(2.5 * (1 - spent), np.minimum(20 * spent + 0.3, 1))
-        colors[:, 3:] *= fading * np.clip(-(offsets @ back)[:, None] / _NEAREST - 1, 0, 1)
+        colors[:, 3] *= fading * np.clip(-(offsets @ back) / _NEAREST - 1, 0, 1)
         return billboard_vertices(offsets, across, along, colors, rows["shape"])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from quarterstep.assets.animation import Animation
-from quarterstep.presentation.keyframes import KeyPose, cycle, once, stride
+from quarterstep.presentation.keyframes import KeyPose, cycle, once, repeating, stride
 
 STAND = KeyPose(planted=1, left_leg=(4, 6, 8), right_leg=(4, 6, 8))
 AIR = KeyPose(toes=25)
@@ -66,6 +66,11 @@ def _idle() -> Animation:
     return cycle(200, STAND, out, STAND, out, glance, out.but(turn=28), STAND, out, glance.mirrored(), out)
 
 
+def _spin() -> Animation:
+    whirl = AIR.but(nod=-10, arms=(0, 88, 4), left_leg=(6, 4, 8), right_leg=(30, 14, 70))
+    return repeating(*(whirl.but(spin=degrees) for degrees in range(0, 360, 45)))
+
+
 def _celebrate() -> Animation:
     leap = STAR.but(rise=46, spin=200)
     return once({0: STAND, 4: CROUCH, 11: leap, 18: GUARD.but(spin=360), 23: CHEER.but(spin=360)})
@@ -115,6 +120,7 @@ _ON_THE_GROUND: dict[str, Callable[[], Animation]] = {
         {tick: CROUCH.but(spin=30 * tick, right_leg=(95, 30, 0), arms=(20, 60, 0)) for tick in (0, 12)}
         | {16: CROUCH.but(spin=360)}
     ),
+    "spin": _spin,
     "lunge": lambda: _blow(PUNCH.but(pitch=16, nod=-18, ahead=24, left_leg=(66, 8, 60), right_leg=(-30, 8, 10))),
     "pick_up": lambda: once({0: STAND, 3: CROUCH.but(arms=(85, 20, 10)), 9: STAND.but(arms=(70, 14, 25))}),
     "carry": lambda: once({0: STAND.but(bend=-7, arms=(62, 16, 24))}),

@@ -1,15 +1,15 @@
 """Poses a game's own model. Where that has no animation for a move, it borrows the tumble of Pip's whole body."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from quarterstep.animation import pip_model
 from quarterstep.animation.clip_matching import fallbacks
 from quarterstep.animation.clips import ClipCue
-from quarterstep.animation.custom_model import CustomModel, Reel
+from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets import rig
 from quarterstep.assets.animation import duration, loops, posture_of
+from quarterstep.assets.reel import Reel
+from quarterstep.assets.rig import PosedRig
 from quarterstep.character.catalog import Does
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -28,15 +28,11 @@ _GAITS = ("walk", "run")
 _LEAP = 0.25  # How far through its run a model that cannot jump is held while it does.
 _LYING = ("swim", "tread", "slide", "crouch", "dead")  # These stand in for a move without any help.
 _LOWERED = ("hang", "vault", "climb", "climb_down", "buried")  # The body is below the point that is its feet.
-_FOR_ANY_BUILD = ("triple_jump", "backflip", "side_flip", "rollout", "ground_pound", "sweep", "celebrate", "crouch")
+_FOR_ANY_BUILD = {
+    *("triple_jump", "backflip", "side_flip", "rollout", "ground_pound"),
+    *("sweep", "spin", "celebrate", "crouch"),
+}
 _UPRIGHT = 45  # Degrees.
-
-
-class PosedRig(NamedTuple):
-    """A display list: a rig, and the matrix of each of its bones."""
-
-    rig: rig.Rig
-    bones: Array
 
 
 class SkinnedAnimator:
@@ -44,7 +40,7 @@ class SkinnedAnimator:
 
     def __init__(self, custom_model: CustomModel) -> None:
         self.custom_model = custom_model
-        self._bones = np.zeros(0)
+        self.posed = custom_model.rig.posed(custom_model.still, custom_model.fit)
         self._size = custom_model.height / float(HEIGHT)
         lists = [make("GEO_ASM", layer, self._display_list) for layer in (Layer.OPAQUE, Layer.TRANSPARENT)]
         layout = geo.layout("the character (model)", pip_model.with_shadow_and_hands(*lists))
@@ -76,11 +72,11 @@ class SkinnedAnimator:
         """Posed as at a fraction of the way through the last tick."""
         pose, middle = rig.blend(self._before, self._now, share), np.array([0, pip_model.MIDDLE * self._size, 0])
         carriage = matrices.affine(None, middle) @ rig.as_matrices(pose[-1:])[0] @ matrices.affine(None, -middle)
-        self._bones = carriage @ self.custom_model.fit @ self.custom_model.rig.bones(pose[:-1])
+        self.posed = self.custom_model.rig.posed(pose[:-1], carriage @ self.custom_model.fit)
         return self._model
 
     def _display_list(self, world: object, reason: str, layer: int) -> tuple[int, PosedRig]:
-        return layer, PosedRig(self.custom_model.rig, self._bones)
+        return layer, self.posed
 
     def _clip_for(self, cue: ClipCue) -> str:
         return next((clip for clip in fallbacks(cue) if clip in self.custom_model.reels), "")

@@ -8,7 +8,7 @@ from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.presentation.climate import climate_of
 from quarterstep.presentation.particle_presets import AMBIENT
-from quarterstep.presentation.particles import Particles
+from quarterstep.presentation.particles import ParticlePool
 from quarterstep.world.frame import Frame
 
 _AREA_OF_A_VENT = 130**2
@@ -34,7 +34,7 @@ class Weather:
         sources = ("wind", *rising), ("wind", points, flows * _WIND_SPEED), ("lava", lava, 0 * lava)
         self._sources = [source for source in sources if len(source[1])]
 
-    def blow(self, particles: Particles, position: Vec, up: Vec) -> None:
+    def blow(self, particles: ParticlePool, position: Vec, up: Vec) -> None:
         if self._motes:
             particles.add(AMBIENT[self._motes], position, up)
         for name, points, velocities in self._sources:

@@ -1,6 +1,7 @@
 """Turns an area's climate into the light and fog that shaders are given."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_rig import Shot
 from quarterstep.presentation.climate import climate_of, has_no_up
-from quarterstep.scene.traversal import Lens
+from quarterstep.presentation.point_lights import lights_in_view
+from quarterstep.render.shaders import MOST_LIGHTS
+from quarterstep.scene.traversal import Draw, Lens
 from quarterstep.world.frame import Frame
 
 UNDER_WATER = CLIMATES["underwater"]._replace(fog=4000)
@@ -56,4 +59,20 @@ class Lighting:
             "haze": color_of(climate.horizon)[:3],
             "fog_distance": fog,
             "submerged": float(under_water),
+            "daylight": self.climate.brightness,
         }
+
+
+def point_light_uniforms(draws: Sequence[Draw], lens: Lens, focus: Array, most: int, seconds: float) -> dict[str, Any]:
+    """From the draws that are lights."""
+    if not draws:
+        return {"light_count": 0}
+    places = np.array([draw.matrix for draw in draws])[:, :3, 3]
+    offsets, radii, colors = lights_in_view([draw.what for draw in draws], places, lens, focus, most, seconds)
+    rows = np.zeros((MOST_LIGHTS, 7))
+    rows[: len(radii)] = np.column_stack([offsets, radii**-2, colors])
+    return {
+        "light_count": len(radii),
+        "light_places": list(map(tuple, rows[:, :4].tolist())),
+        "light_tints": list(map(tuple, rows[:, 4:].tolist())),
+    }

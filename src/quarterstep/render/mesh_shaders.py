@@ -3,16 +3,25 @@
 A variant has one of PLAIN, GRID, TEXTURE, WATER, LAVA and SAND; SMALL for things no larger than a character, which are
 lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to take the
 sun's shadows. SKINNED vertices follow bones. CUTOUT has holes, and GLOWS adds light, from a texture with GLOW_MAP.
+POINT_LIGHTS are worked out for each pixel, since a triangle may be larger than a lamp's pool.
 """
 
 from quarterstep.render.shaders import ATMOSPHERE
 
-_SHARED = """
+BONES_A_ROW = 256  # Of the texture that holds them.
+
+_SHARED = f"#define BONES_A_ROW {BONES_A_ROW}\n"
+_SHARED += """
 #if defined(WATER) || defined(LAVA) || defined(SAND)
 #define FLOWS
 #endif
 #if defined(SHADED) || defined(SOFTLY_SHADED)
 #define TAKES_SHADE
+#endif
+#ifdef SMALL
+#define SHARE_OF_LIGHTS 0.6  // It is bright already.
+#else
+#define SHARE_OF_LIGHTS 1.0
 #endif
 uniform float time;
 uniform vec3 sun;
@@ -21,11 +30,13 @@ uniform vec3 sun;
 _PLACING = """
 in vec3 position;
 #ifdef SKINNED
-uniform sampler2D bones;  // A row for each, with the rows of its matrix.
+uniform sampler2D bones;  // Three texels for each, which are the rows of its matrix.
+uniform int first_bone;
 in vec4 joints, weights;
 vec4 blended(int row) {
     vec4 sum = vec4(0);
-    for (int n = 0; n < 4; n++) sum += weights[n] * texelFetch(bones, ivec2(row, joints[n]), 0);
+    ivec4 own = ivec4(joints) + first_bone, across = own % BONES_A_ROW * 3 + row, down = own / BONES_A_ROW;
+    for (int n = 0; n < 4; n++) sum += weights[n] * texelFetch(bones, ivec2(across[n], down[n]), 0);
     return sum;
 }
 #define row_x blended(0)
@@ -46,11 +57,15 @@ VERTEX = (
 uniform mat4 camera, to_sun;
 uniform vec3 lamp, up, sunlight, skylight, bounce, rim;
 uniform float fog_distance, shadow_texel;
+uniform float daylight = 1.0;
 in vec3 normal, detail;  // The detail is texture coordinates, or a flow in units a second.
 in vec4 color;
 in float lit;
 out vec4 tint, offset;  // The offset from the eye, and then the depth in fog.
 out vec3 place, facing, sunlit, from_sun;
+#ifdef POINT_LIGHTS
+out vec3 paint;
+#endif
 #ifdef GLOW_MAP
 in vec2 glow_uv;
 out vec2 glow_place;
@@ -70,13 +85,18 @@ void main() {
     vec3 direct = mix(sunlight, vec3(0.34, 0.3, 0.24), 0.6) * smoothstep(-0.1, 0.9, toward);
     vec3 gleam = edge * (0.12 + 0.3 * skylight + 0.5 * rim) * (0.65 + 0.35 * dot(facing, up))
         + 0.16 * pow(max(dot(facing, normalize(lamp - way)), 0.0), 20.0);
+    float day = mix(daylight, 1.0, 0.35);
 #else
     float toward = dot(facing, sun);
     ambient = 0.88 * ambient + 0.07 * toward + 0.09 * head_on;
     vec3 direct = 1.15 * sunlight * max(toward, 0.0), gleam = edge * rim;
+    float day = daylight;
 #endif
-    tint = vec4(mix(color.rgb, color.rgb * (ambient + gleam) + 0.25 * gleam, lit), color.a);
-    sunlit = color.rgb * direct * lit;
+    tint = vec4(mix(color.rgb, day * (color.rgb * (ambient + gleam) + 0.25 * gleam), lit), color.a);
+    sunlit = color.rgb * direct * (day * lit);
+#ifdef POINT_LIGHTS
+    paint = color.rgb * (lit * SHARE_OF_LIGHTS);
+#endif
 #ifdef TAKES_SHADE
     from_sun = (to_sun * vec4(point + (2.0 * facing + sun) * shadow_texel, 1)).xyz * 0.5 + 0.5;
 #else
@@ -107,6 +127,9 @@ in vec2 glow_place;
 uniform sampler2DShadow shadow_map;
 in vec4 tint, offset;
 in vec3 place, facing, sunlit, from_sun;
+#ifdef POINT_LIGHTS
+in vec3 paint;
+#endif
 out vec4 pixel;
 
 // From -1 to 1, in cells that slowly change shape.
@@ -132,6 +155,9 @@ void main() {
     float sharp = clamp(1.2 - offset.w * 3.0, 0.0, 1.0);  // Patterns fade before they are small enough to shimmer.
 #ifdef TAKES_SHADE
     color.rgb += sunlit * sunshine();
+#endif
+#ifdef POINT_LIGHTS
+    color.rgb += paint * point_lights(offset.xyz, facing);
 #endif
 #ifdef TEXTURE
     color *= texture(image, place.xy);

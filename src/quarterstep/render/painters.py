@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from quarterstep.assets.display_list import Painted
-from quarterstep.presentation.skinned_animator import PosedRig
+from quarterstep.assets.rig import PosedRig
 from quarterstep.render.display_lists import ListPainter
 from quarterstep.render.painting import Painter
 from quarterstep.render.skins import SkinPainter

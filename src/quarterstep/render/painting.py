@@ -17,6 +17,11 @@ class Setting(NamedTuple):
     under_water: bool
     uniforms: dict[str, Any]  # For `Program.set`: `camera`, `time`, and those of `shaders.ATMOSPHERE`.
 
+    @property
+    def lighting(self) -> str:
+        """What it adds to a variant of the mesh shaders."""
+        return " POINT_LIGHTS" if self.uniforms.get("light_count") else ""
+
 
 class Painter(Protocol):
     def paint(self, draws: Sequence[tuple[Any, Array]], layer: int, setting: Setting) -> None:

@@ -19,13 +19,14 @@ class Quality(NamedTuple):
     shading: str  # The shader variant that takes the sun's shadows, if any does.
     shadow_map_side: int  # Of the shadow map.
     edges: str  # `sharp`, `filtered` or `multisampled`.
+    lights: int  # The most point lights that shine at once.
 
 
 _LADDER = (
-    Quality("high", "SOFTLY_SHADED", 4096, "multisampled"),
-    Quality("medium", "SHADED", 2048, "filtered"),
-    Quality("medium", "SHADED", 2048, "sharp"),  # Only on the way down: smooth edges are given up before shadows.
-    Quality("low", "", 0, "sharp"),
+    Quality("high", "SOFTLY_SHADED", 4096, "multisampled", 16),
+    Quality("medium", "SHADED", 2048, "filtered", 8),
+    Quality("medium", "SHADED", 2048, "sharp", 8),  # Only on the way down: smooth edges go before shadows.
+    Quality("low", "", 0, "sharp", 8),
 )
 SOFTWARE_LADDER = _LADDER[1:]  # What `auto` chooses from on software OpenGL.
 

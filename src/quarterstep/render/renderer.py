@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
+from quarterstep.assets.lights import Light
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.particles import Emitter
 from quarterstep.errors import QuarterstepError
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing, Label
@@ -17,12 +19,14 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.actors import sight_of
 from quarterstep.presentation.camera_rig import Shot
+from quarterstep.presentation.decorations import Decorations
 from quarterstep.presentation.effects import Effects
+from quarterstep.presentation.model_animator import ModelAnimator
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.render import blob_shadows
 from quarterstep.render.antialiasing import Antialiasing
 from quarterstep.render.billboards import BillboardPainter
-from quarterstep.render.lighting import UNDER_WATER, Lighting
+from quarterstep.render.lighting import UNDER_WATER, Lighting, point_light_uniforms
 from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
@@ -37,6 +41,7 @@ from quarterstep.world.events import Event
 from quarterstep.world.frame import Frame
 
 _MESHES = (Mesh, Drawing)
+_SOURCES = (Light, Emitter)
 _DECALS = (Layer.OPAQUE_DECAL, Layer.TRANSPARENT_DECAL)
 _ANY_ORDER = (Layer.OPAQUE, Layer.ALPHA)  # With a depth buffer, the order within these layers makes no difference.
 _SKY_DEGREES = 52  # Of a sky behind a scene that has no perspective.
@@ -59,6 +64,7 @@ class Renderer:
         self._frame = frame
         self._effects = effects or Effects(frame)
         self._receivers = ShadowReceivers(frame)
+        self._models = ModelAnimator(frame)
         self._meshes = MeshPainter(context)
         self._sprites = SpritePainter(context)
         self._sky = SkyPainter(context)
@@ -66,6 +72,7 @@ class Renderer:
         self._governor = Governor(context, quality)
         self._antialiasing: Antialiasing | None = None
         self._baked: Baked | None = None
+        self._area = -1
 
     @property
     def quality(self) -> str:
@@ -86,13 +93,14 @@ class Renderer:
     def draw(self, shot: Shot, size: tuple[int, int], share: float = 1.0, *, extras: Sequence[Extra] = ()) -> None:
         """Draw the world at a fraction of the way through its last tick."""
         context, frame, edges = self._context, self._frame, self._governor.quality.edges
-        if frame.baked is not self._baked:
+        if frame.baked is not self._baked or frame.area != self._area:
             self._enter_area()
         if not self._antialiasing or (self._antialiasing.size, self._antialiasing.edges) != (size, edges):
             self._antialiasing = Antialiasing(context, size, edges)
         self._receivers.next_frame()
+        self._models.next_frame(share)
         graph = None if frame.blackout else frame.graph
-        sight = sight_of(frame, shot, size, share, self._effects.animator.stance(share), self._receivers)
+        sight = sight_of(frame, shot, size, share, self._effects.animator.stance(share), self._receivers, self._models)
         with self._antialiasing.drawing():
             self._draw_passes(traverse(graph, sight) if graph else [], shot, size, share, extras)
         if (fade := frame.fade).opacity:
@@ -102,7 +110,9 @@ class Renderer:
 
     def _enter_area(self) -> None:
         self._baked = self._frame.baked
+        self._area = self._frame.area
         self._lighting = Lighting(self._frame)
+        self._decorations = Decorations(self._frame)
         start_painting(self._lighting.climate)
         self._painters: dict[type, Painter] = {}
         self._shadow_map: ShadowMap | None = None
@@ -122,8 +132,12 @@ class Renderer:
         # A sky that is drawn through a flat lens of its own is still the one that the scene's camera would see.
         sky_lens = scene.lens if scene else _sky_lens(shot, size)
         under_water = self._lighting.is_under_water(sky_lens.eye)
+        sources = self._decorations.draws() + [draw for each in passes for draw in _take_sources(each)]
+        emitters = [(draw.what, draw.matrix) for draw in sources if type(draw.what) is Emitter]
+        self._effects.emitters.run(emitters, shot.focus, share)
+        lights = [draw for draw in sources if type(draw.what) is Light]
         for each in passes:
-            setting = self._setting(each, shot, share, under_water)
+            setting = self._setting(each, shot, share, under_water, lights)
             context.viewport = tuple(round(part * size[axis % 2]) for axis, part in enumerate(each.lens.viewport))
             for kind, draws in _runs(each):
                 self._set_state(draws[0].layer, each.depth_buffer, blends=kind in (Shadow, Fill))
@@ -133,12 +147,13 @@ class Renderer:
         self._set_state(Layer.OPAQUE, True)
         context.viewport = 0, 0, *size
 
-    def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool) -> Setting:
+    def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool, lights: list[Draw]) -> Setting:
         lens, time = each.lens, (self._frame.tick % _CLOCK_TICKS + share) / 30
         camera = _projection(lens, float(np.linalg.norm(shot.focus - shot.eye))) @ matrices.affine(lens.basis)
         uniforms = self._lighting.uniforms(lens, shot, under_water=under_water) | blob_shadows.column(
             each.draws, lens.eye
         )
+        uniforms |= point_light_uniforms(lights, lens, shot.focus, self._governor.quality.lights, time)
         if shadow_map := self._shadow_map_of(each):
             uniforms |= shadow_map.uniforms(lens, shot.focus)
         uniforms = {name: as_uniform(value) for name, value in (uniforms | {"camera": camera, "time": time}).items()}
@@ -202,6 +217,13 @@ class Renderer:
 
 def _sky_lens(shot: Shot, size: tuple[int, int]) -> Lens:
     return Lens(spread=spread_of(_SKY_DEGREES, *size), eye=shot.eye, basis=look_at(shot.eye, shot.focus, shot.up))
+
+
+def _take_sources(each: Pass) -> list[Draw]:
+    """Take the lights and the emitters out of a pass. They are in its first layer."""
+    first = list(itertools.takewhile(lambda draw: draw.layer == Layer.FORCE, each.draws))
+    each.draws[: len(first)] = [draw for draw in first if type(draw.what) not in _SOURCES]
+    return [draw for draw in first if type(draw.what) in _SOURCES]
 
 
 def _kind(draw: Draw) -> type:

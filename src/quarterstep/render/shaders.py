@@ -5,8 +5,11 @@ from typing import Any
 import moderngl
 import numpy as np
 
+MOST_LIGHTS = 16
+
 # For any fragment shader. `offset` is from the eye to the fragment, along the world's axes.
-ATMOSPHERE = """
+ATMOSPHERE = f"#define MOST_LIGHTS {MOST_LIGHTS}\n"
+ATMOSPHERE += """
 uniform vec3 haze, shadow_centre, shadow_axis;
 uniform vec3 shadow;  // Radius, darkness, and how far the floor is below the centre.
 uniform float submerged;
@@ -15,6 +18,20 @@ vec3 player_shadow(vec3 color, vec3 offset) {
     float below = dot(apart, shadow_axis), across = dot(apart, apart) - below * below;
     float inside = 1.0 - smoothstep(0.6, 1.0, across / (shadow.x * shadow.x));
     return color * (1.0 - shadow.y * inside * step(0.0, below) * step(below, shadow.z));
+}
+uniform float daylight = 1.0;  // Scales the sky's light.
+uniform int light_count;
+uniform vec4 light_places[MOST_LIGHTS];  // From the eye; and then one over the square of the radius.
+uniform vec3 light_tints[MOST_LIGHTS];
+vec3 point_lights(vec3 offset, vec3 normal) {
+    vec3 sum = vec3(0);
+    for (int n = 0; n < light_count; n++) {
+        vec3 apart = light_places[n].xyz - offset;
+        float square = dot(apart, apart), left = max(1.0 - square * light_places[n].w, 0.0);
+        float toward = dot(normal, apart) * inversesqrt(square + 1.0);
+        sum += light_tints[n] * (left * left * left * clamp(0.8 * toward + 0.45, 0.0, 1.0));
+    }
+    return 1.6 * sum / (1.0 + 0.5 * max(sum.r, max(sum.g, sum.b)));  // Where lights meet, they keep their hue.
 }
 vec3 water_haze(vec3 color, vec3 offset) {
     return mix(color, haze, submerged * min(length(offset) / 4000.0, 0.85));

@@ -1,5 +1,6 @@
 """Draws rigs. The graphics card blends each vertex's bones, which it reads from a texture."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,11 +10,11 @@ import moderngl
 import numpy as np
 
 from quarterstep.assets.patch import Material
-from quarterstep.assets.rig import Rig, Skin
+from quarterstep.assets.rig import PosedRig, Rig, Skin
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.skinned_animator import PosedRig
 from quarterstep.render import mesh_shaders
 from quarterstep.render.materials import Textures, UploadedMaterial
+from quarterstep.render.mesh_shaders import BONES_A_ROW
 from quarterstep.render.mesh_vertices import shading_normals, vertices_of
 from quarterstep.render.painting import Setting
 from quarterstep.render.shaders import ShaderProgram
@@ -28,9 +29,11 @@ _SOLID_ALPHA = 0.95  # What is at least this opaque hides what is behind it.
 class _MaterialGroup(NamedTuple):
     blends: bool
     one_sided: bool
-    program: ShaderProgram
+    style: str
     material: UploadedMaterial
-    array: Any
+    content: list[tuple[Any, ...]]
+    indices: Any
+    arrays: dict[ShaderProgram, Any]
 
 
 class SkinPainter:
@@ -38,59 +41,77 @@ class SkinPainter:
         self._context = context
         self._textures = Textures(context)
         self._programs: dict[str, ShaderProgram] = {}
-        self._uploads: WeakKeyDictionary[Rig, tuple[Any, list[_MaterialGroup]]] = WeakKeyDictionary()
+        self._uploads: WeakKeyDictionary[Rig, list[_MaterialGroup]] = WeakKeyDictionary()
+        self._table: Any = None  # The bones of all the rigs that are being drawn.
 
     def paint(self, draws: Sequence[tuple[PosedRig, Array]], layer: int, setting: Setting) -> None:
-        for (rig, bones), model in draws:
-            table, groups = self._uploads.get(rig) or self._upload(rig)
-            if not (groups := [group for group in groups if group.blends == (layer >= Layer.TRANSPARENT)]):
-                continue
-            table.write(np.ascontiguousarray((model @ bones)[:, :3], np.float32))
-            table.use(_UNIT)
-            for program in {group.program for group in groups}:
-                program.set(**setting.uniforms, bones=_UNIT)
+        blends = layer >= Layer.TRANSPARENT
+        if not (draws := [(posed, model) for posed, model in draws if posed.rig.blends or not blends]):
+            return
+        self._load([model @ posed.bones for posed, model in draws])
+        ready: set[ShaderProgram] = set()
+        first_bone = 0
+        for posed, _ in draws:
+            groups = [group for group in self._groups(posed.rig) if group.blends == blends]
             # Exporters mark a whole body as translucent for the sake of its hair, and it must still hide its far side.
             # So what is solid of such a material is drawn first, and then the rest, which hides nothing.
-            self._context.fbo.depth_mask = setting.depth_buffer
-            self._draw(groups, setting, _SOLID_ALPHA)
-            if layer >= Layer.TRANSPARENT:
-                self._context.fbo.depth_mask = False
-                self._draw(groups, setting, 0)
+            for least_alpha in (_SOLID_ALPHA, 0) if blends else (_SOLID_ALPHA,):
+                self._context.fbo.depth_mask = setting.depth_buffer and least_alpha > 0
+                for group in groups:
+                    program = self._program(group.style + setting.lighting)
+                    if program not in ready:
+                        ready.add(program)
+                        program.set(**setting.uniforms, bones=_UNIT)
+                    program.set(first_bone=first_bone, cutoff=least_alpha)
+                    self._draw(group, program, setting)
+            first_bone += len(posed.bones)
 
-    def _draw(self, groups: list[_MaterialGroup], setting: Setting, least_blended_alpha: float) -> None:
-        for group in groups:
-            state = moderngl.DEPTH_TEST if setting.depth_buffer else moderngl.NOTHING
-            if group.one_sided:
-                state |= moderngl.CULL_FACE
-            if group.blends:
-                state |= moderngl.BLEND
-                group.program.set(cutoff=least_blended_alpha)
-            self._context.enable_only(state)
-            group.material.use(group.program)
-            group.array.render()
+    def _load(self, bones: list[Array]) -> None:
+        matrices = np.concatenate(bones)[:, :3]
+        height = math.ceil(len(matrices) / BONES_A_ROW)
+        if self._table is None or self._table.height < height:
+            self._table = self._context.texture((3 * BONES_A_ROW, height), 4, dtype="f4")
+        texels = np.zeros((height * BONES_A_ROW, 3, 4), np.float32)
+        texels[: len(matrices)] = matrices
+        self._table.write(texels, (0, 0, 3 * BONES_A_ROW, height))
+        self._table.use(_UNIT)
 
-    def _upload(self, rig: Rig) -> tuple[Any, list[_MaterialGroup]]:
-        by_material = defaultdict(list)
-        for skin in rig.skins:
-            by_material[skin.patch.material or _BARE].append(skin)
-        table = self._context.texture((3, len(rig.bone_nodes)), 4, dtype="f4")
-        self._uploads[rig] = made = table, [self._group(*item) for item in by_material.items()]
-        return made
+    def _draw(self, group: _MaterialGroup, program: ShaderProgram, setting: Setting) -> None:
+        state = moderngl.DEPTH_TEST if setting.depth_buffer else moderngl.NOTHING
+        if group.one_sided:
+            state |= moderngl.CULL_FACE
+        if group.blends:
+            state |= moderngl.BLEND
+        self._context.enable_only(state)
+        group.material.use(program)
+        if program not in group.arrays:
+            array = self._context.vertex_array(program.native, group.content, group.indices, skip_errors=True)
+            group.arrays[program] = array
+        group.arrays[program].render()
+
+    def _program(self, style: str) -> ShaderProgram:
+        if style not in self._programs:
+            shaders = mesh_shaders.VERTEX, mesh_shaders.FRAGMENT
+            self._programs[style] = ShaderProgram(self._context, *shaders, f"{style} SMALL SKINNED")
+        return self._programs[style]
+
+    def _groups(self, rig: Rig) -> list[_MaterialGroup]:
+        if rig not in self._uploads:
+            by_material = defaultdict(list)
+            for skin in rig.skins:
+                by_material[skin.patch.material or _BARE].append(skin)
+            self._uploads[rig] = [self._group(*item) for item in by_material.items()]
+        return self._uploads[rig]
 
     def _group(self, material: Material, skins: list[Skin]) -> _MaterialGroup:
         uploaded = UploadedMaterial(self._textures, material)
         blends = material.alpha == "blend"
         style = "TEXTURE" if material.texture is not None else "PLAIN"
         style += uploaded.options + (" CUTOUT" if blends else "")
-        if style not in self._programs:
-            shaders = mesh_shaders.VERTEX, mesh_shaders.FRAGMENT
-            self._programs[style] = ShaderProgram(self._context, *shaders, f"{style} SMALL SKINNED")
         rows, indices = indexed(np.concatenate([_vertices(skin, material) for skin in skins]))
-        context, program = self._context, self._programs[style]
         formats, *names = uploaded.layout
-        content = [(context.buffer(rows), f"{formats} 4f 4f", *names, "joints", "weights")]
-        array = context.vertex_array(program.native, content, context.buffer(indices), skip_errors=True)
-        return _MaterialGroup(blends, material.one_sided, program, uploaded, array)
+        content = [(self._context.buffer(rows), f"{formats} 4f 4f", *names, "joints", "weights")]
+        return _MaterialGroup(blends, material.one_sided, style, uploaded, content, self._context.buffer(indices), {})
 
 
 def _vertices(skin: Skin, material: Material) -> Array:

@@ -1,24 +1,48 @@
-"""Builds models as geo layouts, from the inside out. Each function takes meshes and other parts as its children."""
+"""Builds models as geo layouts, from the inside out. Each function takes meshes, models and parts as children."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from quarterstep.assets.lights import USUAL_COLOR, point_light
 from quarterstep.assets.mesh import Mesh, mesh_of, patches_of
-from quarterstep.errors import choice, positive, triple
+from quarterstep.assets.model import Model as LoadedModel
+from quarterstep.assets.model import fitted_rig_of
+from quarterstep.assets.particles import Emitter, Particles
+from quarterstep.errors import choice, instance, positive, triple
 from quarterstep.numeric.vectors import Triple
 from quarterstep.scene.natives import by_animation_state
 from quarterstep.script.instructions import Script, make
 from quarterstep.script.names import Layer
 
-__all__ = ["billboard", "generated", "group", "joint", "moved", "scaled", "shadow", "switch", "within"]
+__all__ = [
+    "billboard",
+    "emitter",
+    "generated",
+    "group",
+    "joint",
+    "light",
+    "moved",
+    "scaled",
+    "shadow",
+    "switch",
+    "within",
+]
 
 Part = tuple[object, ...]  # Instructions, which may be nested in tuples and lists.
-Model = Mesh | Part | Script
+Model = Mesh | LoadedModel | Part | Script
 
 
 def _node(macro: str, operands: tuple[object, ...], children: tuple[object, ...]) -> Part:
-    inner = [_lists(child) if isinstance(child, Mesh) else child for child in children]
+    inner = [_drawn(child) for child in children]
     return make(macro, *operands), *((make("GEO_OPEN_NODE"), inner, make("GEO_CLOSE_NODE")) if inner else ())
+
+
+def _drawn(child: object) -> object:
+    if isinstance(child, LoadedModel):
+        fitted = fitted_rig_of(child)
+        layers = (Layer.OPAQUE, Layer.TRANSPARENT) if fitted.rig.blends else (Layer.OPAQUE,)
+        return group(*(make("GEO_DISPLAY_LIST", layer, fitted) for layer in layers))
+    return _lists(child) if isinstance(child, Mesh) else child
 
 
 def _lists(mesh: Mesh) -> Part:
@@ -69,6 +93,18 @@ def switch(*children: Any) -> Part:
 def shadow(size: float, *children: Any, shape: str = "circle") -> Part:
     """With a shadow `size` across on the ground below."""
     return _node("GEO_SHADOW", (10 * (choice("shape", shape, ("circle", "square")) == "square"), 110, size), children)
+
+
+def light(
+    color: str | Sequence[float] = USUAL_COLOR, *, radius: float = 1000, brightness: float = 1, flicker: float = 0
+) -> Part:
+    """A point light, as for `Area.add_light`, that goes with the model. Scaling does not change its radius."""
+    return (make("GEO_DISPLAY_LIST", Layer.FORCE, point_light(color, radius, brightness, flicker)),)
+
+
+def emitter(particles: Particles) -> Part:
+    """Gives off the `count` of these particles each second. They rise along its +y, and stay behind when it moves."""
+    return (make("GEO_DISPLAY_LIST", Layer.FORCE, Emitter(instance("particles", particles, Particles))),)
 
 
 def generated(function: Callable[[Any], Mesh | None]) -> Part:

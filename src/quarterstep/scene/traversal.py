@@ -1,7 +1,7 @@
 """Walks a scene graph and lists what to draw. It changes nothing."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quarterstep.assets.animation import Posture
+from quarterstep.assets.model import FittedRig
+from quarterstep.assets.rig import PosedRig, Rig
 from quarterstep.numeric import matrices
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
@@ -36,6 +38,8 @@ class Actor(NamedTuple):
     posture: Posture | None = None
     subject: Any = None  # What switch functions are given.
     held: "Actor | None" = None
+    riders: "Mapping[int, list[Actor]] | None" = None  # By joint or node. Their matrices only turn them there.
+    rig: Rig | None = None  # The one whose nodes they are on, if they are not on joints.
 
 
 class ShadowGround(NamedTuple):
@@ -101,6 +105,7 @@ class Sight:
     size: tuple[int, int]
     actors: Callable[[], list[Actor]]
     ground_under: Callable[[Vec, Any], ShadowGround | None]  # Given a point, and the subject that is there.
+    pose: Callable[[FittedRig, Any], PosedRig]  # Given a loaded model, and the subject that wears it.
 
 
 def spread_of(degrees: float, width: float, height: float) -> tuple[float, float]:
@@ -143,10 +148,12 @@ class _Walk:
     def visit(self, leaves: list[Leaf], matrix: Array) -> None:
         for own, layer, what, node in leaves:
             placed = matrix if own is None else matrix.dot(own)
-            if node is None:
-                self.draw(layer, placed, what)
-            else:
+            if node is not None:
                 _VISITS[node.kind](self, node, placed)
+            elif type(what) is FittedRig:
+                self.loaded_model(layer, placed, what)
+            else:
+                self.draw(layer, placed, what)
 
     def descend(self, node: Node, matrix: Array) -> None:
         self.visit(node.contents, matrix)
@@ -158,6 +165,27 @@ class _Walk:
             self.draws = []
             self.passes.append(Pass(self.lens, bool(self.list_flags & NodeFlag.DEPTH_BUFFER), self.draws))
         self.draws.append(Draw(layer, matrix, what))
+
+    def loaded_model(self, layer: int, matrix: Array, model: FittedRig) -> None:
+        self.rig(layer, matrix, self.sight.pose(model, self.current and self.current.actor.subject))
+
+    def rig(self, layer: int, matrix: Array, posed: PosedRig) -> None:
+        """A rig is in two layers if it is translucent. What its nodes carry goes with the first."""
+        self.draw(layer, matrix, posed)
+        if layer >= Layer.TRANSPARENT:
+            return
+        for node, light in posed.rig.lights:
+            self.draw(Layer.FORCE, matrix @ posed.nodes[node], light)
+        if (current := self.current) and (riders := current.actor.riders) and current.actor.rig is posed.rig:
+            for node in filter(range(len(posed.nodes)).__contains__, riders):
+                self.ride(riders[node], matrix @ posed.nodes[node], current)
+
+    def ride(self, riders: list[Actor], matrix: Array, host: _Animating) -> None:
+        """They take their place and their turn from a matrix, but keep their own size."""
+        mount = matrices.affine(normalized(matrix[:3, :3].T).T, matrix[:3, 3])
+        for rider in riders:
+            placed = mount @ rider.matrix
+            self.model(_Animating(rider, placed, host.depth), placed * (*rider.scale, 1))
 
     def through(self, node: Node, matrix: Array, **changes: Any) -> None:
         outer, self.lens, self.draws = self.lens, self.lens._replace(**changes), None
@@ -211,8 +239,12 @@ class _Walk:
             self.visit(node.children[case % len(node.children)].leaves, matrix)
 
     def joint(self, node: Node, matrix: Array) -> None:
-        if (current := self.current) and (posture := current.actor.posture) and current.joints < len(posture.turns):
-            matrix = matrix.dot(posture.turns[current.joints])
+        if current := self.current:
+            actor = current.actor
+            if actor.posture and current.joints < len(actor.posture.turns):
+                matrix = matrix.dot(actor.posture.turns[current.joints])
+            if actor.riders and not actor.rig and current.joints in actor.riders:
+                self.ride(actor.riders[current.joints], matrix, current)
             current.joints += 1
         self.visit(node.contents, matrix)
 
@@ -266,7 +298,9 @@ class _Walk:
     def generated(self, node: Node, matrix: Array) -> None:
         made = node.call(self.sight.world, "draw", node.operands["parameter"])
         layer, what = made if isinstance(made, tuple) and not isinstance(made, Fill) else (Layer.OPAQUE, made)
-        if what is not None:
+        if type(what) is PosedRig:
+            self.rig(layer, matrix, what)
+        elif what is not None:
             self.draw(layer, matrix, what)
         self.descend(node, matrix)
 

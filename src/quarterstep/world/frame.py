@@ -10,6 +10,8 @@ import numpy as np
 
 from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets.animation import Animation
+from quarterstep.assets.model import Clip, FittedRig
+from quarterstep.character.catalog import Action
 from quarterstep.character.steps.trail import QuarterStep
 from quarterstep.collision.layout import Layout
 from quarterstep.collision.terrain import Terrain
@@ -22,9 +24,12 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.camera_zones import CameraZones
 from quarterstep.level.content import Content, Piece
 from quarterstep.level.definitions import AreaDefinition, Spawn
+from quarterstep.level.looks import Looks
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import slots
+from quarterstep.objects.object import Object
+from quarterstep.objects.scripted import loaded_model_of
 from quarterstep.scene.graph import Node, NodeFlag
 from quarterstep.script.instructions import caller
 from quarterstep.state.block import ROW_SIZE
@@ -47,6 +52,16 @@ class DrawnObjects(NamedTuple):
     models: list[Node]
     animations: list[Animation | None]  # The one that is playing.
     handles: Sequence[object]  # What a geo layout's switches are given. An object keeps its handle for life.
+
+
+class Playback(NamedTuple):
+    """How far an object is in a clip of its loaded model, and in the one that it is blending from."""
+
+    clip: Clip
+    ticks: int
+    clip_before: Clip | None
+    ticks_before: int
+    blend_ticks: int
 
 
 class PlayerView:
@@ -172,6 +187,12 @@ class Frame:
         """The game's own model for the player: that of the level in play, or else of the one in which play began."""
         return self.common.custom_model or draft_of(self._world._level).common.custom_model
 
+    @property
+    def action_clip(self) -> str | None:
+        """The clip that the game's own action asks for, while the player is in one."""
+        body = self.body
+        return self.baked.content.actions[body.variant].clip if body.action == Action.CUSTOM else None
+
     def player_model(self) -> Node | None:
         """The model that the level's script gives the player, or else Pip's. None until the script has a player."""
         linked, definitions = self._state.level, self._state.definitions
@@ -199,6 +220,11 @@ class Frame:
     def common(self) -> Content:
         """The level's first area as it was authored, with the settings that all of its areas share."""
         return self._state.level.common
+
+    @property
+    def looks(self) -> Looks:
+        """Those of the level in play, with what it takes from the one in which play began."""
+        return self.common.looks.within(draft_of(self._world._level).common.looks)
 
     @property
     def areas(self) -> Mapping[int, AreaDefinition]:
@@ -260,6 +286,11 @@ class Frame:
     def object_positions(self) -> list[Vec]:
         return [thing.position for thing in self._world.objects]
 
+    def point_on(self, name: str, offset: Vec) -> Vec | None:
+        """A point in the own space of the object of this name; None unless there is one, and it is visible."""
+        thing = self._state.objects.named(name)
+        return thing.to_world(offset) if thing and thing.visible else None
+
     def visible_objects(self) -> DrawnObjects:
         """In the order of their updates, without the one that is held."""
         objects = self._state.objects
@@ -270,6 +301,17 @@ class Frame:
     def held_object(self) -> DrawnObjects | None:
         held = self._world.held
         return self._drawn(np.array([self._state.objects.row_number(held)])) if held else None
+
+    def playback(self, thing: Object, model: FittedRig) -> Playback | None:
+        """None if the object does not animate this model."""
+        if loaded_model_of(thing) is not model or not model.ticks:
+            return None
+        row, clips = self._state.objects.row(thing), model.clips
+        before = clips[row.blend_from] if 0 <= row.blend_from < len(clips) else None
+        if row.animation < 0:  # Its script has not begun.
+            return Playback(before or clips[0], 0, None, 0, 0)
+        ticks = row.animation_clock >> 16
+        return Playback(clips[row.animation], ticks, before, row.blend_clock >> 16, row.blend_ticks)
 
     def _drawn(self, numbers: Array) -> DrawnObjects:
         objects = self._state.objects
@@ -283,6 +325,7 @@ class Frame:
         playing = words[numbers[:, None], [slots.ANIMATIONS, slots.ANIMATION]].tolist()
         animations = [None if number < 0 else (tables[table] or ())[number] for table, number in playing]
         handles = list(map(objects.handle, numbers.tolist()))
+        animations = [each and _if_jointed(each, thing) for each, thing in zip(animations, handles, strict=True)]
         return DrawnObjects(
             ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, handles
         )
@@ -293,6 +336,12 @@ class Frame:
         if not model and (behavior := catalog.kinds[kind].start.routine.owner):
             model = self._state.level.own_model(behavior, catalog.collisions.values[collision])
         return model if isinstance(model, Node) else self._state.definitions.models.get(model)
+
+
+def _if_jointed(animation: Animation, thing: Object) -> Animation | None:
+    """The animations of a loaded model are only its clocks."""
+    model = loaded_model_of(thing)
+    return None if model and model.ticks else animation
 
 
 def _read_only(record: Any) -> Any:

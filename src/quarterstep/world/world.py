@@ -18,7 +18,7 @@ from quarterstep.objects.object import Object
 from quarterstep.script.instructions import Script, caller
 from quarterstep.state.objects import Active
 from quarterstep.state.world import Stop
-from quarterstep.world import areas, events, level_script, warps
+from quarterstep.world import areas, attaching, events, level_script, warps
 from quarterstep.world.camera import Camera
 from quarterstep.world.compiling import prepare_engine
 from quarterstep.world.inputs import Input
@@ -175,6 +175,22 @@ class World(KnownAttributes):
     def spawn(self, behavior: Any, at: Triple, *, yaw: float = 0, name: str = "", **fields: Any) -> Any:
         """Make an object of a `Behavior` class, with starting values for any of its fields."""
         return areas.spawn(self._state, behavior, at, yaw, name, fields)
+
+    def attach(self, thing: Object, to: Object | Player | None, node: str | int | None = None) -> None:
+        """Draw an object on a node, such as a bone, of another's model or of the character's; or with None, let it go.
+
+        `node` is a name, or the number of a `geo.joint`. The object's `position` follows that of its host, which
+        becomes its `parent` if it is an object. Its `rotation` turns it on the node.
+        """
+        instance("what is attached", thing, Object)
+        if to is None:
+            attaching.let_go(self._state, thing)
+        elif isinstance(to, Player):
+            model = self._state.level.common.custom_model or draft_of(self._level).common.custom_model
+            attaching.to_player(self._state, thing, model, node)
+            thing.position = self.player.position
+        else:
+            attaching.to_object(self._state, thing, instance("what it is attached to", to, Object), node)
 
     def emit(self, name: str, at: Triple | None = None, value: Any = None) -> None:
         """Add an `Emitted` event to this tick's."""

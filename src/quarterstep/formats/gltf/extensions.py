@@ -9,6 +9,7 @@ from quarterstep.formats.textures import Warn
 DRACO = "KHR_draco_mesh_compression"
 EMISSIVE_STRENGTH = "KHR_materials_emissive_strength"
 INSTANCING = "EXT_mesh_gpu_instancing"
+LIGHTS = "KHR_lights_punctual"
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 TEXTURE_TRANSFORM = "KHR_texture_transform"
 UNLIT = "KHR_materials_unlit"
@@ -18,6 +19,7 @@ _HONOURED = {
     DRACO,
     EMISSIVE_STRENGTH,
     INSTANCING,
+    LIGHTS,
     SPECULAR_GLOSSINESS,
     TEXTURE_TRANSFORM,
     UNLIT,

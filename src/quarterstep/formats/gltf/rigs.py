@@ -1,6 +1,7 @@
 """Reads a file as a rig: its nodes, the meshes that they carry or deform, and its animations."""
 
 import dataclasses
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from quarterstep.assets.patch import rewound
 from quarterstep.assets.rig import ROTATION, SCALE, TRANSLATION, Rig, Skin, Take, Track, row_of
-from quarterstep.errors import QuarterstepError, choice
+from quarterstep.errors import QuarterstepError, choice, suggest
 from quarterstep.formats.gltf.document import GltfFile, node_matrix, opened
+from quarterstep.formats.gltf.lights import light_of
 from quarterstep.formats.gltf.meshes import MeshReader, Primitive
 from quarterstep.formats.gltf.skins import binds_of, pulls_of
 from quarterstep.formats.textures import Warn
@@ -22,9 +24,10 @@ _SLIGHT_PULL = 0.01
 _COLUMNS = {"translation": TRANSLATION, "rotation": ROTATION, "scale": SCALE}
 
 
-def read_rig(path: Path, warn: Warn) -> Rig:
+def read_rig(path: Path, warn: Warn, hide: Collection[str] = ()) -> Rig:
+    """The nodes that are named in `hide`, and those below them, keep their places but show nothing."""
     with opened(path, warn) as document:
-        return _Reader(document).read()
+        return _Reader(document).read(hide)
 
 
 class _Reader:
@@ -34,22 +37,36 @@ class _Reader:
         self._bones: list[tuple[int, Array]] = []
         self._morphs = False
 
-    def read(self) -> Rig:
-        document, parents, rest = self._document, [], []
+    def read(self, hide: Collection[str]) -> Rig:
+        document = self._document
+        parents, rest, names = [], [], []
+        hidden: set[int | None] = set()
         for index, node, parent in document.walk(document.roots):  # A joint need not be in the scene.
             self._rows[index] = _counted(len(self._rows), "nodes")
             parents.append(-1 if parent is None else self._rows[parent])
             rest.append(self._document.finite(self._rest(node)))
+            names.append(str(node.get("name", "")))
+            if names[-1] in hide or parent in hidden:
+                hidden.add(index)
+        for name in hide:
+            if name not in names:
+                hint = suggest(name, filter(None, names)) or "load_model(path).nodes lists them"
+                raise QuarterstepError(f"there is no node named {name!r} to hide", hint=hint)
         meshes = MeshReader(document)
-        shown = document.walk(document.scene.get("nodes", []))
-        skins = [skin for index, node, _ in shown if (parts := meshes.of(node)) for skin in self._skins(index, parts)]
+        skins, lights = [], []
+        for index, node, _ in document.walk(document.scene.get("nodes", [])):
+            if index not in hidden:
+                lights += [(self._rows[index], light)] if (light := light_of(document, node)) else []
+                skins += self._skins(index, parts) if (parts := meshes.of(node)) else []
+        if hide and not skins:
+            raise QuarterstepError("nothing is left of this model", hint="hiding a node hides those below it too")
         meshes.finish()
         count = len(document.json.get("animations", ()))
         takes = [document.once("animations", index, self._take) for index in range(count)]
         if self._morphs:
             document.warn("its shape keys (morph targets) are animated, which is not shown")
         nodes, binds = zip(*self._bones, strict=True)
-        rig = Rig(np.array(parents), np.array(rest), np.array(nodes), np.array(binds), skins, takes)
+        rig = Rig(np.array(parents), np.array(rest), np.array(nodes), np.array(binds), skins, takes, names, lights)
         handedness = np.sign(np.linalg.det(rig.bones(rig.rest)))
         return dataclasses.replace(rig, skins=[_facing_out(skin, handedness) for skin in skins])
 
@@ -125,5 +142,5 @@ def _facing_out(skin: Skin, handedness: Array) -> Skin:
 
 def _counted(number: int, what: str) -> int:
     if number >= MOST_NODES:
-        raise QuarterstepError(f"a character can have at most {MOST_NODES:,} {what}", hint="export only deform bones")
+        raise QuarterstepError(f"a model can have at most {MOST_NODES:,} {what}", hint="export only deform bones")
     return number

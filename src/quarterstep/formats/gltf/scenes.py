@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.assets.lights import Light
 from quarterstep.assets.mesh import Mesh, Patch, mesh_of
 from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.formats.gltf.document import GltfFile, node_matrix, opened
+from quarterstep.formats.gltf.lights import light_of
 from quarterstep.formats.gltf.meshes import MeshReader, Primitive
 from quarterstep.formats.gltf.skins import RestPose, pulls_of
 from quarterstep.formats.textures import Warn
@@ -36,6 +38,7 @@ class SceneNode:
     parts: list[MeshPart]
     extras: list[Extras]  # Its mesh's, and then its own.
     children: list["SceneNode"] = field(default_factory=list)
+    light: Light | None = None
 
 
 class Scene(NamedTuple):
@@ -51,7 +54,10 @@ class Scene(NamedTuple):
 
 def read_gltf(path: Path, warn: Warn) -> Mesh:
     """All of a scene's triangles, in the file's own units."""
-    return read_scene(path, warn).mesh
+    scene = read_scene(path, warn)
+    if any(node.light for node in scene.nodes):
+        warn("a mesh holds no lights, so they are left out; load_model keeps them")
+    return scene.mesh
 
 
 def read_scene(path: Path, warn: Warn) -> Scene:
@@ -66,6 +72,7 @@ def read_scene(path: Path, warn: Warn) -> Scene:
             parts = [_part(document, rest_pose, node, matrix, primitive) for primitive in meshes.of(node)]
             extras = [_extras("mesh", document.item("meshes", node["mesh"]))] if parts else []
             nodes[index] = SceneNode(name, parent, matrix, parts, [*extras, _extras("object", node | {"name": name})])
+            nodes[index].light = light_of(document, node)
             _check_reach(nodes[index], document.place)
             if "skin" in node:
                 skinned.append(nodes[index])

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.assets.lights import Light
 from quarterstep.assets.mesh import Patch, mesh_of
 from quarterstep.collision.surface_types import SurfaceType, type_id
 from quarterstep.errors import QuarterstepError, Source, direction, integer
+from quarterstep.formats.gltf.lights import UNITS_PER_METRE
 from quarterstep.formats.gltf.scenes import Scene, SceneNode
 from quarterstep.formats.textures import find_beside
 from quarterstep.gravity import Planetoid
@@ -25,7 +27,7 @@ from quarterstep.importers.gltf_scene.properties import (
     word,
 )
 from quarterstep.importers.gltf_scene.transforms import Places, axes_of, box_of, vector, yaw_of
-from quarterstep.level.area import draft_of, place_object, surface_piece
+from quarterstep.level.area import add_decoration, draft_of, place_object, surface_piece
 from quarterstep.level.content import Piece, joined
 from quarterstep.level.level import Level
 from quarterstep.level.script_writer import ObjectSettings
@@ -105,6 +107,8 @@ class _Builder:
         for patch, material in () if is_marker else node.parts:
             own = self._material(Properties(material), finish, node)
             self._add_patch(patch.transformed(node.matrix), own, assembly, planet)
+        if node.light:
+            self._add_light(node, node.light, assembly)
         properties.refuse_slips()
         if kind or shape:
             for warning in properties.unread([*taken, *(options_of(shape) if shape else ())]):
@@ -147,6 +151,14 @@ class _Builder:
         elif finish.solid or finish.visible:
             key = finish.solid, finish.visible, planet if finish.solid else None
             self._patches.setdefault(key, []).append((patch, finish))
+
+    def _add_light(self, node: SceneNode, light: Light, assembly: Assembly | None) -> None:
+        scaled = dataclasses.replace(light, reach=light.reach * self._scale / UNITS_PER_METRE)
+        at = self._places.position(node)
+        if assembly:
+            add_decoration(self._level, (assembly.into @ (*at, 1))[:3].tolist(), scaled, assembly.node.name)
+        else:
+            add_decoration(self._level, at, scaled)
 
     def _piece(self, patch: Patch, finish: _Finish) -> Piece:
         return surface_piece(
@@ -226,10 +238,15 @@ class _Builder:
             place_object(self._level, kind, at, yaw, acts, ObjectSettings(node.name, values), Source(str(self._file)))
 
     def _set_the_scene(self, properties: Properties) -> None:
-        properties.read("sky", lambda value: self._level.set_sky(word(as_text(value))))
+        sky = properties.read("sky", lambda value: self._set_sky(word(as_text(value))))
+        properties.read("brightness", lambda value: self._set_sky(sky or "day", as_number(value)))
         properties.read("music", lambda value: self._level.set_music(as_text(value).strip()))
         properties.read("character", self._set_character)
         properties.refuse_slips()
+
+    def _set_sky(self, name: str, brightness: float = 1) -> str:
+        self._level.set_sky(name, brightness=brightness)
+        return name
 
     def _set_character(self, value: Any) -> None:
         if not (path := find_beside(self._file, name := as_text(value).strip())):
