@@ -165,7 +165,8 @@ def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
 
 def _open_legacy(file: Path, options: _Options) -> Draft:
     """That release had no base games and no rules of forks, and took no surface types for C source."""
-    rules = options.rules if options.rules in (None, "free") else "classic"
+    free = options.rules == "free" or (options.rules is None and options.gravity == "surface")
+    rules = "free" if free else "classic"
     return draft_of(_open(file, options._replace(rules=rules, base=None, legacy=True), set()))
 
 
