@@ -136,7 +136,17 @@ def run_page(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/objects.md", "docs/library.md", "docs/looks.md", "docs/scripts.md"]
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/objects.md",
+        "docs/library.md",
+        "docs/looks.md",
+        "docs/scripts.md",
+        "docs/mechanics.md",
+        "docs/dialogue.md",
+    ],
 )
 def test_the_code_of_a_page_runs(played, page):
     scope = run_page(page)

@@ -69,7 +69,9 @@ RIGHT_FOR = {
     "World.object": {"name": "crate"},
 }
 FLAGS = {
+    "Player.invulnerable=",
     "Player.vanish=",
+    "Player.visible=",
     "Camera.follow=",
     "Object.solid=",
     "Object.tangible=",

@@ -28,6 +28,7 @@ from quarterstep.scene import geo
 from quarterstep.script.instructions import Instruction, Script
 from quarterstep.world import events
 from quarterstep.world.camera import Camera
+from quarterstep.world.dialogue import Dialogue
 from quarterstep.world.inputs import Input
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
@@ -43,6 +44,7 @@ __all__ = [
     "Body",
     "Camera",
     "CustomAction",
+    "Dialogue",
     "Down",
     "Gravity",
     "Height",

@@ -216,7 +216,7 @@ def test_tuning_changes_the_moves():
 
 def test_every_tuning_value_has_an_effect():
     level, ahead = qs.load("playground"), (0, 0, -400)
-    tour = [qs.Input.raw(*row) for row in read_inputs(DEMO_FOLDER / "tour.csv")]
+    tour = [qs.Input.raw(*row) for row in read_inputs(DEMO_FOLDER / "tour.csv").rows]
     kicks = [qs.Input(stick=(-1, 0), jump=tick > 15 and tick % 6 == 0) for tick in range(90)]
     runs = [
         (ahead, tour),

@@ -29,7 +29,7 @@ def test_a_trace_is_valid_whatever_an_action_is_named(tmp_path, name):
     last = list(csv.DictReader(io.StringIO(text)))[-1]
     assert (last["action"], last["health"]) == (name, "2176")
     (tmp_path / "trace.csv").write_text(text)
-    assert read_inputs(tmp_path / "trace.csv") == [(0, 0, 0)] * 2
+    assert read_inputs(tmp_path / "trace.csv").rows == [(0, 0, 0)] * 2
 
 
 def test_escape_codes_reach_no_terminal(tmp_path, caplog):

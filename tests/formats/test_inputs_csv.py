@@ -10,7 +10,7 @@ GOOD = "stick_x,stick_y,a,b,z\n-12,80,1,0,0\n0,5,0,1,1\n"
 
 def read(tmp_path, content):
     (tmp_path / "inputs.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_inputs(tmp_path / "inputs.csv")
+    return read_inputs(tmp_path / "inputs.csv").rows
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from quarterstep.app.input.controls import ControlReading, Controls, Presses
 from quarterstep.app.recorder import Recorder
 from quarterstep.app.session import Session
 from quarterstep.app.settings import SettingsFile
+from quarterstep.app.ui.dialogue_box import DialogueBox
 from quarterstep.app.ui.hud import Hud, Notices
 from quarterstep.app.ui.inspector import Inspector
 from quarterstep.app.ui.menu import Menu
@@ -67,6 +68,7 @@ class Game:
         self._quality = settings.quality
         self._overlay = Overlay(self.window.context)
         self.hud = Hud(frame, self.notices, self.controls.label)
+        self._dialogue_box = DialogueBox(frame, self.controls.label)
         self.audio = Audio(settings, self.notices.warn)
         self._listener = Listener(frame)
         self._sounds = sounds
@@ -93,13 +95,14 @@ class Game:
 
     def frame(self, seconds: float) -> None:
         """Run the ticks that fall in this much time, and draw."""
+        self.settings.bindings.use_own(self.session.level.name, self._frame.common.buttons)
         self._obey(self.controls.poll(seconds))
         self._reload()
         if not self.menu.is_open:
             self._owed = min(self._owed + seconds / TICK_SECONDS, _MOST_TICKS_A_FRAME)
             while self._owed >= 1 and self.running:
                 self._owed -= 1
-                self._tick(self.controls.read())
+                self._tick(self.controls.read(in_dialogue=self._frame.dialogue is not None))
         if self._recorder:
             self._recorder.update(seconds)
         self.audio.update(seconds, self._frame.music, paused=self.menu.is_open)
@@ -218,6 +221,7 @@ class Game:
         self.notices.age(seconds)
         self.hud.draw_notices(overlay)
         if not paused:
+            self._dialogue_box.draw(overlay, seconds)
             self.inspector.draw(overlay, self.controls.label)
             self.hud.draw_problem(overlay, load_error=session.load_error, fault=session.fault)
         self.window.show()

@@ -1,5 +1,6 @@
 """Checks of the arrays that a batch is given. What passes them is safe for kernels."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from quarterstep.numeric.records import Array
 Shape = tuple[int, ...]
 
 _STICK_HINT = "give raw axes, where 80 is full travel: np.round(sticks * 80).astype(np.int8)"
+_BUILT_IN = 7
 _BUTTON_HINT = "add up 1 for jump, 2 for attack and 4 for crouch"
 
 
@@ -43,12 +45,17 @@ def raw_sticks(values: Any) -> Array:
     return np.asarray(values, np.int8, order="C")
 
 
-def raw_buttons(values: Any) -> Array:
-    if not (isinstance(values, np.ndarray) and values.dtype == np.uint8 and values.max(initial=0) <= 7):
-        values = _as_array("buttons", values, "biuf", "whole numbers", _BUTTON_HINT)
-        if (wrong := ~((values >= 0) & (values <= 7) & (values == np.round(values)))).any():
-            raise _refuse_first("buttons", values, wrong, "whole numbers from 0 to 7", _BUTTON_HINT)
-    return np.asarray(values, np.uint8, order="C")
+def raw_buttons(values: Any, own: Mapping[str, int], *, whole_worlds: bool) -> Array:
+    """`own` has the bits of the level's own buttons. Only whole worlds have those, and so take 16 bits."""
+    most = max([_BUILT_IN, *(2 * bit - 1 for bit in own.values() if whole_worlds)])
+    is_unsigned = isinstance(values, np.ndarray) and values.dtype.kind == "u"
+    if not (is_unsigned and values.max(initial=0) <= most):
+        needs = "" if whole_worlds else " with objects=True"
+        hint = _BUTTON_HINT + "".join(f", and {bit} for {name}{needs}" for name, bit in own.items())
+        values = _as_array("buttons", values, "biuf", "whole numbers", hint)
+        if (wrong := ~((values >= 0) & (values <= most) & (values == np.round(values)))).any():
+            raise _refuse_first("buttons", values, wrong, f"whole numbers from 0 to {most}", hint)
+    return np.asarray(values, np.int16 if whole_worlds else np.uint8, order="C")
 
 
 def finite(what: str, values: Any) -> Array:

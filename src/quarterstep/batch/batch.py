@@ -18,6 +18,7 @@ from quarterstep.character.catalog import NAMES, Action, Does
 from quarterstep.character.tuning import Tuning
 from quarterstep.errors import QuarterstepError, instance, integer, several
 from quarterstep.level.area import start_point
+from quarterstep.level.buttons import button_bits
 from quarterstep.level.level import Level
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.kernels import prepare
@@ -126,10 +127,10 @@ class Batch(KnownAttributes):
         """Run one tick.
 
         `sticks` is (n, 2) raw axes from -128 to 127, where 80 is full travel. `buttons` is (n,): 1 jump, 2 attack and
-        4 crouch. One stick, or one number, serves for all.
+        4 crouch, and with objects 16, 32 and so on for the level's own. One stick, or one number, serves for all.
         """
         sticks = shaped("sticks", arguments.raw_sticks(sticks), (len(self), 2), (2,))
-        self._roll(sticks, shaped("buttons", arguments.raw_buttons(buttons), (len(self),), ()), 1, None)
+        self._roll(sticks, shaped("buttons", self._raw_buttons(buttons), (len(self),), ()), 1, None)
 
     def rollout(self, sticks: Any, buttons: Any = 0, *, ticks: int | None = None, record: bool = False) -> Array | None:
         """Run many ticks in one call. With `record`, give the positions after each, as (ticks, n, 3).
@@ -137,7 +138,7 @@ class Batch(KnownAttributes):
         `sticks` is (ticks, n, 2) and `buttons` is (ticks, n); an n of 1 serves for all. An input that is given as for
         `step` is held throughout. If both are, `ticks` says for how long.
         """
-        sticks, buttons, count = arguments.raw_sticks(sticks), arguments.raw_buttons(buttons), len(self)
+        sticks, buttons, count = arguments.raw_sticks(sticks), self._raw_buttons(buttons), len(self)
         if ticks is None:
             if sticks.ndim < 3 and buttons.ndim < 2:
                 raise QuarterstepError("these inputs are for one tick", hint=_TICKS_HINT)
@@ -303,6 +304,10 @@ class Batch(KnownAttributes):
         if not self._worlds:
             raise QuarterstepError(f"{what} needs a batch of whole worlds", hint="make it with objects=True")
         return self._worlds
+
+    def _raw_buttons(self, buttons: Any) -> Array:
+        own = button_bits(self._character.baked.content.buttons)
+        return arguments.raw_buttons(buttons, own, whole_worlds=self._worlds is not None)
 
     def _read(self, reading: Reading) -> Array:
         vectors = np.empty((len(self), 3))

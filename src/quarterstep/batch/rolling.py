@@ -2,9 +2,9 @@
 
 from operator import methodcaller
 
-from quarterstep.batch.kernels import Buttons, Feed, Outcome, Rollout, Stick
+from quarterstep.batch.kernels import Feed, Outcome, Rollout, Stick
 from quarterstep.collision.space import Space
-from quarterstep.numeric.records import I32, I64, Address, Int, Record
+from quarterstep.numeric.records import I16, I32, I64, Address, Int, Record
 from quarterstep.numeric.vectors import Vector
 from quarterstep.state.block import ROWS_START
 from quarterstep.state.body import Body, Happened
@@ -46,6 +46,12 @@ class Job(Record):
     seats: Address
     order: Address  # Of the worlds.
     rollout: Address
+
+
+class Buttons(Record):
+    """With those of the game's own."""
+
+    bits: I16
 
 
 class Logged(Record):

@@ -10,7 +10,7 @@ from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.records import I32, I64, Address, Record
 from quarterstep.numeric.vectors import Affine, Vector
-from quarterstep.state.body import Body, Contact, Death, Happened
+from quarterstep.state.body import Body, Contact, Death, Happened, Power
 
 
 class Start(Record):
@@ -79,6 +79,8 @@ def set_speed(body: Body, speed: float) -> None:
 
 @kernel
 def take_damage(body: Body, wedges: int) -> None:
+    if body.powers & Power.INVULNERABLE:
+        return
     body.hurting += 4 * wedges
     body.damage += wedges
     body.happened |= Happened.HURT

@@ -17,7 +17,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_of
 from quarterstep.numeric.kernels import Entry, f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
-from quarterstep.state.body import FULL_HEALTH, WEDGE, Body, Button, Death, Happened, Mark, Sense
+from quarterstep.state.body import FULL_HEALTH, WEDGE, Body, Button, Death, Happened, Mark, Power, Sense
 
 MOST_ACTIONS = 16  # In one tick. Real chains have at most five.
 AT_CUSTOM_ACTION = -1
@@ -106,7 +106,7 @@ def _act(body: Body, stage: Stage) -> bool:
 def _update_health(body: Body, stage: Stage) -> None:
     if body.health < WEDGE:
         return
-    if not (body.hurting or body.healing or body.death):
+    if not (body.hurting or body.healing or body.death or body.powers & Power.INVULNERABLE):
         snow = stage.space.terrain_type == TerrainType.SNOW
         if body.senses & Sense.IN_GAS:
             body.health -= 4

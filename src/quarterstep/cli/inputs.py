@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from quarterstep.world.inputs import Input, from_raw, raw_of
+from quarterstep.world.inputs import Input, from_raw, own_of, raw_of
 from quarterstep.world.replay import cue_replay
 from quarterstep.world.world import World
 
@@ -14,6 +14,6 @@ def cue_inputs(world: World, path: Path, heading: float | None) -> list[Input]:
     inputs = cue_replay(world, path)
     if heading is not None:
         world.camera.follow, world.camera.heading = False, heading
-        unturned = {held: from_raw((*raw_of(held)[:3], 0)) for held in set(inputs)}
+        unturned = {held: from_raw((*raw_of(held)[:3], 0), own_of(held)) for held in set(inputs)}
         inputs = [unturned[held] for held in inputs]
     return inputs

@@ -1,11 +1,13 @@
 """Tables of controller inputs, one row a tick."""
 
 import csv
+import functools
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source, warn
 from quarterstep.files import read_text
@@ -15,13 +17,29 @@ MAX_TICKS = 50_000_000  # In a run, whatever file holds it. That is nineteen day
 
 Row = tuple[int, int, int]  # The raw stick's x and y, and the buttons as bits.
 
+FIRST_OWN_BIT = 16  # In a row or a replay file, the buttons of a game's own have this bit and those above.
+
+_OWN_COLUMN = re.compile(r"button_([A-Za-z]\w*)", re.ASCII | re.IGNORECASE)
 _WORDS = {"": 0, "false": 0, "true": 1, "no": 0, "yes": 1}
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]0*|(?:[.,]\d*)?e[+-]?\d{1,2})?")
 _HEADER_LINES = 50  # Titles and notes may come before the header.
 
 
+class Table(NamedTuple):
+    rows: list[Row]
+    own_buttons: Sequence[str] = ()  # In the order of their bits.
+
+
+def own_column(button: str) -> str:
+    return f"button_{button}"
+
+
+def _bare(cell: str) -> str:
+    return cell.strip("\ufeff\u200b\"' \xa0")
+
+
 def _key(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "", cell.strip("\ufeff\u200b\"' \xa0").lower())
+    return re.sub(r"[\s_-]+", "", _bare(cell).lower())
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -41,12 +59,19 @@ def check_length(ticks: int, where: Source | None = None) -> None:
         raise QuarterstepError(f"the replay is longer than {MAX_TICKS:,} ticks", where=where)
 
 
-def table_bytes(rows: Iterable[Row]) -> bytes:
-    lines = (f"{x},{y},{buttons & 1},{buttons >> 1 & 1},{buttons >> 2}" for x, y, buttons in rows)
-    return "\n".join([",".join(COLUMNS), *lines, ""]).encode()
+def _bits(own_buttons: Sequence[str]) -> list[int]:
+    """Of each column of buttons."""
+    return [1, 2, 4, *(FIRST_OWN_BIT << number for number in range(len(own_buttons)))]
 
 
-def read_inputs(path: Path) -> list[Row]:
+def table_bytes(table: Table) -> bytes:
+    bits = _bits(table.own_buttons)
+    cells = functools.cache(lambda buttons: ",".join("1" if buttons & bit else "0" for bit in bits))
+    lines = (f"{x},{y},{cells(buttons)}" for x, y, buttons in table.rows)
+    return "\n".join([",".join([*COLUMNS, *map(own_column, table.own_buttons)]), *lines, ""]).encode()
+
+
+def read_inputs(path: Path) -> Table:
     """Each tick's input. A row whose `frame` is 0 is a start and not a tick."""
     text, wanted = read_text(path), [_key(column) for column in COLUMNS]
     nearest: tuple[list[str], int] = list(COLUMNS), 0
@@ -56,9 +81,10 @@ def read_inputs(path: Path) -> list[Row]:
             keys = [_key(cell) for cell in row]
             missing = [column for column, key in zip(COLUMNS, wanted, strict=True) if key not in keys]
             if not missing:
-                ticks = list(itertools.islice(_ticks(rows, keys, Source(str(path), line)), MAX_TICKS + 1))
+                own = [found[1] for cell in row if (found := _OWN_COLUMN.fullmatch(_bare(cell)))]
+                ticks = list(itertools.islice(_ticks(rows, keys, own, Source(str(path), line)), MAX_TICKS + 1))
                 check_length(len(ticks), Source(str(path)))
-                return ticks
+                return Table(ticks, own)
             if len(missing) < len(nearest[0]):
                 nearest = missing, line
             if line > _HEADER_LINES:
@@ -70,11 +96,12 @@ def read_inputs(path: Path) -> list[Row]:
     )
 
 
-def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Source) -> Iterator[Row]:
-    for column in COLUMNS:
+def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], own: list[str], header: Source) -> Iterator[Row]:
+    columns, bits = [*COLUMNS, *map(own_column, own)], _bits(own)
+    for column in columns:
         if keys.count(_key(column)) > 1:
             raise QuarterstepError(f"two columns are named {column}", where=header)
-    places = [keys.index(_key(column)) for column in COLUMNS]
+    places = [keys.index(_key(column)) for column in columns]
     frame = keys.index("frame") if "frame" in keys else None
     left_out: list[Source] = []
     distinct: dict[Row, Row] = {}  # Equal rows share their memory.
@@ -93,13 +120,13 @@ def _ticks(rows: Iterator[tuple[int, list[str]]], keys: list[str], header: Sourc
         if frame is not None and frame < len(row) and row[frame].strip() and _whole(row[frame]) == 0:
             continue
         values = []
-        for column, place in zip(COLUMNS, places, strict=True):
+        for column, place in zip(columns, places, strict=True):
             low, high = (-128, 127) if column.startswith("stick") else (0, 1)
             if (value := _whole(row[place])) is None or not low <= value <= high:
                 message = f"{column} is {row[place][:40]!r}, but must be a whole number from {low} to {high}"
                 raise QuarterstepError(message, where=where, hint="full travel of the raw stick is 80" if low else "")
             values.append(value)
-        tick = values[0], values[1], values[2] | values[3] << 1 | values[4] << 2
+        tick = values[0], values[1], sum(itertools.compress(bits, values[2:]))
         yield distinct.setdefault(tick, tick)
     if left_out:
         others = f", and so are {len(left_out) - 1:,} more" if len(left_out) > 1 else ""

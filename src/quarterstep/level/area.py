@@ -198,8 +198,7 @@ class Area(KnownAttributes):
 
     def set_music(self, tune: str | None) -> None:
         """The tune that the window plays here; None for silence."""
-        if not isinstance(tune, str | None) and not (isinstance(tune, int) and tune == 0):
-            raise QuarterstepError(f"a tune is a name, or None for silence, not {tune!r:.60}")
+        check_tune(tune)
         self._edit().commands.append(make("SET_BACKGROUND_MUSIC", 0, tune))
         if tune:
             _warn_if_misspelt(tune, caller())
@@ -342,6 +341,11 @@ def place_object(
 def start_point(position: Triple, yaw: float, facing: Triple | None) -> StartPoint:
     way = None if facing is None else direction("facing", facing)
     return StartPoint(triple("the position", position), number("yaw", yaw), way)
+
+
+def check_tune(tune: object) -> None:
+    if not isinstance(tune, str | None) and not (isinstance(tune, int) and tune == 0):
+        raise QuarterstepError(f"a tune is a name, or None for silence, not {tune!r:.60}")
 
 
 def _warn_if_misspelt(tune: str, where: Source) -> None:

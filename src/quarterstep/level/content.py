@@ -1,5 +1,6 @@
 """The things that a level is made of, as its author gave them."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,7 +17,9 @@ from quarterstep.collision.surface_types import CustomTypes
 from quarterstep.errors import QuarterstepError, instance, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
+from quarterstep.level.buttons import OwnButton
 from quarterstep.level.camera_zones import CameraZone
+from quarterstep.level.handlers import Handler
 from quarterstep.level.looks import Looks
 from quarterstep.numeric.portable_arrays import cosines, sines
 from quarterstep.numeric.records import Array
@@ -93,23 +96,25 @@ class CustomAction:
     """A game's own action, as `action` makes it: the function `run`, its `name`, `airborne`, `when` and `clip`."""
 
     name: str
-    run: Callable[[Any], object]
+    run: Callable[..., object]
     airborne: bool
-    when: Callable[[Any], object] | None
+    when: Callable[..., object] | None
     clip: str | None = None
 
 
 def action(
-    *, airborne: bool, when: Callable[[Any], object] | None = None, clip: str | None = None
-) -> Callable[[Callable[[Any], object]], CustomAction]:
+    *, airborne: bool, when: Callable[..., object] | None = None, clip: str | None = None
+) -> Callable[[Callable[..., object]], CustomAction]:
     """Make a function into an action, for `Level.add_action`. It is called with a `Body` on each of its ticks.
 
     It starts on any tick on which `when(body)` is true, or by `player.start(the_action)`. Water, crushers and death
     interrupt it as they do the built-in actions in the air, or on the ground. `clip` is what the character plays
     meanwhile: one of its own, such as `spin`, or an animation in the file of `Level.set_character`.
+
+    Either function is also given the `World`, if it has a second parameter with no default.
     """
 
-    def make(run: Callable[[Any], object]) -> CustomAction:
+    def make(run: Callable[..., object]) -> CustomAction:
         if not callable(run) or not (when is None or callable(when)):
             raise QuarterstepError("an action, and its `when`, must be functions of the body")
         if clip is not None:
@@ -121,9 +126,34 @@ def action(
     return make
 
 
+class CalledAction(NamedTuple):
+    """An action as a tick calls it."""
+
+    variant: int
+    action: CustomAction
+    when_takes_world: bool
+    run_takes_world: bool
+
+
+def called_actions(actions: list[CustomAction]) -> tuple[CalledAction, ...]:
+    return tuple(
+        CalledAction(variant, action, action.when is not None and _takes_world(action.when), _takes_world(action.run))
+        for variant, action in enumerate(actions)
+    )
+
+
+def _takes_world(function: Callable[..., object]) -> bool:
+    parameters = inspect.signature(function).parameters.values()
+    positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
+    return len(positional) > 1 and positional[1].default is inspect.Parameter.empty
+
+
+SHARED = ("surface_types", "actions", "hooks", "buttons", "handlers")
+
+
 @dataclass(eq=False)
 class Content:
-    """One area, with the last three tables, which all of a level's areas share."""
+    """One area, with the tables in `SHARED`, which all of a level's areas share."""
 
     name: str
     rules: Rules
@@ -144,8 +174,10 @@ class Content:
     surface_types: CustomTypes = field(default_factory=CustomTypes)
     actions: list[CustomAction] = field(default_factory=list)
     hooks: list[Callable[[Any], object]] = field(default_factory=list)
+    buttons: list[OwnButton] = field(default_factory=list)
+    handlers: list[Handler] = field(default_factory=list)
 
     def emptied(self) -> "Content":
         """A new area of the same level."""
-        shared = {"surface_types": self.surface_types, "actions": self.actions, "hooks": self.hooks}
-        return Content(self.name, self.rules, self.terrain_type, self.tuning, **shared)  # type: ignore[arg-type]
+        shared = {name: getattr(self, name) for name in SHARED}
+        return Content(self.name, self.rules, self.terrain_type, self.tuning, **shared)

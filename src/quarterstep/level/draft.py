@@ -12,7 +12,7 @@ from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import PathLike
 from quarterstep.level.baked import Baked
 from quarterstep.level.camera_zones import CameraZones
-from quarterstep.level.content import Content
+from quarterstep.level.content import SHARED, Content
 from quarterstep.level.definitions import AT_THE_START, EntranceName
 from quarterstep.level.linked import Linked
 from quarterstep.level.script_writer import ObjectSettings, level_script
@@ -102,7 +102,7 @@ class Draft:
 
     def _link_anew(self) -> Linked:
         common = _copy(self.common)
-        shared = {name: getattr(common, name) for name in ("rules", "surface_types", "actions", "hooks")}
+        shared = {name: getattr(common, name) for name in ("rules", *SHARED)}
         areas = {index: dataclasses.replace(_copy(area), **shared) for index, area in self.areas.items()}
         placed = {id(command): settings for command, settings in self.placed}
         if self._entry and any(area.pieces or area.commands or area.fluids for area in areas.values()):
@@ -205,6 +205,9 @@ class Levels:
             if earlier and earlier.legacy and earlier.has_digest(digest):
                 return earlier
         return present
+
+    def made(self) -> list[Linked]:
+        return list(filter(None, self._linked.values()))
 
     def is_made(self, name: str) -> bool:
         return self._linked.get(name) is not None

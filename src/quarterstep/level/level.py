@@ -1,5 +1,6 @@
 """`Level`: what a game maker builds, and what `load` gives."""
 
+import inspect
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
@@ -12,9 +13,11 @@ from quarterstep.collision.rules import Rules
 from quarterstep.errors import QuarterstepError, choice, instance, integer, number, warn_if_suspended
 from quarterstep.files import PathLike, found_path
 from quarterstep.level.area import Area
+from quarterstep.level.buttons import new_button
 from quarterstep.level.content import Content, CustomAction
 from quarterstep.level.definitions import AREA_COUNT
 from quarterstep.level.draft import FIRST_AREA, Draft
+from quarterstep.level.handlers import Event, Handler
 from quarterstep.level.script_writer import model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once_function
@@ -22,6 +25,7 @@ from quarterstep.scene.geo import Model
 from quarterstep.script.instructions import Script, Symbol, caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
+Handling = TypeVar("Handling", bound=Callable[[Any, Any], object])
 
 _TERRAINS = [terrain.name.lower() for terrain in TerrainType]
 
@@ -108,6 +112,15 @@ class Level(Area):
             raise QuarterstepError(f"this level already has an action named {action.name!r}")
         self._edit().actions.append(action)
 
+    def add_button(self, name: str, *, key: str | None = None, pad: str | None = None, help: str = "") -> None:
+        """Give the player another button, which is then a keyword and an attribute of `Input`.
+
+        `key` and `pad` are its controls until the player rebinds it, such as `"L"` and `"Y"`. `help` is its line on the
+        page of moves. There and in any other text, its name in braces is shown as its control.
+        """
+        button = new_button(self._draft.common.buttons, name, key, pad, help)
+        self._edit().buttons.append(button)
+
     def set_character(
         self,
         path: PathLike,
@@ -148,6 +161,27 @@ class Level(Area):
         warn_if_suspended(function)
         self._edit().hooks.append(function)
         return function
+
+    def on(self, *kinds: type[Event]) -> Callable[[Handling], Handling]:
+        """A decorator that has `function(world, event)` called at the end of a tick, for each event of these classes.
+
+        What it does to the world is part of that tick, and so is rewound and replayed.
+        """
+        if not kinds or not all(isinstance(kind, type) and issubclass(kind, Event) for kind in kinds):
+            given = ", ".join(f"{kind!r:.60}" for kind in kinds) or "nothing"
+            raise QuarterstepError(f"on takes classes of event, not {given}", hint="write @level.on(qs.events.Died)")
+
+        def add(function: Handling) -> Handling:
+            try:
+                inspect.signature(function).bind("world", "event")
+            except TypeError:
+                message = f"a handler is a function of the world and the event, which {function!r:.60} is not"
+                raise QuarterstepError(message, where=caller()) from None
+            warn_if_suspended(function)
+            self._edit().handlers.append(Handler(kinds, function))
+            return function
+
+        return add
 
     def keep_progress(self, save: PathLike) -> None:
         """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""

@@ -1,6 +1,7 @@
 """The standard library of behaviours: `level.add_object(library.Coin, (0, 100, 0))`."""
 
 from quarterstep.library.boxes import Box, ItemBox, StrongBox
+from quarterstep.library.checkpoints import Checkpoint
 from quarterstep.library.doors import Door, WarpDoor
 from quarterstep.library.enemies import Beetle, Bomb
 from quarterstep.library.fire import Explosion, Flame, Flamethrower
@@ -30,6 +31,7 @@ __all__ = [
     "BlueCoinSwitch",
     "Bomb",
     "Box",
+    "Checkpoint",
     "Coin",
     "CoinFormation",
     "Door",

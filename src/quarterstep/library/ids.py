@@ -5,6 +5,7 @@ Users' files hold them, so an id is never changed or reused, whatever becomes of
 
 from quarterstep.library import (
     boxes,
+    checkpoints,
     doors,
     enemies,
     fire,
@@ -25,6 +26,7 @@ IDS: dict[str, type] = {
     "library.BlueCoinSwitch": switches.BlueCoinSwitch,
     "library.Bomb": enemies.Bomb,
     "library.Box": boxes.Box,
+    "library.Checkpoint": checkpoints.Checkpoint,
     "library.Coin": pickups.Coin,
     "library.CoinFormation": pickups.CoinFormation,
     "library.DarkDoorway": doors.DarkDoorway,

@@ -8,24 +8,25 @@ import functools
 import itertools
 import numbers
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from quarterstep.assets.animation import Animation, clock_of
 from quarterstep.collision.layout import MoverShape, name_key
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.numeric.records import Record, address_of, extended
+from quarterstep.objects.branching import Native, offer_of
 from quarterstep.objects.natives import KernelNative, stay_solid
 from quarterstep.objects.object import Object
 from quarterstep.objects.records import LIST_ORDER, ClipRow, ClipsRow, Command, ExtraOp, KindRow, ShapeEntry, Tables
 from quarterstep.objects.scripted import blueprint_of
+from quarterstep.objects.speech import Offer
 from quarterstep.script.linker import Program, Routine, Step, Target
 from quarterstep.script.names import FIELDS, List
 from quarterstep.script.opcodes import BehaviorOp as Op
 from quarterstep.state.requests import Hook
 
 T = TypeVar("T")
-Native = Callable[[Any, Any], object]
 
 _DROPLET_VALUES = 11
 _ROOM_TAKERS = ("bhvHauntedChair", "bhvMadPiano")  # The reference's BEGIN knows these two, and `bhvMessagePanel`.
@@ -99,6 +100,7 @@ class Catalog:
         self.address = address_of(self._memory)
         self.kinds: list[Kind] = []
         self.places: list[Target] = []  # Of each command, and of the end of each routine.
+        self.offers: Mapping[int, Offer] = {}  # By the places at which objects wait to be talked to.
         self.models = Interned[int | str](0, lambda key: key, lock)
         self.collisions = Interned[object](None, id, lock)
         self.animations = Interned[Sequence[Animation] | None](None, id, lock)
@@ -166,6 +168,8 @@ class Catalog:
         count = len(routine.steps) + 1
         first = self._first_places[routine] = self._commands.add(count)
         self.places += [Target(routine, index) for index in range(count)]
+        offers = (offer_of(step.operands.get("function")) for step in routine.steps)
+        self.offers = {**self.offers, **{place: offer for place, offer in enumerate(offers, first) if offer}}
         commands = [*(self._command(step, routine) for step in routine.steps), _Assembled(ExtraOp.PAST_THE_END)]
         for place, (op, slot, wholes, reals) in enumerate(commands, first):
             padded = (*reals, *[0] * 9)

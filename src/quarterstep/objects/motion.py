@@ -7,7 +7,7 @@ import numpy as np
 from quarterstep.collision.poses import Angles, copy_angles, get_angles
 from quarterstep.numeric.angles import DEGREES_A_UNIT, HALF_TURN
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
-from quarterstep.numeric.portable import arctangent, sine_and_cosine
+from quarterstep.numeric.portable import arctangent, hypotenuse, sine_and_cosine
 from quarterstep.numeric.primitives import address_in, copy_bytes
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import Vec, add, along, cross, dot, get_point, put_point, scale, sub
@@ -137,13 +137,28 @@ def set_rotation(address: int, pitch: float, yaw: float, roll: float) -> None:
     set_angles(ObjectRow.at(address, 0), angle_of_degrees(pitch), angle_of_degrees(yaw), angle_of_degrees(roll))
 
 
+@wide_kernel
+def _turned(degrees: float, goal: float, most: float) -> float:
+    """The short way round toward a goal."""
+    return degrees + max(-most, min(most, (goal - degrees + 180.0) % 360.0 - 180.0))
+
+
 @Entry
 @wide_kernel
 def face(address: int, x: float, y: float, z: float, most: float) -> None:
     row = ObjectRow.at(address, 0)
     across, _, ahead = unmapped(frame_of(row), sub((x, y, z), get_point(row.position)))
-    yaw = degrees_of_angle(row.face_angles.yaw)
-    set_yaw(address, yaw + max(-most, min(most, (bearing(across, ahead) - yaw + 180.0) % 360.0 - 180.0)))
+    set_yaw(address, _turned(degrees_of_angle(row.face_angles.yaw), bearing(across, ahead), most))
+
+
+@Entry
+@wide_kernel
+def pitch_toward(address: int, x: float, y: float, z: float, most: float) -> None:
+    """Raise or lower its +z toward a point. A positive pitch looks down."""
+    row = ObjectRow.at(address, 0)
+    across, up, ahead = unmapped(frame_of(row), sub((x, y, z), get_point(row.position)))
+    pitch = _turned(degrees_of_angle(row.face_angles.pitch), bearing(-up, hypotenuse(across, ahead, 0.0)), most)
+    row.face_angles.pitch = row.move_angles.pitch = angle_of_degrees(pitch)
 
 
 @Entry

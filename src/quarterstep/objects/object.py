@@ -10,6 +10,7 @@ from quarterstep.numeric.vectors import Triple, Vec
 from quarterstep.objects import motion, slots
 from quarterstep.objects.physics import object_step
 from quarterstep.objects.slots import ACTIVE_FLAGS, FACE_ANGLES, HOME, MOVE_FLAGS, NODE_FLAGS, POSITION, SCALE, UP
+from quarterstep.objects.speech import Listener
 from quarterstep.script.instructions import caller
 from quarterstep.script.names import CONSTANTS, FIELD_COUNT, FIELDS
 from quarterstep.state.block import ROW_SIZE, Block
@@ -30,6 +31,8 @@ class Table(Protocol):
     address: int  # Of its `Pool` record.
     values: dict[int, Mapping[int, object]]  # By row and then by field, those that are not in cells.
 
+    @property
+    def host(self) -> Listener: ...
     def row_bytes(self, row: int) -> memoryview: ...
     def remove(self, row: int) -> None: ...
     def animate(self, row: int, index: int) -> None: ...
@@ -244,11 +247,14 @@ class Object:
         """Whether `physics` stopped it at a wall or an edge."""
         return self._ints[MOVE_FLAGS] & _BLOCKED != 0
 
-    def move(self, forward: float = 0, *, up: float = 0, right: float = 0) -> None:
-        """Go straight, by its yaw and its own up, through anything."""
+    def move(self, forward: float = 0, *, up: float = 0, right: float = 0, pitch: bool = False) -> None:
+        """Go straight, by its yaw and its own up, through anything. With `pitch`, go by its whole rotation."""
         try:
             if abs(forward) + abs(up) + abs(right) < LARGEST:
-                motion.move.call(self._address, forward, up, right)
+                if pitch:
+                    self.position = self.to_world((-float(right), up, forward))
+                else:
+                    motion.move.call(self._address, forward, up, right)
                 return
         except (TypeError, ValueError, OverflowError):
             pass
@@ -258,10 +264,13 @@ class Object:
         """Go by `speed` and `vertical_speed` for a tick: along the ground, up to walls, and down with gravity."""
         object_step.call(self._table.address, self._address, True, stop_at_edges)
 
-    def face(self, point: Triple, most: float = 180) -> None:
-        """Turn toward a point, by at most this many degrees."""
+    def face(self, point: Triple, most: float = 180, *, pitch: bool = False) -> None:
+        """Turn toward a point, by at most this many degrees. With `pitch`, also tip up or down by at most as many."""
         x, y, z = triple("the point", point)
-        motion.face.call(self._address, x, y, z, most if isinstance(most, float) else number("most", most))
+        degrees = most if isinstance(most, float) else number("most", most)
+        motion.face.call(self._address, x, y, z, degrees)
+        if pitch:
+            motion.pitch_toward.call(self._address, x, y, z, degrees)
 
     def to_world(self, offset: Triple) -> Vec:
         """The point at an offset along its own axes, where +y is its up and +z ahead. Its scale is not applied."""

@@ -1,19 +1,24 @@
 """The steps of a behaviour's script. A method, or any function of the object and the world, is a step too."""
 
+import inspect
+import itertools
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
-from quarterstep.errors import QuarterstepError, Source, integer, number, positive
+from quarterstep.errors import QuarterstepError, Source, instance, integer, number, positive, warn_if_suspended
 from quarterstep.numeric.vectors import Triple
-from quarterstep.objects import directing
+from quarterstep.objects import branching, directing
 from quarterstep.objects.natives import stay_solid
+from quarterstep.objects.speech import Offer, Page, Speech
 from quarterstep.script.instructions import Instruction, caller, flatten
 from quarterstep.script.instructions import make as raw
 from quarterstep.script.names import Interact, Subtype
 
 __all__ = [
+    "ask",
     "breakable",
     "carryable",
     "collectable",
@@ -21,6 +26,7 @@ __all__ = [
     "end_shot",
     "enemy",
     "hitbox",
+    "hold_player",
     "hurts",
     "loop",
     "physics",
@@ -28,15 +34,21 @@ __all__ = [
     "raw",
     "remove",
     "repeat",
+    "say",
     "sensor",
     "shake",
     "shot",
     "solid",
+    "talkable",
+    "wait_until",
+    "when",
 ]
 
 SENSOR = 1 << 8  # A kind of interaction that the reference leaves unused.
 
 Steps = tuple[Instruction, ...]
+
+_MOST_CHOICES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +89,89 @@ def repeat(times: int, *body: Any, pause: bool = True) -> Steps:
 def delay(ticks: int) -> Instruction:
     """Wait for this many ticks."""
     return raw("DELAY", integer("ticks", ticks, 1, 0x7FFF))
+
+
+def wait_until(test: Callable[[Any, Any], object], *meanwhile: Any) -> Steps:
+    """Go on once `test(self, world)` is true. Each time that it is not, do the steps `meanwhile` and end the tick."""
+    _check_function("the test of wait_until", test)
+    return _waiting(lambda back: branching.jump_unless(test, back), meanwhile)
+
+
+def when(test: Callable[[Any, Any], object], *body: Any, otherwise: Any = ()) -> Steps:
+    """Do the steps if `test(self, world)` is true, and if not, those of `otherwise`."""
+    _check_function("the test of when", test)
+    second = steps(otherwise)
+    first = *steps(body), _call(branching.jump(len(second)))
+    return _call(branching.jump_unless(test, len(first))), *first, *second
+
+
+def hold_player(*body: Any) -> Steps:
+    """Do the steps with `holds_player` on, so that the character ignores its input and nothing can touch it."""
+    ends = branching.take_hold, branching.let_go
+    # One inside another must not let go. Its ends stay as empty calls, since branches count commands.
+    inner = [_call(None) if step.op == "CALL_NATIVE" and step.args[0] in ends else step for step in steps(body)]
+    return _call(branching.take_hold), *inner, _call(branching.let_go)
+
+
+def talkable(*meanwhile: Any, reach: float = 250, prompt: str = "Talk") -> Steps:
+    """Wait until the character stands within `reach` and attack is pressed, with the steps `meanwhile` on each tick.
+
+    While it could be, `prompt` is on the screen. Of several objects, the nearest is talked to.
+    """
+    offer = Offer(positive("reach", reach), instance("prompt", prompt, str))
+    return _waiting(lambda back: branching.jump_unless_talked_to(offer, back), meanwhile)
+
+
+def say(*pages: Page, speaker: str | None = None) -> Steps:
+    """Show pages of dialogue, and hold the character until the player has gone through them.
+
+    A page is text, or a function of the object and the world that gives some. The `speaker` is the object's name,
+    unless another is given.
+    """
+    return _speaking(pages, speaker, {})
+
+
+def ask(question: Page, answers: Mapping[str, Any], *, speaker: str | None = None) -> Steps:
+    """Like `say`, with up to 8 answers to choose from. Each has a step, a tuple of steps or None, to do if chosen."""
+    if not (isinstance(answers, Mapping) and 1 <= len(answers) <= _MOST_CHOICES):
+        message = f"ask takes a dict of 1 to {_MOST_CHOICES} answers, not {answers!r:.60}"
+        raise QuarterstepError(message, where=caller(), hint='write {"Yes": a_step, "No": None}')
+    branches = {instance("an answer", text, str): steps(() if body is None else body) for text, body in answers.items()}
+    return _speaking((question,), speaker, branches)
+
+
+def _call(native: Callable[[Any, Any], object] | None) -> Instruction:
+    return raw("CALL_NATIVE", native)
+
+
+def _check_function(what: str, function: Any) -> None:
+    try:
+        inspect.signature(function).bind("self", "world")
+    except TypeError:
+        message = f"{what} must be a function of the object and the world, not {function!r:.60}"
+        raise QuarterstepError(message, where=caller(), hint="write a method, or lambda self, world: ...") from None
+    warn_if_suspended(function)
+
+
+def _waiting(test_of: Callable[[int], Callable[[Any, Any], object]], meanwhile: Any) -> Steps:
+    """The test comes last, so that a tick of waiting is one call. `test_of` is given the distance back to the top."""
+    round = *steps(meanwhile), delay(1)
+    return _call(branching.jump(len(round))), *round, _call(test_of(-len(round) - 1))
+
+
+def _speaking(pages: tuple[Page, ...], speaker: str | None, branches: dict[str, Steps]) -> Steps:
+    if not pages:
+        raise QuarterstepError("there is nothing to say", where=caller(), hint="give one or more pages of text")
+    for page in pages:
+        if not isinstance(page, str):
+            _check_function("a page that is not text", page)
+    speech = Speech(pages, None if speaker is None else instance("speaker", speaker, str), tuple(branches), caller())
+    starts = tuple(itertools.accumulate((len(body) + 1 for body in branches.values()), initial=0))
+    ended = [
+        (*body, _call(branching.jump(starts[-1] - end)))
+        for body, end in zip(branches.values(), starts[1:], strict=True)
+    ]
+    return steps(_waiting(lambda back: branching.jump_by_answer(speech, back, starts), ()), ended)
 
 
 def remove() -> Instruction:

@@ -9,7 +9,7 @@ from quarterstep.assets.model import LONGEST_BLEND, FittedRig, fitted_rig_of
 from quarterstep.assets.model import Model as LoadedModel
 from quarterstep.errors import QuarterstepError, Source, integer, number, suggest, warn_if_suspended
 from quarterstep.gravity import Field, Planetoid
-from quarterstep.objects import identity, op, slots
+from quarterstep.objects import branching, identity, op, slots
 from quarterstep.objects.fields import BehaviorName
 from quarterstep.objects.fields import Field as DeclaredField
 from quarterstep.objects.natives import stay_solid
@@ -215,8 +215,10 @@ def _whole_script(cls: type[Scripted], model: FittedRig | None) -> Script:
     calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
     if stay_solid in calls or cls.gravity or cls._before_player:
         order = List.SURFACE
+    elif Interact.POLE in calls or any(map(branching.offer_of, calls)):  # It takes a press before the character can.
+        order = List.POLELIKE
     else:
-        order = List.POLELIKE if Interact.POLE in calls else List.DEFAULT
+        order = List.DEFAULT
     head = [
         make("BEGIN", order),
         make("OR_INT", "oFlags", Flag.UPDATE_GFX_POS_AND_ANGLE),
@@ -229,10 +231,13 @@ def _whole_script(cls: type[Scripted], model: FittedRig | None) -> Script:
         head += [make("LOAD_ANIMATIONS", "oAnimations", tuple(cls.animations)), make("ANIMATE", 0)]
     # A method is called as the subclass has it, even from a script that a base class wrote.
     methods = {id(member): name for owner in cls.__mro__ for name, member in vars(owner).items() if callable(member)}
-    bound = [
-        make(step.op, getattr(cls, methods[id(step.args[0])]), source=step.source)
-        if step.op == "CALL_NATIVE" and id(step.args[0]) in methods
-        else step
-        for step in body
-    ]
-    return Script(identity.script_name(cls), head, bound, make("BREAK"))
+
+    def method_for(function: object) -> object:
+        return getattr(cls, methods[id(function)]) if id(function) in methods else function
+
+    def bound(step: Instruction) -> Instruction:
+        if step.op != "CALL_NATIVE" or (native := branching.with_methods(step.args[0], method_for)) is step.args[0]:
+            return step
+        return make(step.op, native, source=step.source)
+
+    return Script(identity.script_name(cls), head, list(map(bound, body)), make("BREAK"))

@@ -29,6 +29,7 @@ SLOT_COUNT = _slot("rank")
 KIND, MODEL, COLLISION, ANIMATIONS = map(
     _slot, ("kind", "model", "collision", "animations")
 )  # Handles, which follow the slots.
+PLACE = _slot("place")
 TAGS, CELLS = offset_of("tags"), offset_of("cells")  # In bytes.
 
 # The engine's own slots, in order. A name that ends in `.` holds a float.

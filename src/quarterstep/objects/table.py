@@ -19,13 +19,14 @@ from quarterstep.objects.physics import object_step
 from quarterstep.objects.pool import FIRST_CAPACITY, MOST_OBJECTS, spawn, sweep
 from quarterstep.objects.records import Pool
 from quarterstep.objects.scripted import Scripted
+from quarterstep.objects.speech import Listener
 from quarterstep.script.linker import BUDGET, Target, blame_native
 from quarterstep.state.block import ROW_SIZE, ROWS_START, Block
 from quarterstep.state.objects import NO_OBJECT, STACK_SLOTS, ObjectRow
 from quarterstep.state.requests import Fault, Hook, Request
 from quarterstep.state.world import LIST_COUNT
 
-Host = TypeVar("Host")
+Host = TypeVar("Host", bound=Listener)
 ObjectValues = dict[int, Mapping[int, object]]
 
 NAME = -1  # Among a row's values: the name that its object was given.

@@ -16,6 +16,7 @@ from quarterstep.presentation.model_animator import ModelAnimator
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.graph import NodeFlag
 from quarterstep.scene.traversal import Actor, Sight, cross
+from quarterstep.state.body import Power
 from quarterstep.state.objects import Attached
 from quarterstep.world.frame import DrawnObjects, Frame
 
@@ -110,7 +111,8 @@ def _placements(ints: Array, floats: Array, share: float) -> Array:
 
 def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Actor]:
     model = frame.player_model()
-    if not model or math.dist(shot.eye, shot.focus) < _NEAREST_EYE or frame.body.invulnerable_timer % 4 >= 2:
+    is_hidden = frame.body.powers & Power.HIDDEN or frame.body.invulnerable_timer % 4 >= 2
+    if not model or is_hidden or math.dist(shot.eye, shot.focus) < _NEAREST_EYE:
         return []
     facing = shot.body
     if stance.showing_off > 0.01:

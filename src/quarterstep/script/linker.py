@@ -43,7 +43,8 @@ class Target(NamedTuple):
 
 def blame_native(error: Exception, function: object, source: Source) -> QuarterstepError:
     """An exception from an author's function, as an error at the last line of that function's file that it passed."""
-    path, trace, where = getattr(getattr(function, "__code__", None), "co_filename", None), error.__traceback__, source
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    path, trace, where = getattr(code, "co_filename", None), error.__traceback__, source
     while trace:
         if trace.tb_frame.f_code.co_filename == path:
             where = Source(str(path), trace.tb_lineno)

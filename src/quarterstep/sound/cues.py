@@ -16,6 +16,8 @@ _WIDEST_PAN = 0.7
 _HEARD_EVERYWHERE = ("star", "star_appears", "life", "tick", "say", "warp")
 
 _EVENTS = {
+    events.Said: "say",
+    events.Answered: "menu_choose",
     events.Splashed: "splash",
     events.Hurt: "hurt",
     events.Died: "death",
@@ -58,10 +60,15 @@ class Listener:
         self._action = frame.player.action
         self._strike = frame.player.strike
         self._other_foot = False
+        self._dialogue = frame.dialogue
 
     def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[SoundCue]:
         """The sounds of the tick that has just run. Of several alike, only the loudest is kept."""
-        cues = [*self._of_moves(), *(cue for event in happened if (cue := self._of_event(event, shot)))]
+        cues = [
+            *self._of_moves(),
+            *self._of_choosing(),
+            *(cue for event in happened if (cue := self._of_event(event, shot))),
+        ]
         if any(isinstance(event, events.Emitted) for event in happened):  # It has a sound of its own.
             cues = [cue for cue in cues if cue.names != ("collect",)]
         return list({cue.names: cue for cue in sorted(cues, key=lambda cue: cue.volume) if cue.volume}.values())
@@ -74,6 +81,12 @@ class Listener:
             yield SoundCue(("punch" if strike == "punch" else "kick",))
         self._action = action
         self._strike = strike
+
+    def _of_choosing(self) -> Iterator[SoundCue]:
+        before, now = self._dialogue, self._frame.dialogue
+        if before and now and before.text == now.text and before.selected != now.selected:
+            yield SoundCue(("menu_move",))
+        self._dialogue = now
 
     def _of_event(self, event: events.Event, shot: Shot) -> SoundCue | None:
         match event:

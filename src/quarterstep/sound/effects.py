@@ -104,6 +104,7 @@ _HAPPENINGS: dict[str, tuple[float, _Recipe]] = {
     "star": (_LOUD, _fanfare),
     "star_appears": (_CLEAR, lambda: _phrase(bell, "D5 F#5 A5 C#6 E5 G#5 B5 D6 A5+C#6+E6 - - - - -", 0.085)),
     "life": (_CLEAR, lambda: _phrase(flute, "F5 A5 C6 A5 D6 - F6 - -", 0.075)),
+    "checkpoint": (_CLEAR, lambda: _phrase(harp, "C5 G5 C6 E6 G6 -", 0.06)),
     "heal": (_SOFT, lambda: _phrase(harp, "F5 A5 C6 F6 -", 0.05)),
     "explosion": (_LOUD, lambda: mixed(_burst(40, 500, 1.0), 0.8 * _thud(95, 0.6), 0.45 * _burst(600, 3500, 0.3))),
     "break": (

@@ -10,6 +10,7 @@ from quarterstep.numeric.vectors import Affine, Vector
 HEIGHT = f32(160)
 WEDGE = 256
 FULL_HEALTH = 2176
+FIRST_OWN_BUTTON = 16  # A game's own buttons have this bit and those above it, in the order of their adding.
 
 
 class Button(IntEnum):
@@ -44,6 +45,8 @@ class Mark(IntEnum):
 class Power(IntEnum):
     VANISH = 1
     WING = 2
+    HIDDEN = 0x100
+    INVULNERABLE = 0x200
 
 
 class Happened(IntEnum):

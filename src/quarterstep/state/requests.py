@@ -26,6 +26,7 @@ class Request(IntEnum):
     WARP_ON_SUCCESS = auto()
     WARP_BY_FLOOR = auto()
     WARP_ON_DEATH = auto()
+    HANDLE_EVENTS = auto()
 
 
 class Hook(IntEnum):

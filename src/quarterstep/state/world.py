@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from quarterstep.gravity.gathering import MOST_SWITCHES
-from quarterstep.numeric.records import F64, I32, I64, Int, Long, Record, Span, span
+from quarterstep.numeric.records import F32, F64, I32, I64, Int, Long, Record, Span, span
 from quarterstep.numeric.vectors import Vector
 from quarterstep.state.body import Body
 
@@ -112,6 +112,13 @@ class CameraRow(Record):
 DIRECTION = ("zone", "latched", "latched_angle", "shot", "shake")  # What zones and shots keep in a `CameraRow`.
 
 
+class BlowRow(Record):
+    """A blow of a game's own, which lands when the character next meets objects."""
+
+    reach: F32  # Beyond the body; 0 for no blow.
+    arc: F32  # In degrees, centred on the facing.
+
+
 class PlayerRow(Record):
     """The three objects go by their numbers, with `NO_OBJECT` for none."""
 
@@ -121,6 +128,8 @@ class PlayerRow(Record):
     pole: I64
     ignored: I64  # A pole or a warp just left, which does nothing until the character is clear of it.
     holder: I64  # The object that holds the character.
+    buttons: I32  # Those of the last tick, also if the character was frozen in it.
+    blow: BlowRow
 
 
 class RaceRow(Record):
@@ -166,6 +175,7 @@ class WorldRow(Record):
     gamma: I32
     time_stop: I32  # As asked for. It holds from the next tick.
     capacity: I32  # How many objects there may be before an unimportant one is dropped.
+    respawn_is_set: I32  # The game has chosen `start`, and so a death takes no warp.
     next_uid: I64
     race: RaceRow
     warp: WarpRow

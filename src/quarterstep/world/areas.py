@@ -18,6 +18,7 @@ from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import checked_values
 from quarterstep.script.instructions import caller
 from quarterstep.script.names import Flag
+from quarterstep.state.body import FULL_HEALTH, WEDGE
 from quarterstep.world import events, warps
 from quarterstep.world.camera import forget_direction
 from quarterstep.world.player import Player
@@ -32,7 +33,7 @@ def load(state: State, index: int) -> None:
     unload(state)
     area, world = state.definitions.areas[index], state.head.world
     world.area = index
-    world.room = 0
+    world.room = world.respawn_is_set = 0
     state.follow_area(area)
     state.interpreter.set_area(index)
     state.change(music=area.music, script=state.interpreter.save())
@@ -66,6 +67,7 @@ def unload(state: State) -> None:
 def clear_objects(state: State) -> None:
     state.empty_event_buffer()
     state.objects.clear()
+    state.change(talk=None)
     state.follow_solids(take_poses=True)
 
 
@@ -154,11 +156,15 @@ def _legacy_start(state: State, written: StartPoint | None) -> StartPoint | None
 def put_player(state: State, start: StartPoint) -> None:
     """This is also where it respawns."""
     state.character.set_start(start)
+    state.head.world.respawn_is_set = False
     state.character.place(start)
 
 
 def arrive(state: State, warp: Pending) -> None:
     """Go to a node of this level, loading its area if that is another."""
+    if (body := state.character.body).death and body.health < WEDGE:  # It would die again at once.
+        body.health = FULL_HEALTH
+        body.hurting = 0
     warps.set_pending(state, None)
     warps.set_fade(state, Fade(False, _FADE_IN_TICKS, 0, warps.fade(state).color))
     if not (end := _end_of(state, warp)):

@@ -71,6 +71,7 @@ def encode(copy: Copy) -> tuple[SavedWorld, Names]:
         "checkpoint": values.checkpoint,
         "tuning": dataclasses.asdict(values.tuning),
         "progress": {name: names.saved_value(value) for name, value in values.progress.items()},
+        "dialogue": form.talk_record(values.talk) if values.talk else None,
     }
     return convert(saved, SavedWorld), names
 
@@ -143,6 +144,7 @@ def decode(saved: SavedWorld, level: Linked, originals: Definitions | None = Non
         saved["music"],
         saved["warp_level"],
         saved["checkpoint"],
+        form.talk_of(saved["dialogue"]) if saved["dialogue"] else None,
     )
     try:
         check_script(level.program, values.script)

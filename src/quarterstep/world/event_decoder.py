@@ -41,6 +41,17 @@ _OF_AN_OBJECT: dict[int, Callable[[str], events.Event]] = {
 }
 
 
+def codes_of(kinds: tuple[type[events.Event], ...]) -> int:
+    """A bit for each code whose record may become an event of one of these classes."""
+    return sum(1 << code for code in EventCode if kinds and any(issubclass(each, kinds) for each in _kinds_of(code)))
+
+
+def _kinds_of(code: EventCode) -> list[type[events.Event]]:
+    if code == EventCode.CUE:
+        return [type(event((0, 0))) for event in _CUES.values()]
+    return [getattr(events, code.name.title().replace("_", ""))]
+
+
 @functools.lru_cache(256)
 def character_event(code: int, value: int, terrain: TerrainType) -> events.Event:
     if code != EventCode.FOOTSTEP:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from quarterstep.level.handlers import Event
+
 __all__ = [
+    "Answered",
     "Attacked",
     "CameraModeChanged",
     "Collected",
@@ -22,6 +25,7 @@ __all__ = [
     "PaintingRippled",
     "PickedUp",
     "Respawned",
+    "Said",
     "Splashed",
     "Stomped",
     "Threw",
@@ -30,11 +34,6 @@ __all__ = [
     "WarpFloor",
     "Warped",
 ]
-
-
-@dataclass(frozen=True)
-class Event:
-    """The base of all events."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Died(Event):
 
 @dataclass(frozen=True)
 class Respawned(Event):
-    """The character is back at the start, in full health."""
+    """The character is back at its respawn point, in full health."""
 
 
 @dataclass(frozen=True)
@@ -195,6 +194,21 @@ class Warped(Event):
 
     level: str
     area: int
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    """A page of dialogue opened, with this `speaker` and `text`."""
+
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    """The player gave this `choice` as the answer to a question."""
+
+    choice: str
 
 
 @dataclass(frozen=True)

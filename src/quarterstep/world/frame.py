@@ -36,7 +36,8 @@ from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.body import Body
 from quarterstep.state.objects import Held
 from quarterstep.state.world import CameraRow
-from quarterstep.world import areas, warps
+from quarterstep.world import areas, talking, warps
+from quarterstep.world.dialogue import Dialogue
 from quarterstep.world.player import Player
 from quarterstep.world.warps import Fade
 from quarterstep.world.world import World
@@ -135,6 +136,15 @@ class Frame:
     def music(self) -> object:
         """What the level asks for: a tune's name, a sequence's number, or None."""
         return self._state.values.music
+
+    @property
+    def dialogue(self) -> Dialogue | None:
+        return self._world.dialogue
+
+    @property
+    def prompt(self) -> str:
+        """That of the object which a press of attack would talk to; empty if there is none."""
+        return nearest[1].prompt if (nearest := talking.nearest_offer(self._state)) else ""
 
     @property
     def fade(self) -> Fade:

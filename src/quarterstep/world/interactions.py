@@ -25,6 +25,7 @@ RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
 
 _COLLECTED = Interact.COIN | Interact.STAR_OR_KEY
 _ENEMIES = Interact.BOUNCE_TOP | Interact.BOUNCE_TOP2 | Interact.HIT_FROM_BELOW | Interact.KOOPA
+_STRUCK = _ENEMIES | Interact.BREAKABLE
 _HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
 _LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP, Action.CROUCH_SLIDE)
 _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
@@ -93,12 +94,13 @@ def find_near(tick: Tick) -> None:
     if holder != NO_OBJECT:
         _note_near(tick, holder)
     first, rows = int(tick.near_count), pool.rows
+    near = _NEAR + f64(head_of(pool).player.blow.reach)
     for number in range(head_of(pool).table.used):  # This is far quicker than following the lists.
         row = ObjectRow.at(rows, number)
         if row.intangible > 0 and row.uid != NO_OBJECT:
             row.intangible -= 1
         if not row.intangible and row.interact_type:
-            reach = _NEAR + f64(row.hitbox.radius) + f64(row.hitbox.height) + abs(f64(row.hitbox_drop))
+            reach = near + f64(row.hitbox.radius) + f64(row.hitbox.height) + abs(f64(row.hitbox_drop))
             gap = sub(get_point(row.position), feet)
             if sqrt(dot(gap, gap)) < reach and row.held != Held.HELD and row.uid != NO_OBJECT and number != holder:
                 _insert_near(tick, first, number)
@@ -121,6 +123,8 @@ def begin_meeting(tick: Tick) -> None:
     count, touches_ignored = int(tick.near_count), False
     tick.near_count = tick.met = 0
     tick.star = NO_OBJECT
+    tick.blow.reach, tick.blow.arc = player.blow.reach, player.blow.arc
+    player.blow.reach = player.blow.arc = 0.0
     if count:
         put(tick.feet, feet_of(pool.head, is_free(tick)))
         put(tick.up, direction_in_world(pool.head, is_free(tick), 0.0, 1.0, 0.0))
@@ -150,13 +154,26 @@ def _butts(tick: Tick, row: ObjectRow) -> bool:
 
 
 @wide_kernel
+def _degrees_aside(body: Body, x: float, z: float) -> float:
+    """From the facing to a direction in the character's frame."""
+    return abs((bearing(x, z) - degrees_of_angle(body.yaw) + 180.0) % 360.0 - 180.0)
+
+
+@wide_kernel
+def _own_blow_lands(tick: Tick, row: ObjectRow) -> bool:
+    body, reach = body_of(tick), RADIUS + f64(tick.blow.reach)
+    if not (row.interact_type & _STRUCK and overlaps(row, row.hitbox, get(tick.feet), get(tick.up), reach, HEIGHT)):
+        return False
+    x, _, z = sub(_in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
+    return 2.0 * _degrees_aside(body, x, z) <= tick.blow.arc
+
+
+@wide_kernel
 def _blow(tick: Tick, row: ObjectRow, touches: bool) -> int:
     body, marks = body_of(tick), tick.marks
     x, y, z = sub(_in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
-    if marks & Mark.STRIKING:
-        aside = abs((bearing(x, z) - degrees_of_angle(body.yaw) + 180.0) % 360.0 - 180.0)
-        if aside <= (90.0 if marks & Mark.SWEEPING else 60.0):
-            return Blow.PUNCH if marks & Mark.PUNCHING else Blow.KICK
+    if marks & Mark.STRIKING and _degrees_aside(body, x, z) <= (90.0 if marks & Mark.SWEEPING else 60.0):
+        return Blow.PUNCH if marks & Mark.PUNCHING else Blow.KICK
     if not touches:
         return Blow.NONE
     if body.action == Action.POUND_IMPACT or (body.action == Action.GROUND_POUND and body.timer >= 16):
@@ -251,6 +268,8 @@ def _meet(tick: Tick, number: int, touches: bool) -> int:
     if _butts(tick, row):
         body_of(tick).vy = 0.0
         return _strike(tick, number, Blow.FROM_BELOW)
+    if tick.blow.reach > 0.0 and _own_blow_lands(tick, row):
+        return _strike(tick, number, Blow.KICK)
     if not touches and not (
         tick.marks & Mark.STRIKING
         and overlaps(row, row.hitbox, get(tick.feet), get(tick.up), RADIUS + _BLOW_REACH, HEIGHT)
@@ -261,7 +280,7 @@ def _meet(tick: Tick, number: int, touches: bool) -> int:
         return Request.NONE
     if kind & _ENEMIES and blow == Blow.FROM_ABOVE:
         return _stomp(tick, number)
-    if kind & (_ENEMIES | Interact.BREAKABLE) and blow != Blow.NONE and blow != Blow.FROM_ABOVE:
+    if kind & _STRUCK and blow != Blow.NONE and blow != Blow.FROM_ABOVE:
         return _strike(tick, number, blow)
     return _touch(tick, number) if touches else Request.NONE
 

@@ -11,6 +11,7 @@ from quarterstep.objects.records import UPDATED_RANKS
 from quarterstep.objects.updating import update_lists
 from quarterstep.script.linker import Step
 from quarterstep.script.opcodes import LevelOp as Op
+from quarterstep.state.body import FIRST_OWN_BUTTON
 from quarterstep.world import areas, events, warps
 from quarterstep.world.player import Player
 from quarterstep.world.state import NOWHERE, State, catalog_of
@@ -121,7 +122,17 @@ def _follow_warp(state: State) -> None:
         level, race = state.levels[warp.level], state.head.world.race
         state.tune(level.common.tuning)
         race.running = race.ticks = 0
+        _release_own_buttons(state)
         enter(state, level, state.interpreter.act, frame_is_due=state.interpreter.frame_is_due)
+
+
+def _release_own_buttons(state: State) -> None:
+    """Their bits may stand for other buttons in another level."""
+    tick, player = state.tick, state.head.player
+    tick.buttons %= FIRST_OWN_BUTTON
+    tick.pressed %= FIRST_OWN_BUTTON
+    player.buttons %= FIRST_OWN_BUTTON
+    player.body.buttons %= FIRST_OWN_BUTTON
 
 
 def put_back(state: State, script: SavedScript) -> None:

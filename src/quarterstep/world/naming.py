@@ -106,7 +106,8 @@ class Names:
         level = self._level
         placed = [routine.owner or routine.script for routine in self._own if routine.language == "behavior"]
         linked = [routine.owner or routine.script for routine in level.program.routines.values()]
-        functions = [*level.common.hooks, *(action.run for action in level.common.actions)]
+        functions: list[object] = [*level.common.hooks, *(action.run for action in level.common.actions)]
+        functions += [handler.function for handler in level.common.handlers]
         reference = name.partition("~")[0] if self._first_version else name
         unless = () if may_be_placed else placed
         found = identity.find(reference, linked, functions, unless=unless, original=self._originals.get(name))

@@ -8,15 +8,17 @@ from quarterstep.collision.terrain import Surface
 from quarterstep.errors import QuarterstepError, choice, integer, number, triple
 from quarterstep.gravity.system import Down
 from quarterstep.level.area import start_point
+from quarterstep.level.buttons import button_bits
 from quarterstep.level.content import CustomAction
 from quarterstep.numeric.angles import from_degrees, to_degrees
 from quarterstep.numeric.vectors import Triple, Vec
-from quarterstep.state.body import FULL_HEALTH, WEDGE, Button, Mark, Power
+from quarterstep.state.body import FULL_HEALTH, WEDGE, Mark, Power
 from quarterstep.world.character_frame import facing_of, feet_of
 from quarterstep.world.character_state import CharacterState
-from quarterstep.world.inputs import Input
+from quarterstep.world.inputs import Input, from_bits, raw_of
 
 _TOP_SPEED = 1e6
+_LONGEST_REACH = 1e5
 _STARTABLE = {
     NAMES[action]: action
     for action in (
@@ -145,7 +147,35 @@ class Player(KnownAttributes):
 
     @vanish.setter
     def vanish(self, on: bool) -> None:
-        self._character.body.powers = self._character.body.powers & ~Power.VANISH | (Power.VANISH if on else 0)
+        self._set_power(Power.VANISH, on)
+
+    @property
+    def visible(self) -> bool:
+        """Whether the character is drawn. It plays the same either way."""
+        return not self._character.body.powers & Power.HIDDEN
+
+    @visible.setter
+    def visible(self, on: bool) -> None:
+        self._set_power(Power.HIDDEN, not on)
+
+    @property
+    def invulnerable(self) -> bool:
+        """While this is set, nothing takes health away. Falling out, quicksand and a long crush still kill."""
+        return bool(self._character.body.powers & Power.INVULNERABLE)
+
+    @invulnerable.setter
+    def invulnerable(self, on: bool) -> None:
+        self._set_power(Power.INVULNERABLE, on)
+
+    def hit(self, reach: float = 45, *, arc: float = 120) -> None:
+        """Strike a blow, which lands as a kick does when the character next meets objects.
+
+        It goes `reach` beyond the body, across `arc` degrees that are centred on the facing.
+        """
+        distance, degrees = number("reach", reach, 1, _LONGEST_REACH), number("arc", arc, 1, 360)
+        blow = self._character.block.head.player.blow
+        blow.reach = distance
+        blow.arc = degrees
 
     def hurt(self, wedges: int = 1, *, source: Triple | None = None) -> bool:
         """Take damage and be knocked away from a point, or backward. False if the character is invulnerable."""
@@ -170,6 +200,10 @@ class Player(KnownAttributes):
         body.previous, body.previous_variant, body.peak_height = body.action, body.variant, body.y
         body.action, body.variant, body.timer, body.phase = Action.CUSTOM, actions.index(action), 0, 0
         body.does, body.falls = custom_traits(action), Falls.NORMAL
+
+    def _set_power(self, power: int, on: bool) -> None:
+        body = self._character.body
+        body.powers = body.powers | power if on else body.powers & ~power
 
 
 def leave_own_action(character: CharacterState) -> None:
@@ -229,5 +263,5 @@ class Body(Player):
         return False
 
     def _buttons(self, bits: int, stick: tuple[float, float]) -> Input:
-        jump, attack, crouch = (bool(bits & button) for button in (Button.JUMP, Button.ATTACK, Button.CROUCH))
-        return Input(stick=stick, jump=jump, attack=attack, crouch=crouch)
+        x, y, _, _ = raw_of(Input(stick=stick))
+        return from_bits(x, y, bits, button_bits(self._character.baked.content.buttons))

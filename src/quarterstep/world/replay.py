@@ -7,7 +7,7 @@ ordinary replay, which supplies them when it is read.
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -15,10 +15,11 @@ from typing import NamedTuple, Self
 from quarterstep.envelope import RULES_VERSION, Document, FileKind, convert
 from quarterstep.errors import QuarterstepError, Source, instance, warn
 from quarterstep.files import PathLike, checked_path, read_bytes, read_text, write_atomically
-from quarterstep.formats.inputs_csv import Row, check_length, read_inputs, table_bytes
+from quarterstep.formats.inputs_csv import FIRST_OWN_BIT, Row, Table, check_length, read_inputs, table_bytes
 from quarterstep.formats.m64 import SIGNATURE, movie_bytes, read_movie
+from quarterstep.level.buttons import check_name
 from quarterstep.state.body import Button
-from quarterstep.world.inputs import Input, from_raw, raw_of
+from quarterstep.world.inputs import Input, OwnButtons, from_raw, own_down, own_names
 from quarterstep.world.snapshot import FORMAT_VERSION, Snapshot, camera_follows, camera_heading, has_objects
 from quarterstep.world.world import World
 
@@ -48,16 +49,17 @@ class Replay:
         """Write a file that every later release can open.
 
         A name that ends in `.m64` gives a Mupen64 movie, and `.csv` a table of inputs. Those cannot hold the start or
-        camera turns, which go into a second file, with `.json` added to the name.
+        camera turns, which go into a second file, with `.json` added to the name. So do a movie's own buttons.
         """
         path = checked_path(path)
-        runs = [[len(list(run)), *held._raw] for held, run in itertools.groupby(self.inputs)]
-        content = {"start": self.start._encode(), "inputs": runs}
+        own = own_names(self.inputs)
+        runs = [[len(list(run)), *_row(held, own), held._raw[3]] for held, run in itertools.groupby(self.inputs)]
+        content = {"start": self.start._encode(), "buttons": own, "inputs": runs}
         _FILE.save(companion_of(path) or path, content, rules_version=self._rules_version)
         if path.suffix.lower() == _MOVIE:
             write_atomically(path, movie_bytes(_rows(self.inputs), _describe(self.start)))
         elif path.suffix.lower() == _TABLE:
-            write_atomically(path, table_bytes(_rows(self.inputs)))
+            write_atomically(path, table_bytes(Table(_rows(self.inputs, own), own)))
 
     @classmethod
     def load(cls, path: PathLike, *, start: Snapshot | None = None) -> Self:
@@ -130,9 +132,14 @@ def _decode(document: Document) -> _Found:
 
     saved = convert(document.content, SavedReplay)
     check_length(sum(run.ticks for run in saved.inputs))
+    for name in saved.buttons:
+        check_name(name)
     inputs: list[Input] = []
-    for run in saved.inputs:
-        inputs += [from_raw((run.stick_x, run.stick_y, run.buttons, run.turn))] * run.ticks
+    for number, run in enumerate(saved.inputs):
+        if run.buttons >= FIRST_OWN_BIT << len(saved.buttons):
+            raise QuarterstepError(f"this has a button that the replay does not name - at `$.inputs[{number}][3]`")
+        raw = run.stick_x, run.stick_y, run.buttons % FIRST_OWN_BIT, run.turn
+        inputs += [from_raw(raw, _own_buttons(run.buttons, saved.buttons))] * run.ticks
     return _Found(inputs, Snapshot._decode(saved.start, document.version), rules_version=document.rules_version)
 
 
@@ -140,7 +147,7 @@ def _read_movie(path: Path) -> _Found:
     movie = read_movie(path)
     for warning in movie.warnings:
         warn(warning, path)
-    found = _accompanied(path, movie.rows)
+    found = _accompanied(path, Table(movie.rows))
     if found.start is None and (described := _DESCRIBED.match(movie.description)):
         warn(f"{path.name}.json is missing, so this is played without its own start and camera turns", path)
         return found._replace(heading=float(described[1]) if described[1] else None)
@@ -149,27 +156,39 @@ def _read_movie(path: Path) -> _Found:
     return found
 
 
-def _accompanied(path: Path, rows: list[Row]) -> _Found:
+def _accompanied(path: Path, table: Table) -> _Found:
     """The inputs of a movie or a table, with whatever its companion adds."""
     found = _Found([])
     if (companion := companion_of(path)) and companion.is_file():
         found = _read_replay(companion)
-        if _rows(found.inputs) != rows:
+        if _rows(found.inputs, table.own_buttons) != table.rows:
             warn(f"it has been edited, and still takes its start and camera turns from {companion.name}", path)
-    companions = itertools.chain(found.inputs, itertools.repeat(Input()))
-    shared = functools.cache(_with_camera)  # A long run has few distinct inputs.
-    return found._replace(inputs=list(map(shared, rows, companions)))
+    unlisted = [] if path.suffix.lower() == _TABLE else own_names(found.inputs)  # A movie has no room for them.
+
+    @functools.cache  # A long run has few distinct inputs.
+    def completed(row: Row, other: Input) -> Input:
+        x, y, buttons = row
+        own = {name: name in own_down(other) for name in unlisted} or _own_buttons(buttons, table.own_buttons)
+        _, _, looks, turn = other._raw
+        return from_raw((x, y, buttons % FIRST_OWN_BIT | looks & Button.LOOK_UP, turn), own)
+
+    others = itertools.chain(found.inputs, itertools.repeat(Input()))
+    return found._replace(inputs=list(map(completed, table.rows, others)))
 
 
-def _with_camera(row: Row, companion: Input) -> Input:
-    """A row, with what another input does with the camera."""
-    x, y, buttons = row
-    _, _, looks, turn = raw_of(companion)
-    return from_raw((x, y, buttons | looks & Button.LOOK_UP, turn))
+def _own_buttons(buttons: int, names: Sequence[str]) -> OwnButtons:
+    return {name: buttons & FIRST_OWN_BIT << number != 0 for number, name in enumerate(names)}
 
 
-def _rows(inputs: list[Input]) -> list[Row]:
-    return [(x, y, buttons & ~Button.LOOK_UP) for x, y, buttons, _ in map(raw_of, inputs)]
+def _row(held: Input, own: Sequence[str]) -> Row:
+    """With bits for these of the game's own buttons."""
+    x, y, buttons, _ = held._raw
+    return x, y, buttons | sum(FIRST_OWN_BIT << own.index(name) for name in own_down(held) if name in own)
+
+
+def _rows(inputs: list[Input], own: Sequence[str] = ()) -> list[Row]:
+    """For a movie or a table, whose companion has what is done with the camera."""
+    return [(x, y, buttons & ~Button.LOOK_UP) for x, y, buttons in (_row(held, own) for held in inputs)]
 
 
 def _describe(start: Snapshot) -> str:

@@ -15,10 +15,11 @@ class InputRun(NamedTuple):
     ticks: Annotated[int, Meta(ge=1)]
     stick_x: Axis
     stick_y: Axis
-    buttons: Annotated[int, Meta(ge=0, le=15)]
+    buttons: Annotated[int, Meta(ge=0)]
     turn: Annotated[int, Meta(ge=-0x8000, le=0x7FFF)]
 
 
 class SavedReplay(Struct):
     start: Content  # A snapshot, of the file's version.
     inputs: list[InputRun]
+    buttons: list[str] = []  # The game's own, in the order of their bits.

@@ -20,6 +20,7 @@ from quarterstep.world.tick_record import Step
 
 _CALL_NATIVE, _END_WITH_EVENTS = int(Request.CALL_NATIVE), int(Request.END_WITH_EVENTS)
 _IN_A_TICK = int(Request.ALREADY_IN_A_TICK)
+_MOST_ROUNDS, _MOST_EVENTS = 100, 100_000  # Of handling in one tick, and in one round of it.
 
 
 def finish_tick(state: State, request: int) -> list[Event]:
@@ -82,7 +83,7 @@ def _call_hook(state: State) -> None:
 
 def _run_level_script(state: State) -> None:
     if not level_script.begin_frame(state):
-        state.tick.step = Step.END
+        state.tick.step = Step.HANDLE_EVENTS
 
 
 def _every_tick(state: State) -> None:
@@ -94,17 +95,18 @@ def _offer_actions(state: State) -> None:
     """Start the first of the game's own actions whose `when` is true."""
     character = state.character
     actor = Body(character)
-    for variant, action in enumerate(character.baked.content.actions):
+    for variant, action, takes_world, _ in state.actions:
         is_running = character.body.action == Action.CUSTOM and character.body.variant == variant
-        if action.when and not is_running and action.when(actor):
+        if action.when and not is_running and (action.when(actor, state.world) if takes_world else action.when(actor)):
             actor.start(action)
             return
 
 
 def _run_action(state: State) -> None:
     character = state.character
-    variant = character.body.variant
-    if character.baked.content.actions[variant].run(Body(character)) is not True:
+    variant, action, _, takes_world = state.actions[character.body.variant]
+    actor = Body(character)
+    if (action.run(actor, state.world) if takes_world else action.run(actor)) is not True:
         state.tick.actions_left = 0
         if character.body.action == Action.CUSTOM and character.body.variant == variant:
             character.body.timer += 1
@@ -128,6 +130,31 @@ def _lose_life(state: State) -> None:
         progress["lives"] -= 1
 
 
+def _handle_events(state: State) -> None:
+    """Give the level's handlers this tick's events, and then any that the handlers themselves have caused."""
+    done = 0
+    for _ in range(_MOST_ROUNDS):
+        happened = state.events_so_far()
+        if done == len(happened):
+            state.tick.has_handled_event = False
+            return
+        if len(happened) - done > _MOST_EVENTS:
+            break
+        for event in happened[done:]:
+            for kinds, function in state.level.common.handlers:
+                if isinstance(event, kinds):
+                    _call_handler(state, function, event)
+        done = len(happened)
+    raise QuarterstepError(f"handlers keep causing one another's events, such as {happened[-1]!r:.80}")
+
+
+def _call_handler(state: State, function: Callable[[object, Event], object], event: Event) -> None:
+    try:
+        function(state.world, event)
+    except Exception as error:
+        raise blame_native(error, function, caller()) from error
+
+
 _HANDLERS: dict[int, Callable[[State], object]] = {
     Request.CALL_NATIVE: lambda state: state.objects.call_native(state.world),
     Request.CALL_HOOK: _call_hook,
@@ -148,4 +175,5 @@ _HANDLERS: dict[int, Callable[[State], object]] = {
     Request.WARP_ON_SUCCESS: warps.succeed,
     Request.WARP_BY_FLOOR: warps.follow_floor,
     Request.WARP_ON_DEATH: warps.follow_death,
+    Request.HANDLE_EVENTS: _handle_events,
 }

@@ -1,5 +1,6 @@
 """A snapshot as a file holds it. Everything goes by name, so that the file outlives the layout of the block."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from typing import Any, TypedDict
@@ -16,6 +17,7 @@ from quarterstep.objects.pool import FIRST_CAPACITY, MOST_OBJECTS
 from quarterstep.state.body import Death
 from quarterstep.state.objects import STACK_SLOTS
 from quarterstep.state.world import DIRECTION, CameraMode, CameraRow, PlayerRow, WorldRow
+from quarterstep.world.dialogue import Dialogue, Talk
 
 Place = tuple[str, int]  # A script, and a command's number in it.
 Record = dict[str, Any]  # By the names of a layout's fields.
@@ -72,6 +74,17 @@ class SavedObject(TypedDict):
     mover: SavedMover | None
 
 
+class SavedTalk(TypedDict):
+    owner: int
+    page: int
+    speaker: str
+    text: str
+    choices: tuple[str, ...]
+    selected: int
+    lean: int
+    holds: bool
+
+
 class SavedWorld(TypedDict):
     level: SavedLevel
     player: Record
@@ -85,6 +98,7 @@ class SavedWorld(TypedDict):
     checkpoint: tuple[str, int, int] | None
     tuning: dict[str, bool | int | float | None]
     progress: dict[str, Any]
+    dialogue: SavedTalk | None
 
 
 def checked(data: object) -> SavedWorld:
@@ -108,6 +122,13 @@ def checked(data: object) -> SavedWorld:
         integer("a colour", world["fade"][part], 0, 255)
     if not np.isfinite(np.frombuffer(world["start"].tobytes())).all():
         raise QuarterstepError("the start must be finite")
+    number("a blow's reach", float(player["blow"]["reach"]), 0)
+    if world["warp"]["pending"] and not saved["warp_level"]:
+        raise QuarterstepError("a warp is under way, but leads to no level")
+    if talk := saved["dialogue"]:
+        integer("the speaker's number", talk["owner"], 0, _LATEST)
+        integer("the page of the dialogue", talk["page"], 0, _LATEST)
+        integer("the selected answer", talk["selected"], 0, max(len(talk["choices"]) - 1, 0))
     if len(set(uids)) != len(uids):
         raise QuarterstepError("two objects have the same number")
     for thing in saved["objects"]:
@@ -151,6 +172,16 @@ def _with_tuples(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _with_tuples(item) for name, item in value.items()}
     return tuple(map(_with_tuples, value)) if isinstance(value, list | tuple) else value
+
+
+def talk_record(talk: Talk) -> Record:
+    record = talk._asdict()
+    return dataclasses.asdict(record.pop("dialogue")) | record
+
+
+def talk_of(saved: SavedTalk) -> Talk:
+    dialogue = Dialogue(saved["speaker"], saved["text"], saved["choices"], saved["selected"])
+    return Talk(saved["owner"], saved["page"], dialogue, saved["lean"], saved["holds"])
 
 
 def as_record(row: np.void) -> Record:

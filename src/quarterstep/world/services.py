@@ -12,7 +12,9 @@ from quarterstep.objects import motion
 from quarterstep.objects.commands import Ask
 from quarterstep.objects.motion import Axes
 from quarterstep.objects.object import Object
-from quarterstep.world import areas, warps
+from quarterstep.objects.speech import Offer, Speech
+from quarterstep.state.body import Button
+from quarterstep.world import areas, talking, warps
 from quarterstep.world.state import State
 
 
@@ -43,6 +45,18 @@ class Services:
         """A point from the character's feet, in the character's own frame."""
         (x, y, z), body = self._state.character.to_local(point), self._state.character.body
         return x - body.x, y - body.y, z - body.z
+
+    # Dialogue.
+
+    @property
+    def attack_is_pressed(self) -> bool:
+        return bool(self._state.tick.pressed & Button.ATTACK)
+
+    def begin_talk(self, thing: Object, offer: Offer) -> bool:
+        return talking.begin_talk(self._state, thing, offer)
+
+    def speak(self, thing: Object, speech: Speech) -> int:
+        return talking.speak(self._state, thing, speech)
 
     # The level and the area.
 

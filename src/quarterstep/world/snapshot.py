@@ -13,15 +13,15 @@ from quarterstep.level.linked import Linked
 from quarterstep.numeric.angles import to_degrees
 from quarterstep.state.body import Body
 from quarterstep.state.world import Head
-from quarterstep.world import areas, encoding, level_script, saved, version_1
+from quarterstep.world import areas, encoding, level_script, saved, version_1, version_2
 from quarterstep.world.encoding import Copy
 from quarterstep.world.naming import Names
 from quarterstep.world.saved import SavedWorld
 from quarterstep.world.state import State, Values
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-_FILE = FileKind("snapshot", FORMAT_VERSION, {1: version_1.upgrade}, has_rules_version=True)
+_FILE = FileKind("snapshot", FORMAT_VERSION, {1: version_1.upgrade, 2: version_2.upgrade}, has_rules_version=True)
 _AREA = Head.dtype["world"].fields["area"][1] + Head.dtype.fields["world"][1]  # type: ignore[index]
 
 
@@ -158,6 +158,7 @@ def put_back(state: State, copy: Copy, *, afresh: bool = False) -> None:
         follow_values(state, values, index)
     state.values = values
     state.objects.restore(memory, object_values)
+    state.tick.stick_x = state.tick.stick_y = state.tick.pressed = 0
     if values.tuning is not state.character.tuning:
         state.character.tune(values.tuning)
     state.character.follow_start()

@@ -12,6 +12,8 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.gravity.system import AttractingShape
 from quarterstep.level.baked import Baked
+from quarterstep.level.buttons import button_bits
+from quarterstep.level.content import called_actions
 from quarterstep.level.definitions import AreaDefinition, Definitions
 from quarterstep.level.draft import Levels
 from quarterstep.level.interpreter import LevelInterpreter, SavedScript
@@ -24,7 +26,8 @@ from quarterstep.state.objects import NO_OBJECT
 from quarterstep.state.requests import Hook
 from quarterstep.state.world import EventCode
 from quarterstep.world.character_state import CharacterState
-from quarterstep.world.event_decoder import character_event, object_event
+from quarterstep.world.dialogue import Talk
+from quarterstep.world.event_decoder import character_event, codes_of, object_event
 from quarterstep.world.events import Event
 from quarterstep.world.solids import follow_movers, number_movers
 from quarterstep.world.tick_record import Near, Tick
@@ -43,6 +46,7 @@ class Values(NamedTuple):
     music: int | str | None = None
     warp_level: str = ""  # Where a pending warp leads.
     checkpoint: tuple[str, int, int] | None = None
+    talk: Talk | None = None
 
 
 def catalog_of(level: Linked) -> Catalog:
@@ -126,6 +130,10 @@ class State:
         tick.pool.rooms, tick.pool.room_count = address_of(self._rooms), len(self._rooms)
         tick.has_hooks = bool(common.hooks)
         tick.has_actions = bool(common.actions)
+        self.actions = self.level.once(called_actions, lambda: called_actions(common.actions))
+        self.button_bits = button_bits(common.buttons)
+        self._handled = tuple(kind for handler in common.handlers for kind in handler.kinds)
+        tick.handled_codes = codes_of(self._handled)
         tick.has_instant_warps = bool(area.instant_warps)
         tick.has_warps = bool(area.nodes or area.paintings)
         self.camera_zones = self.level.camera_zones(area)
@@ -149,11 +157,18 @@ class State:
     def add_event(self, event: Event) -> None:
         self.empty_event_buffer()
         self.events.append(event)
+        if isinstance(event, self._handled):
+            self.tick.has_handled_event = True
 
     @property
     def has_events(self) -> bool:
         """Whether any of this tick's are out of the buffer."""
         return bool(self.events or self._character_events)
+
+    def events_so_far(self) -> list[Event]:
+        """Those of this tick, in order. They stay to be taken."""
+        self.empty_event_buffer()
+        return self._character_events + self.events
 
     def take_events(self) -> list[Event]:
         """Those of a tick that has ended."""
@@ -165,7 +180,7 @@ class State:
         return found
 
     def drop_events(self) -> None:
-        self._event_words[0] = 0
+        self._event_words[0] = self.tick.has_handled_event = 0
         self._character_events.clear()
         self.events.clear()
 
@@ -174,6 +189,8 @@ class State:
         words = self._event_words
         for first in range(1, 3 * words[0], 3):
             code, value, row = words[first], words[first + 1], words[first + 2]
+            if self._handled and self.tick.handled_codes >> code & 1:
+                self.tick.has_handled_event = True
             if row == NO_OBJECT:
                 self._character_events.append(character_event(code, value, self._terrain_type))
                 continue

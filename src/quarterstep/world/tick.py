@@ -27,7 +27,7 @@ from quarterstep.world.reports import CueKind, cue_kind, looks_up, report
 from quarterstep.world.shots import advance_shot
 from quarterstep.world.solids import follow_movers, number_movers
 from quarterstep.world.steering import is_directed, steer, zone_aim
-from quarterstep.world.tick_record import Step, Tick, body_of
+from quarterstep.world.tick_record import Step, Tick, body_of, has_event_to_handle
 
 Answer = tuple[int, int, int]  # A request, and the row and the argument that go with it.
 
@@ -54,7 +54,9 @@ def advance(address: int) -> int:
     if request:
         return request
     if step <= Step.FINISH_SCRIPT and tick.script_ran:
-        return _pause(tick, Request.FINISH_LEVEL_SCRIPT, Step.END)
+        return _pause(tick, Request.FINISH_LEVEL_SCRIPT, Step.HANDLE_EVENTS)
+    if step <= Step.HANDLE_EVENTS and has_event_to_handle(tick):
+        return _pause(tick, Request.HANDLE_EVENTS, Step.END)
     _end(tick)
     return Request.END_WITH_EVENTS if head.event_count else Request.NONE
 
@@ -196,6 +198,8 @@ def begin_tick(address: int, stick_x: int, stick_y: int, buttons: int, turn: int
     tick.step = Step.LEVEL_SCRIPT
     tick.began_at = head.world.tick
     tick.stick_x, tick.stick_y, tick.buttons = stick_x, stick_y, buttons
+    tick.pressed = buttons & ~head.player.buttons
+    head.player.buttons = buttons
     tick.steered = turn != 0
     tick.script_ran = tick.happened = 0
     if turn and not is_directed(tick):

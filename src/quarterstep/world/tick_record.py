@@ -9,7 +9,7 @@ from quarterstep.numeric.vectors import Vector
 from quarterstep.objects.records import Pool, ask, head_of, kind_at, row_at
 from quarterstep.state.body import Body
 from quarterstep.state.requests import Request
-from quarterstep.state.world import EventRow
+from quarterstep.state.world import BlowRow, EventRow
 
 
 class Step(IntEnum):
@@ -35,6 +35,7 @@ class Step(IntEnum):
     WARP_BY_FLOOR = auto()
     WARP_ON_DEATH = auto()
     FINISH_SCRIPT = auto()
+    HANDLE_EVENTS = auto()
     END = auto()
 
 
@@ -55,12 +56,15 @@ class Tick(Record):
     has_warps: I32
     zone_count: I32
     zones: Address  # Its camera zones.
+    handled_codes: I32  # A bit for each `EventCode` that one of the level's handlers may want.
+    has_handled_event: I32  # Whether a handler wants an event that is no longer in the buffer.
 
     step: I32
     began_at: I64
     stick_x: I32
     stick_y: I32
     buttons: I32
+    pressed: I32  # Those of the buttons that have just gone down.
     steered: I32  # Whether the input turns the camera.
     script_ran: I32
     actions_left: I32
@@ -71,6 +75,7 @@ class Tick(Record):
     near_count: I32
     met: I32  # How many of those have been dealt with.
     marks: I32  # The body's, from the last tick.
+    blow: BlowRow  # The player's, likewise.
     star: I32  # The row of a star that was just collected, or -1.
     feet: Vector  # The character's cylinder when it began to meet them.
     up: Vector
@@ -88,6 +93,15 @@ def add_event(tick: Tick, code: int, value: int, row: int) -> None:
     event = EventRow.at(address_in(head.events), head.event_count)
     event.code, event.value, event.row = code, value, row
     head.event_count += 1
+
+
+@wide_kernel
+def has_event_to_handle(tick: Tick) -> bool:
+    head = head_of(tick.pool)
+    for number in range(head.event_count if tick.handled_codes else 0):
+        if tick.handled_codes >> EventRow.at(address_in(head.events), number).code & 1:
+            return True
+    return tick.has_handled_event != 0
 
 
 @wide_kernel

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from quarterstep.collision.surface_types import cue_of
-from quarterstep.errors import QuarterstepError
-from quarterstep.level.definitions import AT_THE_START, EntranceName, WarpNode
+from quarterstep.errors import QuarterstepError, Source, integer, suggest
+from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, EntranceName, WarpNode
+from quarterstep.level.level import Level
 from quarterstep.objects.object import Object
 from quarterstep.script.names import WarpId
 from quarterstep.state.body import Death
@@ -83,6 +84,30 @@ def ask(state: State, warp: WarpNode, ticks: int, color: tuple[int, ...] = BLACK
     set_fade(state, Fade(True, ticks, 0, color))
 
 
+def node_for(state: State, to: object, where: Source) -> WarpNode:
+    """Where a game's `World.warp` leads."""
+    match to:
+        case str():
+            if to not in (entrances := state.level.entrances):
+                raise QuarterstepError(f"there is no entrance named {to!r}", where=where, hint=suggest(to, entrances))
+            return WarpNode(None, *entrances[to], False, where)
+        case Level():
+            return node_for(state, (to, ""), where)
+        case (Level() as level, *place):
+            return node_for(state, (level.name, *place), where)
+        case (str(name), *_) if name not in state.levels:
+            hint = f"name it with add_level, or {suggest(name, state.levels) or 'give it to a warp'}"
+            raise QuarterstepError(f"the level {name!r} is not joined to this one", where=where, hint=hint)
+        case (str(name), str(entrance)):
+            return WarpNode(name, *state.levels.place(EntranceName(name, entrance), where), False, where)
+        case (str(name), int(area), int(node)):
+            area, node = integer("the area", area, 0, AREA_COUNT - 1), integer("the node", node, 0, 0xFF)
+            return WarpNode(name, area, node, False, where)
+    raise QuarterstepError(
+        f"a warp cannot lead to {to!r:.60}", where=where, hint="give an entrance's name, a Level, or both"
+    )
+
+
 def through(state: State, thing: Object, *, turned: bool = False) -> None:
     """Take the node that an object's parameter names."""
     if pending(state):
@@ -115,7 +140,8 @@ def follow_floor(state: State) -> None:
 def follow_death(state: State) -> None:
     body = state.character.body
     nodes = (WarpId.WARP_FLOOR, WarpId.DEATH) if body.death == Death.FELL else (WarpId.DEATH,)
-    _take_node(state, nodes, body.respawn_timer + 1)
+    if not state.head.world.respawn_is_set:
+        _take_node(state, nodes, body.respawn_timer + 1)
     if pending(state):
         body.respawn_timer += 2  # The warp comes first.
 

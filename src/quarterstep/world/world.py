@@ -7,9 +7,8 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, choice, instance, integer, suggest, triple
 from quarterstep.gravity.system import Gravity
-from quarterstep.level.area import draft_of
+from quarterstep.level.area import check_tune, draft_of, start_point
 from quarterstep.level.content import StartPoint
-from quarterstep.level.definitions import WarpNode
 from quarterstep.level.level import Level
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.commands import Ask
@@ -18,10 +17,11 @@ from quarterstep.objects.object import Object
 from quarterstep.script.instructions import Script, caller
 from quarterstep.state.objects import Active
 from quarterstep.state.world import Stop
-from quarterstep.world import areas, attaching, events, level_script, warps
+from quarterstep.world import areas, attaching, events, level_script, talking, warps
 from quarterstep.world.camera import Camera
 from quarterstep.world.compiling import prepare_engine
-from quarterstep.world.inputs import Input
+from quarterstep.world.dialogue import Dialogue
+from quarterstep.world.inputs import Input, OwnButtons, from_bits
 from quarterstep.world.player import Player, leave_own_action
 from quarterstep.world.progress import Progress
 from quarterstep.world.requests import finish_tick, in_a_tick
@@ -155,12 +155,41 @@ class World(KnownAttributes):
         race = self._state.head.world.race
         return self.tick - race.ticks if race.running else race.ticks
 
+    @property
+    def input(self) -> Input:
+        """The stick and the buttons of the latest tick, whether or not the character heeds them."""
+        state = self._state
+        return from_bits(state.tick.stick_x, state.tick.stick_y, state.head.player.buttons, state.button_bits)
+
+    @property
+    def pressed(self) -> Input:
+        """The buttons of `input` that have just gone down. A press that dialogue has taken is no longer among them."""
+        return from_bits(0, 0, self._state.tick.pressed, self._state.button_bits)
+
+    @property
+    def dialogue(self) -> Dialogue | None:
+        """The page of an `op.say` or an `op.ask` that is open."""
+        return talk.dialogue if (talk := talking.open_talk(self._state)) else None
+
+    @property
+    def music(self) -> str | int | None:
+        """The tune that the window plays, as for `Area.set_music`. One that is set lasts until an area is loaded."""
+        return self._state.values.music
+
+    @music.setter
+    def music(self, tune: str | int | None) -> None:
+        if type(tune) is not int:  # A level script's sequences have numbers.
+            check_tune(tune)
+        self._state.change(music=tune)
+
     def step(self, held: Input = _NOTHING, /) -> list[events.Event]:
         """Run one tick, and give what happened in it."""
         try:
             x, y, buttons, turn = held._raw
         except AttributeError:
             raise QuarterstepError(f"step takes an Input, not {held!r:.80}") from None
+        if held._own:
+            buttons |= self._own_bits(held._own)
         request = begin_tick.call(self._address, x, y, buttons, turn)
         return finish_tick(self._state, request) if request or self._waiting_events else []
 
@@ -201,13 +230,21 @@ class World(KnownAttributes):
         """The world's next random number, from 0 up to 1, in steps of 1/65536. Snapshots cover it."""
         return self._state.objects.command(Ask.DRAW) / 65536
 
-    def warp(self, entrance: str) -> None:
-        """Fade out, and go to one of this level's entrances."""
-        if instance("an entrance", entrance, str) not in (entrances := self._state.level.entrances):
-            raise QuarterstepError(
-                f"there is no entrance named {entrance!r}", where=caller(), hint=suggest(entrance, entrances)
-            )
-        warps.ask(self._state, WarpNode(None, *entrances[entrance], False, caller()), warps.TOUCH_TICKS)
+    def warp(self, entrance: str | Level | tuple[str | Level, str] | tuple[str | Level, int, int]) -> None:
+        """Fade out, and go to an entrance of this level, to another level's start, or to a level and its entrance.
+
+        The other level must be one that `add_level` names or that a warp leads to. In a level that a script defines,
+        the place is a level, an area and a warp node.
+        """
+        warps.ask(self._state, warps.node_for(self._state, entrance, caller()), warps.TOUCH_TICKS)
+
+    def set_respawn(self, position: Triple, *, yaw: float = 0, facing: Triple | None = None) -> None:
+        """Where the character comes back after dying, as for `Player.place`, until the next warp.
+
+        It takes the place of the area's `on_death`.
+        """
+        self._state.character.set_start(start_point(position, yaw, facing))
+        self._state.head.world.respawn_is_set = True
 
     def succeed(self) -> None:
         """Fade out, and go where the area's `on_success` leads."""
@@ -267,3 +304,13 @@ class World(KnownAttributes):
             character.forget_contacts()
         else:
             character.place(here)
+
+    def _own_bits(self, own: OwnButtons) -> int:
+        """A button that only another of the world's levels has does nothing here."""
+        bits, levels = self._state.button_bits, self._state.levels
+        for name in own.keys() - bits.keys():
+            known = dict.fromkeys(button.name for level in levels.made() for button in level.common.buttons)
+            if name not in known and (own[name] or len(levels.made()) == len(list(levels))):
+                hint = suggest(name, known) or "add it with Level.add_button"
+                raise QuarterstepError(f"the level has no button {name!r}", where=caller(), hint=hint)
+        return sum(bit for name, bit in bits.items() if own.get(name))

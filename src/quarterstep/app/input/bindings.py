@@ -1,14 +1,19 @@
 """Which keys and buttons do what, and what they are called."""
 
 import functools
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import pygame
 
 from quarterstep.errors import choice, instance
+from quarterstep.level.buttons import OwnButton
 
 KEYBOARD, GAMEPAD = DEVICES = "keyboard", "gamepad"  # The mouse counts as part of the keyboard.
 SLOTS = 2  # For each action on each device.
+
+
+Place = tuple[str, str, int]  # An action, a device and a slot.
 
 
 class Control(NamedTuple):
@@ -108,13 +113,33 @@ def label(control: Control) -> str:
 
 
 class Bindings:
-    """No control does two things."""
+    """No control does two things.
+
+    The built-in actions are bound for all games alike. A game's own buttons, whose actions are named `game/button`, lie
+    over those while it is played, and hide any whose controls they have.
+    """
 
     def __init__(self) -> None:
-        self._slots: dict[tuple[str, str, int], str] = {}  # Controls' names, by action, device and slot.
+        self._slots: dict[Place, str] = {}  # Controls' names.
+        self._own: dict[str, OwnButton] = {}  # Those of the level in play, by their actions.
+        self._own_slots: dict[Place, str] = {}
+        self._chosen: dict[str, dict[Place, str]] = {}  # The slots of each own action that the player has changed.
         self.reset()
 
+    @property
+    def own(self) -> Mapping[str, OwnButton]:
+        return self._own
+
+    def use_own(self, game: str, buttons: Sequence[OwnButton]) -> None:
+        """Take the buttons of the level in play."""
+        if (own := {f"{game}/{button.name}": button for button in buttons}) != self._own:
+            self._own = own
+            self._lay_out_own()
+
     def reset(self) -> None:
+        """The buttons of other games stay as they were chosen."""
+        self._chosen = {action: slots for action, slots in self._chosen.items() if action not in self._own}
+        self._lay_out_own()
         self._slots = {
             (action, device, slot): name
             for action, usual in ACTIONS.items()
@@ -126,27 +151,33 @@ class Bindings:
         return place[0] if (place := self._place_of(control)) else None
 
     def control(self, action: str, device: str, slot: int) -> Control | None:
-        return Control(device, name) if (name := self._slots.get((action, device, slot))) else None
+        place = action, device, slot
+        name = self._slots_of(action).get(place)
+        return Control(device, name) if name and self._place_of(Control(device, name)) == place else None
 
     def first(self, action: str, device: str) -> Control | None:
         return self.control(action, device, 0) or self.control(action, device, 1)
 
     def bind(self, action: str, slot: int, control: Control) -> str | None:
-        """If another action had the control, that gets the one which it replaces, and is named."""
+        """If another action had the control, it is named. Unless it is only hidden, it gets the replaced one."""
         place, other = (action, control.device, slot), self._place_of(control)
-        replaced = self._slots.pop(place, None)
-        if other and other != place:
-            del self._slots[other]
-            self._slots |= {other: replaced} if replaced else {}
-        self._slots[place] = control.name
+        replaced = self.control(*place)
+        for slots in (self._own_slots,) if action in self._own else (self._own_slots, self._slots):
+            if (holder := _find(slots, control)) and holder != place:
+                self._put(holder, replaced.name if replaced and holder == other else None)
+        self._put(place, control.name)
         return other[0] if other and other[0] != action else None
 
     def clear(self, action: str, device: str, slot: int) -> None:
-        self._slots.pop((action, device, slot), None)
+        self._put((action, device, slot), None)
 
     def encode(self) -> dict[str, Any]:
+        actions = dict.fromkeys(ACTIONS, self._slots) | self._chosen
         return {
-            device: {action: [self._slots.get((action, device, slot)) for slot in range(SLOTS)] for action in ACTIONS}
+            device: {
+                action: [slots.get((action, device, slot)) for slot in range(SLOTS)]
+                for action, slots in actions.items()
+            }
             for device in DEVICES
         }
 
@@ -156,16 +187,44 @@ class Bindings:
         bindings = cls()
         for device in DEVICES:
             for action, names in data.get(device, {}).items():
-                if action in ACTIONS:
+                if action in ACTIONS or "/" in action:
                     bindings._assign(action, device, instance(f"the controls of {action}", names, list))
         return bindings
 
     def _assign(self, action: str, device: str, names: list[Any]) -> None:
         allowed = [name for name in sorted(_NAMES[device]) if can_bind(Control(device, name))]
         for slot, name in enumerate([*names, *[None] * SLOTS][:SLOTS]):
+            control = None if name is None else Control(device, choice(f"a control for {action}", name, allowed))
+            if action not in ACTIONS:
+                self._chosen.setdefault(action, {}).update({(action, device, slot): control.name} if control else {})
+                continue
             self.clear(action, device, slot)
-            if name is not None:
-                self.bind(action, slot, Control(device, choice(f"a control for {action}", name, allowed)))
+            if control:
+                self.bind(action, slot, control)
 
-    def _place_of(self, control: Control) -> tuple[str, str, int] | None:
-        return next((place for place, name in self._slots.items() if (place[1], name) == control), None)
+    def _slots_of(self, action: str) -> dict[Place, str]:
+        return self._slots if action in ACTIONS else self._own_slots
+
+    def _put(self, place: Place, name: str | None) -> None:
+        action, slots = place[0], self._slots_of(place[0])
+        slots.pop(place, None)
+        if name:
+            slots[place] = name
+        if action in self._own:
+            self._chosen[action] = {each: control for each, control in slots.items() if each[0] == action}
+
+    def _lay_out_own(self) -> None:
+        """The player's choices come first, and so win over a default on the same control."""
+        self._own_slots = {}
+        for action in self._own:
+            self._own_slots |= self._chosen.get(action, {})
+        for action, button in self._own.items():
+            usual = {(action, KEYBOARD, 0): button.key, (action, GAMEPAD, 0): button.pad}
+            self._own_slots |= {place: name for place, name in usual.items() if name and action not in self._chosen}
+
+    def _place_of(self, control: Control) -> Place | None:
+        return _find(self._own_slots, control) or _find(self._slots, control)
+
+
+def _find(slots: Mapping[Place, str], control: Control) -> Place | None:
+    return next((place for place, name in slots.items() if (place[1], name) == control), None)

@@ -22,7 +22,7 @@ class CameraInput:
         turn = self._steer_camera(reading) + self._owed_turn
         self._owed_turn = turn if waits and self._camera_rig.rolls else 0.0
         jump, attack, crouch = (name in reading.held for name in ("jump", "attack", "crouch"))
-        return Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=turn)
+        return Input(stick=reading.stick, jump=jump, attack=attack, crouch=crouch, turn=turn, **reading.own)
 
     def turned(self, shot: Shot) -> Shot:
         """The picture with the turn that the world has not yet been given."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import pygame
@@ -25,6 +26,11 @@ _AXIS_BUTTONS = {
 } | {axis: {name: 1} for axis, name in bindings.TRIGGERS.items()}
 _STICK_LABELS = {"move": "Left stick", "camera": "Right stick"}
 _KEY_GROUPS = {"move": ("forward", "left", "back", "right"), "camera": ("look_left", "look_right")}
+_IN_DIALOGUE = {
+    **dict.fromkeys((Control(KEYBOARD, "up"), Control(GAMEPAD, "dpad_up")), "forward"),
+    **dict.fromkeys((Control(KEYBOARD, "down"), Control(GAMEPAD, "dpad_down")), "back"),
+    **dict.fromkeys((Control(KEYBOARD, "return"), Control(KEYBOARD, "kp_enter")), "jump"),
+}
 
 
 class ControlReading(NamedTuple):
@@ -36,6 +42,7 @@ class ControlReading(NamedTuple):
     turn: float  # Degrees to the left.
     pitch: float  # Degrees by which the camera rises.
     zoom: float  # Steps outward.
+    own: Mapping[str, bool] = {}  # The game's own buttons, by name.
 
 
 class Presses(NamedTuple):
@@ -66,6 +73,7 @@ class Controls:
         self._down: dict[tuple[int | None, Control], None] = {}  # By gamepad, in the order of pressing.
         self._spent: set[Control] = set()
         self._tapped: list[Control] = []
+        self._meanings: Mapping[Control, str] = {}  # What controls do for now, whatever they are bound to.
         self._drag = [0.0, 0.0]
         self._wheel = 0.0
         self._until_repeat = 0.0
@@ -97,9 +105,11 @@ class Controls:
         self._drag = [0.0, 0.0]
         self._wheel = 0.0
 
-    def read(self) -> ControlReading:
-        """The input for the next tick."""
-        settings = self._settings
+    def read(self, *, in_dialogue: bool = False) -> ControlReading:
+        """The input for the next tick. In dialogue, the keys that work a menu stand for the stick and for jump."""
+        settings, meanings = self._settings, _IN_DIALOGUE if in_dialogue else {}
+        self._spent |= {control for _, control in self._down if control in self._meanings and not in_dialogue}
+        self._meanings = meanings
         pressed = self._actions(set(self._tapped))
         held = self._actions({control for _, control in self._down} - self._spent) | pressed
 
@@ -119,7 +129,8 @@ class Controls:
         self._tapped = []
         self._drag = [0.0, 0.0]
         self._wheel = 0.0
-        return ControlReading(stick, held, pressed, turn, pitch, zoom)
+        own = {button.name: action in held for action, button in settings.bindings.own.items()}
+        return ControlReading(stick, held, pressed, turn, pitch, zoom, own)
 
     def label(self, action: str) -> str | None:
         """What does an action, or `move`, `camera` or `pause`, on the device in use. None if there is no such thing."""
@@ -128,8 +139,10 @@ class Controls:
         if action in _KEY_GROUPS:
             keys = (str(self.label(each)) for each in _KEY_GROUPS[action])
             return _STICK_LABELS[action] if self.device == GAMEPAD else " ".join(keys)
-        if action not in bindings.ACTIONS:
+        own = {button.name: each for each, button in self._settings.bindings.own.items()}
+        if action not in bindings.ACTIONS and action not in own:
             return None
+        action = own.get(action, action)
         first = self._settings.bindings.first
         control = first(action, self.device) or first(action, KEYBOARD) or first(action, GAMEPAD)
         return bindings.label(control) if control else "?"
@@ -139,7 +152,8 @@ class Controls:
         controller.quit()
 
     def _actions(self, controls: set[Control]) -> set[str]:
-        return {action for control in controls if (action := self._settings.bindings.action_of(control))}
+        action_of = self._settings.bindings.action_of
+        return {action for control in controls if (action := self._meanings.get(control) or action_of(control))}
 
     def _take(self, event: pygame.Event) -> None:
         match event.type:

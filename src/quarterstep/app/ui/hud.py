@@ -206,6 +206,8 @@ class Hud:
 
     def _draw_words(self, overlay: Overlay) -> None:
         opacity = self._age("sign", self.told.sign) / _POP
+        if self._frame.dialogue or self._frame.prompt:  # They have the foot of the screen.
+            return
         if self.told.sign.strip():
             text = with_keys(self.told.sign.strip(), self._label)
             height = overlay.show(pictures.sign, text, anchor=(0.5, 1), shift=(0, -2 * _MARGIN), opacity=opacity)

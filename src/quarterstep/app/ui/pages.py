@@ -1,6 +1,6 @@
 """The pages of the pause menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ from quarterstep.app.session import Session
 from quarterstep.app.settings import RANGES, Settings
 from quarterstep.app.ui.canvas import Line, TextRun, with_keys
 from quarterstep.app.ui.menu import COLUMNS, Menu, Page, Row, RowKind
+from quarterstep.level.buttons import OwnButton
 from quarterstep.render.quality import QUALITIES
 
 _MOVES = {
@@ -67,7 +68,9 @@ class Pages:
         return Page("Paused", rows, 340, self._footer())
 
     def moves(self) -> Page:
-        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in _MOVES.items())
+        own = {self._title(action): each.help or f"{{{each.name}}}" for action, each in self._own_buttons().items()}
+        moves = own | {name: how for name, how in _MOVES.items() if name not in own}
+        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in moves.items())
         return Page("Moves", (*rows, self._back), 560, self._footer())
 
     def _options(self) -> Page:
@@ -83,7 +86,8 @@ class Pages:
         return Page("Settings", (*rows, self._back), 560, self._footer())
 
     def _bindings(self) -> Page:
-        rows = *map(self._keys, ACTIONS), Row("Reset all controls", choose=self._reset), self._back
+        actions = dict.fromkeys(["jump", "attack", "crouch", *self._own_buttons(), *ACTIONS])
+        rows = *map(self._keys, actions), Row("Reset all controls", choose=self._reset), self._back
         footer = "{choose} Change     {clear} Clear     {back} Back"
         if self._menu.awaiting:
             what = "a key or a mouse button" if COLUMNS[self._menu.cursor.column][0] == KEYBOARD else "a gamepad button"
@@ -131,11 +135,18 @@ class Pages:
 
         return Row(text, RowKind.CHOICE, (names[value],), choose=turn, adjust=turn)
 
+    def _own_buttons(self) -> Mapping[str, OwnButton]:
+        return self._settings.bindings.own
+
+    def _title(self, action: str) -> str:
+        own = self._own_buttons().get(action)
+        return own.name.replace("_", " ").capitalize() if own else ACTIONS[action].title
+
     def _keys(self, action: str) -> Row:
         menu, bindings = self._menu, self._settings.bindings
         controls = (bindings.control(action, *column) for column in COLUMNS)
         return Row(
-            ACTIONS[action].title,
+            self._title(action),
             RowKind.KEYS,
             tuple(label(control) if control else "" for control in controls),
             choose=lambda: setattr(menu, "awaiting", partial(self._offer, action)),
@@ -149,7 +160,7 @@ class Pages:
         if loser := bindings.bind(action, slot, control):
             left = bindings.first(loser, device)
             has = f"now has {label(left)}" if left else f"now has nothing on the {device}"
-            self._menu.message = f"{label(control)} was taken from “{ACTIONS[loser].title}”, which {has}"
+            self._menu.message = f"{label(control)} was taken from “{self._title(loser)}”, which {has}"
         return True
 
     def _reset(self) -> None:

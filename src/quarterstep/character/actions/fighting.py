@@ -12,7 +12,7 @@ from quarterstep.character.steps.shared import ground_step, wall_at
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, cos, sin
 from quarterstep.numeric.kernels import kernel, outlined
 from quarterstep.numeric.scalars import wrap16
-from quarterstep.state.body import WEDGE, Body, Button, Mark
+from quarterstep.state.body import WEDGE, Body, Button, Mark, Power
 
 # The variants of an attack are a punch (0), a second punch (1), a kick (2) and the sweep. For each: the first and last
 # ticks on which it hits, the first from which another blow can follow, and its length.
@@ -105,7 +105,7 @@ def knockback(body: Body, stage: Stage) -> bool:
 @kernel
 def suffer(body: Body, wedges: int, toward_source: int) -> bool:
     """Take a hit from the direction of a yaw. False if the character cannot be hurt just now."""
-    if body.invulnerable_timer or body.does & Does.INVULNERABLE or body.death:
+    if body.invulnerable_timer or body.does & Does.INVULNERABLE or body.powers & Power.INVULNERABLE or body.death:
         return False
     take_damage(body, wedges)
     variant = Knock.HURT | (Knock.HARD if wedges >= 4 else Knock.MEDIUM if wedges >= 2 else Knock.SOFT)

@@ -115,6 +115,20 @@ def pad() -> Mesh:
     return joined(drum(100, 0, 8, 8, c.STONE, 8), drum(76, 0, 10, 8, c.PLUM), sign, beam)
 
 
+def flag() -> Any:
+    """Lowered, and then raised. The mast stands aside from the middle, where the character comes back."""
+    base = joined(drum(95, 0, 5, 8, c.STONE, 5), drum(66, 0, 7, 8, c.SLATE))
+    mast = joined(drum(22, 0, 30, 6, c.SLATE, 8), drum(7, 0, 330, 6, c.CREAM), ball(16, (0, 340, 0), c.BRASS, 6))
+    outline = (-50, -48), (85, 0), (-50, 48)
+    lowered = gem(outline, 5, c.SLATE).scaled(0.7).moved((42, 80, 0))
+    raised = glowing(gem(outline, 6, c.TEAL, c.DEEP_TEAL).moved((57, 272, 0)))
+    aside = (80, 0, -40)
+    return geo.switch(
+        joined(base, (mast + lowered).moved(aside)),
+        joined(base, (mast + raised).moved(aside), glowing(drum(50, 0, 9, 8, c.TEAL))),
+    )
+
+
 def box(panel: str, frame: str) -> Mesh:
     """A crate with a brace across each side."""
     half, beam = BOX_SIDE / 2, 26

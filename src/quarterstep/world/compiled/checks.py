@@ -85,13 +85,16 @@ def _behavior_named(name: Any_) -> Any_:
     return python(scripted.behavior_named, name)
 
 
-def _move(thing: Any_, forward: Any_ = 0, *, up: Any_ = 0, right: Any_ = 0) -> None:
+def _move(thing: Any_, forward: Any_ = 0, *, up: Any_ = 0, right: Any_ = 0, pitch: Any_ = False) -> None:
     if is_number(forward) and is_number(up) and is_number(right):
         ahead, above, aside = float_of(forward), float_of(up), float_of(right)
         if abs(ahead) + abs(above) + abs(aside) < LARGEST / 2:
-            motion.move.call(thing._address, ahead, above, aside)
+            if pitch:
+                thing.position = thing.to_world((-aside, above, ahead))
+            else:
+                motion.move.call(thing._address, ahead, above, aside)
             return
-    python(Object.move, thing, forward, up=up, right=right)
+    python(Object.move, thing, forward, up=up, right=right, pitch=pitch)
 
 
 TWINS: dict[object, Any_] = {

@@ -87,17 +87,21 @@ def _is_running(variant: int) -> bool:
     return head().player.body.action == Action.CUSTOM and head().player.body.variant == variant
 
 
+def _call_action(function: Any_, world: WorldTwin, takes_world: bool) -> Any_:
+    return function(world.actor, world) if takes_world else function(world.actor)
+
+
 def offer_actions(_: int, world: WorldTwin, actions: Any_) -> None:
-    for variant, action in actions:
-        if action.when and not _is_running(variant) and action.when(world.actor):
+    for variant, action, takes_world, _ in actions:
+        if action.when and not _is_running(variant) and _call_action(action.when, world, takes_world):
             world.actor.start(action)
             return
 
 
 def run_action(_: int, world: WorldTwin, actions: Any_) -> None:
-    for variant, action in actions:
+    for variant, action, _, takes_world in actions:
         if head().player.body.variant == variant:
-            if action.run(world.actor) is not True:
+            if _call_action(action.run, world, takes_world) is not True:
                 Tick.at(context().tick, 0).actions_left = 0
                 if _is_running(variant):
                     head().player.body.timer += 1

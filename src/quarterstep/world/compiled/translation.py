@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from quarterstep.errors import QuarterstepError, Source
+from quarterstep.level.content import called_actions
 from quarterstep.level.linked import Linked
 from quarterstep.objects.catalog import Kind
 from quarterstep.objects.fields import BehaviorName
@@ -89,11 +90,12 @@ class Translation:
 
     def _write_handlers(self) -> dict[Request, str]:
         common, world = self.level.common, self._world
+        actions = called_actions(common.actions)
         types = tuple(sorted(common.surface_types.items()))
         handlers = {
             Request.EVERY_TICK: ("an every_tick function", driver.every_tick, tuple(common.hooks)),
-            Request.OFFER_ACTIONS: ("an action's `when`", driver.offer_actions, tuple(enumerate(common.actions))),
-            Request.RUN_ACTION: ("an action", driver.run_action, tuple(enumerate(common.actions))),
+            Request.OFFER_ACTIONS: ("an action's `when`", driver.offer_actions, actions),
+            Request.RUN_ACTION: ("an action", driver.run_action, actions),
             Request.TOUCH_SURFACES: ("a surface's `on_touch`", driver.touch_surfaces, types),
         }
         return {

@@ -3,6 +3,7 @@
 A twin has only the members that behaviours use on every tick. For any other, Python calls the real thing.
 """
 
+import collections
 import operator
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from quarterstep.collision.layout import name_key
 from quarterstep.collision.space import Space
 from quarterstep.collision.terrain import Terrain
 from quarterstep.gravity.system import Gravity
+from quarterstep.level.buttons import button_bits
 from quarterstep.level.linked import Linked
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import motion, scripted
@@ -58,6 +60,7 @@ from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
 from quarterstep.world.services import Services
+from quarterstep.world.tick_record import Tick
 
 _FIRST_PART = 1 << 16  # Origins below this are a level's own spawns.
 _AIR_STEPS, _GROUND_STEPS = ({int(step): step.name.lower() for step in steps} for steps in (Air, Ground))
@@ -131,6 +134,10 @@ class _Services(Twin):
     @property
     def warp_is_pending(self) -> bool:
         return head().world.warp.pending != 0
+
+    @property
+    def attack_is_pressed(self) -> bool:
+        return Tick.at(context().tick, 0).pressed & Button.ATTACK != 0
 
     def configure_unless_placed(self, thing: Any_) -> None:
         if not 0 <= row_of(thing).origin < _FIRST_PART and type(thing)._configure is not scripted.Scripted._configure:
@@ -227,6 +234,14 @@ class _Character(Twin):
     def __init__(self, level: Linked) -> None:
         self.free = level.rules.free
         self.baked = _Baked(level.common)
+        bits = {button.name.lower(): int(button) for button in Button} | button_bits(level.common.buttons)
+        self.button_bits = tuple(bits.values())
+        self.input_class: Any = collections.namedtuple("Input", ["stick", "turn", *bits])  # type: ignore[misc]
+
+    def input(self, buttons: int, stick_x: int, stick_y: int) -> Any_:
+        """What stands for an `Input`."""
+        down = [buttons & bit != 0 for bit in self.button_bits]
+        return self.input_class((stick_x / FULL_TRAVEL, stick_y / FULL_TRAVEL), 0.0, *down)
 
     @property
     def body(self) -> BodyRow:
@@ -238,16 +253,6 @@ class _Character(Twin):
 
     def command(self, what: Command, first: int = 0, second: int = 0) -> int:
         return narrow(command.call(pool().head, pool().space, what, first, second), 32)
-
-
-class _Buttons(NamedTuple):
-    """An `Input`."""
-
-    stick: tuple[float, float]
-    jump: bool
-    attack: bool
-    crouch: bool
-    turn: float
 
 
 class _Player(Twin, Player):
@@ -272,8 +277,9 @@ class _Actor(_Player, Body):
         return _GROUND_STEPS[self._character.command(Command.GROUND_STEP)]
 
     def _buttons(self, bits: int, stick: tuple[float, float]) -> Any_:
-        x, y = (round(min(max(part, -1.0), 1.0) * FULL_TRAVEL) / FULL_TRAVEL for part in stick)
-        return _Buttons((x, y), bits & Button.JUMP != 0, bits & Button.ATTACK != 0, bits & Button.CROUCH != 0, 0.0)
+        x, y = (round(min(max(part, -1.0), 1.0) * FULL_TRAVEL) for part in stick)
+        character: Any_ = self._character
+        return character.input(bits, x, y)
 
 
 class _Camera(Twin, Camera):
@@ -319,6 +325,7 @@ class WorldTwin(Twin):
         character: Any = _Character(level)
         self.real_class = real_class
         self.level_name = level.name
+        self._character = character
         self.player = _Player(character)
         self.camera = _Camera(character)
         self.actor = _Actor(character)
@@ -335,6 +342,15 @@ class WorldTwin(Twin):
     def race_ticks(self) -> int:
         world = head().world
         return world.tick - world.race.ticks if world.race.running else world.race.ticks
+
+    @property
+    def input(self) -> Any_:
+        tick = Tick.at(context().tick, 0)
+        return self._character.input(head().player.buttons, tick.stick_x, tick.stick_y)
+
+    @property
+    def pressed(self) -> Any_:
+        return self._character.input(Tick.at(context().tick, 0).pressed, 0, 0)
 
     @property
     def objects(self) -> Any_:
