@@ -48,7 +48,7 @@ class Windowless:
     def pass_over(self, *_):
         pass
 
-    name = fill_screen = show = close = pass_over
+    name = set_icon = fill_screen = show = close = pass_over
 
 
 class DrawClock:

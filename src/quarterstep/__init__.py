@@ -5,6 +5,7 @@ Importing it compiles nothing and loads neither OpenGL nor SDL.
 
 from quarterstep import gravity, library
 from quarterstep.app import play
+from quarterstep.app.ui.hud import Hud
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.mesh import Mesh
 from quarterstep.assets.model import Model
@@ -49,6 +50,7 @@ __all__ = [
     "Gravity",
     "Height",
     "Hit",
+    "Hud",
     "Input",
     "Instruction",
     "Level",

@@ -12,9 +12,9 @@ from support import FORWARD, ROOT, ceiling, hold, wall, world_of
 import quarterstep as qs
 from quarterstep.app.input.camera_input import CameraInput
 from quarterstep.app.input.controls import ControlReading
-from quarterstep.app.ui.hud import Notices
 from quarterstep.app.ui.inspector import Inspector
 from quarterstep.app.ui.inspector_pictures import step_row
+from quarterstep.app.ui.notices import Notices
 from quarterstep.check.shapes import hitboxes_near
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.presentation.camera_rig import CameraRig

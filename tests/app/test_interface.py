@@ -12,13 +12,14 @@ from quarterstep.app.input.bindings import ACTIONS, DEVICES, Bindings, Control
 from quarterstep.app.input.controls import Controls
 from quarterstep.app.session import Session
 from quarterstep.app.settings import Settings
-from quarterstep.app.ui import hud_pictures
+from quarterstep.app.ui import hud_pictures, widgets
 from quarterstep.app.ui.canvas import TextRun, line_width, with_keys, wrapped
-from quarterstep.app.ui.hud import Hud, Notices, clock_reading, spoken
 from quarterstep.app.ui.menu import Menu
+from quarterstep.app.ui.notices import Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.app.ui.pages import Pages
 from quarterstep.app.ui.pause_menu import PauseMenu
+from quarterstep.app.ui.standard_hud import StandardHud, clock_reading, spoken
 from quarterstep.render.context import windowless_context
 from quarterstep.world.frame import Frame
 
@@ -165,7 +166,7 @@ def test_long_texts_stay_on_the_screen():
 
 def test_counters_show_only_what_the_level_uses_and_rewind_with_it():
     world = world_of(floor())
-    hud, before = Hud(Frame(world), Notices(), str), world.snapshot()
+    hud, before = StandardHud(Frame(world), Notices(), str), world.snapshot()
     assert hud.counters() == {}
     world.progress.update(coins=0, stars=("a", "b"), lives="many")
     world.emit("red_coin", value=3)
@@ -178,7 +179,7 @@ def test_counters_show_only_what_the_level_uses_and_rewind_with_it():
 
 
 def test_details_are_kept_out_of_a_normal_game():
-    hud = Hud(Frame(world_of(floor())), notices := Notices(), str)
+    hud = StandardHud(Frame(world_of(floor())), notices := Notices(), str)
     for shown in ([], ["WarpFloor"]):
         hud.shows_details = bool(shown)
         hud.tick([qs.events.WarpFloor()])
@@ -200,7 +201,7 @@ def test_a_picture_is_painted_once_and_drawn_in_its_corner(opengl):
 
     def paint(unit, count):
         painted.append(count)
-        return hud_pictures.counter(unit, "coins", count)
+        return widgets.icon(unit, "coin", None)
 
     for count in "1112":
         frame.clear()

@@ -6,7 +6,7 @@ from support import FORWARD, JUMP, REST, floor, level_of, random_inputs, world_o
 
 import quarterstep as qs
 from quarterstep.app.timeline import Timeline
-from quarterstep.app.ui.hud import detail_of
+from quarterstep.app.ui.standard_hud import detail_of
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.world.frame import Frame
 

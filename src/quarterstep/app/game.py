@@ -15,17 +15,22 @@ from quarterstep.app.recorder import Recorder
 from quarterstep.app.session import Session
 from quarterstep.app.settings import SettingsFile
 from quarterstep.app.ui.dialogue_box import DialogueBox
-from quarterstep.app.ui.hud import Hud, Notices
+from quarterstep.app.ui.hud import Hud
 from quarterstep.app.ui.inspector import Inspector
 from quarterstep.app.ui.menu import Menu
+from quarterstep.app.ui.notices import Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.app.ui.pages import Pages
 from quarterstep.app.ui.pause_menu import PauseMenu
+from quarterstep.app.ui.standard_hud import StandardHud
 from quarterstep.app.window import Window
 from quarterstep.files import PathLike
+from quarterstep.level.screens import TITLE
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.render import fonts
 from quarterstep.render.renderer import Renderer
 from quarterstep.sound.cues import Listener, SoundCue
+from quarterstep.world import events
 from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
@@ -54,12 +59,13 @@ class Game:
         self.notices = Notices()
         self.running = True
         self._frame = frame = Frame(world)
+        frame.looks.check_menus()
         world.camera.follow = roll_camera
         records = record is not None
         self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
         self._recorder = Recorder(self.session.timeline, record, self.notices.warn) if record else None
         self._watcher = Watcher(self.session.level)
-        self.window = Window(_title(world))
+        self.window = Window(self._title())
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
         self.camera_rig = CameraRig(frame, rolls=roll_camera)
@@ -67,20 +73,24 @@ class Game:
         self._renderer = Renderer(self.window.context, frame, quality=settings.quality)
         self._quality = settings.quality
         self._overlay = Overlay(self.window.context)
-        self.hud = Hud(frame, self.notices, self.controls.label)
         self._dialogue_box = DialogueBox(frame, self.controls.label)
+        self.hud = StandardHud(frame, self.notices, self.controls.label)
         self.audio = Audio(settings, self.notices.warn)
         self._listener = Listener(frame)
         self._sounds = sounds
         self.menu = Menu(lambda name: self.audio.play([SoundCue((name,))]))
         pages = Pages(self.menu, self.session, settings, self.controls, start_over=self._start_over, stop=self.stop)
+        self._pages = pages
         self._pause_menu = PauseMenu(self.menu, pages, settings, self.controls, self._overlay)
         self._camera_input = CameraInput(frame, self.camera_rig)
         self.inspector = Inspector(world, self.notices, lambda: self._start_over(self.session.timeline.begin_here))
         self._owed = 0.0
         self._moving_on = False
-        self.audio.use_files(sounds or sounds_beside(self.session.level))
         self._apply_settings()
+        self._take_files()
+        if TITLE in frame.looks.screens and replay is None and world.tick == 0:
+            self._advance(Input())  # Objects set themselves up on their first tick.
+            pages.show(TITLE)
         if self.session.reloads:
             self._watcher.start()
 
@@ -98,14 +108,18 @@ class Game:
         self.settings.bindings.use_own(self.session.level.name, self._frame.common.buttons)
         self._obey(self.controls.poll(seconds))
         self._reload()
-        if not self.menu.is_open:
+        if not self._is_paused():
             self._owed = min(self._owed + seconds / TICK_SECONDS, _MOST_TICKS_A_FRAME)
             while self._owed >= 1 and self.running:
                 self._owed -= 1
-                self._tick(self.controls.read(in_dialogue=self._frame.dialogue is not None))
+                if self.menu.is_open:
+                    self._moving_on = False
+                    self._renderer.idle()
+                else:
+                    self._tick(self.controls.read(in_dialogue=self._frame.dialogue is not None))
         if self._recorder:
             self._recorder.update(seconds)
-        self.audio.update(seconds, self._frame.music, paused=self.menu.is_open)
+        self.audio.update(seconds, self._frame.music, paused=self._is_paused())
         self._draw(min(seconds, _MOST_TICKS_A_FRAME * TICK_SECONDS))
 
     def stop(self) -> None:
@@ -120,6 +134,21 @@ class Game:
             closing.callback(gc.unfreeze)
             self._watcher.stop()
             self.session.flush()
+
+    def _is_paused(self) -> bool:
+        """Behind a game's own screen the world stands still too, but the music and the weather go on."""
+        return self.menu.is_open and not self.menu.screen
+
+    def _title(self) -> str:
+        identity = self._frame.looks.identity
+        return identity.title if identity else f"Quarterstep: {self.world.level_name}"
+
+    def _take_files(self) -> None:
+        """Use the game's sounds, icon and pictures, as they now are."""
+        identity = self._frame.looks.identity
+        self.audio.use_files(self._sounds or sounds_beside(self.session.level))
+        self.window.set_icon(identity.icon if identity else None)
+        self._hud = Hud(self._overlay, self.controls.label, lambda: self.hud.seconds)
 
     def _obey(self, presses: Presses) -> None:
         """Do what does not wait for a tick."""
@@ -141,6 +170,8 @@ class Game:
         self._settings_file.flush()
 
     def _tick(self, reading: ControlReading) -> None:
+        withheld = self._frame.looks.withheld
+        reading = reading._replace(held=reading.held - withheld, pressed=reading.pressed - withheld)
         if "details" in reading.pressed:
             self.hud.shows_details = not self.hud.shows_details
         if "restart" in reading.pressed:
@@ -167,6 +198,11 @@ class Game:
         self._renderer.tick(happened)
         self.hud.tick(happened)
         self.audio.play(self._listener.hear(happened, self.camera_rig.now))
+        for event in happened:
+            if isinstance(event, events.ScreenShown):
+                self._pause_menu.break_in(event.name)
+            elif isinstance(event, events.Quit):
+                self.stop()
         if played_back and not timeline.playing_back:
             self.notices.announce("The replay is over: you have control")
 
@@ -185,9 +221,12 @@ class Game:
     def _reload(self) -> None:
         if self._watcher.loading:
             self.notices.announce("Loading…", _BRIEFLY)
+        screen = self.menu.screen
         if (outcome := self._watcher.take()) is not None and self.session.reload(outcome):
             self.menu.close()  # Its rows may no longer be the same.
-            self.audio.use_files(self._sounds or sounds_beside(self.session.level))
+            if screen and screen.name in self._frame.looks.screens:
+                self._pages.show(screen.name)
+            self._take_files()
             self.notices.announce("Reloaded")
             for warning in self.session.new_warnings:
                 self.notices.warn(warning)
@@ -204,9 +243,9 @@ class Game:
             self.notices.announce("The recording starts again from here")
 
     def _draw(self, seconds: float) -> None:
-        session, overlay, size, paused = self.session, self._overlay, self.window.size, self.menu.is_open
+        session, overlay, size = self.session, self._overlay, self.window.size
         share = min(self._owed, 1) if not session.fault else 1
-        self.window.name(_title(self.world))
+        self.window.name(self._title())
         self.window.begin()
         with session.catching():  # A geo layout can call the game's own code.
             # Objects remember only where they were a tick before, so in a rewind they are drawn where they are.
@@ -214,18 +253,26 @@ class Game:
             self._renderer.draw(shot, size, share if self._moving_on else 1, extras=extras)
         self.window.begin()
         overlay.begin(size)
-        if paused:
-            overlay.veil()
-        self.hud.draw(overlay, seconds, paused=paused)
-        self._pause_menu.draw()
-        self.notices.age(seconds)
-        self.hud.draw_notices(overlay)
-        if not paused:
-            self._dialogue_box.draw(overlay, seconds)
+        identity = self._frame.looks.identity
+        with fonts.using(identity.typeface if identity else None):
+            self._draw_interface(seconds)
+        if not self.menu.is_open:
             self.inspector.draw(overlay, self.controls.label)
-            self.hud.draw_problem(overlay, load_error=session.load_error, fault=session.fault)
+        if not self._is_paused():
+            self.hud.draw_problem(self._hud, load_error=session.load_error, fault=session.fault)
         self.window.show()
 
-
-def _title(world: World) -> str:
-    return f"Quarterstep: {world.level_name}"
+    def _draw_interface(self, seconds: float) -> None:
+        menu = self.menu
+        if not menu.is_open:
+            for function in self._frame.looks.huds:
+                self.session.run(function, self._hud)
+        elif not menu.page.screen:
+            self._overlay.veil()
+        if not menu.screen:
+            self.hud.draw(self._hud, seconds, paused=menu.is_open)
+        if not menu.is_open:
+            self._dialogue_box.draw(self._overlay, seconds)
+        self._pause_menu.draw(seconds, self.session.run)
+        self.notices.age(seconds)
+        self.hud.draw_notices(self._hud)

@@ -3,18 +3,19 @@
 import contextlib
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from quarterstep.app.saves import Save, save_path
 from quarterstep.app.storage import Report
 from quarterstep.app.timeline import Timeline
-from quarterstep.errors import QuarterstepError, printable
+from quarterstep.errors import QuarterstepError, Source, printable
 from quarterstep.files import PathLike
 from quarterstep.importers.python_file import blame
 from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
+from quarterstep.script.linker import blame_native
 from quarterstep.world import tools
 from quarterstep.world.events import Event
 from quarterstep.world.frame import Frame
@@ -106,6 +107,23 @@ class Session:
             self.save.erase()
         self._start_over(None)
 
+    def run(self, function: Callable[..., object], *arguments: object) -> None:
+        """Call a function of the game's with these and the world. An error is blamed on its line."""
+        with self.catching():
+            try:
+                function(*arguments, self.world)
+            except Exception as error:
+                raise blame_native(error, function, _source_of(function)) from error
+
+    def call(self, function: Callable[[World], object]) -> None:
+        """Run a function of the game's between ticks. If it changes the world, no input explains the run any more."""
+        before = self.world.snapshot()
+        self.run(function)
+        if self.world.snapshot() != before:
+            self.timeline.begin_here()
+            if self.save:
+                self.save.follow(self.world.progress)
+
     def reload(self, outcome: Level | BaseException) -> bool:
         """Go on in a level that has been loaded again, and say whether that could be done."""
         if isinstance(outcome, Level):
@@ -182,3 +200,8 @@ class Session:
             text = f"{type(error).__name__}: {error}"
         print(f"error: {printable(text)}", file=sys.stderr)
         return text
+
+
+def _source_of(function: object) -> Source:
+    code = getattr(function, "__code__", None)
+    return Source(code.co_filename, code.co_firstlineno) if code else Source(repr(function)[:80])

@@ -5,6 +5,7 @@ import os
 import sys
 
 import pygame
+from PIL import Image
 
 from quarterstep.app.ui.hud_pictures import icon
 from quarterstep.errors import QuarterstepError
@@ -54,6 +55,11 @@ class Window:
             self._title = title
             pygame.display.set_caption(title)
 
+    def set_icon(self, picture: Image.Image | None) -> None:
+        """None is for the engine's own."""
+        shown = picture or icon()
+        pygame.display.set_icon(pygame.image.frombytes(shown.tobytes(), shown.size, "RGBA"))
+
     def fill_screen(self, wanted: bool) -> None:
         """Take up the whole desktop, or go back to the window's last size. The OpenGL context stays."""
         if wanted != self._fills_screen:
@@ -66,8 +72,7 @@ class Window:
 
     def _open(self) -> None:
         """Give up vertical sync if the driver refuses it."""
-        picture = icon()
-        pygame.display.set_icon(pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA"))
+        self.set_icon(None)
         for attribute, value in _ATTRIBUTES:
             pygame.display.gl_set_attribute(attribute, value)
         try:

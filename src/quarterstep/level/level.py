@@ -10,14 +10,17 @@ from quarterstep.assets.particles import Particles
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
-from quarterstep.errors import QuarterstepError, choice, instance, integer, number, warn_if_suspended
+from quarterstep.errors import QuarterstepError, choice, instance, integer, number, printable, warn_if_suspended
 from quarterstep.files import PathLike, found_path
+from quarterstep.formats.pictures import read_picture, read_typeface
 from quarterstep.level.area import Area
 from quarterstep.level.buttons import new_button
 from quarterstep.level.content import Content, CustomAction
 from quarterstep.level.definitions import AREA_COUNT
 from quarterstep.level.draft import FIRST_AREA, Draft
 from quarterstep.level.handlers import Event, Handler
+from quarterstep.level.looks import HUD_PARTS, Identity
+from quarterstep.level.screens import hud_function, menu_item, screen_of
 from quarterstep.level.script_writer import model_layout
 from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once_function
@@ -182,6 +185,69 @@ class Level(Area):
             return function
 
         return add
+
+    def set_game(
+        self,
+        title: str,
+        *,
+        icon: PathLike | None = None,
+        font: PathLike | None = None,
+        rewind: bool = True,
+        debug_keys: bool = True,
+    ) -> None:
+        """Give the window a game's own title and icon, and its HUD and menus a `.ttf` or `.otf` font.
+
+        `rewind` and `debug_keys` say whether players get rewinding, and the keys from F3 to F7. Set it in the level
+        where play begins: this and the next four calls hold in the levels that warps lead to as well.
+        """
+        name = " ".join(printable(instance("a title", title, str)).split())
+        picture = None if icon is None else read_picture(found_path(icon))
+        typeface = None if font is None else read_typeface(found_path(font))
+        self._draft.change_looks(identity=Identity(name, picture, typeface, bool(rewind), bool(debug_keys)))
+
+    def hud(self, function: Handling) -> Handling:
+        """Call `function(hud, world)` on each frame of play, to draw with a `Hud`. Use it as a decorator.
+
+        It must not change the world, since it is not called without a window.
+        """
+        self._draft.change_looks(huds=(*self._draft.common.looks.huds, hud_function("hud", function)))
+        return function
+
+    def hide_hud(self, *parts: str) -> None:
+        """Switch off these parts of the built-in HUD, or with no names all of them.
+
+        They are `stars`, `coins`, `red_coins`, `lives`, `health`, `clock`, `banner` (the level's name), `star_won`,
+        `signs` and `hints`.
+        """
+        hidden = [choice("a part of the HUD", part, HUD_PARTS) for part in parts or HUD_PARTS]
+        self._draft.change_looks(hidden_parts=self._draft.common.looks.hidden_parts.union(hidden))
+
+    def add_screen(
+        self,
+        name: str,
+        heading: str = "",
+        text: str = "",
+        *,
+        items: Mapping[str, str | Callable[[Any], object]] | None = None,
+        draw: Callable[[Any, Any], object] | None = None,
+    ) -> None:
+        """Add a screen for `World.show_screen`. Play stands still behind it. The one named `title` opens first.
+
+        A long `text` rolls. `items` is its menu: for each label, another screen's name, a function of the world, or
+        one of `resume`, `back`, `restart`, `new_game`, `moves`, `controls`, `settings` and `quit`. `draw(hud, world)`
+        draws more, under the words.
+        """
+        screen, screens = screen_of(name, heading, text, items, draw), self._draft.common.looks.screens
+        if name in screens:
+            raise QuarterstepError(f"this level already has a screen named {name!r}")
+        self._draft.change_looks(screens={**screens, name: screen})
+
+    def add_pause_item(self, label: str, does: str | Callable[[Any], object]) -> None:
+        """Add an item to the pause menu. It `does` what an item of `add_screen` can."""
+        item, items = menu_item(label, does), self._draft.common.looks.pause_items
+        if label in items:
+            raise QuarterstepError(f"the pause menu already has an item {label!r}")
+        self._draft.change_looks(pause_items={**items, label: item})
 
     def keep_progress(self, save: PathLike) -> None:
         """Have `play` keep `world.progress` between runs: under a name in the user's folder, or in a file."""

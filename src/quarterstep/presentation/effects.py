@@ -64,7 +64,7 @@ class Effects:
         happened, body, player = list(happened), self._frame.body, self._frame.player
         self.keep_up()
         self.animator.tick(happened)
-        self._pass_time()
+        self.pass_time()
         for name in self._own(happened):
             depth = body.water_level - body.y if name in _AT_THE_SURFACE else 0
             at = np.add(player.position, np.multiply(player.up, min(max(depth, 0), 2 * _SURFACE_SWIMMING)))
@@ -89,9 +89,9 @@ class Effects:
         self._weather = Weather(self._frame)
         self.cut()
         for _ in range(_HEAD_START):
-            self._pass_time()
+            self.pass_time()
 
-    def _pass_time(self) -> None:
+    def pass_time(self) -> None:
         self.particles.tick()
         self._weather.blow(self.particles, self._frame.player.position, self._frame.player.up)
 

@@ -86,6 +86,10 @@ class Renderer:
         """Follow the world through one tick."""
         self._effects.tick(happened)
 
+    def idle(self) -> None:
+        """Let a tick's time pass for what is only seen, while the world stands still."""
+        self._effects.pass_time()
+
     def cut(self) -> None:
         """Forget what was following the world, which has jumped to another moment."""
         self._effects.cut()

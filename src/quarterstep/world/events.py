@@ -24,8 +24,10 @@ __all__ = [
     "PaintingEntered",
     "PaintingRippled",
     "PickedUp",
+    "Quit",
     "Respawned",
     "Said",
+    "ScreenShown",
     "Splashed",
     "Stomped",
     "Threw",
@@ -209,6 +211,18 @@ class Answered(Event):
     """The player gave this `choice` as the answer to a question."""
 
     choice: str
+
+
+@dataclass(frozen=True)
+class ScreenShown(Event):
+    """The game asked for the screen of this `name`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Quit(Event):
+    """The game asked for its window to close."""
 
 
 @dataclass(frozen=True)

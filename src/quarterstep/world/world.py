@@ -226,6 +226,18 @@ class World(KnownAttributes):
         place = None if at is None else triple("at", at)
         self._state.add_event(events.Emitted(str(name), place, plain("an event", value)))
 
+    def show_screen(self, name: str) -> None:
+        """Have the window open one of the game's screens after this tick. Without a window it is only an event."""
+        screens = self._state.level.common.looks.within(draft_of(self._level).common.looks).screens
+        if instance("a screen's name", name, str) not in screens:
+            hint = suggest(name, screens) or "add one with Level.add_screen"
+            raise QuarterstepError(f"there is no screen named {name!r}", where=caller(), hint=hint)
+        self._state.add_event(events.ScreenShown(name))
+
+    def quit(self) -> None:
+        """Have the window save progress and close after this tick. Without a window it is only an event."""
+        self._state.add_event(events.Quit())
+
     def random(self) -> float:
         """The world's next random number, from 0 up to 1, in steps of 1/65536. Snapshots cover it."""
         return self._state.objects.command(Ask.DRAW) / 65536

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 from quarterstep.render.fonts import font
 
 Color = tuple[int, ...]
+KeyLabel = Callable[[str], str | None]  # Names the key or the button of an action.
 Box = tuple[float, float, float, float]  # Left, top, right and bottom.
 
 WHITE, PALE, DIM = (255, 255, 255), (206, 214, 240), (140, 150, 192)
@@ -49,7 +50,7 @@ def fitting(text: str, size: float, width: float) -> float:
     return min(size, size * width / max(text_width(text, size), 1))
 
 
-def with_keys(text: str, label: Callable[[str], str | None]) -> Line:
+def with_keys(text: str, label: KeyLabel) -> Line:
     """Text in which each placeholder that has a label, such as `{jump}`, becomes a key. Others stay as written."""
     parts = enumerate(re.split(r"(\{\w+\})", text))
     keys = ((part, label(part[1:-1]) if index % 2 else None) for index, part in parts if part)
@@ -132,7 +133,7 @@ class UiCanvas:
             self._draw.text(under, text, NIGHT, face, anchor, stroke_width=self._stroke(rim), stroke_fill=NIGHT)
         self._draw.text(place, text, color, face, anchor)
 
-    def line(self, x: float, y: float, line: Line, size: float, color: Color = WHITE) -> None:
+    def line(self, x: float, y: float, line: Line, size: float, color: Color = WHITE, *, rim: float = 0) -> None:
         for piece in line:
             width = piece.width(size)
             if piece.is_key:
@@ -140,7 +141,7 @@ class UiCanvas:
                 self.plate((x + 1, y - 0.64 * size, x + width - 1, y + 0.56 * size), 0.3 * size, WHITE)
                 self.text(x + width / 2, y - 0.04 * size, piece.text, size * _KEY_TEXT, NIGHT, align="m")
             else:
-                self.text(x, y, piece.text, size, color)
+                self.text(x, y, piece.text, size, color, rim=rim)
                 width = self._font(size).getlength(piece.text) / self._scale  # Small letters are fitted to pixels.
             x += width
 

@@ -51,7 +51,7 @@ class DialogueBox:
 
     def _draw_page(self, overlay: Overlay, dialogue: Dialogue, opacity: float) -> None:
         text, speaker = with_keys(dialogue.text[:_LONGEST_TEXT].strip(), self._label), dialogue.speaker[:_LONGEST_NAME]
-        height = overlay.show(_page, speaker, text, anchor=(0.5, 1), shift=(0, -_MARGIN), opacity=opacity)
+        _, height = overlay.show(_page, speaker, text, anchor=(0.5, 1), shift=(0, -_MARGIN), opacity=opacity)
         key = with_keys("{jump}", self._label)
         corner = (_WIDTH - line_width(key, 14)) / 2 - 16, -_MARGIN - 9 - 2 * abs(math.sin(3 * self._age))
         overlay.show(_key, key, anchor=(0.5, 1), shift=corner, opacity=opacity)

@@ -1,221 +1,175 @@
-"""What is drawn over the game: counters, health, the race clock, titles, signs and notices."""
+"""`Hud`: the calls by which a game, and the engine too, draws over the scene."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
-from quarterstep.app.saves import stars_of
-from quarterstep.app.timeline import REWIND_TICKS
-from quarterstep.app.ui import hud_pictures as pictures
-from quarterstep.app.ui.canvas import GOLD, PALE, Color, TextRun, with_keys
-from quarterstep.app.ui.overlay import Overlay
-from quarterstep.errors import warn
-from quarterstep.state.body import WEDGE
-from quarterstep.world import events
-from quarterstep.world.frame import Frame
+from PIL import Image
 
-KeyLabel = Callable[[str], str | None]
+from quarterstep.app.ui import widgets
+from quarterstep.app.ui.canvas import Color, KeyLabel, with_keys
+from quarterstep.assets.patch import color_of
+from quarterstep.errors import QuarterstepError, choice, number
+from quarterstep.files import PathLike, found_path, looking_in
+from quarterstep.formats.pictures import read_picture, read_typeface
+from quarterstep.render.fonts import current_typeface
+from quarterstep.script.instructions import caller
 
+Pair = tuple[float, float]
+T = TypeVar("T")
+
+_ROWS = ("top_left", "top", "top_right"), ("left", "centre", "right"), ("bottom_left", "bottom", "bottom_right")
+_ANCHORS = {name: (across / 2, down / 2) for down, row in enumerate(_ROWS) for across, name in enumerate(row)}
 _MARGIN = 16
-_FADE, _POP = 0.3, 0.2  # Seconds, as are the next.
-_NOTICE, _WARNING, _TITLE, _BANNER, _HINT, _FULL_HEALTH = 2.5, 12, 3.2, 4, 10, 1.5
-_MOST_NOTICES, _LONGEST_SIGN = 4, 4000
-_HINTS = "{move} Move    {jump} Jump    {help} Moves    {pause} Menu"
-_AFTER_FAULT = "Fix the file and save it to go on, or rewind with {rewind} or restart with {restart}"
-_AFTER_LOAD_ERROR = "The last good level is still running. Fix the file and save it to go on with the new one."
-_SURFACE_CUES = (
-    events.CameraModeChanged,
-    events.Died,
-    events.InstantWarp,
-    events.LookUpSpot,
-    events.MusicCue,
-    events.PaintingEntered,
-    events.PaintingRippled,
-    events.TimerStarted,
-    events.TimerStopped,
-    events.WarpFloor,
-)
+_LARGEST = 2000  # Units.
+_MOST_LETTERS = 4000
 
 
-def detail_of(event: events.Event) -> str | None:
-    """Tell a game's maker of a death, and of what a surface asks for, since nothing else would show it."""
-    return repr(event).removesuffix("()") if isinstance(event, _SURFACE_CUES) else None
+class Layer(Protocol):
+    """What a HUD is drawn on."""
 
+    def show(
+        self,
+        paint: Callable[..., Image.Image],
+        *content: Hashable,
+        anchor: Pair,
+        shift: Pair = (0, 0),
+        opacity: float = 1,
+        scale: float = 1,
+    ) -> Pair: ...
 
-def spoken(name: object) -> str:
-    """A name as a heading: `castle_grounds` becomes `Castle Grounds`, and one with capitals stays as it is."""
-    text = "" if name is None else str(name)
-    return " ".join(word.capitalize() for word in text.replace("_", " ").split()) if text.islower() else text
-
-
-def clock_reading(ticks: int, *, running: bool) -> str:
-    minutes, hundredths = divmod(ticks * 100 // 30, 6000)
-    reading = f"{minutes}:{hundredths // 100:02}.{hundredths % 100:02}"
-    return reading[:-1] if running else reading
-
-
-class Told(NamedTuple):
-    """What only events have told of, as of a tick."""
-
-    tick: int
-    place: tuple[str, int]
-    sign: str = ""
-    red_coins: object = 0
-
-
-class Notices:
-    """Short messages that come and go. They can be given before there is a window."""
-
-    def __init__(self) -> None:
-        self.showing: dict[str, tuple[float, Color]] = {}  # The seconds that each has left.
-
-    def announce(self, text: str, seconds: float = _NOTICE, color: Color = PALE) -> None:
-        self.showing = dict([*self.showing.items(), (text, (seconds, color))][-_MOST_NOTICES:])
-
-    def warn(self, text: str) -> None:
-        warn(text)
-        self.announce(text, _WARNING, GOLD)
-
-    def age(self, seconds: float) -> None:
-        showing = list(self.showing.items())
-        self.showing = {text: (left - seconds, color) for text, (left, color) in showing if left > seconds}
+    def veil(self, color: Color, opacity: float = 1) -> Pair: ...
 
 
 class Hud:
-    """`label` names the key or button of an action."""
+    """What a function under `Level.hud` draws with, on each frame. Later calls cover earlier ones.
 
-    def __init__(self, frame: Frame, notices: Notices, label: KeyLabel) -> None:
-        self._frame = frame
-        self._notices = notices
+    Sizes are in units, of which any window holds at least 960 by 540, and all is drawn at the window's own resolution.
+    An `anchor` is `top_left`, `top`, `top_right`, `left`, `centre`, `right`, `bottom_left`, `bottom` or `bottom_right`,
+    and keeps 16 units from the edges. `offset` moves a thing right and down from there. Each call gives the width and
+    the height of what it drew. A relative path is looked for beside the file that makes the call.
+    """
+
+    def __init__(self, layer: Layer, label: KeyLabel, clock: Callable[[], float]) -> None:
+        self._layer = layer
         self._label = label
-        self._history: deque[Told] = deque(maxlen=REWIND_TICKS + 1)
-        self._now = self._words_height = 0.0
-        self._since: dict[str, tuple[object, float]] = {}
-        self._star = ""
-        self._star_time = -float(_BANNER)
-        self.shows_details = False
-        self.forget()
+        self._clock = clock
+        self._files: dict[tuple[object, str, str], Any] = {}
 
     @property
-    def told(self) -> Told:
-        return self._history[-1]
+    def seconds(self) -> float:
+        """For animating: how long the game has been played in this window, or a screen has been open."""
+        return self._clock()
 
-    def forget(self) -> None:
-        """The area's objects have started afresh."""
-        self._history.clear()
-        self._history.append(Told(self._frame.tick, self._place()))
+    def text(
+        self,
+        text: object,
+        anchor: str = "top_left",
+        *,
+        offset: Pair = (0, 0),
+        size: float = 24,
+        color: str | Sequence[float] = "white",
+        width: float = 920,
+        font: PathLike | None = None,
+        opacity: float = 1,
+        scale: float = 1,
+    ) -> Pair:
+        """Draw text with a dark rim, in lines of at most `width`. A name such as `{jump}` shows as its key.
 
-    def rewind(self) -> None:
-        while len(self._history) > 1 and self.told.tick > self._frame.tick:
-            self._history.pop()
+        `font` is a font file, in place of the game's. `scale` swells it about its middle, as for a moment's emphasis.
+        """
+        runs = with_keys(str(text)[:_MOST_LETTERS], self._label)
+        typeface = current_typeface() if font is None else self._read(font, read_typeface)
+        letters = number("size", size, 1, 300), _bytes_of(color), typeface
+        lines = number("width", width, 1, _LARGEST), _place_of(anchor)[0]
+        return self._show(widgets.text, (runs, *letters, *lines), anchor, offset, opacity, scale)
 
-    def tick(self, happened: Sequence[events.Event]) -> None:
-        told = self.told if self.told.place == self._place() else Told(0, self._place())
-        for event in happened:
-            match event:
-                case events.Emitted("say", _, text):
-                    told = told._replace(sign="" if text is None else str(text)[:_LONGEST_SIGN])
-                case events.Emitted("red_coin", _, count):
-                    told = told._replace(red_coins=count)
-                case events.Emitted("star", _, name):
-                    self._star = spoken(name)
-                    self._star_time = self._now
-            if self.shows_details and (detail := detail_of(event)):
-                self._notices.announce(detail)
-        if told != self.told:
-            self._history.append(told._replace(tick=self._frame.tick))
+    def picture(
+        self,
+        image: PathLike | Image.Image | Callable[[float], Image.Image],
+        anchor: str = "top_left",
+        *,
+        offset: Pair = (0, 0),
+        height: float | None = None,
+        opacity: float = 1,
+        scale: float = 1,
+    ) -> Pair:
+        """Draw an image file, a Pillow image, or one of the built-in `star`, `coin`, `red_coin` and `heart`.
 
-    def counters(self) -> dict[str, str]:
-        """Those that the level uses."""
-        progress = self._frame.progress
-        counts = {
-            "stars": len(stars_of(progress)) if isinstance(progress.get("stars"), tuple) else progress.get("stars"),
-            "coins": progress.get("coins"),
-            "red_coins": self.told.red_coins or None,
-            "lives": progress.get("lives"),
-        }
-        return {name: f"{count:.9g}" for name, count in counts.items() if isinstance(count, int | float)}
+        Without a `height`, a pixel is a unit. For a drawing that is sharp at any size, give a function that takes the
+        pixels to a unit and gives a Pillow image. An image is read once, so to change it give another.
+        """
+        tall = None if height is None else number("height", height, 1, _LARGEST)
+        if isinstance(image, str) and image in widgets.ICONS:
+            return self._show(widgets.icon, (image, tall), anchor, offset, opacity, scale)
+        if callable(image):
+            return self._show(widgets.drawing, (image, tall), anchor, offset, opacity, scale)
+        pixels = image if isinstance(image, Image.Image) else self._read(image, read_picture)
+        return self._show(widgets.photo, (widgets.Photo(pixels), tall), anchor, offset, opacity, scale)
 
-    def draw(self, overlay: Overlay, seconds: float, *, paused: bool) -> None:
-        """Under the menu, only the counters stay."""
-        self._now += 0 if paused else seconds
-        self._words_height = 0
-        self._draw_counters(overlay)
-        if not paused:
-            self._draw_gauges(overlay)
-            self._draw_headings(overlay)
-            self._draw_words(overlay)
+    def bar(
+        self,
+        share: float,
+        anchor: str = "top_left",
+        *,
+        offset: Pair = (0, 0),
+        size: Pair = (240, 20),
+        color: str | Sequence[float] = "#ff6260",
+        opacity: float = 1,
+    ) -> Pair:
+        """Draw a bar that is empty at 0 or below, and full at 1 or above."""
+        sides = _pair("size", size, 1)
+        filled = round(min(max(number("share", share), 0), 1) * sides[0])
+        return self._show(widgets.bar, (sides, filled, _bytes_of(color)), anchor, offset, opacity)
 
-    def draw_notices(self, overlay: Overlay) -> None:
-        player, rise = self._frame.player, _MARGIN + self._words_height
-        notices = list(self._notices.showing.items())
-        if self.shows_details:
-            x, y, z = map(round, player.position)
-            notices.append((f"{player.action}   speed {self._frame.body.speed:.1f}   at {x}, {y}, {z}", (1, PALE)))
-        for text, (left, color) in reversed(notices):
-            line = (TextRun(text),)
-            rise += 4 + overlay.show(
-                pictures.note, line, color, anchor=(0, 1), shift=(_MARGIN, -rise), opacity=left / _FADE
-            )
+    def box(
+        self,
+        anchor: str = "centre",
+        *,
+        offset: Pair = (0, 0),
+        size: Pair | None = None,
+        color: str | Sequence[float] = "#1c1f44e0",
+        opacity: float = 1,
+    ) -> Pair:
+        """Draw a plate with round corners, to go behind other things. Without a `size` it fills the window."""
+        if size is None:
+            return self._layer.veil(_bytes_of(color), number("opacity", opacity))
+        return self._show(widgets.box, (_pair("size", size, 1), _bytes_of(color)), anchor, offset, opacity)
 
-    def draw_problem(self, overlay: Overlay, *, load_error: str, fault: str) -> None:
-        if text := load_error or fault:
-            heading = "The level cannot be loaded" if load_error else "The game has raised an error"
-            advice = with_keys(_AFTER_FAULT if fault else _AFTER_LOAD_ERROR, self._label)
-            overlay.show(pictures.problem, heading, text, advice, anchor=(0.5, 0), shift=(0, _MARGIN))
+    def _show(
+        self,
+        paint: Callable[..., Image.Image],
+        content: tuple[Hashable, ...],
+        anchor: str,
+        offset: Pair,
+        opacity: float,
+        scale: float = 1,
+    ) -> Pair:
+        (across, down), (right, lower) = _place_of(anchor), _pair("offset", offset, -1e6, 1e6)
+        shift = right + _MARGIN * (1 - 2 * across), lower + _MARGIN * (1 - 2 * down)
+        opacity, scale = number("opacity", opacity), number("scale", scale, 0, 100)
+        return self._layer.show(paint, *content, anchor=(across, down), shift=shift, opacity=opacity, scale=scale)
 
-    def _place(self) -> tuple[str, int]:
-        return self._frame.level_name, self._frame.area
-
-    def _age(self, what: str, value: object, at_first: float = 0) -> float:
-        """The seconds for which something has had this value."""
-        known, since = self._since.setdefault(what, (value, self._now - at_first))
-        if known != value:
-            self._since[what] = value, (since := self._now)
-        return self._now - since
-
-    def _draw_counters(self, overlay: Overlay) -> None:
-        down = _MARGIN - 4.0
-        for name, count in self.counters().items():
-            scale = 1 + 0.25 * max(1 - self._age(name, count, _POP) / _POP, 0)
-            side, shift = (1, (-_MARGIN, _MARGIN - 4.0)) if name == "lives" else (0, (_MARGIN, down))
-            down += overlay.show(pictures.counter, name, count, anchor=(side, 0), shift=shift, scale=scale)
-
-    def _draw_gauges(self, overlay: Overlay) -> None:
-        frame, wedges = self._frame, self._frame.body.health // WEDGE
-        age = self._age("health", wedges, _FULL_HEALTH)
-        opacity = 1 if wedges < pictures.FULL_WEDGES else (_FULL_HEALTH - age) / _FADE
-        scale = 1 + 0.2 * max(1 - age / _POP, 0)
-        overlay.show(pictures.gauge, wedges, anchor=(0.5, 0), shift=(0, _MARGIN), opacity=opacity, scale=scale)
-        if frame.race_ticks:
-            running = frame.race_is_running
-            shift = -_MARGIN, _MARGIN + (46 if "lives" in frame.progress else 0)
-            overlay.show(
-                pictures.clock, clock_reading(frame.race_ticks, running=running), running, anchor=(1, 0), shift=shift
-            )
-
-    def _draw_headings(self, overlay: Overlay) -> None:
-        name = self._frame.level_name
-        age, won = self._age("level", name), self._now - self._star_time
-        if won < _BANNER:
-            scale = 1 - 0.5 * max(1 - won / _FADE, 0) ** 2
-            overlay.show(pictures.banner, self._star, anchor=(0.5, 0.22), opacity=_fading(won, _BANNER), scale=scale)
-        elif name != "level":  # It has no name of its own.
-            shift = 0, 14 * max(1 - age / (2 * _FADE), 0) ** 2
-            overlay.show(pictures.title, spoken(name), anchor=(0.5, 0.2), shift=shift, opacity=_fading(age, _TITLE))
-
-    def _draw_words(self, overlay: Overlay) -> None:
-        opacity = self._age("sign", self.told.sign) / _POP
-        if self._frame.dialogue or self._frame.prompt:  # They have the foot of the screen.
-            return
-        if self.told.sign.strip():
-            text = with_keys(self.told.sign.strip(), self._label)
-            height = overlay.show(pictures.sign, text, anchor=(0.5, 1), shift=(0, -2 * _MARGIN), opacity=opacity)
-            self._words_height = height + 1.5 * _MARGIN  # Notices keep above it.
-        elif self._now < _HINT:
-            hints, shift = with_keys(_HINTS, self._label), (-_MARGIN, -_MARGIN)
-            overlay.show(pictures.note, hints, anchor=(1, 1), shift=shift, opacity=_fading(self._now, _HINT))
+    def _read(self, path: PathLike, read: Callable[[Path], T]) -> T:
+        """Each file is read once."""
+        author = caller().path
+        if (key := (read, author, str(path))) not in self._files:
+            with looking_in(Path(author).parent):
+                self._files[key] = read(found_path(path))
+        return self._files[key]
 
 
-def _fading(age: float, life: float) -> float:
-    return min(age, life - age) / _FADE
+def _place_of(anchor: str) -> Pair:
+    return _ANCHORS[choice("an anchor", anchor, _ANCHORS)]
+
+
+def _pair(what: str, value: Pair, low: float, high: float = _LARGEST) -> Pair:
+    try:
+        first, second = value
+    except (TypeError, ValueError):
+        raise QuarterstepError(f"{what} must be two numbers, not {value!r:.60}") from None
+    return number(what, first, low, high), number(what, second, low, high)
+
+
+def _bytes_of(color: str | Sequence[float]) -> Color:
+    return tuple(round(255 * part) for part in color_of(color))

@@ -43,14 +43,14 @@ def star(canvas: UiCanvas, x: float, y: float, radius: float) -> None:
     canvas.shape([(px, py - 0.05 * radius) for px, py in points(0.36)], _CREAM, 0.05 * radius)
 
 
-def _coin(canvas: UiCanvas, x: float, y: float, colors: tuple[Color, Color, Color]) -> None:
-    dark, face, light = colors
+def coin(canvas: UiCanvas, x: float, y: float, *, red: bool = False) -> None:
+    dark, face, light = (_CRIMSON, RED, _PINK) if red else (_AMBER, GOLD, _CREAM)
     for drop, radius, color in ((0.5, 17, NIGHT), (0.5, 14, dark), (-0.5, 13, face), (-0.5, 9, dark), (0.3, 8, face)):
         canvas.oval(x, y + drop, (radius * 0.92, radius), color)
     canvas.shape([(x, y - 5), (x + 3, y), (x, y + 5), (x - 3, y)], light, 0.6)
 
 
-def _heart(canvas: UiCanvas, x: float, y: float) -> None:
+def heart(canvas: UiCanvas, x: float, y: float) -> None:
     angles = [n * math.pi / 20 for n in range(40)]
     curve = [(13 * math.sin(a) ** 3, 4 * math.cos(2 * a) + 1.6 * math.cos(3 * a) - 10.4 * math.cos(a)) for a in angles]
     for drop, swell, color in ((-1, 4.5, NIGHT), (-1, 1.5, _CRIMSON), (-2, 0.6, RED)):
@@ -62,19 +62,6 @@ def icon() -> Image.Image:
     """The window's."""
     canvas = UiCanvas(1, 64, 64)
     star(canvas, 32, 32, 26)
-    return canvas.finish()
-
-
-def counter(unit: float, name: str, count: str) -> Image.Image:
-    """`name` is `stars`, `coins`, `red_coins` or `lives`."""
-    canvas = UiCanvas(unit, 54 + text_width(count, 29), 44)
-    if name == "stars":
-        star(canvas, 21, 21, 17)
-    elif name == "lives":
-        _heart(canvas, 21, 21)
-    else:
-        _coin(canvas, 21, 21, (_AMBER, GOLD, _CREAM) if name == "coins" else (_CRIMSON, RED, _PINK))
-    canvas.text(47, 21, count, 29, rim=3)
     return canvas.finish()
 
 

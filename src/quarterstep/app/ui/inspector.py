@@ -7,8 +7,8 @@ import numpy as np
 
 from quarterstep.app.input.controls import ControlReading
 from quarterstep.app.ui import inspector_pictures as pictures
-from quarterstep.app.ui.canvas import with_keys
-from quarterstep.app.ui.hud import KeyLabel, Notices
+from quarterstep.app.ui.canvas import KeyLabel, with_keys
+from quarterstep.app.ui.notices import Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.assets.mesh import Mesh
 from quarterstep.check import shapes
@@ -77,7 +77,7 @@ class Inspector:
         heading = f"Frozen at tick {frame.tick}" if self.frozen else "Quarter steps"
         steps = None if frame.layout.free else tuple(map(pictures.step_row, frame.trail()))
         keys = with_keys(_KEYS, label)
-        down += 8 + overlay.show(pictures.steps, heading, steps, keys, anchor=(1, 0), shift=(-_MARGIN, down))
+        down += 8 + overlay.show(pictures.steps, heading, steps, keys, anchor=(1, 0), shift=(-_MARGIN, down))[1]
         if self.showing and self._is_checked() and self.report and self.chosen:
             place = f"{self._number() + 1} of {len(self.report.findings)}"
             overlay.show(pictures.finding, self.chosen, place, anchor=(1, 0), shift=(-_MARGIN, down))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from quarterstep.app.input.bindings import DEVICES, GAMEPAD, KEYBOARD, PAUSE, SLOTS, Control
 from quarterstep.app.ui.canvas import Line
+from quarterstep.level.screens import Screen
 
 CLICK = Control(KEYBOARD, "mouse_1")
 COLUMNS = [(device, slot) for device in DEVICES for slot in range(SLOTS)]
@@ -60,6 +61,7 @@ class Page(NamedTuple):
     rows: tuple[Row, ...]
     width: int
     footer: Line = ()
+    screen: Screen | None = None  # The game's own, whose items the rows are.
 
 
 class Cursor(NamedTuple):
@@ -94,6 +96,11 @@ class Menu:
     def page(self) -> Page:
         return self._stack[-1][0]()
 
+    @property
+    def screen(self) -> Screen | None:
+        """The game's own screen that is showing, or that the page was reached from."""
+        return next(filter(None, (page().screen for page, _ in reversed(self._stack))), None)
+
     def open(self, page: Callable[[], Page]) -> None:
         if not self.is_open:
             self._sound("menu_open")
@@ -121,9 +128,13 @@ class Menu:
                 self._choose(row)
             case "clear":
                 row.clear()
+            case "close" if self.page.screen:
+                self._choose(row)
+            case "back" if self._must_be_answered():
+                pass
             case "back" | "close" as meaning:
                 self._sound("menu_back")
-                (self.back if meaning == "back" else self.close)()
+                (self.back if meaning == "back" or self.screen else self.close)()
             case way:
                 self._steer(way, wraps=True)
 
@@ -161,6 +172,11 @@ class Menu:
         if not self.awaiting:
             first = min(max(self.cursor.first_shown + rows, 0), max(len(self.page.rows) - MOST_ROWS, 0))
             self.cursor = Cursor(min(max(self.cursor.row, first), first + MOST_ROWS - 1), self.cursor.column, first)
+
+    def _must_be_answered(self) -> bool:
+        """Whether the page is a screen that was not reached from another, and has no item that goes back."""
+        screen = self.page.screen
+        return screen is not None and len(self._stack) == 1 and all(item.does != "back" for item in screen.items)
 
     def _selectable(self) -> list[int]:
         return [index for index, row in enumerate(self.page.rows) if row.kind != RowKind.TEXT]

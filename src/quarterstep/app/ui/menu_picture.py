@@ -63,7 +63,8 @@ def _row(canvas: UiCanvas, page: Page, row: Row, y: float, selected: bool) -> No
     if selected:
         canvas.plate((_MARGIN, y - 16, page.width - _MARGIN, y + 16), 11, GOLD if lit else SLATE)
     color = NIGHT if lit else GOLD if selected or row.kind == RowKind.TEXT else WHITE
-    canvas.text(_MARGIN + 16, y, row.label, 19 if row.kind == RowKind.BUTTON else 17, color)
+    size = fitting(row.label, 19, page.width - 2 * _MARGIN - 32) if row.kind == RowKind.BUTTON else 17
+    canvas.text(_MARGIN + 16, y, row.label, size, color)
     left, right = _values_span(page, row.kind)
     if row.kind == RowKind.TEXT:
         canvas.line(_TEXT_START if row.label else _MARGIN + 16, y, row.text, 16, PALE)

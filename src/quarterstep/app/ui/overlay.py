@@ -7,6 +7,8 @@ import moderngl
 import numpy as np
 from PIL import Image
 
+from quarterstep.app.ui.canvas import Color
+from quarterstep.render.fonts import current_typeface
 from quarterstep.render.shaders import ShaderProgram
 
 SCREEN = 960, 540  # Pictures are measured in units, of which any window holds at least this many.
@@ -22,10 +24,10 @@ void main() {
 """
 _FRAGMENT = """
 uniform sampler2D picture;
-uniform float opacity;
+uniform vec4 tint;
 in vec2 place;
 out vec4 color;
-void main() { color = texture(picture, place) * vec4(1, 1, 1, opacity); }
+void main() { color = texture(picture, place) * tint; }
 """
 _VEIL = (10, 12, 34, 150)
 
@@ -38,7 +40,7 @@ class Overlay:
         self._quad = context.vertex_array(
             self._program.native, [(square, "2f", "corner")], mode=moderngl.TRIANGLE_STRIP
         )
-        self._veil = context.texture((1, 1), 4, bytes(_VEIL))
+        self._white = context.texture((1, 1), 4, bytes([255] * 4))
         self._shown: dict[Hashable, Any] = {}
         self._kept: dict[Hashable, Any] = {}
         self._size = SCREEN
@@ -58,9 +60,12 @@ class Overlay:
         """A pixel's place in units from the middle of the window."""
         return (pixel[0] - self._size[0] / 2) / self._unit, (pixel[1] - self._size[1] / 2) / self._unit
 
-    def veil(self) -> None:
-        """Dim all that has been drawn."""
-        self._draw(self._veil, (0, 0, 1, 1), 1)
+    def veil(self, color: Color = _VEIL, opacity: float = 1) -> tuple[float, float]:
+        """Cover all that has been drawn, and give the window's size in units. The colour has alpha."""
+        red, green, blue, alpha = (part / 255 for part in color)
+        if opacity > 0:
+            self._draw(self._white, (0, 0, 1, 1), (red, green, blue, alpha * min(opacity, 1)))
+        return self._size[0] / self._unit, self._size[1] / self._unit
 
     def show(
         self,
@@ -70,14 +75,12 @@ class Overlay:
         shift: tuple[float, float] = (0, 0),
         opacity: float = 1,
         scale: float = 1,
-    ) -> float:
-        """Draw `paint(pixels_per_unit, *content)`, and give its height in units.
+    ) -> tuple[float, float]:
+        """Draw `paint(pixels_per_unit, *content)`, and give its width and height in units.
 
         `anchor` goes from (0, 0), inside the window's top left corner, to (1, 1). `shift` moves it by units.
         """
-        if opacity <= 0:
-            return 0
-        key = paint, content, self._unit
+        key = paint, content, self._unit, current_typeface()
         if (texture := self._shown.get(key) or self._kept.get(key)) is None:
             image = paint(self._unit, *content)
             texture = self._context.texture(image.size, 4, image.tobytes())
@@ -88,10 +91,11 @@ class Overlay:
             for whole, side, share, moved in zip(self._size, texture.size, anchor, shift, strict=True)
         ]
         sides = [side * scale / whole for side, whole in zip(texture.size, self._size, strict=True)]
-        self._draw(texture, (*corner, *sides), min(opacity, 1))
-        return texture.height / self._unit
+        if opacity > 0:
+            self._draw(texture, (*corner, *sides), (1, 1, 1, min(opacity, 1)))
+        return texture.width / self._unit, texture.height / self._unit
 
-    def _draw(self, texture: Any, box: tuple[float, ...], opacity: float) -> None:
+    def _draw(self, texture: Any, box: tuple[float, ...], tint: tuple[float, ...]) -> None:
         texture.use()
-        self._program.set(box=box, opacity=opacity)
+        self._program.set(box=box, tint=tint)
         self._quad.render()

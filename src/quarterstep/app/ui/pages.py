@@ -1,4 +1,4 @@
-"""The pages of the pause menu."""
+"""The pages of the pause menu, and of a game's own screens."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,7 +11,9 @@ from quarterstep.app.settings import RANGES, Settings
 from quarterstep.app.ui.canvas import Line, TextRun, with_keys
 from quarterstep.app.ui.menu import COLUMNS, Menu, Page, Row, RowKind
 from quarterstep.level.buttons import OwnButton
+from quarterstep.level.screens import TITLE, MenuItem, Screen
 from quarterstep.render.quality import QUALITIES
+from quarterstep.world.frame import Frame
 
 _MOVES = {
     "Triple jump": "Run, and {jump} on each landing",
@@ -51,12 +53,14 @@ class Pages:
         self._controls = controls
         self._start_over = start_over
         self._stop = stop
+        self._frame = Frame(session.world)
         self._back = Row("Back", choose=menu.back)
 
     def pause(self) -> Page:
         session = self._session
         rows = (
             Row("Resume", choose=self._menu.close),
+            *map(self._item, self._frame.looks.pause_items.values()),
             self._going("Restart", session.restart),
             *([self._going("Leave the course", session.leave_course)] if session.away else []),
             self._link("Moves", self.moves),
@@ -67,11 +71,51 @@ class Pages:
         )
         return Page("Paused", rows, 340, self._footer())
 
+    def show(self, name: str) -> None:
+        """Open one of the game's screens. The title has nothing behind it to go back to."""
+        if name == TITLE:
+            self._menu.close()
+        self._menu.open(partial(self._screen, self._frame.looks.screens[name]))
+
     def moves(self) -> Page:
         own = {self._title(action): each.help or f"{{{each.name}}}" for action, each in self._own_buttons().items()}
+        withheld = [f"{{{action}}}" for action in self._frame.looks.withheld]
         moves = own | {name: how for name, how in _MOVES.items() if name not in own}
-        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in moves.items())
+        allowed = [(name, how) for name, how in moves.items() if not any(key in how for key in withheld)]
+        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in allowed)
         return Page("Moves", (*rows, self._back), 560, self._footer())
+
+    def _screen(self, screen: Screen) -> Page:
+        return Page(screen.heading, tuple(map(self._item, screen.items)), 560, screen=screen)
+
+    def _item(self, item: MenuItem) -> Row:
+        return Row(item.label, choose=partial(self._carry_out, item))
+
+    def _carry_out(self, item: MenuItem) -> None:
+        menu, session = self._menu, self._session
+        pages = {"moves": self.moves, "controls": self._bindings, "settings": self._options}
+        match item.does:
+            case "resume":
+                menu.close()
+            case "back":
+                menu.back()
+            case "restart":
+                self._start_over(session.restart)
+            case "new_game" if session.save and session.save.progress:
+                menu.open(self._erasing)
+            case "new_game":
+                self._start_over(session.erase_progress)
+            case "quit":
+                self._stop()
+            case str(name) if name in pages:
+                menu.open(pages[name])
+            case str(name):
+                with session.catching():
+                    item.check(self._frame.looks.screens)
+                    self.show(name)
+            case function:
+                menu.close()
+                session.call(function)
 
     def _options(self) -> Page:
         rows = (
@@ -86,7 +130,8 @@ class Pages:
         return Page("Settings", (*rows, self._back), 560, self._footer())
 
     def _bindings(self) -> Page:
-        actions = dict.fromkeys(["jump", "attack", "crouch", *self._own_buttons(), *ACTIONS])
+        known = dict.fromkeys(["jump", "attack", "crouch", *self._own_buttons(), *ACTIONS])
+        actions = [action for action in known if action not in self._frame.looks.withheld]
         rows = *map(self._keys, actions), Row("Reset all controls", choose=self._reset), self._back
         footer = "{choose} Change     {clear} Clear     {back} Back"
         if self._menu.awaiting:
