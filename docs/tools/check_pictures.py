@@ -47,7 +47,7 @@ def overlay_picture():
                 break
         if stopped:
             break
-    game.inspector.frozen, world.camera.heading, game.camera_rig.pitch, game.camera_rig.zoom = True, -28, 20, 1.25
+    game.inspector.frozen, world.camera.heading, game.camera_rig.tilt, game.camera_rig.zoom = True, -28, 9, 1.25
     game.camera_rig.cut()
     for _ in range(70):  # Until the title and the hints have faded.
         game.frame(5 * TICK_SECONDS)

@@ -117,7 +117,7 @@ def test_camera_settings_reach_the_reading(rig):
 def test_the_mouse_drags_a_slider_only_from_its_track(rig):
     rig.type("ESCAPE UP UP UP RETURN")
     for start, expected in ((260, 70), (540, 100)):
-        rig.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(start, 154))
+        rig.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(start, 118))
         rig.post(pygame.MOUSEMOTION, pos=(740, 200), rel=(0, 0))
         rig.post(pygame.MOUSEBUTTONUP, button=1, pos=(740, 200))
         assert (rig.settings.music, rig.settings.effects) == (expected, 80)

@@ -179,14 +179,16 @@ def test_looking_changes_nothing():
 def test_the_camera_stays_out_of_walls(rules):
     room = qs.Mesh.box((1200, 500, 1200), (0, 250, 0)).inside_out() + qs.Mesh.box((200, 500, 200), (200, 250, 200))
     world = following(level_of(room, rules=rules))
-    view = CameraRig(Frame(world))
+    view, hidden = CameraRig(Frame(world)), []
     for held in random_inputs(8, 700):
         world.step(held)
         view.update()
         for shot in (view.between(0.4), view.between(1)):
-            span = shot.eye - shot.focus
-            assert world.terrain.ray_cast(shot.focus, span, np.linalg.norm(span)) is None
-            assert (np.abs(shot.eye - (0, 250, 0)) < (600, 250, 600)).all()
+            span = np.add(shot.feet, (0, 90, 0)) - shot.eye
+            hidden.append(world.terrain.ray_cast(shot.eye, span, np.linalg.norm(span)) is not None)
+            assert (np.abs(shot.eye - (0, 250, 0)) < (580, 230, 580)).all()
+            assert np.abs(shot.eye - (200, 0, 200))[::2].max() > 100
+    assert np.mean(hidden) < 0.01
 
 
 def test_drawing_is_interpolated():

@@ -167,6 +167,7 @@ class Game:
         if self._quality != self.settings.quality:
             self._quality = self.settings.quality
             self._renderer.set_quality(self._quality)
+        self.camera_rig.suit(self.settings.field_of_view / 100, calm=self.settings.calm_camera)
         self._settings_file.flush()
 
     def _tick(self, reading: ControlReading) -> None:

@@ -12,7 +12,7 @@ from quarterstep.errors import choice
 from quarterstep.render.quality import QUALITIES
 
 # The least, the most and the step of each percentage.
-RANGES = {"music": (0, 100, 10), "effects": (0, 100, 10), "camera_speed": (25, 250, 25)}
+RANGES = {"music": (0, 100, 10), "effects": (0, 100, 10), "camera_speed": (25, 250, 25), "field_of_view": (80, 160, 10)}
 
 _FILE = FileKind("settings", layout=indented)
 
@@ -27,6 +27,8 @@ class Settings:
     music: Annotated[int, _range_of("music")] = 70
     effects: Annotated[int, _range_of("effects")] = 80
     camera_speed: Annotated[int, _range_of("camera_speed")] = 100
+    field_of_view: Annotated[int, _range_of("field_of_view")] = 100
+    calm_camera: bool = False
     invert_x: bool = False
     invert_y: bool = False
     quality: str = "auto"

@@ -21,7 +21,6 @@ from quarterstep.state.objects import Attached
 from quarterstep.world.frame import DrawnObjects, Frame
 
 _LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
-_NEAREST_EYE = 70  # The character is not drawn round the camera.
 _ATTACHMENT = [slots.ATTACHED_TO, slots.ATTACHED_NODE]
 
 
@@ -39,7 +38,7 @@ def sight_of(
         return _mounted(frame, drawn, share, _objects(drawn, share), _player(frame, shot, share, stance))
 
     view = shot.eye, shot.focus, shot.up
-    return Sight(frame.world_for_natives, frame.room, *view, size, actors, receivers.under, models.pose)
+    return Sight(frame.world_for_natives, frame.room, *view, size, actors, receivers.under, models.pose, shot.widening)
 
 
 def _mounted(frame: Frame, drawn: DrawnObjects, share: float, objects: list[Actor], player: list[Actor]) -> list[Actor]:
@@ -112,7 +111,7 @@ def _placements(ints: Array, floats: Array, share: float) -> Array:
 def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Actor]:
     model = frame.player_model()
     is_hidden = frame.body.powers & Power.HIDDEN or frame.body.invulnerable_timer % 4 >= 2
-    if not model or is_hidden or math.dist(shot.eye, shot.focus) < _NEAREST_EYE:
+    if not model or is_hidden or shot.is_inside_player:
         return []
     facing = shot.body
     if stance.showing_off > 0.01:

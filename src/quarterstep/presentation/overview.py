@@ -3,10 +3,8 @@
 import numpy as np
 
 from quarterstep.collision.surface_types import Trait, traits_of
-from quarterstep.level.script_writer import FIELD_OF_VIEW
 from quarterstep.numeric.matrices import normalized
-from quarterstep.presentation.camera_rig import Shot
-from quarterstep.scene.graph import NodeKind
+from quarterstep.presentation.camera_rig import Shot, field_of_view
 from quarterstep.scene.traversal import spread_of
 from quarterstep.world.frame import Frame
 
@@ -23,14 +21,9 @@ def whole_level(frame: Frame, near: Shot, size: tuple[int, int]) -> Shot:
     right = normalized(np.cross(up, back))
     basis = np.array([right, np.cross(back, right), back])
     seen = np.concatenate(points) @ basis.T
-    spread = 0.92 * np.array(spread_of(_field_of_view(frame), *size))
+    spread = 0.92 * np.array(spread_of(field_of_view(frame), *size))
     # Each pair of the frustum's sides is slid in until it touches.
     ahead, behind = ((side * seen[:, :2] + spread * seen[:, 2:]).max(axis=0) for side in (1, -1))
     eye = np.append((ahead - behind) / 2, ((ahead + behind) / (2 * spread)).max() + 100)
     focus = eye - (0, 0, eye[2] - seen[:, 2].max())
-    return near._replace(eye=eye @ basis, focus=focus @ basis, up=up)
-
-
-def _field_of_view(frame: Frame) -> float:
-    nodes = graph.walk() if (graph := frame.graph) else []
-    return next((node.operands["degrees"] for node in nodes if node.kind == NodeKind.PERSPECTIVE), FIELD_OF_VIEW)
+    return near._replace(eye=eye @ basis, focus=focus @ basis, up=up, widening=1.0, reveals=False)

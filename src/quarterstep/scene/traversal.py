@@ -106,6 +106,7 @@ class Sight:
     actors: Callable[[], list[Actor]]
     ground_under: Callable[[Vec, Any], ShadowGround | None]  # Given a point, and the subject that is there.
     pose: Callable[[FittedRig, Any], PosedRig]  # Given a loaded model, and the subject that wears it.
+    widening: float = 1.0  # Of the lens, for the game's own camera.
 
 
 def spread_of(degrees: float, width: float, height: float) -> tuple[float, float]:
@@ -212,11 +213,13 @@ class _Walk:
     def camera(self, node: Node, matrix: Array) -> None:
         """A camera with a function is the game's; the function may give another eye and focus."""
         sight, operands = self.sight, node.operands
-        eye, focus, up = sight.eye, sight.focus, sight.up
+        eye, focus, up, spread = sight.eye, sight.focus, sight.up, self.lens.spread
         fixed = [[operands[prefix + axis] for axis in "xyz"] for prefix in ("", "focus_")]
         if chosen := node.call(sight.world) if operands["function"] else fixed:
             eye, focus, up = (np.array(vector, float) for vector in (*chosen, (0, 1, 1e-9)))
-        self.through(node, matrix, eye=eye, basis=look_at(eye, focus, up))
+        elif spread:
+            spread = spread[0] * sight.widening, spread[1] * sight.widening
+        self.through(node, matrix, eye=eye, basis=look_at(eye, focus, up), spread=spread)
 
     def master_list(self, node: Node, matrix: Array) -> None:
         if self.list_flags is None:

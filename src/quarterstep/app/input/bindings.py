@@ -43,6 +43,7 @@ ACTIONS = {
     "zoom_in": BoundAction("Zoom in", "equals", "dpad_up"),
     "zoom_out": BoundAction("Zoom out", "minus", "dpad_down"),
     "centre": BoundAction("Camera behind", "c", "leftshoulder rightshoulder"),
+    "first_person": BoundAction("Look round in first person", "v", "rightstick"),
     "rewind": BoundAction("Rewind", "backspace", "y"),
     "restart": BoundAction("Restart", "r", ""),
     "help": BoundAction("Show the moves", "h f1", "back"),

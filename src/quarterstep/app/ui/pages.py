@@ -124,6 +124,8 @@ class Pages:
             self._slider("Camera speed", "camera_speed"),
             self._choice("Invert left and right", "invert_x", _OFF_ON),
             self._choice("Invert up and down", "invert_y", _OFF_ON),
+            self._slider("Field of view", "field_of_view"),
+            self._choice("Less camera motion", "calm_camera", _OFF_ON),
             self._choice("Quality", "quality", {name: name.capitalize() for name in QUALITIES}),
             self._choice("Full screen", "full_screen", _OFF_ON),
         )

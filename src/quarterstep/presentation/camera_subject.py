@@ -1,0 +1,110 @@
+"""The character as every camera sees it: where it is going, the level that it jumps from, and how its world curves."""
+
+import math
+
+import numpy as np
+
+from quarterstep.character.catalog import Does
+from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import read_affine
+from quarterstep.presentation.easing import Spring, smoothstep, soft_limit, turned_toward
+from quarterstep.presentation.sight_lines import SightLines
+from quarterstep.world.frame import Frame
+
+CAMERA_TURN = 6  # The most degrees in one tick by which the picture follows up.
+CHEST = 90  # Above the feet. This is the point that the camera keeps in sight.
+
+_HEADROOM = 70  # From the chest to the middle of the picture.
+_HIGHEST_LEVEL_JUMP = 300
+_LEAD_TICKS, _LONGEST_LEAD = 7, 230
+_SMALL_PLANET = 800  # The radius from which down a world counts as wholly curved.
+_CURVE_REACH = 400
+
+
+class Subject:
+    """With `rolls` off its `axes` stay the world's. With `calm` there is no lead and no looking down in a fall."""
+
+    def __init__(self, frame: Frame, *, rolls: bool) -> None:
+        self.frame = frame
+        self.calm = False
+        self._rolls = rolls
+        self._look()
+        self.axes = self.own_axes if rolls else np.eye(3)  # Columns: left, up and forward, before the heading.
+        self.velocity = np.zeros(3)
+        self.lines = SightLines(frame, self.up)
+        self._level = Spring(0.0)  # The height that the camera keeps to, from the feet.
+        self._held_level = 0.0
+        self._dropped = 0.0
+        self._lead = Spring(np.zeros(3))
+        self._fall = Spring(0.0)
+        self._curve_here = self._curve()
+        self._curving = Spring(self._curve_here)
+
+    @property
+    def up(self) -> Array:
+        return self.axes[:, 1]
+
+    @property
+    def curving(self) -> float:
+        """From 0 on flat ground to 1 on a small planet."""
+        return self._curving.value
+
+    @property
+    def falling(self) -> float:
+        """From 0 to 1 in a long fall."""
+        return self._fall.value
+
+    def update(self) -> None:
+        before = self.chest
+        self._look()
+        body, up = self.frame.body, self.own_axes[:, 1]
+        self.velocity = self.chest - before
+        if self._rolls:
+            self.axes = turned_toward(self.axes, self.own_axes, CAMERA_TURN)
+        self.lines = SightLines(self.frame, self.up)
+        rise, airborne = float(self.velocity @ up), bool(body.does & Does.FLIES)
+        self._follow_height(rise, airborne)
+        lead = (self.velocity - rise * up) * _LEAD_TICKS
+        lead *= 0 if self.calm else _LONGEST_LEAD / max(math.hypot(*lead), _LONGEST_LEAD)
+        self._lead.pull(lead, 20)
+        self._dropped = max(self._dropped - rise, 0) if airborne else 0
+        self._fall.pull(self._long_fall(), 16)
+        if not airborne or not body.pull.curved or self._dropped > _HIGHEST_LEVEL_JUMP:
+            self._curve_here = self._curve()
+        self._curving.pull(self._curve_here, 24)
+
+    def aim(self, half_view: float) -> Array:
+        """From the chest to where to look, for a picture that reaches so far above its middle there."""
+        up, lead = self.own_axes[:, 1], self._lead.value
+        headroom = _HEADROOM * (1 - 1.6 * self.curving) * (1 - self.falling)
+        height = soft_limit(headroom + self._level.value, 0.55 * half_view)
+        return up * height + (lead - up * (lead @ up)) * min(half_view / 490, 1.6) * (1 - 0.6 * self.curving)
+
+    def _look(self) -> None:
+        self.own_axes = read_affine(self.frame.body.frame)[:3, :3]
+        self.chest: Array = np.array(self.frame.player.position) + CHEST * self.own_axes[:, 1]
+
+    def _follow_height(self, rise: float, airborne: bool) -> None:
+        """Keep to the level of the take-off until the landing, unless the character goes far above it, or below."""
+        self._level.value = min(max(self._level.value - rise, -600), 300)
+        self._held_level = min(max(self._held_level - rise, -_HIGHEST_LEVEL_JUMP), 0) if airborne else 0
+        self._level.pull(self._held_level, 7)
+
+    def _long_fall(self) -> float:
+        body = self.frame.body
+        if self.calm or self._held_level < 0:
+            return 0
+        return smoothstep((self._dropped - 150) / 350) * smoothstep((body.y - body.floor_height - 200) / 600)
+
+    def _curve(self) -> float:
+        """From how far down swings between points on either side of the character."""
+        if not (self.frame.body.pull.curved and self._rolls):
+            return 0.0
+        left, up, ahead = self.own_axes.T
+        ways = np.array([left, -left, ahead, -ahead])
+        points = self.chest + _CURVE_REACH * ways
+        pulls = self.frame.gravity_at_each(map(tuple, points.tolist()), [tuple(up.tolist())] * 4)
+        downs = np.array([pull.direction for pull in pulls])
+        slopes = -(downs * ways).sum(axis=1) / np.maximum(-downs @ up, 0.3)
+        one_over_radius = float(slopes.reshape(2, 2).mean(axis=1).max()) / _CURVE_REACH
+        return float(min(max(one_over_radius * _SMALL_PLANET, 0), 1) ** 0.65)

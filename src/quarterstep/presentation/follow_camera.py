@@ -1,0 +1,241 @@
+"""The camera that follows the character. It rises and swings round what is in its way before it closes in.
+
+Its eye is on a boom from the character's chest. When the boom is short of room, now or where the character is going,
+many other directions are priced, and the boom eases toward the cheapest.
+"""
+
+import math
+
+import numpy as np
+
+from quarterstep.character.catalog import Action, Does
+from quarterstep.collision.surface_types import TYPE_IDS
+from quarterstep.level.cameras import Follow
+from quarterstep.numeric.records import Array
+from quarterstep.presentation.camera_subject import Subject
+from quarterstep.presentation.camera_views import Viewpoint, Wishes, backward, half_view
+from quarterstep.presentation.easing import Spring, wrapped
+
+PITCH_RANGE = (-25.0, 80.0)
+
+_DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "eight_directions": 1300}
+_USUAL_PITCH, _PLANET_PITCH, _FALL_PITCH = 11, 56, 58
+_PLANET_BACKING = 0.4  # The share by which it backs off on a small planet.
+_STEEPEST = 86
+
+_SWING_STEP = 15
+_SWINGS = np.arange(-180, 180, _SWING_STEP)
+_LIFTS = np.array([-75, -50, -30, -16, -8, 0, 10, 20, 32, 45, 60, 75])
+_GRID_SWINGS, _GRID_LIFTS = (each.ravel().astype(float) for each in np.meshgrid(_SWINGS, _LIFTS, indexing="ij"))
+_PATH_SHARES = np.linspace(0.15, 0.85, 6)[:, None]
+
+_AHEAD_TICKS = (7, 16)
+_ELBOW_ROOM = 110  # It also wants sight of points this far to either side, so that it gives corners a berth.
+_ENOUGH = 0.7  # With this share of its distance, it is content.
+_CRAMPED = 400  # Nearer than this, the lens widens to keep the character's size,
+_WIDEST = 88  # up to so many degrees.
+_NEAREST = 190
+_LONGEST_STEP = 90  # In one tick, inward.
+_PATIENCE = 5  # Ticks for which it lets the character be hidden, rather than jump.
+_LINGER = 14  # Ticks before it begins to ease out again.
+
+
+def usual_pitch(subject: Subject) -> float:
+    return _USUAL_PITCH + (_PLANET_PITCH - _USUAL_PITCH) * subject.curving
+
+
+class FollowCamera:
+    def __init__(self, settings: Follow) -> None:
+        self._settings = settings
+        self._heading: float | None = None
+        self._swing = Spring(0.0)  # Degrees round from the heading,
+        self._lift = Spring(0.0)  # and up from the pitch.
+        self._goal = 0.0, 0.0
+        self._length = Spring(0.0)
+        self._wanted = Spring(0.0)
+        self._diving = Spring(0.0)
+        self._squeeze = Spring(0.0)
+        self._lingering = self._hidden_for = 0
+        self._eye = np.zeros(3)
+
+    @property
+    def swing(self) -> float:
+        """The degrees by which the picture is turned from the heading."""
+        return wrapped(self._swing.value)
+
+    def pitch(self, subject: Subject) -> float:
+        return usual_pitch(subject) if self._settings.pitch is None else self._settings.pitch
+
+    def update(self, subject: Subject, wishes: Wishes) -> Viewpoint:
+        fov, is_first = self._settings.fov or wishes.fov, self._heading is None
+        distance, diving = self._distance(subject) * wishes.zoom, _diving_pitch(subject)
+        if is_first:
+            self._wanted.value, self._diving.value = distance, diving
+        self._absorb(wishes.heading)
+        pitch = self.pitch(subject) + wishes.tilt + self._diving.pull(diving, 8)
+        pitch += max(_FALL_PITCH - pitch, 0) * subject.falling
+        wanted = self._wanted.pull(distance, 8)
+        boom = _Boom(subject, subject.aim(half_view(fov, wanted)), wishes.heading, pitch, wanted)
+        if is_first:
+            self._jump_to(boom, self._cheapest(boom, from_here=False))
+            self._squeeze.value = _widening(fov, self._length.value)
+        else:
+            self._steer(boom)
+        span = boom.span(self._swing.value, self._lift.value)
+        share = self._length.value / math.hypot(*span)
+        self._eye = subject.lines.pushed_clear(subject.chest + span * share)
+        widening = _widening(fov, self._length.value)
+        self._squeeze.pull(widening, 3 if widening > self._squeeze.value else 14)
+        return Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov + self._squeeze.value)
+
+    def _distance(self, subject: Subject) -> float:
+        usual = _DISTANCES[subject.frame.camera_mode] * (1 + _PLANET_BACKING * subject.curving)
+        return self._settings.distance or usual
+
+    def _absorb(self, heading: float) -> None:
+        """A turn of the heading toward where the picture has already swung moves the picture no further."""
+        turn = 0.0 if self._heading is None else wrapped(heading - self._heading)
+        self._heading = heading
+        self._swing.value = swing = self.swing
+        if turn * swing > 0:
+            absorbed = math.copysign(min(abs(turn), abs(swing)), swing)
+            self._swing.value -= absorbed
+            self._goal = self._goal[0] - absorbed, self._goal[1]
+
+    def _jump_to(self, boom: "_Boom", goal: tuple[float, float]) -> None:
+        self._goal = goal
+        self._swing, self._lift = Spring(goal[0]), Spring(goal[1])
+        self._length = Spring(boom.room(*goal))
+        self._hidden_for = 0
+
+    def _steer(self, boom: "_Boom") -> None:
+        self._goal = swing, lift = self._cheapest(boom, from_here=True)
+        swing = self._swing.value + wrapped(swing - self._swing.value)
+        rooms = boom.rooms_at(self._swing.value, self._lift.value)
+        urgency = float(np.clip(1 - rooms.min() / (_ENOUGH * boom.wanted), 0, 1))
+        ticks = 22 - 15 * math.sqrt(urgency)
+        self._swing.pull(swing, ticks)
+        self._lift.pull(lift, ticks)
+        self._reel(boom, swing, lift, ticks)
+
+    def _reel(self, boom: "_Boom", swing: float, lift: float, ticks: float) -> None:
+        """Set the boom's length, for the direction that it now has and those that it is about to have."""
+        now = self._swing.value, self._lift.value
+        span, room = boom.span(*now), boom.room(*now)
+        target = room
+        for ahead, start in zip(_AHEAD_TICKS, boom.starts[1:], strict=False):
+            share = 1 - math.exp(-ahead / ticks)
+            later = boom.span(now[0] + (swing - now[0]) * share, now[1] + (lift - now[1]) * share)
+            target = min(target, max(boom.subject.lines.room(start, later), _CRAMPED) + 12 * ahead)
+        target = max(target, min(_CRAMPED, self._length.value))
+        is_closing = target < self._length.value - 1
+        self._lingering = _LINGER if is_closing and target < boom.wanted * 0.95 else max(self._lingering - 1, 0)
+        if self._lingering and not is_closing and self._length.value > _CRAMPED:
+            target = self._length.value
+        length = self._length.pull(target, 6 if is_closing else 16)
+        if length <= room and room >= _NEAREST:
+            self._hidden_for = 0
+            return
+        eye = boom.subject.chest + span * (length / math.hypot(*span))
+        is_near = length - room <= _LONGEST_STEP and room >= _NEAREST
+        if not is_near and self._hidden_for < _PATIENCE and boom.subject.lines.joins(self._eye, eye) and length > room:
+            self._hidden_for += 1
+        elif room >= _NEAREST or boom.room(*self._goal) < room + _LONGEST_STEP:
+            self._length.value = min(length, room)
+            self._hidden_for = 0
+        else:
+            self._jump_to(boom, self._nearest_with_room(boom))
+
+    def _nearest_with_room(self, boom: "_Boom") -> tuple[float, float]:
+        rooms = boom.subject.lines.rooms(boom.subject.chest, boom.span(_GRID_SWINGS, _GRID_LIFTS))
+        away = np.hypot(wrapped(_GRID_SWINGS - self._swing.value), _GRID_LIFTS - self._lift.value)
+        best = int(np.argmin(away - np.minimum(rooms, 1.5 * _NEAREST)))
+        return float(_GRID_SWINGS[best]), float(_GRID_LIFTS[best])
+
+    def _cheapest(self, boom: "_Boom", *, from_here: bool) -> tuple[float, float]:
+        """The swing and the lift to make for."""
+        swing, lift = self._swing.value, self._lift.value
+        is_home = abs(swing) + abs(lift) < 10
+        if is_home and (boom.rooms_at(0, 0).min() >= _ENOUGH * boom.wanted or boom.is_not_looked_over()):
+            return 0.0, 0.0
+        spans = boom.span(_GRID_SWINGS, _GRID_LIFTS)
+        shortages = np.array([boom.shortage(boom.subject.lines.rooms(start, spans)) for start in boom.starts])
+        costs = np.array([1, 1, 0.7, 0.25, 0.25]) @ shortages
+        costs += 0.55 * np.abs(_GRID_SWINGS / 90) ** 1.3 + 0.42 * np.abs(_GRID_LIFTS / 60) ** 1.3
+        costs += 0.3 * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) / 20 * (_GRID_LIFTS < 0)
+        if from_here:
+            turns, rises = wrapped(_GRID_SWINGS - swing), _GRID_LIFTS - lift
+            columns = np.rint((swing + turns * _PATH_SHARES + 180) / _SWING_STEP).astype(int) % len(_SWINGS)
+            rows = np.rint(np.interp(lift + rises * _PATH_SHARES, _LIFTS, np.arange(len(_LIFTS)))).astype(int)
+            on_the_way = shortages[0][columns * len(_LIFTS) + rows].mean(axis=0)
+            costs += np.minimum(np.hypot(turns, rises) / 45, 1.5) * on_the_way
+            costs += 0.15 * np.hypot(wrapped(_GRID_SWINGS - self._goal[0]), _GRID_LIFTS - self._goal[1]) / 90
+        best = int(np.argmin(costs))
+        return float(_GRID_SWINGS[best]), float(_GRID_LIFTS[best])
+
+
+class _Boom:
+    """One tick's choice of places for the eye."""
+
+    def __init__(self, subject: Subject, aim: Array, heading: float, pitch: float, wanted: float) -> None:
+        self.subject = subject
+        self.aim = aim
+        self.pitch = pitch
+        self.wanted = wanted
+        self._heading = heading
+        side = backward(subject.axes, heading + 90, 0) * _ELBOW_ROOM
+        moves = *(self._move_in(ticks) for ticks in _AHEAD_TICKS), side, -side
+        self.starts = [subject.chest, *map(self._reached, moves)]  # The chest now and soon, and either side of it.
+
+    def span(self, swing: Array | float, lift: Array | float) -> Array:
+        """From the chest to the eye, at full length."""
+        pitch = np.minimum(np.maximum(self.pitch + lift, -_STEEPEST), _STEEPEST)
+        return self.aim + backward(self.subject.axes, self._heading + swing, pitch) * self.wanted
+
+    def room(self, swing: float, lift: float) -> float:
+        return self.subject.lines.room(self.subject.chest, self.span(swing, lift))
+
+    def rooms_at(self, swing: float, lift: float) -> Array:
+        span = self.span(swing, lift)
+        return np.array([self.subject.lines.room(start, span) for start in self.starts])
+
+    def shortage(self, rooms: Array) -> Array:
+        """The price of having only so much room."""
+        enough = _ENOUGH * self.wanted
+        cramped = min(_CRAMPED, enough)
+        return 1.3 * np.maximum(1 - rooms / enough, 0) ** 1.5 + 4 * np.maximum(1 - rooms / cramped, 0) ** 2
+
+    def is_not_looked_over(self) -> bool:
+        """Whether what is behind is of the surface type that asks for that, and leaves room to close in."""
+        hit = self.subject.frame.terrain.ray_cast(self.subject.chest, self.span(0, 0), self.wanted, camera=True)
+        return bool(hit and hit.surface.type == TYPE_IDS["wall_misc"] and hit.distance > 1.4 * _NEAREST)
+
+    def _move_in(self, ticks: int) -> Array:
+        """Where the character is going. In the air it comes down, as far as the floor."""
+        subject, body = self.subject, self.subject.frame.body
+        if not body.does & Does.FLIES:
+            return subject.velocity * ticks
+        up = subject.own_axes[:, 1]
+        rise = float(subject.velocity @ up)
+        height = max(rise * ticks - 2 * ticks * ticks, -75 * ticks, body.floor_height - body.y)
+        return (subject.velocity - rise * up) * ticks + height * up
+
+    def _reached(self, move: Array) -> Array:
+        """The end of a move from the chest, short of any wall."""
+        length = math.hypot(*move)
+        if length < 1:
+            return self.subject.chest
+        return self.subject.chest + move * (self.subject.lines.room(self.subject.chest, move, 45) / length)
+
+
+def _widening(fov: float, length: float) -> float:
+    widened = 2 * math.degrees(math.atan(half_view(fov, _CRAMPED) / max(length, 1)))
+    return max(min(widened, _WIDEST) - fov, 0)
+
+
+def _diving_pitch(subject: Subject) -> float:
+    """Deep under water it looks the way that the swimmer points."""
+    body = subject.frame.body
+    if body.does & Does.SWIMS and body.action != Action.PLUNGE and body.y < body.water_level - 300:
+        return -12 - body.pitch * 120 / 0x10000
+    return 0.0

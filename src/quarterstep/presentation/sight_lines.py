@@ -1,0 +1,154 @@
+"""How far back an eye can go from a point and still see it. Thin things and small objects are not in its way."""
+
+import numpy as np
+
+from quarterstep.collision.free.bvh import Part, Triangle
+from quarterstep.collision.free.queries import (
+    EITHER_SIDE,
+    Hit,
+    cast_part,
+    closest_in_part,
+    corners_in_world,
+    front_normal,
+    prepare_if_near,
+    reset,
+)
+from quarterstep.collision.poses import pose_part
+from quarterstep.collision.space import Space
+from quarterstep.collision.surface_types import Trait
+from quarterstep.numeric.kernels import Entry, f64, wide_kernel
+from quarterstep.numeric.records import Array, Double, address_of
+from quarterstep.numeric.vectors import Vec, Vector, along, cross, dot, get, length, sub, unit
+from quarterstep.world.frame import Frame
+
+CLEARANCE = f64(30)  # Kept between the eye and any surface; more than the near plane's corners need.
+SMALL_OBJECT = f64(420)  # The radius up to which a solid object fades, and does not move the camera.
+
+_THIN = f64(130)  # The greatest width and depth of a post or a beam that is ignored.
+_SIDE_STEPS = 4
+_MOST_THIN_THINGS = 4
+
+
+@wide_kernel
+def _is_in_the_way(space: Space, number: int) -> bool:
+    part = Part.at(space.parts.rows, number)
+    return part.radius > SMALL_OBJECT
+
+
+@wide_kernel
+def _cast(hit: Hit, space: Space, start: Vec, way: Vec, limit: float) -> bool:
+    reset(hit, limit)
+    for number in range(space.parts.count):
+        if _is_in_the_way(space, number) and prepare_if_near(space.parts, number, start, way, hit.distance):
+            cast_part(hit, space.parts, number, start, way, Trait.CAMERA_PASSES, EITHER_SIDE)
+    return hit.part >= 0
+
+
+@wide_kernel
+def _is_broad(part: Part, triangle: Triangle) -> bool:
+    a, b, c = corners_in_world(part, triangle)
+    longest = max(length(sub(b, a)), max(length(sub(c, b)), length(sub(a, c))))
+    return length(cross(sub(b, a), sub(c, a))) > _THIN * longest
+
+
+@wide_kernel
+def _way_round(space: Space, point: Vec, way: Vec, side: Vec) -> float:
+    """How far to one side a ray must start to get past what is at a point, and back to its line behind that."""
+    hit = Hit.at(Hit.stack(), 0)
+    for step in range(1, _SIDE_STEPS + 1):
+        aside = _THIN * f64(step) / f64(_SIDE_STEPS)
+        before = along(along(point, side, aside), way, -_THIN / 2.0)
+        if not _cast(hit, space, before, way, 2.0 * _THIN):
+            if not _cast(hit, space, along(point, way, 1.5 * _THIN), side, aside):
+                return aside
+    return 1e9
+
+
+@wide_kernel
+def _is_thin(space: Space, point: Vec, way: Vec, up: Vec) -> bool:
+    side = unit(cross(way, up))
+    for _ in range(2):  # A post, and then a beam.
+        one = _way_round(space, point, way, side)
+        if one <= _THIN and one + _way_round(space, point, way, along((0.0, 0.0, 0.0), side, -1.0)) <= 1.3 * _THIN:
+            return length(side) > 0.0
+        side = cross(way, side)
+    return False
+
+
+@wide_kernel
+def _room(space: Space, start: Vec, span: Vec, up: Vec, clearance: float) -> float:
+    hit, way, reach, passed = Hit.at(Hit.stack(), 0), unit(span), length(span), 0.0
+    for count in range(_MOST_THIN_THINGS + 1):
+        if passed >= reach or not _cast(hit, space, along(start, way, passed), way, reach + 3.0 * clearance - passed):
+            return reach
+        part = Part.at(space.parts.rows, hit.part)
+        triangle, distance = Triangle.at(part.triangles, hit.slot), passed + hit.distance
+        if count == _MOST_THIN_THINGS or _is_broad(part, triangle) or not _is_thin(space, get(hit.point), way, up):
+            slant = max(abs(dot(front_normal(part, triangle), way)), 1.0 / 3.0)
+            return min(reach, max(distance - clearance / slant, distance / 2.0))
+        passed = distance + 1.5 * _THIN
+    return reach
+
+
+@Entry
+@wide_kernel
+def _rooms(space: int, start: Vec, spans: int, count: int, up: Vec, clearance: float, rooms: int) -> None:
+    for row in range(count):
+        Double.at(rooms, row).value = _room(Space.at(space, 0), start, get(Vector.at(spans, row)), up, clearance)
+
+
+@Entry
+@wide_kernel
+def _one_room(space: int, start: Vec, span: Vec, up: Vec, clearance: float) -> float:
+    return _room(Space.at(space, 0), start, span, up, clearance)
+
+
+@Entry
+@wide_kernel
+def _pushed_clear(address: int, point: Vec) -> Vec:
+    space, hit = Space.at(address, 0), Hit.at(Hit.stack(), 0)
+    for _ in range(3):  # A corner has three sides.
+        reset(hit, CLEARANCE - 1.0)
+        for number in range(space.parts.count):
+            part = Part.at(space.parts.rows, number)
+            if _is_in_the_way(space, number) and length(sub(get(part.centre), point)) < part.radius + CLEARANCE:
+                if part.stale:
+                    pose_part(space.parts.rows, number)
+                closest_in_part(hit, space.parts, number, point, Trait.CAMERA_PASSES)
+        if hit.part < 0:
+            break
+        point = along(point, unit(sub(point, get(hit.point))), CLEARANCE - hit.distance)
+    return point
+
+
+class SightLines:
+    """For one tick's scenery. `up` tells posts from beams."""
+
+    def __init__(self, frame: Frame, up: Array) -> None:
+        frame.layout.need_parts()
+        self._address = frame.layout.address
+        self._up = _vec(up)
+
+    def room(self, start: Array, span: Array, clearance: float = CLEARANCE) -> float:
+        """How much of a span's length is clear."""
+        return float(_one_room.call(self._address, _vec(start), _vec(span), self._up, clearance))
+
+    def rooms(self, start: Array, spans: Array) -> Array:
+        """`room` for an (n, 3) array of spans."""
+        spans, rooms = np.ascontiguousarray(spans), np.empty(len(spans))
+        _rooms.call(self._address, _vec(start), address_of(spans), len(spans), self._up, CLEARANCE, address_of(rooms))
+        return rooms
+
+    def joins(self, start: Array, end: Array) -> bool:
+        """Whether nothing is between two points."""
+        span = end - start
+        return self.room(start, span, 0) >= float(np.sqrt(span @ span)) - 1e-6
+
+    def pushed_clear(self, point: Array) -> Array:
+        """A point, slid away from the surfaces that are nearer than the clearance."""
+        return np.array(_pushed_clear.call(self._address, _vec(point)))
+
+
+def _vec(array: Array) -> Vec:
+    x, y, z = array.tolist()
+    return x, y, z
