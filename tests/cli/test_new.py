@@ -32,7 +32,7 @@ def test_the_command_makes_a_game_whose_tests_pass(tmp_path):
     assert subprocess.run(f"{go_there} && test -f game.py", shell=True, cwd=tmp_path).returncode == 0
     assert qs.load(tmp_path / name).name == 'Île "d\'or"'
     tests = [test for name, test in runpy.run_path(str(tmp_path / name / "test_game.py")).items() if "test_" in name]
-    assert [test() for test in tests] == [None, None]
+    assert [test() for test in tests] == [None, None, None]
 
 
 def test_it_can_be_won_and_forgives_a_late_jump(game):

@@ -100,8 +100,8 @@ def hitbox_meshes(hitboxes: Sequence[Hitbox]) -> tuple[Mesh, Mesh]:
             continue
         faces = np.concatenate([_sides(box) if kind == Kind.CEILING else _fan(box.end) for box in own])
         lines = np.concatenate([_edges(box) for box in own])
-        solid += [_painted(_both_sides(faces), color, 0.16), _painted(_struts(lines, 1.3), color, 0.85)]
-        faint.append(_painted(_struts(lines, 0.9), color, 0.22))
+        solid += [painted(_both_sides(faces), color, 0.16), painted(struts(lines, 1.3), color, 0.85)]
+        faint.append(painted(struts(lines, 0.9), color, 0.22))
     return mesh_of(*solid), mesh_of(*faint)
 
 
@@ -111,14 +111,14 @@ def finding_meshes(area: AreaGeometry, findings: Sequence[Finding], chosen: Find
     for finding in findings:
         color, points = COLORS[finding.kind], np.array([finding.position, *finding.marks])
         up = _UP if area.bounds or not finding.surfaces else area.normals[finding.surfaces[0]]
-        posts.append(_painted(_struts(np.stack([points, points + _POST * up], axis=1), 2.5), color, 0.7))
-        beam = _struts(np.array([[points[0], points[0] + _BEAM * up]]), 4)
+        posts.append(painted(struts(np.stack([points, points + _POST * up], axis=1), 2.5), color, 0.7))
+        beam = struts(np.array([[points[0], points[0] + _BEAM * up]]), 4)
         head = Mesh.sphere(30, points[0] + _BEAM * up, detail=1).triangles
-        beams.append(_painted(np.concatenate([beam, head]), color, 0.9 if finding is chosen else 0.45))
+        beams.append(painted(np.concatenate([beam, head]), color, 0.9 if finding is chosen else 0.45))
     if chosen and chosen.surfaces:
         corners = area.corners[list(chosen.surfaces[:_MOST_OUTLINED])]
         lines = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 2, 3)
-        beams.append(_painted(_struts(lines, 2), COLORS[chosen.kind], 0.7))
+        beams.append(painted(struts(lines, 2), COLORS[chosen.kind], 0.7))
     return mesh_of(*posts), mesh_of(*beams)
 
 
@@ -127,11 +127,11 @@ def trail_mesh(steps: Sequence[QuarterStep]) -> Mesh:
     patches = []
     for step in steps:
         lines = np.array([[step.intended, np.add(step.intended, 45 * _UP)], [step.intended, step.reached]])
-        patches.append(_painted(_struts(lines, 1.5), STEP_COLORS.get(step.obstacle, HITBOX_COLORS[Kind.CEILING]), 0.95))
+        patches.append(painted(struts(lines, 1.5), STEP_COLORS.get(step.obstacle, HITBOX_COLORS[Kind.CEILING]), 0.95))
     return mesh_of(*patches)
 
 
-def _painted(triangles: Array, color: str, alpha: float) -> Patch:
+def painted(triangles: Array, color: str, alpha: float) -> Patch:
     return Patch(triangles, material=Material((*color_of(color)[:3], alpha), alpha="blend", lit=False))
 
 
@@ -143,14 +143,14 @@ def _both_sides(triangles: Array) -> Array:
     return np.concatenate([triangles, triangles[:, ::-1]])
 
 
-def _tube(start: Array, end: Array) -> Array:
+def tube(start: Array, end: Array) -> Array:
     """The faces between rings, whose corners are along the last axis but one."""
     next_start, next_end = np.roll(start, -1, axis=-2), np.roll(end, -1, axis=-2)
     return np.stack([start, next_start, next_end, start, next_end, end], axis=-2).reshape(-1, 3, 3)
 
 
 def _sides(box: Hitbox) -> Array:
-    return _tube(box.start, box.end)
+    return tube(box.start, box.end)
 
 
 def _edges(box: Hitbox) -> Array:
@@ -158,9 +158,9 @@ def _edges(box: Hitbox) -> Array:
     return np.stack([starts, np.concatenate([np.roll(box.start, 1, 0), np.roll(box.end, 1, 0), box.end])], axis=1)
 
 
-def _struts(lines: Array, radius: float) -> Array:
+def struts(lines: Array, radius: float) -> Array:
     """Thin square rods along (n, 2, 3) lines."""
     ways = matrices.normalized(lines[:, 1] - lines[:, 0])
     across = matrices.normalized(np.cross(ways, np.eye(3)[np.abs(ways).argmin(axis=1)]))
     ring = radius * np.stack([across, np.cross(ways, across), -across, -np.cross(ways, across)], axis=1)
-    return _tube(lines[:, :1] + ring, lines[:, 1:] + ring)
+    return tube(lines[:, :1] + ring, lines[:, 1:] + ring)

@@ -19,19 +19,21 @@ from quarterstep.demo.gallery import add_painting
 from quarterstep.demo.land import add_isle, add_mesa, add_solid
 from quarterstep.demo.palette import AUTUMN, BLOSSOM, BLUE, CORAL, CREAM, GOLD, INK, PLUM, TEAL
 from quarterstep.demo.props import X, Y, drum, joined, plant, stood, strew
+from quarterstep.demo.screens import add_screens
 
 level = qs.Level(HUB)
 level.keep_progress(SAVE)
 level.set_sky("day", sun=(-0.2, 0.7, -0.68), fog=26000)
 level.set_music("hub")
 level.set_start((0, 200, -2350))
+add_screens(level)
 
 TOWER = 250, 700, 3500  # The foot of the lighthouse.
 TOWER_HEIGHT = 760
 
 
 class Beacon(library.Thing):
-    """The lighthouse's lamp, which is lit by the last star."""
+    """The lighthouse's lamp, which is lit by the last star. The ending follows, once."""
 
     beam = drum(20, 0, 3000, "#fff2b066", narrowing=14).rotated(X, 90)
     model = (Mesh.sphere(125, detail=3).colored("#fff6c4") + beam + beam.rotated(Y, 180)).glowing()
@@ -39,6 +41,12 @@ class Beacon(library.Thing):
     def update(self, world: qs.World) -> None:
         self.yaw += 1.5
         self.visible = set(STARS) <= set(world.progress.get("stars", ()))
+        if self.visible and "ended" not in world.progress:
+            if self.action == 0:
+                self.action = 1  # This starts its timer, which leaves time to see the light.
+            elif self.timer == 120:
+                world.progress["ended"] = True
+                world.show_screen("ending")
 
 
 class Welcome(library.Sign):

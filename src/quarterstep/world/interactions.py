@@ -26,10 +26,10 @@ RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
 _COLLECTED = Interact.COIN | Interact.STAR_OR_KEY
 _ENEMIES = Interact.BOUNCE_TOP | Interact.BOUNCE_TOP2 | Interact.HIT_FROM_BELOW | Interact.KOOPA
 _STRUCK = _ENEMIES | Interact.BREAKABLE
-_HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
+HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
 _LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP, Action.CROUCH_SLIDE)
 _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
-_LOW_ACTIONS, _RUSHING_ACTIONS = (tuple(map(int, actions)) for actions in (_LOW, _RUSHING))
+LOW_ACTIONS, _RUSHING_ACTIONS = (tuple(map(int, actions)) for actions in (_LOW, _RUSHING))
 _BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
 _BLOW_TICKS = 8  # What is hit is intangible for this long, so that a blow hits once.
 _NEAR = RADIUS + _BLOW_REACH + HEIGHT
@@ -128,7 +128,7 @@ def begin_meeting(tick: Tick) -> None:
     if count:
         put(tick.feet, feet_of(pool.head, is_free(tick)))
         put(tick.up, direction_in_world(pool.head, is_free(tick), 0.0, 1.0, 0.0))
-        tick.height = CROUCHED_HEIGHT if body.action in _LOW_ACTIONS else HEIGHT
+        tick.height = CROUCHED_HEIGHT if body.action in LOW_ACTIONS else HEIGHT
     for place in range(count):
         number = Near.at(tick.near, place).row
         row = row_at(pool, number)
@@ -248,7 +248,7 @@ def _touch(tick: Tick, number: int) -> int:
         if kind & Interact.STAR_OR_KEY:
             tick.star = number
         return call_hook(tick, number, Hook.ON_COLLECT)
-    if kind & _HARMFUL and (
+    if kind & HARMFUL and (
         row.hurtbox.radius == 0.0 or overlaps(row, row.hurtbox, get(tick.feet), get(tick.up), RADIUS, tick.height)
     ):
         return _harm(tick, number)

@@ -11,7 +11,7 @@ from quarterstep.app.ui.canvas import KeyLabel, with_keys
 from quarterstep.app.ui.notices import Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.assets.mesh import Mesh
-from quarterstep.check import shapes
+from quarterstep.check import hitbox_meshes, shapes
 from quarterstep.check.checker import check_area
 from quarterstep.check.findings import AreaReport, Finding
 from quarterstep.check.sweeps.surveyor import prepare_sweeps
@@ -24,6 +24,7 @@ from quarterstep.world.world import World
 
 _MARGIN, _TOP = 16, 64  # The panels keep under the counters.
 _CENTRE_STEP = 100  # The hitboxes that are shown follow the character in steps of this.
+_OBJECTS_REACH = 1500
 _REPEAT_DELAY, _REPEAT_INTERVAL = 12, 4  # Ticks, while frame advance is held.
 _KEYS = "{finding} Next finding    {freeze} Freeze    {advance} One tick"
 
@@ -42,6 +43,7 @@ class Inspector:
         self._compiling: threading.Thread | None = None
         self._marks: list[Extra] = []
         self._hitboxes: tuple[object, list[Extra]] = None, []
+        self._cylinders: tuple[object, list[Extra]] = None, []
         self._held_ticks = 0
 
     def obey(self, reading: ControlReading) -> bool:
@@ -74,7 +76,9 @@ class Inspector:
         if not (self.showing or self.frozen):
             return
         frame, down = self._frame, float(_TOP)
-        heading = f"Frozen at tick {frame.tick}" if self.frozen else "Quarter steps"
+        heading = (
+            f"Frozen at tick {frame.tick}" if self.frozen else "Hitboxes" if frame.layout.free else "Quarter steps"
+        )
         steps = None if frame.layout.free else tuple(map(pictures.step_row, frame.trail()))
         keys = with_keys(_KEYS, label)
         down += 8 + overlay.show(pictures.steps, heading, steps, keys, anchor=(1, 0), shift=(-_MARGIN, down))[1]
@@ -124,14 +128,18 @@ class Inspector:
         self._moved()
 
     def _hitbox_extras(self) -> list[Extra]:
-        layout = self._frame.layout
-        if layout.free:
-            return []
-        centre = np.round(np.divide(self._frame.player.position, _CENTRE_STEP)) * _CENTRE_STEP
-        key = layout, centre.tolist(), list(layout.poses)
+        frame, layout = self._frame, self._frame.layout
+        centre = np.round(np.divide(frame.player.position, _CENTRE_STEP)) * _CENTRE_STEP
+        key = layout, centre.tolist(), list(layout.poses), np.round(frame.player.up, 1).tolist()
         if key != self._hitboxes[0]:
-            self._hitboxes = key, _layered(*shapes.hitbox_meshes(list(shapes.hitboxes_near(self._frame, centre))))
-        return self._hitboxes[1]
+            if layout.free:
+                meshes = hitbox_meshes.triangle_meshes(frame, centre)
+            else:
+                meshes = shapes.hitbox_meshes(list(shapes.hitboxes_near(frame, centre)))
+            self._hitboxes = key, _layered(*meshes)
+        if (cylinders := frame.hitboxes(_OBJECTS_REACH)) != self._cylinders[0]:
+            self._cylinders = cylinders, _layered(*hitbox_meshes.cylinder_meshes(cylinders))
+        return self._hitboxes[1] + self._cylinders[1]
 
 
 def _layered(among: Mesh, through: Mesh) -> list[Extra]:

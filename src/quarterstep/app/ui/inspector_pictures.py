@@ -32,7 +32,7 @@ def steps(unit: float, heading: str, rows: tuple[Row, ...] | None, keys: Line) -
     canvas.text(_INSET, 19, heading, 14, GOLD)
     canvas.line(_INSET, canvas.height - 18, keys, _SIZE, DIM)
     if rows is None:
-        canvas.text(_INSET, 41, "Quarter steps and hitboxes are shown under classic rules.", _SIZE, PALE)
+        canvas.text(_INSET, 41, "Quarter steps are shown only under classic rules.", _SIZE, PALE)
         return canvas.finish()
     for left, words, shade in zip((172, 266, 316), _LEGEND, HITBOX_COLORS.values(), strict=True):
         canvas.text(left, 19, words, _SIZE, ImageColor.getrgb(shade))

@@ -8,7 +8,11 @@ from behaviors import Balloon
 import quarterstep as qs
 from quarterstep import Mesh, library
 
-level = qs.Level("My game")
+TITLE = "My game"
+
+level = qs.Level(TITLE)
+level.set_game(TITLE)
+level.add_screen("title", TITLE, "Find the star!")
 level.set_sky("day")  # Try sunset, night, snow or space.
 level.set_music("meadow")
 level.set_start((0, 0, -600))
@@ -37,6 +41,7 @@ level.add_object(library.BlueCoin, (-1350, 200, 1100))
 level.add_object(library.SlidingPlatform, (0, 0, 1290), to=(0, 0, 2290), name="ferry", waits=True)
 
 island(600, (0, 0, 3080))
+level.add_object(library.Checkpoint, (220, 0, 2720), radius=330)  # After a fall, the character comes back here.
 level.add_object(library.Palm, (-350, 0, 3300))
 level.add_object(Balloon, (0, 30, 3080), name="balloon")
 level.add_object(library.Star, (0, 650, 3080), name="Up and away")

@@ -27,3 +27,12 @@ def test_the_balloon_reaches_the_star():
     world.player.place(world.object("balloon").position)
     hold(world, qs.Input(), 30)
     assert world.progress["stars"] == ("Up and away",)
+
+
+def test_a_fall_leads_back_to_the_checkpoint():
+    world = new_world()
+    world.player.place((0, 0, 2600))
+    hold(world, qs.Input(), 5)
+    world.player.place((3000, 0, 0))
+    hold(world, qs.Input(), 200)
+    assert world.player.position[2] > 2500
