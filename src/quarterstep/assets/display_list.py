@@ -1,6 +1,8 @@
 """A display list as it is drawn: triangles in batches, each with the classic machine's state that colours it."""
 
+import math
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +20,39 @@ class Picture:
     placeholder: bool = False
 
 
+class Coordinate(IntEnum):
+    X = 0
+    Y = 1
+    Z = 2
+    S = 3
+    T = 4
+
+
+class Scroll(NamedTuple):
+    """How a coordinate moves as ticks pass. It is only seen, and depends on nothing but the tick."""
+
+    coordinate: Coordinate
+    speed: float  # A tick.
+    period: float = math.inf  # It starts again when it has gone this far.
+    interval: int = 0  # The ticks from one jump to the next, if it does not glide.
+    frequency: float = 0  # In radians a tick, of a wave. Its speed then goes as the cosine.
+    phase: float = 0
+
+    def offset(self, ticks: float) -> float:
+        if self.interval:
+            ticks = round(ticks, 3) // self.interval * self.interval
+        if self.frequency:
+            return self.speed * (math.sin(self.frequency * ticks + self.phase) - math.sin(self.phase)) / self.frequency
+        return math.fmod(self.speed * math.cos(self.phase) * ticks, self.period)
+
+    def scaled(self, factor: float) -> "Scroll":
+        return self._replace(speed=self.speed * factor, period=self.period * abs(factor or 1))
+
+
 class Sampler(NamedTuple):
     picture: Picture
     mapping: tuple[float, float, float, float]  # The scale, then the offset, from a vertex's s and t to the picture.
+    scrolls: tuple[Scroll, ...] = ()  # Of that offset.
 
 
 class Light(NamedTuple):
@@ -56,11 +88,13 @@ class Paint(NamedTuple):
     fog: Fog | None
     culls: str  # `back`, `front` or nothing.
     blending: Blending
+    tinted: bool = False  # Lit vertices have colours as well as normals.
+    scrolls: tuple[Scroll, ...] = ()  # Of the vertices' positions.
 
 
 class PaintedTriangles(NamedTuple):
     paint: Paint
-    vertices: Array  # float32 rows, three to a triangle: x, y, z, s, t, a colour or a normal, and alpha.
+    vertices: Array  # float32 rows, three to a triangle: x, y, z, s, t, a colour or a normal, alpha, and any tint.
 
 
 class Painted:

@@ -1,8 +1,17 @@
 """The skies that an area can have, each with its light and fog."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
+
+
+@dataclass(frozen=True, eq=False)
+class Panorama:
+    """A skybox's picture. Its width is a whole turn, and its height reaches from 120 degrees above to 120 below."""
+
+    pixels: Array  # (height, width, 4) bytes.
 
 
 class Climate(NamedTuple):
@@ -19,6 +28,7 @@ class Climate(NamedTuple):
     clouds: tuple[str, str] = ("#ffffff", "#c3d8f2")  # In the light and in the shade.
     nebula: tuple[str, str] | None = None
     stars: bool = False
+    picture: Panorama | None = None  # Drawn in place of all those.
     fog: float | None = None  # The distance at which all is lost in it. None goes by the size of the area.
     motes: str | None = None  # The particles that hang in the air.
     brightness: float = 1  # Scales all of its light.
@@ -84,6 +94,12 @@ _BACKGROUNDS = {
 _BY_ID: dict[object, str] = {
     key: sky for id, (name, sky) in enumerate(_BACKGROUNDS.items()) for key in (id, f"BACKGROUND_{name}")
 }
+
+
+def climate_under(picture: Panorama, name: object) -> Climate:
+    """That of a layout's background, with a picture of its own."""
+    climate = climate_named(name) or CLIMATES["day"]
+    return climate._replace(picture=picture, stars=False, fog=None, motes=None)
 
 
 def climate_named(name: object) -> Climate | None:

@@ -7,8 +7,10 @@ the tree defines; and else it gets a placeholder.
 from pathlib import Path
 from typing import Any
 
+from quarterstep.assets.skies import Climate, climate_under
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.dialects import LONE
+from quarterstep.formats.decomp.graphics.skyboxes import Skyboxes
 from quarterstep.formats.decomp.project import Project
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.as_written import FolderAsWritten
@@ -22,6 +24,7 @@ from quarterstep.importers.entry_script import (
     start_script,
 )
 from quarterstep.importers.from_source import FromSource
+from quarterstep.importers.mod_scrolls import SCROLLERS, add_scrolls
 from quarterstep.importers.water_and_paintings import WaterAndPaintings
 from quarterstep.level import builtins, placeholders
 from quarterstep.level.script_writer import model_layout
@@ -31,6 +34,7 @@ from quarterstep.library.classic.natives import NATIVES
 from quarterstep.numeric.once import once, once_function
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol
+from quarterstep.script.names import List
 
 
 class Folder(FromSource):
@@ -45,9 +49,12 @@ class Folder(FromSource):
         self._water_and_paintings = WaterAndPaintings(self.reader, self._interpreter)
         self._placeholders: dict[tuple[str, str], Any] = {}
         self._hooked: dict[str, type | Script | None] = {}
+        self._skyboxes = Skyboxes(self.reader.lists)
         self._mapping = BehaviorMapping(self.reader)
         self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
+        if project.is_mod:
+            add_scrolls(self.reader, self.entry_name, project.lua.scroll_targets)
 
     def entry(self) -> Script:
         return start_script(self.reader, self.entry_name)
@@ -76,6 +83,8 @@ class Folder(FromSource):
 
     def _behavior(self, name: str) -> type | Script | None:
         """What the library and a mod's Lua make of a name."""
+        if self.project.is_mod and name in SCROLLERS:  # Its work was done when the level was read.
+            return once(self._hooked, name, lambda: builtins.script(name, List.DEFAULT))
         if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name)):
             return once(self._hooked, name, lambda: self._mapping.hooked(name, hooked))
         return self._mapping.behavior(name)
@@ -83,6 +92,11 @@ class Folder(FromSource):
     def excuse(self, error: QuarterstepError, outcome: str) -> None:
         with self.sources.reading():
             self.sources.excuse(error, outcome)
+
+    def sky(self, area: int, background: object) -> Climate | None:
+        with self.sources.reading():
+            picture = self._skyboxes.of_area(area, background)
+        return climate_under(picture, background) if picture else None
 
     def model_keys(self, model: int | str) -> list[int | str]:
         """A mod names models that only its base game gives a number, and may place them by that."""

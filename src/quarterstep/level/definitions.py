@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from quarterstep.assets.skies import Climate
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.decomp.placements import Placement, Placements
 from quarterstep.level.builtins import ARRIVALS, WAYS_OUT
@@ -75,6 +76,7 @@ class AreaDefinition:
     node_commands: int = 0  # With those that a later one of the same id replaced.
     written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
     index: int = 0
+    sky: Climate | None = None  # If its project has a picture for that.
 
     @property
     def warp_ends(self) -> dict[int, Spawn]:

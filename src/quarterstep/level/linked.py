@@ -118,6 +118,8 @@ class Linked:
         definitions = Definitions(self, log)
         for index, area in definitions.areas.items() if self.forgiving else ():
             nodes = area.graph.walk() if area.graph else []
+            if skies := [node.operands["sky"] for node in nodes if "sky" in node.operands]:
+                area.sky = self.resolver.sky(index, skies[0])
             has_scenery = any(node.operands.get("list") for node in nodes) or not self.resolver.missing
             if not has_scenery or not any(node.kind == NodeKind.CAMERA for node in nodes):
                 layout = area_layout(f"area {index}", self.baked(area).content)
@@ -180,7 +182,7 @@ class Linked:
 
     def baked(self, area: AreaDefinition) -> Baked:
         kind, pools = TerrainType(min(area.terrain_type & 7, 6)), tuple(area.whirlpools.values())
-        sky = None if isinstance(area.terrain, Content) else self._skies.get(area.index)
+        sky = None if isinstance(area.terrain, Content) else self._skies.get(area.index, area.sky)
 
         def bake() -> Baked:
             content = area.terrain
@@ -193,7 +195,7 @@ class Linked:
                 )
             return Baked(dataclasses.replace(content, terrain_type=kind, whirlpools=[*content.whirlpools, *pools]))
 
-        return self.once((id(area.terrain), kind, pools, id(sky)), bake)
+        return self.once((id(area.terrain), kind, pools, sky), bake)
 
     def camera_zones(self, area: AreaDefinition) -> CameraZones:
         return self._camera_zones.get(area.index, _NO_ZONES)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from quarterstep.assets.skies import Climate
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.level import builtins
 from quarterstep.scene.graph import Node
@@ -56,6 +57,10 @@ class SymbolResolver:
     def dress(self, root: Node) -> bool:
         """Make a new graph's display lists ready to draw. False if any of it is a placeholder."""
         return True
+
+    def sky(self, area: int, background: object) -> Climate | None:
+        """An area's sky, if the project has a picture for it. `background` is what the area's layout names."""
+        return None
 
     def model_keys(self, model: int | str) -> list[int | str]:
         """All that objects may call a model which is loaded as this one."""

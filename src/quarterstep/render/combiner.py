@@ -13,14 +13,16 @@ _VERTEX = """
 uniform mat4 camera, model;
 uniform mat3 turn;  // From the model's space to the camera's.
 uniform vec4 mapping0, mapping1;
+uniform vec3 shift;  // Of vertices that scroll.
 uniform vec3 light_colors[LIGHTS + 1], light_ways[LIGHTS + 1];
 in vec3 position;
 in vec2 st;
 in vec4 color;
+in vec3 tint;
 out vec4 shade, place;
 out vec4 offset;  // From the eye; and then the depth.
 void main() {
-    vec3 point = (model * vec4(position, 1)).xyz;
+    vec3 point = (model * vec4(position + shift, 1)).xyz;
     gl_Position = camera * vec4(point, 1);
     offset = vec4(point, gl_Position.w);
 #if BACKDROP
@@ -34,6 +36,9 @@ void main() {
     vec3 light = light_colors[LIGHTS];
     for (int n = 0; n < LIGHTS; n++) light += light_colors[n] * max(dot(normal, light_ways[n]), 0.0);
     shade.rgb = min(light, 1.0);
+#if TINTED
+    shade.rgb *= tint;
+#endif
 #if GENERATED == 1
     at = (normal.xy + 1.0) * 16384.0;
 #elif GENERATED == 2
@@ -77,18 +82,23 @@ class Recipe(NamedTuple):
     lights: int
     generated: int
     fog: bool
+    tinted: bool
     blending: Blending
 
     @classmethod
     def of(cls, paint: Paint) -> "Recipe":
         textured, generated = tuple(map(bool, paint.samplers)), ("", "sphere", "linear").index(paint.generated)
         blending = paint.blending._replace(decal=False, tests_depth=True, writes_depth=True)
-        return cls(paint.combiner, textured, len(paint.lights or ()), generated, bool(paint.fog), blending)
+        return cls(
+            paint.combiner, textured, len(paint.lights or ()), generated, bool(paint.fog), paint.tinted, blending
+        )
 
     def sources(self) -> tuple[str, str]:
         """The vertex and fragment shaders."""
         switches = {"LIT": self.lights > 0, "LIGHTS": max(self.lights - 1, 0), "GENERATED": self.generated}
-        switches |= {"FOG": self.fog} | {name.upper(): on for name, on in self.blending._asdict().items()}
+        switches |= {"FOG": self.fog, "TINTED": self.tinted} | {
+            name.upper(): on for name, on in self.blending._asdict().items()
+        }
         head = "".join(f"#define {name} {int(value)}\n" for name, value in switches.items())
         for number, (textured, place) in enumerate(zip(self.textured, ("xy", "zw"), strict=True)):
             head += f"#define TEXEL{number} {f'texture(image{number}, place.{place})' if textured else 'vec4(1)'}\n"

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
-from quarterstep.assets.display_list import Blending, Paint, Painted, PaintedTriangles, Picture
+from quarterstep.assets.display_list import Blending, Coordinate, Paint, Painted, PaintedTriangles, Picture, Scroll
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.render import shaders
 from quarterstep.render.combiner import Recipe
 from quarterstep.render.painting import Setting
+
+_TICKS_A_SECOND = 30
 
 
 class _Stage:
@@ -39,6 +41,7 @@ class _Ready(NamedTuple):
     textures: list[tuple[int, Any]]
     uniforms: list[tuple[str, bytes]]
     state: tuple[Blending, str]
+    scrolling: Paint | None  # Its paint, if any of that scrolls.
 
 
 class ListPainter:
@@ -59,7 +62,7 @@ class ListPainter:
             if painted not in self._ready:
                 self._ready[painted] = list(map(self._prepare, painted.batches))
             pose = ("model", placings[index].tobytes()), ("turn", turns[index].tobytes())
-            for stage, array, textures, uniforms, wanted in self._ready[painted]:
+            for stage, array, textures, uniforms, wanted, scrolling in self._ready[painted]:
                 if stage.setting is not setting:
                     stage.setting = setting
                     stage.program.set(**setting.uniforms | {"fog_depths": _fog_depths(setting)})
@@ -68,6 +71,8 @@ class ListPainter:
                     self._apply(*(state := wanted), setting.depth_buffer)
                 stage.write(pose)
                 stage.write(uniforms)
+                if scrolling:
+                    stage.write(_as_bytes(_scrolled(scrolling, setting.time * _TICKS_A_SECOND), stage))
                 for unit, texture in textures:
                     texture.use(unit)
                 array.render()
@@ -84,15 +89,13 @@ class ListPainter:
     def _prepare(self, batch: PaintedTriangles) -> _Ready:
         paint, recipe = batch.paint, Recipe.of(batch.paint)
         stage = self._stages.get(recipe) or self._stages.setdefault(recipe, _Stage(self._context, recipe))
-        layout = self._context.buffer(batch.vertices), "3f 2f 4f", "position", "st", "color"
+        tint = ["tint"] if paint.tinted else []
+        layout = self._context.buffer(batch.vertices), "3f 2f 4f" + " 3f" * len(tint), "position", "st", "color", *tint
         array = self._context.vertex_array(stage.program.native, [layout], skip_errors=True)
         textures = [(unit, self._texture(sampler.picture)) for unit, sampler in enumerate(paint.samplers) if sampler]
-        uniforms = [
-            (name, np.array(value, np.float32).tobytes())
-            for name, value in _uniforms(paint).items()
-            if name in stage.members
-        ]
-        return _Ready(stage, array, textures, uniforms, (paint.blending, paint.culls))
+        scrolls = paint.scrolls or any(sampler.scrolls for sampler in paint.samplers if sampler)
+        state = paint.blending, paint.culls
+        return _Ready(stage, array, textures, _as_bytes(_uniforms(paint), stage), state, paint if scrolls else None)
 
     def _texture(self, picture: Picture) -> Any:
         if picture not in self._textures:
@@ -104,9 +107,30 @@ class ListPainter:
         return self._textures[picture]
 
 
+def _as_bytes(values: dict[str, Any], stage: _Stage) -> list[tuple[str, bytes]]:
+    return [(name, np.array(value, np.float32).tobytes()) for name, value in values.items() if name in stage.members]
+
+
+def _offsets(scrolls: tuple[Scroll, ...], ticks: float) -> list[float]:
+    """For each `Coordinate`."""
+    offsets = [0.0] * len(Coordinate)
+    for scroll in scrolls:
+        offsets[scroll.coordinate] += scroll.offset(ticks)
+    return offsets
+
+
+def _scrolled(paint: Paint, ticks: float) -> dict[str, Any]:
+    """The uniforms that change with time."""
+    values: dict[str, Any] = {"shift": _offsets(paint.scrolls, ticks)[:3]}
+    for unit, sampler in enumerate(paint.samplers):
+        if sampler:
+            values[f"mapping{unit}"] = np.add(sampler.mapping, (0, 0, *_offsets(sampler.scrolls, ticks)[3:]))
+    return values
+
+
 def _uniforms(paint: Paint) -> dict[str, Any]:
     values: dict[str, Any] = {"environment": paint.environment, "primitive": paint.primitive, "detail": paint.detail}
-    values |= {f"mapping{unit}": sampler.mapping for unit, sampler in enumerate(paint.samplers) if sampler}
+    values |= _scrolled(paint, 0)
     if paint.lights:
         values["light_colors"] = [light.color for light in paint.lights]
         values["light_ways"] = normalized(np.array([light.direction for light in paint.lights], float))

@@ -9,7 +9,7 @@ import numpy as np
 
 from quarterstep.assets.mesh import color_of
 from quarterstep.assets.noise import noise
-from quarterstep.assets.skies import Climate
+from quarterstep.assets.skies import Climate, Panorama
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
@@ -19,6 +19,7 @@ from quarterstep.scene.traversal import Lens
 
 _SIDE = 256
 _STARS = 1500
+_PANORAMA_DEGREES = 240  # From its top to its bottom.
 
 _VERTEX = """
 uniform mat3 rays;
@@ -96,6 +97,29 @@ def start_painting(climate: Climate) -> Future[bytes]:
 
 def _painted(climate: Climate) -> bytes:
     rays = _cube_rays()
+    colors = _pictured(climate.picture, rays) if climate.picture else _generated(climate, rays)
+    return np.insert(np.clip(colors, 0, 1) * 255 + 0.5, 3, 255, axis=1).astype(np.uint8).tobytes()
+
+
+def _pictured(panorama: Panorama, rays: Array) -> Array:
+    """A camera that looks along +z has the picture's left quarter in view. Each pole gets its row's mean."""
+    pixels = panorama.pixels[..., :3] / np.float32(255)
+    height, width, _ = pixels.shape
+    x, rise, z = rays.T
+    across = (1 / 8 - np.arctan2(x, z) / (2 * np.pi)) * width - 0.5
+    down = np.clip(
+        (0.5 - np.degrees(np.arcsin(np.clip(rise, -1, 1))) / _PANORAMA_DEGREES) * height - 0.5, 0, height - 1
+    )
+    left, top = np.floor(across).astype(int), down.astype(int)
+    upper, lower = (
+        _mix(pixels[row, left % width], pixels[row, (left + 1) % width], (across - left)[:, None])
+        for row in (top, np.minimum(top + 1, height - 1))
+    )
+    colors = _mix(upper, lower, (down - top)[:, None])
+    return _mix(colors, pixels.mean(axis=1)[top], _ramp(0.9, 0.995, np.abs(rise)))
+
+
+def _generated(climate: Climate, rays: Array) -> Array:
     rise = rays[:, 1:2]
     pole = np.where(rise > 0, rgb(climate.zenith), rgb(climate.nadir))
     colors = _mix(rgb(climate.horizon), pole, 1 - 1 / (1 + 3 * np.abs(rise) + 16 * rise * rise))
@@ -107,7 +131,7 @@ def _painted(climate: Climate) -> bytes:
         colors = _mix(colors, np.minimum(0.85 + warm, 1), _ramp(0.062, 0.046, apart))
     if climate.cover:
         colors = _clouded(colors, rays, climate)
-    return np.insert(np.clip(colors, 0, 1) * 255 + 0.5, 3, 255, axis=1).astype(np.uint8).tobytes()
+    return colors
 
 
 def _stars(climate: Climate) -> Array:

@@ -40,10 +40,10 @@ class Declaration:
             raise parser.error("';'")
         return value
 
-    def place_of(self, name: str) -> Source:
-        """Where a name is first written in its value."""
+    def place_of(self, name: str, *, whole: bool = True) -> Source:
+        """Where a name is first written in its value: as a whole word, or else also as a part of one."""
         for text in self.texts:
-            if found := re.search(rf"\b{re.escape(name)}\b", text.text):
+            if found := re.search(rf"\b{re.escape(name)}\b" if whole else re.escape(name), text.text):
                 return Source(text.source.path, text.source.line + text.text.count("\n", 0, found.start()))
         return self.source
 

@@ -18,9 +18,7 @@ MOST_NAMED = 10
 
 _UNITS = ("geo.c", "leveldata.c")
 _NUMBERED = re.compile(r"DIALOG_(\d+)|STAR_INDEX_ACT_(\d)")
-_UNUSED_VALUES = re.compile(
-    r"(CAMERA_MODE|ENVFX|SEQ|SOUND|G)_\w+|\w*MOVTEX_\w+"
-)  # Nothing that we do depends on these.
+_UNUSED_VALUES = re.compile(r"(CAMERA_MODE|ENVFX|SEQ|SOUND)_\w+|\w*MOVTEX_\w+")  # Nothing that we do depends on these.
 
 
 class SourceFiles:
@@ -99,6 +97,9 @@ class SourceFiles:
             self._warned.add(about or text)
             self.warnings.append(text)
 
+    def warn_of_mode(self, name: str, where: Source) -> None:
+        self.warn(f"{where}: the graphics setting {name} is not supported, so it is drawn without that", name)
+
     def excuse(self, error: QuarterstepError, outcome: str, about: str = "") -> None:
         """Go on with a warning if that is allowed, and otherwise raise the error."""
         if not self.project:
@@ -173,9 +174,15 @@ class _Names(Mapping[str, int]):
                 return table[name]
         if numbered := _NUMBERED.fullmatch(name):
             return int(numbered[1]) if numbered[1] else int(numbered[2]) - 1
-        if self._sources.project and (value := self._sources.project.base_constant(name)) is not None:
+        if (
+            self._sources.project
+            and not name.startswith("G_")
+            and (value := self._sources.project.base_constant(name)) is not None
+        ):
             return value
-        if not _UNUSED_VALUES.fullmatch(name):
+        if name.startswith("G_"):
+            self._sources.warn_of_mode(name, self._where)
+        elif not _UNUSED_VALUES.fullmatch(name):
             if not self._sources.project:
                 raise KeyError(name)
             self._sources.warn(f"{self._where}: {name} is not defined, so it counts as 0", name)

@@ -1,14 +1,17 @@
 """Reads one display list's macros into the few commands that decide what is drawn."""
 
+import itertools
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from quarterstep.assets.display_list import Blending, Light
+from quarterstep.assets.display_list import Blending, Light, Scroll
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration, Name, Node, Operation
 from quarterstep.formats.decomp.graphics import gbi
+from quarterstep.formats.decomp.graphics.scrolling import Scrolls
 from quarterstep.formats.decomp.graphics.splitting import commands_of
 from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, Axis, Texture, Tile
 from quarterstep.formats.decomp.sources import SourceFiles
@@ -22,8 +25,11 @@ Command = tuple[Any, ...]  # The name of a method of `DisplayListInterpreter`, a
 _IGNORED = re.compile(
     r"gsDP(\w+Sync|NoOp\w*|PipelineMode|Set(AlphaDither|ColorDither|Scissor|Convert|Key\w+"
     r"|CombineKey|Texture(Persp|LOD|Detail|Convert)))|gsSP(NoOp|CullDisplayList|ClipRatio|PerspNormalize|AmbOcclusion\w*"
-    r"|Fresnel\w*|AttrOffset\w+|Copy(Light|Player)\w+|DontSkipTexLoadsAcross)"
+    r"|Fresnel\w*|AttrOffset\w+|Copy(Light|Player)\w+|DontSkipTexLoadsAcross|Flush|CameraWorld|OcclusionPlane)"
 )
+# The 8-byte words of the macros that have more than one, which Fast64 counts to find a tile.
+_WORDS = {"gsSPSetLights": 3, "gsSPLightColor": 2, "gsDPLoadTLUT": 6, "gsDPLoadTexture": 7, "gsDPLoadMulti": 7}
+_MOST_MISCOUNTED = 2  # Microcodes differ by so many words in how they set lights.
 
 
 @dataclass(eq=False)
@@ -40,6 +46,11 @@ def color_of(parts: list[int]) -> tuple[float, ...]:
     return tuple((part & 0xFF) / 255 for part in parts)
 
 
+def _words_of(macro: str) -> int:
+    is_short = macro.endswith("Cmd")
+    return next((words for stem, words in _WORDS.items() if macro.startswith(stem) and not is_short), 1)
+
+
 def _names(node: Node) -> Iterator[str]:
     if isinstance(node, Name):
         yield node.text
@@ -52,6 +63,7 @@ class Graphics(Protocol):
     """Finds and reads what a display list names."""
 
     sources: SourceFiles
+    scrolls: Scrolls
 
     def find(self, name: str, near: Declaration | None, where: Source) -> Declaration | None: ...
     def named(self, name: str, near: Declaration | None, where: Source) -> DisplayList | None: ...
@@ -65,20 +77,41 @@ class ListReader:
         self._lists, self._sources, self._near = lists, lists.sources, declaration
         self._list, self._where = DisplayList(declaration.name, declaration.source), declaration.source
         self._ended = False
+        self._words = 0
+        self._tile_sizes: dict[int, int] = {}  # The place among our commands of each, by its word.
+        self._snake: tuple[int, int, int] | None = None  # The last triangle of one that may go on.
 
     def read(self) -> DisplayList:
         for item in commands_of(self._near):
             if isinstance(item, Call):
                 self._where = item.source
                 self._obey(item)
+                self._words += _words_of(item.name)
             elif isinstance(item, list):
                 self._triangles(item)
+                self._words += (len(item) + 3) // 6
             else:
                 error = QuarterstepError(f"{self._near.name} has a command written as numbers", where=self._where)
                 self._sources.excuse(error, "it is left out", "numbers")
             if self._ended:
                 break
+        self._scroll_tiles()
         return self._list
+
+    def _scroll_tiles(self) -> None:
+        by_place: dict[int, list[Scroll]] = {}
+        for command, scroll in self._lists.scrolls.of_tiles(self._near):
+            miscount, place = min(
+                ((abs(word - command), place) for word, place in self._tile_sizes.items()), default=(math.inf, 0)
+            )
+            if miscount <= _MOST_MISCOUNTED:
+                by_place.setdefault(place, []).append(scroll)
+            else:
+                message = f"command {command} of {self._near.name} is to scroll, but sets no tile's size"
+                self._sources.warn(f"{self._near.source}: {message}, so it stands still")
+        commands = self._list.commands
+        for place in sorted(by_place, reverse=True):
+            commands.insert(place + 1, ("scroll_tile", commands[place][1], tuple(by_place[place])))
 
     def _obey(self, call: Call) -> None:
         name = re.sub(r"(?<=^gsSPSetLights)\d", "", call.name)
@@ -120,6 +153,39 @@ class ListReader:
         a, b, c, d = self._ints(*nodes[:4])
         self._triangles([a, b, c, a, c, d])
 
+    def strip(self, *nodes: Node) -> None:
+        self._wind(self._ints(*nodes), (0, gbi.SNAKE_LEFT) * 2)
+
+    def fan(self, *nodes: Node) -> None:
+        self._wind(self._ints(*nodes), (gbi.SNAKE_LEFT,) * 4)
+
+    def _wind(self, slots: list[int], turns: tuple[int, ...]) -> None:
+        """A snake that ends before its first negative slot."""
+        first, second, *rest = slots
+        self._snake = second, first, first
+        self._go_on(
+            list(zip(itertools.takewhile(lambda slot: slot >= 0, rest), (gbi.SNAKE_LEFT, *turns), strict=False))
+        )
+
+    def snake(self, first: Node, second: Node, third: Node, *nodes: Node) -> None:
+        one, two = self._ints(first, second)
+        self._snake = two, one, one
+        self.continue_snake(third, gbi.SNAKE_LEFT, *nodes)
+
+    def continue_snake(self, *nodes: Node) -> None:
+        values = self._ints(*nodes)
+        self._go_on(list(zip(values[::2], values[1::2], strict=True)))
+
+    def _go_on(self, steps: list[tuple[int, int]]) -> None:
+        """Each new vertex makes a triangle with the left or the right edge of the one before."""
+        for slot, turn in steps:
+            if self._snake:
+                newest, left, right = self._snake
+                edge = (left, newest) if turn == gbi.SNAKE_LEFT else (newest, right)
+                triangle = slot & ~gbi.SNAKE_LAST, *edge
+                self._triangles(list(triangle))
+                self._snake = None if slot & gbi.SNAKE_LAST else triangle
+
     def vertex(self, address: Node, count: Node, first: Node) -> None:
         (name, offset), (number, slot) = (
             self._sources.address(address, self._near, self._where),
@@ -128,20 +194,21 @@ class ListReader:
         if min(offset, number, slot) < 0 or slot + number > VERTEX_SLOTS:
             raise QuarterstepError(f"this loads outside the {VERTEX_SLOTS} vertex slots", where=self._where)
         found = self._lists.find(name, self._near, self._where) if name else None
-        self._add("vertices", found and self._lists.vertices(found), offset, number, slot)
+        scrolls = self._lists.scrolls.of_vertices(found) if found else ()
+        self._add("vertices", found and self._lists.vertices(found), offset, number, slot, scrolls)
 
-    def call(self, address: Node) -> None:
+    def call(self, address: Node, _hint: Node = 0) -> None:
         name = self._sources.address(address, self._near, self._where)[0]
         if name and (called := self._lists.named(name, self._near, self._where)):
             self._list.triangles += called.triangles
             self._list.depth = max(self._list.depth, called.depth + 1)
             self._add("run", called, work=called.work + 1)
 
-    def branch(self, address: Node) -> None:
+    def branch(self, address: Node, _hint: Node = 0) -> None:
         self.call(address)
         self.end()
 
-    def end(self) -> None:
+    def end(self, _hint: Node = 0) -> None:
         self._ended = True
 
     def modes(self, clear: Node, set: Node, set_first: bool = False) -> None:
@@ -160,7 +227,11 @@ class ListReader:
 
     def other_modes(self, *nodes: Node) -> None:
         """The cycle type, filter, palette mode, alpha test and render mode are all read from the names given."""
-        words = " ".join(name for node in nodes for name in _names(node))
+        names = [name for node in nodes for name in _names(node)]
+        unknown = [name for name in names if name.startswith("G_") and not gbi.OTHER_MODE_NAME.fullmatch(name)]
+        for name in unknown:
+            self._sources.warn_of_mode(name, self._where)
+        words = " ".join(name for name in names if name not in unknown)
         changes: dict[str, Any] = {}
         for setting, pattern in _OTHER_MODES.items():
             if found := re.search(pattern, words):
@@ -212,6 +283,7 @@ class ListReader:
         self._add("tile", number & 7, Tile(format & 7, size & 3, max(line, 0), address, palette & 15, s, t))
 
     def tile_size(self, tile: Node, *nodes: Node) -> None:
+        self._tile_sizes[self._words] = len(self._list.commands)
         self._add("tile_size", self._ints(tile)[0] & 7, *self._ints(*nodes))
 
     def load_block(self, tile: Node, s: Node, t: Node, last: Node, _: Node) -> None:
@@ -289,7 +361,9 @@ def _blending(words: str) -> Blending:
         bool(re.search(r"TEX_EDGE|TEX_TERR|TEX_INTER|CVG_X_ALPHA", words)),
         bool(re.search(r"DECAL|ZMODE_DEC|OVL_SURF", words)),
         named_depth or "Z_CMP" in words,
-        "Z_UPD" in words or (named_depth and not translucent and "DECAL" not in words),
+        "Z_UPD" in words
+        or "G_RM_CUSTOM_AA_ZB_XLU_SURF" in words
+        or (named_depth and not translucent and "DECAL" not in words),
     )
 
 
@@ -302,7 +376,15 @@ _READERS: dict[str, tuple[range, Callable[..., None]]] = {
     "gsSP1Triangle": _taking(4, _R.triangles),
     "gsSP2Triangles": _taking(8, _R.triangles),
     "gsSP1Quadrangle": _taking(5, _R.quadrangle),
+    "gsSPTriStrip": _taking(7, _R.strip),
+    "gsSPTriFan": _taking(7, _R.fan),
+    "gsSPTriSnake": _taking(11, _R.snake),
+    "gsSPContinueSnake": _taking(16, _R.continue_snake),
     "gsSPVertex": _taking(3, _R.vertex),
+    "gsSPVertexNonGlobal": _taking(3, _R.vertex),
+    "gsSPDisplayListHint": _taking(2, _R.call),
+    "gsSPBranchListHint": _taking(2, _R.branch),
+    "gsSPEndDisplayListHint": _taking(1, _R.end),
     "gsSPDisplayList": _taking(1, _R.call),
     "gsSPBranchList": _taking(1, _R.branch),
     "gsSPEndDisplayList": _taking(0, _R.end),
@@ -358,7 +440,8 @@ _READERS: dict[str, tuple[range, Callable[..., None]]] = {
         }.items()
     },
     "gsSPLight": _taking(2, _R.light),
-    "gsSPSetLights": _taking(1, _R.all_lights),
+    "gsSPAmbient": _taking(2, _R.light),
+    "gsSPSetLights": (range(1, 3), lambda r, *counted: r.all_lights(counted[-1])),
     "gsSPLightColor": _taking(2, _R.light_color),
     "gsSPNumLights": _taking(1, _R.light_count),
 }

@@ -1,5 +1,6 @@
 """The names of the graphics interface: its constants, and its ready-made combiners."""
 
+import re
 from enum import IntEnum
 
 
@@ -15,11 +16,16 @@ class Mode(IntEnum):
     TEXTURE_GEN = 0x4_0000
     TEXTURE_GEN_LINEAR = 0x8_0000
     SHADING_SMOOTH = 0x20_0000
+    # The dialects give these bits that mean other things elsewhere, so here they have bits of their own.
+    PACKED_NORMALS = 1 << 24
+    PACKED_NORMALS_EXT = 1 << 25
 
 
 FORMATS = ("RGBA", "YUV", "CI", "IA", "I")
 BITS = (4, 8, 16, 32)  # Of a texel, by its size's number.
 MIRROR, CLAMP = 1, 2
+PACKED = Mode.PACKED_NORMALS | Mode.PACKED_NORMALS_EXT
+SNAKE_LEFT, SNAKE_LAST = 1, 0x40
 
 CONSTANTS: dict[str, int] = {
     **{f"G_{mode.name}": int(mode) for mode in Mode},
@@ -38,7 +44,22 @@ CONSTANTS: dict[str, int] = {
     "G_TX_CLAMP": CLAMP,
     "G_TEXTURE_IMAGE_FRAC": 2,
     "G_ON": 1,
+    "G_SNAKE_LEFT": SNAKE_LEFT,
+    "G_SNAKE_LAST": SNAKE_LAST,
+    "G_TX_DXT_FRAC": 11,
+    "G_TX_LDBLK_MAX_TXL": 2047,
+    "G_MAXZ": 0x3FF,
+    **dict.fromkeys(("G_OFF", "G_SNAKE_RIGHT", "G_CULL_NEITHER"), 0),
+    **{f"G_TX_{name}": 0 for name in ("RENDERTILE", "WRAP", "NOMIRROR", "NOMASK", "NOLOD")},
+    **dict.fromkeys(("G_CLIPPING", "G_LOD", "G_TEXTURE_ENABLE"), 0),  # These bits change nothing that is drawn.
 }
+# The names among the other modes, which are read as words.
+OTHER_MODE_NAME = re.compile(
+    r"G_(CYC_(1CYCLE|2CYCLE|COPY|FILL)|TF_(POINT|AVERAGE|BILERP)|TT_(NONE|RGBA16|IA16)|ZS_(PIXEL|PRIM)"
+    r"|AC_(NONE|THRESHOLD|DITHER)|(PM|TP|TD|TL|TC|CK|CD|AD|BL|MDSFT|SETOTHERMODE)_\w+"
+    r"|RM_(NOOP|PASS|ADD|VISCVG|OPA_CI|FOG_(SHADE|PRIM)_A"
+    r"|(CUSTOM_)?(AA_|RA_)?(ZB_)?(OPA|XLU|TEX|SUB|PCL|CLD|OVL|DEC)_(SURF|DECAL|INTER|LINE|EDGE|TERR))2?)"
+)
 
 _T, _S, _E, _P, _C = "TEXEL0", "SHADE", "ENVIRONMENT", "PRIMITIVE", "COMBINED"
 
@@ -85,7 +106,7 @@ COMBINERS = {
     **_family("BLENDI*2", _mix(_S, _E, _C), plain=_just(_S), A=_product(_C, _S)),
     **_family("BLENDRGB*", _mix(_S, _T, "TEXEL0_ALPHA"), A=_just(_S), DECALA=_just(_T), FADEA=_just(_E)),
     **_family("BLENDPE*", _mix(_E, _P, _T), plain=_product(_T, _S), DECALA=_just(_T)),
-    **_family("ADDRGB*", ("1", "0", _T, _S), plain=_just(_S), DECALA=_just(_T), FADE=_just(_E)),
+    **_family("ADDRGB*", (_T, "0", _T, _S), plain=_just(_S), DECALA=_just(_T), FADE=_just(_E)),
     **_family("REFLECTRGB*", (_E, "0", _T, _S), plain=_just(_S), DECALA=_just(_T)),
     **_family("HILITERGB*", _mix(_S, _P, _T), plain=_just(_S), A=_mix(_S, _P, _T), DECALA=_just(_T)),
     **_family("HILITERGB*2", _mix(_C, _E, _T), plain=_just(_S), A=_mix(_C, _E, _T), DECALA=_just(_T), PASSA=_just(_C)),

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.assets.display_list import Blending, Color, Light, Paint, Painted, PaintedTriangles
+from quarterstep.assets.display_list import Blending, Color, Light, Paint, Painted, PaintedTriangles, Scroll
 from quarterstep.errors import Source
 from quarterstep.formats.decomp.graphics.commands import VERTEX_SLOTS, DisplayList
-from quarterstep.formats.decomp.graphics.gbi import Mode
+from quarterstep.formats.decomp.graphics.gbi import PACKED, Mode
+from quarterstep.formats.decomp.graphics.normals import unpacked
 from quarterstep.formats.decomp.graphics.paints import Paints
+from quarterstep.formats.decomp.graphics.scrolling import VertexScroll
 from quarterstep.formats.decomp.graphics.state import Shading, State
 from quarterstep.formats.decomp.graphics.texels import (
     WORD_BYTES,
@@ -29,6 +31,7 @@ class _Origin(NamedTuple):
     vertices: Array
     shading: Shading
     pose: Array
+    scrolls: tuple[VertexScroll, ...]
 
 
 class DisplayListInterpreter:
@@ -79,9 +82,18 @@ class DisplayListInterpreter:
     def tile(self, number: int, tile: Tile) -> None:
         old = self._state.tiles[number]
         self._put_tile(number, tile)
-        self.tile_size(number, old.s.low, old.t.low, old.s.high, old.t.high)
+        self._set_ends(number, old.s.low, old.t.low, old.s.high, old.t.high)
 
-    def tile_size(self, number: int, left: int, top: int, right: int, bottom: int) -> None:
+    def tile_size(self, number: int, *ends: int) -> None:
+        self._set_ends(number, *ends)
+        if self._state.tile_scrolls[number]:
+            self.scroll_tile(number, ())
+
+    def scroll_tile(self, number: int, scrolls: tuple[Scroll, ...]) -> None:
+        old = self._state.tile_scrolls
+        self.set({"tile_scrolls": (*old[:number], scrolls, *old[number + 1 :])})
+
+    def _set_ends(self, number: int, left: int, top: int, right: int, bottom: int) -> None:
         tile = self._state.tiles[number]
         s, t = tile.s._replace(low=left, high=right), tile.t._replace(low=top, high=bottom)
         self._put_tile(number, tile._replace(s=s, t=t))
@@ -112,14 +124,16 @@ class DisplayListInterpreter:
             kept = [old for old in getattr(self._state, memory) if not 0 <= old.address - address < max(words, 1)]
             self.set({memory: (*kept, TexelLoad(address, image[0], image[1] + start, max(row_bytes, 0)))})
 
-    def vertices(self, array: Array | None, offset: int, count: int, slot: int) -> None:
+    def vertices(
+        self, array: Array | None, offset: int, count: int, slot: int, scrolls: tuple[VertexScroll, ...] = ()
+    ) -> None:
         self._slots[slot : slot + count] = [_UNKNOWN if array is None else _EMPTY] * count
         if array is None:
             return
         state = self._state
         if array is not self._latest[0] or state is not self._latest[1] or self._pose is not self._latest[2]:
             shading = Shading(state.modes, state.lights[: state.light_count + 1], state.scale, state.fog_factors)
-            self._origins.append(_Origin(array, shading, self._pose))
+            self._origins.append(_Origin(array, shading, self._pose, scrolls))
             self._latest = array, state, self._pose
         first, count = (len(self._origins) - 1 << _INDEX_BITS) + offset, max(min(count, len(array) - offset), 0)
         self._slots[slot : slot + count] = range(first, first + count)
@@ -152,6 +166,11 @@ class DisplayListInterpreter:
             origin = self._origins[numbers[chosen[0]]]
             rows[chosen] = origin.vertices[indices[chosen]]
             groups[chosen] = shadings.setdefault(origin.shading, len(shadings))
+            if origin.scrolls:
+                for index in np.unique(indices[chosen]).tolist():
+                    scrolls = tuple(each.scroll for each in origin.scrolls if index in each.rows)
+                    group = shadings.setdefault(origin.shading._replace(scrolls=scrolls), len(shadings))
+                    groups[chosen[indices[chosen] == index]] = group
             if origin.pose is not self._pose:
                 self._borrows = True
                 rows[chosen, :3] = matrices.apply(np.linalg.pinv(self._pose) @ origin.pose, rows[chosen, :3])
@@ -168,11 +187,19 @@ def _layer_blending(layer: int) -> Blending:
 def _shaded(rows: Array, state: State, shading: Shading) -> Array:
     """Vertices as a batch holds them."""
     values = rows[..., 6:].astype(np.int64) & 0xFF
+    flags = rows[..., 3]
     if not state.modes & Mode.SHADING_SMOOTH:
         values[:] = values[:, :1]
+        flags = flags[:, [0, 0, 0]]
     colors = values / 255
-    if shading.modes & Mode.LIGHTING:
+    tints = []
+    if shading.modes & Mode.LIGHTING and shading.modes & PACKED:
+        tints = [values[..., :3] / 255]
+        colors[..., :3] = unpacked(flags, shading.modes)
+    elif shading.modes & Mode.LIGHTING:
         colors[..., :3] = ((values[..., :3] ^ 0x80) - 0x80) / 127
     if shading.modes & Mode.FOG:  # The fog takes the place of alpha, and leaves the triangle solid.
         colors[..., 3] = 1
-    return np.concatenate([rows[..., :3], rows[..., 4:6], colors], axis=2, dtype=np.float32).reshape(-1, 9)
+    return np.concatenate([rows[..., :3], rows[..., 4:6], colors, *tints], axis=2, dtype=np.float32).reshape(
+        3 * len(rows), -1
+    )

@@ -9,6 +9,7 @@ from quarterstep.errors import QuarterstepError, Source
 from quarterstep.formats.cmacro import Call, Declaration
 from quarterstep.formats.decomp.data import numbers
 from quarterstep.formats.decomp.graphics.commands import DisplayList, ListReader, color_of
+from quarterstep.formats.decomp.graphics.scrolling import Scrolls
 from quarterstep.formats.decomp.graphics.texels import Texture
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.numeric.records import Array
@@ -21,6 +22,7 @@ class GraphicsReader:
 
     def __init__(self, sources: SourceFiles) -> None:
         self.sources = sources
+        self.scrolls = Scrolls(sources)
         self._made: dict[Any, Any] = {}
         self._lights: dict[Declaration, list[Light]] = {}
         self._open: list[Declaration] = []

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.assets.display_list import Blending, Fog, Paint, Picture, Sampler
-from quarterstep.formats.decomp.graphics.gbi import COMBINERS, FORMATS, Mode
+from quarterstep.assets.display_list import Blending, Coordinate, Fog, Paint, Picture, Sampler, Scroll
+from quarterstep.formats.decomp.graphics.gbi import COMBINERS, FORMATS, PACKED, Mode
 from quarterstep.formats.decomp.graphics.placeholders import placeholder
 from quarterstep.formats.decomp.graphics.state import WHITE, Shading, State
 from quarterstep.formats.decomp.graphics.texels import PALETTE_ADDRESS, TexelLoad, Tile, pixels_of, size_of
@@ -41,12 +41,15 @@ class Paints:
             Fog(state.fog_color[:3], *shading.fog_factors) if state.blends_fog and shading.modes & Mode.FOG else None,
             "back" if state.modes & Mode.CULL_BACK else "front" if state.modes & Mode.CULL_FRONT else "",
             state.blending,
+            bool(lit and shading.modes & PACKED),
+            tuple(scroll for scroll in shading.scrolls if scroll.coordinate < Coordinate.S),
         )
 
     def _sampler(self, state: State, number: int, shading: Shading, triangles: Array) -> Sampler | None:
-        tile = state.tiles[state.tile + number & 7]
-        if number and tile == Tile():  # There is no second texture.
-            tile = state.tiles[state.tile]
+        index = state.tile + number & 7
+        if state.tiles[index] == Tile():  # There is no second texture.
+            index = state.tile
+        tile = state.tiles[index]
         if not (load := _covering(state.loads, tile.address)):
             return None
         s, t = (axis._replace(low=0, high=axis.high - axis.low) for axis in (tile.s, tile.t))
@@ -58,7 +61,8 @@ class Paints:
         scale = np.multiply(shading.scale, (tile.s.gain, tile.t.gain)) / 32 / size
         centring = 0 if state.filter == "POINT" else 0.5  # Filtering takes whole numbers for the middles of texels.
         offset = (centring - np.array([tile.s.low, tile.t.low]) / 4) / size
-        return Sampler(picture, (*scale.tolist(), *offset.tolist()))
+        scrolls = (*_in_the_picture(shading.scrolls, scale), *_in_the_picture(state.tile_scrolls[index], 1 / size))
+        return Sampler(picture, (*scale.tolist(), *offset.tolist()), scrolls)
 
     def _picture(self, state: State, tile: Tile, load: TexelLoad) -> Picture | None:
         palette, bank = None, 16 * tile.palette if tile.size == 0 else 0
@@ -81,6 +85,12 @@ class Paints:
         )
         self._pictures[key] = picture
         return picture
+
+
+def _in_the_picture(scrolls: tuple[Scroll, ...], scale: Array) -> list[Scroll]:
+    """Those of s and t, in widths and heights of the picture."""
+    factors = dict(zip((Coordinate.S, Coordinate.T), scale.tolist(), strict=True))
+    return [scroll.scaled(factors[scroll.coordinate]) for scroll in scrolls if scroll.coordinate in factors]
 
 
 def _repeats(tile: Tile) -> tuple[bool, bool]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quarterstep.assets.display_list import Blending, Color, Light
+from quarterstep.assets.display_list import Blending, Color, Light, Scroll
 from quarterstep.formats.decomp.graphics.gbi import COMBINERS, Mode
 from quarterstep.formats.decomp.graphics.texels import (
     TexelLoad,
@@ -38,6 +38,7 @@ class State(NamedTuple):
     scale: tuple[float, ...] = (1, 1)
     tile: int = 0
     tiles: tuple[Tile, ...] = (Tile(),) * 8
+    tile_scrolls: tuple[tuple[Scroll, ...], ...] = ((),) * 8
     image: tuple[Texture, int, int, int] | None = None  # With its first byte, the bits of a texel, and its width.
     loads: tuple[TexelLoad, ...] = ()
     palettes: tuple[TexelLoad, ...] = ()
@@ -50,3 +51,4 @@ class Shading(NamedTuple):
     lights: tuple[Light, ...]
     scale: tuple[float, ...]
     fog_factors: tuple[float, ...]
+    scrolls: tuple[Scroll, ...] = ()
