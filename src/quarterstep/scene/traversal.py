@@ -98,7 +98,7 @@ class Sight:
     """What a traversal needs to know of the world."""
 
     world: object
-    room: int
+    room: int | None  # None shows them all.
     eye: Array
     focus: Array
     up: Array
@@ -233,13 +233,17 @@ class _Walk:
             self.descend(node, matrix)
 
     def switch(self, node: Node, matrix: Array) -> None:
-        if node.children:
+        if not node.children:
+            return
+        if node.operands.get("function") is not by_room:
             subject = self.current and self.current.actor.subject
-            if node.operands.get("function") is by_room:
-                case = max(0, self.sight.room - 1)
-            else:
-                case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
-            self.visit(node.children[case % len(node.children)].leaves, matrix)
+            case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
+        elif self.sight.room is None:
+            self.visit(_in_every_room(node), matrix)
+            return
+        else:
+            case = max(0, self.sight.room - 1)
+        self.visit(node.children[case % len(node.children)].leaves, matrix)
 
     def joint(self, node: Node, matrix: Array) -> None:
         if current := self.current:
@@ -316,6 +320,15 @@ class _Walk:
 
 
 _VISITS = {kind: getattr(_Walk, kind.name.lower()) for kind in NodeKind if hasattr(_Walk, kind.name.lower())}
+
+
+def _in_every_room(switch: Node) -> list[Leaf]:
+    """A room's case also holds what can be seen of its neighbours, which must be drawn only once."""
+    leaves: dict[object, Leaf] = {}
+    for leaf in (leaf for case in switch.children for leaf in case.leaves):
+        own, layer, what, node = leaf
+        leaves.setdefault((None if own is None else own.tobytes(), layer, id(what), node), leaf)
+    return list(leaves.values())
 
 
 def _in_view(lens: Lens, centres: Array, radii: Array) -> tuple[list[int], list[float]]:

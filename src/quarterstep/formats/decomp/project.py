@@ -79,10 +79,13 @@ class Project:
         return any("get_destination_warp_object" not in read_text(path) for path in self._listed("src/game/area.c"))
 
     def script_of(self, folder: Path) -> str:
-        """The name of a level's script. RM2C leaves the replaced level's beside its own, which only a build joins."""
+        """The name of a level's script. RM2C leaves the replaced one beside its own, and a tree lists which counts."""
         usual, custom = SCRIPT_FILES
-        is_built = self.legacy or self.dialect not in (COOP, LONE)
-        return usual if is_built or not self.holds(folder / custom) else custom
+        if self.legacy or not self.holds(folder / custom):
+            return usual
+        listed = " ".join(map(read_text, self._listed("levels/custom_level_defines.h")))
+        is_listed = re.search(rf"^\s*DEFINE_LEVEL\(\s*{re.escape(folder.resolve().name)}\s*,", listed, re.MULTILINE)
+        return custom if is_listed or self.dialect in (COOP, LONE) else usual
 
     def may_read(self, path: Path) -> bool:
         return inside(self.root, path) or bool(self.base and self.base.may_read(path))

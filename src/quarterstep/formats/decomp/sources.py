@@ -50,13 +50,13 @@ class SourceFiles:
     def of_folder(cls, folder: Path, project: Project) -> "SourceFiles":
         """A decompilation has three units. A mod has none, and all its files count."""
         note(folder)
+        script = project.script_of(folder)
         units = [
-            project.unit_for(folder).read(path)
-            for name in (project.script_of(folder), *_UNITS)
-            if project.holds(path := folder / name)
+            project.unit_for(folder).read(path) for name in (script, *_UNITS) if project.holds(path := folder / name)
         ]
-        if len(units) <= len(_UNITS) or project.is_mod or project.script_of(folder) != SCRIPT_FILES[0]:
+        if len(units) <= len(_UNITS) or project.is_mod or script != SCRIPT_FILES[0]:
             read, rest = {path for unit in units for path in unit.files}, project.unit_for(folder)
+            read.add((folder / SCRIPT_FILES[0]).resolve())
             for path in sorted(filter(project.holds, folder.rglob("*.c")), key=_includers_first):
                 note(path.parent)
                 if path.resolve() not in read | rest.files:

@@ -261,6 +261,15 @@ class ListReader:
             "set", {"fog_factors": tuple(((value + 0x8000) % 0x10000 - 0x8000) / 255 for value in self._ints(*nodes))}
         )
 
+    def move_word(self, place: Node, offset: Node, word: Node) -> None:
+        """RM2C writes the fog's factors so."""
+        if place == Name("G_MW_FOG"):
+            [both] = self._ints(word)
+            self.fog_factor(both >> 16, both & 0xFFFF)
+        else:
+            error = QuarterstepError("gsMoveWd is supported only for the fog", where=self._where)
+            self._sources.excuse(error, "it is left out", "gsMoveWd")
+
     def texture(self, *nodes: Node) -> None:
         s, t, _, tile, on = self._ints(*nodes)
         if on:  # Turning it off only saves work on the machine; the combiner says whether it is used.
@@ -415,6 +424,7 @@ _READERS: dict[str, tuple[range, Callable[..., None]]] = {
     "gsDPSetPrimDepth": _taking(2, _R.fixed_depth),
     "gsSPFogPosition": _taking(2, _R.fog_position),
     "gsSPFogFactor": _taking(2, _R.fog_factor),
+    "gsMoveWd": _taking(3, _R.move_word),
     "gsSPTexture": _taking(5, _R.texture),
     "gsDPSetTextureImage": _taking(4, _R.image),
     "gsDPSetTile": _taking(12, _R.tile),
