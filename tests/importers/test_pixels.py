@@ -5,8 +5,9 @@ A card faces the camera, and its texture coordinates run over the picture's whol
 
 import numpy as np
 import pytest
-from folders import lone_level
+from folders import edit, lone_level
 from PIL import Image
+from support import REST
 
 import quarterstep as qs
 from quarterstep.app.photograph import picture_after
@@ -180,6 +181,76 @@ def test_what_each_layer_does_with_alpha(tmp_path, layer, alpha, expected):
 @pytest.mark.parametrize(("modes", "expected"), [("", BLACK), ("gsSPClearGeometryMode(G_CULL_BACK),", WHITE)])
 def test_backs_are_culled_unless_a_list_says_not(tmp_path, modes, expected):
     assert seen(tmp_path, card("first", UNLIT + modes, order="0, 2, 1, 0, 0, 3, 2, 0")) == close([expected] * 4)
+
+
+@pytest.mark.parametrize(
+    ("mode", "flag", "share"),
+    [
+        *(("G_PACKED_NORMALS", flag, share) for flag, share in ((0x000F, 1), (0x0368, 0.51), (0x0011, 0))),
+        ("G_PACKED_NORMALS", 0x0000, 1),  # As F3DEX3 first had them.
+        *(("G_PACKED_NORMALS_EXT", flag, share) for flag, share in ((0x0000, 1), (0x00D0, 0.51), (0x7F7F, 0))),
+    ],
+)
+def test_a_packed_normal_lights_the_vertexs_own_colour(tmp_path, mode, flag, share):
+    data = "Lights1 lights = gdSPDefLights1(51, 51, 51, 204, 204, 204, 0, 0, 127);"
+    data += card("first", f"gsSPSetLights1(lights), gsSPSetGeometryMode({mode}),", (250, 100, 0, 255))
+    expected = np.multiply((250, 100, 0), 0.2 + 0.8 * share)
+    assert seen(tmp_path, data.replace("}, 0, {", f"}}, {flag}, {{")) == close([expected] * 4)
+
+
+def test_an_adding_combiner_adds_the_square_of_the_texture(tmp_path):
+    settings = UNLIT + POINT + texture("texels", "I", 8) + "gsDPSetCombineMode(G_CC_ADDRGB, G_CC_ADDRGB),"
+    data = array("texels", [0, 64, 128, 192], 8) + card("first", settings, (50, 50, 50, 255))
+    assert seen(tmp_path, data) == close(grey(50, 66, 114, 195))
+
+
+@pytest.mark.parametrize(("mode", "expected"), [("AA_ZB_XLU_SURF", GREEN), ("CUSTOM_AA_ZB_XLU_SURF", RED)])
+def test_the_custom_translucent_mode_hides_what_is_drawn_behind_it_later(tmp_path, mode, expected):
+    data = card("first", UNLIT + f"gsDPSetRenderMode(G_RM_{mode}, G_RM_{mode}2),", (*RED, 255))
+    data += card("behind", "", (*GREEN, 255), z=-300)
+    assert seen(tmp_path, data, ("TRANSPARENT", "first"), ("TRANSPARENT", "behind")) == close([expected] * 4)
+
+
+def test_a_scroll_moves_the_texture_as_ticks_pass_and_goes_back_with_them(tmp_path):
+    data = array("texels", [0, 80, 160, 240], 8) + card("first", POINT + DECAL + texture("texels", "I", 8))
+    folder = lone_level(tmp_path, scene="GEO_DISPLAY_LIST(LAYER_OPAQUE, first),", data=data)
+    (folder / "texscroll.inc.c").write_text("""void scroll_first() {
+        int count = 4; Vtx *vertices = segmented_to_virtual(first_vertices);
+        deltaX = (int)(0.25 * 0x20); vertices[i].n.tc[0] += deltaX; }""")
+    world = qs.World(qs.load(folder))
+    start = world.snapshot()
+    assert np.asarray(picture_after(world, [REST] * 16, (64, 8)), int)[4, 8::16] == close(grey(80, 160, 240, 0))
+    world.restore(start)
+    assert np.asarray(picture_after(world, [], (64, 8)), int)[4, 8::16] == close(grey(0, 80, 160, 240))
+
+
+def test_a_skybox_picture_goes_round_with_its_top_up(tmp_path):
+    folder = lone_level(tmp_path / "levels")
+    edit(folder / "geo.c", "GEO_BACKGROUND_COLOR(0x0001)", "GEO_BACKGROUND(0, geo_skybox_main)")
+    edit(folder / "script.c", "INIT_LEVEL(),", "INIT_LEVEL(), LOAD_SKYBOX(quarters),")
+    pixels = np.zeros((64, 64, 3), np.uint8)
+    pixels[:32, :8] = RED  # The character's camera looks along +z, which is an eighth of the way across.
+    pixels[:32, 8:] = GREEN
+    pixels[32:] = BLUE
+    (tmp_path / "textures/skyboxes").mkdir(parents=True)
+    Image.fromarray(pixels).save(tmp_path / "textures/skyboxes/quarters.png")
+    picture = np.asarray(picture_after(qs.World(qs.load(folder)), [], (16, 16)), int)
+    assert picture[[0, 0, 15], [3, 12, 3]] == close([RED, GREEN, BLUE])
+
+
+def test_an_overview_shows_every_room_and_what_they_share_once(tmp_path):
+    rooms = [
+        f"GEO_NODE_START(), GEO_OPEN_NODE(), {lists} GEO_CLOSE_NODE(),"
+        for lists in (
+            "GEO_DISPLAY_LIST(LAYER_TRANSPARENT, first),",
+            "GEO_DISPLAY_LIST(LAYER_OPAQUE, backdrop), GEO_DISPLAY_LIST(LAYER_TRANSPARENT, first),",
+        )
+    ]
+    scene = f"GEO_SWITCH_CASE(2, geo_switch_area), GEO_OPEN_NODE(), {''.join(rooms)} GEO_CLOSE_NODE(),"
+    data = card("backdrop", UNLIT, (*BLUE, 255), z=-500) + card("first", UNLIT, (*RED, 128))
+    world = qs.World(qs.load(lone_level(tmp_path, scene=scene, data=data)))
+    assert np.asarray(picture_after(world, [], (8, 8)), int)[4, 4] == close((128, 0, 0))
+    assert np.asarray(picture_after(world, [], (8, 8), overview=True), int)[4, 4] == close((128, 0, 127))
 
 
 def test_state_carries_from_one_list_to_the_next(tmp_path):

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 from folders import COVE, HALL, PIER, STEPPE
-from support import ROOT
+from support import REST, ROOT, until
 
 import quarterstep as qs
 
@@ -15,6 +15,7 @@ GAME = {"hub": "demo", "mountain": "demo:mountain", "planets": "demo:planets", "
 STARS = {"hub": 1, "mountain": 4, "planets": 3, "foundry": 2}
 LEVELS = GAME | {"playground": "playground", "workshop": WORKSHOP, "workshop-classic": WORKSHOP}
 LEVELS |= {"menagerie": SAMPLES / "levels" / "menagerie", "hall": HALL, "steppe": STEPPE, "pier": PIER, "cove": COVE}
+LEVELS["ferry"] = SAMPLES / "levels" / "ferry"
 VERSION_2_LEVELS = {name: LEVELS[name] for name in ("workshop", "menagerie", "hall")}
 VERSION_2_LEVELS["nursery"] = SAMPLES / "levels" / "nursery.py"
 
@@ -46,6 +47,30 @@ def test_a_version_1_replay_leads_to_its_snapshot(name, tmp_path):
     restored = fresh_world(name)
     restored.restore(opened(qs.Snapshot, f"{name}.snapshot.json", tmp_path))
     assert seen(played) == seen(restored)
+
+
+def test_a_level_that_is_now_read_otherwise_goes_on_as_it_was_in_a_version_1_file(tmp_path):
+    world = fresh_world("ferry")
+    today = world.snapshot()
+    assert world.player.position == (2000, 100, 0)
+    world.restore(opened(qs.Replay, "ferry.replay.json", tmp_path).start)
+    world.snapshot().save(tmp_path / "again.json")
+
+    for each in (world, fresh_world("ferry")):
+        each.restore(qs.Snapshot.load(tmp_path / "again.json"))
+        until(each, REST, lambda player: player.position[1] < -500)  # The raft was not solid.
+        until(each, REST, lambda player: player.position == (0, 0, 0))
+    world.restore(today)
+    assert world.snapshot() == fresh_world("ferry").snapshot()
+
+
+def test_a_version_1_file_keeps_what_a_game_has_added_to_a_folder(tmp_path):
+    level, ticks = qs.load(LEVELS["ferry"]), []
+    level.every_tick(lambda world: ticks.append(world.tick))
+    world = qs.World(level)
+    world.restore(opened(qs.Snapshot, "ferry.snapshot.json", tmp_path))
+    world.step()
+    assert ticks == [170]
 
 
 @pytest.mark.parametrize("name", GAME)
