@@ -8,6 +8,8 @@ from folders import edit, lone_level
 from PIL import Image
 
 import quarterstep as qs
+from quarterstep.cli.info import info
+from quarterstep.cli.options import Opening
 from quarterstep.level.area import draft_of
 from quarterstep.level.survey import survey
 
@@ -90,6 +92,12 @@ def test_a_steady_scroll_moves_its_count_of_vertices_and_starts_again_after_its_
     assert moved(paints[0], 10) == [0, 0, 0, 30 / 32, -5]
     assert moved(paints[0], 200) == [0, 0, 0, 600 / 32 - 16, -4]
     assert (moved(paints[3], 10), warnings) == ([0] * 5, [])
+
+
+def test_info_tells_of_scrolls(tmp_path, capsys):
+    scrolled(tmp_path, VERTEX_SCROLL.format("(int)(0.1 * 0x20)"))
+    info(Opening(str(tmp_path / "levels/yard")))
+    assert "Vertex arrays and materials that scroll: 1" in capsys.readouterr().out
 
 
 def test_a_wave_follows_the_sum_of_the_games_steps(tmp_path):

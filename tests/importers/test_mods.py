@@ -122,7 +122,8 @@ def test_any_text_can_be_read_as_lua():
 @pytest.mark.parametrize("behavior", ["id_bhvCrate", "bhvSeesawPlatform"])
 def test_a_base_game_gives_scripts_and_collision(tmp_path, behavior):
     folder = mod(tmp_path, placed(behavior))
-    assert landing(qs.load(folder)) == 0
+    alone = qs.load(folder)
+    assert (landing(alone), "--base" in draft_of(alone).resolver.remarks()[0]) == (0, True)
     level = qs.load(folder, base=write(tmp_path / "game", BASE))
     assert (landing(level), lacking(level), level.warnings) == (300, [], [])
 

@@ -31,7 +31,7 @@ def test_a_sound_written_start_is_kept(tmp_path):
     assert start_of(yard(tmp_path, (10, -500, 0))) == (10, -500, 0)
 
 
-@pytest.mark.parametrize("start", [(0, 0, 0), (10, 3000, 0), (-5000, 0, 0)], ids=["default", "high", "over nothing"])
+@pytest.mark.parametrize("start", [(0, 0, 0), (10, 700, 0), (-5000, 0, 0)], ids=["default", "high", "over nothing"])
 def test_a_leftover_start_gives_way_to_the_entry_warp(tmp_path, start):
     player = qs.World(qs.load(yard(tmp_path, start, OTHER + ENTRY))).player
     assert (player.position, player.yaw) == ((3000, 200, 0), 90)

@@ -4,10 +4,13 @@ import gzip
 import pickle
 
 import pytest
+import typer
 from folders import COVE, HALL, PIER, STEPPE
 from support import REST, ROOT, until
 
 import quarterstep as qs
+from quarterstep.cli.options import Opening
+from quarterstep.cli.reach import reach
 
 SAMPLES = ROOT / "tests" / "samples"
 WORKSHOP = SAMPLES / "levels" / "workshop.py"
@@ -71,6 +74,13 @@ def test_a_version_1_file_keeps_what_a_game_has_added_to_a_folder(tmp_path):
     world.restore(opened(qs.Snapshot, "ferry.snapshot.json", tmp_path))
     world.step()
     assert ticks == [170]
+
+
+def test_a_version_1_search_resumes_under_the_rules_that_it_had(tmp_path, capsys):
+    (tmp_path / "route.search").write_bytes(sample("ferry.search"))
+    with pytest.raises(typer.Exit):
+        reach(Opening(str(LEVELS["ferry"]), start="2000,0,0"), "2000,3000,0", output=tmp_path / "route.json", budget=0)
+    assert "Resuming" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", GAME)

@@ -40,6 +40,7 @@ def info(
             "warnings": warnings,
             "uncompiled": uncompiled,
         }
+        report["remarks"] = linked.resolver.remarks()
         report["rules"] = _rules_as_data(linked.rules)
         print(json.dumps(report, indent=2))
         return
@@ -47,9 +48,8 @@ def info(
     facts = [f"{loaded.rules} rules", f"bounds of {reach}" if reach else "", f"act {act}"]
     if linked.resolver.dialect:
         facts.append(f"read as {linked.resolver.dialect}")
-    _print_report(
-        f"{loaded.name}: {', '.join(filter(None, facts))}", _rules_as_text(linked.rules), counts, inert, loaded.warnings
-    )
+    remarks = [*_rules_as_text(linked.rules), *linked.resolver.remarks()]
+    _print_report(f"{loaded.name}: {', '.join(filter(None, facts))}", remarks, counts, inert, loaded.warnings)
     if uncompiled:
         print(
             "\nA compiled world leaves these to Python, and a batch with objects refuses them:", *uncompiled, sep="\n"
@@ -74,7 +74,7 @@ def _uncompiled(linked: Linked) -> list[str]:
 
 
 def _print_report(
-    title: str, rules: list[str], counts: list[AreaCounts], inert: list[Inert], warnings: list[str]
+    title: str, remarks: list[str], counts: list[AreaCounts], inert: list[Inert], warnings: list[str]
 ) -> None:
     from rich.console import Console
     from rich.table import Column, Table
@@ -85,8 +85,8 @@ def _print_report(
     for row in counts:
         table.add_row(*(f"{value:,}" for value in row))
     console.print(printable(title), style="bold")
-    for line in rules:
-        console.print(printable(line))
+    for line in remarks:
+        console.print(printable(line), soft_wrap=True)
     console.print()
     console.print(table)
     if inert:

@@ -12,7 +12,7 @@ from quarterstep.errors import QuarterstepError, Source, integer, number, positi
 from quarterstep.files import writable_path
 from quarterstep.search.explore import Goal
 from quarterstep.search.run import Limits, Run, describe, describe_mishap
-from quarterstep.search.saving import differences, resume_search
+from quarterstep.search.saving import differences, legacy_search, resume_search
 from quarterstep.search.search import Search
 from quarterstep.world.frame import Frame
 from quarterstep.world.replay import companion_of
@@ -64,6 +64,8 @@ def reach(
     if budget is None:
         budget = _CLASSIC_BUDGET if Frame(world).baked.rules.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
+    if kept.exists() and differences(search, kept):
+        search = legacy_search(search, kept) or search
     run = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
     limits = Limits(round(budget * 1e6), seconds)
     run.run(limits, threads, scheduler)
@@ -72,7 +74,7 @@ def reach(
         raise typer.Exit(_INTERRUPTED if run.interrupted else 1)
     search.route.save(output)
     run.forget()
-    print(f"Reached {describe(world.player.position)} in {len(search.route.inputs):,} ticks")
+    print(f"Reached {describe(search.rehearsal.world.player.position)} in {len(search.route.inputs):,} ticks")
     print(f"Wrote {' and '.join(map(str, filter(None, (output, companion_of(output)))))}", file=sys.stderr)
 
 

@@ -98,6 +98,18 @@ class Folder(FromSource):
             picture = self._skyboxes.of_area(area, background)
         return climate_under(picture, background) if picture else None
 
+    def remarks(self) -> list[str]:
+        remarks = []
+        if self.project.base:
+            remarks.append(f"Base game: {self.project.base.root}")
+        elif self.project.is_mod and self._placeholders:
+            remarks.append("Base game: none. With --base FOLDER, a source tree supplies scripts, models and collision")
+        if scrolling := len(self.reader.lists.scrolls.used):
+            remarks.append(f"Vertex arrays and materials that scroll: {scrolling}")
+        if self._skyboxes.names:
+            remarks.append(f"Skybox pictures: {', '.join(self._skyboxes.names)}")
+        return remarks
+
     def model_keys(self, model: int | str) -> list[int | str]:
         """A mod names models that only its base game gives a number, and may place them by that."""
         with self.sources.reading():

@@ -136,9 +136,10 @@ class Draft:
         twin.resolver = read.resolver
         twin._entry = read._entry
         pieces = [*read.common.pieces, *self.common.pieces[len(read.common.pieces) :]]
-        rules = read.common.rules if self.common.rules.classic else self.common.rules
-        common = dataclasses.replace(self.common, pieces=pieces, boxes=read.common.boxes, rules=rules)
+        common = dataclasses.replace(self.common, pieces=pieces, boxes=read.common.boxes)
         twin.areas = self.areas | {FIRST_AREA: common}
+        if common.rules.differences:
+            twin.take_rules(read.common.rules)
         return twin
 
     def bake(self) -> Baked:

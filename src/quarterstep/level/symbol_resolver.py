@@ -62,6 +62,10 @@ class SymbolResolver:
         """An area's sky, if the project has a picture for it. `background` is what the area's layout names."""
         return None
 
+    def remarks(self) -> list[str]:
+        """What `info` says of how the level was read."""
+        return []
+
     def model_keys(self, model: int | str) -> list[int | str]:
         """All that objects may call a model which is loaded as this one."""
         return [model]

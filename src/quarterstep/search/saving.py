@@ -10,7 +10,6 @@ from msgspec import Meta, Struct, structs, to_builtins
 
 from quarterstep.envelope import Document, FileKind, convert
 from quarterstep.errors import LARGEST, QuarterstepError
-from quarterstep.level.area import draft_of
 from quarterstep.numeric.records import Array
 from quarterstep.search.explore import LEG
 from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
@@ -18,6 +17,7 @@ from quarterstep.search.search import Search, Standing
 from quarterstep.search.verify import Mishap
 from quarterstep.world import tools
 from quarterstep.world.snapshot import area_index, level_hash
+from quarterstep.world.world import World
 
 _FILE = FileKind("search", has_rules_version=True)
 _INPUT = np.dtype(("i1", 3))
@@ -77,6 +77,18 @@ def differences(search: Search, path: Path) -> str:
     return _differences(search, _FILE.load(path, _decode))
 
 
+def legacy_search(search: Search, path: Path) -> Search | None:
+    """The same search in the level as the first release read it, if that is the one that a file holds."""
+    saved, world = _FILE.load(path, _decode), search.rehearsal.world
+    twin = World(tools.level_of(world), act=search.act)
+    if start := tools.chosen_start(world):
+        tools.choose_start(twin, start)
+    if not tools.begin_as_saved(twin, saved.question.level, saved.question.area):
+        return None
+    again = Search(twin, search.goal, search.seed)
+    return None if _differences(again, saved) else again
+
+
 def resume_search(search: Search, path: Path) -> None:
     """Take a new search to where the same one was when it was saved."""
     _FILE.load(path, lambda document: _resume(search, _decode(document)))
@@ -102,7 +114,7 @@ def _question(search: Search) -> _Question:
 def _differences(search: Search, saved: _SavedSearch) -> str:
     asked = structs.asdict(_question(search))
     world = search.rehearsal.world
-    if draft_of(tools.level_of(world)).link_all()[world.level_name].has_digest(saved.question.level):
+    if tools.is_in_level(world, saved.question.level):
         del asked["level"]  # The file may hold an older version of the hash.
     names = [name for name, value in asked.items() if getattr(saved.question, name) != value]
     return ", ".join([*names[:-2], " and ".join(names[-2:])])

@@ -57,6 +57,24 @@ def arrive_again(world: World, warp: warps.Pending, act: int) -> None:
         level_script.enter(state, level, act)
 
 
+def is_in_level(world: World, digest: str) -> bool:
+    """Whether a saved hash is that of the level in play."""
+    return world._state.level.has_digest(digest)
+
+
+def begin_as_saved(world: World, digest: str, area: int) -> bool:
+    """Begin a new world again in the legacy form of its level, if that is the one with this hash."""
+    state = world._state
+    level = state.all_levels.saved_in(world.level_name, digest)
+    if not (level and level.legacy):
+        return False
+    state.tune(level.common.tuning)
+    level_script.enter(state, level, world.act, area)
+    if world._chosen_start:
+        areas.put_player(state, world._chosen_start)
+    return True
+
+
 def frozen_character(world: World) -> CharacterState:
     """A copy of the player as it now is, among solids that stand still."""
     return world._state.character.frozen_copy()

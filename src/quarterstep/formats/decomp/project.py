@@ -30,11 +30,12 @@ _HOMES = {
     "native data": ("src/game/behaviors/*.c",),
 }
 _USUAL_HOMES = (*_ACTORS, "bin/*.c")
+_NESTED_ACTORS = ("actors/*/*/*.c", "actors/*/*/*/*.c")
+_GRAPHICS = ("geo", "list", "collision", "data", "texture")  # Kinds of name.
 # Where a tree may keep what is not in the usual place. These files are searched as text, and only a match is read.
 _STRAY_SCRIPTS = ("data/**/*.c", "src/**/*.c", "levels/*.c", "**/*behavior*.c", "**/*bhv*.c", "actors/**/geo.c")
-_STRAY_ACTORS = ("actors/**/geo*.c", "actors/**/*collision*.c", "actors/**/anim*/*.c", "levels/*/*/*collision*.c")
-_STRAYS = {"behavior": _STRAY_SCRIPTS, "level": _STRAY_SCRIPTS} | dict.fromkeys(("geo", "collision"), _STRAY_ACTORS)
-_DEFINITION = re.compile(r"(?:Script|GeoLayout|Collision)\s++(\w++)\s*+\[\w*+\]\s*+=")
+_STRAYS = {"behavior": _STRAY_SCRIPTS, "level": _STRAY_SCRIPTS, "collision": ("levels/*/*/*collision*.c",)}
+_DEFINITION = re.compile(r"(?:Script|Collision)\s++(\w++)\s*+\[\w*+\]\s*+=")
 # The folders of the game's own levels, from the one that is numbered 4. A mod has no table of them.
 _NUMBERED_LEVELS = """bbh ccm castle_inside hmc ssl bob sl wdw jrb thi ttc rr castle_grounds bitdw vcutm bitfs sa bits
     lll ddd wf ending castle_courtyard pss cotmc totwc bowser_1 wmotr - bowser_2 bowser_3 - ttm""".split()
@@ -127,9 +128,11 @@ class Project:
     def _candidates(self, name: str, kind: str, warn: Callable[[str], None]) -> Iterator[Unit]:
         for pattern in _HOMES.get(kind, _USUAL_HOMES):
             yield from self._matching(pattern, warn)
-        if kind in ("geo", "list", "collision", "data", "texture"):
+        if kind in _GRAPHICS:
             for folder in self._level_headers.get(name, ()):
                 yield from self._matching(f"levels/{folder}/{'geo' if kind == 'geo' else 'leveldata'}.c", warn)
+            for pattern in () if self.legacy else _NESTED_ACTORS:
+                yield from self._matching(pattern, warn)
         if kind in _STRAYS and not self.legacy and (path := self._strays_in(_STRAYS[kind]).get(name)):
             yield self._units.get(path) or self._read_stray(path, warn)
 
@@ -138,7 +141,7 @@ class Project:
         return unit
 
     def _strays_in(self, patterns: tuple[str, ...]) -> dict[str, Path]:
-        """The file that defines each script, layout or collision array."""
+        """The file that defines each script or collision array."""
         if patterns not in self._strays:
             paths = dict.fromkeys(path for pattern in patterns for path in self._listed(pattern))
             found = [(name, path) for path in paths for name in _DEFINITION.findall(_text_of(path))]

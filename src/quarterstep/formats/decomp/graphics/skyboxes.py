@@ -31,6 +31,11 @@ class Skyboxes:
         self._sources = graphics.sources
         self._pictures: dict[str | Declaration, Panorama | None] = {}
 
+    @property
+    def names(self) -> list[str]:
+        """Of the pictures that have been read."""
+        return [getattr(source, "name", str(source)) for source, picture in self._pictures.items() if picture]
+
     def of_area(self, index: int, background: object) -> Panorama | None:
         """In a tree the segment that the script loads decides. In a mod, the layout may name a list of tiles."""
         project = self._sources.project
