@@ -164,7 +164,7 @@ def test_a_mods_skybox_is_a_list_of_tiles(tmp_path):
     text = f"Texture *tiles[] = {{ {'light, ' + 'dark, ' * 7 + 'light, dark,'} {'dark, ' * 70} }};"
     for name, color in (("light", "white"), ("dark", "black")):
         Image.new("RGB", (32, 32), color).save(folder / f"{name}.rgba16.png")
-        text += f'Texture {name}[] = {{\n#include "levels/yard/{name}.rgba16.inc.c"\n}};'
+    text += 'Texture light[] = "yard/light.rgba16";\nTexture dark[] = {\n#include "levels/yard/dark.rgba16.inc.c"\n};'
     (folder / "sky.c").write_text(text)
     pixels = first_area(folder)[0].sky.picture.pixels[..., 0]
     assert (pixels.shape, pixels[:32, :32].all(), np.count_nonzero(pixels)) == ((256, 256), True, 32 * 32)

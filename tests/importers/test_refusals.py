@@ -69,6 +69,15 @@ def test_an_include_that_leaves_the_tree(tmp_path, way):
     assert "secret.inc.c" in text
 
 
+def test_a_texture_whose_string_leaves_the_tree(tmp_path):
+    (tmp_path / "secret.png").touch()
+    data = """u8 texels[] = "../secret"; Vtx dots[] = { {{{0, 0, 0}, 0, {0, 0}, {0, 0, 0, 0}}} };
+        Gfx first[] = { gsDPSetCombineMode(G_CC_DECALRGB, G_CC_DECALRGB), gsDPSetTextureImage(0, 2, 1, texels),
+            gsDPLoadBlock(0, 0, 0, 9, 0), gsSPVertex(dots, 1, 0), gsSP1Triangle(0, 0, 0, 0) };"""
+    with pytest.raises(qs.QuarterstepError, match="leaves the project's folder"):
+        qs.load(lone_level(tmp_path, scene="GEO_DISPLAY_LIST(1, first),", data=data))
+
+
 def test_a_texture_that_leaves_the_tree(tmp_path):
     folder = copied(HALL, tmp_path)
     (tmp_path / "secret.png").write_bytes(b"")

@@ -70,6 +70,13 @@ def test_the_entry_warp_may_be_in_another_area_unless_one_is_asked_for(tmp_path)
     assert start_of(folder, area=1) == (0, 0, 0)
 
 
+def test_the_fall_from_a_high_warp_does_no_harm(tmp_path):
+    world = qs.World(qs.load(yard(tmp_path, (0, 0, 0), ENTRY.replace("200", "4000"))))
+    health = world.player.health
+    hold(world, REST, 100)
+    assert (world.player.position, world.player.health) == ((3000, 0, 0), health)
+
+
 def test_a_start_in_a_warp_does_not_take_it(tmp_path):
     area = "OBJECT(0, 3000, 0, 0, 0, 0, 0, 0x000A0000, bhvWarp), WARP_NODE(0x0A, LEVEL_YARD, 1, 0x0A, 0),"
     world = qs.World(qs.load(yard(tmp_path, (0, 0, 0), area)))

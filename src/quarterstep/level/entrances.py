@@ -24,11 +24,11 @@ from quarterstep.numeric.vectors import Vec
 from quarterstep.script.opcodes import BehaviorOp
 
 ENTRY_NODE = 0x0A
+HARMLESS_DROP = 1150
 
 _UNLIKELY = {"bhvStar": 3, "bhvWarp": 2, "bhvWarpPipe": 2, "bhvFadingWarp": 1, "bhvDoorWarp": 1}  # As places to start.
 _DOORSTEP = 300  # How far in front of a door the character comes out.
 _FALL_OUT_HEIGHT = 2048  # A death plane kills what is less than this above it.
-_LONGEST_DROP = 1150  # A written start with a fall that hurts was meant for other ground.
 _DEFAULT_STARTS = ((0, 0, 0), (-6558, 0, 6464))  # What Fast64 and RM2C write, and what ROM Manager does.
 _SAME_PLACE = 100  # In plan.
 _STEP_UP = 100  # A solid object may reach this far above the feet, and still be what they stand on.
@@ -131,14 +131,14 @@ def _by_warp(area: int, warp: Spawn) -> Entrance:
 
 
 def _is_leftover(written: Entrance, entry: Entrance, terrain: Terrain) -> bool:
-    """Whether a written start is away from the entry warp, and is an exporter's default or hangs in the air."""
+    """Whether a written start is away from the entry warp, and is an exporter's default or has a fall that hurts."""
     assert written.start
     assert entry.start
     x, y, z = position = written.start.position
     if written.area == entry.area and math.dist(position[::2], entry.start.position[::2]) < _SAME_PLACE:
         return False
     landing = max(terrain.find_floor(x, y, z).height, terrain.find_water_level(x, z))
-    return position in _DEFAULT_STARTS or y - landing > _LONGEST_DROP
+    return position in _DEFAULT_STARTS or y - landing > HARMLESS_DROP
 
 
 def _is_safe(entrance: Entrance, terrain: Terrain, area: AreaDefinition) -> bool:

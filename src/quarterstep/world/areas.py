@@ -11,7 +11,7 @@ from quarterstep.errors import QuarterstepError, number, triple, warn
 from quarterstep.level.builtins import ARRIVALS, Arrival
 from quarterstep.level.content import StartPoint
 from quarterstep.level.definitions import AT_THE_START, Spawn, WarpNode, check_area, check_warp
-from quarterstep.level.entrances import Entrance, arrival_at, choose_entrance, likeliest_first
+from quarterstep.level.entrances import HARMLESS_DROP, Entrance, arrival_at, choose_entrance, likeliest_first
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects.object import Object
@@ -180,6 +180,18 @@ def _come_out_of(state: State, end: Object) -> None:
         player = Player(state.character)
         player.start("fall")
         player.speed, player.vertical_speed = (8, 52) if arrival == Arrival.PIPE else (-24, 30)
+    elif arrival == Arrival.AIRBORNE and state.level.forgiving and not state.level.legacy:
+        _drop_unhurt(state)
+
+
+def _drop_unhurt(state: State) -> None:
+    """A modder may put a warp at any height, since in their game the fall from one does no harm."""
+    player = Player(state.character)
+    drop = player.position[1] - state.character.terrain.find_floor(*player.position).height
+    if drop > HARMLESS_DROP and player.action != "tread":
+        player.start("fall")
+        player.vertical_speed = -1  # Until it is falling, each tick would set the peak again.
+        state.character.body.peak_height -= drop
 
 
 def _end_of(state: State, warp: Pending) -> Object | None:

@@ -10,6 +10,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.files import is_file, note, read_bytes
 from quarterstep.formats import textures
 from quarterstep.formats.cmacro import Declaration
+from quarterstep.formats.cmacro.preprocessor import Absent
 from quarterstep.formats.decomp.data import numbers
 from quarterstep.formats.decomp.graphics.gbi import BITS, CLAMP, FORMATS, MIRROR
 from quarterstep.formats.decomp.sources import SourceFiles
@@ -21,7 +22,8 @@ PALETTE_ADDRESS = 256
 
 _LARGEST_MASK = 11
 _ITEM_BYTES = {"u16": 2, "s16": 2, "u32": 4, "s32": 4, "u64": 8, "s64": 8}
-_BUILT_FROM = re.compile(r"(.*?)(\.inc\.c)?")
+_BUILT_FROM = re.compile(r"(.*?)(\.inc\.c|\.png)?")
+_PATH = re.compile(r'\s*\{?\s*"([^"\0]+)"\s*\}?\s*')
 _FORMAT_SUFFIX = re.compile(r"\.(rgba|ia|i|ci)(\d+)\.png$")
 
 
@@ -35,7 +37,7 @@ class Texture:
 
     @once_property
     def data(self) -> Array | None:
-        if not self._declaration or self._declaration.absent:
+        if not self._declaration or self._wanted(self._declaration):
             return None
         values = numbers(self._sources, self._declaration)
         return values.astype(f">u{self.item_bytes}").view(np.uint8) if len(values) else None
@@ -43,22 +45,36 @@ class Texture:
     @once_property
     def png(self) -> Array | None:
         """As (height, width, 4), and as its format would store it."""
-        if not self._declaration or not self._declaration.absent:
+        if not self._declaration or not (wanted := self._wanted(self._declaration)):
             return None
-        absent = self._declaration.absent[0]
-        paths = [Path(_BUILT_FROM.fullmatch(str(place))[1] + ".png") for place in absent.places]  # type: ignore[index]
+        paths = [Path(_BUILT_FROM.fullmatch(str(place))[1] + ".png") for place in wanted.places]  # type: ignore[index]
         if not (path := next(filter(is_file, paths), None)):
             for each in paths:
                 if each.parent.is_dir() and self._sources.may_read(each, self._declaration):
                     note(each.parent)
             return None
         if not self._sources.may_read(path, self._declaration):
-            raise QuarterstepError(f"the texture {path.name!r} leaves the project's folder", where=absent.source)
+            raise QuarterstepError(f"the texture {path.name!r} leaves the project's folder", where=wanted.source)
         pixels = textures.decode(
-            read_bytes(path), path.name, lambda text: self._sources.warn(f"{absent.source}: {text}")
+            read_bytes(path), path.name, lambda text: self._sources.warn(f"{wanted.source}: {text}")
         )
         suffix = _FORMAT_SUFFIX.search(path.name)
         return pixels if pixels is None or not suffix else _as_stored(pixels, suffix[1].upper(), int(suffix[2]))
+
+    def _wanted(self, declaration: Declaration) -> Absent | None:
+        """The file that it includes; or that it names in a string, as the ports to the PC have it."""
+        project = self._sources.project
+        wanted = next(iter(declaration.absent), None)
+        if (
+            not wanted
+            and project
+            and (named := _PATH.fullmatch(declaration.texts[0].text if declaration.texts else ""))
+        ):
+            wanted = Absent(named[1], (project.root / named[1],), declaration.source)
+        if wanted and project and project.is_mod:  # Its paths may begin in these folders.
+            inner = (project.root / folder / wanted.name for folder in ("levels", "actors"))
+            return wanted._replace(places=(*wanted.places, *inner))
+        return wanted
 
     @property
     def is_missing(self) -> bool:
