@@ -18,6 +18,7 @@ from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.collision.surface_types import Trait
 
 _FOLDER = Path(__file__).parent
+_SCRIPTS = "common", "list", "map", "pins", "main"  # In the order in which they run.
 
 
 def report_page(report: Report) -> str:
@@ -28,7 +29,10 @@ def report_page(report: Report) -> str:
         entry |= _map(area)
     for row, (_, finding) in zip(data["findings"], report.listed, strict=True):
         row["hatching"] = finding.hatching
-    page, style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+        row["placed"] = finding.placed
+        row["drawn"] = np.round(finding.drawn).astype(np.int64).tolist()
+    page, style = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("html", "css"))
+    script = "\n".join((_FOLDER / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     return Template(page).substitute(
         title=html.escape(report.level),
         style=style,
