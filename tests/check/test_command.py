@@ -1,8 +1,10 @@
 """`quarterstep check` as a modder uses it."""
 
 import json
+import re
 
 import pytest
+import yard
 from faults import GROUND, PLANTED, SLAB, shifted, triangles_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from typer.testing import CliRunner
 
 import quarterstep as qs
 from quarterstep.check.baseline import read_baseline
+from quarterstep.check.findings import KINDS, SUMMARIES
 from quarterstep.cli import app
 
 CRACKED = PLANTED["straight crack"][1]
@@ -182,3 +185,67 @@ def test_the_report_on_the_first_course_is_short():
     done = check(decomp() / "levels" / "bob")
     assert done.exit_code == 1
     assert len(done.stdout.splitlines()) < 150
+
+
+def faulty_project(root):
+    """With a broken warp, a crack, and a note, in a folder whose name is long and has spaces."""
+    cracked = [(*map(tuple, corners), "SURFACE_DEFAULT") for corners in triangles_of(CRACKED).astype(int).tolist()]
+    area = [*yard.ENTRY, *yard.EXITS, yard.thing("bhvWarp", (500, 0, 500), 0x0B), yard.node(0x0C, area=3)]
+    area[1] = yard.thing("bhvSpinAirborneWarp", (-500, 200, 0), 0x0A)
+    return yard.write_yard(root / "my hack", area=area, solid=cracked, head=["LOAD_MODEL_FROM_GEO(1, gone)"])
+
+
+def test_a_finding_has_one_number_and_one_path_in_every_output(tmp_path):
+    level, page, sarif = faulty_project(tmp_path), tmp_path / "report.html", tmp_path / "report.sarif"
+    done = check(level, "--all", "--html", page, "--sarif", sarif)
+    found, (run,) = findings(level), json.loads(sarif.read_text())["runs"]
+    assert [(each["number"], each["kind"]) for each in found] == [
+        (1, "broken-warp"),
+        (2, "floor-gap"),
+        (3, "broken-warp"),
+    ]
+    for each, result in zip(found, run["results"], strict=True):
+        file, line = each["lines"][0]["file"], each["lines"][0]["line"]
+        assert re.search(rf"^#{each['number']} +{each['kind']}  {each['severity']}", done.stdout, re.MULTILINE)
+        assert f" {file}:{line}" in done.stdout
+        assert result["locations"] == [
+            {"physicalLocation": {"artifactLocation": {"uri": file}, "region": {"startLine": line}}}
+        ]
+        assert (result["level"], result["properties"]["number"]) == (each["severity"], each["number"])
+        assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == each["kind"]
+    assert found[0]["lines"][0]["file"] == "levels/yard/script.c"
+    assert "warning: levels/yard/script.c:3: unknown name gone" in done.stderr
+    assert "my hack" not in done.stdout + done.stderr + page.read_text() + sarif.read_text() + json.dumps(found)
+
+
+def test_a_path_is_never_broken_across_lines(tmp_path):
+    file = write(tmp_path / ("a long name " * 12).strip() / "collision.inc.c", CRACKED)
+    assert f" {file}:" in check(file).stdout
+
+
+def test_a_baseline_knows_a_warp_by_its_node_and_leaves_the_numbers(tmp_path):
+    level, baseline, sarif = faulty_project(tmp_path), tmp_path / "known.json", tmp_path / "report.sarif"
+    check(level, "--save-baseline", baseline)
+    script = (level / "script.c").read_text().replace("500, 0, 500", "700, 0, 0")
+    (level / "script.c").write_text(script.replace("TERRAIN", yard.thing("bhvWarp", (500, 0, 500), 0x0D) + ", TERRAIN"))
+    assert check(level, "--baseline", baseline, "--sarif", sarif).exit_code == 1
+    results = json.loads(sarif.read_text())["runs"][0]["results"]
+    assert [(each["properties"]["number"], bool(each["suppressions"])) for each in results] == [
+        (2, False),
+        (1, True),
+        (3, True),
+        (4, False),
+    ]
+    assert "0x0D" in results[0]["message"]["text"]
+
+
+def test_sarif_puts_a_finding_in_a_mesh_on_the_file_of_its_level(tmp_path):
+    check(HARBOUR, "--sarif", sarif := tmp_path / "report.sarif")
+    results = json.loads(sarif.read_text())["runs"][0]["results"]
+    places = {each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results}
+    assert places == {"examples/faulty_harbour.py"}
+    assert len({each["partialFingerprints"]["quarterstep/v1"] for each in results}) == len(results)
+
+
+def test_every_kind_has_a_summary():
+    assert tuple(SUMMARIES) == KINDS

@@ -3,8 +3,10 @@
 import pytest
 from faults import report_on, shows
 from support import checkout, decomp
+from yard import NEW_KINDS
 
 import quarterstep as qs
+from quarterstep.check.scripts.level_script import NOT_PLAYED
 
 # Each tree's variable, the levels that its author made, and the fork that the check must warn of.
 TREES = [
@@ -41,3 +43,12 @@ def test_the_levels_of_mods(variable, names, fork):
     for name in names:
         warnings = confirmed(checkout(variable) / "levels" / name).warnings
         assert [fork in warning for warning in warnings] == [True] * bool(fork)
+
+
+def test_the_levels_of_the_reference_work_and_so_have_no_error_of_their_scripts_or_scenery():
+    folders = [path.parent for path in decomp().glob("levels/*/script.c") if path.parent.name not in NOT_PLAYED]
+    assert len(folders) == 30
+    for folder in folders:
+        report = report_on(qs.load(folder))
+        assert report.warnings == []
+        assert [finding for _, finding in report.listed if finding.error and finding.kind in NEW_KINDS] == []

@@ -12,12 +12,16 @@ from quarterstep.check import topology
 from quarterstep.check.wording import point
 from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL, Kind
 from quarterstep.collision.layout import Layout
-from quarterstep.collision.surface_types import DEADLY, Trait
+from quarterstep.collision.surface_types import DEADLY, Trait, cue_of
 from quarterstep.errors import Source
 from quarterstep.formats.collision_source import CollisionData
+from quarterstep.level import placeholders
+from quarterstep.level.definitions import Spawn
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Triple, Vec, read_affine
+from quarterstep.script.names import List
+from quarterstep.script.opcodes import BehaviorOp
 from quarterstep.world.frame import Frame
 
 UNREAL = int(Trait.CAMERA_ONLY | Trait.INTANGIBLE)
@@ -52,6 +56,8 @@ class AreaGeometry:
         order = np.concatenate([fixed, np.arange(len(fixed), len(self.terrain))])
         self.own: Array = np.concatenate([solid.corners for solid in solids])[order]
         self.traits: Array = np.concatenate([solid.traits for solid in solids])[order]
+        self.types: Array = np.concatenate([solid.types for solid in solids])[order]
+        self.forces: Array = np.concatenate([solid.forces for solid in solids])[order]
         self.owners: Array = np.searchsorted(layout.first_ids, np.arange(len(order)), side="right")  # 0 is scenery.
         self.corners, self.normals, self.kinds = (
             self._free_shapes() if layout.free else classic_shapes(classic_records(layout))
@@ -95,6 +101,12 @@ class AreaGeometry:
         edges = topology.edges_of(np.flatnonzero(self.real))
         return edges[(topology.twins(self.vertices, edges) < 0) & self.ground[edges // 3]]
 
+    @cached_property
+    def unknown_solids(self) -> list[Spawn]:
+        """The objects that have no collision here, and whose code, which is not run, may give them some."""
+        placed = {tuple(pose.position) for pose in self.layout.poses}
+        return [spawn for spawn in self.frame.spawns if may_be_solid(spawn) and tuple(spawn.position) not in placed]
+
     def of_kind(self, kind: Kind) -> Array:
         """The triangles of a kind that the character can meet."""
         return np.flatnonzero(self.real & (self.kinds == kind))
@@ -112,6 +124,16 @@ class AreaGeometry:
 
     def model(self, surface: int) -> Model:
         return self.models[bisect.bisect_right(self._firsts, surface) - 1]
+
+    def with_cue(self, kind: str, value: object = None) -> Array:
+        """Which triangles are floors with a cue of this kind, and of this value if one is given."""
+        cues = {type: cue_of(type) for type in np.unique(self.types).tolist()}
+        types = [type for type, cue in cues.items() if cue.kind == kind and value in (None, cue.value)]
+        return np.isin(self.types, types) & (self.kinds == Kind.FLOOR)
+
+    def distance_to(self, triangles: Array, position: Triple) -> float:
+        """To the nearest of their corners; infinite if there are none."""
+        return float(np.linalg.norm(self.corners[triangles] - position, axis=2).min(initial=np.inf))
 
     def source(self, surface: int) -> Source | None:
         model = self.model(surface)
@@ -163,6 +185,13 @@ class AreaGeometry:
         limit = float(LEAST_FLOOR_NORMAL)
         cases = [~normals.any(axis=1), normals[:, 1] > limit, normals[:, 1] < -limit]
         return corners, normals, np.select(cases, [Kind.DEGENERATE, Kind.FLOOR, Kind.CEILING], Kind.WALL)
+
+
+def may_be_solid(spawn: Spawn) -> bool:
+    routine = spawn.behavior.routine
+    is_listed = any(step.opcode == BehaviorOp.BEGIN and step.operands["list"] == List.SURFACE for step in routine.steps)
+    lacking = placeholders.lacks(routine)
+    return lacking == [routine.script.name] or (is_listed and bool(lacking))
 
 
 def classic_records(layout: Layout) -> Array:

@@ -11,10 +11,12 @@ from quarterstep.check.classic.layers import low_clearances, shadowed_floors
 from quarterstep.check.classic.leaning import leaning_walls
 from quarterstep.check.classic.limits import out_of_range, pool_overflows
 from quarterstep.check.classic.seams import wall_slits, welded_seams
+from quarterstep.check.drawn.compare import drawn_not_solid
 from quarterstep.check.findings import KINDS, AreaReport, Finding, Report, numbered
 from quarterstep.check.free.faces import Sheets, flipped, flipped_faces, holes
 from quarterstep.check.free.weightless import weightless_ground, weightless_starts
 from quarterstep.check.paths import ProjectPaths
+from quarterstep.check.scripts.checks import ScriptChecks
 from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.files import project_root
@@ -43,11 +45,14 @@ def check_level(
     if level.rules != "free":
         prepare_sweeps()
     report = Report(level.name, [], paths or ProjectPaths(Path(level.name)))
+    scripts = ScriptChecks(draft_of(level), first.act)
     for index in track(sorted(Frame(first).areas) if every_area else [first.area]):
         world = first if index == first.area else World(level, area=index, act=first.act)
         tools.make_objects_solid(world)
-        report.areas.append(check_area(Frame(world)))
+        area, findings = check_area(Frame(world))
+        report.areas.append(AreaReport(area, sorted([*scripts.findings(area), *findings], key=_urgency)))
     report.areas = numbered(report.areas)
+    report.warnings += scripts.warnings()
     bounds = max((area.geometry.bounds or 0 for area in report.areas), default=0)
     if bounds and dialect in _FORKS:
         report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
@@ -100,6 +105,7 @@ def _classic(area: AreaGeometry) -> Iterator[Finding]:
     yield from shadowed_floors(area, surveyor, leaning)
     for check in (low_clearances, wall_slits, welded_seams):
         yield from check(area, surveyor)
+    yield from drawn_not_solid(area)
     yield from out_of_range(area)
     yield from pool_overflows(area, _limits_bind(area))
 

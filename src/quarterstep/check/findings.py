@@ -108,6 +108,22 @@ class Finding:
         return self.error and not self.known
 
 
+def at_point(kind: str, subject: str, position: Vec, cause: str, mend: Mend) -> Finding:
+    """An error that has no shape. Its subject stands in for its size."""
+    return Finding(
+        kind=kind,
+        error=True,
+        surfaces=(),
+        size=subject,
+        subject=subject,
+        cause=cause,
+        mend=mend,
+        position=position,
+        low=position,
+        high=position,
+    )
+
+
 class AreaReport(NamedTuple):
     geometry: "AreaGeometry"
     findings: list[Finding]  # The most pressing first.

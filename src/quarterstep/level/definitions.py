@@ -22,6 +22,7 @@ from quarterstep.script.opcodes import LevelOp
 
 AREA_COUNT, PAINTING_SLOTS, INSTANT_SLOTS = 8, 45, 4
 AT_THE_START = 0xFF  # As the node that a warp leads to.
+_UNWRITTEN = Source("")
 _CHECKPOINT = 0x80  # In a warp node's flags.
 _ALL_ACTS = 0x1F  # Exactly this mask means act 6 too.
 
@@ -77,6 +78,7 @@ class AreaDefinition:
     written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
     index: int = 0
     sky: Climate | None = None  # If its project has a picture for that.
+    source: Source = _UNWRITTEN
 
     @property
     def warp_ends(self) -> dict[int, Spawn]:
@@ -122,6 +124,7 @@ class Definitions:
         self.player: Spawn | None = None
         self.start_area: int | None = None
         self.start: StartPoint | None = None
+        self.start_source: Source | None = None
         self.needs_destination_nodes = maker.resolver.needs_destination_nodes
         self._maker = maker
         self._open: AreaDefinition | None = None
@@ -163,7 +166,7 @@ class Definitions:
             case LevelOp.AREA if operands["index"] < AREA_COUNT or self._maker.forgiving:
                 graph = operands["layout"] and self._maker.graph(operands["layout"])
                 self._open = self.areas[operands["index"]] = AreaDefinition(
-                    graph, written_graph=graph, index=operands["index"]
+                    graph, written_graph=graph, index=operands["index"], source=step.source
                 )
             case LevelOp.END_AREA:
                 self._open = None
@@ -175,6 +178,7 @@ class Definitions:
                 self.player = self._spawn(step, entry)
             case LevelOp.PLAYER_START:
                 self.start_area, self.start = operands["area"], StartPoint(_position(operands), operands["yaw"])
+                self.start_source = step.source
 
     def _define_in_area(self, area: AreaDefinition, step: Step, entry: Entry) -> None:
         (opcode, operands, source), act = step, entry[2]

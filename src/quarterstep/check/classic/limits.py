@@ -115,9 +115,6 @@ def pool_overflows(area: AreaGeometry, binding: bool) -> Iterator[Finding]:
         ("entries in the cells' lists", entries, MOST_CELL_ENTRIES, fixed[-1:], binding, fewer),
         ("water and gas boxes", len(geometry.boxes), MOST_BOXES, fixed[:0], binding, "Merge some of the boxes."),
     ]
-    if len(fixed) <= MOST_TRIANGLES:
-        what = "triangles, if all its objects are near enough to be loaded at once"
-        needs.append((what, len(kept), MOST_TRIANGLES, kept[MOST_TRIANGLES:], False, fewer))
     for model in {id(model.data): model for model in area.models if model.owner}.values():
         if model.data and model.data.corners:
             what, first = f"vertices in the collision of {model.owner}", np.array([model.first])

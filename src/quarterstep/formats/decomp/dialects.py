@@ -37,11 +37,16 @@ _RENAMED = {
 }
 # Level commands that only manage memory, sound or demos.
 _IDLE = (
-    *("LOAD_RAW_WITH_CODE", "LOAD_LEVEL_DATA", "LOAD_TEXTURE_BIN", "LOAD_SKYBOX", "LOAD_EFFECTS", "LOAD_GROUPA"),
-    *("LOAD_GROUPB", "LOAD_COMMON0", "LOAD_BEHAVIOR_DATA", "LOAD_GODDARD", "LOAD_TITLE_SCREEN_BG"),
+    *("LOAD_TEXTURE_BIN", "LOAD_SKYBOX", "LOAD_EFFECTS", "LOAD_BEHAVIOR_DATA", "LOAD_GODDARD", "LOAD_TITLE_SCREEN_BG"),
     *("CHANGE_AREA_SKYBOX", "SET_ECHO", "ADV_DEMO", "CLEAR_DEMO_PTR"),
 )
 _REWRITTEN = (
+    # These do nothing either, but keep the number and the start of each segment for `segments.loads_of`.
+    "LOAD_RAW_WITH_CODE(slot, start, ...) NOP(slot, start)",
+    "LOAD_LEVEL_DATA(level) NOP(0x07, _##level##_segment_7SegmentRomStart)",
+    "LOAD_GROUPA(name) NOP(0x05, _##name##_yay0SegmentRomStart, 0x0C, _##name##_geoSegmentRomStart)",
+    "LOAD_GROUPB(name) NOP(0x06, _##name##_yay0SegmentRomStart, 0x0D, _##name##_geoSegmentRomStart)",
+    "LOAD_COMMON0(...) NOP(0x08, _common0_yay0SegmentRomStart, 0x0F, _common0_geoSegmentRomStart)",
     *(f"BPARAM{n}(v) (((v) & 0xFF) << {32 - 8 * n})" for n in (1, 2, 3, 4)),
     "BP(a, b, c, d) (BPARAM1(a) | BPARAM2(b) | BPARAM3(c) | BPARAM4(d))",
     "BIT(n) (1 << (n))",

@@ -207,6 +207,20 @@ class Project:
             folders |= {constant: folder, number: folder} if kind == "DEFINE" else {}
         return folders | self.lua.levels
 
+    def lacks_level(self, name: str) -> bool:
+        """Whether it is certain that a warp to this level has nowhere to go. A mod also has the game's own levels."""
+        if self.is_mod:
+            return not (name.isdecimal() or name in _NUMBERED_LEVELS or self.level_folder(name))
+        return self.holds(self.root / "levels/level_defines.h") and not self.level_folder(name)
+
+    def levels_that_may_name(self, folders: set[str]) -> list[str]:
+        """The levels in whose scripts' text a constant or a number of one of these occurs."""
+        keys = [str(key) for key, folder in self.level_folders.items() if folder in folders]
+        names = "|".join(map(re.escape, [*keys, *(f"LEVEL_{folder}" for folder in folders)]))
+        mention = re.compile(rf"WARP_NODE\s*\([^\n]*?\b(?:{names})\b", re.IGNORECASE)
+        paths = self._listed("levels/*/*script*.c")
+        return list(dict.fromkeys(path.parent.name for path in paths if mention.search(_text_of(path))))
+
     def level_folder(self, name: str) -> Path | None:
         folder = self.root / "levels" / name
         return folder if name.isidentifier() and is_level_folder(folder) and inside(self.root, folder) else None

@@ -42,6 +42,8 @@ class _Reader:
         """An unknown geo command makes a plain group, so that what it opens has the right parent."""
         if isinstance(call, Call) and call.name == "SCALE" and len(call.arguments) == 1:  # As older trees have it.
             call = call._replace(arguments=(0, *call.arguments))
+        if isinstance(call, Call) and call.name == "NOP":  # A dialect's load of a segment leaves its arguments here.
+            call = call._replace(arguments=())
         try:
             if not isinstance(call, Call):
                 raise QuarterstepError(f"{self._declaration.name} must be a list of commands", where=self._near)

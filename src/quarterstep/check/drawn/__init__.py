@@ -1,0 +1,1 @@
+"""`drawn-not-solid`: where an area's scenery and its collision disagree."""
