@@ -23,6 +23,7 @@ class Pilot:
         self.world = qs.World(qs.load(level))
         self.world.camera.follow = True
         self.player, self.replay = self.world.player, qs.Replay(self.world.snapshot())
+        self.events = []
 
     @property
     def stars(self):
@@ -41,6 +42,7 @@ class Pilot:
     def press(self, **held):
         self.replay.inputs.append(pressed := qs.Input(**held))
         for event in self.world.step(pressed):
+            self.events.append(event)
             if isinstance(event, qs.events.Hurt | qs.events.Died):
                 raise Lost(event)
 
@@ -62,9 +64,16 @@ class Pilot:
         for _ in range(ticks):
             self.press()
 
+    def read(self):
+        """Go through a dialogue at a reader's pace, and give the first answer to any question."""
+        while page := self.world.dialogue:
+            self.wait(20 + len(page.text) // 2)
+            self.press(jump=True)
+
     def attempt(self, leg, *choices):
         """Try `leg` with each combination of the choices: at once, and then after longer and longer waits."""
         saved, length, faults = self.world.snapshot(), len(self.replay.inputs), []
+        heard = len(self.events)
         for pause, *choice in itertools.product(range(0, 300, 12), *choices):
             try:
                 self.wait(pause)
@@ -72,7 +81,7 @@ class Pilot:
             except Lost as fault:
                 faults.append(fault)
                 self.world.restore(saved)
-                del self.replay.inputs[length:]
+                del self.replay.inputs[length:], self.events[heard:]
         raise Lost(f"no way on from {np.round(self.player.position)}; the first try ended with: {faults[0]}")
 
     def run(self, *goals, within=90):

@@ -1,4 +1,4 @@
-"""Records the game's replays again: `python replays/record.py [NAME ...]`. Each wins every star of its level."""
+"""Records the game's replays again: `python replays/record.py [NAME ...]`. Each wins all that its level has."""
 
 import math
 import sys
@@ -121,11 +121,92 @@ def foundry():
     return pilot
 
 
-ROUTES = {route.__name__: route for route in (hub, mountain, planets, foundry)}
+def lantern():
+    """From the title to the credits of the example game."""
+
+    def spin_at(goal, reach, done):
+        def go():
+            yaw, distance, _ = pilot.bearing(goal)
+            pilot.push(yaw, spin=distance < reach and pilot.world.tick % 2 == 0)
+
+        pilot.attempt(lambda: pilot.until(done, go, 200))
+
+    def beat(name):
+        """The nearest of that name."""
+        thing = min(
+            (each for each in world.objects if each.name == name), key=lambda each: pilot.bearing(each.position)[1]
+        )
+        count = len(defeated())
+        spin_at(thing.position, 420, lambda: len(defeated()) > count)
+        pilot.until(lambda: not pilot.player.airborne)
+
+    def defeated():
+        return [event for event in pilot.events if isinstance(event, qs.events.Attacked)]
+
+    def fight(until, side, wary, away):
+        """Circle at a distance, spin at what it sends, and run in when it is dazed."""
+
+        def go():
+            yaw, distance, _ = pilot.bearing("Gloam")
+            young = [pilot.bearing(each.position)[1] for each in world.objects if each.name in ("Mothling", "Spore")]
+            spins = min(young, default=999) < wary and world.tick % 2 == 0
+            if world.object("Gloam").action:
+                pilot.push(yaw, spin=spins or (distance < 330 and world.tick % 2 == 0))
+            else:
+                pilot.push(yaw + side * (away if distance < 600 else 75), 0.9, spin=spins)
+
+        pilot.until(until, go, 400)
+
+    pilot = Pilot(Path(__file__).parents[1] / "examples" / "lantern" / "game.py")
+    world = pilot.world
+    pilot.wait(15)
+    pilot.run((170, 0, -110), within=40)
+    pilot.wait(15)
+    pilot.press(attack=True)
+    pilot.until(lambda: world.dialogue)
+    pilot.read()
+    pilot.wait(125)
+    pilot.run((0, 0, 900), (0, 0, 3000))
+    beat("Grub")
+    pilot.run((0, 0, 4600))
+    pilot.jump((0, 0, 5350), (0, 130, 6050), (0, 260, 6750))
+    pilot.attempt(lambda: pilot.until(lambda: pilot.bearing("Mothling")[1] < 190))
+    pilot.press(spin=True)
+    pilot.wait(20)
+    pilot.jump((0, 130, 7500), (0, 300, 8200), (0, 300, 8950))
+    pilot.touch((0, 300, 9500), lambda: world.area == 2)
+
+    pilot.wait(15)
+    pilot.run((100, 0, -1300))
+    spin_at((650, 0, -500), 260, lambda: pilot.player.action == "spin")
+    pilot.wait(15)
+    beat("Grub")
+    for lamp in ((-750, 170, 350), (600, 170, 1200)):
+        pilot.jump((lamp[0] * 0.8, 170, lamp[2] - 140), within=150)
+        spin_at(lamp, 200, lambda: pilot.player.action == "spin")
+        pilot.wait(15)
+    pilot.wait(70)
+    pilot.touch("Moonbeam", lambda: pilot.bearing("Moonbeam")[1] < 150)
+    pilot.until(lambda: world.area == 3)
+
+    for hearts in range(6, 0, -1):
+        if hearts % 2 == 0:
+            pilot.until(lambda: world.dialogue)
+            pilot.read()
+        hit = [lambda hearts=hearts: world.object("Gloam").hearts < hearts]
+        pilot.attempt(fight, hit, (1, -1), (260, 200, 360), (130, 100, 160))
+    pilot.until(lambda: world.dialogue)
+    pilot.read()
+    pilot.until(lambda: qs.events.ScreenShown("credits") in pilot.events)
+    return pilot
+
+
+ROUTES = {route.__name__: route for route in (hub, mountain, planets, foundry, lantern)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ROUTES:
         pilot = ROUTES[name]()
-        pilot.until(lambda pilot=pilot: pilot.world.level_name == HUB)
+        if name != "lantern":
+            pilot.until(lambda pilot=pilot: pilot.world.level_name == HUB)
         pilot.replay.save(Path(__file__).with_name(f"{name}.json"))
-        print(f"{name}: {len(pilot.replay.inputs)} ticks win {', '.join(pilot.stars)}")
+        print(f"{name}: {len(pilot.replay.inputs)} ticks win {', '.join(pilot.stars) or 'the game'}")
