@@ -75,6 +75,7 @@ def test_searching_the_platforms_finds_what_the_lists_do(seed, reach, bounds):
     listed.list_dynamics()
     expected = answers(listed)
     assert answers(lay_out()) == expected
+    assert Terrain(listed).find_floors(points)[0].tolist() == [floor.height for floor, _, _ in expected]
     assert sum(floor.surface is not None and floor.surface.index >= 60 for floor, _, _ in expected) > 100
     assert sum(walls.count > 0 for _, _, walls in expected) > 100
 

@@ -5,17 +5,26 @@ and each pass does one thing for every point that is still searching, with no br
 to be tried is the one that the cell's summary names, and then come those that the cell lists.
 """
 
+import math
+
 from quarterstep.collision.classic.cell_summary import CellSummary, edge_of
+from quarterstep.collision.classic.dynamic import platforms_meeting
 from quarterstep.collision.classic.grid import Grid, cell_number
 from quarterstep.collision.classic.queries import NO_FLOOR, REACH, edge_test, find_floor, first_link, height_of
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, kernel
-from quarterstep.numeric.primitives import prefetch
-from quarterstep.numeric.records import F32, I32, STACK_ROWS, Float, Int, Point, Record
+from quarterstep.numeric.primitives import LANES, address_in, prefetch
+from quarterstep.numeric.records import F32, I32, STACK_ROWS, U16, Float, Int, Point, Record
 
-_UNWRAPPED = f32(32767)
+_UNWRAPPED, _ENDLESS = f32(32767), f32(math.inf)
 _SUMMARY_SIZE, _POINT_SIZE = CellSummary.dtype.itemsize, Point.dtype.itemsize
+
+
+class _Floor(Record):
+    """A summary begins with two of these."""
+
+    number: U16
 
 
 class _Search(Record):
@@ -33,9 +42,18 @@ def _mask_if_negative(value: int) -> int:
 
 
 @kernel
+def _is_over_platform(grid: Grid, search: _Search) -> bool:
+    x, z, lanes = f32(search.x), f32(search.z), 0
+    for first in range(0, grid.platform_count, LANES):
+        lanes |= platforms_meeting(grid, first, (x, -_ENDLESS, z), (x, search.y + REACH, z))
+    return lanes != 0
+
+
+@kernel
 def _begin(grid: Grid, points: int, count: int, searches: int, waiting: int) -> int:
     """Start a search for each point, and list those that only static floors can answer. Gives their number."""
     bounds, found = int(grid.bounds), 0
+    doubtful, doubtful_count = Int.stack(), 0
     for row in range(count):
         point, search = Point.at(points, row), _Search.at(searches, row)
         if abs(point.x) < f32(bounds) and abs(point.z) < f32(bounds) and abs(point.y) < _UNWRAPPED:
@@ -43,8 +61,13 @@ def _begin(grid: Grid, points: int, count: int, searches: int, waiting: int) -> 
             cell = cell_number(grid.fine, bounds, x, z)
             prefetch(grid.outlooks + _SUMMARY_SIZE * cell)
             search.x, search.y, search.z, search.cell = x, f32(int(point.y)), z, cell
-            Int.at(waiting, found).value = row
-            found += 0 if grid.listed and first_link(grid, Kind.FLOOR, x, z) >= 0 else 1
+            Int.at(waiting, found).value = Int.at(doubtful, doubtful_count).value = row
+            is_clear = _mask_if_negative(first_link(grid, Kind.FLOOR, x, z)) & 1 if grid.listed else 1
+            found += is_clear
+            doubtful_count += 1 - is_clear
+    for turn in range(doubtful_count):
+        Int.at(waiting, found).value = row = Int.at(doubtful, turn).value
+        found += 0 if _is_over_platform(grid, _Search.at(searches, row)) else 1
     return found
 
 
@@ -58,7 +81,7 @@ def _try_summaries(grid: Grid, searches: int, waiting: int, count: int, heights:
         x, z, summary = int(search.x), int(search.z), CellSummary.at(grid.outlooks, search.cell)
         floor, edge = int(summary.floor), int(summary.edge)
         beyond = _mask_if_negative(edge_test(edge_of(grid, floor, max(0, edge)), x, z))
-        index = floor + (int(summary.other) - floor & beyond)
+        index = int(_Floor.at(address_in(summary), beyond & 1).number)
         height = height_of(Surface.at(grid.statics, index), x, z)
         failed = _mask_if_negative(edge | (0 if search.y >= height - REACH else -1) | (0 if height >= NO_FLOOR else -1))
         Float.at(heights, row).value = height
