@@ -6,6 +6,7 @@ from quarterstep.batch.kernels import Feed, Outcome, Rollout, Stick
 from quarterstep.collision.space import Space
 from quarterstep.numeric.records import I16, I32, I64, Address, Int, Record
 from quarterstep.numeric.vectors import Vector
+from quarterstep.objects.resting import fetch_rows
 from quarterstep.state.block import ROWS_START
 from quarterstep.state.body import Body, Happened
 from quarterstep.state.objects import NO_OBJECT
@@ -25,7 +26,7 @@ LOG_ROWS = 4096
 
 # The methods of a `Worker` that this calls.
 _TAKE_SETTING, _LAY_OUT_SOLIDS = methodcaller("take_setting"), methodcaller("lay_out_solids")
-_LEAVES_LEVEL, _TAKE_EVENTS, _EMPTY_LOG = map(methodcaller, ("leaves_level", "take_events", "empty_log"))
+_TAKE_EVENTS, _EMPTY_LOG = methodcaller("take_events"), methodcaller("empty_log")
 _COPY = "call i8 @copy(i64 {}, i64 {}, i64 {})"
 _BODY_SIZE = Body.dtype.itemsize
 
@@ -36,7 +37,9 @@ class Seat(Record):
     beside: Beside  # It comes first, so that the seat's address is also its own.
     block: Address
     capacity: I64
+    rests: Address
     setting: I64  # Worlds with the same number have the same terrain, start and tuning.
+    warp_leaves: I64  # Whether a pending warp leads to another level.
     left: I64  # Whether it has come to a warp to another level.
 
 
@@ -82,8 +85,8 @@ def _roll_one(rollout: Rollout, seat: Seat, index: int) -> None:
     _enter(seat, index)
     while number < rollout.end:
         warp = head().world.warp
-        if warp.pending and warp.ticks == 0 and not seat.left:
-            seat.left = python(_LEAVES_LEVEL, BRIDGE)
+        if warp.pending and warp.ticks == 0 and seat.warp_leaves:
+            seat.left = True
         if not seat.left:
             _tick(rollout, number, index)
             if Tick.at(context().tick, 0).happened & Happened.DIED and outcome.died_at < 0:
@@ -102,7 +105,9 @@ def _enter(seat: Seat, index: int) -> None:
     if seat.setting != here.setting or seat.capacity > here.row_room:
         python(_TAKE_SETTING, BRIDGE)
     objects.head, objects.rows, objects.row_capacity = seat.block, seat.block + ROWS_START, seat.capacity
+    objects.rests = seat.rests
     objects.box_count = -1
+    fetch_rows.call(here.tick)
     if follow_movers.call(here.tick, True):
         python(_LAY_OUT_SOLIDS, BRIDGE)
 

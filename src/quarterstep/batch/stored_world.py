@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from quarterstep.batch.rolling import Seat
 from quarterstep.collision.geometry import TerrainType
+from quarterstep.objects.resting import Rests
 from quarterstep.state.block import Block
 from quarterstep.world.compiled.marshal import Mirrors
 from quarterstep.world.encoding import Copy
@@ -14,7 +15,7 @@ _SPARE_ROWS = 96  # Memory that is never written costs nothing, and growing is s
 
 
 class StoredWorld:
-    __slots__ = ("block", "mirrors", "seat", "values")
+    __slots__ = ("block", "mirrors", "rests", "seat", "values")
     values: Values
 
     def __init__(self, seat: Seat) -> None:
@@ -25,6 +26,8 @@ class StoredWorld:
     def move_to(self, block: Block) -> None:
         self.block = block
         self.seat.block, self.seat.capacity = block.address, block.capacity
+        self.rests = Rests(block.capacity)
+        self.seat.rests = self.rests.address
 
     def take(self, other: "StoredWorld") -> None:
         """Become a copy."""
@@ -33,10 +36,12 @@ class StoredWorld:
             self.move_to(Block(used + _SPARE_ROWS))
         memory = other.block.bytes_in_use()
         self.block.bytes[: len(memory)] = memory
+        self.rests.clear()
         self.values = other.values
         self.mirrors.take(other.mirrors)
         self.mirrors.reserve(self.block.capacity)
-        self.seat.setting, self.seat.left = other.seat.setting, other.seat.left
+        self.seat.setting = other.seat.setting
+        self.seat.warp_leaves, self.seat.left = other.seat.warp_leaves, other.seat.left
 
     def copy(self) -> Copy:
         return Copy(self.block.copy_bytes(), self.values, self.mirrors.values.copy())
@@ -56,11 +61,12 @@ class Settings:
 
     def number_of(self, state: State) -> int:
         baked, tuning = state.character.baked, state.values.tuning
-        key = id(state.area), id(baked), id(tuning), bytes(state.head.world.start), state.tick.script_only_plays  # type: ignore[call-overload]
+        fixed = state.definitions, state.area, baked, tuning
+        key = *map(id, fixed), state.objects.block.start_bytes(), state.tick.script_only_plays
         if key not in self._numbers:
             with self._lock:
                 if key not in self._numbers:
-                    self._kept.append((state.area, baked, tuning))
+                    self._kept.append(fixed)
                     self.terrain_types.append(baked.content.terrain_type)
                     self._numbers[key] = len(self._numbers)
         return self._numbers[key]

@@ -14,6 +14,7 @@ from quarterstep.state.requests import Request
 from quarterstep.world import level_script
 from quarterstep.world.compiled.bridge import Bridge
 from quarterstep.world.compiled.program import Program
+from quarterstep.world.compiled.records import Look
 from quarterstep.world.snapshot import follow_values
 from quarterstep.world.state import State
 from quarterstep.world.tick_record import Step
@@ -30,9 +31,12 @@ class Worker(Bridge):
     ) -> None:
         super().__init__(state, program)
         self.events = EventLog()
+        self._pool = state.objects.pool
         self._worlds = worlds
         self._settings = settings
         self._log = Logged.zeros(LOG_ROWS)
+        self._looks = Look.zeros(len(program.natives))
+        self.context.looks = address_of(self._looks)
         self._roll = self.entry(rolling.roll, threaded=True)
         self.context.job, self.context.log, self.context.setting = job, address_of(self._log), -1
 
@@ -52,8 +56,9 @@ class Worker(Bridge):
     def visiting(self, world: StoredWorld) -> Iterator[State]:
         """Between rollouts: have the state be a stored world's, and keep whatever is done to it."""
         self._bind(world)
+        self.before_python()
         self.take_setting()
-        self.state.objects.pool.box_count = -1
+        self._pool.box_count = -1
         self.lay_out_solids()
         try:
             yield self.state
@@ -66,11 +71,14 @@ class Worker(Bridge):
         world.move_to(Block())
         world.values = self.state.values
         self._bind(world)
+        self.before_python()
         self.context.setting = -1
         yield self.state
         self.after_python()
 
     def before_python(self) -> None:
+        super().before_python()
+        self._pool.rests = 0
         if not self.context.bound:
             self._bind(self._worlds[self.context.world])
 
@@ -79,9 +87,12 @@ class Worker(Bridge):
         if state.level is not self.program.level:
             raise QuarterstepError(f"a batch of {self.program.level.name!r} cannot go to {state.level.name!r}")
         world.values = state.values
+        world.seat.warp_leaves = state.values.warp_level != state.level.name
         if world.block is not state.objects.block:
             world.move_to(state.objects.block)
         super().after_python()
+        world.rests.clear()
+        self._pool.rests = world.rests.address
         world.seat.setting = context.setting = self._settings.number_of(state)
         context.row_room = max(context.row_room, world.block.capacity)
         context.python_has_events = state.has_events
@@ -120,9 +131,6 @@ class Worker(Bridge):
 
     def lay_out_solids(self) -> None:
         self.state.lay_out_solids()
-
-    def leaves_level(self) -> bool:
-        return self.state.values.warp_level != self.state.level.name
 
     def take_events(self) -> None:
         self.events.add(self.context.world, self.context.tick_number, self.state.take_events())

@@ -41,6 +41,15 @@ def _take_ticket(typing: Any, address: Any) -> Any:
 
 
 @intrinsic
+def _call_function(typing: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(_INT64, [_INT64] * 3)
+        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
+
+    return types.int64(*[types.int64] * 4), generate
+
+
+@intrinsic
 def _prefetch(typing: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
@@ -100,6 +109,7 @@ PRIMITIVES: dict[Any, Any] = {
     primitives.address_in: _address_in,
     primitives.copy_bytes: _copy_bytes,
     primitives.take_ticket: _take_ticket,
+    primitives.call_function: _call_function,
     primitives.prefetch: _prefetch,
     primitives.lowest_bit: _lowest_bit,
     primitives.boxes_meeting: _boxes_meeting,

@@ -33,6 +33,12 @@ def take_ticket(address: int) -> int:
         return counter.value - 1
 
 
+def call_function(address: int, first: int, second: int, third: int) -> int:
+    """Call machine code that takes three 64-bit ints and gives one."""
+    function = ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 4)(int(address))
+    return int(function(int(first), int(second), int(third)))
+
+
 def prefetch(address: int) -> None:
     """Start to bring the memory at an address into the cache. Any address is harmless."""
 

@@ -2,7 +2,7 @@
 
 import numbers
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
@@ -14,9 +14,11 @@ Check = Callable[[str, Any], Any]
 
 _PLAIN = (float, int, bool, str, type(None))
 _FLOAT, _INT, _FALSE, _TRUE, _NONE, _OTHER = map(int, (Tag.FLOAT, Tag.INT, Tag.FALSE, Tag.TRUE, Tag.NONE, Tag.OTHER))
+_NUMBERS = int(Tag.NUMBERS)
 _CONSTANTS = {_FALSE: False, _TRUE: True, _NONE: None}
 _CELL_FORMATS = {_FLOAT: "=d", _INT: "=q"}
 _CELL_LIMIT = 1 << 63
+_MOST_NUMBERS = 4
 
 
 class BehaviorName(str):
@@ -46,7 +48,9 @@ def plain(what: str, value: Any) -> Any:
 
 
 class Field(property):
-    """The declared field number `index` of one class."""
+    """The declared field number `index` of one class. It may have spare cells, for a tuple of numbers."""
+
+    first_spare = spare_count = 0
 
     def __init__(self, default: Any, check: Check | None, name: str = "a field", index: int = 0) -> None:
         self.check = check
@@ -69,6 +73,9 @@ class Field(property):
                 return thing._real_cells[index]
             if tag == _INT:
                 return thing._whole_cells[index]
+            if tag == _NUMBERS:
+                tags, reals, wholes = thing._tags, thing._real_cells, thing._whole_cells
+                return tuple([reals[cell] if tags[cell] == _FLOAT else wholes[cell] for cell in _cells(wholes[index])])
             return thing._table.values[thing._row][index] if tag == _OTHER else _CONSTANTS[tag]
 
         def write(thing: Object, value: Any) -> None:
@@ -97,6 +104,28 @@ class Field(property):
         return read, write
 
 
+def share_spare_cells(fields: Collection[Field]) -> None:
+    """Give the cells that a class leaves over to the fields that look as if they will hold a point or the like.
+
+    Compiled code can then write those without calling Python.
+    """
+    first = len(fields)
+    for each in sorted(fields, key=lambda each: each.default is None):
+        wanted = 3 if each.default is None else len(each.default) if _are_numbers(each.default) else 0
+        if wanted <= _MOST_NUMBERS and first + wanted <= FIELD_CELLS:
+            each.first_spare, each.spare_count = first, wanted
+            first += wanted
+
+
+def _are_numbers(value: Any) -> bool:
+    return type(value) is tuple and all(_tag_of(item) in _CELL_FORMATS for item in value)
+
+
+def _cells(word: int) -> range:
+    first = word & 0xFF
+    return range(first, first + (word >> 8))
+
+
 def store(thing: Object, field: Field, value: object) -> None:
     """A row's other values are replaced and never edited, since snapshots share them."""
     values, row = thing._table.values, thing._row
@@ -106,23 +135,38 @@ def store(thing: Object, field: Field, value: object) -> None:
         values[row] = {**values.get(row, {}), **changes}
 
 
-def write_cell(row: memoryview, beside: dict[int, object], field: Field, value: object) -> None:
+def write_cell(row: memoryview, beside: dict[int, object], field: Field, value: Any) -> None:
     """Put a plain value, with no check, into the bytes of a row or among the values beside it."""
     index = field.index
-    tag = _tag_of(value) if index < FIELD_CELLS else _OTHER
-    if tag == _OTHER:
+    if index >= FIELD_CELLS:
         beside[index] = value
-    elif tag in _CELL_FORMATS:
-        struct.pack_into(_CELL_FORMATS[tag], row, CELLS + 8 * index, value)
-    if index < FIELD_CELLS:
-        row[TAGS + index] = tag
+    elif type(value) is tuple and 0 < len(value) <= field.spare_count and _are_numbers(value):
+        for cell, item in enumerate(value, field.first_spare):
+            _fill(row, cell, item)
+        _fill(row, index, len(value) << 8 | field.first_spare)
+        row[TAGS + index] = _NUMBERS
+    elif _fill(row, index, value) == _OTHER:
+        beside[index] = value
+
+
+def _fill(row: memoryview, cell: int, value: object) -> int:
+    tag = row[TAGS + cell] = _tag_of(value)
+    if tag in _CELL_FORMATS:
+        struct.pack_into(_CELL_FORMATS[tag], row, CELLS + 8 * cell, value)
+    return tag
+
+
+def _unpacked(row: memoryview, cell: int, tag: int) -> Any:
+    return struct.unpack_from(_CELL_FORMATS[tag], row, CELLS + 8 * cell)[0]
 
 
 def read_cell(row: memoryview, beside: Mapping[int, object], field: Field) -> object:
     """The reverse of `write_cell`."""
     tag = row[TAGS + field.index] if field.index < FIELD_CELLS else _OTHER
     if tag in _CELL_FORMATS:
-        return struct.unpack_from(_CELL_FORMATS[tag], row, CELLS + 8 * field.index)[0]
+        return _unpacked(row, field.index, tag)
+    if tag == _NUMBERS:
+        return tuple(_unpacked(row, cell, row[TAGS + cell]) for cell in _cells(_unpacked(row, field.index, _INT)))
     return beside.get(field.index, field.default) if tag == _OTHER else _CONSTANTS.get(tag, field.default)
 
 

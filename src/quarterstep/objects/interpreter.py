@@ -1,11 +1,11 @@
-"""The interpreter of behaviour scripts. It returns to Python for a native, and is then resumed."""
+"""The interpreter of behaviour scripts. It returns to Python for a native that is not compiled, and is then resumed."""
 
 from enum import IntEnum
 
 from quarterstep.numeric.angles import HALF_TURN
-from quarterstep.numeric.kernels import f32, f64, wide_kernel
-from quarterstep.numeric.primitives import address_in, copy_bytes
-from quarterstep.numeric.records import Float, Int
+from quarterstep.numeric.kernels import Entry, f32, f64, inlined, wide_kernel
+from quarterstep.numeric.primitives import address_in, call_function, copy_bytes
+from quarterstep.numeric.records import Float, Int, Long
 from quarterstep.numeric.rng import next_random
 from quarterstep.numeric.vectors import get, put_point
 from quarterstep.objects.clips import play_clip
@@ -13,6 +13,7 @@ from quarterstep.objects.ground import drop_to_floor, water_level
 from quarterstep.objects.natives import run_native
 from quarterstep.objects.pool import deactivate, inherit, parent_of, spawn
 from quarterstep.objects.records import Command, ExtraOp, Pool, Tables, ask, head_of, row_at
+from quarterstep.objects.resting import disturb
 from quarterstep.script.opcodes import BehaviorOp as Op
 from quarterstep.state.objects import NO_OBJECT, STACK_SLOTS, Drawn, Moved, ObjectRow
 from quarterstep.state.requests import Fault, Request
@@ -203,6 +204,7 @@ def _set_int(pool: Pool, row: ObjectRow, command: Command) -> bool:
     elif op == Op.PARENT_BIT_CLEAR:
         owner = pool.current if row.parent == row.uid else parent_of(pool, row)
         if owner != NO_OBJECT:
+            disturb(pool, owner)
             Int.at(address_in(row_at(pool, owner)), command.slot).value &= ~operand
     else:
         return False
@@ -211,7 +213,7 @@ def _set_int(pool: Pool, row: ObjectRow, command: Command) -> bool:
 
 @wide_kernel
 def _set_up(pool: Pool, row: ObjectRow, command: Command) -> None:
-    """The commands that set fixed values, and the natives that are kernels."""
+    """The commands that set fixed values."""
     op, reals = command.op, command.reals
     if op == Op.SET_MODEL:
         row.model = command.first
@@ -247,24 +249,28 @@ def _set_up(pool: Pool, row: ObjectRow, command: Command) -> None:
         row.drag, row.friction, row.buoyancy = more.x / 100.0, more.y / 100.0, more.z / 100.0
     elif op == Op.SCALE:
         put_point(row.scale, (reals.x / 100.0, reals.x / 100.0, reals.x / 100.0))
-    else:
-        run_native(pool, row, op)
 
 
 @wide_kernel
-def _carry_out(pool: Pool, row: ObjectRow, command: Command) -> int:
-    """The object's place is already that of the next command."""
-    op = command.op
-    if op == Op.CALL_NATIVE:
-        return ask(pool, Request.CALL_NATIVE, pool.current, command.first)
-    if op == Op.END_LOOP or op == Op.RETURN:
-        if not _is_place(row, 0):
-            return _fault(pool, Fault.NO_MATCH)
-        row.place = _stacked(row, 0).value
-        if op == Op.END_LOOP:
-            return _YIELD
+def _go_back(pool: Pool, row: ObjectRow) -> int:
+    """To the place on top of the stack."""
+    if not _is_place(row, 0):
+        return _fault(pool, Fault.NO_MATCH)
+    row.place = _stacked(row, 0).value
+    return _GO_ON
+
+
+@Entry
+@wide_kernel
+def _carry_out(address: int, command_address: int) -> int:
+    """Any command that `run_script` leaves. The object's place is already that of the next."""
+    pool, command = Pool.at(address, 0), Command.at(command_address, 0)
+    row, op = row_at(pool, pool.current), command.op
+    if op == Op.RETURN:
+        if _go_back(pool, row):
+            return Request.FAULT
         row.depth -= 1
-    elif op == Op.BREAK or op == Op.BREAK_UNUSED or op == Op.DEACTIVATE:
+    elif op == Op.BREAK_UNUSED or op == Op.DEACTIVATE:
         if op == Op.DEACTIVATE:
             deactivate(pool, row)
         row.place -= 1
@@ -293,13 +299,39 @@ def _carry_out(pool: Pool, row: ObjectRow, command: Command) -> int:
 
 
 @wide_kernel
-def run_script(pool: Pool, row: ObjectRow) -> int:
-    """Run the current object's script until it yields, or until it has a request."""
-    commands = Tables.at(pool.tables, 0).commands
+def _call_native(pool: Pool, row: ObjectRow, native: int) -> int:
+    methods = pool.methods
+    if row.kind < methods.kind_count and native < methods.native_count:
+        function = Long.at(methods.functions, row.kind * methods.native_count + native).value
+        if function:
+            return Request.RAISE if call_function(function, methods.context, 0, pool.current) else _GO_ON
+    return ask(pool, Request.CALL_NATIVE, pool.current, native)
+
+
+@inlined
+@wide_kernel
+def run_script(pool: Pool) -> int:
+    """Run the current object's script until it yields, or until it has a request.
+
+    The commands that most objects run on every tick are here, and `_carry_out` has the rest.
+    """
     while pool.budget:
         pool.budget -= 1
+        row = row_at(pool, pool.current)  # A method may have moved the rows, or the commands.
+        command = Command.at(Tables.at(pool.tables, 0).commands, row.place)
+        op = command.op
+        if op == Op.BREAK:
+            return Request.NONE
         row.place += 1
-        outcome = _carry_out(pool, row, Command.at(commands, row.place - 1))
+        if op == Op.END_LOOP:
+            return _go_back(pool, row)
+        if op > ExtraOp.PAST_THE_END:
+            run_native(pool, row, op)
+            continue
+        if op == Op.CALL_NATIVE:
+            outcome = _call_native(pool, row, command.first)
+        else:
+            outcome = _carry_out(address_in(pool), address_in(command))
         if outcome != _GO_ON:
             return max(outcome, Request.NONE)
     return _fault(pool, Fault.NEVER_PAUSES)

@@ -17,14 +17,18 @@ Axes = tuple[Vec, Vec, Vec]
 
 _RADIANS_A_UNIT = math.tau / 0x10000
 _DEGREES_A_RADIAN = 180 / math.pi
+_TURNS_A_DEGREE = 1 / 360
 _DRAWN_SIZE = DrawnPose.dtype.itemsize
 
 
 @wide_kernel
 def _within_a_turn(degrees: float) -> float:
     """`fmod` by 360, which is slow. Each step here is exact."""
-    left = abs(degrees) - 360.0 * np.floor(abs(degrees) / 360.0)
-    return math.copysign(left, degrees) if abs(degrees) < 1e12 and left >= 0.0 else np.fmod(degrees, 360.0)
+    if abs(degrees) < 360.0:
+        return degrees
+    left = abs(degrees) - 360.0 * np.floor(abs(degrees) * _TURNS_A_DEGREE)
+    is_right = abs(degrees) < 1e12 and 0.0 <= left < 360.0
+    return math.copysign(left, degrees) if is_right else np.fmod(degrees, 360.0)
 
 
 @wide_kernel

@@ -2,7 +2,7 @@
 
 from quarterstep.collision.free.bvh import Part, Parts, Triangle
 from quarterstep.collision.free.queries import Hit, front_normal, reset
-from quarterstep.collision.free.short_rays import cast_short
+from quarterstep.collision.free.short_rays import cast_short, parts_to_ask
 from quarterstep.collision.free.volumes import surface_height
 from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
@@ -50,6 +50,14 @@ def _follow_gravity(row: ObjectRow, space: Space, sources: Sources, own: int) ->
     return new
 
 
+@wide_kernel
+def _longest_reach(row: ObjectRow) -> float:
+    """No ray of an object's step goes as far as this from its position."""
+    along_ground = abs(f64(row.speed)) + abs(f64(row.wall_radius))
+    rise = abs(f64(row.velocity.y)) + abs(f64(row.gravity)) + abs(f64(row.buoyancy))
+    return 1.001 * (along_ground + rise) + 5.0 * _KNEE
+
+
 @Entry
 @wide_kernel
 def object_step(pool_address: int, address: int, moves: bool, stops_at_edges: bool) -> None:
@@ -59,9 +67,12 @@ def object_step(pool_address: int, address: int, moves: bool, stops_at_edges: bo
         return
     space, hit = Space.at(pool.space, 0), Hit.at(Hit.stack(), 0)
     own = space.movers.first_part + row.mover if row.mover >= 0 else -1
-    up, parts = _follow_gravity(row, space, Sources.at(pool.sources, 0), own), space.parts
+    up = _follow_gravity(row, space, Sources.at(pool.sources, 0), own)
     if not moves:
         return
+    parts = Parts.at(Parts.stack(), 0)
+    parts.rows = space.parts.rows
+    parts.count = parts_to_ask(space.parts, get_point(row.position), _longest_reach(row))
     here, ahead, yaw = get_point(row.position), get_point(row.ahead), row.move_angles.yaw
     speed, rise, down = f64(row.speed), f64(row.velocity.y), scale(up, -1.0)
     was_grounded, flags = row.move_flags & Moved.ON_GROUND != 0, 0

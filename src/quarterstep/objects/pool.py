@@ -20,6 +20,7 @@ from quarterstep.objects.records import (
     row_after,
     row_at,
 )
+from quarterstep.objects.resting import disturb
 from quarterstep.state.objects import NO_OBJECT, Active, Drawn, ObjectRow, Solidity
 from quarterstep.state.requests import Fault, Request
 from quarterstep.state.world import LIST_COUNT
@@ -71,8 +72,10 @@ def _append(pool: Pool, number: int) -> None:
         Int.at(address_in(table.firsts), row.rank).value = number
     else:
         row_at(pool, last.value).next = number
+        disturb(pool, last.value)
     last.value = number
     row.next = NO_OBJECT
+    disturb(pool, number)
 
 
 @wide_kernel

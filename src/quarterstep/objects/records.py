@@ -98,6 +98,15 @@ class Tables(Record):
     shape_count: I64
 
 
+class Methods(Record):
+    """Behaviours' methods as machine code, which scripts call without a request."""
+
+    functions: Address  # An address or 0, for each behaviour and native.
+    kind_count: I64
+    native_count: I64
+    context: Address  # What each is given with its object's row.
+
+
 class Pool(Record):
     """One world's objects, and how far their updating has come."""
 
@@ -109,6 +118,8 @@ class Pool(Record):
     sources: Address
     rooms: Address  # The room of each of the area's triangles.
     room_count: I64
+    methods: Methods  # It has none, except while compiled code runs a tick.
+    rests: Address  # See `resting`. It is 0 where no object may rest.
 
     player: Vector  # Where objects see the character.
     frame: I64  # The tick at which the updating began.

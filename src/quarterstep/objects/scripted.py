@@ -10,7 +10,7 @@ from quarterstep.assets.model import Model as LoadedModel
 from quarterstep.errors import QuarterstepError, Source, integer, number, suggest, warn_if_suspended
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.objects import branching, identity, op, slots
-from quarterstep.objects.fields import BehaviorName
+from quarterstep.objects.fields import BehaviorName, share_spare_cells
 from quarterstep.objects.fields import Field as DeclaredField
 from quarterstep.objects.natives import stay_solid
 from quarterstep.objects.object import USUAL_BLEND, Object, Slot
@@ -65,6 +65,7 @@ class Scripted(Object, metaclass=_Closed):
     _clip_ticks: ClassVar[tuple[int, ...]] = ()
     _gaits: ClassVar[tuple[int, ...]] = ()  # The numbers of the takes in which it walks and runs.
     _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
+    _only_dresses: ClassVar[bool] = False  # Its `_configure` sets only its model and drawing, by the model it has.
     _stands_upright: ClassVar[bool] = True  # Whether a new one takes its up from gravity.
 
     def __init_subclass__(cls, *, abstract: bool = False) -> None:
@@ -207,6 +208,7 @@ def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, DeclaredFi
             member.default if isinstance(given, DeclaredField) else given, member.check, name, index
         )
         setattr(cls, name, fields[name])
+    share_spare_cells(fields.values())
     return fields
 
 

@@ -208,19 +208,19 @@ class ObjectTable(Generic[Host]):
     def restore(self, memory: bytes, values: ObjectValues) -> None:
         """Take a copy of a block. Objects that were in the world then and are now keep their handles."""
         count, block = (len(memory) - ROWS_START) // ROW_SIZE, self.block
-        before = self._identities[: block.head.table.used].tobytes()
+        before = self._identities(block.head.table.used)
         if count > block.capacity:
             self._grow(count)
         self.block.bytes[: len(memory)] = memory
         self.values = values.copy()
         self.pool.box_count = -1
-        if (after := self._identities[:count].tobytes()) != before:
+        if (after := self._identities(count)) != before:
             self._follow_objects(before, after)
 
     def adopt(self, block: Block, values: ObjectValues) -> None:
         """Work on another world's block, where it lies. No handle may be in use."""
-        self.handles, self._by_uid, self.values = [], {}, values
-        self._take(block)
+        self.handles, self._by_uid, self.values = [None] * block.capacity, {}, values
+        self._point_at(block)
         self._on_growth()
 
     # Requests from the kernels.
@@ -292,6 +292,10 @@ class ObjectTable(Generic[Host]):
         attach(thing, self.block, row)
         return thing
 
+    def _identities(self, count: int) -> bytes:
+        """Of the first rows."""
+        return self.block.row_words[:count, _IDENTITY].tobytes()
+
     def _follow_objects(self, before: bytes, after: bytes) -> None:
         """After a restore, move each handle to the row that its object now has, or detach it."""
         size = 8 * (_IDENTITY.stop - _IDENTITY.start)
@@ -319,12 +323,14 @@ class ObjectTable(Generic[Host]):
         self._on_growth()
 
     def _take(self, block: Block) -> None:
-        self.block, pool = block, self.pool
         self.handles += [None] * (block.capacity - len(self.handles))
         for row, thing in enumerate(self.handles):
             if thing:
                 attach(thing, block, row)
-        self._identities = block.rows.view(np.int64).reshape(-1, ROW_SIZE // 8)[:, _IDENTITY]
+        self._point_at(block)
+
+    def _point_at(self, block: Block) -> None:
+        self.block, pool = block, self.pool
         pool.head, pool.rows, pool.row_capacity = block.address, block.rows_address, block.capacity
         if block.capacity >= len(self._found):
             self._make_scratch(block.capacity)

@@ -2,8 +2,8 @@
 
 from quarterstep.collision.poses import copy_angles
 from quarterstep.numeric.angles import angle_of, cos, sin
-from quarterstep.numeric.kernels import Entry, f64, kernel, sqrt, wide_kernel
-from quarterstep.numeric.primitives import address_in, prefetch
+from quarterstep.numeric.kernels import Entry, f64, inlined, kernel, sqrt, wide_kernel
+from quarterstep.numeric.primitives import address_in
 from quarterstep.numeric.vectors import Vec, add, dot, get, get_point, put, put_point, sub
 from quarterstep.objects.clips import advance_clip
 from quarterstep.objects.interpreter import run_script
@@ -11,16 +11,17 @@ from quarterstep.objects.motion import copy_drawn, mapped, own_axes, show, take_
 from quarterstep.objects.natives import set_drawn, shares_room
 from quarterstep.objects.pool import parent_of
 from quarterstep.objects.records import KindRow, Pool, first_of, head_of, kind_at, row_at
+from quarterstep.objects.resting import disturb, doze, is_resting, rest_of, travel
 from quarterstep.script.linker import BUDGET
 from quarterstep.script.names import Flag, Interact
-from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.objects import NO_OBJECT, Active, Attached, Held, ObjectRow, Solidity
 from quarterstep.state.requests import Request
 from quarterstep.state.world import Stop
 
 _LONGEST_TIMER = 0x3FFF_FFFF
-assert ObjectRow.dtype.fields
-_LINK_AHEAD = 4 * ROW_SIZE + ObjectRow.dtype.fields["next"][1]
+_LOOKS_FOR_PLAYER = Flag.COMPUTE_ANGLE_TO_MARIO | Flag.COMPUTE_DIST_TO_MARIO
+_TURNS = Flag.SET_FACE_ANGLE_TO_MOVE_ANGLE | Flag.SET_FACE_YAW_TO_MOVE_YAW
+_MOVES = _TURNS | Flag.MOVE_XZ_USING_FVEL | Flag.MOVE_Y_WITH_TERMINAL_VEL | Flag.TRANSFORM_RELATIVE_TO_PARENT
 _FOLLOWS_POSE = Flag.UPDATE_GFX_POS_AND_ANGLE | Flag.TRANSFORM_RELATIVE_TO_PARENT | Flag.SET_THROW_MATRIX_FROM_TRANSFORM
 
 
@@ -105,8 +106,6 @@ def _apply_flags(pool: Pool, row: ObjectRow) -> None:
         position.y += velocity.y
     if flags & Flag.TRANSFORM_RELATIVE_TO_PARENT and parent_of(pool, row) != NO_OBJECT:
         _follow_parent(row, row_at(pool, row.parent_row))
-    if flags & _FOLLOWS_POSE:
-        show(row)
 
 
 @wide_kernel
@@ -124,37 +123,49 @@ def _decide_visibility(pool: Pool, row: ObjectRow) -> None:
             row.active_flags &= ~Active.FAR_AWAY
 
 
-@Entry
+@inlined
 @wide_kernel
-def update_current(address: int) -> int:
-    """Give the current object its tick, or go on with that after a request."""
-    pool = Pool.at(address, 0)
-    row = row_at(pool, pool.current)
+def _update(pool: Pool, row: ObjectRow) -> int:
     if not pool.in_script:
         if not kind_at(pool, row.kind).drawn_asleep:
             set_drawn(row, True)
-        x, y, z = sub(get(pool.player), get_point(row.position))
-        pool.distance = _look_for_player(row, x, y, z)
+        if row.flags & _LOOKS_FOR_PLAYER:
+            x, y, z = sub(get(pool.player), get_point(row.position))
+            pool.distance = _look_for_player(row, x, y, z)
+        else:
+            pool.distance = 0.0
         if row.solidity == Solidity.THIS_TICK:
             row.solidity = Solidity.NONE
         _note_new_action(row)
         pool.budget = BUDGET
         pool.in_script = True
-    request = run_script(pool, row)
+    request = run_script(pool)
     if request:
         return request
+    row = row_at(pool, pool.current)
     pool.in_script = False
     if not _note_new_action(row) and row.timer < _LONGEST_TIMER:
         row.timer += 1
-    _apply_flags(pool, row)
+    if row.flags & _MOVES:
+        _apply_flags(pool, row)
+    if row.flags & _FOLLOWS_POSE:
+        show(row)
     _decide_visibility(pool, row)
     if row.animation >= 0:
         advance_clip(pool, row)
     return Request.NONE
 
 
+@Entry
 @wide_kernel
-def _takes_its_turn(pool: Pool, row: ObjectRow) -> bool:
+def update_current(address: int) -> int:
+    """Give the current object its tick, or go on with that after a request."""
+    pool = Pool.at(address, 0)
+    return _update(pool, row_at(pool, pool.current))
+
+
+@wide_kernel
+def _takes_its_turn(pool: Pool, number: int, row: ObjectRow) -> bool:
     """Whether an object is to be updated. A sleeper is only kept drawn where it is, since others may move it."""
     kind = kind_at(pool, row.kind)
     copy_drawn(row.was_drawn, row.drawn)
@@ -163,7 +174,9 @@ def _takes_its_turn(pool: Pool, row: ObjectRow) -> bool:
     if _is_asleep(pool, row, kind):
         show(row)
         set_drawn(row, kind.drawn_asleep != 0 and shares_room(pool, row))
+        doze(pool, number, row, kind.wake_range)
         return False
+    disturb(pool, number)
     return row.active_flags != 0 and (not pool.stop or _runs_in_time_stop(pool, row))
 
 
@@ -172,17 +185,20 @@ def _takes_its_turn(pool: Pool, row: ObjectRow) -> bool:
 def update_lists(address: int, end: int) -> int:
     """Update the lists before the rank `end` that are still due. This reaches objects that are spawned meanwhile."""
     pool = Pool.at(address, 0)
+    travel(pool, get(pool.player))
     while pool.rank < end:
         number = first_of(pool, pool.rank) if pool.current == NO_OBJECT else int(pool.current)
         while number != NO_OBJECT:
+            if is_resting(pool, number):
+                number = int(rest_of(pool, number).next)
+                continue
             row = row_at(pool, number)
-            prefetch(address_in(row) + _LINK_AHEAD)  # Lists mostly run through neighbouring rows.
-            if pool.in_script or _takes_its_turn(pool, row):
+            if pool.in_script or _takes_its_turn(pool, number, row):
                 pool.current = number
-                request = update_current(address)
+                request = _update(pool, row)
                 if request:
                     return request
-            number = int(row.next)
+            number = int(row_at(pool, number).next)
         pool.current = NO_OBJECT
         pool.rank += 1
     return Request.NONE

@@ -1,5 +1,7 @@
 """`Block`: the memory of one world's state."""
 
+import functools
+
 import numpy as np
 
 from quarterstep.numeric.records import CACHE_LINE, Array, Byte, address_of, extended
@@ -8,6 +10,19 @@ from quarterstep.state.world import Head
 
 ROWS_START = -(-Head.dtype.itemsize // CACHE_LINE) * CACHE_LINE
 ROW_SIZE = ObjectRow.dtype.itemsize
+
+
+def _place_in_head(*names: str) -> slice:
+    layout, start = Head.dtype, 0
+    for name in names:
+        assert layout.fields
+        start += layout.fields[name][1]
+        layout = layout[name]
+    return slice(start, start + layout.itemsize)
+
+
+_SWITCHES, _EVENT_COUNT, _EVENTS = map(_place_in_head, ("flipped_switches", "event_count", "events"))
+_START = _place_in_head("world", "start")
 
 
 class Block:
@@ -23,6 +38,11 @@ class Block:
         self.rows_address = address_of(self.rows)
         self.bytes = self.memory.data
 
+    @functools.cached_property
+    def row_words(self) -> Array:
+        """A line of 64-bit words for each row."""
+        return self.rows.view(np.int64).reshape(-1, ROW_SIZE // 8)
+
     def row(self, number: int) -> ObjectRow:
         return ObjectRow.view(self.rows, number)
 
@@ -37,10 +57,17 @@ class Block:
             found = found[name]
         return found
 
-    def words_from(self, name: str) -> memoryview:
-        """The head as 64-bit words, from one of its fields to its end."""
-        assert Head.dtype.fields
-        return self.bytes[Head.dtype.fields[name][1] : Head.dtype.itemsize].cast("q")
+    @property
+    def flipped_switches(self) -> Array:
+        return self.memory[_SWITCHES]
+
+    def start_bytes(self) -> bytes:
+        """Where the character came in."""
+        return self.bytes[_START].tobytes()
+
+    def event_words(self) -> memoryview:
+        """The count of the events, and then their rows."""
+        return self.bytes[_EVENT_COUNT.start : _EVENTS.stop].cast("q")
 
     def copy_head(self) -> bytes:
         return self.bytes[:ROWS_START].tobytes()

@@ -83,6 +83,7 @@ class Tag(IntEnum):
     TRUE = 4
     NONE = 5
     OTHER = 6  # Text, a tuple or a very large int, which is kept beside the block.
+    NUMBERS = 7  # A short tuple in spare cells. Its own cell has the first of those, and above 8 bits their count.
 
 
 class Hitbox(Record):

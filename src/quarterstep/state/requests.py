@@ -13,6 +13,7 @@ class Request(IntEnum):
     MORE_SOLIDS = auto()
     RELEASE_ROWS = auto()
     FAULT = auto()
+    RAISE = auto()  # A compiled method has failed, and Python holds its error.
     ALREADY_IN_A_TICK = auto()
     RUN_LEVEL_SCRIPT = auto()
     FINISH_LEVEL_SCRIPT = auto()

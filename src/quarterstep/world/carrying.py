@@ -7,6 +7,7 @@ from quarterstep.objects.ground import cast_ray
 from quarterstep.objects.motion import set_angles, take_frame
 from quarterstep.objects.pool import is_alive, row_of
 from quarterstep.objects.records import head_of, row_at
+from quarterstep.objects.resting import disturb
 from quarterstep.state.body import Happened, Load
 from quarterstep.state.objects import NO_OBJECT, Held
 from quarterstep.state.requests import Hook, Request
@@ -31,6 +32,7 @@ def carry(tick: Tick) -> int:
         player.held = NO_OBJECT
         body.load = Load.NONE
         return Request.NONE
+    disturb(pool, number)
     row, free = row_at(pool, number), is_free(tick)
     feet, facing = feet_of(pool.head, free), facing_of(pool.head, free)
     up = direction_in_world(pool.head, free, 0.0, 1.0, 0.0)

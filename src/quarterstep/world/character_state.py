@@ -17,10 +17,10 @@ from quarterstep.level.baked import Baked
 from quarterstep.level.content import StartPoint
 from quarterstep.numeric.angles import from_degrees
 from quarterstep.numeric.portable import arctangent
-from quarterstep.numeric.records import address_of
+from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Vec, read_vector, write_affine, write_vector
 from quarterstep.state.block import Block
-from quarterstep.state.body import FULL_HEALTH, Body
+from quarterstep.state.body import FULL_HEALTH
 from quarterstep.world import character_frame
 
 
@@ -68,6 +68,11 @@ class CharacterState:
             contact.type = contact.traits = 0
 
     @property
+    def body_memory(self) -> Array:
+        """The body as an array of one row."""
+        return self.block.part("player", "body")
+
+    @property
     def start(self) -> StartPoint:
         """Where the character respawns."""
         row = self.block.head.world.start
@@ -75,12 +80,12 @@ class CharacterState:
         return StartPoint(read_vector(row.position), row.yaw, facing if any(facing) else None)
 
     def set_start(self, start: StartPoint) -> None:
-        self._start_row[0] = start.position, start.yaw, start.facing or (0, 0, 0)
+        self.block.part("world", "start")[0] = start.position, start.yaw, start.facing or (0, 0, 0)
         self.follow_start()
 
     def follow_start(self) -> None:
         """Give the stage the start that is in the block, if that has changed."""
-        if (written := self._start_bytes.tobytes()) != self._start_on_stage:
+        if (written := self.block.start_bytes()) != self._start_on_stage:
             self._start_on_stage = written
             self.write_start(self.stage.start, self.start)
 
@@ -139,12 +144,9 @@ class CharacterState:
 
     def _point_at(self, block: Block) -> None:
         self.block = block
-        self.body_memory = block.part("player", "body")
-        self.body = Body.view(self.body_memory)
+        self.body = block.head.player.body
         self.body_address = block.address
-        self._flipped = block.part("flipped_switches").view(np.uint8)
-        self._start_row = block.part("world", "start")
-        self._start_bytes = self._start_row.view(np.uint8).data
+        self._flipped = block.flipped_switches
 
     def _lay_out(self, baked: Baked) -> None:
         memory = Stage.zeros(1)

@@ -13,6 +13,7 @@ from quarterstep.objects.motion import bearing, degrees_of_angle
 from quarterstep.objects.op import SENSOR
 from quarterstep.objects.pool import is_alive, row_of
 from quarterstep.objects.records import ask, head_of, row_at
+from quarterstep.objects.resting import CHARACTER_REACH, disturb, hitbox_reach, is_resting, travel
 from quarterstep.script.names import Interact, Subtype
 from quarterstep.state.body import Body, Load, Mark, Sense
 from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow, Status
@@ -95,14 +96,18 @@ def find_near(tick: Tick) -> None:
         _note_near(tick, holder)
     first, rows = int(tick.near_count), pool.rows
     near = _NEAR + f64(head_of(pool).player.blow.reach)
+    travel(pool, feet)
     for number in range(head_of(pool).table.used):  # This is far quicker than following the lists.
+        if near < CHARACTER_REACH and is_resting(pool, number):
+            continue
         row = ObjectRow.at(rows, number)
         if row.intangible > 0 and row.uid != NO_OBJECT:
             row.intangible -= 1
         if not row.intangible and row.interact_type:
-            reach = near + f64(row.hitbox.radius) + f64(row.hitbox.height) + abs(f64(row.hitbox_drop))
-            gap = sub(get_point(row.position), feet)
-            if sqrt(dot(gap, gap)) < reach and row.held != Held.HELD and row.uid != NO_OBJECT and number != holder:
+            x, y, z = sub(get_point(row.position), feet)
+            reach = near + hitbox_reach(row)
+            is_near = abs(x) < reach and sqrt(dot((x, y, z), (x, y, z))) < reach
+            if is_near and row.held != Held.HELD and row.uid != NO_OBJECT and number != holder:
                 _insert_near(tick, first, number)
 
 
@@ -299,6 +304,7 @@ def meet_near(tick: Tick) -> int:
             return Request.TAKE_EVENTS
         near = Near.at(tick.near, tick.met)
         row = row_at(pool, near.row)
+        disturb(pool, near.row)
         tick.met += 1
         if is_alive(row) and row.uid != head.player.ignored:
             request = _meet(tick, near.row, near.touched != 0)

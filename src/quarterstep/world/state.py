@@ -206,7 +206,7 @@ class State:
         if block.capacity > len(self._near):
             self._near = extended(Near, self._near, block.capacity)
             self.tick.near = address_of(self._near)
-        self._event_words = block.words_from("event_count")
+        self._event_words = block.event_words()
         if block.capacity:
             self.character.layout.need_parts()  # Objects cast rays.
 

@@ -45,8 +45,10 @@ def pending(state: State) -> Pending | None:
 
 
 def set_pending(state: State, warp: Pending | None) -> None:
-    state.objects.block.part("world", "warp")[0] = (True, warp.ticks, warp.area, warp.node, warp.turned) if warp else 0
-    state.change(warp_level=warp.level if warp else "")
+    row = state.head.world.warp
+    row.pending = warp is not None
+    row.ticks, level, row.area, row.node, row.turned = warp or Pending(0, "", 0, 0)
+    state.change(warp_level=level)
 
 
 def fade(state: State) -> Fade:
@@ -55,7 +57,8 @@ def fade(state: State) -> Fade:
 
 
 def set_fade(state: State, fade: Fade) -> None:
-    state.objects.block.part("world", "fade")[0] = fade.inward, fade.ticks, fade.elapsed, *fade.color
+    row = state.head.world.fade
+    row.inward, row.ticks, row.elapsed, (row.red, row.green, row.blue) = fade
 
 
 def node_of(thing: Object) -> int:

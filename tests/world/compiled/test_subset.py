@@ -161,6 +161,11 @@ BODIES = {
         return first, list(zip(drawn(a), (1, 2))), list(zip((1, 2), drawn(b), strict=True))
     """,
     "Text": "self.c = f'{a:03d} {b!r}'\nreturn self.c.upper(), a in {1, 2}, 'x' * a",
+    "Points": """
+        self.out = [(1, 2.5, a), (True, 0), (), (1, 2, 3, 4), (2**70, 1.0)][b % 5]
+        before, self.out = self.out, [a / 2, -0.0]
+        return (before, self.out) if c else before
+    """,
     "Limits": "return int(a) - 1 - (2**63 - 1) == -(2**63), a * 2**62 * 4, -7 % (b + 1), 2**1000 > a",
     "NeverReached": "if a > 100:\n    return 9**10**10, (0,) * 10**12, sum(range(10**15))",
     "Types": "return isinstance(world, qs.World), isinstance(a, int | float), type(a) is int, isinstance(self, Spark)",

@@ -6,7 +6,7 @@ from quarterstep.collision.free.wide_bvh import content, lanes_meeting
 from quarterstep.numeric.kernels import f64, outlined, wide_kernel
 from quarterstep.numeric.primitives import LANES, lowest_bit
 from quarterstep.numeric.records import STACK_ROWS, Int
-from quarterstep.numeric.vectors import Vec, add, along, get, map_point, map_vector, put, sub
+from quarterstep.numeric.vectors import Vec, add, along, dot, get, map_point, map_vector, put, sub
 
 _MISSED, _UNSURE = -1, -2
 _SPARE = f64(0.125)  # More than a ray can pass outside a triangle and still meet it.
@@ -52,6 +52,17 @@ def _nearest(part: Part, start: Vec, step: Vec, limit: float, skip: int) -> tupl
     if best != _MISSED and (tied or not _is_in_box(Triangle.at(part.triangles, best), along(start, step, limit))):
         return _UNSURE, limit
     return best, limit
+
+
+@wide_kernel
+def parts_to_ask(parts: Parts, centre: Vec, reach: float) -> int:
+    """A count of parts, beyond which none comes within reach of a point. Mostly it leaves only the fixed scenery."""
+    for number in range(parts.count - 1, -1, -1):
+        part = Part.at(parts.rows, number)
+        gap, limit = sub(get(part.centre), centre), part.radius + reach
+        if not dot(gap, gap) > limit * limit:
+            return number + 1
+    return 0
 
 
 @outlined

@@ -27,6 +27,8 @@ def star_title(level_name: str, number: int) -> str:
 
 
 class Coin(pickups.Coin):
+    _only_dresses = True
+
     def _configure(self) -> None:
         if type(self) is Coin:  # Not placed under a name, but made by a formation or a box.
             wear(self, "yellow_coin_geo")

@@ -49,6 +49,8 @@ class Bridge(Helper):
         self._more_scratch = 0
         call = weakref.WeakMethod(self._call)
         self._callback = _Callback(lambda site, arguments: call()(site, arguments))  # type: ignore[misc]
+        self._methods = state.objects.pool.methods
+        self._methods.context = self.address
         self.context.tick = state.address
         self.context.call_python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self.context.first_free = self._scratch.ctypes.data
@@ -57,9 +59,10 @@ class Bridge(Helper):
 
     def use(self, program: Program) -> None:
         self.program, context = program, self.context
-        context.natives, context.hooks = program.natives.ctypes.data, program.hooks.ctypes.data
+        context.hooks = program.hooks.ctypes.data
         context.handlers = program.handlers.ctypes.data
-        context.kind_count, context.native_count = program.natives.shape
+        self._methods.functions = program.natives.ctypes.data
+        self._kind_count, self._methods.native_count = program.natives.shape
 
     def entry(self, function: Callable[[int], object], *, threaded: bool) -> Callable[[int], int]:
         """One of the engine's functions in the subset, as Python can call it. It raises what that failed with."""
@@ -76,10 +79,12 @@ class Bridge(Helper):
         return call
 
     def before_python(self) -> None:
-        """A batch has its world to point at."""
+        """While Python has the world, the scripts that it runs call no compiled method."""
+        self._methods.kind_count = 0
 
     def after_python(self) -> None:
         self.mirrors.follow(self.state, self.program.pools, self._kept)
+        self._methods.kind_count = self._kind_count
 
     # Calls from compiled code.
 
@@ -171,8 +176,9 @@ class Bridge(Helper):
 
     def _use_world(self) -> None:
         """A call that is given only plain values cannot reach the world, and so is quicker."""
-        self._uses_world = True
-        self.before_python()
+        if not self._uses_world:
+            self._uses_world = True
+            self.before_python()
 
     def _tagged_other(self, value: object) -> Pair:
         if isinstance(value, Object) and value._table is self.state.objects and type(value._row) is int:
@@ -200,7 +206,6 @@ class WorldBridge(Bridge):
         if self.state.level is self.program.level:
             super().after_python()
         else:  # The rest of this tick is left to Python.
-            self.context.kind_count = 0
             self.context.handlers = _NO_HANDLERS.ctypes.data
 
     def finish_tick(self, request: int) -> None:
@@ -208,4 +213,7 @@ class WorldBridge(Bridge):
             self.use(program_of(self.state))
         self.after_python()
         self._kept.clear()
-        self._finish(request)
+        try:
+            self._finish(request)
+        finally:
+            self.before_python()

@@ -446,6 +446,9 @@ class Calls(Operators):
 
     def intrinsic_fail(self, function: Const, /, *arguments: Value) -> Value:
         self.unchecked_call(*self._python_call(function, arguments, {}))
+        return self.intrinsic_give_up()
+
+    def intrinsic_give_up(self) -> Value:
         self.do("br label %failed")
         raise EndedError
 

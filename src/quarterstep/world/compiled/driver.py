@@ -6,9 +6,9 @@ from quarterstep.numeric.records import Int, Long
 from quarterstep.script.names import Flag
 from quarterstep.state.objects import ObjectRow, Status
 from quarterstep.state.requests import Request
-from quarterstep.world.compiled.intrinsics import Any_, call_address, context
+from quarterstep.world.compiled.intrinsics import Any_, call_address, context, give_up
 from quarterstep.world.compiled.records import HOOK_STRIDE
-from quarterstep.world.compiled.rows import beside, head, pool
+from quarterstep.world.compiled.rows import beside, disturb_row, head, pool
 from quarterstep.world.compiled.runtime import MOST_TURNS
 from quarterstep.world.compiled.twins import BRIDGE, WorldTwin
 from quarterstep.world.tick import advance
@@ -18,10 +18,13 @@ from quarterstep.world.tick_record import Tick
 def finish_tick(request: int) -> int:
     """Take a tick from its first request to its end, and say whether that has events."""
     while request != Request.NONE and request != Request.END_WITH_EVENTS:
+        if request == Request.RAISE:
+            give_up()
         here = context()
-        here.methods_run += 1
-        here.free, here.end, here.turns_left, here.source = here.first_free, here.first_end, MOST_TURNS, 0
+        _begin_method()
         if address := _function_for(request):
+            if request == Request.CALL_HOOK:
+                disturb_row(pool().row)
             call_address(address, pool().row)
         elif request == Request.RELEASE_ROWS and here.job and _leave_no_trace():
             here.bound = False  # Python may have handles to those rows.
@@ -31,16 +34,26 @@ def finish_tick(request: int) -> int:
     return request
 
 
+def _begin_method() -> None:
+    here = context()
+    here.methods_run += 1
+    here.free, here.end = here.first_free, here.first_end
+    here.turns_left = MOST_TURNS
+    here.source = 0
+
+
 def _function_for(request: int) -> int:
-    here, argument = context(), pool().argument
+    methods, argument = pool().methods, pool().argument
     if request != Request.CALL_NATIVE and request != Request.CALL_HOOK:
-        return Long.at(here.handlers, request).value
+        return Long.at(context().handlers, request).value
     kind = ObjectRow.at(pool().rows, pool().row).kind
-    if kind >= here.kind_count:
+    if kind >= methods.kind_count:
         return 0
     if request == Request.CALL_HOOK:
-        return Long.at(here.hooks, kind * HOOK_STRIDE + argument).value
-    return Long.at(here.natives, kind * here.native_count + argument).value if argument < here.native_count else 0
+        return Long.at(context().hooks, kind * HOOK_STRIDE + argument).value
+    if argument >= methods.native_count:
+        return 0
+    return Long.at(methods.functions, kind * methods.native_count + argument).value
 
 
 def _leave_no_trace() -> bool:
@@ -59,6 +72,7 @@ def _leave_no_trace() -> bool:
 
 
 def run_native(thing: Any_, world: WorldTwin, native: Any_) -> None:
+    _begin_method()  # A script calls this itself.
     native(thing, world)
 
 
@@ -76,6 +90,11 @@ def run_hook(thing: Any_, world: WorldTwin, method: Any_, has_own_value: bool) -
         BRIDGE.empty_event_buffer()
     method(thing, world)
     thing["oInteractStatus"] = 0
+
+
+def lose_life(_: int, world: WorldTwin) -> None:
+    if world.progress.get("lives"):
+        BRIDGE.meet(Request.LOSE_LIFE)
 
 
 def every_tick(_: int, world: WorldTwin, hooks: Any_) -> None:

@@ -34,6 +34,7 @@ NAMES: dict[object, str] = {}
 context: Callable[[], Context] = _intrinsic("context")
 python: Callable[..., Any] = _intrinsic("python")  # Have Python call a function with the other arguments.
 fail: Callable[..., NoReturn] = _intrinsic("fail")  # The same, for one that raises.
+give_up: Callable[[], NoReturn] = _intrinsic("give_up")  # Fail with the error that Python already holds.
 tag_of: Callable[[object], int] = _intrinsic("tag_of")
 payload_of: Callable[[object], int] = _intrinsic("payload_of")
 is_int: Callable[[object], bool] = _intrinsic("is_int")  # Or a bool.

@@ -44,6 +44,16 @@ class Beside(Record):
     has_gone: I64  # Whether any spawn stays away.
 
 
+class Look(Record):
+    """What the `_configure` of a behaviour that only dresses its objects last did."""
+
+    known: I64
+    setting: I64
+    given_model: I64
+    model: I64
+    node_flags: I64  # Those that it set.
+
+
 class Context(Record):
     tick: Address
     beside: Address
@@ -57,11 +67,8 @@ class Context(Record):
     turns_left: I64  # Of loops, in this method.
     methods_run: I64
 
-    natives: Address  # A function or 0, for each behaviour and native.
-    hooks: Address
+    hooks: Address  # A function or 0, for each behaviour and hook.
     handlers: Address  # For each request.
-    kind_count: I64
-    native_count: I64
 
     job: Address  # Of a batch; 0 in a single world.
     world: I64  # Its number in the batch.
@@ -70,6 +77,7 @@ class Context(Record):
     row_room: I64  # How many rows this thread's scratch space is for.
     bound: I64  # Whether this thread's Python objects are pointed at this world.
     python_has_events: I64  # Of this tick.
+    looks: Address  # A `Look` for each behaviour.
     log: Address
     log_count: I64
 

@@ -6,15 +6,19 @@ from quarterstep.numeric.records import Byte, Int, Long
 from quarterstep.objects import fields
 from quarterstep.objects.commands import Ask, object_command
 from quarterstep.objects.records import KindRow, Pool, Tables
+from quarterstep.objects.resting import DISTURBED, RESTS_START, Rest
 from quarterstep.state.objects import FIELD_CELLS, NO_OBJECT, ObjectRow
 from quarterstep.state.objects import Tag as Cell
 from quarterstep.state.world import Head
 from quarterstep.world.compiled.intrinsics import (
     Any_,
     address_of,
+    allocate,
     context,
     is_constant,
     is_kind_of,
+    is_sequence,
+    narrow,
     outlined,
     payload_of,
     python,
@@ -22,8 +26,8 @@ from quarterstep.world.compiled.intrinsics import (
     tagged,
     thing_at,
 )
-from quarterstep.world.compiled.records import Beside, Tag
-from quarterstep.world.compiled.runtime import item_of
+from quarterstep.world.compiled.records import Beside, Tag, Tagged
+from quarterstep.world.compiled.runtime import count_of, item_of, items
 
 
 def pool() -> Pool:
@@ -46,14 +50,26 @@ def ask(what: Ask, first: int = 0, second: int = 0) -> int:
     return object_command.call(context().tick, what, first, second)
 
 
+def disturb_row(row: int) -> None:
+    """As `resting.disturb`."""
+    if rests := pool().rests:
+        Rest.at(rests + RESTS_START, row).until = DISTURBED
+
+
+def other_thing(row: int) -> Any_:
+    """Compiled code gets every object but its own and new ones from here, since it may go on to change it."""
+    disturb_row(row)
+    return thing_at(row, None)
+
+
 def thing_or_none(row: int) -> Any_:
-    return None if row == NO_OBJECT else thing_at(row, None)
+    return None if row == NO_OBJECT else other_thing(row)
 
 
 def found_things() -> Iterator[Any_]:
     place = 0
     while place < pool().found_count:
-        yield thing_at(Int.at(pool().found, place).value, None)
+        yield other_thing(Int.at(pool().found, place).value)
         place += 1
 
 
@@ -64,12 +80,46 @@ def _value_of(thing: Any_, place: int) -> Any_:
     return item_of(tagged(Tag.TUPLE, Long.at(beside().mirrors, payload_of(thing)).value), place)
 
 
+def _read_numbers(row: ObjectRow, word: int) -> Any_:
+    first, count = word & 0xFF, narrow(word >> 8, 8)
+    numbers, place = allocate(count), 0
+    while place < count:
+        item = Tagged.at(numbers, place + 1)
+        item.tag = Tag.FLOAT if Byte.at(address_of(row.tags), first + place).value == Cell.FLOAT else Tag.INT
+        item.payload = Long.at(address_of(row.cells), first + place).value
+        place += 1
+    return tagged(Tag.TUPLE, numbers)
+
+
+@outlined
+def _write_numbers(thing: Any_, index: Any_, first: Any_, room: Any_, value: Any_) -> bool:
+    """False, with nothing done, unless the value is a sequence of no more than `room` ints and floats."""
+    if not (is_sequence(value) and 0 < count_of(value) <= payload_of(room)):
+        return False
+    if not all(Tag.INT <= tag_of(item) <= Tag.FLOAT for item in items(value)):
+        return False
+    row, place = row_of(thing), 0
+    while place < count_of(value):
+        _write_number(row, payload_of(first) + place, item_of(value, place))
+        place += 1
+    Long.at(address_of(row.cells), payload_of(index)).value = narrow(place, 8) << 8 | payload_of(first)
+    Byte.at(address_of(row.tags), payload_of(index)).value = Cell.NUMBERS
+    return True
+
+
+def _write_number(row: ObjectRow, cell: int, value: Any_) -> None:
+    Long.at(address_of(row.cells), cell).value = payload_of(value)
+    Byte.at(address_of(row.tags), cell).value = Cell.FLOAT if tag_of(value) == Tag.FLOAT else Cell.INT
+
+
 @outlined
 def _read_cell(thing: Any_, index: int) -> Any_:
     row, number = row_of(thing), payload_of(index)
     cell = Byte.at(address_of(row.tags), number).value
     if cell == Cell.OTHER:
         return _value_of(thing, number + 1)
+    if cell == Cell.NUMBERS:
+        return _read_numbers(row, Long.at(address_of(row.cells), number).value)
     if cell == Cell.NONE:
         return None
     return cell == Cell.TRUE
@@ -93,14 +143,14 @@ def write_field(thing: Any_, field: fields.Field, value: Any_) -> None:
         value = field.check(field.name, value)
     tag, row = tag_of(value), row_of(thing)
     if tag > Tag.FLOAT or field.index >= FIELD_CELLS:
+        if field.spare_count and _write_numbers(thing, field.index, field.first_spare, field.spare_count, value):
+            return
         if tag != Tag.CONSTANT or value is not read_field(thing, field):
             python(_store, thing, field, value)
-        return
-    cell = Byte.at(address_of(row.tags), field.index)
-    if tag >= Tag.INT:
-        Long.at(address_of(row.cells), field.index).value = payload_of(value)
-        cell.value = Cell.FLOAT if tag == Tag.FLOAT else Cell.INT
+    elif tag >= Tag.INT:
+        _write_number(row, field.index, value)
     else:
+        cell = Byte.at(address_of(row.tags), field.index)
         cell.value = Cell.NONE if tag == Tag.NONE else Cell.TRUE if payload_of(value) else Cell.FALSE
 
 

@@ -130,13 +130,13 @@ def quotient_of_ints(a: int, b: int) -> int:
     return whole - 1 if whole * b != a and (a < 0) != (b < 0) else whole
 
 
-def _fmod(a: float, b: float) -> float:
-    """C's is slow. What is left of a whole number of divisors is exact, and shows whether that number was right."""
+def _try_dividing(a: float, b: float) -> tuple[bool, float, float]:
+    """C's `fmod` is slow. What is left of a whole number of divisors is exact, and shows if that number was right."""
     whole = instruction(
         "double", "call double @llvm.floor.f64(double {})", instruction("double", "fdiv double {}, {}", a, b)
     )
     left = instruction("double", "call double @llvm.fma.f64(double {}, double {}, double {})", -whole, b, a)
-    return left if a > 0.0 and whole < 1e15 and 0.0 <= left < b else library_call("fmod", a, b)
+    return a > 0.0 and whole < 1e15 and 0.0 <= left < b, whole, left
 
 
 def remainder_of_floats(a: float, b: float) -> float:
@@ -144,7 +144,14 @@ def remainder_of_floats(a: float, b: float) -> float:
         fail(operator.mod, a, b)
     if 0.0 < a < b:
         return a
-    left = _fmod(a, b)
+    is_right, _, left = _try_dividing(a, b)
+    return left if is_right else float_of(_slow_remainder(a, b))
+
+
+@outlined
+def _slow_remainder(dividend: Any_, divisor: Any_) -> float:
+    b = float_of(divisor)
+    left = library_call("fmod", float_of(dividend), b)
     if left == 0.0:
         return math.copysign(0.0, b)
     return left + b if (b < 0.0) != (left < 0.0) else left
@@ -153,7 +160,14 @@ def remainder_of_floats(a: float, b: float) -> float:
 def quotient_of_floats(a: float, b: float) -> float:
     if b == 0.0:
         fail(operator.floordiv, a, b)
-    left = _fmod(a, b)
+    is_right, whole, _ = _try_dividing(a, b)
+    return whole if is_right else float_of(_slow_quotient(a, b))
+
+
+@outlined
+def _slow_quotient(dividend: Any_, divisor: Any_) -> float:
+    a, b = float_of(dividend), float_of(divisor)
+    left = library_call("fmod", a, b)
     whole = (a - left) / b
     if left != 0.0 and (b < 0.0) != (left < 0.0):
         whole -= 1.0

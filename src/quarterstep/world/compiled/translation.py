@@ -98,11 +98,12 @@ class Translation:
             Request.RUN_ACTION: ("an action", driver.run_action, actions),
             Request.TOUCH_SURFACES: ("a surface's `on_touch`", driver.touch_surfaces, types),
         }
-        return {
+        written = {
             request: self._export(request, name, function, None, world, each)
             for request, (name, function, each) in handlers.items()
             if each
         }
+        return written | {Request.LOSE_LIFE: self.module.export(driver.lose_life, None, world)}
 
     def _export(self, subject: object, name: str, function: Any, behavior: type | None, *constants: object) -> str:
         if behavior in self._left_out:

@@ -25,7 +25,7 @@ from quarterstep.objects.pool import spawn as spawn_row
 from quarterstep.objects.table import ObjectTable
 from quarterstep.state.body import Body as BodyRow
 from quarterstep.state.body import Button
-from quarterstep.state.objects import NO_OBJECT, ObjectRow
+from quarterstep.state.objects import NO_OBJECT, Drawn, ObjectRow
 from quarterstep.state.world import Head
 from quarterstep.world.camera import Camera
 from quarterstep.world.character_state import CharacterState
@@ -45,12 +45,13 @@ from quarterstep.world.compiled.intrinsics import (
     tagged,
     thing_at,
 )
-from quarterstep.world.compiled.records import Tag
+from quarterstep.world.compiled.records import Look, Tag
 from quarterstep.world.compiled.rows import (
     ask,
     beside,
     found_things,
     head,
+    other_thing,
     pool,
     row_of,
     thing_or_none,
@@ -141,7 +142,23 @@ class _Services(Twin):
 
     def configure_unless_placed(self, thing: Any_) -> None:
         if not 0 <= row_of(thing).origin < _FIRST_PART and type(thing)._configure is not scripted.Scripted._configure:
-            python(Services.configure_unless_placed, self, thing)
+            if thing._only_dresses and context().job:
+                self._dress(thing)
+            else:
+                python(Services.configure_unless_placed, self, thing)
+
+    def _dress(self, thing: Any_) -> None:
+        """A level's many coins are all dressed alike, and asking Python for each would make a fresh world slow."""
+        look, row = Look.at(context().looks, row_of(thing).kind), row_of(thing)
+        if look.known and look.setting == context().setting and look.given_model == row.model:
+            row.model = look.model
+            row.node_flags |= look.node_flags
+            return
+        given_model, given_flags = row.model, row.node_flags
+        python(Services.configure_unless_placed, self, thing)
+        look.setting, look.given_model = context().setting, given_model
+        look.model, look.node_flags = row_of(thing).model, row_of(thing).node_flags & ~given_flags
+        look.known = not given_flags & Drawn.BILLBOARD
 
     @property
     def any_is_gone(self) -> bool:
@@ -362,7 +379,7 @@ class WorldTwin(Twin):
 
     def object(self, name: Any_) -> Any_:
         row = ask(Ask.ROW_NAMED, name_key(name)) if is_constant(name) and isinstance(name, str) else NO_OBJECT
-        return thing_at(payload_of(BRIDGE.object_named(name)) if row == NO_OBJECT else row, None)
+        return other_thing(payload_of(BRIDGE.object_named(name)) if row == NO_OBJECT else row)
 
     def random(self) -> float:
         return narrow(ask(Ask.DRAW), 18) / 65536
