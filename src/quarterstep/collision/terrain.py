@@ -234,6 +234,27 @@ class Terrain:
         return surface
 
 
+class Touch(NamedTuple):
+    """Where a ray meets a surface, without the cost of describing that."""
+
+    point: Vec
+    normal: Vec  # Toward the ray's origin.
+    type: int
+    moves: bool
+
+
+def first_touch(terrain: Terrain, origin: Vec, toward: Vec, reach: float) -> Touch | None:
+    """`Terrain.ray_cast` for the engine, with a finite origin and a direction of length 1."""
+    layout = terrain._layout
+    layout.need_parts()
+    index, _, point, (x, y, z) = space.ray_cast.call(terrain._address, origin, toward, reach, _skip(False), EITHER_SIDE)
+    if index < 0:
+        return None
+    _, solid, row = layout.locate(index)
+    normal = (-x, -y, -z) if x * toward[0] + y * toward[1] + z * toward[2] > 0 else (x, y, z)
+    return Touch(point, normal, int(solid.types[row]) & 0xFFFF, solid.moves)
+
+
 def _skip(camera: bool) -> int:
     return _CAMERA if camera else _SOLID | Trait.INTANGIBLE
 

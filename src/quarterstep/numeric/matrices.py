@@ -10,6 +10,8 @@ import numpy as np
 from quarterstep.numeric.portable_arrays import cosines, product, sines
 from quarterstep.numeric.records import Array
 
+_IDENTITY = np.eye(4)
+
 
 def normalized(vectors: Any) -> Array:
     """Vectors at length 1 along the last axis; zero vectors stay zero."""
@@ -45,7 +47,7 @@ def euler(pitch: float, yaw: float, roll: float) -> Array:
 
 def affine(linear: Array | None = None, offset: Sequence[float] | Array = (0, 0, 0)) -> Array:
     """The 4 x 4 matrix that applies a 3 x 3 one and then moves by `offset`."""
-    matrix = np.eye(4)
+    matrix = _IDENTITY.copy()
     if linear is not None:
         matrix[:3, :3] = linear
     matrix[:3, 3] = offset

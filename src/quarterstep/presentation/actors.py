@@ -77,7 +77,7 @@ def _objects(drawn: DrawnObjects, share: float) -> list[Actor]:
     ints, floats = drawn.ints, drawn.floats
     with np.errstate(invalid="ignore", over="ignore"):  # A script can write any bits.
         placements = _placements(ints, floats, share)
-    scales = np.nan_to_num(floats[:, slots.SCALE : slots.SCALE + 3]).tolist()
+    scales = _finite(floats[:, slots.SCALE : slots.SCALE + 3]).tolist()
     billboards = (ints[:, slots.NODE_FLAGS] & int(NodeFlag.BILLBOARD) != 0).tolist()
     clocks, heights = ints[:, slots.CLOCK].tolist(), floats[:, slots.ANIMATION_HEIGHT].tolist()
     postures = [
@@ -91,7 +91,7 @@ def _placements(ints: Array, floats: Array, share: float) -> Array:
     """A matrix for each object, from its row of slots."""
     was, now = (floats[:, slot : slot + 3].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
     faced, faces = (ints[:, slot + 3 : slot + 6].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
-    glides = (np.linalg.norm(now - was, axis=1) < _LONGEST_GLIDE)[:, None]
+    glides = (((now - was) ** 2).sum(axis=1) < _LONGEST_GLIDE**2)[:, None]
     angles = faces - ((faces - faced + 0x8000) % 0x10000 - 0x8000) * (1 - share) * glides
     (sp, sy, sr), (cp, cy, cr) = (wave(angles.T * (math.pi / 0x8000)) for wave in (np.sin, np.cos))
     turns = np.array(
@@ -106,7 +106,11 @@ def _placements(ints: Array, floats: Array, share: float) -> Array:
         turns[framed] = np.stack([cross(up, ahead), up, ahead], axis=2) @ turns[framed]
     placed = np.zeros((len(ints), 4, 4))
     placed[:, :3, :3], placed[:, :3, 3], placed[:, 3, 3] = turns, np.where(glides, was + (now - was) * share, now), 1
-    return np.nan_to_num(placed, copy=False, posinf=0, neginf=0)
+    return _finite(placed)
+
+
+def _finite(values: Array) -> Array:
+    return np.where(np.isfinite(values), values, 0)
 
 
 def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Actor]:

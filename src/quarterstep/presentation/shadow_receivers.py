@@ -4,13 +4,15 @@ import math
 from typing import Any, NamedTuple
 
 from quarterstep.collision.surface_types import TYPE_IDS
+from quarterstep.collision.terrain import first_touch
+from quarterstep.gravity.fields import TYPES
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.object import Object
 from quarterstep.scene.traversal import ShadowGround
 from quarterstep.world.frame import Frame
 
 _DOWN = (0.0, -1.0, 0.0)
-_LONGEST_DROP = 6000
+_LONGEST_DROP = 6000.0
 _STRAY = 50  # An object that has gone this far is looked under again,
 _STALE_TICKS = 20  # as is each one this often, in case something has come beneath it.
 _KINDS = {TYPE_IDS["ice"]: "ice", TYPE_IDS["burning"]: "liquid"}
@@ -50,13 +52,12 @@ class ShadowReceivers:
         if not math.hypot(*point) < 1e11:
             return None, True
         terrain, down = self._frame.terrain, self._down_at(point)
-        if not (hit := terrain.ray_cast(point, down, _LONGEST_DROP)):
+        if not (touch := first_touch(terrain, point, down, _LONGEST_DROP)):
             return None, True
         x, y, z = point
-        if down == _DOWN and hit.point[1] < (level := terrain.find_water_level(x, z)) < y:
+        if down == _DOWN and touch.point[1] < (level := terrain.find_water_level(x, z)) < y:
             return ShadowGround((x, level, z), (0, 1, 0), down, "liquid"), True
-        is_fixed = hit.surface.index < self._frame.layout.first_ids[0]
-        return ShadowGround(hit.point, hit.normal, down, _KINDS.get(hit.surface.type, "solid")), is_fixed
+        return ShadowGround(touch.point, touch.normal, down, _KINDS.get(touch.type, "solid")), not touch.moves
 
     def _down_at(self, point: Vec) -> Vec:
         """Shadows fall along a shadow field if one applies, and otherwise along gravity."""
@@ -64,7 +65,7 @@ class ShadowReceivers:
         if baked.rules.classic or not (baked.content.fields or baked.has_planetoids or frame.body.pull.curved):
             return _DOWN
         x, y, z = up = frame.player.up
-        pulls = (frame.gravity_at(point, types=kind, up=up).direction for kind in ("shadow", "normal"))
+        pulls = (frame.down_at(point, up, TYPES[kind]) for kind in ("shadow", "normal"))
         return next(filter(any, pulls), (-x, -y, -z))
 
 

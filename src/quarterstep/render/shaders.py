@@ -65,7 +65,11 @@ class ShaderProgram:
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
-            if (member := self._members.get(name)) and (value := as_uniform(value)) != self._values.get(name):
+            if (member := self._members.get(name)) is None:
+                continue
+            if isinstance(value, np.ndarray):
+                value = as_uniform(value)
+            if value != self._values.get(name):
                 member.value = self._values[name] = value
 
 

@@ -168,4 +168,4 @@ class SkyPainter:
             context.enable_only((moderngl.DEPTH_TEST if depth_buffer else 0) | moderngl.BLEND)
             right, up, back = basis
             at_infinity = [right / spread[0], up / spread[1], -back * (1 - 1e-6), -back]
-            stars.paint(np.insert(at_infinity, 3, 0, axis=1))
+            stars.paint(np.column_stack([at_infinity, np.zeros(4)]))

@@ -27,7 +27,7 @@ from quarterstep.level.content import Content, Piece
 from quarterstep.level.definitions import AreaDefinition, Spawn
 from quarterstep.level.looks import Looks
 from quarterstep.numeric.records import Array, address_of
-from quarterstep.numeric.vectors import Triple, Vec
+from quarterstep.numeric.vectors import Triple, Vec, read_vector
 from quarterstep.objects import slots
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import loaded_model_of
@@ -108,13 +108,18 @@ class PlayerView:
 class Frame:
     """A live view: it copies nothing, and always shows its world as that now is, also after a restore or a reload."""
 
-    __slots__ = ("_body", "_body_source", "_player", "_state", "_world")
+    __slots__ = ("_body", "_body_source", "_merged", "_models", "_player", "_pull", "_pull_address", "_state", "_world")
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._player = PlayerView(world.player)
         self._state = world._state
         self._body_source: Body | None = None
+        self._models: tuple[object, dict[tuple[int, ...], Node | None]] = None, {}
+        memory = Pull.zeros(1)
+        self._pull = Pull.view(memory)
+        self._pull_address = address_of(memory)
+        self._merged: tuple[Looks, Looks, Looks] | None = None  # The level's own, the game's, and the two together.
 
     @property
     def world_for_natives(self) -> object:
@@ -245,7 +250,10 @@ class Frame:
     @property
     def looks(self) -> Looks:
         """Those of the level in play, with what it takes from the one in which play began."""
-        return self.common.looks.within(draft_of(self._world._level).common.looks)
+        own, game = self.common.looks, draft_of(self._world._level).common.looks
+        if not self._merged or self._merged[0] is not own or self._merged[1] is not game:
+            self._merged = own, game, own.within(game)
+        return self._merged[2]
 
     @property
     def areas(self) -> Mapping[int, AreaDefinition]:
@@ -293,6 +301,12 @@ class Frame:
 
     def gravity_at(self, point: Triple, *, types: str = "normal", up: Triple = (0, 1, 0)) -> Down:
         return self._world.gravity.at(point, types=types, up=up)
+
+    def down_at(self, point: Vec, up: Vec, types: int) -> Vec:
+        """Only the direction of `gravity_at`, for a finite point and a mask of types. It is much quicker."""
+        sources = self._state.character.sources
+        pull_at.call(self._pull_address, sources.address, sources.layout.address, point, up, -1, types, -1)
+        return read_vector(self._pull.down)
 
     def gravity_at_each(self, points: Iterable[Vec], ups: Iterable[Vec]) -> Iterator[Down]:
         """`gravity_at` for many finite points, without the cost of checking each."""
@@ -356,7 +370,8 @@ class Frame:
         objects = self._state.objects
         words = objects.block.rows.view(np.int32).reshape(-1, ROW_SIZE // 4)
         kinds = list(map(tuple, words[numbers[:, None], [slots.KIND, slots.MODEL, slots.COLLISION]].tolist()))
-        models = {kind: self._model_of(*kind) for kind in set(kinds)}
+        models = self._known_models()
+        models.update({kind: self._model_of(*kind) for kind in set(kinds).difference(models)})
         numbers = numbers[[models[kind] is not None for kind in kinds]]
         ints = words[numbers, : slots.SLOT_COUNT]
         ints.flags.writeable = False
@@ -368,6 +383,12 @@ class Frame:
         return DrawnObjects(
             ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, handles
         )
+
+    def _known_models(self) -> dict[tuple[int, ...], Node | None]:
+        """By the handles of a behaviour, a model and collision. They hold while the level's definitions do."""
+        if self._models[0] is not self._state.definitions:
+            self._models = self._state.definitions, {}
+        return self._models[1]
 
     def _model_of(self, kind: int, model_handle: int, collision: int) -> Node | None:
         catalog = self._state.objects.catalog

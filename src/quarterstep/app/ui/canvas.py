@@ -52,6 +52,8 @@ def fitting(text: str, size: float, width: float) -> float:
 
 def with_keys(text: str, label: KeyLabel) -> Line:
     """Text in which each placeholder that has a label, such as `{jump}`, becomes a key. Others stay as written."""
+    if "{" not in text:
+        return (TextRun(text),) if text else ()
     parts = enumerate(re.split(r"(\{\w+\})", text))
     keys = ((part, label(part[1:-1]) if index % 2 else None) for index, part in parts if part)
     return tuple(TextRun(key or part, key is not None) for part, key in keys)
