@@ -146,9 +146,12 @@ def run_page(page):
         "docs/scripts.md",
         "docs/mechanics.md",
         "docs/dialogue.md",
+        "docs/models.md",
+        "docs/screens.md",
     ],
 )
 def test_the_code_of_a_page_runs(played, page):
+    shutil.copy(ROOT / "examples" / "blender" / "hero.glb", ".")
     scope = run_page(page)
     assert len(played) == 1
     assert hold(qs.World(scope["level"]), FORWARD, 30)

@@ -15,7 +15,8 @@ from quarterstep.app.input.controls import ControlReading
 from quarterstep.app.ui.inspector import Inspector
 from quarterstep.app.ui.inspector_pictures import step_row
 from quarterstep.app.ui.notices import Notices
-from quarterstep.check.shapes import hitboxes_near
+from quarterstep.assets.mesh import color_of, patches_of
+from quarterstep.check.shapes import HITBOX_COLORS, hitboxes_near
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.world.frame import Frame
@@ -78,6 +79,24 @@ def test_findings_under_free_rules_and_an_area_with_none():
     assert visit(inspector).kind == "hole"
     assert any(len(extra.mesh) for extra in inspector.extras())
     assert visit(inspector_of(world_of(GROUND, rules="classic"))) is None
+
+
+def test_hitboxes_show_under_free_rules():
+    world = world_of(GROUND, wall(200), ceiling(400), wall(3000))
+    world.spawn(qs.library.Coin, (100, 50, 0))
+    world.spawn(qs.library.Beetle, (-300, 0, 0), pace=0, sight=0)
+    world.spawn(qs.library.Coin, (3000, 0, 0))
+    world.spawn(qs.library.Coin, (0, 0, -200))
+    hold(world, qs.Input(), 1)
+    world.objects[-1].tangible = False
+    assert [(each.role, each.base[0]) for each in Frame(world).hitboxes(1500)] == [
+        *(("player", 0), ("harmless", 100), ("harmful", -300))
+    ]
+    (inspector := inspector_of(world)).obey(reading("hitboxes"))
+    patches = [patch for extra in inspector.extras() if not extra.through for patch in patches_of(extra.mesh)]
+    centres = {patch.material.color[:3]: patch.corners.reshape(-1, 3).mean(axis=0) for patch in reversed(patches)}
+    below, beside, above, harm = (centres[color_of(each)[:3]] for each in (*HITBOX_COLORS.values(), "#ff4df0"))
+    assert (abs(below[1]) < 200, round(beside[2], -1), round(above[1], -1), round(harm[0])) == (True, 200, 400, -300)
 
 
 def test_the_read_out_names_what_stopped_a_step():

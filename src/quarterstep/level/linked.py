@@ -23,6 +23,7 @@ from quarterstep.level.script_writer import ObjectSettings, area_layout, model_l
 from quarterstep.level.symbol_resolver import SymbolResolver
 from quarterstep.numeric.once import once, once_property
 from quarterstep.objects.op import Collider
+from quarterstep.objects.scripted import blueprint_of
 from quarterstep.scene.geo import Model
 from quarterstep.scene.graph import Node, NodeKind, build, make_node
 from quarterstep.script.instructions import Script, Symbol, script_of
@@ -163,7 +164,7 @@ class Linked:
         """
         if not self.forgiving or getattr(behavior, "model", None) is None or not key:
             return key
-        if getattr(behavior, "_own_look", False):
+        if getattr(behavior, "_own_look", False) or blueprint_of(behavior).loaded_model:
             return 0
         graph = definitions.models.get(key)
         nodes = graph.walk() if graph in self._complete and graph else []

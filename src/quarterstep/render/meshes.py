@@ -52,7 +52,7 @@ class MeshPainter:
         models[:, :3, 3] -= setting.lens.eye
         rows, first, culling = models[:, :3].astype(np.float32), 0, False
         state = moderngl.DEPTH_TEST * setting.depth_buffer | moderngl.BLEND * (draws[0].layer >= Layer.TRANSPARENT)
-        lighting = setting.lighting
+        lighting = {small: setting.lighting(small=small) for small in (False, True)}
         for what, placed in groups:
             upload, count = self._uploads.get(what) or self._upload(what), len(placed)
             own = slice(first, first := first + count)
@@ -66,7 +66,7 @@ class MeshPainter:
                 if culling != look.closed:
                     culling = look.closed
                     self._context.enable_only(state | moderngl.CULL_FACE * culling)
-                program = self._program(_variant(batch, draws[0].layer, shading) + lighting, setting)
+                program = self._program(_variant(batch, draws[0].layer, shading) + lighting[look.small], setting)
                 if draws[0].layer == Layer.ALPHA:
                     program.set(cutoff=look.material.cutoff)
                 batch.material.use(program)

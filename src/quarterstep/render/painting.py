@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from quarterstep.numeric.records import Array
+from quarterstep.render.shaders import MOST_LIGHTS
 from quarterstep.scene.traversal import Lens
+
+_LIGHT_SLOTS = (2, 4, 8, MOST_LIGHTS)
 
 
 class Setting(NamedTuple):
@@ -17,10 +20,12 @@ class Setting(NamedTuple):
     under_water: bool
     uniforms: dict[str, Any]  # For `Program.set`: `camera`, `time`, and those of `shaders.ATMOSPHERE`.
 
-    @property
-    def lighting(self) -> str:
-        """What it adds to a variant of the mesh shaders."""
-        return " POINT_LIGHTS" if self.uniforms.get("light_count") else ""
+    def lighting(self, *, small: bool) -> str:
+        """What it adds to a variant of the mesh shaders. Small things cover few pixels, so one variant does for all."""
+        if not (count := self.uniforms.get("light_count")):
+            return ""
+        slots = next(slots for slots in _LIGHT_SLOTS if slots >= count)
+        return " POINT_LIGHTS" if small else f" POINT_LIGHTS LIGHT_SLOTS={slots}"
 
 
 class Painter(Protocol):

@@ -26,7 +26,7 @@ _LADDER = (
     Quality("high", "SOFTLY_SHADED", 4096, "multisampled", 16),
     Quality("medium", "SHADED", 2048, "filtered", 8),
     Quality("medium", "SHADED", 2048, "sharp", 8),  # Only on the way down: smooth edges go before shadows.
-    Quality("low", "", 0, "sharp", 8),
+    Quality("low", "", 0, "sharp", 4),
 )
 SOFTWARE_LADDER = _LADDER[1:]  # What `auto` chooses from on software OpenGL.
 

@@ -21,11 +21,14 @@ vec3 player_shadow(vec3 color, vec3 offset) {
 }
 uniform float daylight = 1.0;  // Scales the sky's light.
 uniform int light_count;
+#ifndef LIGHT_SLOTS  // With a constant the loop is unrolled, and takes half the time on software OpenGL.
+#define LIGHT_SLOTS light_count
+#endif
 uniform vec4 light_places[MOST_LIGHTS];  // From the eye; and then one over the square of the radius.
 uniform vec3 light_tints[MOST_LIGHTS];
 vec3 point_lights(vec3 offset, vec3 normal) {
     vec3 sum = vec3(0);
-    for (int n = 0; n < light_count; n++) {
+    for (int n = 0; n < LIGHT_SLOTS; n++) {
         vec3 apart = light_places[n].xyz - offset;
         float square = dot(apart, apart), left = max(1.0 - square * light_places[n].w, 0.0);
         float toward = dot(normal, apart) * inversesqrt(square + 1.0);
@@ -55,10 +58,13 @@ def as_uniform(value: Any) -> Any:
 
 
 class ShaderProgram:
-    """A program that ignores the uniforms which its variant has optimised away. Each word of `style` is defined."""
+    """A program that ignores the uniforms which its variant has optimised away.
+
+    Each word of `style` is defined, and may be given a value after an `=`.
+    """
 
     def __init__(self, context: Any, vertex: str, fragment: str, style: str = "PLAIN") -> None:
-        header = "#version 330\n" + "".join(f"#define {word}\n" for word in style.split())
+        header = "#version 330\n" + "".join(f"#define {word.replace('=', ' ')}\n" for word in style.split())
         self.native = context.program(vertex_shader=header + vertex, fragment_shader=header + fragment)
         self._members = {name: self.native[name] for name in self.native}
         self._values: dict[str, Any] = {}  # Setting one costs more than finding that it is the same.
@@ -69,6 +75,8 @@ class ShaderProgram:
                 continue
             if isinstance(value, np.ndarray):
                 value = as_uniform(value)
+            elif isinstance(value, list):  # Of an array, whose unused end may have been optimised away.
+                value = value[: member.array_length]
             if value != self._values.get(name):
                 member.value = self._values[name] = value
 

@@ -50,6 +50,7 @@ class SkinPainter:
             return
         self._load([model @ posed.bones for posed, model in draws])
         ready: set[ShaderProgram] = set()
+        lighting = setting.lighting(small=True)
         first_bone = 0
         for posed, _ in draws:
             groups = [group for group in self._groups(posed.rig) if group.blends == blends]
@@ -58,7 +59,7 @@ class SkinPainter:
             for least_alpha in (_SOLID_ALPHA, 0) if blends else (_SOLID_ALPHA,):
                 self._context.fbo.depth_mask = setting.depth_buffer and least_alpha > 0
                 for group in groups:
-                    program = self._program(group.style + setting.lighting)
+                    program = self._program(group.style + lighting)
                     if program not in ready:
                         ready.add(program)
                         program.set(**setting.uniforms, bones=_UNIT)
