@@ -104,5 +104,13 @@ def test_a_newer_hackersm64_needs_no_node_at_a_warps_end(tmp_path, area_source, 
     assert round(world.player.position[0], -2) == (3200 if arrives else 0)
 
 
+def test_a_tree_can_add_behaviours_at_which_warps_come_out(tmp_path):
+    folder = yard(tmp_path / "levels", (0, 0, 0), ENTRY.replace("bhvSpinAirborneWarp", "bhvHatch"))
+    assert start_of(folder) == (0, 0, 0)
+    (tmp_path / "src/game").mkdir(parents=True)
+    (tmp_path / "src/game/area.c").write_text("const BehaviorScript *sWarpBhvSpawnTable[] = { bhvWarp, bhvHatch };")
+    assert start_of(folder) == (3000, 200, 0)
+
+
 def test_a_node_that_is_only_arrived_at_may_lead_nowhere(tmp_path):
     assert not qs.load(yard(tmp_path, (0, 0, 0), ENTRY + "WARP_NODE(0x0A, LEVEL_YARD, 1, 0, 0),")).warnings

@@ -45,6 +45,7 @@ class Folder(FromSource):
         self.project = project
         self.dialect = project.dialect
         self.needs_destination_nodes = project.needs_destination_nodes
+        self.own_arrivals = project.arrivals
         self.missing = self.sources.missing
         self._water_and_paintings = WaterAndPaintings(self.reader, self._interpreter)
         self._placeholders: dict[tuple[str, str], Any] = {}

@@ -1,7 +1,7 @@
 """What a level script has defined: its models, its areas and its start."""
 
 import functools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -77,13 +77,14 @@ class AreaDefinition:
     node_commands: int = 0  # With those that a later one of the same id replaced.
     written_graph: Node | None = None  # What the layout built; `graph` may be a placeholder.
     index: int = 0
+    arrivals: Collection[str] = tuple(ARRIVALS)  # The behaviours at which warps can come out.
     sky: Climate | None = None  # If its project has a picture for that.
     source: Source = _UNWRITTEN
 
     @property
     def warp_ends(self) -> dict[int, Spawn]:
         """The objects at which warps can come out, by their nodes."""
-        return {spawn.params >> 16 & 0xFF: spawn for spawn in reversed(self.spawns) if spawn.name in ARRIVALS}
+        return {spawn.params >> 16 & 0xFF: spawn for spawn in reversed(self.spawns) if spawn.name in self.arrivals}
 
 
 class Models:
@@ -166,7 +167,11 @@ class Definitions:
             case LevelOp.AREA if operands["index"] < AREA_COUNT or self._maker.forgiving:
                 graph = operands["layout"] and self._maker.graph(operands["layout"])
                 self._open = self.areas[operands["index"]] = AreaDefinition(
-                    graph, written_graph=graph, index=operands["index"], source=step.source
+                    graph,
+                    written_graph=graph,
+                    index=operands["index"],
+                    arrivals={*ARRIVALS, *self._maker.resolver.own_arrivals},
+                    source=step.source,
                 )
             case LevelOp.END_AREA:
                 self._open = None

@@ -77,7 +77,7 @@ def likeliest_first(behavior: str, node: int) -> tuple[bool, int, int]:
 def arrival_at(behavior: str, position: Vec, yaw: float, *, turned: bool = False) -> StartPoint:
     """Where the character comes out of a warp. It comes out behind a door if it is `turned`."""
     x, y, z = position
-    if ARRIVALS[behavior] == Arrival.DOOR:
+    if ARRIVALS.get(behavior) == Arrival.DOOR:
         yaw += 180 if turned else 0
         x += _DOORSTEP * sine.call(math.radians(yaw))
         z += _DOORSTEP * cosine.call(math.radians(yaw))

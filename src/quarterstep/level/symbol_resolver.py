@@ -38,6 +38,7 @@ class SymbolResolver:
     forgiving = False
     dialect = ""
     needs_destination_nodes = True  # Otherwise a warp needs only an object to come out at.
+    own_arrivals: tuple[str, ...] = ()  # Behaviours that its project has added to those at which warps come out.
     on_surface = False  # Its collision is a planetoid.
     missing: Mapping[str, Source] = MappingProxyType({})  # What is named and not defined, and where.
 

@@ -176,7 +176,7 @@ def arrive(state: State, warp: Pending) -> None:
 
 def _come_out_of(state: State, end: Object) -> None:
     state.head.player.ignored = state.objects.row(end).uid
-    if (arrival := ARRIVALS[_script_name(state, end)]) in (Arrival.PIPE, Arrival.THROWN_OUT):
+    if (arrival := ARRIVALS.get(_script_name(state, end), Arrival.AIRBORNE)) in (Arrival.PIPE, Arrival.THROWN_OUT):
         player = Player(state.character)
         player.start("fall")
         player.speed, player.vertical_speed = (8, 52) if arrival == Arrival.PIPE else (-24, 30)
@@ -216,7 +216,7 @@ def _script_name(state: State, thing: Object) -> str:
 
 
 def _warp_ends(state: State) -> list[Object]:
-    return [thing for thing in state.objects.objects() if _script_name(state, thing) in ARRIVALS]
+    return [thing for thing in state.objects.objects() if _script_name(state, thing) in state.area.arrivals]
 
 
 def _arrival_at(state: State, thing: Object, *, turned: bool = False) -> StartPoint:

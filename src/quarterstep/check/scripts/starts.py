@@ -95,7 +95,9 @@ def _arrival(script: LevelScript, area: AreaGeometry, node: int, spawn: Spawn) -
         if spawn.name in (*WAYS_OUT, "bhvStar"):
             return None
         trouble = trouble._replace(doubt="No warp is known to lead there.")
-    elif ARRIVALS[spawn.name] in (Arrival.PIPE, Arrival.THROWN_OUT) and trouble.outcome.endswith("falls to its death"):
+    elif ARRIVALS.get(spawn.name) in (Arrival.PIPE, Arrival.THROWN_OUT) and trouble.outcome.endswith(
+        "falls to its death"
+    ):
         trouble = trouble._replace(doubt="It is thrown as it arrives, and may reach ground.")
     name = f"the arrival at node {node_name(node)}"
     return _finding(area, name, sides[0], trouble, (Line(spawn.source, f"the {spawn.name}"),))

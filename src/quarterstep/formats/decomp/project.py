@@ -33,13 +33,17 @@ _USUAL_HOMES = (*_ACTORS, "bin/*.c")
 _NESTED_ACTORS = ("actors/*/*/*.c", "actors/*/*/*/*.c")
 _GRAPHICS = ("geo", "list", "collision", "data", "texture")  # Kinds of name.
 # Where a tree may keep what is not in the usual place. These files are searched as text, and only a match is read.
-_STRAY_SCRIPTS = ("data/**/*.c", "src/**/*.c", "levels/*.c", "**/*behavior*.c", "**/*bhv*.c", "actors/**/geo.c")
+_STRAY_SCRIPTS = (
+    *("data/**/*.c", "src/**/*.c", "levels/*.c", "actors/**/geo.c"),
+    *(f"{folder}/**/*{word}*.c" for folder in ("levels", "actors") for word in ("behavior", "bhv")),
+)
 _STRAYS = {"behavior": _STRAY_SCRIPTS, "level": _STRAY_SCRIPTS, "collision": ("levels/*/*/*collision*.c",)}
 _DEFINITION = re.compile(r"(?:Script|Collision)\s++(\w++)\s*+\[\w*+\]\s*+=")
 # The folders of the game's own levels, from the one that is numbered 4. A mod has no table of them.
 _NUMBERED_LEVELS = """bbh ccm castle_inside hmc ssl bob sl wdw jrb thi ttc rr castle_grounds bitdw vcutm bitfs sa bits
     lll ddd wf ending castle_courtyard pss cotmc totwc bowser_1 wmotr - bowser_2 bowser_3 - ttm""".split()
 _LEVEL_ROW = re.compile(r'^\s*(STUB|DEFINE)_LEVEL\(\s*"[^"]*"\s*,\s*(\w+)\s*,\s*\w+\s*,\s*(\w+)', re.MULTILINE)
+_ARRIVAL_TABLE = re.compile(r"\bsWarpBhvSpawnTable\s*\[\w*\]\s*=([^;]*)")
 _MODEL_LOAD = re.compile(r"\bLOAD_MODEL_FROM_GEO\s*\(\s*(MODEL_\w+)\s*,\s*(\w+)")
 _DIALOG = re.compile(r"\bDIALOG_(\d+)\s*,(?:\s*\w+\s*,){4}[\s_(]*\"((?:[^\"\\]|\\.)*)\"", re.DOTALL)
 _BREAK = re.compile(r"(?:\\n|\\?\s)+")
@@ -77,7 +81,17 @@ class Project:
         """From 2.2, HackerSM64 looks for the object at the end of a warp, and not for a node that names it."""
         if self.dialect != HACKER or self.legacy:
             return True
-        return any("get_destination_warp_object" not in read_text(path) for path in self._listed("src/game/area.c"))
+        return bool(self._area_source) and "get_destination_warp_object" not in self._area_source
+
+    @once_property
+    def arrivals(self) -> tuple[str, ...]:
+        """The behaviours at which the tree's game lets a warp come out."""
+        table = None if self.legacy else _ARRIVAL_TABLE.search(self._area_source)
+        return tuple(re.findall(r"\bbhv\w+", table[1])) if table else ()
+
+    @once_property
+    def _area_source(self) -> str:
+        return "".join(map(_text_of, self._listed("src/game/area.c")))
 
     def script_of(self, folder: Path) -> str:
         """The name of a level's script. RM2C leaves the replaced one beside its own, and a tree lists which counts."""
@@ -133,7 +147,8 @@ class Project:
                 yield from self._matching(f"levels/{folder}/{'geo' if kind == 'geo' else 'leveldata'}.c", warn)
             for pattern in () if self.legacy else _NESTED_ACTORS:
                 yield from self._matching(pattern, warn)
-        if kind in _STRAYS and not self.legacy and (path := self._strays_in(_STRAYS[kind]).get(name)):
+        has_strays = kind in _STRAYS and not self.legacy and (self.root / "levels").is_dir()
+        if has_strays and (path := self._strays_in(_STRAYS[kind]).get(name)):
             yield self._units.get(path) or self._read_stray(path, warn)
 
     def _read_stray(self, path: Path, warn: Callable[[str], None]) -> Unit:
