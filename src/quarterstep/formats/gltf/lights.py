@@ -7,6 +7,7 @@ from quarterstep.assets.lights import Light
 from quarterstep.errors import choice, integer, number, positive, triple
 from quarterstep.formats.gltf.document import GltfFile
 from quarterstep.formats.gltf.extensions import LIGHTS, extension
+from quarterstep.formats.textures import GAMMA
 
 UNITS_PER_METRE = 100
 _USUAL_INTENSITY = 5435  # Candelas. It is what Blender exports for a lamp of 100 watts, which reaches 10 metres.
@@ -30,5 +31,5 @@ def light_of(document: GltfFile, node: dict[str, Any]) -> Light | None:
     reach = min(max(_USUAL_REACH * math.sqrt(intensity / _USUAL_INTENSITY), _LEAST_REACH), _MOST_REACH)
     reach = positive("a light's range", light.get("range", reach))
     linear = triple("a light's color", light.get("color", (1, 1, 1)))
-    red, green, blue = (number("a part of a light's color", part, 0, 1) ** (1 / 2.2) for part in linear)
+    red, green, blue = (number("a part of a light's color", part, 0, 1) ** (1 / GAMMA) for part in linear)
     return Light((red, green, blue), max(reach * UNITS_PER_METRE, 1))
