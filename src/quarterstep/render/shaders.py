@@ -34,7 +34,8 @@ vec3 point_lights(vec3 offset, vec3 normal) {
         float toward = dot(normal, apart) * inversesqrt(square + 1.0);
         sum += light_tints[n] * (left * left * left * clamp(0.8 * toward + 0.45, 0.0, 1.0));
     }
-    return 1.6 * sum / (1.0 + 0.5 * max(sum.r, max(sum.g, sum.b)));  // Where lights meet, they keep their hue.
+    // Lights count for less by day, and level off where they meet, so that what they light keeps its colour.
+    return mix(1.7, 0.8, min(daylight, 1.0)) * sum / (1.0 + 0.7 * max(sum.r, max(sum.g, sum.b)));
 }
 vec3 water_haze(vec3 color, vec3 offset) {
     return mix(color, haze, submerged * min(length(offset) / 4000.0, 0.85));
