@@ -59,12 +59,19 @@ def random_inputs(draw):
 
 
 def is_blocked(world, eye, point, fades):
-    start = eye
-    while hit := world.terrain.ray_cast(start, point - eye, max(float((point - start) @ unit(point - eye)) - 1, 0)):
-        if not fades(hit.surface):
+    """Surfaces that a level marks for the camera to pass, or that only the camera meets, are taken to be clear."""
+    start, way = eye, unit(point - eye)
+    while hit := world.terrain.ray_cast(start, way, max(float((point - start) @ way) - 1, 0), camera=True):
+        if hit.surface.type_name != "camera_boundary" and not fades(hit.surface):
             return True
-        start = hit.point + 0.01 * unit(point - eye)
+        start = hit.point + 0.01 * way
     return False
+
+
+def has_room(world, place):
+    """Whether a character can be put there: over a floor, and not inside anything."""
+    chest = np.add(place, (0, HEIGHTS[1], 0))
+    return world.terrain.find_floor(*place).surface and not world.terrain.closest_point(chest, 50)
 
 
 def unit(vector):
@@ -88,7 +95,7 @@ def measure(level, degrees, ticks, roams):
     draw, world = random.Random(0), qs.World(level)
     world.camera.follow = True
     start, places = world.snapshot(), [thing.to_world((0, 60, 0)) for thing in world.objects]
-    places = [place for place in places if world.terrain.find_floor(*place).surface] if roams else []
+    places = [place for place in places if has_room(world, place)] if roams else []
     (rig, fades), inputs, eyes = camera_of(world), random_inputs(draw), []
     result = {"ticks": ticks, "seen": 0, "lost": 0, "filled": 0, "jolts": []}
     for tick in range(ticks):

@@ -143,6 +143,7 @@ def run_page(page):
         "docs/objects.md",
         "docs/library.md",
         "docs/looks.md",
+        "docs/camera.md",
         "docs/scripts.md",
         "docs/mechanics.md",
         "docs/dialogue.md",

@@ -310,3 +310,44 @@ def test_any_properties_give_a_level_or_a_clear_error(tmp_path_factory, properti
         world = qs.World(qs.load(scene.write(tmp_path_factory.getbasetemp() / "any.glb")))
         hold(world, REST, 2)
         assert np.isfinite([thing.position for thing in (world.player, *world.objects)]).all()
+
+
+def zones_of(level):
+    return draft_of(level).common.camera_zones
+
+
+def test_camera_zones_fit_their_objects(scene, load):
+    scene.node("Ledge", (0, 1, 0), CUBE, scale=(2, 1, 3), rotation=turn((0, 1, 0), 90), camera_zone="Side On", pitch=20)
+    scene.node("Eye", (1, 5, 2))
+    scene.node("Gate", (9, 0, 0), camera_zone="fixed", eye="Eye", focus="0, -3, 1", blend=0, camera_priority=2)
+    way = scene.node("Way", (0, 0, 9), camera_zone="rail", shape="ball", behind=300.0)
+    for number in (2, 1):
+        scene.node(f"Way {number}", (number, 3, 0), parent=way)
+    scene.node("All", camera_zone="top_down", shape="everywhere", toward="1, 0, 0", fov="30")
+    world = qs.World(level := load())
+    side, gate, rail, everywhere = zones_of(level)
+    assert (side.view.toward, side.view.pitch, side.half) == (pytest.approx((-1, 0, 0)), 20, (200, 100, 300))
+    assert (gate.view, gate.blend, gate.priority) == (qs.cameras.Fixed((100, 500, 200), (0, 100, 300)), 0, 2)
+    assert (rail.view, rail.ball) == (qs.cameras.Rail([(100, 300, 900), (200, 300, 900)], behind=300), True)
+    assert everywhere.view == qs.cameras.TopDown((1, 0, 0), fov=30)
+    assert (len(world.terrain), level.warnings) == (12, [])
+    world.camera.follow = True
+    world.step()
+    assert world.camera.heading == 270
+
+
+@pytest.mark.parametrize(
+    ("properties", "message"),
+    [
+        ({"camera_zone": "sideon"}, "did you mean side_on"),
+        ({"camera_zone": "fixed"}, "'Zone', property 'camera_zone': a fixed camera needs an eye"),
+        ({"camera_zone": "rail"}, "two or more points"),
+        ({"camera_zone": "follow", "distance": 9}, "distance must be from 200"),
+        ({"camera_zone": "follow", "distanse": 900}, "did you mean distance"),
+        ({"camera_zone": "follow", "behavior": "Coin"}, "cannot move with a behaviour"),
+    ],
+)
+def test_a_faulty_camera_zone_is_named(scene, load, properties, message):
+    scene.node("Zone", **properties)
+    with pytest.raises(qs.QuarterstepError, match=message):
+        load()

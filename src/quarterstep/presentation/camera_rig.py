@@ -60,7 +60,7 @@ class Shot(NamedTuple):
         axis, degrees = rotation_between(self.body, later.body)
         body = matrices.rotation(axis, degrees * share, portable=False) @ self.body
         widening = self.widening + (later.widening - self.widening) * share
-        return Shot(feet, body, eye, focus, normalized(up), widening, later.reveals)
+        return Shot(feet, body, eye, focus, normalized(up), widening)
 
 
 @dataclass
@@ -181,8 +181,9 @@ class CameraRig:
         self._before = before
 
     def between(self, share: float) -> Shot:
-        """The picture at a fraction of the way from the last tick but one to the last."""
-        return self._before.toward(self.now, share)
+        """The picture for the player, at a fraction of the way from the last tick but one to the last."""
+        reveals = self._shot_weight < 0.5 and not self.first_person and not self._frame.body.death
+        return self._before.toward(self.now, share)._replace(reveals=reveals)
 
     def stick_turn(self, stick: tuple[float, float]) -> float:
         """For a camera that does not roll: the `Input.turn` that makes the stick point where it does on the screen.
@@ -257,8 +258,7 @@ class CameraRig:
         drawn = self._body_axes @ yawed(self._yaw)
         feet = subject.chest + (_MIDDLE - CHEST) * subject.own_axes[:, 1] - _MIDDLE * drawn[:, 1]
         widening = half_view(view.fov, 1) / half_view(self._own_fov, 1)
-        reveals = camera.shot.now.weight < 0.5 and not self.first_person and not self._frame.body.death
-        return Shot(feet, drawn, view.eye + shake, view.focus + shake, up, widening, reveals)
+        return Shot(feet, drawn, view.eye + shake, view.focus + shake, up, widening)
 
     def _view_of_play(self) -> Viewpoint:
         layers, fov = self._layers, min(self._own_fov * self._lens, 170)

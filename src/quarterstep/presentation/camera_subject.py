@@ -15,10 +15,13 @@ CAMERA_TURN = 6  # The most degrees in one tick by which the picture follows up.
 CHEST = 90  # Above the feet. This is the point that the camera keeps in sight.
 
 _HEADROOM = 70  # From the chest to the middle of the picture.
+_PLANET_SINK = 300  # How much lower that is on a small planet, so that ground and not sky fills the picture.
 _HIGHEST_LEVEL_JUMP = 300
 _LEAD_TICKS, _LONGEST_LEAD = 7, 230
-_SMALL_PLANET = 800  # The radius from which down a world counts as wholly curved.
-_CURVE_REACH = 400
+_SMALL_PLANET = 850  # The radius from which down a world counts as wholly curved.
+_CURVE_REACH = 550
+_LEAST_CURVING = 0.22  # Wherever gravity is curved at all.
+_USUAL_HALF_VIEW = 490
 
 
 class Subject:
@@ -31,6 +34,7 @@ class Subject:
         self._look()
         self.axes = self.own_axes if rolls else np.eye(3)  # Columns: left, up and forward, before the heading.
         self.velocity = np.zeros(3)
+        self.drift = np.zeros(3)  # The velocity, over the last few ticks.
         self.lines = SightLines(frame, self.up)
         self._level = Spring(0.0)  # The height that the camera keeps to, from the feet.
         self._held_level = 0.0
@@ -59,6 +63,7 @@ class Subject:
         self._look()
         body, up = self.frame.body, self.own_axes[:, 1]
         self.velocity = self.chest - before
+        self.drift = self.drift + (self.velocity - self.drift) * 0.2
         if self._rolls:
             self.axes = turned_toward(self.axes, self.own_axes, CAMERA_TURN)
         self.lines = SightLines(self.frame, self.up)
@@ -66,19 +71,27 @@ class Subject:
         self._follow_height(rise, airborne)
         lead = (self.velocity - rise * up) * _LEAD_TICKS
         lead *= 0 if self.calm else _LONGEST_LEAD / max(math.hypot(*lead), _LONGEST_LEAD)
-        self._lead.pull(lead, 20)
+        if (length := math.hypot(*lead)) > 1:  # It does not lead into a wall.
+            lead *= min(max(2 * self.lines.room(self.chest, 3 * lead) / (3 * length) - 1, 0), 1)
+        self._lead.pull(lead, 18)
         self._dropped = max(self._dropped - rise, 0) if airborne else 0
         self._fall.pull(self._long_fall(), 16)
         if not airborne or not body.pull.curved or self._dropped > _HIGHEST_LEVEL_JUMP:
             self._curve_here = self._curve()
-        self._curving.pull(self._curve_here, 24)
+        self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving else 50)
 
-    def aim(self, half_view: float) -> Array:
-        """From the chest to where to look, for a picture that reaches so far above its middle there."""
+    def aim(self, half_view: float, leading: float = 1) -> Array:
+        """From the chest to where to look, for a picture that reaches so far above its middle there.
+
+        `leading` is the share of the lead to take.
+        """
         up, lead = self.own_axes[:, 1], self._lead.value
-        headroom = _HEADROOM * (1 - 1.6 * self.curving) * (1 - self.falling)
-        height = soft_limit(headroom + self._level.value, 0.55 * half_view)
-        return up * height + (lead - up * (lead @ up)) * min(half_view / 490, 1.6) * (1 - 0.6 * self.curving)
+        headroom = (_HEADROOM - _PLANET_SINK * self.curving**2) * (1 - self.falling)
+        limit = max(0.62 * half_view - 60, 20)
+        height = soft_limit(headroom + self._level.value, limit)
+        leading *= 1 - 0.75 * (height / limit) ** 2  # The two together must leave the character in the picture.
+        leading *= min(half_view / _USUAL_HALF_VIEW, 1.6) * (1 - 0.6 * self.curving)
+        return up * height + (lead - up * (lead @ up)) * leading
 
     def _look(self) -> None:
         self.own_axes = read_affine(self.frame.body.frame)[:3, :3]
@@ -107,4 +120,4 @@ class Subject:
         downs = np.array([pull.direction for pull in pulls])
         slopes = -(downs * ways).sum(axis=1) / np.maximum(-downs @ up, 0.3)
         one_over_radius = float(slopes.reshape(2, 2).mean(axis=1).max()) / _CURVE_REACH
-        return float(min(max(one_over_radius * _SMALL_PLANET, 0), 1) ** 0.65)
+        return max(math.pow(min(max(one_over_radius * _SMALL_PLANET, 0), 1), 0.65), _LEAST_CURVING)

@@ -14,13 +14,13 @@ from quarterstep.level.cameras import Follow
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_subject import Subject
 from quarterstep.presentation.camera_views import Viewpoint, Wishes, backward, half_view
-from quarterstep.presentation.easing import Spring, wrapped
+from quarterstep.presentation.easing import Spring, smoothstep, wrapped
 
 PITCH_RANGE = (-25.0, 80.0)
 
 _DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "eight_directions": 1300}
-_USUAL_PITCH, _PLANET_PITCH, _FALL_PITCH = 11, 56, 58
-_PLANET_BACKING = 0.4  # The share by which it backs off on a small planet.
+_USUAL_PITCH, _PLANET_PITCH, _FALL_PITCH = 11, 60, 58
+_PLANET_BACKING = 0.3  # The share by which it backs off on a small planet.
 _STEEPEST = 86
 
 _SWING_STEP = 15
@@ -31,12 +31,14 @@ _PATH_SHARES = np.linspace(0.15, 0.85, 6)[:, None]
 
 _AHEAD_TICKS = (7, 16)
 _ELBOW_ROOM = 110  # It also wants sight of points this far to either side, so that it gives corners a berth.
-_ENOUGH = 0.7  # With this share of its distance, it is content.
+_ENOUGH = 0.62  # With this share of its distance, it is content.
 _CRAMPED = 400  # Nearer than this, the lens widens to keep the character's size,
 _WIDEST = 88  # up to so many degrees.
 _NEAREST = 190
+_SHORTEST = 135  # Even if that puts the eye in a wall.
+_DAWDLING = 14  # Units a tick.
 _LONGEST_STEP = 90  # In one tick, inward.
-_PATIENCE = 5  # Ticks for which it lets the character be hidden, rather than jump.
+_PATIENCE = 4  # Ticks for which it lets the character be hidden, rather than jump.
 _LINGER = 14  # Ticks before it begins to ease out again.
 
 
@@ -52,10 +54,12 @@ class FollowCamera:
         self._lift = Spring(0.0)  # and up from the pitch.
         self._goal = 0.0, 0.0
         self._length = Spring(0.0)
+        self._full_length = 1.0
         self._wanted = Spring(0.0)
         self._diving = Spring(0.0)
+        self._leading = Spring(1.0)
         self._squeeze = Spring(0.0)
-        self._lingering = self._hidden_for = 0
+        self._ticks = self._lingering = self._hidden_for = 0
         self._eye = np.zeros(3)
 
     @property
@@ -69,23 +73,28 @@ class FollowCamera:
     def update(self, subject: Subject, wishes: Wishes) -> Viewpoint:
         fov, is_first = self._settings.fov or wishes.fov, self._heading is None
         distance, diving = self._distance(subject) * wishes.zoom, _diving_pitch(subject)
+        diving += _pitch_for_lag(subject, wishes.heading)
         if is_first:
             self._wanted.value, self._diving.value = distance, diving
         self._absorb(wishes.heading)
         pitch = self.pitch(subject) + wishes.tilt + self._diving.pull(diving, 8)
         pitch += max(_FALL_PITCH - pitch, 0) * subject.falling
         wanted = self._wanted.pull(distance, 8)
-        boom = _Boom(subject, subject.aim(half_view(fov, wanted)), wishes.heading, pitch, wanted)
+        leading = self._leading.pull(1 - smoothstep((abs(self._goal[0]) + abs(self._goal[1])) / 40), 12)
+        boom = _Boom(subject, subject.aim(half_view(fov, wanted), leading), wishes.heading, pitch, wanted)
         if is_first:
             self._jump_to(boom, self._cheapest(boom, from_here=False))
             self._squeeze.value = _widening(fov, self._length.value)
         else:
             self._steer(boom)
         span = boom.span(self._swing.value, self._lift.value)
-        share = self._length.value / math.hypot(*span)
+        self._full_length = math.hypot(*span)
+        share = max(self._length.value, _SHORTEST) / self._full_length
         self._eye = subject.lines.pushed_clear(subject.chest + span * share)
-        widening = _widening(fov, self._length.value)
+        length = math.dist(self._eye, subject.chest)
+        widening = _widening(fov, length)
         self._squeeze.pull(widening, 3 if widening > self._squeeze.value else 14)
+        self._squeeze.value = max(self._squeeze.value, _widening(fov, 1.45 * length))
         return Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov + self._squeeze.value)
 
     def _distance(self, subject: Subject) -> float:
@@ -109,7 +118,10 @@ class FollowCamera:
         self._hidden_for = 0
 
     def _steer(self, boom: "_Boom") -> None:
-        self._goal = swing, lift = self._cheapest(boom, from_here=True)
+        self._ticks += 1
+        if self._ticks % 2 or self._hidden_for:  # The search is most of the camera's work.
+            self._goal = self._cheapest(boom, from_here=True)
+        swing, lift = self._goal
         swing = self._swing.value + wrapped(swing - self._swing.value)
         rooms = boom.rooms_at(self._swing.value, self._lift.value)
         urgency = float(np.clip(1 - rooms.min() / (_ENOUGH * boom.wanted), 0, 1))
@@ -122,11 +134,12 @@ class FollowCamera:
         """Set the boom's length, for the direction that it now has and those that it is about to have."""
         now = self._swing.value, self._lift.value
         span, room = boom.span(*now), boom.room(*now)
+        self._length.value *= math.hypot(*span) / self._full_length  # It keeps its share as the full length changes.
         target = room
         for ahead, start in zip(_AHEAD_TICKS, boom.starts[1:], strict=False):
             share = 1 - math.exp(-ahead / ticks)
             later = boom.span(now[0] + (swing - now[0]) * share, now[1] + (lift - now[1]) * share)
-            target = min(target, max(boom.subject.lines.room(start, later), _CRAMPED) + 12 * ahead)
+            target = min(target, max(boom.subject.lines.room(start, later), _CRAMPED) + 14 * (ahead - _AHEAD_TICKS[0]))
         target = max(target, min(_CRAMPED, self._length.value))
         is_closing = target < self._length.value - 1
         self._lingering = _LINGER if is_closing and target < boom.wanted * 0.95 else max(self._lingering - 1, 0)
@@ -156,11 +169,13 @@ class FollowCamera:
         """The swing and the lift to make for."""
         swing, lift = self._swing.value, self._lift.value
         is_home = abs(swing) + abs(lift) < 10
-        if is_home and (boom.rooms_at(0, 0).min() >= _ENOUGH * boom.wanted or boom.is_not_looked_over()):
+        if is_home and (boom.is_content() or boom.is_not_looked_over()):
             return 0.0, 0.0
         spans = boom.span(_GRID_SWINGS, _GRID_LIFTS)
-        shortages = np.array([boom.shortage(boom.subject.lines.rooms(start, spans)) for start in boom.starts])
-        costs = np.array([1, 1, 0.7, 0.25, 0.25]) @ shortages
+        rooms = np.array([boom.subject.lines.rooms(start, spans) for start in boom.starts])
+        shortages = boom.shortage(rooms)
+        costs = np.array([1, 1, 0.7, 0.25, 0.25]) @ shortages + boom.cutting_in(rooms)
+        costs += boom.screening(spans, rooms[0])
         costs += 0.55 * np.abs(_GRID_SWINGS / 90) ** 1.3 + 0.42 * np.abs(_GRID_LIFTS / 60) ** 1.3
         costs += 0.3 * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) / 20 * (_GRID_LIFTS < 0)
         if from_here:
@@ -183,6 +198,7 @@ class _Boom:
         self.pitch = pitch
         self.wanted = wanted
         self._heading = heading
+        self._backing = 1 if subject.velocity @ backward(subject.axes, heading, 0) > 0 else 0
         side = backward(subject.axes, heading + 90, 0) * _ELBOW_ROOM
         moves = *(self._move_in(ticks) for ticks in _AHEAD_TICKS), side, -side
         self.starts = [subject.chest, *map(self._reached, moves)]  # The chest now and soon, and either side of it.
@@ -204,6 +220,24 @@ class _Boom:
         enough = _ENOUGH * self.wanted
         cramped = min(_CRAMPED, enough)
         return 1.3 * np.maximum(1 - rooms / enough, 0) ** 1.5 + 4 * np.maximum(1 - rooms / cramped, 0) ** 2
+
+    def cutting_in(self, rooms: Array) -> Array:
+        """The price of room that is about to be lost faster than the character moves, as when an edge comes between."""
+        losses = [rooms[0] - rooms[n] - 1.1 * math.dist(self.starts[0], self.starts[n]) * self._backing for n in (1, 2)]
+        prices: Array = np.clip(np.maximum(*losses) / self.wanted, 0, 0.3)
+        return prices
+
+    def screening(self, spans: Array, rooms: Array) -> Array:
+        """The price of a thin thing in between. That counts only if the character is slow enough to stay behind it."""
+        price = 0.8 * (1 - smoothstep(math.hypot(*self.subject.drift) / _DAWDLING))
+        if not price:
+            return np.zeros(len(spans))
+        return np.where(self.subject.lines.rooms(self.subject.chest, spans, heeds_thin=True) < rooms, price, 0)
+
+    def is_content(self) -> bool:
+        rooms = self.rooms_at(0, 0)
+        prices = self.cutting_in(rooms) + self.screening(self.span(0, 0)[None], rooms[:1])
+        return bool(rooms.min() >= _ENOUGH * self.wanted and not prices.any())
 
     def is_not_looked_over(self) -> bool:
         """Whether what is behind is of the surface type that asks for that, and leaves room to close in."""
@@ -231,6 +265,12 @@ class _Boom:
 def _widening(fov: float, length: float) -> float:
     widened = 2 * math.degrees(math.atan(half_view(fov, _CRAMPED) / max(length, 1)))
     return max(min(widened, _WIDEST) - fov, 0)
+
+
+def _pitch_for_lag(subject: Subject, heading: float) -> float:
+    """The picture's up trails the character's, which would put a runner back on the horizon of a small planet."""
+    lag = -float(subject.own_axes[:, 1] @ backward(subject.axes, heading, 0))
+    return min(max(math.degrees(lag), 0), 20) * subject.curving
 
 
 def _diving_pitch(subject: Subject) -> float:

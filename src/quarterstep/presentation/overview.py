@@ -26,4 +26,4 @@ def whole_level(frame: Frame, near: Shot, size: tuple[int, int]) -> Shot:
     ahead, behind = ((side * seen[:, :2] + spread * seen[:, 2:]).max(axis=0) for side in (1, -1))
     eye = np.append((ahead - behind) / 2, ((ahead + behind) / (2 * spread)).max() + 100)
     focus = eye - (0, 0, eye[2] - seen[:, 2].max())
-    return near._replace(eye=eye @ basis, focus=focus @ basis, up=up, widening=1.0, reveals=False, every_room=True)
+    return near._replace(eye=eye @ basis, focus=focus @ basis, up=up, widening=1.0, every_room=True)

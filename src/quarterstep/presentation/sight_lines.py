@@ -76,14 +76,14 @@ def _is_thin(space: Space, point: Vec, way: Vec, up: Vec) -> bool:
 
 
 @wide_kernel
-def _room(space: Space, start: Vec, span: Vec, up: Vec, clearance: float) -> float:
+def _room(space: Space, start: Vec, span: Vec, up: Vec, clearance: float, thin_things: int) -> float:
     hit, way, reach, passed = Hit.at(Hit.stack(), 0), unit(span), length(span), 0.0
-    for count in range(_MOST_THIN_THINGS + 1):
+    for count in range(thin_things + 1):
         if passed >= reach or not _cast(hit, space, along(start, way, passed), way, reach + 3.0 * clearance - passed):
             return reach
         part = Part.at(space.parts.rows, hit.part)
         triangle, distance = Triangle.at(part.triangles, hit.slot), passed + hit.distance
-        if count == _MOST_THIN_THINGS or _is_broad(part, triangle) or not _is_thin(space, get(hit.point), way, up):
+        if count == thin_things or _is_broad(part, triangle) or not _is_thin(space, get(hit.point), way, up):
             slant = max(abs(dot(front_normal(part, triangle), way)), 1.0 / 3.0)
             return min(reach, max(distance - clearance / slant, distance / 2.0))
         passed = distance + 1.5 * _THIN
@@ -92,15 +92,16 @@ def _room(space: Space, start: Vec, span: Vec, up: Vec, clearance: float) -> flo
 
 @Entry
 @wide_kernel
-def _rooms(space: int, start: Vec, spans: int, count: int, up: Vec, clearance: float, rooms: int) -> None:
+def _rooms(space: int, start: Vec, spans: int, count: int, up: Vec, thin_things: int, rooms: int) -> None:
     for row in range(count):
-        Double.at(rooms, row).value = _room(Space.at(space, 0), start, get(Vector.at(spans, row)), up, clearance)
+        span = get(Vector.at(spans, row))
+        Double.at(rooms, row).value = _room(Space.at(space, 0), start, span, up, CLEARANCE, thin_things)
 
 
 @Entry
 @wide_kernel
 def _one_room(space: int, start: Vec, span: Vec, up: Vec, clearance: float) -> float:
-    return _room(Space.at(space, 0), start, span, up, clearance)
+    return _room(Space.at(space, 0), start, span, up, clearance, _MOST_THIN_THINGS)
 
 
 @Entry
@@ -133,10 +134,11 @@ class SightLines:
         """How much of a span's length is clear."""
         return float(_one_room.call(self._address, _vec(start), _vec(span), self._up, clearance))
 
-    def rooms(self, start: Array, spans: Array) -> Array:
+    def rooms(self, start: Array, spans: Array, *, heeds_thin: bool = False) -> Array:
         """`room` for an (n, 3) array of spans."""
+        thin_things = 0 if heeds_thin else _MOST_THIN_THINGS
         spans, rooms = np.ascontiguousarray(spans), np.empty(len(spans))
-        _rooms.call(self._address, _vec(start), address_of(spans), len(spans), self._up, CLEARANCE, address_of(rooms))
+        _rooms.call(self._address, _vec(start), address_of(spans), len(spans), self._up, thin_things, address_of(rooms))
         return rooms
 
     def joins(self, start: Array, end: Array) -> bool:

@@ -1,5 +1,6 @@
 """Carries out the draw commands that a world's scene graph gives."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +32,7 @@ from quarterstep.render.meshes import MeshPainter
 from quarterstep.render.painters import PAINTERS
 from quarterstep.render.painting import Painter, Setting
 from quarterstep.render.quality import Governor
+from quarterstep.render.see_through import SeeThrough
 from quarterstep.render.shaders import as_uniform
 from quarterstep.render.shadow_map import ShadowMap
 from quarterstep.render.sky import SkyPainter, start_painting
@@ -45,6 +47,7 @@ _SOURCES = (Light, Emitter)
 _DECALS = (Layer.OPAQUE_DECAL, Layer.TRANSPARENT_DECAL)
 _ANY_ORDER = (Layer.OPAQUE, Layer.ALPHA)  # With a depth buffer, the order within these layers makes no difference.
 _SKY_DEGREES = 52  # Of a sky behind a scene that has no perspective.
+_FOLLOWING_NEAR = 16  # The furthest near plane that stays out of the walls beside the follow camera.
 _CLOCK_TICKS = 108_000  # The shaders' clock starts again each hour, since it is only a float32.
 
 
@@ -69,6 +72,7 @@ class Renderer:
         self._sprites = SpritePainter(context)
         self._sky = SkyPainter(context)
         self._billboards = BillboardPainter(context)
+        self._see_through = SeeThrough(context)
         self._governor = Governor(context, quality)
         self._antialiasing: Antialiasing | None = None
         self._baked: Baked | None = None
@@ -123,6 +127,7 @@ class Renderer:
         self._governor.start_afresh()
         self._effects.keep_up()
         self._meshes.enter(self._baked)
+        self._see_through.cut()
         self._sky.forget()
         self._sprites.forget()
 
@@ -140,16 +145,23 @@ class Renderer:
         emitters = [(draw.what, draw.matrix) for draw in sources if type(draw.what) is Emitter]
         self._effects.emitters.run(emitters, shot.focus, share)
         lights = [draw for draw in sources if type(draw.what) is Light]
+        if scene:
+            self._see_through.take(scene, shot, self._frame.tick + share)
         for each in passes:
             setting = self._setting(each, shot, share, under_water, lights)
             context.viewport = tuple(round(part * size[axis % 2]) for axis, part in enumerate(each.lens.viewport))
-            for kind, draws in _runs(each):
-                self._set_state(draws[0].layer, each.depth_buffer, blends=kind in (Shadow, Fill))
-                self._paint(kind, draws, setting, each.lens if each.lens.spread else sky_lens)
+            paint = functools.partial(self._paint_runs, setting, each.lens if each.lens.spread else sky_lens)
+            paint(each.draws)
             if each is scene:
+                self._see_through.draw(setting, paint)
                 self._draw_over(setting, share, extras)
         self._set_state(Layer.OPAQUE, True)
         context.viewport = 0, 0, *size
+
+    def _paint_runs(self, setting: Setting, sky_lens: Lens, draws: list[Draw]) -> None:
+        for kind, run in _runs(draws, setting.depth_buffer):
+            self._set_state(run[0].layer, setting.depth_buffer, blends=kind in (Shadow, Fill))
+            self._paint(kind, run, setting, sky_lens)
 
     def _setting(self, each: Pass, shot: Shot, share: float, under_water: bool, lights: list[Draw]) -> Setting:
         lens, time = each.lens, (self._frame.tick % _CLOCK_TICKS + share) / 30
@@ -235,24 +247,24 @@ def _kind(draw: Draw) -> type:
     return Mesh if isinstance(draw.what, _MESHES) else type(draw.what)
 
 
-def _runs(each: Pass) -> Iterator[tuple[type, list[Draw]]]:
+def _runs(all_draws: list[Draw], depth_buffer: bool) -> Iterator[tuple[type, list[Draw]]]:
     """A pass's draws, in runs of one layer and kind.
 
     With a depth buffer the sky can wait for the solid layers, and is then drawn only where it shows.
     """
     skies: list[Draw] = []
-    for layer, draws in itertools.groupby(each.draws, attrgetter("layer")):
+    for layer, draws in itertools.groupby(all_draws, attrgetter("layer")):
         if skies and layer > Layer.ALPHA:
             yield Sky, skies
             skies = []
-        if each.depth_buffer and layer in _ANY_ORDER:
+        if depth_buffer and layer in _ANY_ORDER:
             kinds = defaultdict(list)
             for draw in draws:
                 kinds[_kind(draw)].append(draw)
             yield from sorted(kinds.items(), key=lambda item: item[0] is Shadow)
             continue
         for kind, run in itertools.groupby(draws, _kind):
-            if kind is Sky and each.depth_buffer:
+            if kind is Sky and depth_buffer:
                 skies += run
             else:
                 yield kind, list(run)
@@ -264,7 +276,8 @@ def _projection(lens: Lens, distance: float) -> Array:
     if lens.spread is None:
         return matrices.affine(np.diag([2 / (SCREEN[0] * lens.zoom), 2 / (SCREEN[1] * lens.zoom), -1e-4]), (-1, -1, 0))
     # A wide window, or a distant view, moves the near plane to keep it out of walls and the depth buffer precise.
-    near = max(lens.near / max(1.0, *lens.spread), distance / 200, 1e-3)
+    near = min(lens.near, _FOLLOWING_NEAR) if lens.follows else lens.near
+    near = max(near / max(1.0, *lens.spread), distance / 200, 1e-3)
     far = max(lens.far, 2 * near)
     projection = np.diag([1 / lens.spread[0], 1 / lens.spread[1], (far + near) / (near - far), 0])
     projection[3, 2], projection[2, 3] = -1, 2 * far * near / (near - far)

@@ -83,6 +83,12 @@ class Lens(NamedTuple):
     zoom: float = 1
     eye: Array = np.zeros(3)
     basis: Array = np.eye(3)  # Rows: right, up and back.
+    follows: bool = False  # It is the game's own camera, which comes close to walls.
+
+
+class DrawnActor(NamedTuple):
+    actor: Actor
+    draws: list[Draw]
 
 
 class Pass(NamedTuple):
@@ -91,6 +97,7 @@ class Pass(NamedTuple):
     lens: Lens
     depth_buffer: bool
     draws: list[Draw]
+    actors: list[DrawnActor]  # Those that are in view, each with its share of the draws.
 
 
 @dataclass(frozen=True)
@@ -164,7 +171,7 @@ class _Walk:
             if self.list_flags is None:
                 return
             self.draws = []
-            self.passes.append(Pass(self.lens, bool(self.list_flags & NodeFlag.DEPTH_BUFFER), self.draws))
+            self.passes.append(Pass(self.lens, bool(self.list_flags & NodeFlag.DEPTH_BUFFER), self.draws, []))
         self.draws.append(Draw(layer, matrix, what))
 
     def loaded_model(self, layer: int, matrix: Array, model: FittedRig) -> None:
@@ -219,7 +226,7 @@ class _Walk:
             eye, focus, up = (np.array(vector, float) for vector in (*chosen, (0, 1, 1e-9)))
         elif spread:
             spread = spread[0] * sight.widening, spread[1] * sight.widening
-        self.through(node, matrix, eye=eye, basis=look_at(eye, focus, up), spread=spread)
+        self.through(node, matrix, eye=eye, basis=look_at(eye, focus, up), spread=spread, follows=not chosen)
 
     def master_list(self, node: Node, matrix: Array) -> None:
         if self.list_flags is None:
@@ -288,7 +295,10 @@ class _Walk:
             seen, depths = _in_view(self.lens, placed[:, :3, 3], radii)
             scaled = placed * scales[:, None]
             for index in seen:
+                first = len(self.draws or ())
                 self.model(_Animating(actors[index], placed[index], depths[index]), scaled[index])
+                if self.draws:
+                    self.passes[-1].actors.append(DrawnActor(actors[index], self.draws[first:]))
         self.descend(node, matrix)
 
     def model(self, animating: _Animating, matrix: Array) -> None:

@@ -1,6 +1,7 @@
 """Goes through a scene, and adds to a level what each node stands for."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +11,12 @@ import numpy as np
 from quarterstep.assets.lights import Light
 from quarterstep.assets.mesh import Patch, mesh_of
 from quarterstep.collision.surface_types import SurfaceType, type_id
-from quarterstep.errors import QuarterstepError, Source, direction, integer
+from quarterstep.errors import QuarterstepError, Source, integer
 from quarterstep.formats.gltf.lights import UNITS_PER_METRE
 from quarterstep.formats.gltf.scenes import Scene, SceneNode
 from quarterstep.formats.textures import find_beside
 from quarterstep.gravity import Planetoid
+from quarterstep.importers.gltf_scene.camera_zones import KINDS, add_camera_zone, zone_options
 from quarterstep.importers.gltf_scene.gravity import SHAPES, options_of, pull_of
 from quarterstep.importers.gltf_scene.objects import Assembly, Behaviors, fields_of
 from quarterstep.importers.gltf_scene.properties import (
@@ -26,7 +28,7 @@ from quarterstep.importers.gltf_scene.properties import (
     one_of,
     word,
 )
-from quarterstep.importers.gltf_scene.transforms import Places, axes_of, box_of, vector, yaw_of
+from quarterstep.importers.gltf_scene.transforms import Places, axes_of, box_of, yaw_of
 from quarterstep.level.area import add_decoration, draft_of, place_object, surface_piece
 from quarterstep.level.content import Piece, joined
 from quarterstep.level.level import Level
@@ -37,7 +39,8 @@ from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects.scripted import blueprint_of
 
-_ROLES = ("behavior", "gravity", "start", "entrance", "water", "gas")  # Only an object, or its mesh, can have these.
+# Only an object, or its mesh, can have these.
+_ROLES = ("behavior", "gravity", "start", "entrance", "water", "gas", "camera_zone")
 _SHALLOWEST = 200  # Of water that is drawn as a plane, and so reaches down to the lowest point of the level.
 
 
@@ -103,26 +106,25 @@ class _Builder:
         planet, taken = above.planet, fields_of(kind) if kind else []
         if shape := properties.read("gravity", one_of(SHAPES)):
             planet = self._add_gravity(shape, node, properties, assembly, taken) or planet
-        is_marker = self._mark(node, properties) or (kind and properties.read("own_model", as_flag))
+        if camera := properties.read("camera_zone", one_of(KINDS)):
+            self._add_camera_zone(camera, node, properties, assembly, shape)
+        is_marker = self._mark(node, properties) or camera or (kind and properties.read("own_model", as_flag))
         for patch, material in () if is_marker else node.parts:
             own = self._material(Properties(material), finish, node)
             self._add_patch(patch.transformed(node.matrix), own, assembly, planet)
         if node.light:
             self._add_light(node, node.light, assembly)
         properties.refuse_slips()
-        if kind or shape:
-            for warning in properties.unread([*taken, *(options_of(shape) if shape else ())]):
+        if kind or shape or camera:
+            options = [*(options_of(shape) if shape else ()), *(zone_options(camera) if camera else ())]
+            for warning in properties.unread([*taken, *options]):
                 self._warn(warning)
         return _Context(finish, assembly, above.planet if node.parts else planet)
 
     def _finish(self, properties: Properties, outer: _Finish, node: SceneNode) -> _Finish:
-        def flow(value: Any) -> Vec:
-            aimed = self._places.has(value) and np.subtract(self._places.point(value), self._places.position(node))
-            return direction("it", vector(value) if aimed is False else aimed)
-
         return _Finish(
             properties.read("surface", self._surface, outer.surface),
-            properties.read("flow", flow, outer.flow),
+            properties.read("flow", functools.partial(self._places.way, node), outer.flow),
             properties.read("flow_level", lambda value: integer("it", as_number(value), 0, 3), outer.flow_level),
             properties.read("solid", as_flag, outer.solid),
             properties.read("visible", as_flag, outer.visible),
@@ -179,6 +181,16 @@ class _Builder:
         else:
             self._level.add_gravity(pull)
         return None
+
+    def _add_camera_zone(
+        self, kind: str, node: SceneNode, properties: Properties, assembly: Assembly | None, gravity: str | None
+    ) -> None:
+        with properties.blaming("camera_zone"):
+            if assembly:
+                raise QuarterstepError("a zone cannot move with a behaviour", hint="put it on an empty of its own")
+            if gravity and node.parts:
+                raise QuarterstepError("a zone's mesh is only a marker, and this is ground", hint="put it on an empty")
+        add_camera_zone(self._level, kind, node, properties, self._places)
 
     def _mark(self, node: SceneNode, properties: Properties) -> bool:
         """Add the start, entrance or fluid that a node is, and say whether it is any."""

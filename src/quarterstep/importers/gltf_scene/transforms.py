@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.errors import QuarterstepError, suggest, triple
+from quarterstep.errors import QuarterstepError, direction, suggest, triple
 from quarterstep.formats.gltf.scenes import SceneNode
 from quarterstep.importers.gltf_scene.properties import as_numbers, as_text, in_order
 from quarterstep.numeric import matrices
@@ -69,6 +69,12 @@ class Places:
             return self.position(self.node(value))
         x, y, z = vector(value)
         return x * self._scale, y * self._scale, z * self._scale
+
+    def way(self, start: SceneNode, value: Any) -> Vec:
+        """A direction as Blender shows it, or that from a node to an object."""
+        if self.has(value):
+            return direction("it", np.subtract(self.point(value), self.position(start)))
+        return direction("it", vector(value))
 
     def path(self, value: Any) -> tuple[Vec, ...]:
         """Objects' names with commas between. One name stands for its children, or else for it and its copies."""
