@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 
-from quarterstep.character.catalog import Action, Does
-from quarterstep.collision.surface_types import CUSTOM_SHIFT
 from quarterstep.errors import QuarterstepError
 from quarterstep.objects.object import Object
 from quarterstep.script.instructions import caller
 from quarterstep.script.linker import blame_native
-from quarterstep.state.objects import Status
 from quarterstep.state.requests import Hook, Request
-from quarterstep.world import areas, level_script, warps
+from quarterstep.world import areas, callbacks, level_script, warps
 from quarterstep.world.events import Event
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
@@ -68,10 +65,9 @@ def _call_hook(state: State) -> None:
     thing, hook = _subject(state), Hook(state.objects.pool.argument)
     state.empty_event_buffer()
     if hook == Hook.COME_TO_REST:
-        thing.speed = thing.vertical_speed = 0
+        callbacks.come_to_rest(thing)
     elif hook == Hook.HARM:
-        if Player(state.character).hurt(min(max(thing.value, 1), 100), source=thing.position):
-            thing["oInteractStatus"] = Status.INTERACTED | Status.HURT_PLAYER
+        callbacks.harm(thing, Player(state.character))
     else:
         method = getattr(type(thing), hook.name.lower())
         try:
@@ -86,42 +82,17 @@ def _run_level_script(state: State) -> None:
         state.tick.step = Step.HANDLE_EVENTS
 
 
-def _every_tick(state: State) -> None:
-    for hook in state.level.common.hooks:
-        hook(state.world)
-
-
 def _offer_actions(state: State) -> None:
-    """Start the first of the game's own actions whose `when` is true."""
-    character = state.character
-    actor = Body(character)
-    for variant, action, takes_world, _ in state.actions:
-        is_running = character.body.action == Action.CUSTOM and character.body.variant == variant
-        if action.when and not is_running and (action.when(actor, state.world) if takes_world else action.when(actor)):
-            actor.start(action)
-            return
+    callbacks.offer_actions(state.character, Body(state.character), state.world, state.actions)
 
 
 def _run_action(state: State) -> None:
-    character = state.character
-    variant, action, _, takes_world = state.actions[character.body.variant]
-    actor = Body(character)
-    if (action.run(actor, state.world) if takes_world else action.run(actor)) is not True:
+    if not callbacks.run_action(state.character, Body(state.character), state.world, state.actions):
         state.tick.actions_left = 0
-        if character.body.action == Action.CUSTOM and character.body.variant == variant:
-            character.body.timer += 1
 
 
 def _touch_surfaces(state: State) -> None:
-    """Call back each of the game's own surface types that the character is touching."""
-    body = state.character.body
-    touching = (
-        (body.floor, not body.does & Does.FLIES and body.y - body.floor_height < 4),
-        (body.wall, True),
-        (body.ceiling, body.action in (Action.CEILING_GRAB, Action.CEILING_MOVE)),
-    )
-    numbers = {contact.type >> CUSTOM_SHIFT for contact, touches in touching if touches}
-    for number in sorted(numbers - {0}):
+    for number in sorted(set(callbacks.touched_types(state.character)) - {0}):
         state.character.baked.content.surface_types[number].on_touch(state.world)
 
 
@@ -165,7 +136,7 @@ _HANDLERS: dict[int, Callable[[State], object]] = {
     Request.FAULT: lambda state: state.objects.serve(Request.FAULT),
     Request.RUN_LEVEL_SCRIPT: _run_level_script,
     Request.FINISH_LEVEL_SCRIPT: level_script.finish_frame,
-    Request.EVERY_TICK: _every_tick,
+    Request.EVERY_TICK: lambda state: callbacks.every_tick(state.world, state.level.common.hooks),
     Request.OFFER_ACTIONS: _offer_actions,
     Request.RUN_ACTION: _run_action,
     Request.TOUCH_SURFACES: _touch_surfaces,

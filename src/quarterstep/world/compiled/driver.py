@@ -1,11 +1,10 @@
 """Meets a tick's requests with compiled functions. This is written in the subset, and is only ever compiled."""
 
-from quarterstep.character.catalog import Action, Does
-from quarterstep.collision.surface_types import CUSTOM_SHIFT
 from quarterstep.numeric.records import Int, Long
 from quarterstep.script.names import Flag
-from quarterstep.state.objects import ObjectRow, Status
+from quarterstep.state.objects import ObjectRow
 from quarterstep.state.requests import Request
+from quarterstep.world import callbacks
 from quarterstep.world.compiled.intrinsics import Any_, call_address, context, give_up
 from quarterstep.world.compiled.records import HOOK_STRIDE
 from quarterstep.world.compiled.rows import beside, disturb_row, head, pool
@@ -68,7 +67,7 @@ def _leave_no_trace() -> bool:
     return head().event_count == 0
 
 
-# What `world/requests.py` does in Python.
+# The functions that meet requests.
 
 
 def run_native(thing: Any_, world: WorldTwin, native: Any_) -> None:
@@ -77,12 +76,11 @@ def run_native(thing: Any_, world: WorldTwin, native: Any_) -> None:
 
 
 def harm(thing: Any_, world: WorldTwin) -> None:
-    if world.player.hurt(min(max(thing.value, 1), 100), source=thing.position):
-        thing["oInteractStatus"] = Status.INTERACTED | Status.HURT_PLAYER
+    callbacks.harm(thing, world.player)
 
 
 def come_to_rest(thing: Any_, world: WorldTwin) -> None:
-    thing.speed = thing.vertical_speed = 0
+    callbacks.come_to_rest(thing)
 
 
 def run_hook(thing: Any_, world: WorldTwin, method: Any_, has_own_value: bool) -> None:
@@ -98,41 +96,20 @@ def lose_life(_: int, world: WorldTwin) -> None:
 
 
 def every_tick(_: int, world: WorldTwin, hooks: Any_) -> None:
-    for hook in hooks:
-        hook(world)
-
-
-def _is_running(variant: int) -> bool:
-    return head().player.body.action == Action.CUSTOM and head().player.body.variant == variant
-
-
-def _call_action(function: Any_, world: WorldTwin, takes_world: bool) -> Any_:
-    return function(world.actor, world) if takes_world else function(world.actor)
+    callbacks.every_tick(world, hooks)
 
 
 def offer_actions(_: int, world: WorldTwin, actions: Any_) -> None:
-    for variant, action, takes_world, _ in actions:
-        if action.when and not _is_running(variant) and _call_action(action.when, world, takes_world):
-            world.actor.start(action)
-            return
+    callbacks.offer_actions(world._character, world.actor, world, actions)
 
 
 def run_action(_: int, world: WorldTwin, actions: Any_) -> None:
-    for variant, action, _, takes_world in actions:
-        if head().player.body.variant == variant:
-            if _call_action(action.run, world, takes_world) is not True:
-                Tick.at(context().tick, 0).actions_left = 0
-                if _is_running(variant):
-                    head().player.body.timer += 1
-            return
+    if not callbacks.run_action(world._character, world.actor, world, actions):
+        Tick.at(context().tick, 0).actions_left = 0
 
 
 def touch_surfaces(_: int, world: WorldTwin, types: Any_) -> None:
-    body = head().player.body
-    stands = not body.does & Does.FLIES and body.y - body.floor_height < 4
-    hangs = body.action == Action.CEILING_GRAB or body.action == Action.CEILING_MOVE
-    floor = body.floor.type >> CUSTOM_SHIFT if stands else 0
-    touched = floor, body.wall.type >> CUSTOM_SHIFT, body.ceiling.type >> CUSTOM_SHIFT if hangs else 0
+    touched = callbacks.touched_types(world._character)
     known = (0, *[number for number, _ in types])
     if not all(number in known for number in touched):  # It was added after this was compiled.
         BRIDGE.meet(Request.TOUCH_SURFACES)
