@@ -28,7 +28,7 @@ class Case(qs.Behavior):
 class Cases:
     """`bodies` has, by a name, the body of a method of `world`, `a`, `b` and `c`. `shared` is put before them."""
 
-    def __init__(self, folder, bodies, shared=""):
+    def __init__(self, folder, bodies, shared="", level=None):
         self.path = folder / "cases.py"
         text = HEAD + textwrap.dedent(shared)
         for name, body in bodies.items():
@@ -37,7 +37,7 @@ class Cases:
         self.path.write_text(text + "\n")
         self.lines = text.splitlines()
         self.names = runpy.run_path(str(self.path))
-        self.level = qs.Level("cases")
+        self.level = level or qs.Level("cases")
         self.level.add(qs.Mesh.box((9000, 200, 9000)), at=(0, -100, 0))
         self.level.set_start((0, 0, -900))
         for number, name in enumerate(bodies):

@@ -16,7 +16,7 @@ from quarterstep.world.compiled.driver import finish_tick
 from quarterstep.world.compiled.intrinsics import address_of, context, instruction, python
 from quarterstep.world.compiled.records import Beside
 from quarterstep.world.compiled.rows import head, pool
-from quarterstep.world.compiled.twins import BRIDGE
+from quarterstep.world.compiled.twin import BRIDGE
 from quarterstep.world.solids import follow_movers
 from quarterstep.world.tick import begin_tick
 from quarterstep.world.tick_record import Tick

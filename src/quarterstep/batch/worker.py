@@ -15,6 +15,7 @@ from quarterstep.world import level_script
 from quarterstep.world.compiled.bridge import Bridge
 from quarterstep.world.compiled.program import Program
 from quarterstep.world.compiled.records import Look
+from quarterstep.world.compiled.translation import is_left_out
 from quarterstep.world.snapshot import follow_values
 from quarterstep.world.state import State
 from quarterstep.world.tick_record import Step
@@ -105,7 +106,8 @@ class Worker(Bridge):
     def remove_left_out(self) -> bool:
         """Whether there were any."""
         left_out = self.program.left_out
-        unwanted = [thing for thing in self.state.objects.objects() if type(thing) in left_out] if left_out else []
+        things = self.state.objects.objects() if left_out else []
+        unwanted = [thing for thing in things if is_left_out(type(thing), left_out)]
         for thing in unwanted:
             thing.remove()
         return bool(unwanted)

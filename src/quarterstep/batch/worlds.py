@@ -31,7 +31,7 @@ class Worlds:
         self, world: World, bodies: Array, rollout: int, threads: int, tuning: Tuning | None, leave_out: Sequence[Any]
     ) -> None:
         count, states = len(bodies), [tools.state_of_twin(world) for _ in range(min(threads, len(bodies)))]
-        self._program = _whole_program(states[0], _classes(leave_out, states[0]))
+        self._program = _whole_program(states[0], leave_out)
         self._bodies = bodies
         self._seats, self._job_memory = Seat.zeros(count), Job.zeros(1)
         self._job = Job.view(self._job_memory)
@@ -146,27 +146,23 @@ class Worlds:
         body[:] = self._worlds[index].block.memory[: len(body)]
 
 
-def _classes(leave_out: Sequence[Any], state: State) -> frozenset[type]:
-    """Each is a class or the name of one, since a level folder's own classes cannot be imported."""
-    named: dict[str, set[type]] = {}
-    if any(isinstance(each, str) for each in leave_out):
-        for behavior in program_of(state).pools.classes:
-            named.setdefault(behavior.__name__, set()).add(behavior)
-    classes: set[type] = set()
+def _whole_program(state: State, leave_out: Sequence[Any]) -> Program:
+    """Each of `leave_out` is a class or the name of one, since a level folder's own classes cannot be imported."""
     for each in leave_out:
-        if not (each in named if isinstance(each, str) else is_behavior(each)):
-            raise QuarterstepError(
-                f"{each!r:.60} is not one of this level's behaviours", hint=suggest(str(each), named)
-            )
-        classes |= named[each] if isinstance(each, str) else {each}
-    return frozenset(classes)
-
-
-def _whole_program(state: State, left_out: frozenset[type]) -> Program:
-    program = program_of(state, left_out)
+        if not (isinstance(each, str) or is_behavior(each)):
+            raise _not_a_behaviour(each, [])
+    program = program_of(state, frozenset(leave_out))
+    known = [behavior.__name__ for behavior in program.pools.classes]
+    for each in leave_out:
+        if isinstance(each, str) and each not in known:
+            raise _not_a_behaviour(each, known)
     if refusals := list(program.refusals.values()):
         first, names = refusals[0], [each.name for each in refusals if is_behavior(each.subject)]
         others = "".join(f"\n{each}" for each in refusals[1:])
         hint = f"change it, or give leave_out={names!r}" if names else ""
         raise QuarterstepError(f"{first.name} does not compile: {first.reason}{others}", where=first.where, hint=hint)
     return program
+
+
+def _not_a_behaviour(given: object, known: list[str]) -> QuarterstepError:
+    return QuarterstepError(f"{given!r:.60} is not one of this level's behaviours", hint=suggest(str(given), known))

@@ -138,14 +138,18 @@ class Terrain:
         """The first surface, from either side, along the direction `toward`; None if none is within reach."""
         start, step = triple("a ray's origin", origin), direction("a ray's direction", toward)
         self._layout.need_parts()
-        found = space.ray_cast.call(self._address, start, step, _limit(max_distance), _skip(camera), EITHER_SIDE)
+        found = space.ray_cast.call(
+            self._address, start, step, distance_limit(max_distance), skipped_by_rays(camera), EITHER_SIDE
+        )
         return self._hit(found, start)
 
     def closest_point(self, point: Triple, max_distance: float = math.inf, *, camera: bool = False) -> Hit | None:
         """The nearest point of any surface; None if none is within reach."""
         start = triple("a point", point)
         self._layout.need_parts()
-        return self._hit(space.closest_point.call(self._address, start, _limit(max_distance), _skip(camera)), start)
+        return self._hit(
+            space.closest_point.call(self._address, start, distance_limit(max_distance), skipped_by_rays(camera)), start
+        )
 
     def _height(self, ceiling: bool, x: float, y: float, z: float, skip: int, intangible: bool) -> Height:
         if self._free:
@@ -247,7 +251,9 @@ def first_touch(terrain: Terrain, origin: Vec, toward: Vec, reach: float) -> Tou
     """`Terrain.ray_cast` for the engine, with a finite origin and a direction of length 1."""
     layout = terrain._layout
     layout.need_parts()
-    index, _, point, (x, y, z) = space.ray_cast.call(terrain._address, origin, toward, reach, _skip(False), EITHER_SIDE)
+    index, _, point, (x, y, z) = space.ray_cast.call(
+        terrain._address, origin, toward, reach, skipped_by_rays(False), EITHER_SIDE
+    )
     if index < 0:
         return None
     _, solid, row = layout.locate(index)
@@ -255,11 +261,11 @@ def first_touch(terrain: Terrain, origin: Vec, toward: Vec, reach: float) -> Tou
     return Touch(point, normal, int(solid.types[row]) & 0xFFFF, solid.moves)
 
 
-def _skip(camera: bool) -> int:
+def skipped_by_rays(camera: bool) -> int:
     return _CAMERA if camera else _SOLID | Trait.INTANGIBLE
 
 
-def _limit(distance: float) -> float:
+def distance_limit(distance: float) -> float:
     return 1e15 if isinstance(distance, float) and distance == math.inf else number("max_distance", distance, 0)
 
 

@@ -178,14 +178,16 @@ class GravitySources:
         gather_sources.call(self.address, self.layout.address, address_of(self.flipped))
 
     def describe(self, pull: Pull) -> Down:
-        source: Field | Planetoid | None = None
-        if 0 <= pull.dominant < len(self.own_fields):
-            source = self.own_fields[pull.dominant]
-        elif 0 <= pull.dominant < self.record.field_count:
-            source = self.fields[pull.dominant]
-        elif pull.host >= 0 and 0 <= pull.planetoid < self.record.planetoid_count:
-            source = self.planetoids[pull.planetoid].settings
+        source = self.source(pull.dominant, pull.planetoid if pull.host >= 0 else -1)
         return Down(read_vector(pull.down), source, pull.distance, pull.strength)
+
+    def source(self, field: int, planetoid: int) -> Field | Planetoid | None:
+        """The field of this number, or else the planetoid of that."""
+        if 0 <= field < len(self.own_fields):
+            return self.own_fields[field]
+        if 0 <= field < self.record.field_count:
+            return self.fields[field]
+        return self.planetoids[planetoid].settings if 0 <= planetoid < self.record.planetoid_count else None
 
     def _shapes(self) -> list[AttractingShape]:
         return [shape for shape in self.layout.shapes if isinstance(shape, AttractingShape)]

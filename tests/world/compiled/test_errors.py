@@ -1,6 +1,7 @@
 """What is outside the subset is refused at its line, and an error in compiled code names its line."""
 
 import pytest
+from support import floor, level_of
 from three_ways import Cases
 
 import quarterstep as qs
@@ -137,6 +138,31 @@ def test_what_would_hang_or_go_wrong_is_stopped_at_its_line(failing, name):
     with pytest.raises(qs.QuarterstepError, match=STOPPED[name][1]) as caught:
         failing.compiled.step()
     assert str(caught.value.where) == f"{failing.path}:{line_of(failing, name)}"
+
+
+class Agreeable(qs.Behavior):
+    __hash__ = object.__hash__
+
+    def __eq__(self, other):
+        return True
+
+
+class Judge(qs.Behavior):
+    def judge(self, world):
+        self.value = 2 if world.object("Agreeable") == self else 1
+
+    script = (qs.op.loop(judge),)
+
+
+def test_an_object_with_its_own_equality_leaves_the_whole_world_to_python():
+    level = level_of(floor())
+    for behavior in (Agreeable, Judge):
+        level.add_object(behavior, (0, 0, 500))
+    world = qs.World(level, compiled=True)
+    world.step()
+    assert world.object("Judge").value == 2
+    with pytest.raises(qs.QuarterstepError, match="Agreeable does not compile: it defines __eq__"):
+        qs.Batch(level, 1, objects=True)
 
 
 def test_code_with_no_source_file_is_refused():

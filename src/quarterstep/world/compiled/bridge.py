@@ -22,7 +22,7 @@ from quarterstep.world.compiled.marshal import AS_FLOAT, AS_INT, Mirrors, Pair
 from quarterstep.world.compiled.pools import PASSED
 from quarterstep.world.compiled.program import Program, program_of
 from quarterstep.world.compiled.records import Beside, Context, Tag
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.state import State
 
 _SCRATCH_BYTES = 1 << 16
@@ -31,7 +31,8 @@ _MORE_SCRATCH = -1  # In place of a site.
 _NO_HANDLERS = np.zeros(len(Request), np.int64)
 _Words = ctypes.c_int64 * (1 << 40)  # As many as there may be.
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
-_OBJECT, _CLASS, _CONSTANT, _OPAQUE = map(int, (Tag.OBJECT, Tag.CLASS, Tag.CONSTANT, Tag.OPAQUE))
+_OBJECT, _CLASS, _CONSTANT = map(int, (Tag.OBJECT, Tag.CLASS, Tag.CONSTANT))
+_DEFERRED, _OPAQUE = int(Tag.DEFERRED), int(Tag.OPAQUE)
 
 
 class Bridge(Helper):
@@ -157,6 +158,9 @@ class Bridge(Helper):
         if tag <= marshal.LIST:
             items = self._read(payload + 16, ctypes.c_int64.from_address(payload).value)
             return items if tag == marshal.LIST else tuple(items)
+        if tag == _DEFERRED:
+            count, function = _Words.from_address(payload)[:2]
+            return self.program.pools.deferred[function](*self._read(payload + 16, count))
         if tag == _OBJECT:
             self._use_world()
             return self.state.objects.handle(payload)

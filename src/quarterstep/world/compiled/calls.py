@@ -23,7 +23,7 @@ from quarterstep.world.compiled.emitter import CONTEXT, as_items, memory_type
 from quarterstep.world.compiled.operators import BINARY, Operators
 from quarterstep.world.compiled.pools import PASSED, Site
 from quarterstep.world.compiled.records import offset
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     INT,
     NONE,
@@ -39,6 +39,7 @@ from quarterstep.world.compiled.values import (
     UnsupportedError,
     Value,
     Words,
+    can_be_deferred,
     is_named_tuple,
     nameless,
 )
@@ -190,7 +191,7 @@ class Calls(Operators):
     def _passable(self, value: Value) -> Value:
         if isinstance(value, Lazy):
             return self.collect(value, list)
-        if isinstance(value, Items) and is_named_tuple(value):
+        if isinstance(value, Items) and is_named_tuple(value) and not can_be_deferred(value.type):
             return self.in_python(value.type, *value.items)
         return value
 

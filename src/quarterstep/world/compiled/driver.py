@@ -9,7 +9,8 @@ from quarterstep.world.compiled.intrinsics import Any_, call_address, context, g
 from quarterstep.world.compiled.records import HOOK_STRIDE
 from quarterstep.world.compiled.rows import beside, disturb_row, head, pool
 from quarterstep.world.compiled.runtime import MOST_TURNS
-from quarterstep.world.compiled.twins import BRIDGE, WorldTwin
+from quarterstep.world.compiled.twin import BRIDGE
+from quarterstep.world.compiled.twins import WorldTwin
 from quarterstep.world.tick import advance
 from quarterstep.world.tick_record import Tick
 

@@ -25,6 +25,7 @@ from quarterstep.world.compiled.values import (
     UnsupportedError,
     Value,
     bits_of,
+    can_be_deferred,
     is_games_enum,
 )
 
@@ -292,12 +293,19 @@ class Emitter:
             return Dynamic(str(int(TAGS[value.type])), payload)
         if not isinstance(value, Items):
             raise UnsupportedError("a function, an iterator or a dict cannot be kept or passed on here")
+        if can_be_deferred(value.type):
+            return self.deferred(value.type, value.items)
         if value.type not in (tuple, list):
             raise UnsupportedError(f"a {value.type.__name__} cannot be kept or passed on here")
         count, items = len(value.items), [self.boxed(item) for item in value.items]
         address = self.emit(f"call i64 @allocate(i64 {CONTEXT}, i64 {count})")
         self.store_all(items, address, 16)
         return Dynamic(str(int(Tag.LIST if value.type is list else Tag.TUPLE)), address)
+
+    def deferred(self, function: Callable[..., object], arguments: list[Value]) -> Dynamic:
+        address = self.boxed(Items(arguments)).payload
+        self.store(INT, str(self.shared.pools.deferred_number(function)), address, 8)
+        return Dynamic(str(int(Tag.DEFERRED)), address)
 
     def store_all(self, values: Sequence[Dynamic], address: str, first: int = 0) -> None:
         for number, value in enumerate(values):

@@ -18,7 +18,7 @@ from quarterstep.world.compiled.constants import constant_key
 from quarterstep.world.compiled.emitter import Path, as_items
 from quarterstep.world.compiled.lowering import Lowering
 from quarterstep.world.compiled.records import Tag
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
     INT,
@@ -256,10 +256,10 @@ class Expressions(Lowering):
             return Const(left is right)
         a, b = self.boxed(left), self.boxed(right)
         known_tags = {tag for tag in (a.tag, b.tag) if tag.isdecimal()}
+        if known_tags <= {str(int(Tag.DEFERRED)), str(int(Tag.OPAQUE))}:
+            return self.apply(runtime.identical, a, b)
         if len(known_tags) == 2:
             return Const(False)
-        if known_tags <= {str(int(Tag.OPAQUE))}:
-            return self.apply(runtime.identical, a, b)
         tags = self.emit(f"icmp eq i64 {a.tag}, {b.tag}")
         payloads = self.emit(f"icmp eq i64 {a.payload}, {b.payload}")
         return Scalar(BOOL, self.emit(f"and i1 {tags}, {payloads}"), 2)

@@ -52,6 +52,9 @@ class Helper(ABC):
     def progress_of(self, name: str, default: object) -> object:
         return self.state.values.progress.get(name, default)
 
+    def gravity_source(self, field: int, planetoid: int) -> object:
+        return self.state.character.sources.source(field, planetoid)
+
     def object_named(self, name: str) -> Object:
         return self.world.object(name)
 

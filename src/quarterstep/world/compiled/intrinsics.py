@@ -54,6 +54,7 @@ narrow: Callable[[int, int], int] = _intrinsic("narrow")  # Promise that an int 
 instruction: Callable[..., Any] = _intrinsic("instruction")  # The result's type, LLVM text, and its operands.
 library_call: Callable[..., float] = _intrinsic("library_call")  # A function of the C library, by its name.
 allocate: Callable[[int], int] = _intrinsic("allocate")  # A `Sequence` of so many items.
+deferred: Callable[..., Any] = _intrinsic("deferred")  # A call that Python makes only if it needs the result.
 address_of: Callable[[object], int] = _intrinsic("address_of")  # A record.
 thing_at: Callable[[int, object], Any] = _intrinsic("thing_at")  # By its row, and its class if that is a constant.
 is_kind_of: Callable[[int, object], bool] = _intrinsic("is_kind_of")  # Whether a behaviour's handle is of a subclass.

@@ -7,7 +7,7 @@ from quarterstep.world.compiled.calls import Calls
 from quarterstep.world.compiled.constants import constant_of
 from quarterstep.world.compiled.emitter import CONTEXT, TAGS, as_items, as_scalar
 from quarterstep.world.compiled.records import Context, Tag
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
     FLOAT,
@@ -121,6 +121,9 @@ class Lowering(Calls):
 
     def intrinsic_allocate(self, count: Value) -> Value:
         return Scalar(INT, self.emit(f"call i64 @allocate(i64 {CONTEXT}, i64 {self.int_ref(count)})"))
+
+    def intrinsic_deferred(self, function: Const, *arguments: Value) -> Value:
+        return self.deferred(function.value, list(arguments))
 
     def intrinsic_address_of(self, row: Value) -> Value:
         assert isinstance(row, Row)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from quarterstep.objects.object import Object, Slot
-from quarterstep.world.compiled import rows
+from quarterstep.world.compiled import rows, runtime
 from quarterstep.world.compiled.calls import Message, sent
 from quarterstep.world.compiled.emitter import CONTEXT, PAIR, Globals, function_head
 from quarterstep.world.compiled.machine_code import MachineCode
@@ -200,10 +200,22 @@ class Module:
             kind = translator.int_ref(translator.apply(rows.kind_or_none, given[0]))
             for name in translator.switch(kind, kinds):
                 translator.give(translator.checked_call(f"@{name}", words))
+            if places := self._places_in_tuples(message):
+                maker = translator.int_ref(translator.apply(runtime.maker_of, given[0]))
+                for place in translator.switch(maker, places):
+                    translator.give(translator.apply(runtime.item_of, given[0], Const(place)))
             arguments, keywords = _arguments_of(message, given)
             return translator.intrinsic_python(Const(sent(message)), given[0], *arguments, **keywords)
 
         return body
+
+    def _places_in_tuples(self, message: Message) -> dict[int, list[int]]:
+        """For each place, the makers of the named tuples that have there the field that a message reads."""
+        places: dict[int, list[int]] = {}
+        for number, maker in enumerate(self._pools.deferred):
+            if message.use == "get" and message.name in (fields := getattr(maker, "_fields", ())):
+                places.setdefault(fields.index(message.name), []).append(number)
+        return places
 
     def _test(self, classes: Any) -> Body:
         def body(translator: Translator, given: list[Dynamic]) -> Value:

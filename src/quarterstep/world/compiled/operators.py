@@ -10,7 +10,7 @@ import numpy as np
 
 from quarterstep.world.compiled import runtime
 from quarterstep.world.compiled.emitter import Emitter, as_items, as_scalar, memory_type
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     BOOL,
     FLOAT,

@@ -30,6 +30,7 @@ class Pools:
         self.catalog = catalog
         self.constants: list[object] = [""]
         self.sites: list[Site] = []
+        self.deferred: list[Callable[..., object]] = []  # What makes deferred values.
         self.sources: dict[tuple[Source, str], int] = {(Source(""), ""): 0}  # With the name of the method.
         self.classes: dict[type, int] = {}  # The behaviours that have been met, with their handles.
         self.kind_count = 0  # Of the behaviours that the catalog had when the program was compiled.
@@ -59,6 +60,11 @@ class Pools:
         """The same, but adding no constant."""
         is_class = isinstance(value, BehaviorName) or is_behavior(value)
         return self.tagged(value) if is_class or _key_of(value) in self._numbers else None
+
+    def deferred_number(self, function: Callable[..., object]) -> int:
+        if function not in self.deferred:
+            self.deferred.append(function)
+        return self.deferred.index(function)
 
     def site_number(self, site: Site) -> int:
         key = site.function, site.keywords, *(each if type(each) is str else id(each) for each in site.arguments)

@@ -20,6 +20,7 @@ class Tag(IntEnum):
     CLASS = auto()  # A behaviour's handle in the catalog.
     CONSTANT = auto()  # The number of a text, or of another constant. Only 0, the empty text, is false.
     BEHAVIOR_NAME = auto()  # A behaviour as a field holds it, by its handle.
+    DEFERRED = auto()  # A named tuple, or another true value that Python makes when it needs it. See `Sequence`.
     OPAQUE = auto()  # The number of any other Python value, which lasts until the method returns.
     FAILED = auto()  # Python holds an error, and compiled code is returning.
 
@@ -30,7 +31,10 @@ class Tagged(Record):
 
 
 class Sequence(Record):
-    """The head of a tuple or a list, which its `Tagged` items follow."""
+    """The head of a tuple or a list, which its `Tagged` items follow.
+
+    For a deferred value, the items are arguments, and `capacity` numbers the function that is called with them.
+    """
 
     count: I64
     capacity: I64

@@ -282,9 +282,9 @@ def equal(a: Any_, b: Any_) -> bool:
 
 
 def identical(a: Any_, b: Any_) -> bool:
-    if tag_of(a) != tag_of(b):
-        return False
-    return truth(python(operator.is_, a, b)) if tag_of(a) == Tag.OPAQUE else payload_of(a) == payload_of(b)
+    if tag_of(a) == tag_of(b) and payload_of(a) == payload_of(b):
+        return True
+    return tag_of(a) >= Tag.DEFERRED and tag_of(b) >= Tag.DEFERRED and truth(python(operator.is_, a, b))
 
 
 def check_unchanging(value: Any_) -> None:
@@ -326,13 +326,18 @@ def item_of(sequence: Any_, index: int) -> Any_:
     return tagged(item.tag, item.payload)
 
 
+def maker_of(value: Any_) -> int:
+    """The number of the function that makes a deferred value, or -1 for any other."""
+    return Sequence.at(payload_of(value), 0).capacity if tag_of(value) == Tag.DEFERRED else -1
+
+
 def as_sequence(value: Any_) -> Any_:
     return value if is_sequence(value) else python(tuple, value)
 
 
 def matches_length(value: Any_, count: int) -> bool:
     """As a pattern of so many items asks."""
-    if tag_of(value) == Tag.OPAQUE:
+    if tag_of(value) >= Tag.DEFERRED:
         return truth(python(_matches_length, value, count))
     return is_sequence(value) and count_of(value) == count
 
@@ -394,7 +399,7 @@ def indexed(sequence: Any_, index: Any_) -> Any_:
 
 
 def looked_up(pairs: Any_, key: Any_, *default: Any_) -> Any_:
-    if tag_of(key) == Tag.LIST or tag_of(key) == Tag.OPAQUE:
+    if tag_of(key) == Tag.LIST or tag_of(key) >= Tag.DEFERRED:
         python(hash, key)
     for known, value in pairs:
         if known == key:

@@ -21,6 +21,12 @@ from quarterstep.world.compiled.twins import WorldTwin
 from quarterstep.world.compiled.values import UnsupportedError
 from quarterstep.world.state import catalog_of
 
+LeftOut = frozenset[type | str]  # Classes, and the names of classes.
+
+
+def is_left_out(subject: object, left_out: LeftOut) -> bool:
+    return isinstance(subject, type) and (subject in left_out or subject.__name__ in left_out)
+
 
 class Refusal(NamedTuple):
     """Why a class, or one of a game's functions, is left to Python."""
@@ -40,7 +46,7 @@ class Translation:
     Objects of the classes in `left_out` remove themselves in place of running any method.
     """
 
-    def __init__(self, level: Linked, world_class: type, left_out: frozenset[type]) -> None:
+    def __init__(self, level: Linked, world_class: type, left_out: LeftOut) -> None:
         self.level = level
         self.catalog = catalog_of(level)
         self.pools = Pools(self.catalog)
@@ -48,6 +54,7 @@ class Translation:
         self.refusals: dict[object, Refusal] = {}
         self.natives: dict[tuple[int, int], str] = {}  # By the handles of a behaviour and of a native.
         self.hooks: dict[tuple[int, int], str] = {}
+        self.is_exact = True  # If not, no function may be used.
         self._left_out = left_out
         self._world = WorldTwin(level, world_class)
         self._written: dict[tuple[object, ...], str] = {}
@@ -74,6 +81,9 @@ class Translation:
     def _write_kind(self, number: int, kind: Kind) -> None:
         behavior, world = kind.handle_class, self._world
         subject = behavior if is_behavior(behavior) else kind.start.routine
+        if special := _special_method(behavior):
+            self.refuse(behavior, UnsupportedError(f"it defines {special}, which compiled code would not call"))
+            self.is_exact &= is_left_out(behavior, self._left_out)
         for native in _natives_of(kind.start.routine, set()):
             name = self._export(subject, kind.name, driver.run_native, behavior, world, native)
             self.natives[number, self.catalog.natives.handle(native)] = name
@@ -106,7 +116,7 @@ class Translation:
         return written | {Request.LOSE_LIFE: self.module.export(driver.lose_life, None, world)}
 
     def _export(self, subject: object, name: str, function: Any, behavior: type | None, *constants: object) -> str:
-        if behavior in self._left_out:
+        if is_left_out(behavior, self._left_out):
             function, constants = Object.remove, ()
         key = function, behavior, *map(id, constants)
         if key not in self._written:
@@ -118,7 +128,7 @@ class Translation:
         return self._written[key]
 
     def refuse(self, subject: Any, error: UnsupportedError, name: str = "") -> None:
-        if subject not in self._left_out:
+        if not is_left_out(subject, self._left_out):
             where = error.where or (blueprint_of(subject).defined_at if is_behavior(subject) else None)
             self.refusals.setdefault(subject, Refusal(subject, name or subject.__name__, where, str(error)))
 
@@ -135,6 +145,12 @@ def refusals_of(level: Linked, world_class: type) -> list[Refusal]:
         del translation.pools.classes[behavior]
     translation.write_kinds(own)
     return list(translation.refusals.values())
+
+
+def _special_method(behavior: type) -> str | None:
+    """One that changes whether its objects are true, or equal, wherever they are used."""
+    names = "__bool__", "__len__", "__eq__", "__ne__"
+    return next((name for name in names if getattr(behavior, name, None) is not getattr(Object, name, None)), None)
 
 
 def _is_built_in(behavior: type) -> bool:

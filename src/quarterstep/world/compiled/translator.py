@@ -12,7 +12,7 @@ from quarterstep.world.compiled.calls import Keywords, Linker
 from quarterstep.world.compiled.emitter import Globals, Path, as_items, as_scalar, memory_type
 from quarterstep.world.compiled.expressions import OPERATORS, Each, Scope, only_name
 from quarterstep.world.compiled.patterns import Patterns
-from quarterstep.world.compiled.twins import Twin
+from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     NONE,
     Callee,

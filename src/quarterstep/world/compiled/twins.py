@@ -1,7 +1,4 @@
-"""What compiled code sees in place of a world and its parts. This is written in the subset, and is only ever compiled.
-
-A twin has only the members that behaviours use on every tick. For any other, Python calls the real thing.
-"""
+"""The twins of a world and its parts. This is written in the subset, and is only ever compiled."""
 
 import collections
 import operator
@@ -12,8 +9,6 @@ from quarterstep.character.commands import Command, command
 from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.collision.layout import name_key
 from quarterstep.collision.space import Space
-from quarterstep.collision.terrain import Terrain
-from quarterstep.gravity.system import Gravity
 from quarterstep.level.buttons import button_bits
 from quarterstep.level.linked import Linked
 from quarterstep.numeric.vectors import Vec
@@ -30,7 +25,6 @@ from quarterstep.state.world import Head
 from quarterstep.world.camera import Camera
 from quarterstep.world.character_state import CharacterState
 from quarterstep.world.compiled.checks import checked_number, checked_triple
-from quarterstep.world.compiled.helper import Helper
 from quarterstep.world.compiled.intrinsics import (
     Any_,
     address_of,
@@ -45,6 +39,7 @@ from quarterstep.world.compiled.intrinsics import (
     tagged,
     thing_at,
 )
+from quarterstep.world.compiled.queries import GravityTwin, TerrainTwin
 from quarterstep.world.compiled.records import Look, Tag
 from quarterstep.world.compiled.rows import (
     ask,
@@ -57,6 +52,7 @@ from quarterstep.world.compiled.rows import (
     thing_or_none,
 )
 from quarterstep.world.compiled.runtime import count_of, item_of
+from quarterstep.world.compiled.twin import BRIDGE, Twin
 from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
@@ -65,23 +61,6 @@ from quarterstep.world.tick_record import Tick
 
 _FIRST_PART = 1 << 16  # Origins below this are a level's own spawns.
 _AIR_STEPS, _GROUND_STEPS = ({int(step): step.name.lower() for step in steps} for steps in (Air, Ground))
-
-
-class Twin:
-    """`real` is the path of attributes from a `Bridge` to the thing that this stands for."""
-
-    real = ""
-    real_class: type = object
-    left_to_python: tuple[str, ...] = ()  # Of the members that it inherits from the real class.
-    refused: tuple[str, ...] = ()
-
-
-class _Bridge(Twin):
-    real = "itself"
-    real_class = Helper
-
-
-BRIDGE: Any_ = _Bridge()
 
 
 # Objects.
@@ -325,18 +304,10 @@ class _Progress(Twin):
         return self.get(name, BRIDGE) is not BRIDGE
 
 
-class _Terrain(Twin):
-    real, real_class = "world.terrain", Terrain
-
-
-class _Gravity(Twin):
-    real, real_class = "world.gravity", Gravity
-
-
 class WorldTwin(Twin):
     real = "world"
     refused = ("step", "snapshot", "restore", "reload")
-    progress, terrain, gravity = _Progress(), _Terrain(), _Gravity()
+    progress, terrain, gravity = _Progress(), TerrainTwin(), GravityTwin()
 
     def __init__(self, level: Linked, real_class: type) -> None:
         character: Any = _Character(level)

@@ -112,6 +112,13 @@ def is_named_tuple(value: Value) -> bool:
     return issubclass(kind, tuple) and kind is not tuple
 
 
+def can_be_deferred(kind: type) -> bool:
+    """Whether it is a class of named tuples that are always true, and that their items are enough to make again."""
+    own = [each for each in kind.__mro__ if each not in tuple.__mro__]
+    is_plain = not any(name in vars(each) for each in own for name in ("__bool__", "__len__"))
+    return is_plain and len(own) == 1 and bool(getattr(kind, "_fields", ()))
+
+
 def nameless(value: Value) -> Value:
     """With a plain tuple in place of a named one."""
     return Items(value.items) if isinstance(value, Items) and is_named_tuple(value) else value
