@@ -50,6 +50,7 @@ def test_the_default_start_is_kept_without_an_entry_warp_or_right_under_it(tmp_p
 def test_deep_water_or_a_solid_object_makes_deadly_ground_safe(tmp_path):
     water = "COL_WATER_BOX_INIT(1), COL_WATER_BOX(0, -900, -900, 900, 900, 100),"
     assert start_of(yard(tmp_path, (10, 0, 0), ground="SURFACE_BURNING", tail=water)) == (10, 0, 0)
+    assert start_of(yard(tmp_path, (10, 3000, 0), tail=water)) == (10, 3000, 0)
     raft = "OBJECT(0, 0, -100, 0, 0, 0, 0, 0, bhvRaft),"
     world = qs.World(qs.load(yard(tmp_path, (10, 0, 0), ENTRY + raft, "SURFACE_BURNING")))
     hold(world, REST, 30)

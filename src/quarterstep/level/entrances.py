@@ -137,8 +137,9 @@ def _is_leftover(written: Entrance, entry: Entrance, terrain: Terrain) -> bool:
     x, y, z = position = written.start.position
     if written.area == entry.area and math.dist(position[::2], entry.start.position[::2]) < _SAME_PLACE:
         return False
-    landing = max(terrain.find_floor(x, y, z).height, terrain.find_water_level(x, z))
-    return position in _DEFAULT_STARTS or y - landing > HARMLESS_DROP
+    floor = terrain.find_floor(x, y, z).height
+    is_dry = terrain.find_water_level(x, z) <= floor
+    return position in _DEFAULT_STARTS or (is_dry and y - floor > HARMLESS_DROP)
 
 
 def _is_safe(entrance: Entrance, terrain: Terrain, area: AreaDefinition) -> bool:
