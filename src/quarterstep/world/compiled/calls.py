@@ -318,9 +318,9 @@ class Calls(Operators):
             case "_name":
                 return self.apply(rows.name_of, thing)
         row = self.apply(rows.row_of, thing)
-        return (
-            self.apply(intrinsics.address_of, row) if name == "_address" else self.member(row, name.removeprefix("_"))
-        )
+        if name == "_address":
+            return self.apply(intrinsics.address_of, row)
+        return self.member(row, name.removeprefix("_"))
 
     def slot_address(self, words: Words, index: Value) -> str:
         base = self.int_ref(self._part_of_handle(words.thing, "_address"))
@@ -402,10 +402,9 @@ class Calls(Operators):
                 operands.append((memory_type(dtypes[hint]), self.converted(value, dtypes[hint])))
 
         def dtype_of(hint: Any) -> np.dtype[Any]:
-            parts = get_args(hint)
-            return (
-                np.dtype([(f"f{n}", dtype_of(part)) for n, part in enumerate(parts)], True) if parts else dtypes[hint]
-            )
+            if parts := get_args(hint):
+                return np.dtype([(f"f{n}", dtype_of(part)) for n, part in enumerate(parts)], True)
+            return dtypes[hint]
 
         def as_tuples(value: Value) -> Value:
             if not isinstance(value, Row):
@@ -417,9 +416,8 @@ class Calls(Operators):
         result = dtype_of(kernel.result or int)
         space = self.stack_space(result.itemsize // 8 + 1)
         name, pointer = f'@"{cache.name_of(kernel)}"', self.emit(f"inttoptr i64 {space} to ptr")
-        self.shared.declarations[
-            f"declare i32 {name}({', '.join(['ptr', 'ptr', *(type for type, _ in operands)])})"
-        ] = None
+        parameters = ", ".join(["ptr", "ptr", *(type for type, _ in operands)])
+        self.shared.declarations[f"declare i32 {name}({parameters})"] = None
         self.emit(f"call i32 {name}({', '.join([f'ptr {pointer}', 'ptr null', *map(' '.join, operands)])})")
         return as_tuples(self.read(space, result)) if kernel.result else NONE
 

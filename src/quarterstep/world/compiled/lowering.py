@@ -156,11 +156,9 @@ class Lowering(Calls):
         wanted = constant_of(classes)
         if not _are_classes(wanted) or (isinstance(value, Const) and not isinstance(value.value, type)):
             return self.in_python(issubclass, value, classes)
-        return (
-            Const(issubclass(value.value, wanted))
-            if isinstance(value, Const)
-            else self.apply(rows.is_subclass, value, Const(wanted))
-        )
+        if isinstance(value, Const):
+            return Const(issubclass(value.value, wanted))
+        return self.apply(rows.is_subclass, value, Const(wanted))
 
     def intrinsic_getattr(self, owner: Value, name: Value, *default: Value) -> Value:
         if isinstance(name, Const) and isinstance(name.value, str) and not default:

@@ -71,17 +71,15 @@ class Operators(Emitter, ABC):
             return self.truth(self.apply(runtime.truth, value))
         if isinstance(value, Lazy):
             raise UnsupportedError("a range or an iterator cannot be a condition")
-        return Const(
-            bool(value.items if isinstance(value, Items) else value.entries if isinstance(value, Table) else True)
-        )
+        if isinstance(value, Table):
+            return Const(bool(value.entries))
+        return Const(bool(value.items) if isinstance(value, Items) else True)
 
     def negation(self, value: Value) -> Value:
         truth = self.truth(value)
-        return (
-            Const(not truth.value)
-            if isinstance(truth, Const)
-            else Scalar(BOOL, self.emit(f"xor i1 {truth.ref}, true"), 2)
-        )
+        if isinstance(truth, Const):
+            return Const(not truth.value)
+        return Scalar(BOOL, self.emit(f"xor i1 {truth.ref}, true"), 2)
 
     def float_ref(self, value: Value) -> str:
         if not (scalar := as_scalar(value)):
@@ -107,11 +105,9 @@ class Operators(Emitter, ABC):
             return self.binary(operator.sub, Const(0), value, wraps=wraps)
         if scalar and isinstance(value, Const):
             return Const(-value.value)
-        return (
-            Scalar(FLOAT, self.emit(f"fneg double {scalar.ref}"))
-            if scalar
-            else self.apply(runtime.negative, self.boxed(value))
-        )
+        if scalar:
+            return Scalar(FLOAT, self.emit(f"fneg double {scalar.ref}"))
+        return self.apply(runtime.negative, self.boxed(value))
 
     def binary(self, apply: Operator, left: Value, right: Value, *, wraps: bool = False) -> Value:
         if isinstance(left, Const) and isinstance(right, Const):
@@ -131,13 +127,11 @@ class Operators(Emitter, ABC):
             return self._comparison(apply, left, right)
         a, b = as_scalar(left), as_scalar(right)
         has_float = any(each and each.type == FLOAT for each in (a, b))
-        may_be_numbers = (a or (isinstance(left, Dynamic) and apply is not operator.mod)) and (
-            b or isinstance(right, Dynamic)
-        )
+        left_may_be_number = a or (isinstance(left, Dynamic) and apply is not operator.mod)  # Text has a `%` too.
+        may_be_numbers = left_may_be_number and (b or isinstance(right, Dynamic))
         if has_float and may_be_numbers and apply in _OF_FLOATS:
-            return Scalar(
-                FLOAT, self.emit(f"{_OF_FLOATS[apply]} double {self.float_ref(left)}, {self.float_ref(right)}")
-            )
+            operands = f"{self.float_ref(left)}, {self.float_ref(right)}"
+            return Scalar(FLOAT, self.emit(f"{_OF_FLOATS[apply]} double {operands}"))
         are_exact = a and b and max(a.bits, b.bits) <= _EXACT_BITS and apply is operator.truediv
         if (has_float or are_exact) and may_be_numbers and apply in _DIVISIONS:
             return self.apply(_DIVISIONS[apply][0], *(Scalar(FLOAT, self.float_ref(each)) for each in (left, right)))
@@ -192,9 +186,8 @@ class Operators(Emitter, ABC):
                 return Const(apply(other.value, 0) if flipped else apply(0, other.value))
         if apply is operator.ne:
             return self.negation(self._comparison(operator.eq, left, right))
-        return Scalar(
-            BOOL, self.emit(f"icmp ne i64 {self.boxed(self.apply(runtime.GENERIC[apply], left, right)).payload}, 0"), 2
-        )
+        answer = self.boxed(self.apply(runtime.GENERIC[apply], left, right))
+        return Scalar(BOOL, self.emit(f"icmp ne i64 {answer.payload}, 0"), 2)
 
 
 def _is_flag(value: Value) -> bool:

@@ -5,8 +5,9 @@ import operator
 from functools import partial
 
 from quarterstep.world.compiled import runtime
+from quarterstep.world.compiled.conditions import Outcome
 from quarterstep.world.compiled.emitter import as_items
-from quarterstep.world.compiled.expressions import Expressions, Outcome
+from quarterstep.world.compiled.expressions import Expressions
 from quarterstep.world.compiled.values import Const, UnsupportedError, Value
 
 Captures = dict[str, Value]

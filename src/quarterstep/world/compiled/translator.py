@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 from quarterstep.world.compiled import runtime, source
 from quarterstep.world.compiled.calls import Keywords, Linker
+from quarterstep.world.compiled.conditions import OPERATORS
 from quarterstep.world.compiled.emitter import Globals, Path, as_items, as_scalar, memory_type
-from quarterstep.world.compiled.expressions import OPERATORS, Each, Scope, only_name
 from quarterstep.world.compiled.patterns import Patterns
+from quarterstep.world.compiled.scopes import Each, Scope, only_name
 from quarterstep.world.compiled.twin import Twin
 from quarterstep.world.compiled.values import (
     NONE,
