@@ -146,6 +146,8 @@ def test_and_models_and_constants(tmp_path, loading, model):
 def test_a_base_game_must_be_a_tree_and_be_for_a_folder(tmp_path):
     with pytest.raises(qs.QuarterstepError, match="this is no base game"):
         qs.load(mod(tmp_path, ""), base=tmp_path)
+    with pytest.raises(qs.QuarterstepError, match="from a ROM"):
+        qs.load(mod(tmp_path, ""), base=write(tmp_path / "coop", BASE | {"src/pc/djui/djui.c": ""}))
     with pytest.raises(qs.QuarterstepError, match="only a level folder takes a base game"):
         qs.load("playground", base=tmp_path)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import noting
+from quarterstep.formats.decomp.dialects import COOP
 from quarterstep.formats.decomp.project import Project, is_level_folder, root_of
 from quarterstep.formats.decomp.settings import rules_of
 from quarterstep.formats.decomp.sources import MOST_NAMED
@@ -64,10 +65,15 @@ class ProjectLoader:
 
 def _base_game(root: Path) -> Project:
     game = Project(root)
+    where, hint = Source(str(root)), "name the top folder of a checkout of n64decomp/sm64"
     if not game.holds(root / "include/sm64.h") or not game.holds(root / "levels/scripts.c"):
-        hint = "name the top folder of a checkout of n64decomp/sm64 or of sm64coopdx"
-        message = "this is no base game, since it lacks include/sm64.h or levels/scripts.c"
-        raise QuarterstepError(message, where=Source(str(root)), hint=hint)
+        raise QuarterstepError(
+            "this is no base game: it lacks include/sm64.h or levels/scripts.c", where=where, hint=hint
+        )
+    if game.dialect == COOP:
+        raise QuarterstepError(
+            "sm64coopdx takes its models and collision from a ROM, so its source lacks them", where=where, hint=hint
+        )
     return game
 
 
