@@ -39,7 +39,7 @@ class Skyboxes:
     def of_area(self, index: int, background: object) -> Panorama | None:
         """In a tree the segment that the script loads decides. In a mod, the layout may name a list of tiles."""
         project = self._sources.project
-        if isinstance(background, str) and (tiles := self._sources.find(background, "texture")):
+        if isinstance(background, str) and (tiles := self._sources.own(background)):
             return once(self._pictures, tiles, lambda: self._from_tiles(tiles))
         if project and not project.is_mod and (loaded := self._loaded(index)):
             name, where = loaded
