@@ -1,4 +1,4 @@
-"""Frames of the built-in game at 960 x 540, at each quality that `auto` can choose on software OpenGL.
+"""Frames of the two games, and of a crowd, at 960 x 540 and each quality that `auto` can choose on software OpenGL.
 
 Each frame is one pass of the real loop of play, with a tick of a level's replay, the snapshot for rewinding, sound and
 the HUD, drawn without a window. Stretches from all along each replay are timed. Python's share is the processor time of
@@ -32,6 +32,7 @@ from quarterstep.render.quality import SOFTWARE_LADDER
 ROOT = Path(__file__).parents[1]
 REPLAYS = ROOT / "replays"
 LEVELS = {"hub": "demo"} | {course.key: f"demo:{course.key}" for course in COURSES}
+LEVELS["lantern"] = ROOT / "examples" / "lantern" / "game.py"
 STRETCHES, WARM_FRAMES, TIMED_FRAMES = 12, 2, 6
 
 
