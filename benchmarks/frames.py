@@ -156,6 +156,7 @@ def print_memory():
     """
     Windowless.size = 96, 54
     played, readings = game.Game(qs.World(qs.load("demo")), save=False), []
+    played.menu.close()
     world, places = played.world, [name for course in COURSES for name in (course.name, HUB)]
     for warp in range(1, 109):
         place = places[(warp - 1) % len(places)]

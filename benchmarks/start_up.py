@@ -21,6 +21,7 @@ draw, times = Game.frame, []
 
 def frame(game, seconds):
     draw(game, seconds)
+    game.menu.close()  # The title screen, behind which no tick would run.
     game.window.context.finish()
     times.append(time.perf_counter())
     if len(times) == 1:

@@ -25,6 +25,7 @@ _TITLE, _BANNER, _HINT, _FULL_HEALTH = 3.2, 4, 10, 1.5
 _LONGEST_SIGN = 4000
 _HINTS = "{move} Move    {jump} Jump    {help} Moves    {pause} Menu"
 _AFTER_FAULT = "Fix the file and save it to go on, or rewind with {rewind} or restart with {restart}"
+_WITHOUT_REWIND = "Fix the file and save it to go on, or restart with {restart}"
 _AFTER_LOAD_ERROR = "The last good level is still running. Fix the file and save it to go on with the new one."
 _SURFACE_CUES = (
     events.CameraModeChanged,
@@ -164,7 +165,8 @@ class StandardHud:
     def draw_problem(self, hud: Hud, *, load_error: str, fault: str) -> None:
         if text := load_error or fault:
             heading = "The level cannot be loaded" if load_error else "The game has raised an error"
-            advice = with_keys(_AFTER_FAULT if fault else _AFTER_LOAD_ERROR, self._label)
+            after_fault = _WITHOUT_REWIND if "rewind" in self._frame.looks.withheld else _AFTER_FAULT
+            advice = with_keys(after_fault if fault else _AFTER_LOAD_ERROR, self._label)
             hud.picture(_picture(pictures.problem, heading, text, advice), "top")
 
     def _shows(self, part: str) -> bool:
