@@ -2,7 +2,22 @@
 
 import numpy as np
 import pytest
-from yard import DIALECTS, ENTRY, EXITS, GROUND, PIT, block, display_list, draw, found_in, line_of, outline, slab, thing
+from yard import (
+    DIALECTS,
+    ENTRY,
+    EXITS,
+    GROUND,
+    PIT,
+    block,
+    collision,
+    display_list,
+    draw,
+    found_in,
+    line_of,
+    outline,
+    slab,
+    thing,
+)
 
 from quarterstep.check.drawn.probes import Obstacles, crossings
 
@@ -61,6 +76,15 @@ def test_decoration_does_not_bury_the_real_ones(tmp_path, name):
     assert outline(beside_the_ground(tmp_path, extra, **options)) == expected
 
 
+def test_scenery_that_is_placed_as_an_object(tmp_path):
+    layout = f"GeoLayout piece[] = {{ {draw('half')} GEO_END() }};"
+    data = display_list("half", GROUND) + layout
+    pieces = [thing("bhvStaticObject", (0, 0, z), model=3) for z in (0, 2000)]
+    parts = {"head": ["LOAD_MODEL_FROM_GEO(3, piece)"], "area": [*ENTRY, *EXITS, *pieces], "data": data}
+    assert outline(found_in(tmp_path, **parts, solid=GROUND + PIT)) == ERROR
+    assert found_in(tmp_path, **parts, solid=GROUND + BEYOND + PIT) == []
+
+
 STEPS = GROUND + block((400, 200, 300), (500, 100, 500)) + block((300, 400, 500), (-500, 200, 400))
 
 
@@ -87,6 +111,25 @@ def test_one_mesh_that_is_shifted_and_a_copy_that_is_not(tmp_path):
     (found,) = found_in(tmp_path, **parts, scene=scene)
     assert "scenery of blocks is shifted by (0, 0, -900)" in found.cause
     assert not any("shifted" in each.cause for each in found_in(tmp_path, **parts, scene=scene + draw("blocks")))
+
+
+@pytest.mark.parametrize(
+    ("scale", "code", "expected"), [(1, "", []), (2, "", ERROR), (2, "CALL_NATIVE(own_loop),", NOTE)]
+)
+def test_a_model_against_the_collision_of_its_object(tmp_path, scale, code, expected):
+    crate = block((400, 100, 300), (0, 50, 0))
+    files = {
+        "actors/crate.c": display_list("crate_dl", crate)
+        + collision("crate_collision", crate)
+        + f"GeoLayout crate_geo[] = {{ GEO_SCALE(0, {scale << 16}), GEO_OPEN_NODE(), {draw('crate_dl')} GEO_END() }};",
+        "data/behavior_data.c": "BehaviorScript bhvCrate[] = { BEGIN(OBJ_LIST_SURFACE), "
+        f"LOAD_COLLISION_DATA(crate_collision), BEGIN_LOOP(), {code} "
+        "CALL_NATIVE(load_object_collision_model), END_LOOP() };",
+    }
+    area = [*ENTRY, *EXITS, *(thing("bhvCrate", (x, 0, 600), model=3) for x in (-600, 600))]
+    found = found_in(tmp_path, "hacker", files, head=["LOAD_MODEL_FROM_GEO(3, crate_geo)"], area=area)
+    assert outline(found) == expected
+    assert all("model of bhvCrate is 2 times the size" in each.cause for each in found)
 
 
 def test_a_scale_is_found_where_the_triangles_are_cut_otherwise(tmp_path):

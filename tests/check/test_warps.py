@@ -112,6 +112,13 @@ def test_every_act_is_checked(tmp_path):
     (found,) = found_in(tmp_path, area=area)
     assert found.error
     assert found.cause.endswith("in acts 3, 4, 5, 6.")
+    assert "only in other acts" in found.mend.text
+
+
+def test_an_area_is_checked_only_in_the_acts_that_lead_to_it(tmp_path):
+    door = thing("bhvWarp", (500, 0, 500), 0x0B, acts="ACT_2")
+    second = ["TERRAIN(yard_collision)", "END_AREA()", "AREA(2, yard_geo)", PIPE, node(0x0B, 0x0B), node(0xF1)]
+    assert found_in(tmp_path, area=[*SOUND, door, node(0x0B, 0x0B, area=2), *second]) == []
 
 
 def test_warps_between_levels(tmp_path):

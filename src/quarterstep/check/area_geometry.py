@@ -50,6 +50,7 @@ class AreaGeometry:
         self.layout = layout = frame.layout
         self.bounds = layout.geometry.rules.bounds
         self.models = _models(frame)
+        self.mover_spawns = frame.mover_spawns()
         self._firsts = [model.first for model in self.models]
         fixed = np.argsort(np.concatenate([solid.ids for solid in layout.geometry.solids]))
         solids = [*layout.geometry.solids, *(mover.solid for mover in layout.movers)]
@@ -104,8 +105,8 @@ class AreaGeometry:
     @cached_property
     def unknown_solids(self) -> list[Spawn]:
         """The objects that have no collision here, and whose code, which is not run, may give them some."""
-        placed = {tuple(pose.position) for pose in self.layout.poses}
-        return [spawn for spawn in self.frame.spawns if may_be_solid(spawn) and tuple(spawn.position) not in placed]
+        solid = set(map(id, self.mover_spawns))
+        return [spawn for spawn in self.frame.spawns if id(spawn) not in solid and _may_be_solid(spawn)]
 
     def of_kind(self, kind: Kind) -> Array:
         """The triangles of a kind that the character can meet."""
@@ -187,7 +188,7 @@ class AreaGeometry:
         return corners, normals, np.select(cases, [Kind.DEGENERATE, Kind.FLOOR, Kind.CEILING], Kind.WALL)
 
 
-def may_be_solid(spawn: Spawn) -> bool:
+def _may_be_solid(spawn: Spawn) -> bool:
     routine = spawn.behavior.routine
     is_listed = any(step.opcode == BehaviorOp.BEGIN and step.operands["list"] == List.SURFACE for step in routine.steps)
     lacking = placeholders.lacks(routine)

@@ -24,6 +24,9 @@ def some(parts: Sequence[str], most: int = 3, joint: str = "; ") -> str:
     return joint.join([*parts[:most], *rest])
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(parts: Iterable[str]) -> str:
-    text = "; ".join(parts)
-    return f"{text[:1].upper()}{text[1:]}."
+    return capital("; ".join(parts)) + "."

@@ -280,6 +280,10 @@ class Frame:
     def spawns(self) -> Sequence[Spawn]:
         return self._state.area.spawns
 
+    def model(self, key: int | str) -> Node | None:
+        """The graph of a model that the level's script has loaded."""
+        return self._state.definitions.models.get(key)
+
     # Collision and gravity.
 
     @property
@@ -298,6 +302,13 @@ class Frame:
         kinds, collisions = objects.catalog.kinds, objects.catalog.collisions.values
         handles = rows[rows["mover"] >= 0][["kind", "solid_as"]].tolist()
         return [level.solid(collisions[collision], kinds[kind].start.routine.owner)[0] for kind, collision in handles]
+
+    def mover_spawns(self) -> list[Spawn | None]:
+        """What placed each of the layout's movers; None for one that another object spawned."""
+        objects, spawns = self._state.objects, self.spawns
+        rows = objects.block.rows[objects.rows()]
+        origins = rows["origin"][rows["mover"] >= 0].tolist()
+        return [spawns[origin] if 0 <= origin < len(spawns) else None for origin in origins]
 
     def gravity_at(self, point: Triple, *, types: str = "normal", up: Triple = (0, 1, 0)) -> Down:
         return self._world.gravity.at(point, types=types, up=up)

@@ -14,7 +14,7 @@ import numpy as np
 from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.classic.samples import spread
-from quarterstep.check.drawn.probes import Obstacles, crossings, runs
+from quarterstep.check.drawn.probes import Obstacles, around, crossings, runs
 from quarterstep.check.drawn.scenery import Scenery, names_of
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.wording import amount, point
@@ -32,6 +32,7 @@ _EXACT = 12  # One that is this near shows that a material is meant as ground,
 _LEAST_TRUST = 0.1  # if this share of the material has one.
 _INSIDE = 600  # What has the back of a floor this near above it is inside a solid.
 _LEAST_AREA, _LEAST_ODD_AREA = 200**2, 400**2  # Of a patch of a trusted material, and of any other.
+_LEAST_SURE_AREA = 280**2  # What is smaller is often the top of a lamp or a post.
 _LEAST_WIDTH = 100
 _HARMLESS_DROP = 300
 _REACHES = 60, 200, 400, 700  # How far out from the edge of the ground the character is tried.
@@ -43,8 +44,7 @@ _PAST_A_WARP = 5000  # And scenery goes on this far past an instant warp, so tha
 _PAST_A_WALL = 3000
 _LEAVING = "warp", "instant_warp", "painting"  # The cues of floors that take the character away.
 _MARKS = 48
-_BEARINGS = 16
-_WIDEST_HOLE = 3000
+_WIDEST_HOLE = 6000
 _MEANT = re.compile(r"no_?col|ignore|oob|deco|fake|back(drop|ground)|sky|cloud|water|lava", re.IGNORECASE)
 
 
@@ -225,7 +225,7 @@ class _Survey:
         leap = self._leap_onto(triangles) or (self._hop_onto(samples) if trusted else None)
         if not leap or self._is_water(points) or not (trusted or leap.is_a_step):
             return None
-        return _Patch(samples, size, leap, self._doubt(triangles[0], points, leap))
+        return _Patch(samples, size, leap, self._doubt(triangles[0], points, size, leap))
 
     def _finding(self, patches: list[_Patch]) -> Finding:
         _, size, leap, doubt = max(patches, key=lambda patch: patch.size)
@@ -254,21 +254,18 @@ class _Survey:
         )
 
     def _is_surrounded(self, spot: Array) -> bool:
-        """Whether a place has ground in every direction, and so is a hole in the level and not its edge."""
-        bearings = np.arange(_BEARINGS) * (2 * np.pi / _BEARINGS)
-        distances = np.arange(_SPACING, _WIDEST_HOLE, _SPACING)
-        ways = np.column_stack([np.sin(bearings), 0 * bearings, np.cos(bearings)])
-        points = (spot + ways[:, None] * distances[:, None]).reshape(-1, 3)
-        ground = crossings(self._area.corners, np.flatnonzero(self._area.ground), points)
-        near = ground.points[np.abs(ground.rises) <= _JUMP_DOWN]
-        return len(np.unique(near // len(distances))) == _BEARINGS
+        """Whether a place has a floor or a wall in every direction, and so is a hole in the level and not its edge."""
+        area, points = self._area, around(spot, np.arange(_SPACING, _WIDEST_HOLE, _SPACING))
+        floors = crossings(area.corners, area.of_kind(Kind.FLOOR), points.reshape(-1, 3))
+        open_ways = np.delete(points[:, 0] - spot, floors.points // points.shape[1], axis=0)
+        return all(area.terrain.ray_cast(spot + np.array([0, HEIGHT / 2, 0]), way, _WIDEST_HOLE) for way in open_ways)
 
     def _is_water(self, points: Array) -> bool:
         tried = points[spread(len(points), _TRIED)].tolist()
         wet = [abs(self._area.terrain.find_water_level(x, z) - y) <= _SLACK for x, y, z in tried]
         return 2 * sum(wet) >= len(wet)
 
-    def _doubt(self, triangle: int, points: Array, leap: _Leap) -> str:
+    def _doubt(self, triangle: int, points: Array, size: float, leap: _Leap) -> str:
         """Why it may be meant, as a sentence to end the cause with; empty if there is no such reason."""
         if not self._scenery.opaque[triangle]:
             return " It is see-through, so it may be a liquid or a decoration."
@@ -287,7 +284,7 @@ class _Survey:
         for spawn in self._area.unknown_solids:
             if np.linalg.norm(points - spawn.position, axis=1).min() <= _NEAR_OBJECT:
                 return f" The code of {spawn.name}, which is not run, may make it solid."
-        return ""
+        return "" if size >= _LEAST_SURE_AREA else " It is small."
 
 
 def _fate(area: AreaGeometry, leap: _Leap) -> str:

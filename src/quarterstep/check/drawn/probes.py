@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.numeric.records import Array
+from quarterstep.numeric.vectors import Triple
 
+_BEARINGS = 16
 _CELL = 256
 _MOST_CELLS = 128  # Along a side.
 _PAIRS_AT_ONCE = 500_000
@@ -34,6 +36,13 @@ def runs(counts: Array) -> tuple[Array, Array]:
     """For runs of these lengths laid end to end: the run that each item is in, and its place in that."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def around(centre: Triple, distances: Array) -> Array:
+    """Level points at these distances from a place. There is a row of them for each of some bearings."""
+    bearings = np.arange(_BEARINGS) * (2 * np.pi / _BEARINGS)
+    ways = np.column_stack([np.sin(bearings), 0 * bearings, np.cos(bearings)])
+    return np.add(centre, ways[:, None] * distances[:, None])
 
 
 def crossings(corners: Array, triangles: Array, points: Array) -> Crossings:

@@ -1,6 +1,6 @@
 """`Scenery`: the triangles that an area's display lists draw, where they are in the world."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ from quarterstep.check.area_geometry import vec
 from quarterstep.check.findings import Line
 from quarterstep.check.wording import some
 from quarterstep.numeric import matrices
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 from quarterstep.scene.graph import Node, NodeFlag, NodeKind
 from quarterstep.scene.natives import by_room
+from quarterstep.world.frame import Frame
 
 _NOT_IN_THE_WORLD = NodeKind.ORTHOGRAPHIC, NodeKind.BILLBOARD
 
@@ -34,12 +36,14 @@ class Scenery:
     Triangles have the same `materials` number if they have the same textures and colours.
     """
 
-    def __init__(self, graph: Node | None) -> None:
+    def __init__(self, graphs: Iterable[tuple[Node, Array]]) -> None:
+        """Each graph comes with the matrix that places it."""
         self.parts: list[Part] = []
         materials: dict[object, int] = {}
         corners, rows = [np.zeros((0, 3, 3))], [np.zeros((0, 4), int)]
         known: dict[object, Part] = {}
-        for node, pose, room in _drawing_nodes(graph, np.eye(4), 0) if graph else ():
+        drawing = (each for graph, matrix in graphs for each in _drawing_nodes(graph, matrix, 0))
+        for node, pose, room in drawing:
             if (key := (node.operands["read"], pose.tobytes())) in known:
                 known[key].rooms.add(room)
                 continue
@@ -74,6 +78,16 @@ class Scenery:
         """Those that have most of the triangles come first."""
         numbers, counts = np.unique(self.part_numbers[triangles], return_counts=True)
         return [self.parts[number] for number in numbers[np.argsort(-counts, kind="stable")]]
+
+
+def scenery_of(frame: Frame) -> Scenery:
+    """An area's own layout, and the models of the objects that only stand there."""
+    graphs = [(frame.graph, np.eye(4))] if frame.graph else []
+    for spawn in frame.spawns:
+        if spawn.name == "bhvStaticObject" and (model := frame.model(spawn.model)):
+            turn = matrices.euler(*(angle * DEGREES_A_UNIT for angle in spawn.angles))
+            graphs.append((model, matrices.affine(turn, spawn.position)))
+    return Scenery(graphs)
 
 
 def names_of(parts: list[Part]) -> str:

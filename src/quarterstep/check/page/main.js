@@ -30,6 +30,7 @@ function showArea(area) {
   state.area = area;
   area.shapes ??= shapesOf(area);
   byId("rules").textContent = `Area ${area.area} · ${counted(area.triangles, "triangle")} · ${area.rules}`;
+  area.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   view.chosenCut = Infinity;
   frameArea();
   filter({});

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.findings import Finding
 from quarterstep.check.scripts.level_script import LevelScript
-from quarterstep.check.scripts.pools import moving_surfaces, object_pool
+from quarterstep.check.scripts.object_pool import object_pool
 from quarterstep.check.scripts.segments import SegmentCheck
 from quarterstep.check.scripts.starts import bad_starts, bad_starts_in_python
+from quarterstep.check.scripts.surface_pools import moving_surfaces
 from quarterstep.check.scripts.warps import broken_doors, broken_warps
 from quarterstep.importers.folder import Folder
 from quarterstep.level.draft import Draft

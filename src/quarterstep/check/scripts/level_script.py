@@ -19,13 +19,16 @@ from quarterstep.script.tables import MACROS
 
 ACTS = range(1, 7)
 NOT_PLAYED = "intro", "menu", "ending"  # These levels run no warps.
+COLLISION_HEADER = "include/config/config_collision.h"
 
+_MOST = 1 << 30
 _HEADERS = (
     *("include/config.h", "include/config/config_game.h", "include/config/config_debug.h"),
-    *("include/config/config_collision.h", "src/engine/surface_load.h", "src/game/object_list_processor.h"),
+    *(COLLISION_HEADER, "src/engine/surface_load.h", "src/game/object_list_processor.h"),
     "src/engine/extended_bounds.h",
 )
-_ENTRY_LEVEL = re.compile(r"\bgLevelValues\s*\.\s*entryLevel\s*=\s*(\w+)")
+_USUAL_START = "LEVEL_CASTLE_GROUNDS"
+_ENTRY_LEVEL = re.compile(r"\bgLevelValues\s*\.\s*entryLevel\s*=\s*(\w{1,99})")
 
 
 class Incoming(NamedTuple):
@@ -44,6 +47,12 @@ def node_of(spawn: Spawn) -> int:
 def in_acts(acts: list[int]) -> str:
     """Words to add to a statement that holds in these acts; none if it holds in all."""
     return "" if len(acts) == len(ACTS) else f" in act{'s' if len(acts) > 1 else ''} {', '.join(map(str, acts))}"
+
+
+def arrivals(definitions: Definitions, index: int) -> list[int]:
+    """The nodes at which a warp into an area works."""
+    area = definitions.areas[index]
+    return sorted(node for node in area.warp_ends if node in area.nodes or not definitions.needs_destination_nodes)
 
 
 def warps_of(area: AreaDefinition) -> list[WarpNode]:
@@ -82,17 +91,17 @@ class LevelScript:
     @cached_property
     def starts_the_game(self) -> bool:
         """Whether the game can begin here, which it does at `MARIO_POS` and not by a warp."""
-        chosen = [self.defines.text("START_LEVEL"), *_ENTRY_LEVEL.findall(self.project.lua.text)]
-        constants = [
-            *(filter(None, chosen) if any(chosen) else ["LEVEL_CASTLE_GROUNDS"]),
-            self.defines.text("TEST_LEVEL"),
-        ]
-        folders = self.project.level_folders
-        names = (
-            folders.get(int(each) if each.isdecimal() else each, each.removeprefix("LEVEL_").lower())
-            for each in constants
-        )
-        return not self.folder.sources.own_names.isdisjoint(names)
+        named = _ENTRY_LEVEL.findall(self.project.lua.text) or [self.defines.text("START_LEVEL") or _USUAL_START]
+        folders = map(self._folder_of, [*named, self.defines.text("TEST_LEVEL")])
+        return not self.folder.sources.own_names.isdisjoint(folders)
+
+    def _folder_of(self, constant: str) -> str:
+        key = int(constant) if constant.isdecimal() else constant
+        return self.project.level_folders.get(key, constant.removeprefix("LEVEL_").lower())
+
+    def limit(self, name: str, usual: int) -> int:
+        """The size that the project's headers give to a pool."""
+        return int(self.defines.number(name, 1, _MOST) or usual)
 
     def areas(self, index: int) -> dict[int, AreaDefinition]:
         """An area as it is in each act."""

@@ -8,15 +8,24 @@ import numpy as np
 
 from quarterstep.check.area_geometry import AreaGeometry, vec
 from quarterstep.check.findings import Finding, Line, Mend, at_point
-from quarterstep.check.scripts.level_script import NOT_PLAYED, LevelScript, in_acts, node_name, node_of, warps_of
+from quarterstep.check.scripts.level_script import (
+    NOT_PLAYED,
+    LevelScript,
+    arrivals,
+    in_acts,
+    node_name,
+    node_of,
+    warps_of,
+)
 from quarterstep.check.scripts.ways_out import WayOut, by_objects, by_terrain
-from quarterstep.check.wording import some
+from quarterstep.check.wording import capital, some
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.formats.decomp.dialects import LONE
 from quarterstep.level import placeholders
+from quarterstep.level.builtins import WAYS_OUT
 from quarterstep.level.definitions import AreaDefinition, Definitions, EntranceName, WarpNode
 from quarterstep.level.draft import Levels
-from quarterstep.level.entrances import ENTRY_NODE
+from quarterstep.level.entrances import ENTRY_NODE, entry_warp
 from quarterstep.script.names import WarpId
 
 _KIND = "broken-warp"
@@ -30,20 +39,23 @@ class _Fault(NamedTuple):
     text: str  # It follows "leads to".
     mend: str
     lands_elsewhere: bool = False  # sm64coopdx takes another of the area's nodes.
+    lacks_only_its_object: bool = False
 
 
 def broken_warps(script: LevelScript, area: AreaGeometry) -> Iterator[Finding]:
     terrain = list(by_terrain(script, area))
     found: dict[str, dict[int, Finding]] = {}
-    for act, defined in script.areas(area.index).items():
+    acts = script.areas(area.index)
+    for act in [act for act in acts if _is_entered(script.acts[act], area.index)] or acts:
+        defined = acts[act]
         ways = [*terrain, *by_objects(script, defined)]
         in_this_act = *_missing_nodes(script, area, defined, ways), *_dead_ends(script, act, area, defined, ways)
         for finding in in_this_act:
             found.setdefault(finding.subject, {})[act] = finding
     for by_act in found.values():
         worst = max(by_act.values(), key=lambda finding: finding.error)
-        acts = in_acts([act for act, finding in by_act.items() if finding.error == worst.error])
-        yield replace(worst, cause=f"{worst.cause} That is so{acts}.") if acts else worst
+        when = in_acts([act for act, finding in by_act.items() if finding.error == worst.error])
+        yield replace(worst, cause=f"{worst.cause} That is so{when}.") if when else worst
     yield from _instant_warps(script, area)
     if area.index == script.first_area:
         yield from _no_entry(script, area)
@@ -62,10 +74,18 @@ def broken_doors(area: AreaGeometry, levels: Levels) -> Iterator[Finding]:
                 yield _finding(area, f"to {door.level} {door.entrance}".strip(), True, cause, mend, lines)
 
 
-def arrivals(definitions: Definitions, index: int) -> list[int]:
-    """The nodes at which a warp into an area works."""
-    area = definitions.areas[index]
-    return sorted(node for node in area.warp_ends if node in area.nodes or not definitions.needs_destination_nodes)
+def _is_entered(definitions: Definitions, index: int) -> bool:
+    """Whether an area has the level's entry in this act, or an object or a floor of another area leads to it."""
+    if (entry := entry_warp(definitions)) and entry[0] == index:
+        return True
+    for other in (each for each in definitions.areas.values() if each.index != index):
+        taken = {node_of(spawn) for spawn in other.spawns if spawn.name in WAYS_OUT}
+        warps = [warp for node, warp in other.nodes.items() if node in taken or node >= WarpId.SUCCESS]
+        if any((warp.level, warp.area) == (None, index) for warp in (*warps, *other.paintings.values())):
+            return True
+        if any(target == index for target, _, _ in other.instant_warps.values()):
+            return True
+    return False
 
 
 def _missing_nodes(
@@ -78,7 +98,7 @@ def _missing_nodes(
     outcome = "The screen goes dark and stays so." if script.is_mod else "The game reads a null node, and crashes."
     for node, users in stranded.items():
         cause = (
-            f"{_capital(users[0].action)} takes warp node {node_name(node)}, which this area does not have. {outcome}"
+            f"{capital(users[0].action)} takes warp node {node_name(node)}, which this area does not have. {outcome}"
         )
         hooked = node == WarpId.DEATH and "HOOK_ON_DEATH" in script.project.lua.text
         if hooked:
@@ -130,7 +150,7 @@ def _dead_ends(
         floors = np.flatnonzero(area.with_cue("painting", divmod(slot, 3)))
         if len(floors) and (fault := _fault(script, act, warp)):
             name = f"painting node {node_name(slot)}"
-            cause = f"{_capital(name)} leads to {fault.text}. {_outcome(script, fault)}"
+            cause = f"{capital(name)} leads to {fault.text}. {_outcome(script, fault)}"
             way = WayOut((), "", vec(np.round(area.corners[floors[0]].mean(axis=0))), (), (int(floors[0]),))
             yield _finding(area, name, True, cause, fault.mend, [Line(warp.source, name)], way)
 
@@ -153,7 +173,13 @@ def _fault(script: LevelScript, act: int, warp: WarpNode) -> _Fault | None:
     if warp.node >= _FIRST_CREDITS_NODE or warp.level in NOT_PLAYED:
         return None
     if warp.level is None:
-        return _fault_within(script, script.acts[act], warp, "")
+        fault = _fault_within(script, script.acts[act], warp, "")
+        in_other_acts = (area.warp_ends.get(warp.node) for area in script.areas(warp.area).values())
+        if fault and fault.lacks_only_its_object and (end := next(filter(None, in_other_acts), None)):
+            return fault._replace(
+                mend=f"The {end.name} at line {end.source.line} is only in other acts. Give it all of them."
+            )
+        return fault
     name = str(warp.level)
     if acts := script.other_level(name):
         faults = [_fault_within(script, definitions, warp, f" of {name}") for definitions in acts]
@@ -162,7 +188,7 @@ def _fault(script: LevelScript, act: int, warp: WarpNode) -> _Fault | None:
         return None
     where = "register it with level_register" if script.is_mod else "add it to levels/ and to levels/level_defines.h"
     hint = suggest(name, sorted(set(script.project.level_folders.values())))
-    mend = f"Lead it to another level, or {where}." + (f" {_capital(hint)}" if hint.endswith("?") else "")
+    mend = f"Lead it to another level, or {where}." + (f" {capital(hint)}" if hint.endswith("?") else "")
     return _Fault(f"the level {name}, which the project does not have", mend)
 
 
@@ -184,7 +210,7 @@ def _fault_within(script: LevelScript, definitions: Definitions, warp: WarpNode,
     if working:
         mend += f" Or lead the warp to one of: {some(list(map(node_name, working)), 8, ', ')}."
     text = f"node {node} of area {warp.area}{of_level}, which has {' and '.join(lacks)}"
-    return _Fault(text, mend, script.is_mod and bool(working))
+    return _Fault(text, mend, script.is_mod and bool(working), len(lacks) == 1 and warp.node not in area.warp_ends)
 
 
 def _instant_warps(script: LevelScript, area: AreaGeometry) -> Iterator[Finding]:
@@ -220,10 +246,6 @@ def _no_entry(script: LevelScript, area: AreaGeometry) -> Iterator[Finding]:
     mend = fault.mend.partition(" Or ")[0]
     is_sure = bool(script.incoming) or not (ways_in or script.folder.dialect == LONE)  # A lone folder may be the first.
     yield _finding(area, "no entry", is_sure, cause, mend, lines)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _finding(
