@@ -9,6 +9,7 @@ from support import FORWARD, JUMP, REST, ROOT, degrees_between, floor, level_of,
 
 import quarterstep as qs
 from quarterstep import Input, Mesh, cameras, op
+from quarterstep.app import photograph
 from quarterstep.app.input.camera_input import CameraInput
 from quarterstep.app.input.controls import ControlReading
 from quarterstep.numeric.matrices import normalized
@@ -232,6 +233,16 @@ def test_a_shot_is_the_same_after_a_rewind_and_in_a_new_rig():
         watched.rig.update()
         assert watched.rig.now.eye == pytest.approx(shot.eye)
         assert CameraRig(Frame(watched.world)).now.eye == pytest.approx(shot.eye)
+
+
+def test_a_picture_of_some_inputs_has_the_view_that_play_has(monkeypatch):
+    played, world, shots = Watched(PLACES["small room"]()), qs.World(PLACES["small room"]()), []
+    inputs = [played.press(stick=stick) for stick in ((0, -1), (1, 0), (0, -1)) for _ in range(25)]
+    assert any(held.turn for held in inputs)
+    monkeypatch.setattr(photograph, "take_picture", lambda frame, shot, size, effects: shots.append(shot))
+    world.camera.follow = True
+    photograph.picture_after(world, inputs, (16, 9))
+    assert shots[0].eye == pytest.approx(played.rig.now.eye)
 
 
 def test_first_person_looks_round_and_up_and_comes_out_facing_that_way():

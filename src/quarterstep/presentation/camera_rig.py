@@ -58,7 +58,7 @@ class Shot(NamedTuple):
         """The picture part of the way to the next tick's."""
         feet, _, eye, focus, up = (a + (b - a) * share for a, b in zip(self[:5], later[:5], strict=True))
         axis, degrees = rotation_between(self.body, later.body)
-        body = matrices.rotation(axis, degrees * share, portable=False) @ self.body
+        body = matrices.rotation(axis, degrees * share, portable=False) @ self.body if degrees else self.body
         widening = self.widening + (later.widening - self.widening) * share
         return Shot(feet, body, eye, focus, normalized(up), widening)
 
@@ -218,6 +218,8 @@ class CameraRig:
     def _zone_here(self) -> int:
         """The zone that the next tick will find."""
         zones, subject = self._frame.camera_zones, self._subject
+        if not zones.count:
+            return NO_ZONE
         middle = subject.chest + (_MIDDLE - CHEST) * subject.own_axes[:, 1]
         return zone_at.call(zones.address, zones.count, tuple(middle.tolist()), self._frame.camera.zone)
 
@@ -248,13 +250,10 @@ class CameraRig:
     def _shoot(self) -> Shot:
         subject, camera = self._subject, self._frame.camera
         view = self._with_shot(self._view_of_play(), camera)
-        sight = normalized(view.focus - view.eye)
-        up = view.up
+        sight, up = (view.focus - view.eye) / max(math.dist(view.focus, view.eye), 1e-9), view.up
         if abs(sight @ up) > 0.9999:  # Straight up or down, the heading is at the top.
             up = normalized(up - 0.01 * backward(subject.axes, self._heading, 0))
-        right = normalized(cross(sight, up))
-        across, over = self._shake(camera)
-        shake = across * right + over * cross(right, sight)
+        shake = self._shake(camera, sight, up)
         drawn = self._body_axes @ yawed(self._yaw)
         feet = subject.chest + (_MIDDLE - CHEST) * subject.own_axes[:, 1] - _MIDDLE * drawn[:, 1]
         widening = half_view(view.fov, 1) / half_view(self._own_fov, 1)
@@ -283,10 +282,10 @@ class CameraRig:
         usual = view.fov + (self._own_fov * self._lens - view.fov) * now.weight
         return blended._replace(fov=usual + (now.fov - usual) * now.fov_weight)
 
-    def _shake(self, camera: CameraRow) -> tuple[float, float]:
-        """Across the picture and up it."""
+    def _shake(self, camera: CameraRow, sight: Array, up: Array) -> Array:
+        """An offset across the line of sight."""
         left = camera.shake.ticks_left
         if self._calm or not left:
-            return 0.0, 0.0
-        size = camera.shake.strength * left / camera.shake.ticks
-        return 0.6 * size * math.sin(1.7 * left), 0.8 * size * math.cos(2.6 * left)
+            return np.zeros(3)
+        size, right = camera.shake.strength * left / camera.shake.ticks, normalized(cross(sight, up))
+        return size * (0.6 * math.sin(1.7 * left) * right + 0.8 * math.cos(2.6 * left) * cross(right, sight))

@@ -6,20 +6,22 @@ import numpy as np
 
 from quarterstep.character.catalog import Does
 from quarterstep.numeric.records import Array
-from quarterstep.numeric.vectors import read_affine
-from quarterstep.presentation.easing import Spring, smoothstep, soft_limit, turned_toward
+from quarterstep.numeric.vectors import read_vector
+from quarterstep.presentation.easing import Spring, rotation_between, smoothstep, soft_limit, turned_toward
 from quarterstep.presentation.sight_lines import SightLines
 from quarterstep.world.frame import Frame
 
 CAMERA_TURN = 6  # The most degrees in one tick by which the picture follows up.
 CHEST = 90  # Above the feet. This is the point that the camera keeps in sight.
 
+_TURN_GAIN = 1.2  # Degrees a tick, each tick.
 _HEADROOM = 70  # From the chest to the middle of the picture.
 _PLANET_SINK = 300  # How much lower that is on a small planet, so that ground and not sky fills the picture.
 _HIGHEST_LEVEL_JUMP = 300
 _LEAD_TICKS, _LONGEST_LEAD = 7, 230
 _SMALL_PLANET = 850  # The radius from which down a world counts as wholly curved.
 _CURVE_REACH = 550
+_CURVE_INTERVAL = 3  # Ticks.
 _LEAST_CURVING = 0.22  # Wherever gravity is curved at all.
 _USUAL_HALF_VIEW = 490
 
@@ -38,7 +40,7 @@ class Subject:
         self.lines = SightLines(frame, self.up)
         self._level = Spring(0.0)  # The height that the camera keeps to, from the feet.
         self._held_level = 0.0
-        self._dropped = 0.0
+        self._dropped = self._turn_rate = 0.0
         self._lead = Spring(np.zeros(3))
         self._fall = Spring(0.0)
         self._curve_here = self._curve()
@@ -65,7 +67,7 @@ class Subject:
         self.velocity = self.chest - before
         self.drift = self.drift + (self.velocity - self.drift) * 0.2
         if self._rolls:
-            self.axes = turned_toward(self.axes, self.own_axes, CAMERA_TURN)
+            self._follow_up()
         self.lines = SightLines(self.frame, self.up)
         rise, airborne = float(self.velocity @ up), bool(body.does & Does.FLIES)
         self._follow_height(rise, airborne)
@@ -76,7 +78,8 @@ class Subject:
         self._lead.pull(lead, 18)
         self._dropped = max(self._dropped - rise, 0) if airborne else 0
         self._fall.pull(self._long_fall(), 16)
-        if not airborne or not body.pull.curved or self._dropped > _HIGHEST_LEVEL_JUMP:
+        is_jumping = airborne and body.pull.curved and self._dropped < _HIGHEST_LEVEL_JUMP
+        if not is_jumping and body.tick % _CURVE_INTERVAL == 0:
             self._curve_here = self._curve()
         self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving else 50)
 
@@ -94,8 +97,15 @@ class Subject:
         return up * height + (lead - up * (lead @ up)) * leading
 
     def _look(self) -> None:
-        self.own_axes = read_affine(self.frame.body.frame)[:3, :3]
+        frame = self.frame.body.frame
+        self.own_axes = np.array([read_vector(frame.x), read_vector(frame.y), read_vector(frame.z)]).T
         self.chest: Array = np.array(self.frame.player.position) + CHEST * self.own_axes[:, 1]
+
+    def _follow_up(self) -> None:
+        """The turn gathers speed, so that a sudden change of gravity does not jerk the eye."""
+        before = self.axes
+        self.axes = turned_toward(before, self.own_axes, min(self._turn_rate + _TURN_GAIN, CAMERA_TURN))
+        self._turn_rate = 0.0 if self.axes is self.own_axes else rotation_between(before, self.axes)[1]
 
     def _follow_height(self, rise: float, airborne: bool) -> None:
         """Keep to the level of the take-off until the landing, unless the character goes far above it, or below."""

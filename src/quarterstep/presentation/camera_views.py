@@ -32,11 +32,12 @@ def half_view(fov: float, distance: float) -> float:
     return distance * math.tan(math.radians(fov) / 2)
 
 
-def backward(axes: Array, yaw: Array | float, pitch: Array | float) -> Array:
-    """From a focus toward an eye that looks along a yaw, and down by a pitch. For arrays, there is a row for each."""
-    yaw, pitch = np.radians(yaw), np.radians(pitch)
-    level = -np.cos(pitch)
-    return np.array([level * np.sin(yaw), np.sin(pitch), level * np.cos(yaw)]).T @ axes.T
+def backward(axes: Array, yaw: float, pitch: float) -> Array:
+    """From a focus toward an eye that looks along a yaw, and down by a pitch."""
+    yaw, pitch = math.radians(yaw), math.radians(pitch)
+    level = -math.cos(pitch)
+    way: Array = axes.dot((level * math.sin(yaw), math.sin(pitch), level * math.cos(yaw)))
+    return way
 
 
 class Blend:

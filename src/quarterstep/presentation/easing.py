@@ -50,12 +50,11 @@ def yawed(degrees: float) -> Array:
 
 def rotation_between(start: Array, end: Array) -> tuple[Array, float]:
     """The axis and degrees of the rotation from one 3 x 3 matrix to another."""
-    turn = end @ start.T
-    axis = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]])
-    degrees = math.degrees(math.atan2(math.hypot(*axis), np.trace(turn) - 1))
-    if degrees > 179.9:
-        axis = (turn + np.eye(3))[np.argmax(np.diag(turn))]
-    return axis, degrees
+    turn = end.dot(start.T)
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn.tolist()
+    axis = zy - yz, xz - zx, yx - xy
+    degrees = math.degrees(math.atan2(math.hypot(*axis), xx + yy + zz - 1))
+    return (turn + np.eye(3))[np.argmax(np.diag(turn))] if degrees > 179.9 else np.array(axis), degrees
 
 
 def turned_toward(start: Array, end: Array, most: float) -> Array:

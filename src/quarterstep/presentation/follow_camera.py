@@ -29,16 +29,25 @@ _LIFTS = np.array([-75, -50, -30, -16, -8, 0, 10, 20, 32, 45, 60, 75])
 _GRID_SWINGS, _GRID_LIFTS = (each.ravel().astype(float) for each in np.meshgrid(_SWINGS, _LIFTS, indexing="ij"))
 _PATH_SHARES = np.linspace(0.15, 0.85, 6)[:, None]
 
-_AHEAD_TICKS = (7, 16)
+# Prices were tuned with benchmarks/camera.py. A quarter turn costs about as much as losing half of the room.
+_GRID_PRICES = 0.55 * np.abs(_GRID_SWINGS / 90) ** 1.3 + 0.42 * np.abs(_GRID_LIFTS / 60) ** 1.3
+_LOOKING_UP_PRICE = 0.015  # For each degree,
+_WAVERING_PRICE = 0.15 / 90  # as is this.
+_SCREENED_PRICE = 0.8
+
+_AHEAD_TICKS = (7, 16)  # It looks at where the character will be after each of these.
+_START_WEIGHTS = np.array([1, 1, 0.7, 0.25, 0.25])  # Of the shortages at a boom's `starts`.
 _ELBOW_ROOM = 110  # It also wants sight of points this far to either side, so that it gives corners a berth.
 _ENOUGH = 0.62  # With this share of its distance, it is content.
 _CRAMPED = 400  # Nearer than this, the lens widens to keep the character's size,
 _WIDEST = 88  # up to so many degrees.
-_NEAREST = 190
+_LEAST_REACH = 120  # From the middle of the picture to its top, at the character, which is 160 tall.
+_NEAREST = 190  # With less room than this, it cuts to a direction that has more.
 _SHORTEST = 135  # Even if that puts the eye in a wall.
 _DAWDLING = 14  # Units a tick.
 _LONGEST_STEP = 90  # In one tick, inward.
 _PATIENCE = 4  # Ticks for which it lets the character be hidden, rather than jump.
+_LEISURE, _HASTE = 22.0, 7.0  # The ticks that a swing takes with room enough, and with none.
 _LINGER = 14  # Ticks before it begins to ease out again.
 
 
@@ -84,18 +93,20 @@ class FollowCamera:
         boom = _Boom(subject, subject.aim(half_view(fov, wanted), leading), wishes.heading, pitch, wanted)
         if is_first:
             self._jump_to(boom, self._cheapest(boom, from_here=False))
-            self._squeeze.value = _widening(fov, self._length.value)
         else:
             self._steer(boom)
         span = boom.span(self._swing.value, self._lift.value)
         self._full_length = math.hypot(*span)
         share = max(self._length.value, _SHORTEST) / self._full_length
         self._eye = subject.lines.pushed_clear(subject.chest + span * share)
-        length = math.dist(self._eye, subject.chest)
-        widening = _widening(fov, length)
+        fov += self._widen(fov, math.dist(self._eye, subject.chest), wanted, at_once=is_first)
+        return Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov)
+
+    def _widen(self, fov: float, length: float, wanted: float, *, at_once: bool) -> float:
+        widening = _widening(fov, half_view(fov, min(_CRAMPED, 0.8 * wanted)), length)
         self._squeeze.pull(widening, 3 if widening > self._squeeze.value else 14)
-        self._squeeze.value = max(self._squeeze.value, _widening(fov, 1.45 * length))
-        return Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov + self._squeeze.value)
+        self._squeeze.value = max(widening if at_once else self._squeeze.value, _widening(fov, _LEAST_REACH, length))
+        return self._squeeze.value
 
     def _distance(self, subject: Subject) -> float:
         usual = _DISTANCES[subject.frame.camera_mode] * (1 + _PLANET_BACKING * subject.curving)
@@ -123,9 +134,10 @@ class FollowCamera:
             self._goal = self._cheapest(boom, from_here=True)
         swing, lift = self._goal
         swing = self._swing.value + wrapped(swing - self._swing.value)
-        rooms = boom.rooms_at(self._swing.value, self._lift.value)
-        urgency = float(np.clip(1 - rooms.min() / (_ENOUGH * boom.wanted), 0, 1))
-        ticks = 22 - 15 * math.sqrt(urgency)
+        ticks = _LEISURE
+        if any(self._goal):
+            least = min(boom.rooms_at(self._swing.value, self._lift.value))
+            ticks -= (_LEISURE - _HASTE) * math.sqrt(max(1 - least / (_ENOUGH * boom.wanted), 0))
         self._swing.pull(swing, ticks)
         self._lift.pull(lift, ticks)
         self._reel(boom, swing, lift, ticks)
@@ -146,12 +158,17 @@ class FollowCamera:
         if self._lingering and not is_closing and self._length.value > _CRAMPED:
             target = self._length.value
         length = self._length.pull(target, 6 if is_closing else 16)
-        if length <= room and room >= _NEAREST:
+        if room >= max(length, _NEAREST):
             self._hidden_for = 0
-            return
+        else:
+            self._recover(boom, span, room)
+
+    def _recover(self, boom: "_Boom", span: Array, room: float) -> None:
+        """Something is in the way after all. Step in past it, wait a moment for it to go by, or cut."""
+        length = self._length.value
+        is_a_step = length <= room or (length - room <= _LONGEST_STEP and room >= _NEAREST)
         eye = boom.subject.chest + span * (length / math.hypot(*span))
-        is_near = length - room <= _LONGEST_STEP and room >= _NEAREST
-        if not is_near and self._hidden_for < _PATIENCE and boom.subject.lines.joins(self._eye, eye) and length > room:
+        if not is_a_step and self._hidden_for < _PATIENCE and boom.subject.lines.joins(self._eye, eye):
             self._hidden_for += 1
         elif room >= _NEAREST or boom.room(*self._goal) < room + _LONGEST_STEP:
             self._length.value = min(length, room)
@@ -160,33 +177,37 @@ class FollowCamera:
             self._jump_to(boom, self._nearest_with_room(boom))
 
     def _nearest_with_room(self, boom: "_Boom") -> tuple[float, float]:
-        rooms = boom.subject.lines.rooms(boom.subject.chest, boom.span(_GRID_SWINGS, _GRID_LIFTS))
+        rooms = boom.subject.lines.rooms(boom.subject.chest, boom.grid_spans())
         away = np.hypot(wrapped(_GRID_SWINGS - self._swing.value), _GRID_LIFTS - self._lift.value)
         best = int(np.argmin(away - np.minimum(rooms, 1.5 * _NEAREST)))
         return float(_GRID_SWINGS[best]), float(_GRID_LIFTS[best])
 
     def _cheapest(self, boom: "_Boom", *, from_here: bool) -> tuple[float, float]:
         """The swing and the lift to make for."""
-        swing, lift = self._swing.value, self._lift.value
-        is_home = abs(swing) + abs(lift) < 10
+        is_home = abs(self._swing.value) + abs(self._lift.value) < 10
         if is_home and (boom.is_content() or boom.is_not_looked_over()):
             return 0.0, 0.0
-        spans = boom.span(_GRID_SWINGS, _GRID_LIFTS)
+        spans = boom.grid_spans()
         rooms = np.array([boom.subject.lines.rooms(start, spans) for start in boom.starts])
         shortages = boom.shortage(rooms)
-        costs = np.array([1, 1, 0.7, 0.25, 0.25]) @ shortages + boom.cutting_in(rooms)
+        costs = _START_WEIGHTS @ shortages + boom.cutting_in(rooms)
         costs += boom.screening(spans, rooms[0])
-        costs += 0.55 * np.abs(_GRID_SWINGS / 90) ** 1.3 + 0.42 * np.abs(_GRID_LIFTS / 60) ** 1.3
-        costs += 0.3 * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) / 20 * (_GRID_LIFTS < 0)
+        costs += _GRID_PRICES + _LOOKING_UP_PRICE * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) * (_GRID_LIFTS < 0)
         if from_here:
-            turns, rises = wrapped(_GRID_SWINGS - swing), _GRID_LIFTS - lift
-            columns = np.rint((swing + turns * _PATH_SHARES + 180) / _SWING_STEP).astype(int) % len(_SWINGS)
-            rows = np.rint(np.interp(lift + rises * _PATH_SHARES, _LIFTS, np.arange(len(_LIFTS)))).astype(int)
-            on_the_way = shortages[0][columns * len(_LIFTS) + rows].mean(axis=0)
-            costs += np.minimum(np.hypot(turns, rises) / 45, 1.5) * on_the_way
-            costs += 0.15 * np.hypot(wrapped(_GRID_SWINGS - self._goal[0]), _GRID_LIFTS - self._goal[1]) / 90
+            costs += self._travel_prices(shortages[0])
         best = int(np.argmin(costs))
         return float(_GRID_SWINGS[best]), float(_GRID_LIFTS[best])
+
+    def _travel_prices(self, shortages: Array) -> Array:
+        """For each direction: the shortage of room on the way there, and a little for a change of mind."""
+        swing, lift = self._swing.value, self._lift.value
+        turns, rises = wrapped(_GRID_SWINGS - swing), _GRID_LIFTS - lift
+        columns = np.rint((swing + turns * _PATH_SHARES + 180) / _SWING_STEP).astype(int) % len(_SWINGS)
+        rows = np.rint(np.interp(lift + rises * _PATH_SHARES, _LIFTS, np.arange(len(_LIFTS)))).astype(int)
+        on_the_way = shortages[columns * len(_LIFTS) + rows].mean(axis=0)
+        from_goal = np.hypot(wrapped(_GRID_SWINGS - self._goal[0]), _GRID_LIFTS - self._goal[1])
+        prices: Array = np.minimum(np.hypot(turns, rises) / 45, 1.5) * on_the_way + _WAVERING_PRICE * from_goal
+        return prices
 
 
 class _Boom:
@@ -203,10 +224,18 @@ class _Boom:
         moves = *(self._move_in(ticks) for ticks in _AHEAD_TICKS), side, -side
         self.starts = [subject.chest, *map(self._reached, moves)]  # The chest now and soon, and either side of it.
 
-    def span(self, swing: Array | float, lift: Array | float) -> Array:
+    def span(self, swing: float, lift: float) -> Array:
         """From the chest to the eye, at full length."""
-        pitch = np.minimum(np.maximum(self.pitch + lift, -_STEEPEST), _STEEPEST)
+        pitch = min(max(self.pitch + lift, -_STEEPEST), _STEEPEST)
         return self.aim + backward(self.subject.axes, self._heading + swing, pitch) * self.wanted
+
+    def grid_spans(self) -> Array:
+        """`span` for each direction that is priced."""
+        yaws = np.radians(self._heading + _GRID_SWINGS)
+        pitches = np.radians(np.clip(self.pitch + _GRID_LIFTS, -_STEEPEST, _STEEPEST))
+        ways = np.array([-np.cos(pitches) * np.sin(yaws), np.sin(pitches), -np.cos(pitches) * np.cos(yaws)])
+        spans: Array = self.aim + (self.subject.axes @ ways).T * self.wanted
+        return spans
 
     def room(self, swing: float, lift: float) -> float:
         return self.subject.lines.room(self.subject.chest, self.span(swing, lift))
@@ -229,7 +258,7 @@ class _Boom:
 
     def screening(self, spans: Array, rooms: Array) -> Array:
         """The price of a thin thing in between. That counts only if the character is slow enough to stay behind it."""
-        price = 0.8 * (1 - smoothstep(math.hypot(*self.subject.drift) / _DAWDLING))
+        price = _SCREENED_PRICE * (1 - smoothstep(math.hypot(*self.subject.drift) / _DAWDLING))
         if not price:
             return np.zeros(len(spans))
         return np.where(self.subject.lines.rooms(self.subject.chest, spans, heeds_thin=True) < rooms, price, 0)
@@ -262,9 +291,9 @@ class _Boom:
         return self.subject.chest + move * (self.subject.lines.room(self.subject.chest, move, 45) / length)
 
 
-def _widening(fov: float, length: float) -> float:
-    widened = 2 * math.degrees(math.atan(half_view(fov, _CRAMPED) / max(length, 1)))
-    return max(min(widened, _WIDEST) - fov, 0)
+def _widening(fov: float, reach: float, length: float) -> float:
+    """The degrees to add to a field of view, for the picture to reach so far from its middle at the character."""
+    return max(min(2 * math.degrees(math.atan2(reach, length)), _WIDEST) - fov, 0)
 
 
 def _pitch_for_lag(subject: Subject, heading: float) -> float:
