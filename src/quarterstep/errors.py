@@ -76,6 +76,17 @@ def _warn_never_runs(code: CodeType, where: Source) -> None:
     warn(f"{code.co_name} {cause}, so it never runs; {advice}", where)
 
 
+def accepts(function: Any, count: int) -> bool:
+    """Whether something can be called with so many arguments, as far as can be told."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # Some built-in functions have no signature.
+        pass
+    return True
+
+
 def suggest(name: object, known: Iterable[str]) -> str:
     """A hint for a misspelt name: the nearest known one, or the whole list if it is short."""
     names = list(known)

@@ -20,6 +20,7 @@ from quarterstep.app.ui.overlay import Overlay
 from quarterstep.app.ui.pages import Pages
 from quarterstep.app.ui.pause_menu import PauseMenu
 from quarterstep.app.ui.standard_hud import StandardHud, clock_reading, spoken
+from quarterstep.level.buttons import OwnButton
 from quarterstep.render.context import windowless_context
 from quarterstep.world.frame import Frame
 
@@ -65,6 +66,18 @@ def rig(monkeypatch):
     pygame.display.init()
     yield Rig()
     pygame.display.quit()
+
+
+def test_the_help_of_own_buttons_is_wrapped_and_scrolls(rig):
+    rig.settings.bindings.use_own("rig", [OwnButton("air_dash", "l", "", "{air_dash} in the air. " + "Far. " * 20)])
+    rig.type("H")
+    rows = rig.menu.page.rows
+    assert ([row.label for row in rows[:2]], rows[0].text[0]) == (["Air dash", " "], TextRun("L", True))
+    rig.post(pygame.MOUSEWHEEL, y=-1)
+    rig.type("DOWN " * 9)
+    assert rows[rig.menu.cursor.first_shown + 9].label == "Back"
+    rig.type("RETURN")
+    assert not rig.menu.is_open
 
 
 def test_the_key_that_resumes_does_not_jump(rig):

@@ -114,3 +114,13 @@ def test_it_stays_in_one_piece_near_its_feet_in_random_play():
     for tick, stance in enumerate(play(world, Animator(Frame(world)), random_inputs(5, 400))):
         if tick % 20 == 0 and Frame(world).body.invulnerable_timer == 0:
             assert np.abs(corners(world, stance)).max() < 280
+
+
+def test_a_hidden_character_is_not_drawn():
+    world = world_of(floor())
+    frame = Frame(world)
+    stance = Animator(frame).stance(1)
+    sight = sight_of(frame, CameraRig(frame).now, (64, 64), 1, stance, ShadowReceivers(frame), ModelAnimator(frame))
+    assert len(sight.actors()) == 1
+    world.player.visible = False
+    assert sight.actors() == []

@@ -1,5 +1,6 @@
 """A game's own buttons, blows, handlers, respawn points and warps."""
 
+import operator
 import pickle
 
 import numpy as np
@@ -84,6 +85,11 @@ def test_a_trace_is_a_table_of_the_same_buttons(world, tmp_path):
     assert qs.Replay.load(tmp_path / "trace.csv", start=world.snapshot()).inputs == inputs
 
 
+def test_a_table_of_another_tool_keeps_its_other_buttons_ignored(world, tmp_path):
+    (tmp_path / "theirs.csv").write_text("stick_x,stick_y,a,b,z,button_start\n0,0,1,0,0,1\n")
+    assert qs.Replay.load(tmp_path / "theirs.csv", start=world.snapshot()).inputs == [JUMP]
+
+
 def test_a_button_means_nothing_else_in_another_level():
     first, second = level_of(floor(), name="first"), level_of(floor(), name="second")
     first.add_button("spin", key="L")
@@ -116,6 +122,14 @@ def test_an_action_with_a_default_for_its_second_parameter_keeps_it():
     level.add_action(qs.action(airborne=False, when=lambda body, speed=7: speed == 7)(lambda body: None))
     world = qs.World(level)
     world.step()
+    assert world.player.action == "<lambda>"
+
+
+def test_an_action_can_use_a_function_that_has_no_signature():
+    level = level_of(floor())
+    level.add_action(qs.action(airborne=True, when=operator.attrgetter("airborne"))(lambda body: None))
+    world = qs.World(level)
+    hold(world, JUMP, 2)
     assert world.player.action == "<lambda>"
 
 

@@ -19,7 +19,7 @@ Row = tuple[int, int, int]  # The raw stick's x and y, and the buttons as bits.
 
 FIRST_OWN_BIT = 16  # In a row or a replay file, the buttons of a game's own have this bit and those above.
 
-_OWN_COLUMN = re.compile(r"button_([A-Za-z]\w*)", re.ASCII | re.IGNORECASE)
+_OWN_COLUMN = re.compile(r"button: ?([A-Za-z]\w*)", re.ASCII | re.IGNORECASE)
 _WORDS = {"": 0, "false": 0, "true": 1, "no": 0, "yes": 1}
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]0*|(?:[.,]\d*)?e[+-]?\d{1,2})?")
 _HEADER_LINES = 50  # Titles and notes may come before the header.
@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 def own_column(button: str) -> str:
-    return f"button_{button}"
+    return f"button:{button}"
 
 
 def _bare(cell: str) -> str:

@@ -10,9 +10,9 @@ from quarterstep.state.body import FIRST_OWN_BUTTON
 
 MOST_BUTTONS = 10
 
-# What an `Input` already has, and the controls that the engine's own texts name.
+# What an `Input` already has or takes, and the controls that the engine's own texts name.
 _TAKEN = (
-    *("jump", "attack", "crouch", "look_up", "stick", "turn", "raw"),
+    *("jump", "attack", "crouch", "look_up", "stick", "turn", "raw", "self", "cls", "stick_x", "stick_y", "buttons"),
     *("move", "camera", "pause", "help", "rewind", "restart"),
 )
 

@@ -1,6 +1,5 @@
 """The things that a level is made of, as its author gave them."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes
-from quarterstep.errors import QuarterstepError, instance, warn_if_suspended
+from quarterstep.errors import QuarterstepError, accepts, instance, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.level.buttons import OwnButton
@@ -143,9 +142,7 @@ def called_actions(actions: list[CustomAction]) -> tuple[CalledAction, ...]:
 
 
 def _takes_world(function: Callable[..., object]) -> bool:
-    parameters = inspect.signature(function).parameters.values()
-    positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
-    return len(positional) > 1 and positional[1].default is inspect.Parameter.empty
+    return not accepts(function, 1)
 
 
 SHARED = ("surface_types", "actions", "hooks", "buttons", "handlers")

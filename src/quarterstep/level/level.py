@@ -1,6 +1,5 @@
 """`Level`: what a game maker builds, and what `load` gives."""
 
-import inspect
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
@@ -10,7 +9,16 @@ from quarterstep.assets.particles import Particles
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
-from quarterstep.errors import QuarterstepError, choice, instance, integer, number, printable, warn_if_suspended
+from quarterstep.errors import (
+    QuarterstepError,
+    accepts,
+    choice,
+    instance,
+    integer,
+    number,
+    printable,
+    warn_if_suspended,
+)
 from quarterstep.files import PathLike, found_path
 from quarterstep.formats.pictures import read_picture, read_typeface
 from quarterstep.level.area import Area
@@ -175,11 +183,9 @@ class Level(Area):
             raise QuarterstepError(f"on takes classes of event, not {given}", hint="write @level.on(qs.events.Died)")
 
         def add(function: Handling) -> Handling:
-            try:
-                inspect.signature(function).bind("world", "event")
-            except TypeError:
+            if not accepts(function, 2):
                 message = f"a handler is a function of the world and the event, which {function!r:.60} is not"
-                raise QuarterstepError(message, where=caller()) from None
+                raise QuarterstepError(message, where=caller())
             warn_if_suspended(function)
             self._edit().handlers.append(Handler(kinds, function))
             return function

@@ -1,6 +1,5 @@
 """The steps of a behaviour's script. A method, or any function of the object and the world, is a step too."""
 
-import inspect
 import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from typing import Any
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.collision.surface_types import SurfaceType
-from quarterstep.errors import QuarterstepError, Source, instance, integer, number, positive, warn_if_suspended
+from quarterstep.errors import QuarterstepError, Source, accepts, instance, integer, number, positive, warn_if_suspended
 from quarterstep.numeric.vectors import Triple
 from quarterstep.objects import branching, directing
 from quarterstep.objects.natives import stay_solid
@@ -145,11 +144,9 @@ def _call(native: Callable[[Any, Any], object] | None) -> Instruction:
 
 
 def _check_function(what: str, function: Any) -> None:
-    try:
-        inspect.signature(function).bind("self", "world")
-    except TypeError:
+    if not accepts(function, 2):
         message = f"{what} must be a function of the object and the world, not {function!r:.60}"
-        raise QuarterstepError(message, where=caller(), hint="write a method, or lambda self, world: ...") from None
+        raise QuarterstepError(message, where=caller(), hint="write a method, or lambda self, world: ...")
     warn_if_suspended(function)
 
 

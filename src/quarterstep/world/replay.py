@@ -134,6 +134,8 @@ def _decode(document: Document) -> _Found:
     check_length(sum(run.ticks for run in saved.inputs))
     for name in saved.buttons:
         check_name(name)
+    if len(set(saved.buttons)) != len(saved.buttons):
+        raise QuarterstepError("two of this replay's buttons have the same name")
     inputs: list[Input] = []
     for number, run in enumerate(saved.inputs):
         if run.buttons >= FIRST_OWN_BIT << len(saved.buttons):

@@ -171,7 +171,10 @@ class Menu:
     def scroll(self, rows: int) -> None:
         if not self.awaiting:
             first = min(max(self.cursor.first_shown + rows, 0), max(len(self.page.rows) - MOST_ROWS, 0))
-            self.cursor = Cursor(min(max(self.cursor.row, first), first + MOST_ROWS - 1), self.cursor.column, first)
+            in_view = min(max(self.cursor.row, first), first + MOST_ROWS - 1)
+            self.cursor = Cursor(
+                in_view if in_view in self._selectable() else self.cursor.row, self.cursor.column, first
+            )
 
     def _must_be_answered(self) -> bool:
         """Whether the page is a screen that was not reached from another, and has no item that goes back."""
@@ -189,7 +192,9 @@ class Menu:
     def _steer(self, way: str | None, *, wraps: bool) -> None:
         step, cursor = -1 if way in ("up", "left") else 1, self.cursor
         row, rows = self.page.rows[cursor.row], self._selectable()
-        if way in ("up", "down"):
+        if way in ("up", "down") and len(rows) == 1:  # The rest is text to read.
+            self.scroll(step)
+        elif way in ("up", "down"):
             place = rows.index(cursor.row) + step
             if wraps or 0 <= place < len(rows):
                 self._select(rows[place % len(rows)], cursor.column)

@@ -64,6 +64,8 @@ def _row(canvas: UiCanvas, page: Page, row: Row, y: float, selected: bool) -> No
         canvas.plate((_MARGIN, y - 16, page.width - _MARGIN, y + 16), 11, GOLD if lit else SLATE)
     color = NIGHT if lit else GOLD if selected or row.kind == RowKind.TEXT else WHITE
     size = fitting(row.label, 19, page.width - 2 * _MARGIN - 32) if row.kind == RowKind.BUTTON else 17
+    if row.kind == RowKind.TEXT:
+        size = fitting(row.label, size, _TEXT_START - _MARGIN - 24)
     canvas.text(_MARGIN + 16, y, row.label, size, color)
     left, right = _values_span(page, row.kind)
     if row.kind == RowKind.TEXT:

@@ -8,7 +8,7 @@ from quarterstep.app.input.bindings import ACTIONS, GAMEPAD, KEYBOARD, Control, 
 from quarterstep.app.input.controls import Controls
 from quarterstep.app.session import Session
 from quarterstep.app.settings import RANGES, Settings
-from quarterstep.app.ui.canvas import Line, TextRun, with_keys
+from quarterstep.app.ui.canvas import Line, TextRun, with_keys, wrapped
 from quarterstep.app.ui.menu import COLUMNS, Menu, Page, Row, RowKind
 from quarterstep.level.buttons import OwnButton
 from quarterstep.level.screens import TITLE, MenuItem, Screen
@@ -31,6 +31,7 @@ _MENU_KEYS = {
     GAMEPAD: {"choose": "A", "back": "B", "clear": "X", "cancel": "Start"},
 }
 _FOOTER = "{choose} Choose     {back} Back"
+_HELP_WIDTH = 330
 _OFF_ON = {False: "Off", True: "On"}
 
 
@@ -82,7 +83,11 @@ class Pages:
         withheld = [f"{{{action}}}" for action in self._frame.looks.withheld]
         moves = own | {name: how for name, how in _MOVES.items() if name not in own}
         allowed = [(name, how) for name, how in moves.items() if not any(key in how for key in withheld)]
-        rows = (Row(name, RowKind.TEXT, text=with_keys(how, self._controls.label)) for name, how in allowed)
+        rows = (
+            Row(" " if number else name, RowKind.TEXT, text=line)
+            for name, how in allowed
+            for number, line in enumerate(wrapped(with_keys(how, self._controls.label), 16, _HELP_WIDTH))
+        )
         return Page("Moves", (*rows, self._back), 560, self._footer())
 
     def _screen(self, screen: Screen) -> Page:
