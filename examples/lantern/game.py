@@ -80,7 +80,14 @@ level.add_warp((0, 300, 9420), "cave", radius=150)
 cave = level.area(2)
 cave.set_sky("cave", brightness=0.35)
 cave.set_music("hub")
-vault = Mesh.sphere(1, detail=7).scaled((1700, 1400, 2900)).lumpy(130, 500).flat().inside_out()
+
+
+def roof(x, z):
+    height = 1500 * (1 - ((x / 1700) ** 2 + (z / 2900) ** 2) ** 2)
+    return max(height, -300)
+
+
+vault = Mesh.terrain(roof, (3800, 6200), detail=20).lumpy(110, 500).flat().inside_out()
 cave.add(vault.colored(props.speckled("#8f86b8", "#8179ab", "#9a90c2")))
 cave.add(Mesh.terrain(lambda x, z: 0, (3800, 6200), detail=24).colored(props.speckled("#b3a4b4", "#a99bb0", "#bbacb8")))
 cave.add_entrance("cave", (0, 0, -1700))
@@ -92,14 +99,14 @@ cave.add_object(
 for x, y, z in ((650, 0, -500), (-750, 170, 350), (600, 170, 1200)):
     cave.add(Mesh.cylinder(400, y + 20, (x, y / 2 - 8, z), top=340, sides=7).colored("#9a90c2"))
     cave.add_object(cast.Lantern, (x, y, z))
-for x, z, color in (
-    (-1250, -700, props.GLOW),
-    (1350, 350, "#ff8fe0"),
-    (-850, 1750, "#ff8fe0"),
-    (450, 2300, props.GLOW),
+for x, z, colors in (
+    (-1250, -700, props.ICE),
+    (1350, 350, props.ROSE),
+    (-850, 1750, props.ROSE),
+    (450, 2300, props.ICE),
 ):
-    cave.add(props.crystals(color).scaled(1.8).rotated(Y, z), at=(x, 0, z))
-    cave.add_light((x * 0.9, 300, z * 0.9), color, radius=1100)
+    cave.add(props.crystals(*colors).scaled(1.8).rotated(Y, z), at=(x, 0, z))
+    cave.add_light((x * 0.9, 300, z * 0.9), colors[0], radius=1100)
 for at in ((-250, 0, -300), (100, 0, 700)):
     cave.add_object(cast.Grub, at, yaw=180)
 cave.add_object(cast.Moonbeam, (-100, 0, 1800))
@@ -107,7 +114,7 @@ cave.add_object(cast.Moonbeam, (-100, 0, 1800))
 # The moon.
 
 moon = level.area(3)
-moon.set_sky("space", brightness=0.8)
+moon.set_sky("space", brightness=0.65)
 moon.set_music(None)
 moon.add(Mesh.sphere(cast.MOON_RADIUS, detail=9).flat().colored(props.speckled("#9a9ccb", "#8f92c4", "#a3a4d0")))
 moon.add_gravity(qs.gravity.Point(distant=cast.MOON_RADIUS))
@@ -115,7 +122,7 @@ moon.add_camera_zone(cameras.Follow(distance=1500, pitch=52))
 moon.add_entrance("moon", (0, 940, -342))
 for number in range(14):
     crater = Mesh.torus(90 + 25 * (number % 4), 26, (0, cast.MOON_RADIUS - 18, 0)).flat().colored("#7476ae")
-    feature = crater if number % 3 else props.crystals(props.GLOW).scaled(0.7).moved((0, cast.MOON_RADIUS - 10, 0))
+    feature = crater if number % 3 else props.crystals(*props.ICE).scaled(0.7).moved((0, cast.MOON_RADIUS - 10, 0))
     moon.add(feature.rotated(props.X, 32 + 10 * number).rotated(Y, 80 + 137 * number), solid=False)
 moon.add_object(cast.Beacon, (0, 500, 866))
 moon.add_object(cast.Gloam, (0, 1150, 450), yaw=180)
@@ -147,8 +154,8 @@ def draw_hud(hud, world):
     if dark := cast.dark_lanterns(world):
         hud.text(f"Lanterns to light: {dark}", "top_right", offset=(-20, 16), color=props.FLAME)
     if world.area == 3 and (boss := world.object("Gloam")).fighting and not world.dialogue:
-        hud.text("Gloam, the Great Moth", "bottom", offset=(0, -48), size=22)
-        hud.bar(boss.hearts / boss.HEARTS, "bottom", offset=(0, -24), size=(440, 18), color="#d2639f")
+        hud.text("Gloam, the Great Moth", "bottom", offset=(0, -36), size=22)
+        hud.bar(boss.hearts / boss.HEARTS, "bottom", offset=(0, -12), size=(440, 18), color="#d2639f")
 
 
 if __name__ == "__main__":

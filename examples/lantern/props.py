@@ -9,6 +9,8 @@ from quarterstep import Mesh, geo
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 INK, CREAM, FLAME, GLOW, WOOD, CORAL = "#1b2145", "#fff3dc", "#ffc95e", "#7df3ff", "#8a5a3b", "#e2573a"
 
+ICE, ROSE = (GLOW, "#3fb0e8"), ("#ff8fe0", "#c255d0")  # The two sides of a crystal.
+
 GRUB = qs.load_model("grub.glb", height=135)
 MOTHLING = qs.load_model("moth.glb", scale=0.55)
 GREAT_MOTH = qs.load_model("moth.glb", scale=2.1)
@@ -66,10 +68,10 @@ def cottage():
     )
 
 
-def crystals(color):
+def crystals(light, dark):
     shard = Mesh.cylinder(28, 170, (0, 70, 0), top=46, sides=5) + Mesh.cylinder(46, 70, (0, 190, 0), top=0, sides=5)
     cluster = shard + shard.scaled(0.7).rotated(Z, 35) + shard.scaled(0.55).rotated(X, 40).rotated(Y, 100)
-    return cluster.colored(speckled(color, color, CREAM)).glowing()
+    return cluster.colored(lambda at, normal: CREAM if normal[1] > 0.4 else light if normal[0] > 0 else dark).glowing()
 
 
 def lantern(*, size=1, radius=1300, brightness=1.2):
@@ -80,8 +82,12 @@ def lantern(*, size=1, radius=1300, brightness=1.2):
         (post + cap).scaled(size).colored("#39406b"),
         Mesh.cylinder(34, 72, (0, 245, 0), top=48, sides=6).scaled(size),
     )
+    halo = qs.Particles(6, colors="#ffc87828", shape="glow", size=150 * size, life=30)
     flame = geo.moved(
-        (0, 260 * size, 0), geo.light(FLAME, radius=radius, brightness=brightness, flicker=0.15), geo.emitter(EMBERS)
+        (0, 260 * size, 0),
+        geo.light(FLAME, radius=radius, brightness=brightness, flicker=0.15),
+        geo.emitter(EMBERS),
+        geo.emitter(halo),
     )
     return geo.switch(iron + glass.colored("#8790bd"), geo.group(iron, glass.colored("#ffe7a0").glowing(), flame))
 

@@ -206,13 +206,17 @@ def test_a_character_that_is_warped_on_dying_arrives_in_health(by_handler):
     level = level_of(floor())
     level.add_entrance("ward", (1000, 0, 1000))
     if by_handler:
+        level.add_entrance("yard", (0, 0, 0))
+        level.on_death("yard")
         level.on(events.Died)(lambda world, event: world.warp("ward"))
+        level.on(events.Died)(lambda world, event: world.progress.update(deaths=world.progress.get("deaths", 0) + 1))
     else:
         level.on_death("ward")
     world = qs.World(level)
     world.player.health = 0
     assert hold(world, REST, 200).count(events.Died("hurt")) == 1
     assert (world.player.health, world.player.position) == (2176, (1000, 0, 1000))
+    assert world.progress.get("deaths", 0) == by_handler
 
 
 def test_warp_reaches_other_levels_and_music_lasts_until_then():

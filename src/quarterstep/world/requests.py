@@ -103,20 +103,23 @@ def _lose_life(state: State) -> None:
 
 def _handle_events(state: State) -> None:
     """Give the level's handlers this tick's events, and then any that the handlers themselves have caused."""
-    done = 0
     for _ in range(_MOST_ROUNDS):
-        happened = state.events_so_far()
-        if done == len(happened):
-            state.tick.has_handled_event = False
+        if not (happened := state.events_to_handle()):
             return
-        if len(happened) - done > _MOST_EVENTS:
+        if len(happened) > _MOST_EVENTS:
             break
-        for event in happened[done:]:
+        for event in happened:
             for kinds, function in state.level.common.handlers:
                 if isinstance(event, kinds):
                     _call_handler(state, function, event)
-        done = len(happened)
     raise QuarterstepError(f"handlers keep causing one another's events, such as {happened[-1]!r:.80}")
+
+
+def _follow_death(state: State) -> None:
+    """Handlers come first, so that a warp or a respawn point of theirs takes the place of the area's."""
+    if state.level.common.handlers:
+        _handle_events(state)
+    warps.follow_death(state)
 
 
 def _call_handler(state: State, function: Callable[[object, Event], object], event: Event) -> None:
@@ -145,6 +148,6 @@ _HANDLERS: dict[int, Callable[[State], object]] = {
     Request.WARP_THROUGH: lambda state: warps.through(state, _subject(state)),
     Request.WARP_ON_SUCCESS: warps.succeed,
     Request.WARP_BY_FLOOR: warps.follow_floor,
-    Request.WARP_ON_DEATH: warps.follow_death,
+    Request.WARP_ON_DEATH: _follow_death,
     Request.HANDLE_EVENTS: _handle_events,
 }

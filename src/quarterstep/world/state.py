@@ -90,6 +90,7 @@ class State:
         self.warp_source = Source("a saved warp")  # The line that defined the pending one.
         self.events: list[Event] = []  # Those of this tick that are out of the buffer, but for the character's own.
         self._character_events: list[Event] = []
+        self._handled_count = 0
         self._memory = memory
         self._near = Near.zeros(0)
         self._follow_block()
@@ -165,22 +166,26 @@ class State:
         """Whether any of this tick's are out of the buffer."""
         return bool(self.events or self._character_events)
 
-    def events_so_far(self) -> list[Event]:
-        """Those of this tick, in order. They stay to be taken."""
+    def events_to_handle(self) -> list[Event]:
+        """Those of this tick that an earlier call has not given. They all stay to be taken."""
         self.empty_event_buffer()
-        return self._character_events + self.events
+        fresh = (self._character_events + self.events)[self._handled_count :]
+        self._handled_count += len(fresh)
+        self.tick.has_handled_event = False
+        return fresh
 
     def take_events(self) -> list[Event]:
         """Those of a tick that has ended."""
         self.empty_event_buffer()
         found, self._character_events = self._character_events, []
+        self._handled_count = 0
         if self.events:
             found += self.events
             self.events.clear()
         return found
 
     def drop_events(self) -> None:
-        self._event_words[0] = self.tick.has_handled_event = 0
+        self._event_words[0] = self.tick.has_handled_event = self._handled_count = 0
         self._character_events.clear()
         self.events.clear()
 
