@@ -52,6 +52,7 @@ def test_ground_that_is_only_drawn(tmp_path, dialect):
 WATER = "COL_WATER_BOX_INIT(1), COL_WATER_BOX(0, -1000, 1000, 1000, 3000, 0),"
 CASES = {
     "a jump away": (slab(z=(1300, 2000), y=150), {}, ERROR),
+    "far more than is solid": (slab((-7000, 7000), (1000, 7000)), {}, ERROR),
     "over the ground": (slab((300, 900), (300, 900), 500), {}, ERROR),
     "a low table": (slab((300, 900), (300, 900), 200), {}, NOTE),
     "another material": (BEYOND, {"color": BLUE}, NOTE),

@@ -29,7 +29,7 @@ _SPACING = 80  # Between samples, unless that would make too many.
 _MOST_SAMPLES, _MOST_TO_A_TRIANGLE = 60_000, 600
 _SLACK = 120  # A floor that is this near to the drawn one stands for it.
 _EXACT = 12  # One that is this near shows that a material is meant as ground,
-_LEAST_TRUST = 0.1  # if this share of the material has one.
+_LEAST_TRUST = 0.1  # if this share of the material has one, or if it makes this share of all the ground.
 _INSIDE = 600  # What has the back of a floor this near above it is inside a solid.
 _LEAST_AREA, _LEAST_ODD_AREA = 200**2, 400**2  # Of a patch of a trusted material, and of any other.
 _LEAST_SURE_AREA = 280**2  # What is smaller is often the top of a lamp or a post.
@@ -141,7 +141,8 @@ class _Survey:
         """For each material, whether it is solid ground elsewhere."""
         materials = self._scenery.materials[self._owners]
         walked = np.bincount(materials, self._weights * self._footing.exact)
-        return (walked >= _LEAST_AREA) & (walked >= _LEAST_TRUST * np.bincount(materials, self._weights))
+        drawn = np.bincount(materials, self._weights)
+        return (walked >= _LEAST_AREA) & (walked >= _LEAST_TRUST * np.minimum(drawn, walked.sum()))
 
     @cached_property
     def _obstacles(self) -> Obstacles:

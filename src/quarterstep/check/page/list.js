@@ -116,7 +116,8 @@ function showList() {
   }
   setChip(notesChip, `${state.notes ? "Hide" : "Show"} ${counted(notes, "note")}`, notes, state.notes);
   for (const area of report.areas) area.tab.setAttribute("aria-pressed", area === state.area);
-  byId("findings").replaceChildren(...shown().map(finding => (finding.row ??= rowOf(finding))));
+  const list = byId("findings"), rows = shown().map(finding => (finding.row ??= rowOf(finding)));
+  if (rows.length !== list.children.length || rows.some((row, index) => row !== list.children[index])) list.replaceChildren(...rows);
   byId("nothing").hidden = listed.length > 0;
   byId("nothing").textContent = "This area has no errors.";
 }

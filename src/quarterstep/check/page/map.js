@@ -1,6 +1,7 @@
 // The area from above: the view, the storey that it shows, and the drawing.
 
 const LEAST_VIEW = 1600; // Units across the map when a small finding is picked.
+const LEAST_SHAPE = 12; // Pixels.
 const MOST_SCALE = 60;
 const STEP_UP = 80; // A floor that is further than this above a finding is another storey.
 const BESIDE = 2; // A storey above may have a crack at the same place, so it is also looked for this far aside.
@@ -139,6 +140,12 @@ function drawScenery() {
   pen.fillText("start", ...onScreen(area.start).map((value, axis) => value + [8, 4][axis]));
 }
 
+/** Whether a finding is on the screen, and large enough there to be more than a dot. */
+function showsItsShape({ low, high }) {
+  const [left, top] = onScreen(low), [right, bottom] = onScreen(high);
+  return right >= 0 && bottom >= 0 && left <= view.width && top <= view.height && Math.hypot(right - left, bottom - top) >= LEAST_SHAPE;
+}
+
 function drawFindings(findings) {
   const { picked } = state;
   if (picked) {
@@ -149,7 +156,7 @@ function drawFindings(findings) {
   for (const finding of findings) {
     const color = report.colors[finding.kind];
     dot(finding.position, finding === picked ? 3.2 : 2.2, color);
-    if (finding !== picked && Math.hypot(finding.high[0] - finding.low[0], finding.high[2] - finding.low[2]) * view.scale < 4) continue;
+    if (finding !== picked && !showsItsShape(finding)) continue;
     pen.fillStyle = `${color}${finding === picked ? "ff" : "b0"}`;
     for (const [first, last, z] of finding.hatching) {
       pen.fillRect(...onScreen([first - 0.5, 0, z]), Math.max((last + 1 - first) * view.scale, 1.5), 1);

@@ -44,7 +44,7 @@ function pinOf(finding) {
     finding.pin.title = finding.kind;
   }
   finding.pin.classList.toggle("picked", finding === state.picked);
-  finding.pin.classList.toggle("above", finding.position[1] > view.cut + STEP_UP);
+  finding.pin.classList.toggle("above", view.cut < state.area.shapes.high[1] && finding.position[1] > view.cut + STEP_UP);
   return finding.pin;
 }
 
