@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-import yard
+import small_project
 from faults import GROUND, PLANTED, SLAB, shifted, triangles_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -190,9 +190,14 @@ def test_the_report_on_the_first_course_is_short():
 def faulty_project(root):
     """With a broken warp, a crack, and a note, in a folder whose name is long and has spaces."""
     cracked = [(*map(tuple, corners), "SURFACE_DEFAULT") for corners in triangles_of(CRACKED).astype(int).tolist()]
-    area = [*yard.ENTRY, *yard.EXITS, yard.thing("bhvWarp", (500, 0, 500), 0x0B), yard.node(0x0C, area=3)]
-    area[1] = yard.thing("bhvSpinAirborneWarp", (-500, 200, 0), 0x0A)
-    return yard.write_yard(root / "my hack", area=area, solid=cracked, head=["LOAD_MODEL_FROM_GEO(1, gone)"])
+    area = [
+        *small_project.ENTRY,
+        *small_project.EXITS,
+        small_project.thing("bhvWarp", (500, 0, 500), 0x0B),
+        small_project.node(0x0C, area=3),
+    ]
+    area[1] = small_project.thing("bhvSpinAirborneWarp", (-500, 200, 0), 0x0A)
+    return small_project.write_yard(root / "my hack", area=area, solid=cracked, head=["LOAD_MODEL_FROM_GEO(1, gone)"])
 
 
 def test_a_finding_has_one_number_and_one_path_in_every_output(tmp_path):
@@ -227,7 +232,9 @@ def test_a_baseline_knows_a_warp_by_its_node_and_leaves_the_numbers(tmp_path):
     level, baseline, sarif = faulty_project(tmp_path), tmp_path / "known.json", tmp_path / "report.sarif"
     check(level, "--save-baseline", baseline)
     script = (level / "script.c").read_text().replace("500, 0, 500", "700, 0, 0")
-    (level / "script.c").write_text(script.replace("TERRAIN", yard.thing("bhvWarp", (500, 0, 500), 0x0D) + ", TERRAIN"))
+    (level / "script.c").write_text(
+        script.replace("TERRAIN", small_project.thing("bhvWarp", (500, 0, 500), 0x0D) + ", TERRAIN")
+    )
     assert check(level, "--baseline", baseline, "--sarif", sarif).exit_code == 1
     results = json.loads(sarif.read_text())["runs"][0]["results"]
     assert [(each["properties"]["number"], bool(each["suppressions"])) for each in results] == [

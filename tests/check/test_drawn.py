@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from yard import (
+from small_project import (
     DIALECTS,
     ENTRY,
     EXITS,

@@ -1,7 +1,7 @@
 """`missing-segment`, and `pool-overflow` for objects and moving surfaces."""
 
 import pytest
-from yard import (
+from small_project import (
     DIALECTS,
     ENTRY,
     EXITS,

@@ -2,8 +2,8 @@
 
 import pytest
 from faults import report_on, shows
+from small_project import NEW_KINDS
 from support import checkout, decomp
-from yard import NEW_KINDS
 
 import quarterstep as qs
 from quarterstep.check.scripts.level_script import NOT_PLAYED

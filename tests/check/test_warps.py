@@ -2,8 +2,7 @@
 
 import pytest
 from faults import report_on
-from support import floor, level_of
-from yard import (
+from small_project import (
     DIALECTS,
     ENTRY,
     EXITS,
@@ -20,6 +19,7 @@ from yard import (
     thing,
     write_yard,
 )
+from support import floor, level_of
 
 import quarterstep as qs
 
