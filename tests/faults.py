@@ -6,6 +6,7 @@ from support import ceiling, floor, level_of, quad, wall
 import quarterstep as qs
 from quarterstep.check.checker import check_area, check_level
 from quarterstep.check.findings import Move
+from quarterstep.collision.rules import ceiling_search_height
 from quarterstep.world.frame import Frame
 
 GROUND = floor(0, (-1500, 1500), (-1500, 1500))
@@ -56,7 +57,8 @@ def shows(terrain, finding):
     """Whether the public queries give, at the finding's position, what its kind says."""
     x, y, z = finding.position
     under = terrain.find_floor(x, y, z)
-    over = terrain.find_ceil(x, under.height + 80, z)
+    rules = terrain._layout.geometry.rules
+    over = terrain.find_ceil(x, ceiling_search_height(rules.switches, under.height, y), z)
     match finding.kind:
         case "floor-gap":
             return under.surface is None or under.height < y - 100
@@ -72,7 +74,11 @@ def shows(terrain, finding):
             return passed or any(each.index == finding.surfaces[0] and abs(each.normal[1]) < 0.2 for each in found)
         case "wall-seam":
             touched = terrain.closest_point(finding.position, 17)
-            return touched is not None and terrain.find_wall_collisions(x, y, z, 0, 50).count == 0
+            push = terrain.find_wall_collisions(x, y, z, 0, 50)
+            unmoved = (push.x, push.z, push.count) == (np.float32(x), np.float32(z), 0)
+            return touched is not None and (unmoved or "in the air" in finding.cause)
+        case "bottomless-water":
+            return under.height == y and terrain.find_water_level(x, z, y=y) > y + 100
     return True
 
 

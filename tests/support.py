@@ -1,6 +1,8 @@
 """What many tests share: the vectors, small levels, and ways of driving a world."""
 
 import csv
+import dataclasses
+import functools
 import gzip
 import math
 import os
@@ -14,8 +16,10 @@ import pytest
 
 import quarterstep as qs
 from quarterstep.formats.decomp.scripts import SCRIPT_TYPES
+from quarterstep.formats.decomp.settings import rules_of
 from quarterstep.formats.decomp.sources import SourceFiles
 from quarterstep.importers.from_source import FromSource
+from quarterstep.level.area import draft_of
 from quarterstep.world.inputs import from_raw
 from quarterstep.world.tick import begin_tick, resume_tick
 
@@ -31,6 +35,8 @@ _REPOSITORIES = {
     "SLIDE64": "CasiniLoogi/slide64",
     "HANGOUT_MAP": "SprSn64/sm64coopdx-hangoutmap",
 }
+
+FORKS = ("hacker", "hacker_2_1", "hacker_tuned", "coop", "coop_fixed", "coop_square")
 
 both_rules = pytest.mark.parametrize("rules", ["classic", "free"])
 
@@ -88,9 +94,18 @@ def ramp(degrees, length=3000):
     return quad((-3000, -rise, -length), (-3000, rise, length), (3000, rise, length), (3000, -rise, -length))
 
 
+@functools.cache
+def fork(name, *, on=0, off=0):
+    """The rules of a project in `projects/settings`, perhaps with other switches."""
+    rules = rules_of(ROOT / "tests" / "projects" / "settings" / name)
+    return dataclasses.replace(rules, switches=rules.switches & ~off | on)
+
+
 def level_of(*meshes, rules="free", start=(0, 0, 0), **options):
-    """A level of meshes, each alone or with the options of `Level.add`."""
-    level = qs.Level(rules=rules, **options)
+    """A level of meshes, each alone or with the options of `Level.add`. `rules` is a name, or what `fork` gives."""
+    level = qs.Level(rules=getattr(rules, "family", rules), **options)
+    if not isinstance(rules, str):
+        draft_of(level).take_rules(dataclasses.replace(rules, bounds=options.get("bounds", rules.bounds)))
     for mesh in meshes:
         mesh, keywords = mesh if isinstance(mesh, tuple) else (mesh, {})
         level.add(mesh, **keywords)

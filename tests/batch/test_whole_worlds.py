@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from side_by_side import assert_all_agree, random_inputs
-from support import FORWARD, floor, hold, level_of
+from support import FORWARD, floor, fork, hold, level_of
 
 import quarterstep as qs
 from quarterstep import library, op
@@ -160,6 +160,13 @@ def test_steps_and_threads_change_nothing(level, threads):
     for held in zip(sticks, buttons, strict=True):
         stepped.step(*held)
     assert [stepped.snapshot(index) for index in range(9)] == [whole.snapshot(index) for index in range(9)]
+
+
+@pytest.mark.parametrize("name", ["hacker", "coop_fixed"])
+def test_a_forks_rules_hold_in_whole_worlds(name):
+    level = level_of(floor(), qs.Mesh.box((500, 300, 500), (400, 100, 0)), rules=fork(name))
+    level.add_object(library.TurningPlatform, (-300, 100, 0))
+    assert len(assert_all_agree(level, count=3, ticks=150))
 
 
 def test_worlds_outgrow_their_blocks():

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 import pytest
-from support import both_rules, floor, interpret_ticks, level_of, random_inputs
+from support import FORKS, both_rules, floor, fork, interpret_ticks, level_of, random_inputs
 
 import quarterstep as qs
 from quarterstep.batch.batch import take_states
@@ -16,6 +16,7 @@ from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
 from quarterstep.collision.free import local_triangles
 from quarterstep.collision.geometry import Solid
+from quarterstep.collision.rules import Switch
 from quarterstep.numeric.primitives import LANES
 from quarterstep.state.body import Power
 
@@ -111,10 +112,38 @@ def test_classic_shortcuts_change_nothing(seed, reach, monkeypatch):
     assert quick == plain
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_classic_shortcuts_change_nothing_among_moving_solids(seed, monkeypatch):
+@pytest.mark.parametrize("name", FORKS)
+def test_a_forks_shortcuts_and_fine_index_change_nothing(name, monkeypatch):
+    """Without them every query reads the whole of each cell that it visits."""
+    seed = FORKS.index(name)
+    reach = (1500, 5000, 14_000)[seed % 3] * (2 if name == "coop_square" else 1)
+
     def play():
-        level, _ = rubble(seed, "classic", 3000, count=30)
+        level, points = rubble(seed, fork(name), reach)
+        add_blocks(level, seed, reach)
+        add_movers(level)
+        batch, track = play_crowd(level, np.vstack([points, numbers(seed, (400, 3), -reach, reach) // (1, 20, 1)]), 100)
+        return summaries_of(batch._character.layout), track.tobytes(), take_states(batch).tobytes()
+
+    def without_fine_index(address):
+        grid = Grid.at(address, 0)
+        grid.fine = grid.cells
+
+    outlooks, *quick = play()
+    assert {NO_EDGE, 0} == set(outlooks["edge"].tolist())
+    monkeypatch.setattr(survey, "call", lambda _: None)
+    assert quick == list(play()[1:])
+    if not fork(name).has(Switch.NEARBY_CELLS):  # There the fine index has the nearby cells' walls too.
+        monkeypatch.setattr(survey, "call", without_fine_index)
+        assert quick == list(play()[1:])
+
+
+@pytest.mark.parametrize(
+    ("seed", "rules"), [(0, "classic"), (1, "classic"), (2, "classic"), (3, "hacker"), (4, "coop")]
+)
+def test_classic_shortcuts_change_nothing_among_moving_solids(seed, rules, monkeypatch):
+    def play():
+        level, _ = rubble(seed, rules, 3000, count=30)
         add_movers(level)
         return play_alone(level, numbers(seed, (25, 3), -1500, 1500) // (1, 8, 1), 60)
 

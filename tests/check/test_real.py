@@ -8,12 +8,12 @@ from support import checkout, decomp
 import quarterstep as qs
 from quarterstep.check.scripts.level_script import NOT_PLAYED
 
-# Each tree's variable, the levels that its author made, and the fork that the check must warn of.
+# Each tree's variable, the levels that its author made, and its rules.
 TREES = [
-    ("TARREY_TOWN", ("bob", "castle_grounds", "wf"), None),
-    ("SLIDE64", ("bob", "castle_courtyard", "castle_grounds", "lll", "ssl"), "HackerSM64"),
-    ("HANGOUT_MAP", ("castle_grounds",), "sm64coopdx"),
-    ("HACKER_SM64", ("bob",), "HackerSM64"),
+    ("TARREY_TOWN", ("bob", "castle_grounds", "wf"), "classic"),
+    ("SLIDE64", ("bob", "castle_courtyard", "castle_grounds", "lll", "ssl"), "hacker"),
+    ("HANGOUT_MAP", ("castle_grounds",), "coop"),
+    ("HACKER_SM64", ("bob",), "hacker"),
 ]
 
 
@@ -38,11 +38,10 @@ def test_a_level_with_its_solid_objects(name):
     assert any(area.model(finding.surfaces[0]).owner for area, finding in listed)
 
 
-@pytest.mark.parametrize(("variable", "names", "fork"), TREES)
-def test_the_levels_of_mods(variable, names, fork):
+@pytest.mark.parametrize(("variable", "names", "rules"), TREES)
+def test_the_levels_of_mods(variable, names, rules):
     for name in names:
-        warnings = confirmed(checkout(variable) / "levels" / name).warnings
-        assert [fork in warning for warning in warnings] == [True] * bool(fork)
+        assert {area.geometry.rules for area in confirmed(checkout(variable) / "levels" / name).areas} == {rules}
 
 
 def test_the_levels_of_the_reference_work_and_so_have_no_error_of_their_scripts_or_scenery():

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support import level_of
+from support import fork, level_of
 
 import quarterstep as qs
 from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast_part, reset
@@ -57,10 +57,18 @@ def crowded(seed, rules, reach, **options):
     return lay_out, points, random
 
 
-@pytest.mark.parametrize(("reach", "bounds"), [(2000, 8192), (9000, 8192), (31_000, 8192), (31_000, 32768)])
-@pytest.mark.parametrize("seed", range(2))
-def test_searching_the_platforms_finds_what_the_lists_do(seed, reach, bounds):
-    lay_out, points, random = crowded(seed, "classic", reach, bounds=bounds)
+SIZES = [(2000, 8192), (9000, 8192), (31_000, 8192), (31_000, 32768)]
+
+
+@pytest.mark.parametrize(
+    ("seed", "rules", "reach", "bounds"),
+    [
+        *((seed, "classic", *size) for seed in range(2) for size in SIZES),
+        *((2, name, 9000, 32768) for name in ("hacker", "coop", "coop_fixed")),
+    ],
+)
+def test_searching_the_platforms_finds_what_the_lists_do(seed, rules, reach, bounds):
+    lay_out, points, random = crowded(seed, rules if rules == "classic" else fork(rules), reach, bounds=bounds)
     points[::50, 0] += 65536
     radii = random.choice([5, 50, 200], len(points)).tolist()
 

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 import pytest
-from support import FORWARD, JUMP, REST, ROOT, ceiling, floor, hold, quad, ramp, until, wall, watch, world_of
+from support import FORWARD, JUMP, REST, ROOT, ceiling, floor, fork, hold, quad, ramp, until, wall, watch, world_of
 
 import quarterstep as qs
+from quarterstep.collision.rules import Switch
 
 
 def classic(*meshes, **options):
@@ -163,3 +164,91 @@ def test_instant_skid():
     world.step(FORWARD)
     assert (world.player.action, world.player.yaw, world.player.speed < -10) == ("walk", 0, True)
     assert np.isfinite(watch(world, REST, 5, "speed")).all()
+
+
+def triangle(*corners):
+    return qs.Mesh(corners, [(0, 1, 2)])
+
+
+def test_uncounted_corners():
+    terrain = world_of(floor(), wall(500, x=(100, 400)), rules="hacker").terrain
+    nearly_ahead, beside = (terrain.find_wall_collisions(x, 0, z) for x, z in ((405, 470), (430, 490)))
+    assert (nearly_ahead.count > 0, beside.count) == (True, 0)
+    assert np.hypot(beside.x - 400, beside.z - 500) == pytest.approx(49, abs=0.1)
+
+
+def test_walls_met_again():
+    for rules, count in (("hacker", 2), (fork("hacker_2_1"), 1)):
+        terrain = world_of(floor(), wall(500, y=(0, 100)), rules=rules).terrain
+        assert terrain.find_wall_collisions(10, 20, 480).count == count
+
+
+def test_no_walls_at_the_far_bound():
+    walls = wall(16370), wall(16370).rotated((0, 1, 0), 180)
+    terrain = world_of(floor(), *walls, rules="hacker").terrain
+    assert [terrain.find_wall_collisions(500, 0, z).count for z in (16350, -16350)] == [0, 1]
+
+
+def test_degenerate_floors():
+    point = triangle((500, 300, 500), (500, 300, 500), (500, 300, 500))
+    for switch, height in ((Switch.DEGENERATE_FLOORS, 300), (0, 0)):
+        terrain = world_of(floor(), point, rules=fork("hacker_2_1", on=switch)).terrain
+        assert [terrain.find_floor(x, 400, 900).height for x in (100, 1100)] == [height, 0]
+
+
+def test_bottomless_water():
+    top, bottom = (floor(900), {"surface": 2}), (floor(600, x=(0, 4000)), {"surface": 3})
+    terrain = world_of(floor(), top, bottom, rules="hacker").terrain
+    assert [terrain.find_water_level(x, 0, y=0) for x in (-100, 100)] == [900, -11000]
+
+
+def test_unreached_ledge():
+    """The first wall has a ledge, and the second, at its side, has none."""
+    side = wall(0, y=(0, 1000)).rotated((0, 1, 0), 90).moved((300, 0, 0))
+    meshes = floor(), wall(500, x=(100, 300)), floor(1000, (100, 300), (500, 900))
+    for more, height in (((), 1000), ((side,), 879)):
+        world = world_of(*meshes, *more, rules="hacker")
+        throw(world, (249, 880, 449), speed=10, vertical=-4)
+        world.player.yaw = 45
+        world.step(REST)
+        assert (world.player.action, world.player.position[1]) == ("ledge_hang", height)
+
+
+def test_squared_wind():
+    for rules, speed in (("classic", 1.2), ("hacker", 1.44)):
+        world = world_of((floor(), {"surface": "horizontal_wind"}), rules=rules)
+        throw(world, (0, 1000, 0))
+        world.step(REST)
+        assert world.player.speed == pytest.approx(speed)
+
+
+def test_rounded_floor_edges():
+    """The point is outside by a forty-thousandth of a unit."""
+    large = triangle((-15000, 0, -15001), (-15000, 0, 15000), (15000, 0, 15000))
+    for rules, found in (("classic", False), ("coop", True)):
+        assert bool(world_of(large, rules=rules).terrain.find_floor(-14999, 0, -15000).surface) == found
+
+
+def test_unsorted_lists():
+    """Of two floors in one plane, the later is listed first, so the earlier is the last of equals and wins."""
+    terrain = world_of(floor(), floor(), rules=fork("coop_fixed")).terrain
+    assert terrain.find_floor(-500, 0, 700).surface.index < 2
+
+
+def test_wrong_nearest_point():
+    """The same wall, begun at each of its corners, and a point 22 from one of them."""
+    corners = (0, 0, 500), (100, 300, 500), (600, 0, 500)
+    walls = [triangle(*corners[first:], *corners[:first]) for first in range(3)]
+    terrains = [world_of(floor(), each, rules=fork("coop_fixed")).terrain for each in walls]
+    assert [terrain.find_wall_collisions(620, 0, 490, 0).count for terrain in terrains] == [1, 0, 1]
+
+
+def test_out_of_the_back():
+    """A quarter of 75 ends 25 behind the wall."""
+    for name, side in (("coop_fixed", 1), ("coop", -1)):
+        world = world_of(floor(), wall(500), rules=fork(name), start=(300, 0, 450), tuning=qs.Tuning(top_speed=400))
+        world.step(FORWARD)
+        world.player.move_to((300, 0, 450))
+        world.player.speed = 320
+        world.step(FORWARD)
+        assert np.sign(world.player.position[2] - 500) == side

@@ -8,7 +8,7 @@ import quarterstep as qs
 from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Does
 from quarterstep.character.floors import grip, is_slippery, is_slope, is_steep
-from quarterstep.character.steps.classic import ride
+from quarterstep.character.steps.riding import ride
 from quarterstep.collision.classic.dynamic import Platform
 from quarterstep.collision.surface_types import Grip, traits_of
 from quarterstep.numeric.angles import angle_of, cos, from_degrees, sin, to_degrees

@@ -4,7 +4,7 @@ import math
 
 import pytest
 from routes import LEDGE, found, played, shaft_file
-from support import ROOT, both_rules, decomp, floor, level_of
+from support import ROOT, decomp, floor, level_of
 
 import quarterstep as qs
 from quarterstep.search.explore import Goal, Threads
@@ -12,7 +12,7 @@ from quarterstep.search.saving import resume_search, save_search
 from quarterstep.search.search import Search
 
 
-@both_rules
+@pytest.mark.parametrize("rules", ["classic", "hacker", "coop", "free"])
 def test_a_ledge_that_needs_wall_kicks(tmp_path, rules):
     level = qs.load(shaft_file(tmp_path), rules=rules)
     assert "wall_kick" in played(level, found(qs.World(level), LEDGE).route, LEDGE)

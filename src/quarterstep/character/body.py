@@ -1,7 +1,7 @@
 """The stage on which a character moves, and the small changes to its body that many actions make."""
 
 from quarterstep.character.tuning import TuningRow
-from quarterstep.collision.classic.queries import Push
+from quarterstep.collision.classic.pushes import Push
 from quarterstep.collision.free.local_triangles import Column, Nearby, Overlap
 from quarterstep.collision.free.queries import Hit
 from quarterstep.collision.space import Space
@@ -32,6 +32,7 @@ class Stage(Record):
     low: Vector  # The box around the level.
     high: Vector
 
+    first_walls: Push  # Of a step's two pushes, under a fork's rules.
     walls: Push
     nearby: Nearby
     column: Column
@@ -43,6 +44,12 @@ class Stage(Record):
     old_frame: Affine
     trail: Address  # Where classic quarter steps are noted, or 0.
     trail_count: I64
+
+
+@kernel
+def has(stage: Stage, switch: int) -> bool:
+    """Whether the rules have a `Switch`, or any of several."""
+    return stage.space.grid.rules.switches & switch != 0
 
 
 @kernel

@@ -25,6 +25,7 @@ class Does(IntEnum):
     RIDES_UPDRAFT = 1024  # An updraft does not turn it into `UPDRAFT`.
     WALKS_ON_WATER = 2048
     CARRIES = 4096  # It can be done with something in hand.
+    CROUCHES = 8192
 
 
 class Falls(IntEnum):
@@ -168,6 +169,10 @@ _EXTRAS = {
         *(Action.JUMP, Action.FALL, Action.STEEP_JUMP, Action.AIR_SLIDE),
     ),
     Does.CRAWLS: (Action.CRAWL,),
+    Does.CROUCHES: (
+        *(Action.CROUCH_START, Action.CROUCH, Action.CROUCH_END, Action.CROUCH_SLIDE),
+        *(Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP),
+    ),
     Does.IGNORES_UPDRAFT: (Action.GROUND_POUND,),
     Does.RIDES_UPDRAFT: (Action.GROUND_POUND, Action.WALL_CONTACT, Action.UPDRAFT),
 }

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from quarterstep.character.body import Stage
+from quarterstep.character.body import Stage, has
 from quarterstep.character.catalog import Does
 from quarterstep.collision.geometry import TerrainType
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import QUARTER_TURN, angle_between, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
@@ -32,30 +33,33 @@ def grip(body: Body, stage: Stage) -> int:
 
 
 @kernel
-def _on_slide_terrain(body: Body, stage: Stage) -> bool:
-    return stage.space.terrain_type == TerrainType.SLIDE and body.floor.ny < _ONE_DEGREE
+def _slides_at_any_tilt(body: Body, stage: Stage) -> bool:
+    on_a_slide = stage.space.terrain_type == TerrainType.SLIDE and body.floor.ny < _ONE_DEGREE
+    return on_a_slide or body.floor.traits & Trait.ALWAYS_SLIDES != 0
 
 
 @kernel
 def is_slippery(body: Body, stage: Stage) -> bool:
     """Whether the floor is steep enough to force a slide."""
-    return body.floor.ny <= _SLIPPERY_FROM[grip(body, stage)] or _on_slide_terrain(body, stage)
+    return body.floor.ny <= _SLIPPERY_FROM[grip(body, stage)] or _slides_at_any_tilt(body, stage)
 
 
 @kernel
 def is_slope(body: Body, stage: Stage) -> bool:
     """Whether the floor is steep enough to change the speed."""
-    return body.floor.ny <= _SLOPE_FROM[grip(body, stage)] or _on_slide_terrain(body, stage)
+    return body.floor.ny <= _SLOPE_FROM[grip(body, stage)] or _slides_at_any_tilt(body, stage)
 
 
 @kernel
 def faces_downhill(body: Body) -> bool:
-    return angle_between(body.floor_angle, body.yaw) < QUARTER_TURN
+    return angle_between(body.floor_angle, body.yaw) < QUARTER_TURN and not body.floor.traits & Trait.ALWAYS_SLIDES
 
 
 @kernel
 def is_steep(body: Body, stage: Stage) -> bool:
     """Whether a jump from here is a steep jump."""
+    if body.floor.traits & (Trait.ALWAYS_SLIDES | Trait.NEVER_STEEP):
+        return body.floor.traits & Trait.ALWAYS_SLIDES != 0
     return body.floor.ny <= _STEEP_FROM[grip(body, stage)] and not faces_downhill(body)
 
 
@@ -85,17 +89,21 @@ def push_on_ground(body: Body) -> None:
 
 
 @kernel
-def blow_in_air(body: Body) -> None:
+def blow_in_air(body: Body, stage: Stage) -> None:
     """Horizontal wind, which takes the place of steering."""
     body.slide_x += 1.2 * sin(body.floor.flow)
     body.slide_z += 1.2 * cos(body.floor.flow)
-    speed = sqrt(body.slide_x * body.slide_x + body.slide_z * body.slide_z)
+    squared = body.slide_x * body.slide_x + body.slide_z * body.slide_z
+    speed = sqrt(squared)
+    forward = min(speed, 32.0)
+    if has(stage, Switch.HACKER):  # Quirk(squared-wind): it takes the root only to limit the speed.
+        forward = 48.0 if speed > 48.0 else min(squared, 32.0)
     if speed > 48.0:
         body.slide_x = body.slide_x * 48.0 / speed
         body.slide_z = body.slide_z * 48.0 / speed
     body.vx, body.vz = body.slide_x, body.slide_z
     body.slide_yaw = angle_of(body.slide_z, body.slide_x)
-    body.speed = min(speed, 32.0) * cos(body.yaw - body.slide_yaw)
+    body.speed = forward * cos(body.yaw - body.slide_yaw)
 
 
 @kernel
@@ -106,13 +114,14 @@ def current(body: Body) -> tuple[float, float]:
 
 
 @kernel
-def whirl(dx: float, dy: float, dz: float, strength: int, wide: bool) -> tuple[float, float, float]:
+def whirl(stage: Stage, dx: float, dy: float, dz: float, strength: int, wide: bool) -> tuple[float, float, float]:
     """The pull of a whirlpool whose centre is at this offset."""
     level = sqrt(dx * dx + dz * dz)
-    distance = sqrt(level * level + dy * dy)
+    hacker = has(stage, Switch.HACKER)
+    distance = sqrt(dx * dx + dz * dz + dy * dy if hacker else level * level + dy * dy)
     pitch = angle_of(level, dy)
     yaw = angle_of(dz, dx) - truncate16(8192000.0 / (distance + 1000.0))
-    reach = 4000.0 if wide and strength >= 0 else 2000.0
+    reach = 4000.0 if wide and strength >= 0 and not hacker else 2000.0
     pull = f32(strength) * (1.0 - distance / reach) if distance < reach and (strength < 0 or distance >= 26.0) else 0.0
     return pull * cos(pitch) * sin(yaw), pull * sin(pitch), pull * cos(pitch) * cos(yaw)
 

@@ -8,6 +8,7 @@ from quarterstep.character.steps.classic import classic_look_around
 from quarterstep.character.steps.frames import feel_gravity, recentre, set_axes, swing_up
 from quarterstep.character.steps.free import free_look_around
 from quarterstep.character.steps.probes import CENTRE
+from quarterstep.character.steps.riding import step_aboard
 from quarterstep.collision.free.local_triangles import FAR, forget
 from quarterstep.numeric.kernels import kernel, outlined, wide_kernel
 from quarterstep.numeric.vectors import along, flatten, get, length, put
@@ -66,6 +67,7 @@ def place(body: Body, stage: Stage, start: Start) -> None:
         fall(body)
     else:
         body.platform = body.floor.owner
+    step_aboard(body, stage)
     if stage.space.free:
         recentre(body, stage)
 

@@ -12,7 +12,9 @@ from quarterstep.check import topology
 from quarterstep.check.wording import point
 from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL, Kind
 from quarterstep.collision.layout import Layout
+from quarterstep.collision.rules import ceiling_search_height
 from quarterstep.collision.surface_types import DEADLY, Trait, cue_of
+from quarterstep.collision.terrain import Height
 from quarterstep.errors import Source
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.level import placeholders
@@ -48,7 +50,8 @@ class AreaGeometry:
         self.index = frame.area
         self.terrain = frame.terrain
         self.layout = layout = frame.layout
-        self.bounds = layout.geometry.rules.bounds
+        self.rules_in_force = layout.geometry.rules
+        self.bounds = self.rules_in_force.bounds
         self.models = _models(frame)
         self.mover_spawns = frame.mover_spawns()
         self._firsts = [model.first for model in self.models]
@@ -68,7 +71,7 @@ class AreaGeometry:
 
     @property
     def rules(self) -> str:
-        return self.layout.geometry.rules.family.value
+        return self.rules_in_force.family.value
 
     @cached_property
     def vertices(self) -> Array:
@@ -155,6 +158,12 @@ class AreaGeometry:
         number, source = model.data.corner_sources[surface - model.first][corner % 3]
         return f"vertex {number} ({self._line(surface, source)})"
 
+    def ceiling_met(self, position: Triple) -> Height:
+        """The ceiling that a step to a position meets."""
+        x, y, z = position
+        floor = self.terrain.find_floor(x, y, z).height
+        return self.terrain.find_ceil(x, ceiling_search_height(self.rules_in_force.switches, floor, y), z)
+
     def buried(self, position: Triple) -> bool:
         """Whether a character here is inside a solid, and so sees the backs of triangles above and around."""
         if not any(back for _, back in self._sees(position, [(0, 1, 0)])):
@@ -201,10 +210,12 @@ def classic_records(layout: Layout) -> Array:
 
 
 def classic_shapes(records: Array) -> tuple[Array, Array, Array]:
-    """Their corners, normals and kinds."""
+    """Their corners, normals and kinds. One with no area is degenerate, even if the rules make a floor of it."""
     corners = np.transpose([[records[corner][axis] for axis in "xyz"] for corner in "abc"], (2, 0, 1))
     normals = np.column_stack([records[name] for name in ("nx", "ny", "nz")])
-    return corners.astype(np.float64), normals.astype(np.float64), records["kind"]
+    corners = corners.astype(np.float64)
+    has_area = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).any(axis=1)
+    return corners, normals.astype(np.float64), np.where(has_area, records["kind"], Kind.DEGENERATE)
 
 
 def vec(values: Triple) -> Vec:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from quarterstep.check.area_geometry import AreaGeometry
-from quarterstep.check.classic.ceilings import Exposure, exposed_ceilings
+from quarterstep.check.classic.ceilings import Exposure, exposed_ceilings, flipped_ground
 from quarterstep.check.classic.gaps import floor_gaps, lost_faces
+from quarterstep.check.classic.hacker import bottomless_water, degenerate_triangles, wall_corners, walls_at_the_bounds
 from quarterstep.check.classic.layers import low_clearances, shadowed_floors
 from quarterstep.check.classic.leaning import leaning_walls
 from quarterstep.check.classic.limits import out_of_range, pool_overflows
@@ -19,6 +20,7 @@ from quarterstep.check.paths import ProjectPaths
 from quarterstep.check.scripts.checks import ScriptChecks
 from quarterstep.check.sweeps.surveyor import prepare_sweeps, surveyor_of
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
+from quarterstep.collision.rules import Family, Rules, Switch
 from quarterstep.files import project_root
 from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, REFERENCE, dialect_of
 from quarterstep.level.area import draft_of
@@ -26,10 +28,7 @@ from quarterstep.world import tools
 from quarterstep.world.frame import Frame
 from quarterstep.world.world import World
 
-_FORKS = {
-    HACKER: "whose own collision fixes remove some of these faults and whose pools are larger",
-    COOP: "whose optional collision fixes remove some of these faults and whose pools are larger",
-}
+_FORKS = {HACKER: Family.HACKER, COOP: Family.COOP}
 _ON_FOOT = 100  # A fault that is no higher above the ground is met without a jump.
 
 
@@ -54,9 +53,9 @@ def check_level(
     report.areas = numbered(report.areas)
     report.warnings += scripts.warnings()
     bounds = max((area.geometry.bounds or 0 for area in report.areas), default=0)
-    if bounds and dialect in _FORKS:
-        report.warnings.append(f"this is {dialect}, {_FORKS[dialect]}; the check applied the reference's rules")
-    elif bounds > REFERENCE_BOUNDS and dialect == LONE and not Frame(first).common.rules.bounds:
+    if bounds and dialect in _FORKS and level.rules != _FORKS[dialect]:
+        report.warnings.append(f"this is {dialect}, but the check applied {level.rules} rules, as it was asked to")
+    elif bounds > REFERENCE_BOUNDS and dialect == LONE and Frame(first).common.rules == Rules(Family.CLASSIC):
         advice = f"use --bounds {REFERENCE_BOUNDS} for the reference's"
         report.warnings.append(f"the bounds were widened to {bounds} to hold this level; {advice}")
     if joined := [name for name in draft_of(level).link_all() if name != level.name]:
@@ -73,8 +72,10 @@ def _dialect(frame: Frame) -> str:
 
 
 def _limits_bind(area: AreaGeometry) -> bool:
-    """Whether a level is made for the reference's pools. A tree with wider bounds is patched, and has larger ones."""
-    dialect = _dialect(area.frame)
+    """Whether a level is made for the pools of its rules' engine. The reference with wider bounds has larger ones."""
+    dialect, family = _dialect(area.frame), area.rules_in_force.family
+    if family is not Family.CLASSIC:
+        return dialect == LONE or _FORKS.get(dialect) is family
     return dialect == LONE or (dialect == REFERENCE and area.bounds == REFERENCE_BOUNDS)
 
 
@@ -101,8 +102,15 @@ def _classic(area: AreaGeometry) -> Iterator[Finding]:
     leaning = [index for finding in walls for index in finding.surfaces]
     yield from gaps + walls
     yield from lost_faces(area, gaps)
-    yield from exposed_ceilings(area, exposure, leaning, gaps)
-    yield from shadowed_floors(area, surveyor, leaning)
+    if area.rules_in_force.has(Switch.HACKER):
+        yield from flipped_ground(area, exposure, leaning)
+        yield from degenerate_triangles(area, _limits_bind(area))
+        for own_check in (walls_at_the_bounds, bottomless_water, wall_corners):
+            yield from own_check(area)
+    else:
+        yield from exposed_ceilings(area, exposure, leaning, gaps)
+    if not area.rules_in_force.has(Switch.NEAREST_SURFACE):
+        yield from shadowed_floors(area, surveyor, leaning)
     for check in (low_clearances, wall_slits, welded_seams):
         yield from check(area, surveyor)
     yield from drawn_not_solid(area)

@@ -12,6 +12,7 @@ from quarterstep.check.area_geometry import UNREAL, AreaGeometry, classic_record
 from quarterstep.check.findings import COLORS, Finding
 from quarterstep.check.sweeps.columns import STEP_DOWN, STEP_UP, WALL_RADIUS
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
@@ -54,6 +55,8 @@ def hitboxes_near(frame: Frame, centre: Array) -> Iterator[Hitbox]:
         elif kind == Kind.WALL:
             axis = 0 if records["traits"][index] & Trait.X_FACING else 2
             reach = np.eye(3)[axis] * WALL_RADIUS / normals[index, axis]
+            if frame.baked.rules.has(Switch.MOVING_POINT):
+                reach = normals[index] * WALL_RADIUS
             yield Hitbox(kind, polygon - reach, polygon + reach)
         elif (tops := _column_tops(frame, polygon, high[1])).max() > low[1]:
             bottoms = np.clip(polygon[:, 1] - HEIGHT, low[1], None)
@@ -63,8 +66,12 @@ def hitboxes_near(frame: Frame, centre: Array) -> Iterator[Hitbox]:
 
 
 def _column_tops(frame: Frame, polygon: Array, limit: float) -> Array:
-    """How high a ceiling blocks at each corner: up to the hitbox of the next floor. One that a floor hides has none."""
-    tops = []
+    """How high a ceiling blocks at each corner: up to the hitbox of the next floor. One that a floor hides has none.
+
+    In HackerSM64 it blocks only up to itself, and with sm64coopdx's fixes up to 80 above.
+    """
+    rules, tops = frame.baked.rules, []
+    above = 0 if rules.has(Switch.HACKER) else 80 if rules.has(Switch.COOP_FIXES) else np.inf
     for x, y, z in polygon + 0.01 * (polygon.mean(axis=0) - polygon):
         if frame.terrain.find_floor(x, y + 2 - STEP_UP, z).height > y - 2:
             tops.append(-np.inf)
@@ -72,7 +79,7 @@ def _column_tops(frame: Frame, polygon: Array, limit: float) -> Array:
         hit = frame.terrain.ray_cast((x, y + 1, z), _UP)
         while hit and hit.surface.kind != "floor":
             hit = frame.terrain.ray_cast(hit.point + _UP, _UP)
-        tops.append(min(hit.point[1] - STEP_UP, limit) if hit else limit)
+        tops.append(min(hit.point[1] - STEP_UP if hit else limit, limit, y + above))
     return np.array(tops)
 
 

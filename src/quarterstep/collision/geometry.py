@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.collision.classic.cell_summary import CellSummary, survey
-from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, list_statics
-from quarterstep.collision.classic.surfaces import Surface, derive_all
+from quarterstep.collision.classic.fine_index import list_statics
+from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, Lists
+from quarterstep.collision.classic.surfaces import Kind, Surface, derive_all
 from quarterstep.collision.free.bvh import Node, Triangle, build_hierarchy
 from quarterstep.collision.free.wide_bvh import BUNDLE_WORDS, build_bundles
-from quarterstep.collision.rules import Rules
+from quarterstep.collision.rules import Rules, Switch
 from quarterstep.collision.surface_types import CustomTypes, Trait, traits_of
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.once import once_property
@@ -57,10 +58,11 @@ class Solid:
     flows: Array  # (n, 3): the direction that the force stands for.
     ids: Array
     moves: bool = False  # Then its ids count from 0.
+    switches: int = 0  # Of the rules, which give some types other traits.
 
     @property
     def traits(self) -> Array:
-        return traits_of(self.types) | np.int32(Trait.DYNAMIC if self.moves else 0)
+        return traits_of(self.types, self.switches) | np.int32(Trait.DYNAMIC if self.moves else 0)
 
     @once_property
     def tree(self) -> Hierarchy:
@@ -114,38 +116,78 @@ def _fill(vectors: Array, values: Array) -> None:
 
 
 class StaticIndex:
-    """The fixed surfaces of a classic level, in their cells. `grid` is the record to copy."""
+    """The fixed surfaces of a classic level, in their cells. `grid` is the record to copy.
 
-    def __init__(self, solid: Solid, bounds: int) -> None:
+    `starts` and `items` are those of the cells' lists, of the fine cells' and of the water's.
+    """
+
+    def __init__(self, solid: Solid, rules: Rules) -> None:
         self.surfaces = solid.classic_surfaces()
+        self.grid = Grid.zeros(1)
+        grid, address = Grid.view(self.grid), address_of(self.grid)
+        _write_rules(grid, rules)
+        grid.static_count, grid.statics = len(self.surfaces), address_of(self.surfaces)
         priorities = np.zeros(len(self.surfaces), np.int32)
-        derive_all.call(address_of(self.surfaces), len(self.surfaces), address_of(priorities))
+        derive_all.call(grid.statics, grid.static_count, address, address_of(priorities))
+        if rules.has(Switch.COOP_FIXES):  # No one order will do for all the cells, so each sorts its own.
+            priorities.fill(0)
         order = np.argsort(-priorities, kind="stable").astype(np.int32)
 
-        self.grid = Grid.zeros(1)
-        grid = Grid.view(self.grid)
-        grid.bounds, grid.static_count, grid.statics = bounds, len(self.surfaces), address_of(self.surfaces)
-        self.starts: list[Array] = []
-        for lists, shift in ((grid.cells, CELL_SHIFT), (grid.fine, _fine_shift(solid.corners, bounds))):
-            lists.shift, lists.side = shift, 2 * bounds >> shift
-            self.starts.append(np.zeros(3 * lists.side**2 + 1, np.int32))
-            lists.starts = address_of(self.starts[-1])
-        list_statics.call(address_of(self.grid), address_of(order))
-        self.items: list[Array] = []
-        for lists, starts in zip((grid.cells, grid.fine), self.starts, strict=True):
-            self.items.append(np.zeros(int(starts.sum()) + 1, np.int32))
-            starts[1:] = np.cumsum(starts[:-1])
-            lists.items = address_of(self.items[-1])
-        list_statics.call(address_of(self.grid), address_of(order))
+        shift = rules.numbers.cell_size.bit_length() - 1
+        fine_shift = _fine_shift(solid.corners, grid.bounds, shift)
+        cells, fine = (
+            _empty_lists(grid.cells, grid.bounds, shift, 3),
+            _empty_lists(grid.fine, grid.bounds, fine_shift, 3),
+        )
+        water = _empty_lists(grid.water, grid.bounds, shift, 1)
+        list_statics.call(address, address_of(order), False)
+        cell_items, water_items = _make_room(grid.cells, cells), _make_room(grid.water, water)
+        list_statics.call(address, address_of(order), False)
+        list_statics.call(address, 0, True)
+        self.starts = cells, fine, water
+        self.items = cell_items, _make_room(grid.fine, fine), water_items
+        list_statics.call(address, 0, True)
+        if not (self.surfaces["kind"] == Kind.WATER).any():
+            grid.water.items = 0
         self.outlooks = CellSummary.zeros(grid.fine.side**2)
         grid.outlooks = address_of(self.outlooks)
-        survey.call(address_of(self.grid))
+        survey.call(address)
 
 
-def _fine_shift(corners: Array, bounds: int) -> int:
+def _write_rules(grid: Grid, rules: Rules) -> None:
+    assert rules.bounds is not None
+    hacker, numbers = rules.has(Switch.HACKER), rules.numbers
+    rules.write(grid.rules)
+    grid.bounds = rules.bounds
+    # sm64coopdx has no test of the bounds, so a point at -32768 is inside.
+    grid.extent = rules.bounds + 1 if rules.has(Switch.COOP) and rules.bounds == 0x8000 else rules.bounds
+    grid.open_height = min(-rules.heights.lowest, rules.heights.highest - numbers.floor_reach, 0x7FFF) - 1000
+    grid.sure_reach = numbers.floor_reach - 1 if hacker else numbers.floor_reach
+    # The reference sees a wall along x or z, which may be at 45 degrees to its normal. HackerSM64's test of a sliver
+    # can pass anywhere in its cells.
+    grid.platform_reach = numbers.cell_size + 3 * INDEXED_RADIUS if hacker else 1.5 * INDEXED_RADIUS
+
+
+def _empty_lists(lists: Lists, bounds: int, shift: int, per_cell: int) -> Array:
+    """Give the starts, in which the lists are to be counted."""
+    lists.shift, lists.side = shift, 2 * bounds >> shift
+    starts = np.zeros(per_cell * lists.side**2 + 1, np.int32)
+    lists.starts = address_of(starts)
+    return starts
+
+
+def _make_room(lists: Lists, starts: Array) -> Array:
+    """Give the items of lists that have been counted, and are now to be filled."""
+    items = np.zeros(int(starts.sum()) + 1, np.int32)
+    starts[1:] = np.cumsum(starts[:-1])
+    lists.items = address_of(items)
+    return items
+
+
+def _fine_shift(corners: Array, bounds: int, cell_shift: int) -> int:
     """The size of the fine cells, as a power of two. Refuses a level whose lists would be unreasonably long."""
     extents = np.minimum(np.ptp(corners[:, :, ::2], axis=1) + 100, 2 * bounds) if len(corners) else np.zeros((0, 2))
-    for shift in range((2 * bounds // FINE_SIDE).bit_length() - 1, CELL_SHIFT + 1):
+    for shift in range((2 * bounds // FINE_SIDE).bit_length() - 1, cell_shift + 1):
         entries = (extents / (1 << shift) + 1).prod(axis=1).sum()
         if entries <= _FINE_BUDGET:
             break
@@ -174,8 +216,7 @@ class Geometry:
 
     @once_property
     def static_index(self) -> StaticIndex:
-        assert self.rules.bounds is not None
-        return StaticIndex(self.solids[0], self.rules.bounds)
+        return StaticIndex(self.solids[0], self.rules)
 
     @once_property
     def places(self) -> Array:

@@ -13,8 +13,8 @@ import numpy as np
 from quarterstep.collision.classic.cell_summary import mark_dynamics
 from quarterstep.collision.classic.dynamic import BOX_GROUP_FLOATS, Platform, list_dynamics, place_platform
 from quarterstep.collision.classic.grid import Grid, Link
-from quarterstep.collision.classic.queries import Box
 from quarterstep.collision.classic.surfaces import Surface
+from quarterstep.collision.classic.water import Box
 from quarterstep.collision.free.bvh import Part
 from quarterstep.collision.free.local_triangles import Local
 from quarterstep.collision.free.volumes import Volume
@@ -88,6 +88,8 @@ class Layout:
         self.free = space.free = geometry.rules.free
         self.first_mover = space.movers.first_part = len(geometry.solids)
         self.name_of: Callable[[int], str] = str
+        self.player_height: Callable[[], float] = float  # On which HackerSM64's water depends.
+        geometry.rules.write(space.grid.rules)
         space.terrain_type = geometry.terrain_type
         space.movers.first_id = len(geometry.places)
         self._mover_rows = MoverRow.zeros(0)

@@ -43,6 +43,8 @@ class MoverRow(Record):
 def _pose_platform(platform: Platform, now: PoseRow, before: PoseRow) -> None:
     platform.x, platform.y, platform.z = get_point(now.position)
     platform.scale_x, platform.scale_y, platform.scale_z = get_point(now.scale)
+    put_point(platform.last_position, get_point(before.position))
+    put_point(platform.last_scale, get_point(before.scale))
     platform.pitch = now.angles.pitch & 0xFFFF
     platform.yaw = now.angles.yaw & 0xFFFF
     platform.roll = now.angles.roll & 0xFFFF

@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from quarterstep.errors import QuarterstepError, choice
+from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.records import F32, F64, I32, I64, Record
 
 BOUNDS = (8192, 16384, 32768)
@@ -70,8 +71,10 @@ class Switch(IntEnum):
     TURNS_BY_SPEED = 1 << 34
     SLIDE_JUMP_BUFFER = 1 << 35
 
-    FORK = HACKER | COOP
+    OWN_LIMITS = 1 << 62  # Only kernels see this: the height limits are not the reference's.
+
     NEAREST_SURFACE = HACKER | COOP_FIXES  # The highest floor and the lowest ceiling win, and not the first listed.
+    ALL_WALLS = HACKER | COOP_FIXES  # A step heeds all the walls that are recorded, and not only the last.
     MOVING_POINT = HACKER | ROUNDED_WALLS  # Each wall is tested from where the last one left the point.
 
 
@@ -102,7 +105,7 @@ class Origin(NamedTuple):
     engine: str = ""  # Such as "HackerSM64 2.3.0".
     settings: tuple[str, ...] = ()
     not_modelled: tuple[str, ...] = ()
-    static_pools: bool = False  # Whether a fork still keeps its fixed triangles in pools of fixed sizes.
+    static_pools: tuple[int, ...] = ()  # The triangles and the cell entries that a fork has room for, if it has limits.
 
 
 CLASSIC_HEIGHTS = HeightLimits(-11000, 20000)
@@ -131,6 +134,15 @@ class RulesRow(Record):
     ceiling_normal: F64
     wall_kick_angle: I32  # A wall is hit in the air if the way it faces differs from the yaw by more.
     hanging_speed: F32
+
+
+@kernel
+def ceiling_search_height(switches: int, floor: float, feet: float) -> float:
+    """The height from which a step seeks the ceiling."""
+    if switches & Switch.HACKER:
+        return max(floor, feet) + 3.0
+    # Quirk(exposed-ceilings): it is sought from the floor, so one with no floor over it blocks at any height.
+    return max(floor + 80.0, feet - 2.0) if switches & Switch.COOP_FIXES else floor + 80.0
 
 
 def checked_bounds(bounds: int | None) -> int | None:
@@ -199,7 +211,7 @@ class Rules:
 
     def write(self, row: RulesRow) -> None:
         numbers = self.numbers
-        row.switches = self.switches
+        row.switches = self.switches | (0 if self.heights == CLASSIC_HEIGHTS else Switch.OWN_LIMITS)
         row.lowest, row.highest = self.heights
         row.floor_reach = numbers.floor_reach
         row.wall_radius = numbers.wall_radius

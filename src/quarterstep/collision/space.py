@@ -4,7 +4,8 @@ import math
 
 from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.many_floors import find_floors
-from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_level, find_walls
+from quarterstep.collision.classic.pushes import Push
+from quarterstep.collision.classic.queries import find_ceiling, find_floor, find_walls
 from quarterstep.collision.free.bvh import Part, Parts, Triangle
 from quarterstep.collision.free.local_triangles import FAR, TOUCH, Local, Nearby, Overlap, find_overlap, gather
 from quarterstep.collision.free.queries import WALL_LIMIT, Hit, cast, closest_in_part, front_normal, reset
@@ -36,7 +37,7 @@ class Movers(Record):
 
 
 class Space(Record):
-    grid: Grid  # Classic rules only. It comes first, so that the space's address is also the grid's.
+    grid: Grid  # Free rules use only its `rules`. It comes first, so that the space's address is also the grid's.
     free: I32
     terrain_type: I32
     movers: Movers
@@ -60,12 +61,15 @@ def classic_height(
 @kernel
 def classic_heights(space: int, ceiling: bool, points: int, count: int, heights: int, indices: int, skip: int) -> None:
     grid = Space.at(space, 0).grid
-    if not ceiling:
+    if not ceiling and not grid.rules.switches:
         find_floors(grid, points, count, heights, indices, skip)
         return
     for row in range(count):
         point = Point.at(points, row)
-        index, height = find_ceiling(grid, point.x, point.y, point.z, skip)
+        if ceiling:
+            index, height = find_ceiling(grid, point.x, point.y, point.z, skip)
+        else:
+            index, height = find_floor(grid, point.x, point.y, point.z, skip, False)
         Float.at(heights, row).value, Int.at(indices, row).value = height, index
 
 
@@ -78,12 +82,6 @@ def classic_walls(
     push.wall0 = push.wall1 = push.wall2 = push.wall3 = -1
     find_walls(Space.at(space, 0).grid, push, x, y + offset, z, radius, skip)
     return push.x, push.z, push.count, (push.wall0, push.wall1, push.wall2, push.wall3)
-
-
-@Entry
-@kernel
-def classic_level(space: int, x: float, z: float, gas: bool) -> float:
-    return find_level(Space.at(space, 0).grid, x, z, gas)
 
 
 @wide_kernel

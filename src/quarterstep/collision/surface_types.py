@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.collision.rules import Switch
 from quarterstep.errors import QuarterstepError, integer, suggest
-from quarterstep.numeric.once import lock_of
+from quarterstep.numeric.once import lock_of, once_function
 from quarterstep.numeric.records import Array
 
 
@@ -53,6 +54,10 @@ class Trait(IntEnum):
     CUSTOM = 1 << 24  # A game's own type, with a callback.
     DYNAMIC = 1 << 25  # Not a type's trait: the triangle belongs to something that moves.
     X_FACING = 1 << 26  # Nor is this: a classic wall that is tested as seen along x.
+    # These three are given only by a fork's rules.
+    ALWAYS_SLIDES = 1 << 27
+    NEVER_STEEP = 1 << 28
+    NO_LEDGE = 1 << 29
 
 
 class Cue(NamedTuple):
@@ -155,11 +160,14 @@ TYPES = {info.id: info for info in _types()}
 TYPE_IDS = {info.name: info.id for info in TYPES.values()}
 STREAM_MARKERS = range(0x40, 0x45)  # Not types: they separate the sections of classic collision data.
 
-# The names of C source, with those that HackerSM64 and sm64coopdx add. Theirs are ordinary ground here.
+WATER_TOP, WATER_BOTTOM, SUPER_SLIPPERY = 0x02, 0x03, 0x07  # In HackerSM64.
+_RAYS_ONLY = 0x03  # In sm64coopdx.
+
+# The names of C source, with those that HackerSM64 and sm64coopdx add. Under other rules theirs are ordinary ground.
 C_NAMES = {f"SURFACE_{name.upper()}": id for name, id in TYPE_IDS.items()} | {
-    "SURFACE_NEW_WATER": 2,
-    "SURFACE_NEW_WATER_BOTTOM": 3,
-    "SURFACE_RAYCAST": 3,
+    "SURFACE_NEW_WATER": WATER_TOP,
+    "SURFACE_NEW_WATER_BOTTOM": WATER_BOTTOM,
+    "SURFACE_RAYCAST": _RAYS_ONLY,
 }
 
 CUSTOM_SHIFT = 16  # A game's own type is its number in the level, from 1, above the id of the type that it is like.
@@ -167,14 +175,31 @@ DEADLY = int(Trait.FALL_OUT | Trait.BURNS | Trait.SAND_INSTANT)  # What nobody c
 
 _CUSTOM_NUMBERS = range(1, 0x8000)
 _NUMBERS_IN_PLAY = range(0x1000, 0x8000)
-_TRAITS = np.array([TYPES[id].traits if id in TYPES else 0 for id in range(257)], np.int32)
+_NOT_SOLID = Trait.CAMERA_ONLY | Trait.CAMERA_PASSES  # Every query passes over a surface that has both.
 
 
-def traits_of(types: Array) -> Array:
-    """The traits of each id. Ids that the table lacks are ordinary ground."""
-    return (_TRAITS[np.minimum(types & 0xFFFF, 256)] | np.where(types >> CUSTOM_SHIFT, Trait.CUSTOM, 0)).astype(
-        np.int32
+def traits_of(types: Array, switches: int = 0) -> Array:
+    """The traits of each id, under rules with these switches. Ids that the table lacks are ordinary ground."""
+    traits = _table_of_traits(switches)[np.minimum(types & 0xFFFF, 256)]
+    return (traits | np.where(types >> CUSTOM_SHIFT, Trait.CUSTOM, 0)).astype(np.int32)
+
+
+@once_function
+def _table_of_traits(switches: int) -> Array:
+    traits = np.array([TYPES[id].traits if id in TYPES else 0 for id in range(257)], np.int32)
+    warps = [id for id, info in TYPES.items() if info.cue and info.cue.kind in ("instant_warp", "look_up", "painting")]
+    additions = (
+        (Switch.HACKER, [WATER_TOP, WATER_BOTTOM], _NOT_SOLID),
+        (Switch.SUPER_SLIPPERY, [SUPER_SLIPPERY], Trait.ALWAYS_SLIDES | Grip.VERY_SLIPPERY),
+        (Switch.ROUGH_FLOORS_NOT_STEEP, [TYPE_IDS["not_slippery"]], Trait.NEVER_STEEP),
+        (Switch.NO_UNSAFE_LEDGES, [*warps, *np.flatnonzero(traits & (Trait.BURNS | Trait.SAND))], Trait.NO_LEDGE),
+        (Switch.COOP, [_RAYS_ONLY], _NOT_SOLID),
+        (Switch.COOP, [TYPE_IDS["vanish_cap_walls"]], Trait.CAMERA_PASSES),
     )
+    for switch, ids, added in additions:
+        if switches & switch:
+            traits[ids] |= added
+    return traits
 
 
 def cue_of(type: int) -> Cue:

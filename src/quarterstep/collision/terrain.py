@@ -7,6 +7,7 @@ import numpy as np
 
 from quarterstep.collision import space
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, NO_WATER
+from quarterstep.collision.classic.water import find_level
 from quarterstep.collision.free.local_triangles import FAR
 from quarterstep.collision.free.queries import EITHER_SIDE, WALL_LIMIT
 from quarterstep.collision.layout import Layout
@@ -16,7 +17,7 @@ from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.numeric.vectors import Triple, Vec, read_affine
 
-_KINDS = ("floor", "ceiling", "wall", "degenerate")
+_KINDS = ("floor", "ceiling", "wall", "degenerate", "water")
 _SOLID, _CAMERA = int(Trait.CAMERA_ONLY), int(Trait.CAMERA_PASSES)
 _MOST_PUSHES = 8
 _MANY_POINTS = 2000  # For so many, it pays to list the movers' surfaces in cells.
@@ -28,7 +29,7 @@ class Surface(NamedTuple):
     index: int  # type: ignore[assignment]
     """Its place in the file, or in the order of `Level.add`, from 0. Moving objects come last."""
     kind: str
-    """`floor`, `wall` or `ceiling` with +y for up; `degenerate` if it has no area."""
+    """`floor`, `wall` or `ceiling` with +y for up; `degenerate` if it has no area; `water` under hacker rules."""
     type: int
     """The id of its surface type."""
     type_name: str
@@ -42,7 +43,10 @@ class Surface(NamedTuple):
 
 
 class Height(NamedTuple):
-    """A floor or ceiling. With none, `surface` is None and `height` is -11000 for a floor and 20000 for a ceiling."""
+    """A floor or ceiling. With none, `surface` is None and `height` is -11000 for a floor and 20000 for a ceiling.
+
+    A project can set other limits.
+    """
 
     height: float
     surface: Surface | None
@@ -124,13 +128,16 @@ class Terrain:
             raise _not_numbers(x, y, z, offset_y, radius) from None
         return WallPush(x, z, count, tuple(map(self._surface, walls[:count])) if count else ())
 
-    def find_water_level(self, x: float, z: float) -> float:
-        """The height of the water's surface, or -11000."""
-        return self._level(x, z, False)
+    def find_water_level(self, x: float, z: float, *, y: float | None = None) -> float:
+        """The height of the water's surface, or -11000.
+
+        Under hacker rules water can have a bottom, so it is sought from the height `y`, by default the player's.
+        """
+        return self._level(x, self._layout.player_height() if y is None else y, z, False)
 
     def find_poison_gas_level(self, x: float, z: float) -> float:
         """The height of the top of the gas, or -11000."""
-        return self._level(x, z, True)
+        return self._level(x, 0, z, True)
 
     def ray_cast(
         self, origin: Triple, toward: Triple, max_distance: float = math.inf, *, camera: bool = False
@@ -195,10 +202,10 @@ class Terrain:
         walls = list(dict.fromkeys(walls))
         return WallPush(x, z, len(walls), tuple(map(self._surface, walls[:4])))
 
-    def _level(self, x: float, z: float, gas: bool) -> float:
-        x, z = _floats(x, z)
+    def _level(self, x: float, y: float, z: float, gas: bool) -> float:
+        x, y, z = _floats(x, y, z)
         if not self._free:
-            return space.classic_level.call(self._address, x, z, gas)
+            return find_level.call(self._address, x, y, z, gas)
         level = space.free_level.call(self._address, x, z, gas) if abs(x) + abs(z) < LARGEST else -FAR
         return level if level > -FAR else float(NO_WATER)
 

@@ -5,11 +5,21 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from quarterstep.collision.surface_types import C_NAMES, STREAM_MARKERS, TYPES, Trait, traits_of
+from quarterstep.collision.rules import Rules, Switch
+from quarterstep.collision.surface_types import (
+    C_NAMES,
+    STREAM_MARKERS,
+    SUPER_SLIPPERY,
+    TYPES,
+    WATER_BOTTOM,
+    WATER_TOP,
+    Trait,
+    traits_of,
+)
 from quarterstep.errors import QuarterstepError, Source, suggest
 from quarterstep.files import project_root, read_header
 from quarterstep.formats.cmacro import Call, Group, Name, Node, evaluate
@@ -37,14 +47,27 @@ _SPECIALS = tuple(name for name in _ARITY if name.startswith("SPECIAL_"))
 _HEADERS = {"COL_VERTEX": "COL_VERTEX_INIT", "COL_TRI": "COL_TRI_INIT", "COL_TRI_SPECIAL": "COL_TRI_INIT"}
 _HEADERS |= {"COL_WATER_BOX": "COL_WATER_BOX_INIT"} | dict.fromkeys(_SPECIALS, "COL_SPECIAL_INIT")
 _WATER_TOP, _WATER_BOTTOM = "SURFACE_NEW_WATER", "SURFACE_NEW_WATER_BOTTOM"  # HackerSM64's.
+_SUPER_SLIPPERY = "SURFACE_SUPER_SLIPPERY"
 
 Excuse = Callable[[QuarterstepError, str, str], None]
 SurfaceMapping = Callable[[str | int], int | None]
 
 
+class HackerTriangle(NamedTuple):
+    """One of a type that only HackerSM64 has. A level's hash covers its `repr`."""
+
+    index: int  # type: ignore[assignment]
+    corners: tuple[tuple[int, ...], ...]
+    type: int
+
+
 @dataclass
 class CollisionData:
-    """One collision array. Values are wrapped to 16 bits, as a C compiler would."""
+    """One collision array. Values are wrapped to 16 bits, as a C compiler would.
+
+    Only HackerSM64's rules use `hacker_triangles` and `spare_forces`. For any others, a water triangle has no
+    area, and `boxes` has one of the `stand_in_boxes` round each top.
+    """
 
     name: str
     vertex_count: int = 0
@@ -57,7 +80,17 @@ class CollisionData:
     special_objects: list[Call] = field(default_factory=list)
     placements: tuple[Any, ...] = ()  # The special objects, once their presets are known.
     boxes: list[tuple[int, ...]] = field(default_factory=list)
+    hacker_triangles: list[HackerTriangle] = field(default_factory=list)
+    stand_in_boxes: set[tuple[int, ...]] = field(default_factory=set)
+    spare_forces: dict[int, int] = field(default_factory=dict)  # By triangle: those that the reference drops.
     warnings: list[str] = field(default_factory=list)
+
+    def warnings_under(self, rules: Rules) -> list[str]:
+        """What only some rules leave out."""
+        if rules.has(Switch.HACKER) or not self.hacker_triangles:
+            return []
+        outcome = "so water becomes boxes with no bottom, and the rest ordinary ground"
+        return [f"{self.sources[self.hacker_triangles[0].index]}: only hacker rules have this surface type, {outcome}"]
 
 
 def read_collision(path: Path) -> CollisionData:
@@ -104,7 +137,6 @@ class _Reader:
         self._vertices: list[tuple[int, ...]] = []
         self._places: list[tuple[int, Source]] = []
         self._calls: list[Call] = []
-        self._water: set[tuple[int, ...]] = set()
         for item in array.items:
             if excuse and isinstance(item, Call) and item.name not in _ARITY:
                 excuse(
@@ -181,6 +213,8 @@ class _Reader:
             self._type_names = _tree_surface_names(self._path) | C_NAMES
             if self._type_names.get(node.text) in TYPES:  # The project's own name for an id that we know otherwise.
                 self._type_names[node.text] = 0
+        if node == Name(_SUPER_SLIPPERY) and self._type_names.get(_SUPER_SLIPPERY) in (None, SUPER_SLIPPERY):
+            return self._type_names.get(_SUPER_SLIPPERY, 0)
         try:
             value = evaluate(node, self._type_names, header.source, "surface type")
             if not 0 <= value <= 0xFFFF or value in STREAM_MARKERS:
@@ -202,6 +236,7 @@ class _Reader:
         water = header.arguments[0] in (Name(_WATER_TOP), Name(_WATER_BOTTOM))
         data, vertices, type = self.data, self._vertices, 0 if water else self._surface_type(header)
         has_force = int(traits_of(np.array(type))) & Trait.HAS_FORCE
+        unnumbered = header.arguments[0] == Name(_SUPER_SLIPPERY) and _SUPER_SLIPPERY not in self._type_names
         for row in self._rows(header, "COL_TRI", "COL_TRI_SPECIAL"):
             indices = [_whole(argument, row) for argument in row.arguments[:3]]
             for index in indices:
@@ -210,26 +245,43 @@ class _Reader:
                         f"this triangle uses vertex {index}, but there are {len(vertices)} vertices, numbered from 0"
                     )
                     raise QuarterstepError(message, where=row.source)
-            force = _whole(row.arguments[3], row) if has_force and row.name == "COL_TRI_SPECIAL" else 0
+            force = _force(row, strict=bool(has_force))
+            if force and not has_force:
+                data.spare_forces[len(data.types)] = force
             corners = tuple(vertices[index] for index in indices)
+            if unnumbered and self._mapped(_SUPER_SLIPPERY) is None:  # The tree has no header that gives its number.
+                data.hacker_triangles.append(HackerTriangle(len(data.types), corners, SUPER_SLIPPERY))
             data.corners.append(self._as_water(corners, header) if water else corners)
             data.corner_sources.append(tuple(self._places[index] for index in indices))
             data.sources.append(row.source)
             data.types.append(type)
-            data.forces.append((force + 0x8000) % 0x10000 - 0x8000)
+            data.forces.append(force if has_force else 0)
         if len(data.types) > MAX_TRIANGLES:
             raise QuarterstepError(f"there are more than {MAX_TRIANGLES:,} triangles", where=header.source)
 
     def _as_water(self, corners: tuple[tuple[int, ...], ...], header: Call) -> tuple[tuple[int, ...], ...]:
         """A water surface becomes the box round it. Its triangle keeps its number, and has no area."""
-        if header.arguments[0] == Name(_WATER_TOP):
+        name, data = header.arguments[0], self.data
+        data.hacker_triangles.append(
+            HackerTriangle(len(data.types), corners, WATER_TOP if name == Name(_WATER_TOP) else WATER_BOTTOM)
+        )
+        if name == Name(_WATER_TOP):
             x, y, z = zip(*corners, strict=True)
-            if (box := (0, min(x), min(z), max(x), max(z), max(y))) not in self._water:
-                self.data.boxes.append(box)
-            if not self._water:
-                self.data.warnings.append(f"{header.source}: {_WATER_TOP} becomes water boxes, which have no bottom")
-            self._water.add(box)
+            if (box := (0, min(x), min(z), max(x), max(z), max(y))) not in data.stand_in_boxes:
+                data.boxes.append(box)
+            data.stand_in_boxes.add(box)
         return corners[:1] * 3
+
+
+def _force(row: Call, *, strict: bool) -> int:
+    """Unless `strict`, one that is not a number counts as 0: a project may name its own there."""
+    try:
+        force = _whole(row.arguments[3], row) if row.name == "COL_TRI_SPECIAL" else 0
+    except QuarterstepError:
+        if strict:
+            raise
+        return 0
+    return (force + 0x8000) % 0x10000 - 0x8000
 
 
 def _whole(node: Node, call: Call) -> int:

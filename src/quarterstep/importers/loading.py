@@ -25,7 +25,7 @@ from quarterstep.gravity import Planetoid
 from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level
 from quarterstep.level.area import draft_of
-from quarterstep.level.content import collision_piece
+from quarterstep.level.content import collision_piece, scaled_box
 from quarterstep.level.draft import Draft
 from quarterstep.level.level import Level, run_by_script, set_reader
 from quarterstep.script.instructions import Script, Symbol
@@ -248,8 +248,8 @@ def _collision_level(file: Path, scale: float, rules: str | None) -> Level:
     draft_of(level).take_rules(rules_of(project_root(file), rules))
     content = draft_of(level).edit()
     content.pieces.append(collision_piece(data, scale))
-    content.boxes += [(box[0], *(round(value * scale) for value in box[1:])) for box in data.boxes]
-    level.warnings += data.warnings
+    content.boxes += [scaled_box(box, scale) for box in data.boxes]
+    level.warnings += data.warnings + data.warnings_under(content.rules)
     return level
 
 

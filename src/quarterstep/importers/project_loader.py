@@ -8,6 +8,7 @@ from typing import Any
 
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.files import noting
+from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.dialects import COOP
 from quarterstep.formats.decomp.project import Project, is_level_folder, root_of
 from quarterstep.formats.decomp.settings import rules_of
@@ -104,6 +105,8 @@ def _prepare(level: Level, resolver: Folder, folder: Path) -> None:
     if not definitions.areas:
         raise QuarterstepError(f"{resolver.entry_name} defines no area", where=Source(str(folder)))
     for area in definitions.areas.values():
+        for warning in area.terrain.warnings_under(linked.rules) if isinstance(area.terrain, CollisionData) else ():
+            sources.warn(warning)
         for spawn in area.spawns:
             if spawn.model and linked.shown_model(spawn.behavior.routine.owner, spawn.model, definitions):
                 definitions.models.get(spawn.model)

@@ -7,12 +7,12 @@ import numpy as np
 from quarterstep.collision.geometry import Fluid, Geometry, Solid
 from quarterstep.collision.layout import Layout, Mover
 from quarterstep.collision.poses import Pose
-from quarterstep.collision.rules import Rules
+from quarterstep.collision.rules import Rules, Switch
 from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import QuarterstepError, suggest
 from quarterstep.gravity import Parallel
 from quarterstep.gravity.system import AttractingShape, Gravity, GravitySources, PlacedPlanetoid
-from quarterstep.level.content import Content, Piece, StartPoint
+from quarterstep.level.content import Content, Piece, StartPoint, as_hacker_reads, scaled_box
 from quarterstep.level.start import find_start
 from quarterstep.numeric import matrices
 from quarterstep.numeric.once import once_property
@@ -45,12 +45,13 @@ class Baked:
         self.low: Array = points.min(axis=0)
         self.high: Array = points.max(axis=0)
         self.rules = content.rules.fitted(max(-self.low[::2].min(), self.high[::2].max()))
+        boxes = _true_boxes(content)
         self.geometry = Geometry(
             tuple(solids),
             self.rules,
             content.terrain_type,
-            (*content.boxes, *map(_as_box, content.fluids if self.rules.classic else ())),
-            (*filter(None, map(self._as_fluid, content.boxes)), *content.fluids),
+            (*boxes, *map(_as_box, content.fluids if self.rules.classic else ())),
+            (*filter(None, map(self._as_fluid, boxes)), *content.fluids),
             tuple(content.whirlpools),
             content.surface_types,
         )
@@ -101,6 +102,15 @@ def _check_classic(content: Content) -> None:
             raise QuarterstepError("classic water and gas are upright boxes", hint="use free rules for other shapes")
 
 
+def _true_boxes(content: Content) -> list[tuple[int, ...]]:
+    """Without those that stand in for water surfaces, if the rules have such surfaces."""
+    if not content.rules.has(Switch.HACKER):
+        return content.boxes
+    read = [(piece.read_from, piece.scale) for piece in content.pieces if piece.read_from]
+    stand_ins = {scaled_box(box, scale) for data, scale in read for box in data.stand_in_boxes}
+    return [box for box in content.boxes if box not in stand_ins]
+
+
 def _as_box(fluid: Fluid) -> tuple[int, ...]:
     half, centre = np.abs(fluid.matrix[:3, :3]).sum(axis=1), fluid.matrix[:3, 3]
     (x1, _, z1), (x2, top, z2) = (map(round, corner.tolist()) for corner in (centre - half, centre + half))
@@ -109,7 +119,9 @@ def _as_box(fluid: Fluid) -> tuple[int, ...]:
 
 def solid_of(group: Sequence[Piece], rules: Rules, firsts: dict[Piece, int] | None) -> Solid:
     """Pieces as one solid. `firsts` has each one's first surface id; without it the solid moves."""
-    pieces = [piece for piece in group if piece.solid]
+    given = pieces = [piece for piece in group if piece.solid]
+    if rules.has(Switch.HACKER):
+        pieces = [as_hacker_reads(piece, all_forces=rules.has(Switch.ALL_FORCES)) for piece in given]
 
     def joined(arrays: list[Array], *shape: int, dtype: type = np.float64) -> Array:
         return np.concatenate([np.zeros((0, *shape)), *arrays]).astype(dtype)
@@ -125,6 +137,7 @@ def solid_of(group: Sequence[Piece], rules: Rules, firsts: dict[Piece, int] | No
         joined([piece.types for piece in pieces], dtype=np.int32),
         joined([piece.forces for piece in pieces], dtype=np.int32),
         joined([piece.flows for piece in pieces], 3),
-        joined([(firsts[piece] if firsts else 0) + np.arange(len(piece.mesh)) for piece in pieces], dtype=np.int32),
+        joined([(firsts[piece] if firsts else 0) + np.arange(len(piece.mesh)) for piece in given], dtype=np.int32),
         moves=firsts is None,
+        switches=rules.switches,
     )

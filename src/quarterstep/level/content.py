@@ -1,7 +1,7 @@
 """The things that a level is made of, as its author gave them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,7 @@ class Piece:
     name: str = ""
     position: Vec | None = None  # Where it starts, if it moves.
     read_from: CollisionData | None = None
+    scale: float = 1  # From what was read.
 
 
 def plain_piece(mesh: Mesh, type: int) -> Piece:
@@ -57,7 +58,25 @@ def joined(pieces: list[Piece]) -> Piece:
 def collision_piece(data: CollisionData, scale: float) -> Piece:
     corners, forces = np.array(data.corners, np.float64).reshape(-1, 3, 3), np.array(data.forces, np.int32)
     mesh = mesh_of(Patch(corners * scale))
-    return Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces), read_from=data)
+    return Piece(mesh, np.array(data.types, np.int32), forces, force_directions(forces), read_from=data, scale=scale)
+
+
+def scaled_box(box: tuple[int, ...], scale: float) -> tuple[int, ...]:
+    return box[0], *(round(value * scale) for value in box[1:])
+
+
+def as_hacker_reads(piece: Piece, *, all_forces: bool) -> Piece:
+    """With HackerSM64's water surfaces and its other types, and perhaps with the forces that the reference drops."""
+    data = piece.read_from
+    if not data or not (data.hacker_triangles or data.spare_forces):
+        return piece
+    corners, types, forces = piece.mesh.triangles.copy(), piece.types.copy(), piece.forces.copy()
+    for triangle in data.hacker_triangles:
+        corners[triangle.index] = np.multiply(triangle.corners, piece.scale)
+        types[triangle.index] = triangle.type
+    if all_forces:
+        forces[list(data.spare_forces)] = list(data.spare_forces.values())
+    return replace(piece, mesh=mesh_of(Patch(corners)), types=types, forces=forces)
 
 
 def force_directions(forces: Array) -> Array:

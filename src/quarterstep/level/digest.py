@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.collision.rules import Switch
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.formats.decomp.placements import Placements
 from quarterstep.gravity import Field, Planetoid, Wire
@@ -130,7 +131,8 @@ class _AuthorsOutline(Outline):
             case CollisionData():
                 if id(value) not in self._collision:
                     self._collision[id(value)] = _collision(piece_of(value))
-                return self._collision[id(value)], value.boxes, self.shown(value.placements)
+                hacker = (value.hacker_triangles, value.spare_forces) if self.level.rules.has(Switch.HACKER) else ()
+                return self._collision[id(value)], value.boxes, self.shown(value.placements), *hacker
         return getattr(value, "__name__", None) or self.shown(getattr(value, "like", None))
 
 

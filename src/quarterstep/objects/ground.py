@@ -3,16 +3,17 @@
 import math
 
 from quarterstep.collision.classic.queries import NO_WATER
+from quarterstep.collision.classic.water import find_level
 from quarterstep.collision.free.local_triangles import FAR
 from quarterstep.collision.free.queries import EITHER_SIDE, WALL_LIMIT
-from quarterstep.collision.space import Found, Space, classic_height, classic_level, free_level, ray_cast
+from quarterstep.collision.space import Found, Space, classic_height, free_level, ray_cast
 from quarterstep.collision.surface_types import Trait
 from quarterstep.errors import LARGEST
 from quarterstep.numeric.kernels import f64, wide_kernel
 from quarterstep.numeric.portable import hypotenuse
 from quarterstep.numeric.records import Int
 from quarterstep.numeric.vectors import Vec, along, get_point, put_point, scale
-from quarterstep.objects.records import Pool
+from quarterstep.objects.records import Pool, head_of
 from quarterstep.state.objects import ObjectRow
 
 _NOT_THERE = Trait.CAMERA_ONLY | Trait.INTANGIBLE
@@ -43,7 +44,7 @@ def floor_under(pool: Pool, point: Vec) -> int:
 def water_level(pool: Pool, x: float, z: float) -> float:
     """As `Terrain.find_water_level`."""
     if not Space.at(pool.space, 0).free:
-        return classic_level(pool.space, x, z, False)
+        return find_level(pool.space, x, head_of(pool).player.body.y, z, False)
     level = free_level(pool.space, x, z, False) if abs(x) + abs(z) < LARGEST else -f64(FAR)
     return level if level > -FAR else f64(NO_WATER)
 

@@ -13,7 +13,8 @@ from quarterstep.assets.vertex_attributes import face_normals, is_closed
 from quarterstep.collision.classic.surfaces import LEAST_FLOOR_NORMAL
 from quarterstep.collision.free.queries import WALL_LIMIT
 from quarterstep.collision.geometry import Fluid
-from quarterstep.collision.surface_types import Trait, traits_of
+from quarterstep.collision.rules import Switch
+from quarterstep.collision.surface_types import WATER_TOP, Trait, traits_of
 from quarterstep.gravity import Parallel
 from quarterstep.level.baked import Baked
 from quarterstep.level.content import Drawing, Piece, plain_piece
@@ -73,6 +74,10 @@ def _drawing_parts(baked: Baked, drawing: Drawing) -> Iterator[tuple[Look, Colum
             yield from (part for part in _piece_parts(baked, piece, drawing.blends) if part[0].blends == drawing.blends)
     for fluid in baked.geometry.fluids if drawing.fluids else ():
         yield Look("SAND" if fluid.gas else "WATER", blends=True), _fluid_columns(baked, fluid)
+    if drawing.fluids and baked.rules.has(Switch.HACKER):
+        scenery = baked.geometry.solids[0]
+        if len(tops := scenery.corners[scenery.types == WATER_TOP]):
+            yield Look("WATER", blends=True), _liquid_columns(tops, face_normals(tops)[:, None], palette.WATER)
 
 
 def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
@@ -81,13 +86,11 @@ def _fluid_columns(baked: Baked, fluid: Fluid) -> Columns:
     if baked.rules.classic or (not fluid.ball and baked.content.boxes):
         corners = corners[corners[..., 1].min(axis=1) > fluid.matrix[1, 3]]  # Only its top.
     normals = matrices.normalized(corners - fluid.matrix[:3, 3]) if fluid.ball else face_normals(corners)[:, None]
-    return (
-        corners,
-        normals,
-        np.array(palette.GAS if fluid.gas else palette.WATER),
-        np.array([20, 0, 12]),
-        np.ones(1) / 2,
-    )
+    return _liquid_columns(corners, normals, palette.GAS if fluid.gas else palette.WATER)
+
+
+def _liquid_columns(corners: Array, normals: Array, color: tuple[float, ...]) -> Columns:
+    return corners, normals, np.array(color), np.array([20, 0, 12]), np.ones(1) / 2
 
 
 def _piece_parts(baked: Baked, piece: Piece, blends: bool | None = None) -> Iterator[tuple[Look, Columns]]:

@@ -4,10 +4,11 @@ from enum import IntEnum
 
 from quarterstep.gravity.pull import Pull
 from quarterstep.numeric.kernels import f32
-from quarterstep.numeric.records import F32, I32, I64, Record
+from quarterstep.numeric.records import F32, I16, I32, I64, Record
 from quarterstep.numeric.vectors import Affine, Vector
 
 HEIGHT = f32(160)
+CROUCHED_HEIGHT = f32(100)  # Only sm64coopdx's steps use it.
 WEDGE = 256
 FULL_HEALTH = 2176
 FIRST_OWN_BUTTON = 16  # A game's own buttons have this bit and those above it, in the order of their adding.
@@ -93,6 +94,25 @@ class Contact(Record):
     nz: F32
     flow: I32  # The yaw of its force.
     calm: I32  # Its force's step, from 0 for the strongest to 3.
+
+
+class Riding(IntEnum):
+    FASTENED = 1  # The platform will carry the place and the yaw that are noted.
+    COASTS = 2  # It keeps some of a platform's motion.
+    JUST_LEFT = 4
+
+
+class Ride(Record):
+    """What HackerSM64's platforms remember of their rider. Under other rules it stays zero."""
+
+    x: F32
+    y: F32
+    z: F32
+    carried_x: F32  # How far the last ride took it.
+    carried_y: F32
+    carried_z: F32
+    yaw: I16
+    flags: I16
 
 
 class Body(Record):
@@ -183,3 +203,4 @@ class Body(Record):
     pull: Pull
     anchor: Vector  # A place in the world that it has stayed near,
     stalled: I32  # and the ticks that it has spent there on a floor that forces a slide.
+    ride: Ride

@@ -152,6 +152,7 @@ class CharacterState:
         memory = Stage.zeros(1)
         self.baked = baked
         self.layout = Layout(baked.geometry, memory)
+        self.layout.player_height = self._player_height
         self.free = self.layout.free
         self.stage, self.stage_address = Stage.view(memory), self.layout.address
         self.sources = GravitySources(self.layout, baked.fields, baked.planetoids, self.stage.sources)
@@ -167,6 +168,9 @@ class CharacterState:
         self.keep_trail(self._keeps_trail)
         self._make_scratch()
         self.forget_contacts()
+
+    def _player_height(self) -> float:
+        return self.body.y
 
     def _make_scratch(self) -> None:
         self._scratch = self.layout.scratch()

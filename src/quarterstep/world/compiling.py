@@ -2,7 +2,7 @@
 
 from quarterstep.character import commands as character_commands
 from quarterstep.collision import movers, poses, space
-from quarterstep.collision.classic import cell_summary, dynamic, grid, surfaces
+from quarterstep.collision.classic import cell_summary, dynamic, fine_index, surfaces, water
 from quarterstep.collision.free import bvh, wide_bvh
 from quarterstep.gravity import gathering, pull
 from quarterstep.level import camera_zones
@@ -13,7 +13,21 @@ from quarterstep.objects import commands, hitboxes, motion, physics, pool, updat
 from quarterstep.world import character_frame, shots, steering, tick
 
 _MODULES = (
-    *(portable, surfaces, grid, cell_summary, dynamic, bvh, wide_bvh, space, poses, movers, pull, gathering),
+    *(
+        portable,
+        surfaces,
+        fine_index,
+        cell_summary,
+        dynamic,
+        water,
+        bvh,
+        wide_bvh,
+        space,
+        poses,
+        movers,
+        pull,
+        gathering,
+    ),
     *(character_commands, motion, physics, pool, hitboxes, updating, commands, character_frame),
     *(camera_zones, shots, steering, tick),
 )

@@ -6,8 +6,9 @@ from quarterstep.envelope import Content
 def upgrade(old: Content) -> Content:
     player = old["player"]
     hands = player["hands"] | {"buttons": player["buttons"], "blow": {"reach": 0.0, "arc": 0.0}}
+    ride = dict.fromkeys(("x", "y", "z", "carried_x", "carried_y", "carried_z", "yaw", "flags"), 0)
     return old | {
-        "player": player | {"hands": hands},
+        "player": player | {"hands": hands, "ride": ride},
         "world": old["world"] | {"respawn_is_set": 0},
         "dialogue": None,
     }

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import cue_of
 from quarterstep.errors import QuarterstepError, Source, integer, suggest
 from quarterstep.level.definitions import AREA_COUNT, AT_THE_START, EntranceName, WarpNode
@@ -135,18 +136,25 @@ def follow_floor(state: State) -> None:
     if kind == "painting" and (warp := state.area.paintings.get(3 * value[0] + value[1])):
         ask(state, warp, _PAINTING_TICKS, WHITE, by_painting=True)
     elif kind == "warp":
-        _take_node(state, (WarpId.WARP_FLOOR, WarpId.DEATH), TOUCH_TICKS)
+        _take_node(state, _nodes_of_floor(state), TOUCH_TICKS)
     elif kind == "look_up":
         _take_node(state, (WarpId.LOOK_UP,), _SUCCESS_TICKS, WHITE)
 
 
 def follow_death(state: State) -> None:
     body = state.character.body
-    nodes = (WarpId.WARP_FLOOR, WarpId.DEATH) if body.death == Death.FELL else (WarpId.DEATH,)
+    nodes = _nodes_of_floor(state) if body.death == Death.FELL else (WarpId.DEATH,)
     if not state.head.world.respawn_is_set:
         _take_node(state, nodes, body.respawn_timer + 1)
     if pending(state):
         body.respawn_timer += 2  # The warp comes first.
+
+
+def _nodes_of_floor(state: State) -> tuple[int, ...]:
+    """Where a warp floor or a death plane leads. In HackerSM64 the low byte of its force can name a node."""
+    floor = state.character.body.floor
+    named = floor.flow >> 8 & 0xFF if state.level.rules.has(Switch.HACKER) and floor.index >= 0 else 0
+    return (named,) if named else (WarpId.WARP_FLOOR, WarpId.DEATH)
 
 
 def _take_node(state: State, ids: tuple[int, ...], ticks: int, color: tuple[int, ...] = BLACK) -> bool:

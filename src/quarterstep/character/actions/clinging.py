@@ -2,10 +2,12 @@
 
 from quarterstep.character.actions.motion import turn_toward_stick
 from quarterstep.character.actions.starts import fall, interrupt, take_off
-from quarterstep.character.body import Stage, set_speed
+from quarterstep.character.body import Stage, has, set_speed
 from quarterstep.character.catalog import Action, lasted, switch_next_tick, switch_now
+from quarterstep.character.steps.classic import hanging_height
 from quarterstep.character.steps.results import Hang
 from quarterstep.character.steps.shared import floor_height_at, hang_step, hold_still, shift_to
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import QUARTER_TURN, angle_between, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
@@ -73,40 +75,46 @@ def ledge_move(body: Body, stage: Stage) -> bool:
 
 
 @kernel
-def _releases_ceiling(body: Body) -> bool:
-    if body.held & Button.JUMP and body.pressed & Button.CROUCH:
+def _releases_ceiling(body: Body, stage: Stage) -> bool:
+    if has(stage, Switch.BETTER_HANGING):
+        holds = body.pressed & (Button.JUMP | Button.ATTACK) == 0
+    else:
+        holds = body.held & Button.JUMP != 0
+    if holds and body.pressed & Button.CROUCH:
         return take_off(body, Action.GROUND_POUND, 0)
-    return not (body.held & Button.JUMP and body.ceiling.traits & Trait.HANGABLE) and fall(body)
+    return not (holds and body.ceiling.traits & Trait.HANGABLE) and fall(body)
 
 
 @kernel
 def ceiling_grab(body: Body, stage: Stage) -> bool:
     """The variant is the hand that reaches next."""
-    if lasted(body, 31) and body.senses & Sense.STEERING:
+    eager = has(stage, Switch.BETTER_HANGING) and body.timer >= 1 and body.push > 16.0
+    if (lasted(body, 31) or eager) and body.senses & Sense.STEERING:
         return switch_now(body, Action.CEILING_MOVE, body.variant)
-    if _releases_ceiling(body):
+    if _releases_ceiling(body, stage):
         return True
     set_speed(body, 0.0)
     body.vy = 0.0
-    shift_to(body, stage, body.x, body.ceiling_height - HEIGHT, body.z)
+    shift_to(body, stage, body.x, body.ceiling_height - hanging_height(stage), body.z)
     body.safe_x, body.safe_y, body.safe_z = body.x, body.y, body.z
     return False
 
 
 @kernel
 def ceiling_move(body: Body, stage: Stage) -> bool:
-    """Hand over hand. A reach that has begun is finished."""
-    if _releases_ceiling(body):
+    """Hand over hand. A reach that has begun is finished, except with HackerSM64's better hanging."""
+    if _releases_ceiling(body, stage):
         return True
-    if lasted(body, 19 + body.variant):
+    better = has(stage, Switch.BETTER_HANGING)
+    if lasted(body, 19 + body.variant) or (better and not body.senses & Sense.STEERING):
         body.variant, body.timer = 1 - body.variant, 0
         if not body.senses & Sense.STEERING:
             switch_now(body, Action.CEILING_GRAB, body.variant)
             body.timer = 31
             return True
     turn_toward_stick(body, stage)
-    set_speed(body, min(body.speed + 1.0, 4.0))
+    set_speed(body, min(body.speed + 1.0, body.push / 2.0 if better else stage.space.grid.rules.hanging_speed))
     body.slide_yaw, body.vy = body.yaw, 0.0
-    if hang_step(body, stage) == Hang.LET_GO:
+    if hang_step(body, stage) == Hang.LET_GO and not better:
         fall(body)
     return False

@@ -5,12 +5,13 @@ import numpy as np
 from quarterstep.character.actions.jump_assist import jumps_late
 from quarterstep.character.actions.motion import bank_in_air, bounce_back, face_off_wall, steer_in_air, turn_round
 from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
-from quarterstep.character.body import Stage, doom, set_speed, take_damage
+from quarterstep.character.body import Stage, doom, has, set_speed, take_damage
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Air, Grab
 from quarterstep.character.steps.shared import air_step, shift_to
 from quarterstep.collision.geometry import TerrainType
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import f32, kernel
@@ -42,7 +43,9 @@ _LEAPS = np.array(
 @kernel
 def _gets_buried(body: Body, stage: Stage) -> bool:
     soft = stage.space.terrain_type == TerrainType.SNOW or stage.space.terrain_type == TerrainType.SAND
-    if not soft or body.floor.traits & (Trait.BURNS | Trait.HARD | Trait.DYNAMIC | Trait.SAND):
+    if not soft or has(stage, Switch.NO_BURIAL):
+        return False
+    if body.floor.traits & (Trait.BURNS | Trait.HARD | Trait.DYNAMIC | Trait.SAND):
         return False
     return body.peak_height - body.y > 1000.0 and body.floor.ny >= 0.8660254
 
@@ -51,7 +54,7 @@ def _gets_buried(body: Body, stage: Stage) -> bool:
 def _crashes(body: Body, stage: Stage, forward: int) -> bool:
     """Take any fall damage. True if it knocks the character down."""
     drop = body.peak_height - body.y
-    if not body.vy < -55.0 or body.floor.traits & Trait.BURNS:
+    if not body.vy < -55.0 or body.floor.traits & Trait.BURNS or has(stage, Switch.NO_FALL_DAMAGE):
         return False
     if drop > stage.tuning.hard_fall_height:
         take_damage(body, 4)
@@ -263,7 +266,7 @@ def ground_pound(body: Body, stage: Stage) -> bool:
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED and _lands_safely(body, stage, BUTT_FIRST):
         return switch_next_tick(body, Action.POUND_IMPACT, 0)
-    if result == Air.HIT_WALL:
+    if result == Air.HIT_WALL and not has(stage, Switch.NO_POUND_BONK):
         set_speed(body, -16.0)
         rebound(body)
     return False

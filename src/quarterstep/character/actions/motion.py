@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from quarterstep.character.body import Stage, heading, set_speed
-from quarterstep.character.catalog import Action, Knock
+from quarterstep.character.body import Stage, has, heading, set_speed
+from quarterstep.character.catalog import Action, Does, Knock
 from quarterstep.character.floors import blow_in_air, faces_downhill, grip, is_slope, push_on_ground, tilt
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
@@ -66,6 +67,8 @@ def run(body: Body, stage: Stage, share: float) -> None:
     elif body.floor.ny >= 0.95:
         body.speed -= 1.0
     body.speed = min(body.speed, top_speed(stage))
+    if has(stage, Switch.TURNS_BY_SPEED) and body.speed < 16.0 and not (body.load or body.does & Does.CROUCHES):
+        body.yaw = body.wanted_yaw
     turn_toward_stick(body, stage)
     follow_slope(body, stage)
 
@@ -108,11 +111,11 @@ def _steer_slide(body: Body, amount: float) -> None:
 
 
 @kernel
-def _face_along_slide(body: Body) -> bool:
+def _face_along_slide(body: Body, stage: Stage) -> bool:
     """Turn toward the line of travel, whichever way along it is nearer. True if that is backward."""
     offset = wrap16(body.yaw - body.slide_yaw)
     backward = abs(offset) > QUARTER_TURN
-    if offset != -QUARTER_TURN:
+    if offset != -QUARTER_TURN or has(stage, Switch.HACKER):
         line = 0 if not backward else HALF_TURN if offset > 0 else -HALF_TURN
         body.yaw = wrap16(body.slide_yaw + approach_int(offset, line, 512, 512))
     return backward
@@ -131,7 +134,7 @@ def slide(body: Body, stage: Stage, least_speed: float) -> bool:
     body.slide_x = (body.slide_x + pull * sin(downhill)) * retention
     body.slide_z = (body.slide_z + pull * cos(downhill)) * retention
     body.slide_yaw = angle_of(body.slide_z, body.slide_x)
-    backward = _face_along_slide(body)
+    backward = _face_along_slide(body, stage)
     body.vx, body.vy, body.vz = body.slide_x, 0.0, body.slide_z
     push_on_ground(body)
     speed, limit = slide_speed(body), stage.tuning.slide_top_speed
@@ -147,7 +150,7 @@ def slide(body: Body, stage: Stage, least_speed: float) -> bool:
 @kernel
 def _fly(body: Body, stage: Stage, turns: bool) -> None:
     if body.floor.traits & Trait.WIND:
-        blow_in_air(body)
+        blow_in_air(body, stage)
         return
     tuning, sidestep = stage.tuning, 0.0
     body.speed = approach(body.speed, 0.0, tuning.air_drag, tuning.air_drag)

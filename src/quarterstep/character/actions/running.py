@@ -2,6 +2,7 @@
 
 from quarterstep.character.actions.motion import bounce_back, brake, coast, run
 from quarterstep.character.actions.starts import (
+    LONG_JUMP_RUN,
     chain_jump,
     dive,
     fall,
@@ -14,11 +15,12 @@ from quarterstep.character.actions.starts import (
     topple,
     walk,
 )
-from quarterstep.character.body import Stage, heading, set_speed
+from quarterstep.character.body import Stage, has, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import grip, push_on_ground
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, lower_onto_ledge
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_between
 from quarterstep.numeric.kernels import f32, kernel
@@ -82,12 +84,24 @@ def _stop_walking(body: Body, stage: Stage) -> bool:
 
 
 @kernel
+def _crouches_first(body: Body, stage: Stage) -> bool:
+    """Whether crouch is heeded before jump, so that the two together give a long jump."""
+    if not (has(stage, Switch.EASIER_LONG_JUMPS) and body.pressed & Button.JUMP and body.pressed & Button.CROUCH):
+        return False
+    return body.speed > LONG_JUMP_RUN and not (body.load or loses_footing(body, stage))
+
+
+@kernel
 def walking(body: Body, stage: Stage) -> bool:
+    if _crouches_first(body, stage):
+        return switch_now(body, Action.CROUCH_SLIDE, 0)
     if _breaks_stride(body, stage):
         return True
     if not body.senses & Sense.STEERING:
         return _stop_walking(body, stage)
-    if _stick_is_reversed(body) and body.speed >= stage.tuning.skid_speed:
+    if _stick_is_reversed(body) and body.speed >= (
+        0.0 if has(stage, Switch.SLOW_SIDE_FLIPS) else stage.tuning.skid_speed
+    ):
         # Quirk(instant-skid): straight after a turn, the next one's clock has already run out.
         spent = body.previous == Action.SKID_EXIT and body.timer == 0
         switch_now(body, Action.SKID, 0)
@@ -204,6 +218,8 @@ def skid(body: Body, stage: Stage) -> bool:
 def skid_exit(body: Body, stage: Stage) -> bool:
     if _leaves_turn(body, stage):
         return True
+    if has(stage, Switch.REPEATED_TURNS) and _stick_is_reversed(body):
+        return switch_now(body, Action.SKID, 0)
     run(body, stage, 1.0)
     _tread(body)
     over = lasted(body, _TURN_TICKS)
@@ -229,6 +245,8 @@ def _jump_from_landing(body: Body, stage: Stage) -> bool:
 def land(body: Body, stage: Stage) -> bool:
     """The ticks after touchdown, in which the character cannot steer but can jump again."""
     after, long = body.variant, body.variant >= After.LONG_JUMP
+    if long and has(stage, Switch.NO_BACKWARD_LONG_JUMPS):
+        body.speed = max(body.speed, 0.0)
     if after == After.TRIPLE_JUMP or (after >= After.BACKFLIP and not body.held & Button.CROUCH):
         body.pressed &= ~Button.JUMP
     if topple(body):

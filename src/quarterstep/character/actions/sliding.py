@@ -3,11 +3,12 @@
 from quarterstep.character.actions.motion import bounce_back, slide, slide_speed
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import LONG_JUMP_RUN, SWEEP, jump, launch, take_off
-from quarterstep.character.body import Stage, heading, set_speed
+from quarterstep.character.body import Stage, has, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, hug_floor
+from quarterstep.collision.rules import Switch
 from quarterstep.numeric.angles import HALF_TURN, cos, sin
 from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import wrap16
@@ -20,7 +21,7 @@ _SETTLE_TICKS = 5
 def _slide_step(body: Body, stage: Stage, end: int, variant: int) -> bool:
     """Move, and meet any wall. `end` is the action in which the slide comes to rest."""
     result = ground_step(body, stage)
-    if result != Ground.LEFT:
+    if result != Ground.LEFT and not (has(stage, Switch.HACKER) and body.y >= body.floor_height + 80.0):
         hug_floor(body, stage)
     if result == Ground.LEFT:
         take_off(body, Action.AIR_SLIDE if body.action == Action.BUTT_SLIDE else Action.FALL, 0)
@@ -45,7 +46,10 @@ def _slide_until(body: Body, stage: Stage, end: int, variant: int) -> bool:
 
 @kernel
 def butt_slide(body: Body, stage: Stage) -> bool:
-    if lasted(body, _SETTLE_TICKS + 1) and body.pressed & Button.JUMP:
+    """The phase notes a press of jump that is still held, where the rules let that wait."""
+    if has(stage, Switch.SLIDE_JUMP_BUFFER):
+        body.phase = body.pressed & Button.JUMP != 0 or (body.phase != 0 and body.held & Button.JUMP != 0)
+    if lasted(body, _SETTLE_TICKS + 1) and (body.pressed & Button.JUMP or body.phase):
         return jump(body, stage, Action.JUMP)
     return _slide_until(body, stage, Action.RECOVER, After.SLIDE)
 

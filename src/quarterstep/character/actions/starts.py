@@ -5,7 +5,7 @@ from quarterstep.character.body import Stage, heading, set_speed, take_damage
 from quarterstep.character.catalog import Action, After, Knock, switch_now
 from quarterstep.character.floors import faces_downhill, grip, is_steep
 from quarterstep.collision.geometry import TerrainType
-from quarterstep.collision.surface_types import Grip
+from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
@@ -152,7 +152,8 @@ def loses_footing(body: Body, stage: Stage) -> bool:
     """Whether a moving character slips. Running uphill, it keeps going until it is moving backward."""
     if not body.senses & Sense.ABOVE_SLIDE:
         return False
-    return stage.space.terrain_type == TerrainType.SLIDE or body.speed <= -1.0 or faces_downhill(body)
+    always = stage.space.terrain_type == TerrainType.SLIDE or body.floor.traits & Trait.ALWAYS_SLIDES != 0
+    return always or body.speed <= -1.0 or faces_downhill(body)
 
 
 @kernel

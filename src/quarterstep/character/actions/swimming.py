@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from quarterstep.character.actions.starts import fall, launch, walk
-from quarterstep.character.body import Stage, doom
+from quarterstep.character.actions.starts import dive, fall, launch, walk
+from quarterstep.character.body import Stage, doom, has
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.results import Water
 from quarterstep.character.steps.shared import FLOAT_DEPTH, floor_height_at, shift_to_depth, water_step
+from quarterstep.collision.rules import Switch
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach, approach_int, wrap16
@@ -24,7 +25,8 @@ def plunge_in(body: Body, stage: Stage) -> bool:
     body.speed, body.vy, body.yaw_rate = body.speed / 4.0, body.vy / 2.0, 0
     if not dived:
         body.pitch = 0
-    shift_to_depth(body, stage, 100.0)
+    if not has(stage, Switch.NO_PLUNGE_UPWARP):
+        shift_to_depth(body, stage, 100.0)
     body.happened |= Happened.SPLASHED
     return switch_now(body, Action.PLUNGE, dived)
 
@@ -33,6 +35,9 @@ def plunge_in(body: Body, stage: Stage) -> bool:
 def leaves_water(body: Body, stage: Stage) -> bool:
     """What can interrupt any action in the water: its surface, or having no breath left."""
     surface = body.water_level - FLOAT_DEPTH
+    if has(stage, Switch.HACKER) and surface > body.floor_height and body.y - surface >= 50.0:
+        body.yaw_rate = 0  # It has swum out of the side of the water, over water that is lower.
+        return dive(body, stage) if body.held & Button.JUMP else fall(body)
     if body.y > surface and not (surface > body.floor_height and shift_to_depth(body, stage, FLOAT_DEPTH)):
         body.yaw_rate = 0
         return fall(body) if stage.space.free and body.y > body.floor_height + 100.0 else walk(body, stage)

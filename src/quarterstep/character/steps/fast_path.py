@@ -3,11 +3,13 @@
 Each function takes as many of a step's quarters as are uneventful, with the result that the full ones would have.
 """
 
-from quarterstep.character.body import Stage, clear_contact
+from quarterstep.character.body import Stage, clear_contact, has
 from quarterstep.character.catalog import Does
-from quarterstep.character.steps.classic import DROP, remember_surface
+from quarterstep.character.steps.classic import DROP
+from quarterstep.character.steps.contacts import remember_surface
 from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
 from quarterstep.collision.classic.surfaces import Surface
+from quarterstep.collision.rules import Switch
 from quarterstep.numeric.kernels import inlined, kernel
 from quarterstep.state.body import Body
 
@@ -27,6 +29,8 @@ def _arrive(body: Body, stage: Stage, place: tuple[float, float, float], floor: 
     body.floor_height = height
     if floor != body.floor.index:
         remember_surface(body.floor, Surface.at(stage.space.grid.statics, floor), floor)
+        if has(stage, Switch.HACKER):
+            body.floor_angle = Surface.at(stage.space.grid.statics, floor).heading
     clear_contact(body.wall)
 
 

@@ -22,6 +22,7 @@ class Air(IntEnum):
     GRABBED_LEDGE = 3
     GRABBED_CEILING = 4
     HIT_LAVA = 6
+    HIT_CEILING = 7  # HackerSM64's, on the way down. No action heeds it.
 
 
 class Water(IntEnum):
@@ -47,9 +48,20 @@ class Grab(IntEnum):
 
 
 @kernel
+def brushes(body: Body, wall_heading: int) -> bool:
+    """Whether a character on the ground goes more along a wall than into it or out of it."""
+    return 0x2AAA <= angle_between(wall_heading, body.yaw) <= 0x5555
+
+
+@kernel
+def is_head_on(body: Body, wall_heading: int) -> bool:
+    return angle_between(wall_heading, body.yaw) > 0x6000
+
+
+@kernel
 def wall_on_ground(body: Body) -> int:
     """The result of a move along the ground that ended at the remembered wall, if any. Brushing one is no hit."""
-    if body.wall.index < 0 or 0x2AAA <= angle_between(heading(body.wall), body.yaw) <= 0x5555:
+    if body.wall.index < 0 or brushes(body, heading(body.wall)):
         return Ground.NONE
     return Ground.HIT_WALL
 
@@ -61,7 +73,7 @@ def wall_in_air(body: Body) -> int:
         return Air.NONE
     if body.wall.traits & Trait.BURNS:
         return Air.HIT_LAVA
-    if angle_between(heading(body.wall), body.yaw) > 0x6000:
+    if is_head_on(body, heading(body.wall)):
         body.marks |= Mark.HIT_WALL
         return Air.HIT_WALL
     return Air.NONE

@@ -1,20 +1,17 @@
 """The steps as actions call them. What is the same under both sets of rules is done here."""
 
-from quarterstep.character.body import Stage, heading, set_speed
+from quarterstep.character.body import Stage, clear_contact, has, heading, set_speed
 from quarterstep.character.catalog import Does, Falls
 from quarterstep.character.floors import current, is_slippery, push_on_ground, whirl
 from quarterstep.character.steps.classic import (
-    board,
     classic_air_quarter,
     classic_ground_quarter,
     classic_hang_to,
     classic_lower_onto_ledge,
     classic_start_frame,
     classic_swim_to,
-    floor_at,
-    push_out,
-    ride,
 )
+from quarterstep.character.steps.contacts import floor_at, push_out
 from quarterstep.character.steps.fast_path import fly_in_the_open, walk_in_the_open
 from quarterstep.character.steps.free import (
     free_air_quarter,
@@ -28,13 +25,15 @@ from quarterstep.character.steps.free import (
 )
 from quarterstep.character.steps.probes import overlap_at, probe
 from quarterstep.character.steps.results import Air, Ground
+from quarterstep.character.steps.riding import board, ride
 from quarterstep.character.steps.trail import note_result
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.space import Whirlpool
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach
 from quarterstep.numeric.vectors import get, unmap_point
-from quarterstep.state.body import Body, Button, Mark, Power, Sense
+from quarterstep.state.body import HEIGHT, Body, Button, Mark, Power, Sense
 
 FLOAT_DEPTH = f32(80)  # A floating character's feet are this far under the surface.
 
@@ -75,9 +74,17 @@ def end_frame(body: Body, stage: Stage) -> None:
 
 
 @kernel
+def _forget_wall(body: Body, stage: Stage) -> None:
+    """HackerSM64 keeps the best wall of a whole step. Under other rules each quarter forgets the one before."""
+    if has(stage, Switch.HACKER):
+        clear_contact(body.wall)
+
+
+@kernel
 def ground_step(body: Body, stage: Stage) -> int:
     """Move along the floor by the velocity, in four quarters."""
     result = int(Ground.NONE)
+    _forget_wall(body, stage)
     for _ in range(walk_in_the_open(body, stage), 4):
         result, goes_on = free_ground_quarter(body, stage) if stage.space.free else classic_ground_quarter(body, stage)
         note_result(body, stage, result)
@@ -98,7 +105,8 @@ def hug_floor(body: Body, stage: Stage) -> None:
 def hold_still(body: Body, stage: Stage) -> None:
     """Stop dead on the floor."""
     set_speed(body, 0.0)
-    hug_floor(body, stage)
+    if not has(stage, Switch.LIMITED_SNAP) or body.y <= body.floor_height + HEIGHT:
+        hug_floor(body, stage)
     _finish(body)
 
 
@@ -174,12 +182,13 @@ def _rise_on_wind(body: Body, stage: Stage) -> None:
 def air_step(body: Body, stage: Stage, grabs: int) -> int:
     """Move through the air by the velocity, in four quarters; then gravity and any updraft act."""
     result = int(Air.NONE)
+    _forget_wall(body, stage)
     for _ in range(fly_in_the_open(body, stage), 4):
         quarter = free_air_quarter(body, stage, grabs) if stage.space.free else classic_air_quarter(body, stage, grabs)
         note_result(body, stage, quarter)
         if quarter != Air.NONE:
             result = quarter
-            if quarter != Air.HIT_WALL:
+            if quarter != Air.HIT_WALL and quarter != Air.HIT_CEILING:
                 break
     if body.vy >= 0.0:
         body.peak_height = body.y
@@ -202,7 +211,7 @@ def water_step(body: Body, stage: Stage) -> int:
         for number in range(stage.space.whirlpool_count):
             pool = Whirlpool.at(stage.space.whirlpools, number)
             x, y, z = unmap_point(body.frame, get(pool.centre))
-            pull = whirl(f32(x) - body.x, f32(y) - body.y, f32(z) - body.z, pool.strength, pool.wide != 0)
+            pull = whirl(stage, f32(x) - body.x, f32(y) - body.y, f32(z) - body.z, pool.strength, pool.wide != 0)
             dx, dy, dz = dx + pull[0], dy + pull[1], dz + pull[2]
     goal_x, goal_y, goal_z = body.x + dx, body.y + dy, body.z + dz
     if goal_y > body.water_level - FLOAT_DEPTH:
@@ -250,7 +259,7 @@ def floor_height_at(body: Body, stage: Stage, x: float, y: float, z: float) -> f
     if stage.space.free:
         probe(body, stage, (x, y, z))
         return stage.column.floor_height
-    return floor_at(stage, x, y, z)[1]
+    return floor_at(body, stage, x, y, z)[1]
 
 
 @kernel

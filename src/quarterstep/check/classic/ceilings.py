@@ -9,13 +9,15 @@ from quarterstep.check import topology
 from quarterstep.check.area_geometry import AreaGeometry
 from quarterstep.check.classic import samples
 from quarterstep.check.classic.fixes import MOST_EDGES, PLAN, FixDraft, in_a_wall, split_at, stacked
+from quarterstep.check.classic.gaps import effect_of_gap
 from quarterstep.check.findings import Finding, Mend
-from quarterstep.check.sweeps.columns import STEP_UP, WIDEST_GAP
+from quarterstep.check.sweeps.columns import STEP_DOWN, STEP_UP, WIDEST_GAP
 from quarterstep.check.sweeps.exposure import sweep_ceilings
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor, trial_surveyor
 from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.rules import Switch, ceiling_search_height
 from quarterstep.numeric.records import Array
 
 _LARGEST_ROOF = 32  # Triangles. The ways into a larger roofless ceiling are findings of their own.
@@ -28,9 +30,12 @@ class Exposure:
     def __init__(self, area: AreaGeometry, surveyor: Surveyor) -> None:
         ceilings = area.of_kind(Kind.CEILING)
         self.bare = surveyor.run(sweep_ceilings, ceilings, False)
-        rims = area.open_edges(np.concatenate([area.of_kind(Kind.FLOOR), ceilings])) if len(ceilings) else ceilings
         exposed = np.unique(self.bare["surface"])
-        self.stops = np.concatenate([surveyor.run(walk_rims, rims, False), surveyor.run(sweep_ceilings, exposed, True)])
+        self.stops = self.bare[:0]
+        if len(ceilings) and not area.rules_in_force.has(Switch.HACKER):  # It never finds one under the feet.
+            rims = area.open_edges(np.concatenate([area.of_kind(Kind.FLOOR), ceilings]))
+            from_above = surveyor.run(walk_rims, rims, False)
+            self.stops = np.concatenate([from_above, surveyor.run(sweep_ceilings, exposed, True)])
         self.ceilings = np.union1d(exposed, self.stops["surface"][samples.in_play(self.stops)])
         self._places = [
             {int(rows["surface"][group[0]]): group for group in topology.groups(rows["surface"])}
@@ -56,6 +61,29 @@ def exposed_ceilings(
         for part in [roof] if whole else [*area.joined(np.intersect1d(roof, met)), np.setdiff1d(roof, met)]:
             if len(part) and (finding := _finding(area, part, *exposure.of(part), gaps)):
                 yield finding
+
+
+def flipped_ground(area: AreaGeometry, exposure: Exposure, leaning: Sequence[int]) -> Iterator[Finding]:
+    """All that is left of exposed ceilings in HackerSM64: ground that is wound the wrong way is a hole."""
+    for roof in area.joined(np.setdiff1d(exposure.ceilings, leaning)):
+        if len(roof) > _LARGEST_ROOF or not _is_flipped_ground(area, roof):
+            continue
+        bare = exposure.of(roof)[0]
+        rows = bare[samples.spread(len(bare), 256)]
+        rows = rows[area.terrain.find_floors(samples.points(rows))[0] < rows["y"] - STEP_DOWN - 1]
+        if not len(rows):
+            continue
+        seen = samples.witness(area, rows, np.zeros(len(rows)))
+        yield Finding(
+            kind="floor-gap",
+            error=not area.buried(seen.position),
+            position=seen.position,
+            surfaces=samples.surfaces([seen.row["surface"]], roof),
+            size=counted(samples.column_count(bare), "column"),
+            cause=f"Ground that is wound the wrong way is a hole. {effect_of_gap(area, seen.position)}",
+            mend=_reverse(area, roof),
+            **samples.whereabouts(bare),
+        )
 
 
 def nearest_stop(area: AreaGeometry, stops: Array) -> samples.Witness:
@@ -84,6 +112,8 @@ def _finding(area: AreaGeometry, ceilings: Array, bare: Array, stops: Array, gap
         beside = f"beside ground that is {amount(depth)} above it" if depth > 2 else "on the ground"
         where = f"{amount(rise)} above the ground" if rise > 2 else beside
         cause = f"A ceiling with no floor over it makes an invisible wall, {where}."
+        if area.rules_in_force.has(Switch.COOP_FIXES):
+            cause += " With the fixes, that reaches about 80 above the ceiling."
         mend = _gap_mend(gaps, rows) or _cover(area, ceilings, rows)
     else:
         cause = "A ceiling has no floor over it, but no way leads there from nearby ground."
@@ -121,7 +151,8 @@ def _confirmed(area: AreaGeometry, bare: Array) -> Array:
     rows = bare[samples.spread(len(bare), 256)]
     places = samples.points(rows)
     floors, under = area.terrain.find_floors(places)
-    places[:, 1] = floors + 80
+    switches = area.rules_in_force.switches
+    places[:, 1] = [ceiling_search_height(switches, floor, y) for floor, y in zip(floors, rows["y"], strict=True)]
     heights, found = area.terrain.find_ceils(places)
     stopped, rows["surface"] = (found >= 0) & (heights <= rows["y"]), found
     return rows[stopped & (under >= 0) if (stopped & (under >= 0)).any() else stopped]

@@ -12,7 +12,6 @@ from quarterstep.check.findings import Finding, Replace
 from quarterstep.check.sweeps.rims import walk_rims
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, some
-from quarterstep.collision.classic.queries import NO_CEILING
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.numeric.vectors import Vec
 
@@ -38,7 +37,7 @@ def floor_gaps(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
             position=seen.position,
             surfaces=samples.surfaces(sides, rows["surface"], rows["other"]),
             size=f"{amount(width)} wide, {amount(length)} long",
-            cause=f"{shape} {origin}. {_effect(area, seen.position)}",
+            cause=f"{shape} {origin}. {effect_of_gap(area, seen.position)}",
             mend=mend,
             **samples.whereabouts(rows),
         )
@@ -48,13 +47,14 @@ def lost_faces(area: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
     """Three-sided holes in the ground that are too wide for `gaps`. With nothing under them, they are no pits."""
     assert area.bounds is not None
     edges, terrain = area.loose_edges, area.terrain
+    highest = min(area.rules_in_force.heights.highest, 0x7FFF)
     for loop in topology.loops(topology.ends_of(area.vertices, edges)):
         corners, beside = edges[loop][::-1], samples.surfaces(edges[loop] // 3)
         if len(loop) != 3 or any(len({*beside} & {*gap.surfaces}) > 1 for gap in gaps):
             continue
         a, b, c = rim = area.corners.reshape(-1, 3)[corners]
         x, _, z = position = vec(np.round(rim.mean(axis=0)))
-        if np.cross(b - a, c - b)[1] <= 0 or terrain.find_floor(x, NO_CEILING, z).surface:
+        if np.cross(b - a, c - b)[1] <= 0 or terrain.find_floor(x, highest, z).surface:
             continue
         fenced = terrain.find_wall_collisions(*vec((a + b) / 2)).count
         if fenced or terrain.closest_point(position, 2) or max(abs(x), abs(z)) >= area.bounds:
@@ -70,16 +70,16 @@ def lost_faces(area: AreaGeometry, gaps: list[Finding]) -> Iterator[Finding]:
             low=vec(rim.min(axis=0)),
             high=vec(rim.max(axis=0)),
             size=f"{amount(np.ptp(rim, axis=0).max())} across",
-            cause=f"A triangle is missing. {_effect(area, position)}",
+            cause=f"A triangle is missing. {effect_of_gap(area, position)}",
             mend=draft.mend(""),
         )
 
 
-def _effect(area: AreaGeometry, position: Vec) -> str:
+def effect_of_gap(area: AreaGeometry, position: Vec) -> str:
     x, y, z = position
     floor = area.terrain.find_floor(x, y, z)
     if floor.surface is None:
         return "It has no floor at all, so it is an invisible wall."
-    if area.terrain.find_ceil(x, floor.height + 80, z).height <= y:
+    if area.ceiling_met(position).height <= y:
         return "It bares the ceiling below, so it is an invisible wall."
     return f"The character drops through it, to a floor {amount(y - floor.height)} lower."

@@ -14,8 +14,9 @@ from quarterstep.check.sweeps.overlaps import LEAST_DEPTH, sweep_overlaps
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.rules import Switch
 from quarterstep.numeric.records import Array
-from quarterstep.state.body import HEIGHT
+from quarterstep.state.body import CROUCHED_HEIGHT, HEIGHT
 
 _NOTICED_DEPTH = 25  # A character that sinks less far into a floor comes to no harm.
 _LOOKS_PASSABLE = 80  # A space that closes to less than this is plainly not a way through.
@@ -101,18 +102,21 @@ def _draw_out(draft: FixDraft, floor: int, cover: int) -> None:
 
 
 def low_clearances(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
+    needed = CROUCHED_HEIGHT if area.rules_in_force.has(Switch.COOP) else HEIGHT
     for rows in samples.by_surface(area, surveyor.run(sweep_overlaps, np.flatnonzero(area.ground), True)):
         seen = samples.witness(area, rows, np.zeros(len(rows)))
         least, columns = float(rows["measure"].min()), samples.column_count(rows)
         moves = area.owners[seen.row["surface"]] != area.owners[seen.row["other"]]
         passage = least >= _LOOKS_PASSABLE and columns >= _LEAST_PASSAGE and not moves
+        crawls = area.rules_in_force.has(Switch.COOP) and least > CROUCHED_HEIGHT
+        effect = "so the character must crawl" if crawls else f"and the character needs more than {needed:.0f} to go in"
         yield Finding(
             kind="low-clearance",
-            error=seen.in_play and passage,
+            error=seen.in_play and passage and not crawls,
             position=seen.position,
             surfaces=samples.surfaces([seen.row["surface"]], [seen.row["other"]], rows["surface"], rows["other"]),
             size=counted(columns, "column"),
-            cause=f"The headroom falls to {amount(least)}, and the character needs more than {HEIGHT:.0f} to go in.",
+            cause=f"The headroom falls to {amount(least)}, {effect}.",
             mend=_raise(area, rows, int(HEIGHT + 2 - least)) if passage else Mend("If it is a way through, widen it."),
             **samples.whereabouts(rows),
         )

@@ -50,6 +50,8 @@ def _finding(area: AreaGeometry, walls: Array, stops: Array) -> Finding | None:
         wall, position = next((each for each in shown if each[0] == seen.row["surface"]), (wall, position))
     low, high = area.box(walls)
     degrees = math.degrees(math.asin(abs(area.normals[wall, 1])))
+    numbers = area.rules_in_force.numbers
+    limit = math.degrees(math.asin(numbers.floor_normal if kind == "floor" else -numbers.ceiling_normal))
     return Finding(
         kind="leaning-wall",
         error=rise < math.inf and not _is_tipped(area, wall),
@@ -58,7 +60,7 @@ def _finding(area: AreaGeometry, walls: Array, stops: Array) -> Finding | None:
         low=low,
         high=high,
         size=f"{counted(len(walls), 'triangle')}, {amount(high[1] - low[1])} high",
-        cause=f"A wall leans by {degrees:.2f}°, and past 0.57° it counts as a {kind}. {effect}",
+        cause=f"A wall leans by {degrees:.2f}°, and past {limit:.2f}° it counts as a {kind}. {effect}",
         mend=_straighten(area, walls).mend("Make it upright, or give it a clear slope."),
         rise=rise if rise < math.inf else 0,
         marks=tuple(spot for _, spot in shown),

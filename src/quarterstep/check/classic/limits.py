@@ -1,4 +1,4 @@
-"""`out-of-range` and `pool-overflow`: what does not fit the reference's numbers or its memory."""
+"""`out-of-range` and `pool-overflow`: what does not fit the engine's numbers or its memory."""
 
 from collections.abc import Iterator
 
@@ -10,13 +10,16 @@ from quarterstep.check.classic.fixes import FixDraft
 from quarterstep.check.findings import Finding, Mend
 from quarterstep.check.wording import counted
 from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
-from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.rules import Family, Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
 MOST_TRIANGLES, MOST_CELL_ENTRIES, MOST_BOXES, MOST_OBJECT_VERTICES = 2300, 7000, 20, 200
+MOST_COOP_VERTICES = 4095
+
+_ENGINES = {Family.CLASSIC: "The reference", Family.HACKER: "HackerSM64", Family.COOP: "sm64coopdx"}
 
 _OVERFLOW = 2.0**31
 _CELLS_WRAP = 24576
@@ -27,7 +30,11 @@ _SAMPLES = 129  # Along each side of the cells of a huge triangle.
 def out_of_range(area: AreaGeometry) -> Iterator[Finding]:
     assert area.bounds is not None
     heights, reach = area.corners[:, :, 1], np.abs(area.corners[:, :, ::2]).max(axis=2)
-    wraps: Array = (area.corners[:, :, ::2].max(axis=(1, 2)) >= _CELLS_WRAP) & (area.bounds == REFERENCE_BOUNDS)
+    rules = area.rules_in_force
+    lowest, highest = rules.heights
+    may_wrap = area.bounds == REFERENCE_BOUNDS and rules.family is Family.CLASSIC
+    wraps: Array = (area.corners[:, :, ::2].max(axis=(1, 2)) >= _CELLS_WRAP) & may_wrap
+    lost_below = lowest + 0.5 if rules.has(Switch.HACKER) else lowest  # It does not find one at the limit itself.
     cases = (
         (
             reach - area.bounds,
@@ -36,14 +43,14 @@ def out_of_range(area: AreaGeometry) -> Iterator[Finding]:
             "Move it inside the bounds, or build with wider ones.",
         ),
         (
-            (NO_FLOOR - heights) * (area.kinds == Kind.FLOOR)[:, None],
-            f"No floor is found below y = {NO_FLOOR:.0f}, so the space over this one is out of bounds.",
-            f"Raise it above {NO_FLOOR:.0f}.",
+            (lost_below - heights) * (area.kinds == Kind.FLOOR)[:, None],
+            f"No floor is found below y = {lowest}, so the space over this one is out of bounds.",
+            f"Raise it above {lowest}.",
         ),
         (
-            (heights - NO_CEILING) * (area.kinds == Kind.CEILING)[:, None],
-            f"No ceiling is found above y = {NO_CEILING:.0f}.",
-            f"Lower it below {NO_CEILING:.0f}.",
+            (heights - highest) * (area.kinds == Kind.CEILING)[:, None],
+            f"No ceiling is found above y = {highest}.",
+            f"Lower it below {highest}.",
         ),
     )
     for number, (excess, cause, advice) in enumerate(cases):
@@ -106,22 +113,25 @@ def _quartered(corners: Array) -> Array:
 
 
 def pool_overflows(area: AreaGeometry, binding: bool) -> Iterator[Finding]:
-    """The limits are `binding` on a level that is made for the reference; for any other they give notes."""
+    """The limits are `binding` on a level that is made for its engine; for any other they give notes."""
     geometry, kept = area.layout.geometry, np.flatnonzero(area.kinds != Kind.DEGENERATE)
     fixed, entries = kept[area.owners[kept] == 0], int(geometry.static_index.starts[0][-1])
     fewer = "Simplify the collision, split the area, or enlarge the pool."
-    needs = [
-        ("triangles", len(fixed), MOST_TRIANGLES, fixed[MOST_TRIANGLES:], binding, fewer),
-        ("entries in the cells' lists", entries, MOST_CELL_ENTRIES, fixed[-1:], binding, fewer),
-        ("water and gas boxes", len(geometry.boxes), MOST_BOXES, fixed[:0], binding, "Merge some of the boxes."),
-    ]
+    needs = [("water and gas boxes", len(geometry.boxes), MOST_BOXES, fixed[:0], binding, "Merge some of the boxes.")]
+    family = geometry.rules.family
+    if pools := (MOST_TRIANGLES, MOST_CELL_ENTRIES) if family is Family.CLASSIC else geometry.rules.origin.static_pools:
+        needs[:0] = [
+            ("triangles", len(fixed), pools[0], fixed[pools[0] :], binding, fewer),
+            ("entries in the cells' lists", entries, pools[1], fixed[-1:], binding, fewer),
+        ]
+    most_vertices = MOST_COOP_VERTICES if family is Family.COOP else MOST_OBJECT_VERTICES
     for model in {id(model.data): model for model in area.models if model.owner}.values():
         if model.data and model.data.corners:
             what, first = f"vertices in the collision of {model.owner}", np.array([model.first])
-            needs.append((what, model.data.vertex_count, MOST_OBJECT_VERTICES, first, binding, "Split the object."))
+            needs.append((what, model.data.vertex_count, most_vertices, first, binding, "Split the object."))
     for what, count, most, triangles, error, advice in needs:
         if count > most:
-            cause = f"The area has {count:,} {what}. The reference has room for {most:,}, and writes past the end."
+            cause = f"The area has {count:,} {what}. {_ENGINES[family]} has room for {most:,}, and writes past the end."
             position = vec(area.corners[triangles[0]].mean(axis=0)) if len(triangles) else area.frame.player.position
             yield _finding(
                 area,

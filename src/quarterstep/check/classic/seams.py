@@ -13,6 +13,7 @@ from quarterstep.check.sweeps.seams import walk_seams
 from quarterstep.check.sweeps.surveyor import Surveyor
 from quarterstep.check.wording import amount, counted
 from quarterstep.collision.classic.surfaces import Kind
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
@@ -22,10 +23,13 @@ _INTO_WEDGE = 10
 
 
 def wall_slits(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
-    slits = surveyor.run(walk_seams, area.open_edges(area.of_kind(Kind.WALL)), False)
+    """Rounded walls close a slit on the ground, but are not used in the air."""
+    in_air = area.rules_in_force.has(Switch.ROUNDED_WALLS)
+    slits = surveyor.run(walk_seams, area.open_edges(area.of_kind(Kind.WALL)), False, in_air=in_air)
     for rows, draft in gaps_with_mends(area, slits, SPACE):
         seen = samples.witness(area, rows, -(rows["rise"] // samples.RISE_STEP))
-        effect = "The character can slip through." if seen.in_play else "No step from the ground passes through it."
+        slips = "The character can slip through in the air." if in_air else "The character can slip through."
+        effect = slips if seen.in_play else "No step from the ground passes through it."
         yield Finding(
             kind="wall-seam",
             error=seen.in_play,
@@ -41,6 +45,8 @@ def wall_slits(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
 
 def welded_seams(area: AreaGeometry, surveyor: Surveyor) -> Iterator[Finding]:
     """Sound levels have these gaps all over, so one note lists all of a sort, with a mark on each seam."""
+    if area.rules_in_force.has(Switch.MOVING_POINT):  # The reach of the edges covers them.
+        return
     edges = topology.edges_of(area.of_kind(Kind.WALL))
     edges = edges[area.twins[edges] > edges]
     rows = surveyor.run(walk_seams, edges, True)

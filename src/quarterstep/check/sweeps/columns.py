@@ -8,8 +8,10 @@ from enum import IntEnum
 
 from quarterstep.check.area_geometry import LEAST_GROUND_NORMAL, UNREAL
 from quarterstep.collision.classic.grid import Grid, list_number, surface_at
-from quarterstep.collision.classic.queries import Push, find_ceiling, find_floor, find_walls
+from quarterstep.collision.classic.pushes import Push
+from quarterstep.collision.classic.queries import find_ceiling, find_floor, find_square_walls, find_walls
 from quarterstep.collision.classic.surfaces import Corner, Kind, Surface
+from quarterstep.collision.rules import ceiling_search_height
 from quarterstep.collision.surface_types import DEADLY, Trait
 from quarterstep.numeric.kernels import f64, wide_kernel
 from quarterstep.numeric.records import F32, I32, I64, Address, Int, Record
@@ -51,6 +53,7 @@ class Survey(Record):
     count: I64  # Past the capacity, samples are only counted.
     capacity: I64
     push: Push
+    in_air: I32  # Whether walls are tried as an air step does, which matters where the others are rounded.
 
 
 @wide_kernel
@@ -168,14 +171,18 @@ def floor_at(survey: Survey, x: float, y: float, z: float) -> tuple[int, float]:
 def probe(survey: Survey, x: int, y: float, z: int) -> tuple[int, float, int, float]:
     """The floor and the ceiling, with their heights, that a step to a point meets."""
     floor, level = floor_at(survey, x, y, z)
-    ceiling, top = find_ceiling(Grid.at(survey.real, 0), x, level + 80.0, z, Trait.CAMERA_ONLY)
+    real = Grid.at(survey.real, 0)
+    ceiling, top = find_ceiling(real, x, ceiling_search_height(real.rules.switches, level, y), z, Trait.CAMERA_ONLY)
     return floor, level, ceiling, top
 
 
 @wide_kernel
 def wall_at(survey: Survey, x: float, y: float, z: float) -> int:
     """A wall that pushes a point, or -1."""
-    find_walls(Grid.at(survey.real, 0), survey.push, x, y, z, WALL_RADIUS, Trait.CAMERA_ONLY)
+    if survey.in_air:
+        find_square_walls(Grid.at(survey.real, 0), survey.push, x, y, z, WALL_RADIUS, Trait.CAMERA_ONLY)
+    else:
+        find_walls(Grid.at(survey.real, 0), survey.push, x, y, z, WALL_RADIUS, Trait.CAMERA_ONLY)
     return survey.push.last
 
 

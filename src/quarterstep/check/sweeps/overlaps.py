@@ -16,7 +16,7 @@ from quarterstep.check.sweeps.columns import (
     wall_at_legs,
     where_above,
 )
-from quarterstep.collision.classic.grid import CELL_SHIFT, cell_span, list_number
+from quarterstep.collision.classic.grid import cell_span
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
@@ -110,22 +110,19 @@ def sweep_overlaps(address: int, floors: int, count: int, ceilings: bool) -> Non
     """Sight the floors that these floors hide or, with `ceilings`, the ceilings that leave no room over them."""
     survey = Survey.at(address, 0)
     plan, kind = survey.plan, int(Kind.CEILING) if ceilings else int(Kind.FLOOR)
-    bounds = int(plan.bounds)
     for number in range(count):
         lower = int(Int.at(floors, number).value)
         floor = Surface.at(plan.statics, lower)
-        first_x, last_x, first_z, last_z = cell_span(bounds, floor)
+        first_x, last_x, first_z, last_z = cell_span(plan, floor)
         for row in range(first_z, last_z + 1):
             for column in range(first_x, last_x + 1):
-                cell = list_number(
-                    plan.cells, bounds, kind, (column << CELL_SHIFT) - bounds, (row << CELL_SHIFT) - bounds
-                )
+                cell = 3 * (row * plan.cells.side + column) + kind
                 for place in range(Int.at(plan.cells.starts, cell).value, Int.at(plan.cells.starts, cell + 1).value):
                     upper = int(Int.at(plan.cells.items, place).value)
                     other = Surface.at(plan.statics, upper)
                     if not _may_meet(floor, lower, other, upper):
                         continue
-                    other_x, _, other_z, _ = cell_span(bounds, other)
+                    other_x, _, other_z, _ = cell_span(plan, other)
                     first_shared = column == max(first_x, other_x) and row == max(first_z, other_z)
                     if first_shared and not (_beside(floor, other) or _beside(other, floor)):
                         _sweep_pair(survey, lower, upper)

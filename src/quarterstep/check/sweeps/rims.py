@@ -18,6 +18,7 @@ from quarterstep.check.sweeps.columns import (
     candidates,
     corner_of,
     edge_on_line,
+    floor_at,
     height,
     is_ground,
     nearest,
@@ -66,6 +67,8 @@ def _look_for_gap(survey: Survey, surface: int, floor: int, level: float, step: 
     below, depth = nearest(survey.plan, Kind.FLOOR, x, level + STEP_UP, z, -1)
     if depth >= level - STEP_DOWN:
         return
+    if survey.plan.rules.switches and floor_at(survey, x, level, z)[1] >= level - STEP_DOWN:
+        return  # A fork's floor can reach past its true edge.
     # A column with no floor at all is a wall, so it is a fault even on the way to a far lower floor.
     lowest, highest = -f64(FAR) if below < 0 else level - STEP_DOWN, level + STEP_UP
     width, other = _to_floor(survey.plan, step, lowest, highest, reach)

@@ -13,10 +13,10 @@ from quarterstep.check.sweeps.columns import (
     floor_at,
     is_ground,
     wall_at,
-    wall_at_legs,
 )
 from quarterstep.collision.classic.surfaces import Surface
-from quarterstep.numeric.kernels import Entry, f64, wide_kernel
+from quarterstep.collision.rules import Switch
+from quarterstep.numeric.kernels import Entry, f32, f64, wide_kernel
 from quarterstep.numeric.records import Int
 from quarterstep.numeric.vectors import Vec, along, cross, dot, unit
 
@@ -40,6 +40,26 @@ def _wall_in_line(survey: Survey, normal: Vec, point: Vec) -> int:
 
 
 @wide_kernel
+def _is_open(survey: Survey, point: Vec, normal: Vec) -> bool:
+    """Whether nothing pushes at a point in a wall's plane. HackerSM64's edges reach only forward, counted or not."""
+    if wall_at(survey, point[0], point[1], point[2]) >= 0:
+        return False
+    for number in range(3 if survey.plan.rules.switches & Switch.HACKER else 0):
+        x, y, z = along(point, normal, (0.0, 1.0, WALL_RADIUS / 2.0)[number])
+        if wall_at(survey, x, y, z) >= 0 or survey.push.x != f32(x) or survey.push.z != f32(z):
+            return False
+    return True
+
+
+@wide_kernel
+def _lets_legs_by(survey: Survey, feet: Vec, normal: Vec) -> bool:
+    """Whether a wall is open at both of the heights that a step tries."""
+    x, y, z = feet
+    upper = 150.0 if survey.in_air else 60.0
+    return _is_open(survey, (x, y + upper, z), normal) and _is_open(survey, (x, y + 30.0, z), normal)
+
+
+@wide_kernel
 def _look_for_slit(survey: Survey, index: int, normal: Vec, point: Vec, outward: Vec) -> None:
     """The measure is the slit's width."""
     x, y, z = along(point, outward, _THINNEST)
@@ -58,9 +78,9 @@ def _look_for_slit(survey: Survey, index: int, normal: Vec, point: Vec, outward:
         else:
             width = middle
     x, y, z = along(point, outward, width / 2.0)
-    if wall_at(survey, x, y, z) < 0:
+    if _is_open(survey, (x, y, z), normal):
         floor, level = floor_at(survey, x + normal[0] * WALL_RADIUS, y, z + normal[2] * WALL_RADIUS)
-        passes = is_ground(survey, floor) and y >= level and wall_at_legs(survey, x, y, z) < 0
+        passes = is_ground(survey, floor) and y >= level and _lets_legs_by(survey, (x, y, z), normal)
         row = add_sample(survey, index, other, x, y, z, width)
         row.rise, row.flags = max(0.0, y - level), Seen.IN_PLAY * passes
 

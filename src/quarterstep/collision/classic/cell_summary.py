@@ -1,8 +1,9 @@
 """What each fine cell holds, in eight bytes, so that a step can tell at a glance how little it has to ask."""
 
-from quarterstep.collision.classic.grid import CELL_SHIFT, Grid, cell_number, cell_span, edge_range, may_reach
-from quarterstep.collision.classic.queries import height_of
-from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
+from quarterstep.collision.classic.fine_index import edge_range, may_reach, true_edges
+from quarterstep.collision.classic.grid import Grid, cell_number, cell_span
+from quarterstep.collision.classic.surfaces import Edge, Kind, Surface, height_of
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import Entry, f32, kernel
 from quarterstep.numeric.records import I8, I16, U16, Int, Record
@@ -14,7 +15,7 @@ _SURFACE_SIZE = Surface.dtype.itemsize
 
 
 class CellSummary(Record):
-    """The first floor listed at each point of a cell is `floor` where its `edge` holds, and `other` elsewhere."""
+    """The first choice of floor at each point of a cell is `floor` where its `edge` holds, and `other` elsewhere."""
 
     floor: U16
     other: U16
@@ -50,6 +51,26 @@ def _are_opposite(edge: Edge, other: Edge) -> bool:
 
 
 @kernel
+def _height_range(surface: Surface, x: int, z: int, extent: int) -> tuple[float, float]:
+    """The least and the greatest height of a floor's plane over a square. Rounding cannot put one outside them."""
+    low_x, low_z = extent if surface.nx > 0.0 else 0, extent if surface.nz > 0.0 else 0
+    return height_of(surface, x + low_x, z + low_z), height_of(surface, x + extent - low_x, z + extent - low_z)
+
+
+@kernel
+def _wins_in_a_fork(grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> bool:
+    """Whether the first floor of a list, which covers a square, is the answer of any fork wherever it is in reach."""
+    floor, switches = Surface.at(grid.statics, Int.at(grid.fine.items, place).value), grid.rules.switches
+    least = _height_range(floor, x, z, extent)[0]
+    if least < floor.lower or least <= grid.rules.lowest or true_edges(floor, x + extent, z + extent, -extent) < 0:
+        return False
+    for later in range(place + 1, end if switches & Switch.NEAREST_SURFACE else 0):
+        if _height_range(Surface.at(grid.statics, Int.at(grid.fine.items, later).value), x, z, extent)[1] >= least:
+            return False
+    return True
+
+
+@kernel
 def _note_floors(outlook: CellSummary, grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> None:
     """See whether the first floor of a list covers a square, or leaves to the second all that is beyond one edge."""
     outlook.edge = NO_EDGE
@@ -57,6 +78,8 @@ def _note_floors(outlook: CellSummary, grid: Grid, place: int, end: int, x: int,
         return
     floor, other = Int.at(grid.fine.items, place).value, Int.at(grid.fine.items, min(place + 1, end - 1)).value
     count, edge = _crossing_edges(grid, floor, x, z, extent)
+    if grid.rules.switches and not (count == 0 and _wins_in_a_fork(grid, place, end, x, z, extent)):
+        return
     if count == 0:
         outlook.floor, outlook.other, outlook.edge = floor, floor, 0
     elif count == 1:
@@ -81,6 +104,17 @@ def _top(grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> int:
     return int(min(top, 32767.0))
 
 
+@kernel
+def _depends_on_vanishing(grid: Grid, cell: int) -> bool:
+    """Whether a fine cell has a floor or a ceiling that only some characters meet."""
+    if grid.rules.switches & Switch.VANISH_FLOORS:
+        starts = grid.fine.starts
+        for place in range(Int.at(starts, 3 * cell).value, Int.at(starts, 3 * cell + Kind.WALL).value):
+            if Surface.at(grid.statics, Int.at(grid.fine.items, place).value).traits & Trait.VANISH_PASSES:
+                return True
+    return False
+
+
 @Entry
 @kernel
 def survey(address: int) -> None:
@@ -92,7 +126,8 @@ def survey(address: int) -> None:
             cell = cell_number(grid.fine, bounds, x, z)
             outlook, ceilings = CellSummary.at(grid.outlooks, cell), Int.at(starts, 3 * cell + Kind.CEILING).value
             _note_floors(outlook, grid, Int.at(starts, 3 * cell).value, ceilings, x, z, width - 1)
-            outlook.top, outlook.plain = _top(grid, ceilings, Int.at(starts, 3 * cell + 3).value, x, z, width - 1), 1
+            outlook.top = _top(grid, ceilings, Int.at(starts, 3 * cell + 3).value, x, z, width - 1)
+            outlook.plain = not _depends_on_vanishing(grid, cell)
 
 
 @Entry
@@ -101,10 +136,15 @@ def mark_dynamics(address: int, count: int) -> None:
     """Make a grid's outlooks true of its `count` dynamic surfaces too, for as long as those stay where they are."""
     grid = Grid.at(address, 0)
     bounds, width = int(grid.bounds), 1 << int(grid.fine.shift)
+    size, spill = 1 << int(grid.cells.shift), width if grid.rules.switches & Switch.NEARBY_CELLS else 0
     for index in range(count):
         surface = Surface.at(grid.dynamics, index)
-        first_x, last_x, first_z, last_z = cell_span(bounds, surface)
-        for z in range((first_z << CELL_SHIFT) - bounds, ((last_z + 1) << CELL_SHIFT) - bounds, width):
-            for x in range((first_x << CELL_SHIFT) - bounds, ((last_x + 1) << CELL_SHIFT) - bounds, width):
-                if may_reach(surface, x, z, width):
+        if surface.kind == Kind.DEGENERATE:
+            continue
+        first_x, last_x, first_z, last_z = cell_span(grid, surface)
+        west, east = max(0, first_x * size - spill), min(2 * bounds, (last_x + 1) * size + spill)
+        south, north = max(0, first_z * size - spill), min(2 * bounds, (last_z + 1) * size + spill)
+        for z in range(south - bounds, north - bounds, width):
+            for x in range(west - bounds, east - bounds, width):
+                if may_reach(surface, grid.rules.switches, x, z, width):
                     CellSummary.at(grid.outlooks, cell_number(grid.fine, bounds, x, z)).plain = 0

@@ -3,14 +3,16 @@
 import math
 
 from quarterstep.collision.classic.grid import Grid, Link, cell_span, surface_at
-from quarterstep.collision.classic.surfaces import Corner, Surface, derive, priority
-from quarterstep.numeric.angles import cos, sin
+from quarterstep.collision.classic.surfaces import Corner, Kind, Surface, derive, entry_priority, priority
+from quarterstep.collision.rules import Switch
+from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.kernels import Entry, f32, inlined, kernel, outlined, wide_kernel
 from quarterstep.numeric.primitives import LANES, boxes_meeting
 from quarterstep.numeric.records import F32, I32, Address, Float, Int, Point, Record
 from quarterstep.numeric.scalars import truncate16
 
 Row = tuple[float, float, float]
+Rows = tuple[Row, Row, Row]
 
 BOX_GROUP_FLOATS = 6 * LANES
 
@@ -40,6 +42,8 @@ class Platform(Record):
     pitch_rate: I32
     yaw_rate: I32
     roll_rate: I32
+    last_position: Point
+    last_scale: Point
     low: Point  # The box round its model.
     high: Point
     bottom: F32  # Of the box round it in the world.
@@ -48,13 +52,28 @@ class Platform(Record):
 
 
 @kernel
-def _rotation(pitch: int, yaw: int, roll: int) -> tuple[Row, Row, Row]:
+def _product(pitch: float, yaw: float, roll: float, hacker: bool) -> float:
+    return yaw * roll * pitch if hacker else pitch * yaw * roll
+
+
+@outlined
+@kernel
+def _rotation(pitch: int, yaw: int, roll: int, hacker: bool) -> Rows:
+    """HackerSM64 multiplies in another order, which rounds differently."""
     sp, cp, sy, cy, sr, cr = sin(pitch), cos(pitch), sin(yaw), cos(yaw), sin(roll), cos(roll)
     return (
-        (cy * cr + sp * sy * sr, -cy * sr + sp * sy * cr, cp * sy),
+        (cy * cr + _product(sp, sy, sr, hacker), -cy * sr + _product(sp, sy, cr, hacker), cp * sy),
         (cp * sr, cp * cr, -sp),
-        (-sy * cr + sp * cy * sr, sy * sr + sp * cy * cr, cp * cy),
+        (-sy * cr + _product(sp, cy, sr, hacker), sy * sr + _product(sp, cy, cr, hacker), cp * cy),
     )
+
+
+@kernel
+def _rotations(platform: Platform, hacker: bool) -> tuple[Rows, Rows]:
+    """A tick ago, and now."""
+    pitch, yaw, roll = platform.pitch, platform.yaw, platform.roll
+    before = _rotation(pitch - platform.pitch_rate, yaw - platform.yaw_rate, roll - platform.roll_rate, hacker)
+    return before, _rotation(pitch, yaw, roll, hacker)
 
 
 @kernel
@@ -63,23 +82,25 @@ def _dot(row: Row, x: float, y: float, z: float) -> float:
 
 
 @kernel
-def _placed(platform: Platform, row: Row, corner: Corner, offset: float) -> int:
+def _placed(platform: Platform, row: Row, corner: Corner, offset: float, hacker: bool) -> int:
     scaled = row[0] * platform.scale_x, row[1] * platform.scale_y, row[2] * platform.scale_z
-    return truncate16(_dot(scaled, f32(corner.x), f32(corner.y), f32(corner.z)) + offset)
+    turned = _dot(scaled, f32(corner.x), f32(corner.y), f32(corner.z))
+    return truncate16((f32(truncate16(turned)) if hacker else turned) + offset)
 
 
 @kernel
-def _place(platform: Platform, rows: tuple[Row, Row, Row], model: Corner, world: Corner) -> None:
-    world.x = _placed(platform, rows[0], model, platform.x)
-    world.y = _placed(platform, rows[1], model, platform.y)
-    world.z = _placed(platform, rows[2], model, platform.z)
+def _place(platform: Platform, rows: Rows, model: Corner, world: Corner, hacker: bool) -> None:
+    world.x = _placed(platform, rows[0], model, platform.x, hacker)
+    world.y = _placed(platform, rows[1], model, platform.y, hacker)
+    world.z = _placed(platform, rows[2], model, platform.z, hacker)
 
 
 @kernel
 def _insert(grid: Grid, number: int, index: int, place: int) -> None:
-    rank = priority(surface_at(grid, index))
+    switches = grid.rules.switches
+    rank = entry_priority(surface_at(grid, index), switches)
     before, after = -1, int(Int.at(grid.heads, number).value)
-    while after >= 0 and priority(surface_at(grid, Link.at(grid.links, after).surface)) >= rank:
+    while after >= 0 and priority(surface_at(grid, Link.at(grid.links, after).surface), switches) >= rank:
         before, after = after, int(Link.at(grid.links, after).next)
     link = Link.at(grid.links, place)
     link.surface, link.next = index, after
@@ -122,7 +143,7 @@ def platforms_meeting(grid: Grid, first: int, low: Row, high: Row) -> int:
 def note_move(grid: Grid, number: int) -> None:
     """Say that a platform has a new pose. Its surfaces are placed only when a query comes inside its box."""
     platform = Platform.at(grid.platforms, number)
-    rows = _rotation(platform.pitch, platform.yaw, platform.roll)
+    rows = _rotation(platform.pitch, platform.yaw, platform.roll, False)
     west, east = _extent(platform, rows[0], platform.x)
     bottom, top = _extent(platform, rows[1], platform.y)
     south, north = _extent(platform, rows[2], platform.z)
@@ -147,15 +168,18 @@ def place_platform(address: int, number: int) -> None:
     if platform.placed:
         return
     platform.placed = True
-    rows = _rotation(platform.pitch, platform.yaw, platform.roll)
+    hacker = grid.rules.switches & Switch.HACKER != 0
+    rows = _rotation(platform.pitch, platform.yaw, platform.roll, hacker)
     for place in range(platform.count):
         model, surface = Surface.at(platform.model, place), Surface.at(grid.dynamics, platform.first + place)
         surface.type, surface.traits, surface.force = model.type, model.traits, model.force
         surface.owner = number
-        _place(platform, rows, model.a, surface.a)
-        _place(platform, rows, model.b, surface.b)
-        _place(platform, rows, model.c, surface.c)
-        derive(surface)
+        _place(platform, rows, model.a, surface.a, hacker)
+        _place(platform, rows, model.b, surface.b, hacker)
+        _place(platform, rows, model.c, surface.c, hacker)
+        derive(surface, grid.rules)
+        if surface.kind == Kind.WATER:
+            surface.kind = Kind.DEGENERATE  # Only fixed water is ever found.
 
 
 @Entry
@@ -165,13 +189,25 @@ def list_dynamics(address: int) -> int:
     grid, count = Grid.at(address, 0), 0
     for index in range(grid.dynamic_count):
         surface = Surface.at(grid.dynamics, index)
-        first_x, last_x, first_z, last_z = cell_span(grid.bounds, surface)
+        first_x, last_x, first_z, last_z = cell_span(grid, surface)
         for row in range(first_z, last_z + 1):
             for column in range(first_x, last_x + 1):
                 if grid.links:
                     _insert(grid, 3 * (row * grid.cells.side + column) + surface.kind, grid.static_count + index, count)
                 count += 1
     return count
+
+
+@kernel
+def _turn(rows: Rows, vector: Row) -> Row:
+    x, y, z = vector
+    return _dot(rows[0], x, y, z), _dot(rows[1], x, y, z), _dot(rows[2], x, y, z)
+
+
+@kernel
+def _turn_back(rows: Rows, vector: Row) -> Row:
+    a, b, c = rows
+    return _turn(((a[0], b[0], c[0]), (a[1], b[1], c[1]), (a[2], b[2], c[2])), vector)
 
 
 @outlined
@@ -182,16 +218,26 @@ def carry(platform: Platform, x: float, y: float, z: float) -> Row:
     z += platform.vz
     if platform.pitch_rate == 0 and platform.yaw_rate == 0 and platform.roll_rate == 0:
         return x, y, z
-    dx, dy, dz = x - platform.x, y - platform.y, z - platform.z
-    a, b, c = _rotation(
-        platform.pitch - platform.pitch_rate, platform.yaw - platform.yaw_rate, platform.roll - platform.roll_rate
+    before, now = _rotations(platform, False)
+    dx, dy, dz = _turn(now, _turn_back(before, (x - platform.x, y - platform.y, z - platform.z)))
+    return platform.x + dx, platform.y + dy, platform.z + dz
+
+
+@kernel
+def _rescaled(value: float, before: float, now: float) -> float:
+    return value / before * now if before != 0.0 else value
+
+
+@kernel
+def carry_by_pose(platform: Platform, point: Row, yaw: int) -> tuple[Row, int]:
+    """HackerSM64's way: where a point that was fixed to a platform now is, from its position; and a yaw likewise."""
+    before, now = _rotations(platform, True)
+    last, scale = platform.last_position, platform.last_scale
+    x, y, z = _turn_back(before, (point[0] - last.x, point[1] - last.y, point[2] - last.z))
+    own = (
+        _rescaled(x, scale.x, platform.scale_x),
+        _rescaled(y, scale.y, platform.scale_y),
+        _rescaled(z, scale.z, platform.scale_z),
     )
-    own_x = _dot((a[0], b[0], c[0]), dx, dy, dz)
-    own_y = _dot((a[1], b[1], c[1]), dx, dy, dz)
-    own_z = _dot((a[2], b[2], c[2]), dx, dy, dz)
-    a, b, c = _rotation(platform.pitch, platform.yaw, platform.roll)
-    return (
-        platform.x + _dot(a, own_x, own_y, own_z),
-        platform.y + _dot(b, own_x, own_y, own_z),
-        platform.z + _dot(c, own_x, own_y, own_z),
-    )
+    facing = _turn(now, _turn_back(before, (sin(yaw), 0.0, cos(yaw))))
+    return _turn(now, own), angle_of(facing[2], facing[0])

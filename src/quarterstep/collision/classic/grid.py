@@ -1,16 +1,11 @@
-"""The grid of cells that lists surfaces, and the finer index derived from it.
+"""The grid of cells that lists surfaces. `fine_index.py` fills the cells, and a finer index that follows from them."""
 
-The cells, 1024 units square, decide the answers. A fine cell lists those surfaces of its cell, in the same order,
-that a query inside it could hit, so searching it gives the same answer sooner.
-"""
-
-from quarterstep.collision.classic.surfaces import Edge, Kind, Surface
-from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.kernels import Entry, f64, kernel, wide_kernel
-from quarterstep.numeric.records import I32, Address, Int, Record
+from quarterstep.collision.classic.surfaces import Kind, Surface
+from quarterstep.collision.rules import RulesRow, Switch
+from quarterstep.numeric.kernels import kernel, outlined
+from quarterstep.numeric.records import F32, I32, Address, Int, Record
 from quarterstep.numeric.scalars import wrap16
 
-CELL_SHIFT = 10
 REFERENCE_BOUNDS = 8192
 INDEXED_RADIUS = 50  # Wall queries up to this radius can use the fine index.
 
@@ -32,11 +27,17 @@ class Link(Record):
 
 
 class Grid(Record):
+    rules: RulesRow  # It comes first, so that the grid's address is also its own.
     bounds: I32
+    extent: I32  # A point is outside if it is this far out along x or z.
+    open_height: F32  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
+    sure_reach: F32  # A floor that is this far above a point is found, however its height is rounded.
+    platform_reach: F32  # How far outside a platform's box its walls can meet a query of the indexed radius.
     static_count: I32
     statics: Address
     cells: Lists
     fine: Lists
+    water: Lists  # One list for each cell. It has no items unless there are water surfaces.
     outlooks: Address  # For each fine cell: an `Outlook`.
     dynamics: Address  # Dynamic surface n has the id static_count + n.
     dynamic_count: I32
@@ -72,117 +73,43 @@ def surface_at(grid: Grid, index: int) -> Surface:
 
 
 @kernel
-def cells_between(bounds: int, first: int, second: int, third: int) -> tuple[int, int]:
-    """The first and last cell along an axis that list something with these coordinates."""
-    low, high = min(first, min(second, third)) + bounds, max(first, max(second, third)) + bounds
-    if bounds == REFERENCE_BOUNDS:
-        low, high = wrap16(low), wrap16(high)  # Quirk(huge-triangles): from 24576 on, the span wraps.
-    # Quirk(cell-borders): the margin is about 50, so a query with a larger radius misses walls in the next cell.
-    last = (2 * bounds >> CELL_SHIFT) - 1
-    return max(0, (max(0, low) - 50) >> CELL_SHIFT), min(last, (max(0, high) + 49) >> CELL_SHIFT)
+def is_outside(grid: Grid, x: int, z: int) -> bool:
+    return max(abs(x), abs(z)) >= grid.extent
 
 
 @kernel
-def cell_span(bounds: int, surface: Surface) -> tuple[int, int, int, int]:
+def first_link(grid: Grid, kind: int, x: int, z: int) -> int:
+    return Int.at(grid.heads, list_number(grid.cells, grid.bounds, kind, x, z)).value
+
+
+@kernel
+def _cells_between(grid: Grid, first: int, second: int, third: int) -> tuple[int, int]:
+    """The first and last cell along an axis that list something with these coordinates."""
+    bounds, shift, switches = int(grid.bounds), int(grid.cells.shift), grid.rules.switches
+    low, high = min(first, min(second, third)) + bounds, max(first, max(second, third)) + bounds
+    if bounds == REFERENCE_BOUNDS and not switches & (Switch.HACKER | Switch.COOP):
+        low, high = wrap16(low), wrap16(high)  # Quirk(huge-triangles): from 24576 on, the span wraps.
+    low, high = max(0, low), max(0, high)
+    if not switches & Switch.NO_CELL_MARGIN:
+        # Quirk(cell-borders): the margin is about 50, so a query with a larger radius misses walls in the next cell.
+        low, high = max(0, low - 50), high + 49
+    return low >> shift, min(grid.cells.side - 1, high >> shift)
+
+
+@kernel
+def cell_span(grid: Grid, surface: Surface) -> tuple[int, int, int, int]:
     """The first and last cell along x, and along z, that list a surface. The range can be empty."""
     if surface.kind == Kind.DEGENERATE:
         return 0, -1, 0, -1
-    first_x, last_x = cells_between(bounds, surface.a.x, surface.b.x, surface.c.x)
-    first_z, last_z = cells_between(bounds, surface.a.z, surface.b.z, surface.c.z)
+    first_x, last_x = _cells_between(grid, surface.a.x, surface.b.x, surface.c.x)
+    first_z, last_z = _cells_between(grid, surface.a.z, surface.b.z, surface.c.z)
     return first_x, last_x, first_z, last_z
 
 
+@outlined
 @kernel
-def edge_range(edge: Edge, x: int, z: int, extent: int) -> tuple[int, int]:
-    """The least and the greatest of an edge's test over the square from (x, z) to (x + extent, z + extent)."""
-    per_x, per_z = int(edge.per_x), int(edge.per_z)
-    corner = per_x * x + per_z * z + int(edge.constant)
-    low = corner + (min(per_x, 0) + min(per_z, 0)) * extent
-    high = corner + (max(per_x, 0) + max(per_z, 0)) * extent
-    laps = (low + 0x8000_0000) >> 32
-    if laps != (high + 0x8000_0000) >> 32:
-        return -0x8000_0000, 0x7FFF_FFFF  # The test wraps inside the square.
-    return low - (laps << 32), high - (laps << 32)
-
-
-@kernel
-def _edge_excludes(edge: Edge, sign: int, x: int, z: int, extent: int) -> bool:
-    """Whether an edge's test fails at every point of a square."""
-    low, high = edge_range(edge, x, z, extent)
-    return high < 0 if sign > 0 else low > 0
-
-
-@wide_kernel
-def _wall_may_reach(wall: Surface, x: float, z: float, half: float) -> bool:
-    """Whether a wall could be hit from the square around (x, z). Rounding errs toward yes."""
-    nx, ny, nz = f64(wall.nx), f64(wall.ny), f64(wall.nz)
-    middle, rise = (f64(wall.lower) + wall.upper) / 2.0, abs(f64(wall.upper) - wall.lower) / 2.0
-    spread = (abs(nx) + abs(nz)) * half + abs(ny) * rise
-    if abs(nx * x + ny * middle + nz * z + wall.offset) > spread + INDEXED_RADIUS + 1.0:
-        return False
-    if wall.traits & Trait.X_FACING:
-        u, u1, u2, u3 = z, f64(wall.a.z), f64(wall.b.z), f64(wall.c.z)
-    else:
-        u, u1, u2, u3 = x, f64(wall.a.x), f64(wall.b.x), f64(wall.c.x)
-    low, high = min(u1, min(u2, u3)), max(u1, max(u2, u3))
-    area = abs((u2 - u1) * f64(wall.c.y - wall.a.y) - (u3 - u1) * f64(wall.b.y - wall.a.y))
-    # The float32 outline test can pass beyond the tip of a sliver, by its rounding error over the sliver's area.
-    error = 1e-6 * (high - low + abs(u - u1) + half) * (2.0 * rise + abs(middle) + 1.0)
-    return max(low - u, u - high) * area <= (half + 1.0) * area + 3.0 * error * (high - low + 1.0)
-
-
-@kernel
-def may_reach(surface: Surface, x: int, z: int, width: int) -> bool:
-    """Whether a query in the square of a given width, whose least corner is (x, z), could hit a surface."""
-    if surface.kind == Kind.WALL:
-        return _wall_may_reach(surface, x + width // 2, z + width // 2, width // 2 + 1)
-    sign = 1 if surface.kind == Kind.FLOOR else -1
-    return not (
-        _edge_excludes(surface.edge1, sign, x, z, width - 1)
-        or _edge_excludes(surface.edge2, sign, x, z, width - 1)
-        or _edge_excludes(surface.edge3, sign, x, z, width - 1)
-    )
-
-
-@kernel
-def _note(lists: Lists, number: int, index: int) -> None:
-    cursor = Int.at(lists.starts, number + 1)
-    if lists.items:
-        Int.at(lists.items, cursor.value).value = index
-    cursor.value += 1
-
-
-@kernel
-def _note_fine(grid: Grid, index: int, cell_x: int, cell_z: int) -> None:
-    """Enter a surface in the fine cells of one cell, skipping whole blocks of them where it can."""
-    surface = Surface.at(grid.statics, index)
-    width = 1 << int(grid.fine.shift)
-    block = max(width, 256)
-    for block_z in range(cell_z, cell_z + (1 << CELL_SHIFT), block):
-        for block_x in range(cell_x, cell_x + (1 << CELL_SHIFT), block):
-            if may_reach(surface, block_x, block_z, block):
-                for z in range(block_z, block_z + block, width):
-                    for x in range(block_x, block_x + block, width):
-                        if may_reach(surface, x, z, width):
-                            _note(grid.fine, list_number(grid.fine, grid.bounds, surface.kind, x, z), index)
-
-
-@Entry
-@kernel
-def list_statics(address: int, order: int) -> None:
-    """Enter the static surfaces in the cells and the fine cells, in the given order.
-
-    This is run twice. Without item arrays it counts list n into starts[n + 1]. With them, and with that entry set to
-    where the list begins, it fills them, which leaves the starts right.
-    """
-    grid = Grid.at(address, 0)
-    bounds = int(grid.bounds)
-    for place in range(grid.static_count):
-        index = int(Int.at(order, place).value)
-        surface = Surface.at(grid.statics, index)
-        first_x, last_x, first_z, last_z = cell_span(bounds, surface)
-        for row in range(first_z, last_z + 1):
-            for column in range(first_x, last_x + 1):
-                x, z = (column << CELL_SHIFT) - bounds, (row << CELL_SHIFT) - bounds
-                _note(grid.cells, list_number(grid.cells, bounds, surface.kind, x, z), index)
-                _note_fine(grid, index, x, z)
+def is_in_cell(grid: Grid, surface: Surface, x: int, z: int) -> bool:
+    """Whether the cell of a point would list a surface."""
+    first_x, last_x, first_z, last_z = cell_span(grid, surface)
+    column, row = (x + grid.bounds) >> grid.cells.shift, (z + grid.bounds) >> grid.cells.shift
+    return first_x <= column <= last_x and first_z <= row <= last_z

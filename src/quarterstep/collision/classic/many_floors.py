@@ -9,9 +9,9 @@ import math
 
 from quarterstep.collision.classic.cell_summary import CellSummary, edge_of
 from quarterstep.collision.classic.dynamic import platforms_meeting
-from quarterstep.collision.classic.grid import Grid, cell_number
-from quarterstep.collision.classic.queries import NO_FLOOR, REACH, edge_test, find_floor, first_link, height_of
-from quarterstep.collision.classic.surfaces import Kind, Surface
+from quarterstep.collision.classic.grid import Grid, cell_number, first_link
+from quarterstep.collision.classic.queries import NO_FLOOR, find_floor
+from quarterstep.collision.classic.surfaces import REACH, Kind, Surface, edge_test, height_of
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.primitives import LANES, address_in, prefetch

@@ -1,38 +1,32 @@
 """Quicker ways to the queries' answers at a plain point: one that is inside the bounds, with no moving surface near.
 
 Nearly every quarter step ends at one. Its fine cell is found once, for all the queries that the step makes there.
+`plain_push` and `plain_ceiling` are only for the reference's rules. The rest hold for the forks too.
 """
 
 import math
 
 from quarterstep.collision.classic.cell_summary import LOWEST_FEELER, NO_EDGE, CellSummary, edge_of
 from quarterstep.collision.classic.dynamic import platforms_meeting
-from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, cell_number
-from quarterstep.collision.classic.queries import (
-    NO_CEILING,
-    NO_FLOOR,
-    REACH,
-    edge_test,
-    first_listed,
-    height_of,
-    wall_depth,
-)
-from quarterstep.collision.classic.surfaces import Kind, Surface
+from quarterstep.collision.classic.fork_heights import find_height
+from quarterstep.collision.classic.grid import Grid, cell_number
+from quarterstep.collision.classic.pushes import wall_depth
+from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, first_listed
+from quarterstep.collision.classic.surfaces import Kind, Surface, edge_test, height_of
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
-from quarterstep.numeric.primitives import LANES
+from quarterstep.numeric.primitives import LANES, address_in
 from quarterstep.numeric.records import Int
 
 NOT_PLAIN = -1
-_OPEN_HEIGHT = f32(10000)  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
-_WALL_REACH = f32(1.5 * INDEXED_RADIUS)  # As `find_walls` has it.
 _ENDLESS = f32(math.inf)
 
 
 @outlined
 @kernel
 def _is_clear_of_platforms(grid: Grid, x: float, z: float) -> bool:
-    low, high = (x - _WALL_REACH, -_ENDLESS, z - _WALL_REACH), (x + _WALL_REACH, _ENDLESS, z + _WALL_REACH)
+    reach = grid.platform_reach
+    low, high = (x - reach, -_ENDLESS, z - reach), (x + reach, _ENDLESS, z + reach)
     lanes = 0
     for first in range(0, grid.platform_count, LANES):
         lanes |= platforms_meeting(grid, first, low, high)
@@ -83,6 +77,8 @@ def plain_push(
 @outlined
 @kernel
 def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
+    if grid.rules.switches:
+        return find_height(address_in(grid), Kind.FLOOR, f32(x), f32(y), f32(z), Trait.CAMERA_ONLY, False)
     index, height = first_listed(grid, 3 * cell + Kind.FLOOR, Kind.FLOOR, x, y, z, Trait.CAMERA_ONLY, NO_FLOOR)
     if index < 0 or Surface.at(grid.statics, index).traits & Trait.INTANGIBLE or height < NO_FLOOR:
         return -1, NO_FLOOR
@@ -96,7 +92,7 @@ def _outlook_floor(grid: Grid, outlook: CellSummary, x: int, y: int, z: int) -> 
         floor, other = int(outlook.floor), int(outlook.other)
         index = floor if edge_test(edge_of(grid, floor, outlook.edge), x, z) >= 0 else other
         height = height_of(Surface.at(grid.statics, index), x, z)
-        if f32(y) >= height - REACH and height >= NO_FLOOR:
+        if f32(y) >= height - grid.sure_reach and height >= NO_FLOOR:
             return index, height
     return -1, NO_FLOOR
 
@@ -112,7 +108,7 @@ def _floor_in(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float
 @kernel
 def plain_floor(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[int, float]:
     """The floor at a point in a plain cell. -1 leaves the answer to `find_floor`."""
-    return _floor_in(grid, cell, int(x), int(y), int(z)) if abs(y) < _OPEN_HEIGHT else (-1, NO_FLOOR)
+    return _floor_in(grid, cell, int(x), int(y), int(z)) if abs(y) < grid.open_height else (-1, NO_FLOOR)
 
 
 @inlined
@@ -129,7 +125,7 @@ def plain_ceiling(grid: Grid, cell: int, x: float, y: float, z: float) -> tuple[
 def stays_well_inside(grid: Grid, x: float, y: float, z: float, travel: float) -> bool:
     """Whether `open_floor` may be asked at a point, and wherever else a step of this length can lead."""
     room = f32(grid.bounds - 1) - travel
-    return abs(x) < room and abs(z) < room and abs(y) + travel < _OPEN_HEIGHT - 500.0
+    return abs(x) < room and abs(z) < room and abs(y) + travel < grid.open_height - 500.0
 
 
 @inlined

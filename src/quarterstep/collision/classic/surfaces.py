@@ -2,11 +2,14 @@
 
 from enum import IntEnum
 
-from quarterstep.collision.surface_types import Trait
+from quarterstep.collision.rules import RulesRow, Switch
+from quarterstep.collision.surface_types import WATER_BOTTOM, WATER_TOP, Trait
 from quarterstep.numeric.angles import angle_of
-from quarterstep.numeric.kernels import Entry, f32, f64, kernel, sqrt
+from quarterstep.numeric.kernels import Entry, f32, f64, inlined, kernel, sqrt
 from quarterstep.numeric.records import F32, I32, Int, Record
 from quarterstep.numeric.scalars import wrap16, wrap32
+
+REACH = f32(78)  # How far on the wrong side of a floor or ceiling a point still finds it.
 
 # The reference compares float32 normals with these in float64.
 LEAST_FLOOR_NORMAL = f64(0.01)
@@ -18,6 +21,7 @@ class Kind(IntEnum):
     CEILING = 1
     WALL = 2
     DEGENERATE = 3
+    WATER = 4  # HackerSM64's, whichever way it faces.
 
 
 class Edge(Record):
@@ -60,6 +64,26 @@ class Surface(Record):
 
 
 @kernel
+def edge_test(edge: Edge, x: int, z: int) -> int:
+    return wrap32(int(edge.per_x) * x + int(edge.per_z) * z + int(edge.constant))
+
+
+@kernel
+def height_of(surface: Surface, x: int, z: int) -> float:
+    # Quirk(stair-stepped-slopes): the height is taken at the truncated point.
+    return -(f32(x) * surface.nx + surface.nz * f32(z) + surface.offset) / surface.ny
+
+
+@inlined
+@kernel
+def covers(surface: Surface, kind: int, x: int, z: int) -> bool:
+    """Whether a point is inside the outline of a surface that is wound as a floor, or as a ceiling."""
+    first, second = edge_test(surface.edge1, x, z), edge_test(surface.edge2, x, z)
+    third = edge_test(surface.edge3, x, z)
+    return (first | second | third) >= 0 if kind == Kind.FLOOR else (-first | -second | -third) >= 0
+
+
+@kernel
 def _set_edge(edge: Edge, start: Corner, end: Corner) -> None:
     dx, dz = int(end.x) - int(start.x), int(end.z) - int(start.z)
     edge.per_x = dz
@@ -68,7 +92,7 @@ def _set_edge(edge: Edge, start: Corner, end: Corner) -> None:
 
 
 @kernel
-def derive(surface: Surface) -> None:
+def derive(surface: Surface, rules: RulesRow) -> None:
     """Work out the rest of a surface from its corners."""
     a, b, c = surface.a, surface.b, surface.c
     ux, uy, uz = int(b.x - a.x), int(b.y - a.y), int(b.z - a.z)
@@ -77,8 +101,11 @@ def derive(surface: Surface) -> None:
     cx, cy, cz = f32(wrap32(uy * vz - uz * vy)), f32(wrap32(uz * vx - ux * vz)), f32(wrap32(ux * vy - uy * vx))
     size = sqrt(cx * cx + cy * cy + cz * cz)
     if size == 0.0:
-        surface.kind = Kind.DEGENERATE
-        return
+        if not rules.switches & Switch.DEGENERATE_FLOORS or surface.traits & Trait.DYNAMIC:
+            surface.kind = Kind.DEGENERATE
+            return
+        # Quirk(degenerate-floors): it is a level floor all along its line, or all over its cell if it has none.
+        cy = size = 1.0
     reciprocal = 1.0 / size
     surface.nx, surface.ny, surface.nz = cx * reciprocal, cy * reciprocal, cz * reciprocal
     surface.heading = angle_of(surface.nz, surface.nx)
@@ -89,9 +116,11 @@ def derive(surface: Surface) -> None:
     _set_edge(surface.edge2, b, c)
     _set_edge(surface.edge3, c, a)
     surface.traits &= ~Trait.X_FACING
-    if surface.ny > LEAST_FLOOR_NORMAL:
+    if rules.switches & Switch.HACKER and WATER_TOP <= surface.type & 0xFFFF <= WATER_BOTTOM:
+        surface.kind = Kind.WATER
+    elif surface.ny > rules.floor_normal:
         surface.kind = Kind.FLOOR
-    elif surface.ny < -LEAST_FLOOR_NORMAL:
+    elif surface.ny < rules.ceiling_normal:
         surface.kind = Kind.CEILING
     else:
         surface.kind = Kind.WALL
@@ -100,18 +129,31 @@ def derive(surface: Surface) -> None:
 
 
 @kernel
-def priority(surface: Surface) -> int:
+def _priority_at(surface: Surface, y: int) -> int:
+    if surface.kind == Kind.CEILING:
+        return wrap16(-y)
+    return 0 if surface.kind == Kind.WALL else y
+
+
+@kernel
+def priority(surface: Surface, switches: int) -> int:
     """A cell lists its surfaces by falling priority, and in load order among equals."""
-    # Quirk(first-hit-ordering): only the first vertex counts, so a lower floor can hide a nearer one.
-    if surface.kind == Kind.FLOOR:
-        return surface.a.y
-    return wrap16(-surface.a.y) if surface.kind == Kind.CEILING else 0
+    # Quirk(first-hit-ordering): in the reference only the first vertex counts, so a lower floor can hide a nearer one.
+    return _priority_at(surface, int(surface.upper) if switches & Switch.HACKER else surface.a.y)
+
+
+@kernel
+def entry_priority(surface: Surface, switches: int) -> int:
+    """A new surface goes before the first listed one whose `priority` is less than this."""
+    # Quirk(unsorted-lists): with sm64coopdx's fixes the two differ, so the order depends on all that a cell holds.
+    return _priority_at(surface, int(surface.upper) if switches & Switch.NEAREST_SURFACE else surface.a.y)
 
 
 @Entry
 @kernel
-def derive_all(surfaces: int, count: int, priorities: int) -> None:
+def derive_all(surfaces: int, count: int, rules_address: int, priorities: int) -> None:
+    rules = RulesRow.at(rules_address, 0)
     for index in range(count):
         surface = Surface.at(surfaces, index)
-        derive(surface)
-        Int.at(priorities, index).value = priority(surface)
+        derive(surface, rules)
+        Int.at(priorities, index).value = priority(surface, rules.switches)

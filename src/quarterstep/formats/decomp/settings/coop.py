@@ -8,6 +8,7 @@ from typing import NamedTuple
 from quarterstep.collision.rules import CLASSIC_HEIGHTS, Family, HeightLimits, Numbers, Origin, Rules, Switch
 from quarterstep.files import read_header
 from quarterstep.formats.decomp.dialects import COOP
+from quarterstep.formats.decomp.lua import without_comments
 from quarterstep.formats.decomp.settings.headers import HIGHEST_LIMIT
 
 _FIXES = "fixCollisionBugs"
@@ -29,12 +30,12 @@ _RANGES = {
 _WORDS = {"true": 1, "false": 0, "BOUNCY_LEVEL_BOUNDS_OFF": 0, "BOUNCY_LEVEL_BOUNDS_ON": 1}
 _WORDS |= {"BOUNCY_LEVEL_BOUNDS_ON_CAP": 2}
 
-# Comments and strings come first, so that nothing inside them counts.
+# Strings come first, so that nothing inside them counts.
 _TOKEN = re.compile(
-    r"""(?:--)?\[(?P<level>=*)\[.*?(?:\](?P=level)\]|\Z) | --[^\n]* | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?
+    r"""\[(?P<level>=*+)\[.*?(?:\](?P=level)\]|\Z) | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?
     | \b(?P<keyword>function|if|do|repeat|end|until)\b
     | \b(?P<table>gLevelValues|gServerSettings)\s*\.\s*(?P<name>\w+)\s*=(?!=)\s*
-      (?=(?P<value>-?\s?[\w.]+)[ \t\r]*(?:\n|;|--|\Z|end\b|else\b|gLevelValues\b))?""",
+      (?=(?P<value>-?\s?[\w.]+)[ \t\r]*(?:\n|;|\Z|end\b|else\b|gLevelValues\b))?""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -97,6 +98,7 @@ def _assignments(root: Path, file: str) -> Iterator[_Assignment]:
     text = read_header(root, file) or ""
     if "gLevelValues" not in text and "gServerSettings" not in text:
         return
+    text = without_comments(text)
     blocks: list[str] = []
     line, counted = 1, 0
     for token in _TOKEN.finditer(text):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quarterstep.collision.rules import UNLIMITED_RADIUS, Family, Numbers, Rules, Switch
 from quarterstep.files import read_header
-from quarterstep.formats.decomp.dialects import HACKER
+from quarterstep.formats.decomp.dialects import HACKER, bounds_of
 from quarterstep.formats.decomp.settings.headers import LIMITS_HEADER, Defines, Findings
 
 Version = tuple[int, ...]
@@ -80,8 +80,16 @@ def hacker_rules(root: Path) -> Rules:
     engine = f"{HACKER} {'.'.join(map(str, version))}" + ("" if written else ", as no VERSION.txt says otherwise")
     if bool(switches & Switch.NEARBY_CELLS) != (version >= (2, 2)):
         engine += f", with the wall query of {'2.2' if switches & Switch.NEARBY_CELLS else '2.1'}"
-    pools = version < (2, 1) and "DYNAMIC_SURFACE_POOL_SIZE" not in defines
-    return Rules(Family.HACKER, None, switches, heights, numbers, found.origin(engine)._replace(static_pools=pools))
+    origin = found.origin(engine)._replace(static_pools=_static_pools(root, defines, version))
+    return Rules(Family.HACKER, None, switches, heights, numbers, origin)
+
+
+def _static_pools(root: Path, defines: Defines, version: Version) -> tuple[int, ...]:
+    if version >= (2, 1) or "DYNAMIC_SURFACE_POOL_SIZE" in defines:
+        return ()
+    bounds = bounds_of(root) or 0
+    usual = {"SURFACE_POOL_SIZE": bounds // 2, "SURFACE_NODE_POOL_SIZE": 2 * bounds}
+    return tuple(int(defines.number(name, 1, 1 << 30) or size) for name, size in usual.items())
 
 
 def _version_of(root: Path) -> Version | None:
