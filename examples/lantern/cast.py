@@ -173,7 +173,7 @@ class Beacon(qs.Behavior):
 
 
 class Spore(qs.Behavior):
-    model = geo.moved((0, 45, 0), Mesh.sphere(42).colored("#ff8fb8").glowing(), geo.emitter(props.DUST))
+    model = geo.moved((0, 45, 0), Mesh.sphere(42, detail=2).colored("#ff8fb8").glowing(), geo.emitter(props.DUST))
 
     def roll(self, world):
         self.speed = 16

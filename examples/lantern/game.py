@@ -2,7 +2,7 @@
 
 import cast
 import props
-from props import Y
+from props import ICE, ROSE, X, Y
 
 import quarterstep as qs
 from quarterstep import Mesh, cameras, library
@@ -41,16 +41,12 @@ level.set_sky("sunset")
 level.set_music("meadow")
 level.set_start((0, 0, -750))
 STONES = ((0, 5350), (130, 6050), (260, 6750), (130, 7500), (300, 8200))  # The height and the z of each.
-for at, radius in (
-    ((0, 0, 0), 1300),
-    ((0, 0, 3900), 1000),
-    ((0, 300, 9600), 950),
-    *(((0, *stone), 240) for stone in STONES),
-):
+FAR_ISLES = ((4200, -300, 4600), (5800, 500, 7000), (3900, 100, 9200), (-3200, 200, 3000), (3400, 400, 2000))
+for at, radius in (((0, 0, 0), 1300), ((0, 0, 3900), 1000), ((0, 300, 9600), 950)):
     level.add(props.isle(radius), at=at)
-for number, at in enumerate(
-    ((4200, -300, 4600), (5800, 500, 7000), (3900, 100, 9200), (-3200, 200, 3000), (3400, 400, 2000))
-):
+for y, z in STONES:
+    level.add(props.isle(240), at=(0, y, z))
+for number, at in enumerate(FAR_ISLES):
     level.add(props.isle(520) + props.tree(("#ffa9c6", "#ffb43c")[number % 2]).scaled(1.5), at=at, solid=False)
 for x, z, color in ((-950, -350, "#ffa9c6"), (950, 450, "#ffb43c"), (650, 4350, "#ffa9c6"), (-700, 3700, "#4aab5c")):
     level.add(props.tree(color), at=(x, 0, z))
@@ -72,7 +68,7 @@ for y, z in STONES:
     level.add_object(library.Coin, (0, y + 230, z + 350))
 crag = Mesh.sphere(620, (0, 620, 10050), detail=3).scaled((1.2, 1, 1)).lumpy(70, 300).flat()
 level.add(crag.colored(props.speckled("#8987a6", "#a09db6")))
-level.add(Mesh.capsule(170, 200, (0, 400, 9560)).colored(props.INK).glowing(), solid=False)
+level.add(Mesh.capsule(170, 200, (0, 400, 9560), detail=3).colored(props.INK).glowing(), solid=False)
 level.add_warp((0, 300, 9420), "cave", radius=150)
 
 # The cave, where three lanterns call down a moonbeam.
@@ -83,28 +79,20 @@ cave.set_music("hub")
 
 
 def roof(x, z):
-    height = 1500 * (1 - ((x / 1700) ** 2 + (z / 2900) ** 2) ** 2)
-    return max(height, -300)
+    return max(1500 * (1 - ((x / 1700) ** 2 + (z / 2900) ** 2) ** 2), -300)
 
 
 vault = Mesh.terrain(roof, (3800, 6200), detail=20).lumpy(110, 500).flat().inside_out()
-cave.add(vault.colored(props.speckled("#8f86b8", "#8179ab", "#9a90c2")))
 cave.add(Mesh.terrain(lambda x, z: 0, (3800, 6200), detail=24).colored(props.speckled("#b3a4b4", "#a99bb0", "#bbacb8")))
+cave.add(vault.colored(props.speckled("#8f86b8", "#8179ab", "#9a90c2")))
 cave.add_entrance("cave", (0, 0, -1700))
 cave.add_emitter((0, 300, 0), props.FIREFLIES)
 cave.add_object(cast.Lantern, (-300, 0, -1350), lit=True)
-cave.add_object(
-    library.Sign, (300, 0, -1350), yaw=180, text="Light three lanterns with {spin}, and the moon will notice."
-)
+cave.add_object(library.Sign, (300, 0, -1350), yaw=180, text="Light three lanterns with {spin}.")
 for x, y, z in ((650, 0, -500), (-750, 170, 350), (600, 170, 1200)):
     cave.add(Mesh.cylinder(400, y + 20, (x, y / 2 - 8, z), top=340, sides=7).colored("#9a90c2"))
     cave.add_object(cast.Lantern, (x, y, z))
-for x, z, colors in (
-    (-1250, -700, props.ICE),
-    (1350, 350, props.ROSE),
-    (-850, 1750, props.ROSE),
-    (450, 2300, props.ICE),
-):
+for x, z, colors in ((-1250, -700, ICE), (1350, 350, ROSE), (-850, 1750, ROSE), (450, 2300, ICE)):
     cave.add(props.crystals(*colors).scaled(1.8).rotated(Y, z), at=(x, 0, z))
     cave.add_light((x * 0.9, 300, z * 0.9), colors[0], radius=1100)
 for at in ((-250, 0, -300), (100, 0, 700)):
@@ -121,9 +109,9 @@ moon.add_gravity(qs.gravity.Point(distant=cast.MOON_RADIUS))
 moon.add_camera_zone(cameras.Follow(distance=1500, pitch=52))
 moon.add_entrance("moon", (0, 940, -342))
 for number in range(14):
-    crater = Mesh.torus(90 + 25 * (number % 4), 26, (0, cast.MOON_RADIUS - 18, 0)).flat().colored("#7476ae")
-    feature = crater if number % 3 else props.crystals(*props.ICE).scaled(0.7).moved((0, cast.MOON_RADIUS - 10, 0))
-    moon.add(feature.rotated(props.X, 32 + 10 * number).rotated(Y, 80 + 137 * number), solid=False)
+    crater = Mesh.torus(90 + 25 * (number % 4), 26, (0, cast.MOON_RADIUS - 18, 0), detail=3).flat().colored("#7476ae")
+    feature = crater if number % 3 else props.crystals(*ICE).scaled(0.7).moved((0, cast.MOON_RADIUS - 10, 0))
+    moon.add(feature.rotated(X, 32 + 10 * number).rotated(Y, 80 + 137 * number), solid=False)
 moon.add_object(cast.Beacon, (0, 500, 866))
 moon.add_object(cast.Gloam, (0, 1150, 450), yaw=180)
 moon.add_object(library.Heart, (0, -1020, 0))

@@ -9,6 +9,7 @@ from quarterstep import Mesh, geo
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 INK, CREAM, FLAME, GLOW, WOOD, CORAL = "#1b2145", "#fff3dc", "#ffc95e", "#7df3ff", "#8a5a3b", "#e2573a"
 
+MINT = "#9fe0c8"
 ICE, ROSE = (GLOW, "#3fb0e8"), ("#ff8fe0", "#c255d0")  # The two sides of a crystal.
 
 GRUB = qs.load_model("grub.glb", height=135)
@@ -93,21 +94,14 @@ def lantern(*, size=1, radius=1300, brightness=1.2):
 
 
 def snail():
-    shell = Mesh.sphere(78, (0, 100, -45)).scaled((0.7, 1, 1)).colored(CORAL)
-    whorl = (
-        (Mesh.torus(52, 13) + Mesh.torus(22, 12).scaled((1, 1.9, 1)))
-        .scaled((1, 3, 1))
-        .rotated(Z, 90)
-        .moved((0, 100, -45))
-    )
-    body = Mesh.capsule(36, 170).rotated(X, 90).moved((0, 30, -25)) + Mesh.capsule(38, 90, (0, 90, 55))
-    eye = Mesh.cylinder(7, 60, (24, 190, 55), sides=5).colored("#9fe0c8") + Mesh.sphere(19, (24, 222, 58)).colored(
-        "white"
-    )
-    eye += Mesh.sphere(9, (24, 222, 72)).colored(INK) + Mesh.sphere(17, (14, 128, 88)).scaled((1.3, 1, 1)).colored(
-        CREAM
-    )
-    return geo.shadow(220, shell + whorl.colored(FLAME) + body.colored("#9fe0c8") + eye + eye.scaled((-1, 1, 1)))
+    ball, ring, limb = (functools.partial(shape, detail=4) for shape in (Mesh.sphere, Mesh.torus, Mesh.capsule))
+    whorl = (ring(52, 13) + ring(22, 12).scaled((1, 1.9, 1))).scaled((1, 3, 1)).rotated(Z, 90).colored(FLAME)
+    shell = (ball(78).scaled((0.7, 1, 1)).colored(CORAL) + whorl).moved((0, 100, -45))
+    body = (limb(36, 170).rotated(X, 90).moved((0, 30, -25)) + limb(38, 90, (0, 90, 55))).colored(MINT)
+    stalk = Mesh.cylinder(7, 60, (24, 190, 55), sides=5).colored(MINT)
+    eye = stalk + ball(19, (24, 222, 58)).colored("white") + ball(9, (24, 222, 72)).colored(INK)
+    side = eye + ball(17, (14, 128, 88)).scaled((1.3, 1, 1)).colored(CREAM)
+    return geo.shadow(220, shell + body + side + side.scaled((-1, 1, 1)))
 
 
 def planks(length):

@@ -310,7 +310,7 @@ def test_events_and_inputs_are_plain_values():
         (lambda world: qs.World("playground"), "qs.load"),
         (lambda world: qs.Replay(world.snapshot(), [1]), "must be an Input"),
         (lambda world: qs.Replay(world.snapshot(), None), "must be an Iterable"),
-        (lambda world: world.warp(["cellar"]), "is not joined"),
+        (lambda world: world.warp(["cellar"]), "cannot lead to"),
         (lambda world: qs.Level().add_object(qs.library.Coin, (0, 0, 0), acts=7), "an act"),
         (copy.deepcopy, "snapshot"),
         (pickle.dumps, "snapshot"),

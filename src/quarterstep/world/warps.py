@@ -99,7 +99,7 @@ def node_for(state: State, to: object, where: Source) -> WarpNode:
             return node_for(state, (to, ""), where)
         case (Level() as level, *place):
             return node_for(state, (level.name, *place), where)
-        case (str(name), *_) if name not in state.levels:
+        case (str(name), _, *_) if name not in state.levels:
             hint = f"name it with add_level, or {suggest(name, state.levels) or 'give it to a warp'}"
             raise QuarterstepError(f"the level {name!r} is not joined to this one", where=where, hint=hint)
         case (str(name), str(entrance)):
