@@ -134,7 +134,6 @@ class Lantern(qs.Behavior):
     script = (
         op.hitbox(40, 280),
         op.breakable(),
-        op.delay(5),
         op.wait_until(lambda self, world: self.lit),
         does(look=1, tangible=False),
     )
@@ -251,7 +250,7 @@ class Gloam(qs.Behavior):
         crash,
         op.shake(),
         op.breakable(),
-        op.delay(5),
+        op.delay(5),  # Its timer starts again only in the next tick.
         op.wait_until(lambda self, world: self.action != self.DAZED or self.timer > 90),
         does(action=0),
         op.repeat(20, hover),
