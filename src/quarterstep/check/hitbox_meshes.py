@@ -13,7 +13,8 @@ from quarterstep.collision.geometry import Solid
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import read_affine
-from quarterstep.world.frame import Cylinder, Frame
+from quarterstep.world.frame import Frame
+from quarterstep.world.hitbox_shapes import Cylinder
 
 CYLINDER_COLORS = {"player": "#ffffff", "harmless": "#ffd84a", "harmful": "#ff4df0"}
 

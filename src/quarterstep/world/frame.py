@@ -15,7 +15,6 @@ from quarterstep.character.catalog import Action
 from quarterstep.character.steps.trail import QuarterStep
 from quarterstep.collision.layout import Layout
 from quarterstep.collision.terrain import Terrain
-from quarterstep.errors import LARGEST
 from quarterstep.gravity.fields import type_mask
 from quarterstep.gravity.pull import Pull, pull_at
 from quarterstep.gravity.system import Down
@@ -37,8 +36,9 @@ from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.body import Body
 from quarterstep.state.objects import Held
 from quarterstep.state.world import CameraRow
-from quarterstep.world import areas, interactions, talking, warps
+from quarterstep.world import areas, talking, warps
 from quarterstep.world.dialogue import Dialogue
+from quarterstep.world.hitbox_shapes import Cylinder, hitboxes_near
 from quarterstep.world.player import Player
 from quarterstep.world.warps import Fade
 from quarterstep.world.world import World
@@ -64,16 +64,6 @@ class Playback(NamedTuple):
     clip_before: Clip | None
     ticks_before: int
     blend_ticks: int
-
-
-class Cylinder(NamedTuple):
-    """A hitbox."""
-
-    base: Vec
-    up: Vec
-    radius: float
-    height: float
-    role: str  # `player`, `harmless` or `harmful`.
 
 
 class PlayerView:
@@ -334,21 +324,7 @@ class Frame:
 
     def hitboxes(self, reach: float) -> list[Cylinder]:
         """The player's, and those of the objects within reach of it that can be touched."""
-        player, objects = self._player, self._state.objects
-        is_low = self.body.action in interactions.LOW_ACTIONS
-        height = interactions.CROUCHED_HEIGHT if is_low else interactions.HEIGHT
-        found = [Cylinder(player.position, player.up, interactions.RADIUS, height, "player")]
-        for thing in self._world.objects:
-            row = objects.row(thing)
-            if row.intangible or not thing.distance_to(found[0].base) < reach + row.hitbox.radius:
-                continue
-            x, y, z = (part - row.hitbox_drop * rise for part, rise in zip(thing.position, thing.up, strict=True))
-            role = "harmful" if row.interact_type & interactions.HARMFUL else "harmless"
-            if role == "harmful" and row.hurtbox.radius:  # Only this inner part hurts.
-                found.append(Cylinder((x, y, z), thing.up, row.hurtbox.radius, row.hurtbox.height, role))
-                role = "harmless"
-            found.append(Cylinder((x, y, z), thing.up, row.hitbox.radius, row.hitbox.height, role))
-        return [each for each in found if abs(each.radius) + abs(each.height) < LARGEST]  # A script can write any bits.
+        return hitboxes_near(self._state, self._world.player, reach)
 
     def point_on(self, name: str, offset: Vec) -> Vec | None:
         """A point in the own space of the object of this name; None unless there is one, and it is visible."""
