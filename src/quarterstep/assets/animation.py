@@ -109,6 +109,11 @@ def loops(animation: Animation) -> bool:
 
 def pose_on(animation: Animation, frame: int) -> Array:
     """Rows of three, as `posture_of` takes them."""
+    return _kept_pose(animation, frame).copy()
+
+
+@functools.lru_cache(_KEPT_FRAMES)
+def _kept_pose(animation: Animation, frame: int) -> Array:
     values = [channel[min(max(frame, 0), len(channel) - 1)] for channel in animation._channels]
     return np.array(values[: len(values) // 3 * 3], float).reshape(-1, 3)
 
@@ -118,7 +123,7 @@ def pose_after(animation: Animation, ticks: float) -> Array:
     frame, share = divmod(max(ticks, 0) * animation._rate / ONE_FRAME, 1)
     frames = int(frame), int(frame) + 1
     start, end = (pose_on(animation, n % animation._loop[1] if loops(animation) else n) for n in frames)
-    return start + pose_change(start, end) * share
+    return start + pose_change(start, end) * share if share else start
 
 
 def posture_at(animation: Animation, clock: int, height: float) -> Posture:

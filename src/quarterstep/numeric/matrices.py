@@ -16,6 +16,9 @@ _IDENTITY = np.eye(4)
 def normalized(vectors: Any) -> Array:
     """Vectors at length 1 along the last axis; zero vectors stay zero."""
     array = np.asarray(vectors, np.float64)
+    if array.shape == (3,):  # The same sums, in a fraction of the time.
+        x, y, z = array.tolist()
+        return array / max(math.sqrt(x * x + y * y + z * z), 1e-300)
     return array / np.maximum(np.sqrt((array * array).sum(axis=-1, keepdims=True)), 1e-300)
 
 
@@ -31,7 +34,7 @@ def rotation(axis: Any, degrees: float, *, portable: bool = True) -> Array:
     skew = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     is_exact = (x, y, z).count(0) == 2  # Then the product below rounds nothing, whatever works it out.
     multiply = product if portable and not is_exact else np.matmul
-    return np.eye(3) + sine * skew + multiply((1 - cosine) * skew, skew)
+    return _IDENTITY[:3, :3] + sine * skew + multiply((1 - cosine) * skew, skew)
 
 
 @functools.lru_cache(1024)

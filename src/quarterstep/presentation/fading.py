@@ -18,6 +18,7 @@ from quarterstep.script.names import Layer
 
 _FAINTEST = 0.3
 _FADE_TICKS = 6
+_LOOK_TICKS = 3  # Between searches for what is in the way.
 _HEIGHTS = np.array([[45.0], [90], [135]])  # Of the points of the character that an object may hide.
 _SPARED = 70  # What is nearer to the character than this is beside it, and not in front.
 _SIZES = (70, 2500)  # A smaller object hides little, and a larger one is scenery.
@@ -40,15 +41,19 @@ class Fading:
     def __init__(self) -> None:
         self._opacities: dict[object, float] = {}  # By object, for those that are not opaque.
         self._time: float | None = None
+        self._hiders: set[object] = set()
+        self._looked = -math.inf  # When they were found.
         self._triangles: WeakKeyDictionary[Mesh | Painted, Array] = WeakKeyDictionary()
 
     def follow(self, actors: Sequence[DrawnActor], eye: Array, shot: Shot, time: float) -> list[FadedObject]:
         """For a frame at a time in ticks. On the first frame they fade at once."""
         step = 1.0 if self._time is None else abs(time - self._time) / _FADE_TICKS
         self._time = time
-        sights = shot.feet + _HEIGHTS * shot.body[:, 1] - eye
         objects = [each for each in actors if not isinstance(each.actor.subject, Stance)]
-        hiding = set(self._hiding(objects, eye, sights)) if shot.reveals else set()
+        if not 0 < time - self._looked < _LOOK_TICKS:
+            self._looked = time
+            self._hiders = set(self._hiding(objects, eye, shot.feet + _HEIGHTS * shot.body[:, 1] - eye))
+        hiding = self._hiders if shot.reveals else set()
         before, self._opacities, faded = self._opacities, {}, []
         for actor, draws in objects if hiding or before else ():
             change = -step if actor.subject in hiding else step

@@ -50,29 +50,35 @@ class MeshPainter:
         groups = _runs(draws) if in_order else _instances(draws)
         models = np.array([matrix for _, placed in groups for matrix in placed])
         models[:, :3, 3] -= setting.lens.eye
-        rows, first, culling = models[:, :3].astype(np.float32), 0, False
-        state = moderngl.DEPTH_TEST * setting.depth_buffer | moderngl.BLEND * (draws[0].layer >= Layer.TRANSPARENT)
-        lighting = {small: setting.lighting(small=small) for small in (False, True)}
+        layer, rows = draws[0].layer, models[:, :3].astype(np.float32)
+        state = moderngl.DEPTH_TEST * setting.depth_buffer | moderngl.BLEND * (layer >= Layer.TRANSPARENT)
+        has_holes = layer == Layer.ALPHA
+        programs: dict[tuple[str, str, str, bool], ShaderProgram] = {}  # By all that a variant takes from a batch.
+        first, culling = 0, False
         for what, placed in groups:
             upload, count = self._uploads.get(what) or self._upload(what), len(placed)
             own = slice(first, first := first + count)
             if upload.origin is not None:
                 models[own] = models[own] @ upload.origin
                 rows[own] = models[own, :3]
-            upload.instances.orphan(count * _INSTANCE_BYTES)
+            if upload.instances.size != count * _INSTANCE_BYTES:
+                upload.instances.orphan(count * _INSTANCE_BYTES)
             upload.instances.write(rows[own])
             for batch in upload.batches:
-                look = batch.look
+                look, material = batch.look, batch.material
                 if culling != look.closed:
                     culling = look.closed
                     self._context.enable_only(state | moderngl.CULL_FACE * culling)
-                program = self._program(_variant(batch, draws[0].layer, shading) + lighting[look.small], setting)
-                if draws[0].layer == Layer.ALPHA:
+                if not (
+                    program := programs.get(key := (look.style, material.options, look.material.alpha, look.small))
+                ):
+                    variant = _variant(batch, layer, shading) + setting.lighting(small=look.small)
+                    program = programs[key] = self._program(variant, setting)
+                if has_holes:
                     program.set(cutoff=look.material.cutoff)
-                batch.material.use(program)
-                batch.draw(
-                    program, count, setting.camera @ models[own.start] if count == 1 and not look.small else None
-                )
+                material.use(program)
+                is_culled = count == 1 and batch.has_chunks
+                batch.draw(program, count, setting.camera @ models[own.start] if is_culled else None)
 
     def bounds(self, drawing: Drawing) -> Array | None:
         """The lowest and highest corners of the box round it."""

@@ -46,6 +46,7 @@ class VertexBuffer:
         most = len(corners) if look.blends or look.small else max(_CHUNK, len(corners) // _MOST_CHUNKS)
         chunks = list(_chunks(corners.mean(axis=1), np.arange(len(corners)), most))
         self.lows, self.highs = (np.array([end(corners[c], axis=(0, 1)) for c in chunks]) for end in (np.min, np.max))
+        self.has_chunks = len(chunks) > 1
         self._starts = (3 * np.cumsum([0, *map(len, chunks)])).tolist()
         self._vertices, self._indices = map(context.buffer, indexed(vertices[np.concatenate(chunks)]))
         self._arrays: dict[ShaderProgram, Any] = {}
@@ -56,7 +57,7 @@ class VertexBuffer:
             content = [(self._vertices, *self.material.layout), (self._instances, *_INSTANCE_LAYOUT)]
             array = self._context.vertex_array(program.native, content, self._indices, skip_errors=True)
             self._arrays[program] = array
-        if to_clip is None or len(self.lows) == 1:
+        if to_clip is None or not self.has_chunks:
             array.render(instances=count)
             return
         for chunk in self._in_view(to_clip):

@@ -355,7 +355,7 @@ def _in_view(lens: Lens, centres: Array, radii: Array) -> tuple[list[int], list[
 
 def traverse(root: Node, sight: Sight) -> list[Pass]:
     walk = _Walk(sight)
-    walk.visit(root.leaves, np.eye(4))
+    walk.visit(root.leaves, matrices.affine())
     for each in walk.passes:
         each.draws.sort(key=attrgetter("layer"))
     return walk.passes

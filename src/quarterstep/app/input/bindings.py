@@ -108,7 +108,12 @@ def _printed_on_keys() -> dict[str, str]:
 
 def label(control: Control) -> str:
     """What a player would call it."""
-    printed = _printed_on_keys() if control.device == KEYBOARD and pygame.display.get_init() else {}
+    return _label(control, control.device == KEYBOARD and pygame.display.get_init())
+
+
+@functools.cache
+def _label(control: Control, knows_layout: bool) -> str:
+    printed = _printed_on_keys() if knows_layout else {}
     spelt = control.name.replace("dpad", "d-pad").replace("kp_", "keypad_").replace("_", " ").capitalize()
     return _LABELS.get(control.name) or printed.get(control.name) or spelt
 
