@@ -9,6 +9,7 @@ from small_project import (
     GROUND,
     PIT,
     block,
+    collision,
     found_in,
     level_files,
     line_of,
@@ -99,6 +100,10 @@ def test_each_fork_has_its_own_ways_out(tmp_path):
         found_in(tmp_path / "a", "hacker", {"include/config/config_game.h": "#define NON_STOP_STARS\n"}, area=star)
         == []
     )
+    floor = collision("yard_collision", GROUND + slab((1000, 2000), surface="SURFACE_WARP"))
+    floor = floor.replace("COL_TRI(6, 7, 8)", "COL_TRI_SPECIAL(6, 7, 8, 0x21)")
+    (found,) = found_in(tmp_path / "b", "hacker", {"levels/yard/leveldata.c": floor})
+    assert "warp floor takes warp node 0x21" in found.cause
     into_the_base_game = [*ENTRY, node(0xF1, 0x64, level="LEVEL_CASTLE"), node(0xF0, 0x32)]
     assert outline(found_in(tmp_path / "c", "coop", area=into_the_base_game)) == [NOTE]
 

@@ -105,10 +105,11 @@ class Origin(NamedTuple):
     engine: str = ""  # Such as "HackerSM64 2.3.0".
     settings: tuple[str, ...] = ()
     not_modelled: tuple[str, ...] = ()
-    static_pools: tuple[int, ...] = ()  # The triangles and the cell entries that a fork has room for, if it has limits.
+    static_pools: tuple[int, ...] = ()  # The triangles and the cell entries that it has room for, if it has limits.
 
 
 CLASSIC_HEIGHTS = HeightLimits(-11000, 20000)
+REFERENCE_POOLS = 2300, 7000
 UNLIMITED_RADIUS = 1e9
 FAMILIES = tuple(family.value for family in Family)
 
@@ -198,6 +199,11 @@ class Rules:
         if not self.switches and not numbers and self.heights == CLASSIC_HEIGHTS:
             return ()
         return self.switches, *self.heights, *numbers
+
+    @property
+    def static_pools(self) -> tuple[int, ...]:
+        """The triangles and the cell entries that their engine has room for; empty if it has no such limits."""
+        return self.origin.static_pools or (REFERENCE_POOLS if self.family is Family.CLASSIC else ())
 
     def has(self, switch: Switch) -> bool:
         return self.switches & switch != 0

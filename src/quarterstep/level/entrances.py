@@ -55,7 +55,7 @@ def ground_under(terrain: Terrain, position: Vec) -> Ground:
     if not floor.surface:
         return Ground.NOTHING
     traits = int(traits_of(np.array(floor.surface.type)))
-    afloat = min(y, terrain.find_water_level(x, z))
+    afloat = min(y, terrain.find_water_level(x, z, y=y))
     if afloat - floor.height > (_FALL_OUT_HEIGHT if traits & Trait.FALL_OUT else _STEP_UP):
         return Ground.SAFE
     return Ground.DEADLY if traits & (DEADLY | Trait.SAND_DEEP) else Ground.SAFE
@@ -138,7 +138,7 @@ def _is_leftover(written: Entrance, entry: Entrance, terrain: Terrain) -> bool:
     if written.area == entry.area and math.dist(position[::2], entry.start.position[::2]) < _SAME_PLACE:
         return False
     floor = terrain.find_floor(x, y, z).height
-    is_dry = terrain.find_water_level(x, z) <= floor
+    is_dry = terrain.find_water_level(x, z, y=y) <= floor
     return position in _DEFAULT_STARTS or (is_dry and y - floor > HARMLESS_DROP)
 
 

@@ -16,7 +16,7 @@ from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
 
-MOST_TRIANGLES, MOST_CELL_ENTRIES, MOST_BOXES, MOST_OBJECT_VERTICES = 2300, 7000, 20, 200
+MOST_BOXES, MOST_OBJECT_VERTICES = 20, 200
 MOST_COOP_VERTICES = 4095
 
 _ENGINES = {Family.CLASSIC: "The reference", Family.HACKER: "HackerSM64", Family.COOP: "sm64coopdx"}
@@ -119,7 +119,7 @@ def pool_overflows(area: AreaGeometry, binding: bool) -> Iterator[Finding]:
     fewer = "Simplify the collision, split the area, or enlarge the pool."
     needs = [("water and gas boxes", len(geometry.boxes), MOST_BOXES, fixed[:0], binding, "Merge some of the boxes.")]
     family = geometry.rules.family
-    if pools := (MOST_TRIANGLES, MOST_CELL_ENTRIES) if family is Family.CLASSIC else geometry.rules.origin.static_pools:
+    if pools := geometry.rules.static_pools:
         needs[:0] = [
             ("triangles", len(fixed), pools[0], fixed[pools[0] :], binding, fewer),
             ("entries in the cells' lists", entries, pools[1], fixed[-1:], binding, fewer),

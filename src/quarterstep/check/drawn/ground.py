@@ -263,7 +263,7 @@ class _Survey:
 
     def _is_water(self, points: Array) -> bool:
         tried = points[spread(len(points), _TRIED)].tolist()
-        wet = [abs(self._area.terrain.find_water_level(x, z) - y) <= _SLACK for x, y, z in tried]
+        wet = [abs(self._area.terrain.find_water_level(x, z, y=y - _SLACK) - y) <= _SLACK for x, y, z in tried]
         return 2 * sum(wet) >= len(wet)
 
     def _doubt(self, triangle: int, points: Array, size: float, leap: _Leap) -> str:

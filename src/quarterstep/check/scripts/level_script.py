@@ -25,7 +25,6 @@ _MOST = 1 << 30
 _HEADERS = (
     *("include/config.h", "include/config/config_game.h", "include/config/config_debug.h"),
     *(COLLISION_HEADER, "src/engine/surface_load.h", "src/game/object_list_processor.h"),
-    "src/engine/extended_bounds.h",
 )
 _USUAL_START = "LEVEL_CASTLE_GROUNDS"
 _ENTRY_LEVEL = re.compile(r"\bgLevelValues\s*\.\s*entryLevel\s*=\s*(\w{1,99})")

@@ -1,7 +1,6 @@
 """`pool-overflow` for the surfaces of solid objects, by the limits that the project's own files set."""
 
 import collections
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,15 +12,14 @@ from quarterstep.check.classic.samples import spread
 from quarterstep.check.findings import Finding, Line, Mend, at_point
 from quarterstep.check.scripts.level_script import COLLISION_HEADER, LevelScript
 from quarterstep.check.wording import counted, some
+from quarterstep.collision.classic.grid import REFERENCE_BOUNDS
 from quarterstep.collision.classic.surfaces import Kind
 from quarterstep.collision.rules import Family, Rules, Switch
-from quarterstep.files import read_header
 from quarterstep.formats.decomp.dialects import HACKER
 from quarterstep.numeric.records import Array
 from quarterstep.script.instructions import Symbol
 from quarterstep.script.names import CONSTANTS
 
-_TRIANGLES, _CELL_ENTRIES = 2300, 7000
 _DYNAMIC_BYTES, _TRIANGLE_BYTES, _ENTRY_BYTES = 0x8000, 48, 8
 _CELL_MARGIN = 50
 _USUAL_DISTANCE = 1000
@@ -29,8 +27,6 @@ _AUTO_MARGIN = 100  # HackerSM64 loads an object from this far beyond its farthe
 _AUTO_HEIGHT = 2000  # and from this much higher still,
 _OWN_DISTANCE = 1 << 16  # unless the object has this flag.
 _MOST_TRIED = 300
-_POOL_SIZE = re.compile(r"\bsSurfacePoolSize\s*=\s*(\d{1,9})\s*;")
-_NODE_POOL_SIZE = re.compile(r"\bmain_pool_alloc\s*\(\s*(\d{1,9})\s*\*\s*sizeof\s*\(\s*struct\s+SurfaceNode\b")
 
 
 class _Pool(NamedTuple):
@@ -58,7 +54,7 @@ class _Crowd(NamedTuple):
 
 
 def moving_surfaces(script: LevelScript, area: AreaGeometry) -> Iterator[Finding]:
-    rules, count = area.layout.geometry.rules, len(area.layout.movers)
+    rules, count = area.rules_in_force, len(area.layout.movers)
     if not count or rules.free or rules.family is Family.COOP:
         return
     loadings = [_loading(script, area, number) for number in range(count)]
@@ -98,7 +94,7 @@ def _tries(area: AreaGeometry, distances: Array) -> tuple[Array, Array]:
 
     def loaded_at(spots: Array) -> Array:
         offsets = spots[:, None] - positions
-        if not _has_a_dynamic_pool(area.layout.geometry.rules):
+        if not _has_a_dynamic_pool(area.rules_in_force):
             return np.linalg.norm(offsets, axis=2) < distances
         is_level = (-distances < offsets[:, :, 1]) & (offsets[:, :, 1] < distances + _AUTO_HEIGHT)
         return is_level & (np.linalg.norm(offsets[:, :, ::2], axis=2) < distances)
@@ -116,11 +112,11 @@ def _worst(spots: Array, loaded: Array, costs: Array, certain: bool) -> _Crowd:
 
 
 def _has_a_dynamic_pool(rules: Rules) -> bool:
-    return rules.family is Family.HACKER and not rules.origin.static_pools
+    return rules.family is Family.HACKER and not rules.static_pools
 
 
 def _pools(script: LevelScript, area: AreaGeometry) -> list[_Pool]:
-    rules = area.layout.geometry.rules
+    rules = area.rules_in_force
     assert rules.bounds
     triangles = (area.kinds != Kind.DEGENERATE).astype(int)
     entries = triangles * _cells_of(area.corners, rules)
@@ -128,14 +124,11 @@ def _pools(script: LevelScript, area: AreaGeometry) -> list[_Pool]:
         size = script.limit("DYNAMIC_SURFACE_POOL_SIZE", _DYNAMIC_BYTES)
         costs = _TRIANGLE_BYTES * triangles + _ENTRY_BYTES * entries
         return [_Pool("bytes", "DYNAMIC_SURFACE_POOL_SIZE in src/engine/surface_load.h", size, costs, False)]
-    usual = (rules.bounds // 2, 2 * rules.bounds) if rules.family is Family.HACKER else (_TRIANGLES, _CELL_ENTRIES)
-    code = read_header(script.project.root, "src/engine/surface_load.c") or ""
-    most_triangles = script.limit("SURFACE_POOL_SIZE", int(next(iter(_POOL_SIZE.findall(code)), usual[0])))
-    most_entries = script.limit("SURFACE_NODE_POOL_SIZE", int(next(iter(_NODE_POOL_SIZE.findall(code)), usual[1])))
-    return [
-        _Pool("triangles", "the surface pool", most_triangles, triangles, True),
-        _Pool("cell entries", "the node pool", most_entries, entries, True),
-    ]
+    most_triangles, most_entries = rules.static_pools
+    pools = [_Pool("triangles", "the surface pool", most_triangles, triangles, True)]
+    if rules.family is Family.HACKER or rules.bounds == REFERENCE_BOUNDS:  # A patch for wider bounds has its own cells.
+        pools.append(_Pool("cell entries", "the node pool", most_entries, entries, True))
+    return pools
 
 
 def _cells_of(corners: Array, rules: Rules) -> Array:

@@ -1,10 +1,11 @@
 """The settings that a tree makes with `#define`."""
 
+import re
 from pathlib import Path
 
-from quarterstep.collision.rules import CLASSIC_HEIGHTS, Family, HeightLimits, Origin, Rules
+from quarterstep.collision.rules import CLASSIC_HEIGHTS, REFERENCE_POOLS, Family, HeightLimits, Origin, Rules
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.files import is_file
+from quarterstep.files import is_file, read_header
 from quarterstep.formats.cmacro.expressions import Parser, evaluate
 from quarterstep.formats.cmacro.macros import Macros, parse_definition
 from quarterstep.formats.cmacro.preprocessor import Preprocessor, SourceTree
@@ -12,6 +13,10 @@ from quarterstep.formats.cmacro.preprocessor import Preprocessor, SourceTree
 LIMITS_HEADER = "src/engine/surface_collision.h"
 HIGHEST_LIMIT = 1_000_000
 
+_POOLS = {
+    "SURFACE_POOL_SIZE": r"\bsSurfacePoolSize\s*=\s*(\d{1,9})\s*;",
+    "SURFACE_NODE_POOL_SIZE": r"\bmain_pool_alloc\s*\(\s*(\d{1,9})\s*\*\s*sizeof\s*\(\s*struct\s+SurfaceNode\b",
+}
 _BUILD = dict([parse_definition("VERSION_US 1", Source(""))])
 
 
@@ -85,7 +90,18 @@ class Findings:
 
 
 def reference_rules(root: Path) -> Rules:
-    """The reference's, within the tree's own height limits."""
+    """The reference's, within the tree's own height limits and pools."""
     found = Findings(Defines(root, LIMITS_HEADER))
     heights = found.heights()
-    return Rules(Family.CLASSIC, heights=heights, origin=found.origin(""))
+    return Rules(Family.CLASSIC, heights=heights, origin=found.origin("")._replace(static_pools=_pools(root)))
+
+
+def _pools(root: Path) -> tuple[int, ...]:
+    """A patched tree names the sizes in a header, and any other writes them where it makes the pools."""
+    defines = Defines(root, "src/engine/extended_bounds.h", "src/engine/surface_load.h")
+    code = read_header(root, "src/engine/surface_load.c") or ""
+    sizes = []
+    for (name, pattern), usual in zip(_POOLS.items(), REFERENCE_POOLS, strict=True):
+        written = re.search(pattern, code)
+        sizes.append(int(defines.number(name, 1, 1 << 30) or (written[1] if written else usual)))
+    return tuple(sizes)
