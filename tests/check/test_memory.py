@@ -5,7 +5,6 @@ from small_project import (
     DIALECTS,
     ENTRY,
     EXITS,
-    GROUND,
     collision,
     display_list,
     found_in,
@@ -35,9 +34,10 @@ def solid_behavior(shape, *steps, native="load_object_collision_model"):
     }
 
 
+CRATE = slab((0, 99), (0, 99))
 TREE = solid_behavior("crate_collision") | {
     "actors/group1_geo.c": "const GeoLayout crate_geo[] = { GEO_DISPLAY_LIST(LAYER_OPAQUE, crate_dl), GEO_END() };\n",
-    "actors/group1.c": display_list("crate_dl", GROUND) + collision("crate_collision", slab((0, 99), (0, 99))),
+    "actors/group1.c": display_list("crate_dl", CRATE) + collision("crate_collision", CRATE),
     "levels/scripts.c": "LevelScript script_func_global_2[] = { LOAD_MODEL_FROM_GEO(0x54, crate_geo), RETURN() };",
 }
 DATA, LAYOUTS, MODEL = packed(5, "group1"), raw(0x0C, "group1"), "JUMP_LINK(script_func_global_2)"

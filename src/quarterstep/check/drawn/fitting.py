@@ -47,9 +47,12 @@ class Places:
 
 
 class Fitter:
-    """Finds where some scenery belongs among the triangles of the collision that nothing is drawn at."""
+    """Finds where some scenery belongs among the triangles of the collision that nothing is drawn at.
 
-    def __init__(self, undrawn: Array, solid_count: int) -> None:
+    A fit of few vertices counts only if it covers most of `solid_count` triangles.
+    """
+
+    def __init__(self, undrawn: Array, solid_count: float) -> None:
         self._undrawn = undrawn
         self._solid_count = solid_count
         self._places = Places(undrawn)

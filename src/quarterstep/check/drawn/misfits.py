@@ -1,6 +1,7 @@
 """Scenery and models that have the shape of their collision, and are scaled or shifted against it."""
 
 import collections
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,7 +29,7 @@ def scenery_misfits(area: AreaGeometry, scenery: Scenery) -> Iterator[tuple[Find
     undrawn, loose = _unmatched(area, solid, scenery)
     if not (len(undrawn) and len(loose)):
         return
-    fitter = Fitter(area.own[undrawn], len(solid))
+    fitter = Fitter(area.own[undrawn], len(solid) if scenery.has_own_lists else math.inf)
     parts = [loose[group] for group in topology.groups(scenery.part_numbers[loose])]
     whole = fitter.fit(scenery.corners[loose]) if len(parts) > 1 else None
     found = [(whole, loose)] if whole else [(fitter.fit(scenery.corners[part]), part) for part in parts]
@@ -56,7 +57,7 @@ def model_misfits(area: AreaGeometry) -> Iterator[Finding]:
         graph = area.frame.model(spawn.model)
         if not graph or any(node.kind == NodeKind.JOINT for node in graph.walk()):
             continue
-        scenery, solid = Scenery([(graph, np.eye(4))]), np.flatnonzero(area.real & (area.owners == owner))
+        scenery, solid = Scenery(graph), np.flatnonzero(area.real & (area.owners == owner))
         undrawn, loose = _unmatched(area, solid, scenery)
         fit = Fitter(area.own[undrawn], len(solid)).fit(scenery.corners[loose]) if len(undrawn) and len(loose) else None
         finding = fit and _finding(area, undrawn, scenery, loose, fit, f"The model of {spawn.name}")

@@ -1,5 +1,6 @@
 """`Scenery`: the triangles that an area's display lists draw, where they are in the world."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -36,14 +37,15 @@ class Scenery:
     Triangles have the same `materials` number if they have the same textures and colours.
     """
 
-    def __init__(self, graphs: Iterable[tuple[Node, Array]]) -> None:
-        """Each graph comes with the matrix that places it."""
+    def __init__(self, graph: Node | None, models: Iterable[tuple[Node, Array]] = ()) -> None:
+        """Each of the models that stand in the graph comes with the matrix that places it."""
         self.parts: list[Part] = []
         materials: dict[object, int] = {}
         corners, rows = [np.zeros((0, 3, 3))], [np.zeros((0, 4), int)]
         known: dict[object, Part] = {}
-        drawing = (each for graph, matrix in graphs for each in _drawing_nodes(graph, matrix, 0))
-        for node, pose, room in drawing:
+        own = list(_drawing_nodes(graph, np.eye(4), 0)) if graph else []
+        self.has_own_lists = bool(own)
+        for node, pose, room in itertools.chain(own, *(_drawing_nodes(model, matrix, 0) for model, matrix in models)):
             if (key := (node.operands["read"], pose.tobytes())) in known:
                 known[key].rooms.add(room)
                 continue
@@ -82,12 +84,12 @@ class Scenery:
 
 def scenery_of(frame: Frame) -> Scenery:
     """An area's own layout, and the models of the objects that only stand there."""
-    graphs = [(frame.graph, np.eye(4))] if frame.graph else []
+    models = []
     for spawn in frame.spawns:
         if spawn.name == "bhvStaticObject" and (model := frame.model(spawn.model)):
             turn = matrices.euler(*(angle * DEGREES_A_UNIT for angle in spawn.angles))
-            graphs.append((model, matrices.affine(turn, spawn.position)))
-    return Scenery(graphs)
+            models.append((model, matrices.affine(turn, spawn.position)))
+    return Scenery(frame.graph, models)
 
 
 def names_of(parts: list[Part]) -> str:
