@@ -8,6 +8,7 @@ from support import REST, floor, hold, level_of
 import quarterstep as qs
 from quarterstep import Mesh, geo, library, op
 from quarterstep.assets.rig import PosedRig, points_of
+from quarterstep.objects.identity import reference_to
 from quarterstep.presentation.actors import sight_of
 from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.camera_rig import CameraRig
@@ -139,6 +140,15 @@ def test_a_blend_is_rewound_and_saved(post, tmp_path):
     for _ in range(2):
         assert [(bow(world), world.step(REST))[0] for _ in range(6)] == [30, 45, 60, 75, 90, 90]
         world.restore(qs.Snapshot.load(tmp_path / "blend.json"))
+
+
+def test_a_saved_name_of_a_behaviour_does_not_depend_on_what_its_model_has_played(file):
+    model, names = qs.load_model(file), set()
+    for _ in range(2):
+        world = world_with(model)
+        names.add(reference_to(type(world.object("Post"))))
+        posed_in(world)
+    assert len(names) == 1
 
 
 def test_the_librarys_enemies_play_a_models_gaits(post):

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quarterstep.assets.model import FittedRig, Model, fitted_rig_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.script.instructions import Instruction, Script, scripts_named
 
@@ -140,6 +141,8 @@ def _described(value: object, depth: int) -> object:
         return _ids.get(value) or (_marks[value].values if value in _marks else value.__qualname__)
     if isinstance(value, np.ndarray | np.generic):
         return value.shape, f"{np.abs(value).sum():.6g}" if value.dtype.kind in "fiu" else ""
+    if isinstance(value, Model | FittedRig):  # Its insides are the engine's, and grow as clips are played.
+        return (fitted_rig_of(value) if isinstance(value, Model) else value).name
     if isinstance(value, Instruction):
         return value.op, _described(value.args, depth)
     if isinstance(value, property):

@@ -81,15 +81,15 @@ class Scripted(Object, metaclass=_Closed):
         fields = _own_fields(cls, defined_at)
         number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
         model = _animated_model(cls.model)
-        cls._clip_numbers = MappingProxyType(model.clip_numbers()) if model else None
-        cls._clip_ticks = tuple(clip.ticks for clip in model.clips) if model else ()
-        cls._gaits = model.gaits if model else ()
-        script, own_steps = _whole_script(cls, model), op.steps(cls.script)
+        script, own_steps = _whole_script(cls), op.steps(cls.script)
         cls._blueprint = Blueprint(script, len(script.instructions) - len(own_steps) - 1, fields, defined_at, model)
         cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in fields]
         cls._own_name = BehaviorName(script.name)
         cls._own_name.behavior = cls
-        identity.note_class(cls, script, defined_at)
+        identity.note_class(cls, script, defined_at)  # Saved files know it by the members that it has so far.
+        cls._clip_numbers = MappingProxyType(model.clip_numbers()) if model else None
+        cls._clip_ticks = tuple(clip.ticks for clip in model.clips) if model else ()
+        cls._gaits = model.gaits if model else ()
 
     @classmethod
     def _first_steps(cls) -> op.Steps:
@@ -212,7 +212,7 @@ def _own_fields(cls: type[Scripted], defined_at: Source) -> dict[str, DeclaredFi
     return fields
 
 
-def _whole_script(cls: type[Scripted], model: FittedRig | None) -> Script:
+def _whole_script(cls: type[Scripted]) -> Script:
     body = op.steps(cls._first_steps(), cls.script)
     calls = [step.args[0] for step in body if step.op in ("CALL_NATIVE", "SET_INTERACT_TYPE")]
     if stay_solid in calls or cls.gravity or cls._before_player:
@@ -227,7 +227,7 @@ def _whole_script(cls: type[Scripted], model: FittedRig | None) -> Script:
         make("SET_HOME"),
         op.physics(),
     ]
-    if model and model.ticks:
+    if (model := _animated_model(cls.model)) and model.ticks:
         head += [make("LOAD_ANIMATIONS", "oAnimations", model.clocks), make("CALL_NATIVE", cls._start_first_clip)]
     elif cls.animations:
         head += [make("LOAD_ANIMATIONS", "oAnimations", tuple(cls.animations)), make("ANIMATE", 0)]
