@@ -93,6 +93,15 @@ def test_it_follows_through_a_door_without_a_jolt():
     assert sharpest(watched.play(FORWARD, 90)) < 60 and watched.rig.now.eye[2] > 0 and not watched.is_hidden()
 
 
+def test_it_stays_this_side_of_a_shut_door():
+    level = PLACES["doorways"]()
+    level.add_object(qs.library.Door, (0, 0, 330), locked=True, framed=False)
+    level.set_start((0, 0, 1100))
+    watched = Watched(level)
+    watched.play(REST, 3)
+    assert min(shot.eye[2] for shot in watched.play(BACK, 60)[10:]) > 340
+
+
 def test_it_eases_back_once_there_is_room():
     watched = Watched(PLACES["wall"]())
     watched.play(BACK, 50)

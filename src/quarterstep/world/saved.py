@@ -16,7 +16,7 @@ from quarterstep.objects import slots
 from quarterstep.objects.pool import FIRST_CAPACITY, MOST_OBJECTS
 from quarterstep.state.body import Death
 from quarterstep.state.objects import STACK_SLOTS
-from quarterstep.state.world import DIRECTION, CameraMode, CameraRow, PlayerRow, WorldRow
+from quarterstep.state.world import CameraMode, PlayerRow, WorldRow
 from quarterstep.world.dialogue import Dialogue, Talk
 
 Place = tuple[str, int]  # A script, and a command's number in it.
@@ -221,9 +221,7 @@ def player_row(record: Record) -> Array:
         for name, names in _NAMED.items()
     }
     convert(record["custom_action"], str)
-    undirected = as_record(CameraRow.zeros(1)[0])
-    camera = {name: undirected[name] for name in DIRECTION} | record["camera"]  # Older files have no direction.
-    return filled(PlayerRow.dtype, record["hands"] | {"body": record | named, "camera": camera})
+    return filled(PlayerRow.dtype, record["hands"] | {"body": record | named, "camera": record["camera"]})
 
 
 def named_slots(ints: list[int], floats: Sequence[float]) -> dict[str, int | float]:
