@@ -165,6 +165,18 @@ def test_a_switch_by_room_draws_the_players(room, color):
     assert tuple(picture(world)[50, 50] > 90) == color
 
 
+def test_the_room_that_the_eye_is_in_is_drawn_too():
+    cards = [shown(card(color).moved((x, 0, 0))) for color, x in ((RED, -600), (GREEN, 0), (BLUE, 600))]
+    world = world_with(screen(seen(under(raw("GEO_SWITCH_CASE", 3, "geo_switch_area"), cards))), raw("ROOMS", (1, 3)))
+    world.step()
+    a, b = (np.mean(world.terrain.surface(index).vertices, axis=0) for index in (0, 1))
+    world.player.place(a)
+    world.step()
+    for eye, has_blue in ((a, False), (b, True)):
+        row = picture(world, eye=np.add(eye, (0, 300, 0)))[45] > 90
+        assert [any((row == color).all(axis=1)) for color in (RED, GREEN, BLUE)] == [True, False, has_blue]
+
+
 def test_a_layouts_functions_are_given_the_world_and_the_object_themselves():
     given = []
     switch = raw("GEO_SWITCH_CASE", 1, lambda world, subject, count: given.append((world, subject)))

@@ -38,8 +38,8 @@ def sight_of(
         return _mounted(frame, drawn, share, _objects(drawn, share), _player(frame, shot, share, stance))
 
     view = shot.eye, shot.focus, shot.up
-    room = None if shot.every_room else frame.room
-    return Sight(frame.world_for_natives, room, *view, size, actors, receivers.under, models.pose, shot.widening)
+    rooms = None if shot.every_room else {frame.room, frame.room_at(shot.eye) or frame.room}
+    return Sight(frame.world_for_natives, rooms, *view, size, actors, receivers.under, models.pose, shot.widening)
 
 
 def _mounted(frame: Frame, drawn: DrawnObjects, share: float, objects: list[Actor], player: list[Actor]) -> list[Actor]:

@@ -47,7 +47,7 @@ class Shot(NamedTuple):
     up: Array
     widening: float = 1.0  # How much more it takes in across than the level's own lens does.
     reveals: bool = False  # Whether objects in front of the character fade, and its silhouette shows.
-    every_room: bool = False  # Otherwise only the character's is drawn.
+    every_room: bool = False  # Otherwise only the character's and the eye's are drawn.
 
     @property
     def is_inside_player(self) -> bool:

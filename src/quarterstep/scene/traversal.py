@@ -1,7 +1,7 @@
 """Walks a scene graph and lists what to draw. It changes nothing."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -105,7 +105,7 @@ class Sight:
     """What a traversal needs to know of the world."""
 
     world: object
-    room: int | None  # None shows them all.
+    rooms: Collection[int] | None  # None shows them all.
     eye: Array
     focus: Array
     up: Array
@@ -242,14 +242,11 @@ class _Walk:
     def switch(self, node: Node, matrix: Array) -> None:
         if not node.children:
             return
-        if node.operands.get("function") is not by_room:
-            subject = self.current and self.current.actor.subject
-            case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
-        elif self.sight.room is None:
-            self.visit(_in_every_room(node), matrix)
+        if node.operands.get("function") is by_room:
+            self.visit(_in_rooms(node, self.sight.rooms), matrix)
             return
-        else:
-            case = max(0, self.sight.room - 1)
+        subject = self.current and self.current.actor.subject
+        case = int(node.call(self.sight.world, subject, node.operands["count"]) or 0)
         self.visit(node.children[case % len(node.children)].leaves, matrix)
 
     def joint(self, node: Node, matrix: Array) -> None:
@@ -332,10 +329,15 @@ class _Walk:
 _VISITS = {kind: getattr(_Walk, kind.name.lower()) for kind in NodeKind if hasattr(_Walk, kind.name.lower())}
 
 
-def _in_every_room(switch: Node) -> list[Leaf]:
+def _in_rooms(switch: Node, rooms: Collection[int] | None) -> list[Leaf]:
     """A room's case also holds what can be seen of its neighbours, which must be drawn only once."""
+    cases = switch.children
+    if rooms is not None:
+        cases = [cases[max(0, room - 1) % len(cases)] for room in rooms]
+    if len(cases) == 1:
+        return cases[0].leaves
     leaves: dict[object, Leaf] = {}
-    for leaf in (leaf for case in switch.children for leaf in case.leaves):
+    for leaf in (leaf for case in cases for leaf in case.leaves):
         own, layer, what, node = leaf
         leaves.setdefault((None if own is None else own.tobytes(), layer, id(what), node), leaf)
     return list(leaves.values())

@@ -193,6 +193,12 @@ class Frame:
         """The room that the player was last in, or 0 in an area that has none."""
         return self._state.head.world.room
 
+    def room_at(self, point: Array) -> int:
+        """That of the floor under a point, or 0 for none."""
+        rooms = self._state.area.rooms
+        floor = self.terrain.find_floor(*point.tolist()).surface if rooms else None
+        return rooms[floor.index] if floor and floor.index < len(rooms) else 0
+
     @property
     def instant_warp_is_due(self) -> bool:
         """Whether the next tick begins with one."""
