@@ -104,6 +104,8 @@ def test_each_fork_has_its_own_ways_out(tmp_path):
     floor = floor.replace("COL_TRI(6, 7, 8)", "COL_TRI_SPECIAL(6, 7, 8, 0x21)")
     (found,) = found_in(tmp_path / "b", "hacker", {"levels/yard/leveldata.c": floor})
     assert "warp floor takes warp node 0x21" in found.cause
+    stays = {"options.lua": "gServerSettings.stayInLevelAfterStar = 1\n"}
+    assert found_in(tmp_path / "d", "coop", stays, area=star) == []
     into_the_base_game = [*ENTRY, node(0xF1, 0x64, level="LEVEL_CASTLE"), node(0xF0, 0x32)]
     assert outline(found_in(tmp_path / "c", "coop", area=into_the_base_game)) == [NOTE]
 
@@ -156,6 +158,12 @@ def test_instant_warps(tmp_path):
         ("1, -1500, 0, 0", []),
     ):
         assert outline(found_in(tmp_path, area=[*SOUND, f"INSTANT_WARP(0, {warp})"], solid=solid)) == expected
+
+
+def test_an_instant_warp_of_hackersm64_can_cross_the_whole_level(tmp_path):
+    solid = GROUND + slab((-16000, -15000), surface="SURFACE_INSTANT_WARP_1B") + slab((17000, 19000))
+    wide = {"include/config/config_world.h": "#define EXTENDED_BOUNDS_MODE 3\n"}
+    assert found_in(tmp_path, "hacker", wide, area=[*SOUND, "INSTANT_WARP(0, 1, 33500, 0, 0)"], solid=solid) == []
 
 
 def entered_at(at, behavior="bhvSpinAirborneWarp"):

@@ -278,7 +278,8 @@ class _Survey:
             return " Its name suggests that this is meant."
         if self._area.distance_to(self._area.with_cue("instant_warp"), leap.start) < _PAST_A_WARP:
             return " An instant warp may take the character away before that."
-        if leap.floor < 0 and not (leap.is_a_step and self._is_surrounded(leap.end)):
+        ends = points[[*points[:, ::2].argmin(axis=0), *points[:, ::2].argmax(axis=0)]]
+        if leap.floor < 0 and not (leap.is_a_step and all(map(self._is_surrounded, ends))):
             return " That may be meant as the edge of the level."
         if leap.floor >= 0 and self._area.ground[leap.floor] and leap.drop <= _HARMLESS_DROP:
             return " The drop is small."

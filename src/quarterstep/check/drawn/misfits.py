@@ -21,6 +21,7 @@ from quarterstep.scene.graph import NodeKind
 
 _LEAST_MISS, _PLAIN_MISS = 10, 50  # How far apart the two must be for a note, and for an error.
 _SAME_SCALE = 0.002
+_MARGIN = 0.15  # One mesh's collision is often made this much larger or smaller on purpose.
 
 
 def scenery_misfits(area: AreaGeometry, scenery: Scenery) -> Iterator[tuple[Finding, Array]]:
@@ -41,6 +42,8 @@ def scenery_misfits(area: AreaGeometry, scenery: Scenery) -> Iterator[tuple[Find
         fit, triangles = group[0][0], np.concatenate([triangles for _, triangles in group])
         subject = f"The scenery of {names_of(scenery.parts_of(triangles))}"
         if finding := _finding(area, undrawn, scenery, triangles, fit, subject):
+            if 2 * len(finding.surfaces) < len(solid) and _SAME_SCALE < abs(fit.scale - 1) < _MARGIN:
+                finding = replace(finding, error=False, cause=f"{finding.cause} So small a margin may be meant.")
             yield _with_outline(finding, area, scenery, triangles, fit), triangles
 
 

@@ -1,5 +1,6 @@
 """What in an area makes the game look for a warp node: warp objects and floors, stars, and the ways to die."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _STAR_GIVERS = {
     BigBullyWithMinions EyerokBoss WigglerHead GhostHuntBigBoo BalconyBigBoo MerryGoRoundBooManager TuxiesMother
     RacingPenguin KoopaRaceEndpoint MantaRay JetStreamRingSpawner""".split()
 }
+_STAYS = re.compile(r"\bgServerSettings\s*\.\s*stayInLevelAfterStar\s*=\s*(?:true|[12])\b")
 _BOXED_STARS = 8, 10, 11, 12, 13, 14  # The contents of a bhvExclamationBox.
 
 
@@ -42,7 +44,7 @@ class WayOut(NamedTuple):
 
 
 def by_objects(script: LevelScript, area: AreaDefinition) -> Iterator[WayOut]:
-    stars_stop_play = "NON_STOP_STARS" not in script.defines
+    stars_stop_play = "NON_STOP_STARS" not in script.defines and not _STAYS.search(script.project.lua.text)
     for spawn in area.spawns:
         owner = spawn.behavior.routine.owner
         if spawn.name in (*WAYS_OUT, "bhvBooCage"):

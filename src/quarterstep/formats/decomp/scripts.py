@@ -36,6 +36,8 @@ class _Reader:
     def __init__(self, sources: SourceFiles, declaration: Declaration, language: str) -> None:
         self._sources, self._declaration, self._language = sources, declaration, language
         self.hacker = bool(sources.project and sources.project.dialect == HACKER)
+        # HackerSM64 keeps the displacement of an instant warp in 32 bits.
+        self._has_wide_warps = bool(self.hacker and sources.project and not sources.project.legacy)
         self._near = declaration.source
 
     def instruction(self, call: Node) -> Instruction:
@@ -55,6 +57,11 @@ class _Reader:
             return self._nothing()
         pairs = zip(macro.operands, call.arguments, strict=False)
         values = [self._operand(operand, node, call.source) for operand, node in pairs]
+        if call.name == "INSTANT_WARP" and self._has_wide_warps:
+            values[2:] = [
+                wrapped(int(self._sources.number(node, self._declaration, call.source)), "s32")
+                for node in call.arguments[2:5]
+            ]
         for (name, kind), value in zip(macro.operands, values, strict=True):
             if kind == "field" and not 0 <= value < FIELD_COUNT:
                 fault = QuarterstepError(
