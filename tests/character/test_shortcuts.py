@@ -130,7 +130,7 @@ def test_a_forks_shortcuts_and_fine_index_change_nothing(name, monkeypatch):
         grid.fine = grid.cells
 
     outlooks, *quick = play()
-    assert {NO_EDGE, 0} == set(outlooks["edge"].tolist())
+    assert set(outlooks["edge"].tolist()) == {NO_EDGE, 0, 1, 2}
     monkeypatch.setattr(survey, "call", lambda _: None)
     assert quick == list(play()[1:])
     if not fork(name).has(Switch.NEARBY_CELLS):  # There the fine index has the nearby cells' walls too.

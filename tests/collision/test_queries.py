@@ -90,6 +90,22 @@ def test_the_fine_index_changes_no_answer(seed, bounds):
     assert pushes[0] == pushes[1]
 
 
+@pytest.mark.parametrize("bounds", [8192, 32768])
+def test_the_fine_index_has_all_the_walls_of_the_nearby_cells(bounds):
+    """The plain world has one fine cell with every wall in it, so whatever touches a wall is left to the cells."""
+    random = np.random.default_rng(bounds)
+    corners = soup(random, 300, bounds)
+    level = level_of(mesh_of(corners), rules="hacker", bounds=bounds)
+    indexed, plain = qs.World(level), qs.World(level)
+    walls = np.int32([index for index in range(300) if plain.terrain.surface(index).kind == "wall"])
+    starts, fine = np.int32([0, 0, 0, len(walls)]), plain._state.character.stage.space.grid.fine
+    fine.starts, fine.items, fine.shift, fine.side = starts.ctypes.data, walls.ctypes.data, 16, 1
+    points = points_near(random, corners, 8000).tolist()
+    pushes = [[world.terrain.find_wall_collisions(*p, 0, 50) for p in points] for world in (indexed, plain)]
+    assert sum(push.count for push in pushes[1]) > 500
+    assert pushes[0] == pushes[1]
+
+
 @both_rules
 @pytest.mark.parametrize("seed", range(3))
 def test_rays_and_closest_points_agree_with_a_plain_search(rules, seed):

@@ -20,7 +20,9 @@ from quarterstep.numeric.records import Array, Int, Record, address_of
 from quarterstep.numeric.vectors import Vec
 
 MAX_CELL_ENTRIES = 30_000_000
-FINE_SIDE = 256  # At most.
+FINE_SIDE = 256  # At most. The forks, whose bounds are wide by default, can have twice as many.
+_LEAST_FINE_WIDTH = 64
+_ROUNDED_EDGE = 513  # More than sm64coopdx's floats can move a floor's edge test.
 _FINE_BUDGET = 8_000_000  # Fine cells are made larger for a level that would fill more entries than this.
 
 
@@ -134,7 +136,7 @@ class StaticIndex:
         order = np.argsort(-priorities, kind="stable").astype(np.int32)
 
         shift = rules.numbers.cell_size.bit_length() - 1
-        fine_shift = _fine_shift(solid.corners, grid.bounds, shift)
+        fine_shift = _fine_shift(solid.corners, grid.bounds, shift, 2 * FINE_SIDE if rules.switches else FINE_SIDE)
         cells, fine = (
             _empty_lists(grid.cells, grid.bounds, shift, 3),
             _empty_lists(grid.fine, grid.bounds, fine_shift, 3),
@@ -163,6 +165,7 @@ def _write_rules(grid: Grid, rules: Rules) -> None:
     grid.extent = rules.bounds + 1 if rules.has(Switch.COOP) and rules.bounds == 0x8000 else rules.bounds
     grid.open_height = min(-rules.heights.lowest, rules.heights.highest - numbers.floor_reach, 0x7FFF) - 1000
     grid.sure_reach = numbers.floor_reach - 1 if hacker else numbers.floor_reach
+    grid.sure_edge = _ROUNDED_EDGE if rules.has(Switch.COOP) else 1 if rules.has(Switch.NEAREST_SURFACE) else 0
     # The reference sees a wall along x or z, which may be at 45 degrees to its normal. HackerSM64's test of a sliver
     # can pass anywhere in its cells.
     grid.platform_reach = numbers.cell_size + 3 * INDEXED_RADIUS if hacker else 1.5 * INDEXED_RADIUS
@@ -184,10 +187,10 @@ def _make_room(lists: Lists, starts: Array) -> Array:
     return items
 
 
-def _fine_shift(corners: Array, bounds: int, cell_shift: int) -> int:
+def _fine_shift(corners: Array, bounds: int, cell_shift: int, side: int) -> int:
     """The size of the fine cells, as a power of two. Refuses a level whose lists would be unreasonably long."""
     extents = np.minimum(np.ptp(corners[:, :, ::2], axis=1) + 100, 2 * bounds) if len(corners) else np.zeros((0, 2))
-    for shift in range((2 * bounds // FINE_SIDE).bit_length() - 1, cell_shift + 1):
+    for shift in range(max(2 * bounds // side, _LEAST_FINE_WIDTH).bit_length() - 1, cell_shift + 1):
         entries = (extents / (1 << shift) + 1).prod(axis=1).sum()
         if entries <= _FINE_BUDGET:
             break

@@ -29,6 +29,8 @@ from quarterstep.collision.classic.queries import find_square_walls
 from quarterstep.collision.classic.shortcuts import (
     NOT_PLAIN,
     is_above_walls,
+    is_near_a_wall,
+    lists_a_ceiling,
     open_floor,
     plain_ceiling,
     plain_cell,
@@ -105,14 +107,24 @@ def _feel_in_a_fork(body: Body, stage: Stage, point: Point, feelers: tuple[Feele
     """`_feel`, which also leaves all the walls of each push in `stage.first_walls` and `stage.walls`."""
     (x, y, z), grid, skip = point, stage.space.grid, walls_passed(body)
     rounded = has(stage, Switch.ROUNDED_WALLS) and kind != StepKind.AIR
-    travel = _ground_travel(body) if rounded and kind == StepKind.GROUND else (False, 0.0, 0.0)
+    cell = plain_cell(grid, x, z)
     for number in range(2):
         walls, (rise, radius) = stage.walls if number else stage.first_walls, feelers[number]
+        feeler = x, y + rise, z
+        if cell != NOT_PLAIN and not is_near_a_wall(grid, cell, feeler, radius, rounded):
+            walls.count, walls.last = 0, -1
+            continue
         if rounded or has(stage, Switch.HACKER):
-            find_walls_in_turn(address_in(grid), address_in(walls), (x, y + rise, z), radius, skip, travel)
+            travel = _ground_travel(body) if rounded and kind == StepKind.GROUND else (False, 0.0, 0.0)
+            find_walls_in_turn(address_in(grid), address_in(walls), feeler, radius, skip, travel, cell != NOT_PLAIN)
         else:
             find_square_walls(grid, walls, x, y + rise, z, radius, skip)
         x, z = walls.x, walls.z
+        cell = plain_cell(grid, x, z)
+    if cell != NOT_PLAIN and not lists_a_ceiling(grid, cell):
+        floor, height = plain_floor(grid, cell, x, y, z)
+        if floor >= 0:
+            return x, z, stage.first_walls.last, stage.walls.last, (floor, height, -1, grid.rules.highest)
     return x, z, stage.first_walls.last, stage.walls.last, probe_at(body, stage, x, y, z)
 
 

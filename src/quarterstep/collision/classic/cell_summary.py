@@ -1,5 +1,7 @@
 """What each fine cell holds, in eight bytes, so that a step can tell at a glance how little it has to ask."""
 
+import math
+
 from quarterstep.collision.classic.fine_index import edge_range, may_reach, true_edges
 from quarterstep.collision.classic.grid import Grid, cell_number, cell_span
 from quarterstep.collision.classic.surfaces import Edge, Kind, Surface, height_of
@@ -11,6 +13,8 @@ from quarterstep.numeric.records import I8, I16, U16, Int, Record
 NO_EDGE = -1
 LOWEST_FEELER = f32(30)  # Above the feet.
 _HEIGHT_ERROR = f32(4)  # More than rounding can put between two heights on the steepest ceiling.
+_SAFE_SIZE = 30_000  # No edge test of a smaller floor overflows near it.
+_ENDLESS = f32(math.inf)
 _SURFACE_SIZE = Surface.dtype.itemsize
 
 
@@ -58,16 +62,29 @@ def _height_range(surface: Surface, x: int, z: int, extent: int) -> tuple[float,
 
 
 @kernel
-def _wins_in_a_fork(grid: Grid, place: int, end: int, x: int, z: int, extent: int) -> bool:
-    """Whether the first floor of a list, which covers a square, is the answer of any fork wherever it is in reach."""
-    floor, switches = Surface.at(grid.statics, Int.at(grid.fine.items, place).value), grid.rules.switches
-    least = _height_range(floor, x, z, extent)[0]
-    if least < floor.lower or least <= grid.rules.lowest or true_edges(floor, x + extent, z + extent, -extent) < 0:
-        return False
-    for later in range(place + 1, end if switches & Switch.NEAREST_SURFACE else 0):
-        if _height_range(Surface.at(grid.statics, Int.at(grid.fine.items, later).value), x, z, extent)[1] >= least:
+def _least_in_a_fork(grid: Grid, index: int, x: int, z: int, extent: int) -> float:
+    """A floor's least height over a square; or minus infinity if a fork might not find it where the reference does."""
+    floor = Surface.at(grid.statics, index)
+    least, a, b, c = _height_range(floor, x, z, extent)[0], floor.a, floor.b, floor.c
+    size = max(max(a.x, max(b.x, c.x)) - min(a.x, min(b.x, c.x)), max(a.z, max(b.z, c.z)) - min(a.z, min(b.z, c.z)))
+    may_overflow = size > _SAFE_SIZE and true_edges(floor, x + extent, z + extent, -extent) < 0
+    return -_ENDLESS if may_overflow or least < floor.lower or least <= grid.rules.lowest else least
+
+
+@kernel
+def _holds_in_a_fork(grid: Grid, places: tuple[int, int, int], x: int, z: int, extent: int) -> bool:
+    """Whether the first floors of a list win wherever they are in reach, and a point is clear of their edge.
+
+    `places` are where the list starts, where the floors that lie side by side end, and where the list ends.
+    """
+    start, rest, end = places
+    least = _ENDLESS
+    for place in range(start, rest):
+        least = min(least, _least_in_a_fork(grid, Int.at(grid.fine.items, place).value, x, z, extent))
+    for place in range(rest, end if grid.rules.switches & Switch.NEAREST_SURFACE else 0):
+        if _height_range(Surface.at(grid.statics, Int.at(grid.fine.items, place).value), x, z, extent)[1] >= least:
             return False
-    return True
+    return least > -_ENDLESS
 
 
 @kernel
@@ -78,14 +95,20 @@ def _note_floors(outlook: CellSummary, grid: Grid, place: int, end: int, x: int,
         return
     floor, other = Int.at(grid.fine.items, place).value, Int.at(grid.fine.items, min(place + 1, end - 1)).value
     count, edge = _crossing_edges(grid, floor, x, z, extent)
-    if grid.rules.switches and not (count == 0 and _wins_in_a_fork(grid, place, end, x, z, extent)):
-        return
+    forked = grid.rules.switches != 0
     if count == 0:
-        outlook.floor, outlook.other, outlook.edge = floor, floor, 0
+        if not forked or _holds_in_a_fork(grid, (place, place + 1, end), x, z, extent):
+            outlook.floor, outlook.other, outlook.edge = floor, floor, 0
     elif count == 1:
         other_count, other_edge = _crossing_edges(grid, other, x, z, extent)
         meets = other_count == 1 and _are_opposite(edge_of(grid, floor, edge), edge_of(grid, other, other_edge))
-        if meets or other_count == 0:
+        holds = meets or other_count == 0
+        if holds and forked:
+            # Where the second runs on under the first, the first must be the higher.
+            holds = _holds_in_a_fork(grid, (place, place + 2, end), x, z, extent) and (
+                meets or _holds_in_a_fork(grid, (place, place + 1, place + 2), x, z, extent)
+            )
+        if holds:
             outlook.floor, outlook.other, outlook.edge = floor, other, edge
 
 

@@ -1,8 +1,8 @@
 """Lists the fixed surfaces in their cells, and in the finer index.
 
 The cells decide the answers. A fine cell lists those surfaces of its cell, in the same order, that a query inside it
-could hit, so searching it gives the same answer sooner. Where a wall query visits the nearby cells too, a fine cell
-also has their walls, in no useful order.
+could hit, so searching it gives the same answer sooner. Where a wall query visits the nearby cells too, the fine cells
+along a cell's border also have their walls, in no useful order.
 """
 
 from quarterstep.collision.classic.grid import INDEXED_RADIUS, Grid, Lists, cell_span, list_number
@@ -170,15 +170,15 @@ def _note_fine(grid: Grid, index: int, column: int, row: int) -> None:
     east, north = west + size, south + size
     if surface.kind == Kind.WALL and switches & Switch.NEARBY_CELLS:
         first_x, last_x, first_z, last_z = cell_span(grid, surface)
-        west = max(-bounds, west - block) if column == first_x else west
-        east = min(bounds, east + block) if column == last_x else east
-        south = max(-bounds, south - block) if row == first_z else south
-        north = min(bounds, north + block) if row == last_z else north
+        west = max(-bounds, west - width) if column == first_x else west
+        east = min(bounds, east + width) if column == last_x else east
+        south = max(-bounds, south - width) if row == first_z else south
+        north = min(bounds, north + width) if row == last_z else north
     for block_z in range(south, north, block):
         for block_x in range(west, east, block):
             if may_reach(surface, switches, block_x, block_z, block):
-                for z in range(block_z, block_z + block, width):
-                    for x in range(block_x, block_x + block, width):
+                for z in range(block_z, min(block_z + block, north), width):
+                    for x in range(block_x, min(block_x + block, east), width):
                         if block == width or may_reach(surface, switches, x, z, width):
                             _note(grid.fine, list_number(grid.fine, bounds, surface.kind, x, z), index)
 

@@ -6,12 +6,13 @@ from quarterstep.collision.classic.grid import (
     Grid,
     Link,
     Lists,
+    cell_number,
     is_in_cell,
     is_outside,
     list_number,
     surface_at,
 )
-from quarterstep.collision.classic.pushes import Push, Travel, push_by_face_or_edge, push_from_nearest
+from quarterstep.collision.classic.pushes import Push, Travel, may_push, push_by_face_or_edge, push_from_nearest
 from quarterstep.collision.classic.surfaces import Kind, Surface
 from quarterstep.collision.rules import Switch
 from quarterstep.numeric.kernels import Entry, f32, inlined, kernel, outlined
@@ -32,6 +33,7 @@ class _Query(Record):
     way_z: F32
     edge_reach: F32
     touched: I32  # Whether any wall has acted, counted or not.
+    cell: I32  # The fine cell that the point has stayed in, or -1.
 
 
 @outlined
@@ -39,17 +41,22 @@ class _Query(Record):
 def _test_wall(grid: Grid, push: Push, query: _Query, wall: Surface, index: int) -> None:
     if grid.rules.switches & Switch.HACKER:
         acted = push_by_face_or_edge(push, wall, index, query.y, query.radius, query.edge_reach)
-        query.touched |= acted
         if acted == _EDGE_PUSH:
             query.edge_reach += 0.01
-    elif push_from_nearest(push, wall, index, query.y, query.radius, (query.travels != 0, query.way_x, query.way_z)):
+    else:
+        travel = query.travels != 0, query.way_x, query.way_z
+        acted = int(push_from_nearest(push, wall, index, query.y, query.radius, travel))
+    if acted:
         query.touched = True
+        if cell_number(grid.fine, grid.bounds, truncate16(push.x), truncate16(push.z)) != query.cell:
+            query.cell = -1
 
 
 @inlined
 @kernel
 def _try_wall(grid: Grid, push: Push, query: _Query, wall: Surface, index: int) -> None:
-    if wall.lower <= query.y <= wall.upper and not wall.traits & query.skip:
+    rounded = grid.rules.switches & Switch.ROUNDED_WALLS != 0
+    if may_push(wall, (push.x, query.y, push.z), query.radius, rounded) and not wall.traits & query.skip:
         _test_wall(grid, push, query, wall, index)
 
 
@@ -105,12 +112,25 @@ def _cell_of(grid: Grid, coordinate: float) -> int:
     return (inside >> shift if inside >= 0 else -(-inside >> shift)) & grid.cells.side - 1
 
 
+@kernel
+def _borders_on_cells(grid: Grid, x: int, z: int) -> bool:
+    """Whether the fine cell of a point may also list the walls of nearby cells."""
+    size, width = 1 << int(grid.cells.shift), 1 << int(grid.fine.shift)
+    return (
+        grid.rules.switches & Switch.NEARBY_CELLS != 0
+        and min((x + width) & size - 1, (z + width) & size - 1) < 2 * width
+    )
+
+
 @Entry
 @kernel
 def find_walls_in_turn(
-    address: int, answer: int, point: tuple[float, float, float], radius: float, skip: int, travel: Travel
+    address: int, answer: int, point: tuple[float, float, float], radius: float, skip: int, travel: Travel, plain: bool
 ) -> None:
-    """Push a point out of the walls of the `Grid` at `address`, and leave the `Push` at `answer`."""
+    """Push a point out of the walls of the `Grid` at `address`, and leave the `Push` at `answer`.
+
+    With `plain`, the caller knows that no moving wall is near the point.
+    """
     grid, push, query = Grid.at(address, 0), Push.at(answer, 0), _Query.at(_Query.stack(), 0)
     x, query.y, z = point
     query.travels, query.way_x, query.way_z = travel
@@ -120,12 +140,13 @@ def find_walls_in_turn(
     ix, iz, unwrapped = truncate16(x), truncate16(z), max(abs(x), abs(z)) < 32768.0
     if is_outside(grid, ix, iz) or not radius > -2e9 or (grid.rules.switches & Switch.HACKER and not unwrapped):
         return
-    # The fine index cannot follow a point that moves, but it shows whether any fixed wall would begin to move it.
-    clear = radius <= INDEXED_RADIUS and unwrapped
+    # The fine index shows whether any fixed wall would begin to move the point, but cannot follow it out of its cell.
+    clear, query.cell = radius <= INDEXED_RADIUS and unwrapped, cell_number(grid.fine, grid.bounds, ix, iz)
     if clear:
         _pass_statics(grid, grid.fine, push, query, ix, iz)
         clear = not query.touched
-        if clear and not grid.platform_count:
+        settled = clear or (query.cell >= 0 and not _borders_on_cells(grid, ix, iz))
+        if settled and (plain or not grid.platform_count):
             return
         _begin(push, query, x, z)
     shift, reach = int(grid.cells.shift), radius if grid.rules.switches & Switch.NEARBY_CELLS else 0.0

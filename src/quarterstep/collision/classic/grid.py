@@ -32,6 +32,7 @@ class Grid(Record):
     extent: I32  # A point is outside if it is this far out along x or z.
     open_height: F32  # Nearer than this to y = 0, neither "no floor" nor "no ceiling" is in a character's way.
     sure_reach: F32  # A floor that is this far above a point is found, however its height is rounded.
+    sure_edge: I32  # An edge's test that is this far from 0 puts a point on just one of the floors that share it.
     platform_reach: F32  # How far outside a platform's box its walls can meet a query of the indexed radius.
     static_count: I32
     statics: Address

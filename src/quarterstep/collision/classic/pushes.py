@@ -80,6 +80,25 @@ def wall_depth(wall: Surface, x: float, y: float, z: float, radius: float, skip:
 
 
 @kernel
+def _is_beyond(value: float, first: int, second: int, third: int, radius: float) -> bool:
+    low, high = min(first, min(second, third)), max(first, max(second, third))
+    return not f32(low) - radius <= value <= f32(high) + radius
+
+
+@inlined
+@kernel
+def may_push(wall: Surface, point: Triple, radius: float, rounded: bool) -> bool:
+    """The first part of each engine's test, which most walls fail. The rest of the forks' tests take it as passed."""
+    x, y, z = point
+    if not wall.lower <= y <= wall.upper:
+        return False
+    if rounded:
+        a, b, c = wall.a, wall.b, wall.c
+        return not (_is_beyond(x, a.x, b.x, c.x, radius) or _is_beyond(z, a.z, b.z, c.z, radius))
+    return abs(wall.nx * x + wall.ny * y + wall.nz * z + wall.offset) <= radius
+
+
+@kernel
 def _between(start: Corner, end: Corner) -> Triple:
     return f32(end.x - start.x), f32(end.y - start.y), f32(end.z - start.z)
 
@@ -110,8 +129,6 @@ def _is_over_face(first: Triple, second: Triple, point: Triple) -> bool:
 def push_by_face_or_edge(push: Push, wall: Surface, index: int, y: float, radius: float, reach: float) -> int:
     """HackerSM64's test. Gives 0 if the wall does nothing, 1 if its face pushes, and 2 if an edge in `reach` does."""
     distance = wall.nx * push.x + wall.ny * y + wall.nz * push.z + wall.offset
-    if not abs(distance) <= radius:
-        return 0
     first, second, point = _between(wall.a, wall.b), _between(wall.a, wall.c), _from_corner(wall.a, push.x, y, push.z)
     if _is_over_face(first, second, point):
         push.x += wall.nx * (radius - distance)
@@ -164,18 +181,10 @@ def _nearest_shares(first: Triple, second: Triple, corner: Triple) -> tuple[floa
 
 
 @kernel
-def _is_beyond(value: float, first: int, second: int, third: int, radius: float) -> bool:
-    low, high = min(first, min(second, third)), max(first, max(second, third))
-    return not f32(low) - radius <= value <= f32(high) + radius
-
-
-@kernel
 def push_from_nearest(push: Push, wall: Surface, index: int, y: float, radius: float, travel: Travel) -> bool:
     """sm64coopdx's rounded test, and whether it pushes."""
     x, z, a = push.x, push.z, wall.a
     travels, way_x, way_z = travel
-    if _is_beyond(x, a.x, wall.b.x, wall.c.x, radius) or _is_beyond(z, a.z, wall.b.z, wall.c.z, radius):
-        return False
     if wall.nx * way_x + wall.nz * way_z > 0.0:
         return False
     first, second = _between(a, wall.b), _between(a, wall.c)

@@ -208,7 +208,7 @@ def _unlisted_walls(grid: Grid, push: Push, y: float, radius: float, skip: int) 
 def find_walls(grid: Grid, push: Push, x: float, y: float, z: float, radius: float, skip: int) -> None:
     """Push a point out of the walls within `radius` of it, and leave the answer in `push`."""
     if grid.rules.switches & Switch.MOVING_POINT:
-        find_walls_in_turn(address_in(grid), address_in(push), (x, y, z), radius, skip, (False, 0.0, 0.0))
+        find_walls_in_turn(address_in(grid), address_in(push), (x, y, z), radius, skip, (False, 0.0, 0.0), False)
     else:
         find_square_walls(grid, push, x, y, z, radius, skip)
 

@@ -10,7 +10,7 @@ from quarterstep.collision.classic.cell_summary import LOWEST_FEELER, NO_EDGE, C
 from quarterstep.collision.classic.dynamic import platforms_meeting
 from quarterstep.collision.classic.fork_heights import find_height
 from quarterstep.collision.classic.grid import Grid, cell_number
-from quarterstep.collision.classic.pushes import wall_depth
+from quarterstep.collision.classic.pushes import may_push, wall_depth
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, first_listed
 from quarterstep.collision.classic.surfaces import Kind, Surface, edge_test, height_of
 from quarterstep.collision.surface_types import Trait
@@ -74,6 +74,24 @@ def plain_push(
     return pushed_x, pushed_z, last
 
 
+@inlined
+@kernel
+def is_near_a_wall(grid: Grid, cell: int, point: tuple[float, float, float], radius: float, rounded: bool) -> bool:
+    """False only if no wall pushes a point in a plain cell, for a radius that the fine index holds for."""
+    for place in range(
+        Int.at(grid.fine.starts, 3 * cell + Kind.WALL).value, Int.at(grid.fine.starts, 3 * cell + 3).value
+    ):
+        if may_push(Surface.at(grid.statics, Int.at(grid.fine.items, place).value), point, radius, rounded):
+            return True
+    return False
+
+
+@kernel
+def lists_a_ceiling(grid: Grid, cell: int) -> bool:
+    starts = grid.fine.starts
+    return Int.at(starts, 3 * cell + Kind.CEILING).value < Int.at(starts, 3 * cell + Kind.WALL).value
+
+
 @outlined
 @kernel
 def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
@@ -90,9 +108,10 @@ def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, f
 def _outlook_floor(grid: Grid, outlook: CellSummary, x: int, y: int, z: int) -> tuple[int, float]:
     if outlook.edge != NO_EDGE:
         floor, other = int(outlook.floor), int(outlook.other)
-        index = floor if edge_test(edge_of(grid, floor, outlook.edge), x, z) >= 0 else other
+        test = edge_test(edge_of(grid, floor, outlook.edge), x, z)
+        index = floor if test >= 0 else other
         height = height_of(Surface.at(grid.statics, index), x, z)
-        if f32(y) >= height - grid.sure_reach and height >= NO_FLOOR:
+        if f32(y) >= height - grid.sure_reach and height >= NO_FLOOR and abs(test) >= grid.sure_edge:
             return index, height
     return -1, NO_FLOOR
 
