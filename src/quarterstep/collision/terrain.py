@@ -203,11 +203,7 @@ class Terrain:
         return WallPush(x, z, len(walls), tuple(map(self._surface, walls[:4])))
 
     def _level(self, x: float, y: float, z: float, gas: bool) -> float:
-        x, y, z = _floats(x, y, z)
-        if not self._free:
-            return find_level.call(self._address, x, y, z, gas)
-        level = space.free_level.call(self._address, x, z, gas) if abs(x) + abs(z) < LARGEST else -FAR
-        return level if level > -FAR else float(NO_WATER)
+        return level_at(self._address, self._free, *_floats(x, y, z), gas=gas)
 
     def _hit(self, found: space.Found, start: Vec) -> Hit | None:
         index, distance, point, normal = found
@@ -266,6 +262,15 @@ def first_touch(terrain: Terrain, origin: Vec, toward: Vec, reach: float) -> Tou
     _, solid, row = layout.locate(index)
     normal = (-x, -y, -z) if x * toward[0] + y * toward[1] + z * toward[2] > 0 else (x, y, z)
     return Touch(point, normal, int(solid.types[row]) & 0xFFFF, solid.moves)
+
+
+def level_at(address: int, is_free: bool, *point: float, gas: bool) -> float:
+    """Of water or gas, in the `Space` at an address."""
+    x, y, z = point
+    if not is_free:
+        return find_level.call(address, x, y, z, gas)
+    level = space.free_level.call(address, x, z, gas) if abs(x) + abs(z) < LARGEST else -FAR
+    return level if level > -FAR else float(NO_WATER)
 
 
 def skipped_by_rays(camera: bool) -> int:

@@ -25,6 +25,7 @@ COMPILED = {
                 nearest = hit
         return nearest and (nearest.distance, nearest.point[1], nearest.normal[1])
     """,
+    "Water": "return world.terrain.find_water_level(a, c), world.terrain.find_water_level(c, a, y=b), 0",
     "Gravity": "down = world.gravity.at((a, b, c))\nreturn down.direction[0], down.distance, int(down.source is None)",
 }
 DESCRIBED = {
@@ -44,6 +45,7 @@ DESCRIBED = {
 def cases(request, tmp_path_factory):
     level = qs.Level("queries", rules=request.param)
     level.add(qs.Mesh.box((900, 100, 900)), at=(-300, 400, 0), surface="ice")
+    level.add_water((600, 100, 0), size=(900, 300, 900))
     if request.param == "free":
         level.add_gravity(qs.gravity.Point((900, 600, 0), range=700, priority=1))
     return Cases(tmp_path_factory.mktemp("queries"), COMPILED | DESCRIBED, SHARED, level)

@@ -7,7 +7,7 @@ from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR
 from quarterstep.collision.free.queries import EITHER_SIDE
 from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
-from quarterstep.collision.terrain import Height, Terrain, distance_limit, skipped_by_rays
+from quarterstep.collision.terrain import Height, Terrain, distance_limit, level_at, skipped_by_rays
 from quarterstep.errors import direction, triple
 from quarterstep.gravity.pull import NORMAL_TYPE, Pull, pull_at
 from quarterstep.gravity.system import Down, Gravity
@@ -25,7 +25,7 @@ from quarterstep.world.compiled.intrinsics import (
     python,
 )
 from quarterstep.world.compiled.records import Tagged
-from quarterstep.world.compiled.rows import pool
+from quarterstep.world.compiled.rows import head, pool
 from quarterstep.world.compiled.twin import BRIDGE, Twin
 
 
@@ -50,6 +50,12 @@ class TerrainTwin(Twin):
         start, step = triple("a ray's origin", origin), direction("a ray's direction", toward)
         limit, skip = distance_limit(max_distance), skipped_by_rays(camera)
         return self._hit(space.ray_cast.call(pool().space, start, step, limit, skip, EITHER_SIDE), start)  # type: ignore[misc]
+
+    def find_water_level(self, x: Any_, z: Any_, *, y: Any_ = None) -> Any_:
+        if not (is_number(x) and is_number(z) and (y is None or is_number(y))):
+            return python(Terrain.find_water_level, self, x, z, y=y)
+        height = head().player.body.y if y is None else float_of(y)
+        return level_at(pool().space, Space.at(pool().space, 0).free != 0, float_of(x), height, float_of(z), gas=False)
 
     def _height(self, ceiling: bool, x: Any_, y: Any_, z: Any_, skip: int, intangible: Any_) -> Height:
         if not (is_number(x) and is_number(y) and is_number(z)):
