@@ -189,7 +189,7 @@ def test_saving_a_file_reloads_it_and_errors_show_until_they_are_mended(play, tm
         game.write_text(GAME.format(color=(1, 0, 0), coins=7))
         desk.wait_for(lambda: floor_is(0) and not error_shows())
         desk.send("key", "Escape", "Down", "Down", "Down", "Down", "Return")
-        desk.send("mousemove", 622, 162, "click", 1)
+        desk.send("mousemove", 622, 126, "click", 1)
         desk.wait_for(lambda: setting("music") == 50)
         desk.send("key", "Escape", "Escape")
         for full in (True, False):
