@@ -108,6 +108,16 @@ def test_a_version_2_replay_leads_to_its_snapshot(name, tmp_path):
     assert played.snapshot() == restored.snapshot()
 
 
+def test_a_version_3_replay_leads_to_its_snapshot_whose_question_is_then_answered(tmp_path):
+    level = qs.load(SAMPLES / "levels" / "market.py")
+    played, restored, replay = qs.World(level), qs.World(level), opened(qs.Replay, "market.replay.json", tmp_path, 3)
+    played.restore(replay.start)
+    assert qs.events.Attacked("Jar") in [event for held in replay.inputs for event in played.step(held)]
+    restored.restore(opened(qs.Snapshot, "market.snapshot.json", tmp_path, 3))
+    assert played.snapshot() == restored.snapshot()
+    assert restored.step(qs.Input(jump=True)) == [qs.events.Answered("Yes"), qs.events.Said("Grocer", "Thank you")]
+
+
 def test_a_version_2_pickle_gives_each_spawned_object_its_own_behaviour():
     world = fresh_world("nursery")
     world.restore(pickle.loads(sample("nursery.pickle", 2)))
