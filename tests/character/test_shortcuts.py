@@ -11,7 +11,7 @@ from support import FORKS, both_rules, floor, fork, interpret_ticks, level_of, r
 import quarterstep as qs
 from quarterstep.batch.batch import take_states
 from quarterstep.character.steps import probes
-from quarterstep.collision.classic.cell_summary import NO_EDGE, CellSummary, survey
+from quarterstep.collision.classic.cell_summary import FORK_EDGES, NO_EDGE, CellSummary, survey
 from quarterstep.collision.classic.grid import Grid
 from quarterstep.collision.classic.shortcuts import open_floor, stays_well_inside
 from quarterstep.collision.free import local_triangles
@@ -130,7 +130,7 @@ def test_a_forks_shortcuts_and_fine_index_change_nothing(name, monkeypatch):
         grid.fine = grid.cells
 
     outlooks, *quick = play()
-    assert set(outlooks["edge"].tolist()) == {NO_EDGE, 0, 1, 2}
+    assert set(outlooks["edge"].tolist()) == {NO_EDGE, *range(FORK_EDGES, FORK_EDGES + 3)}
     monkeypatch.setattr(survey, "call", lambda _: None)
     assert quick == list(play()[1:])
     if not fork(name).has(Switch.NEARBY_CELLS):  # There the fine index has the nearby cells' walls too.

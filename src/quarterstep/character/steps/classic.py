@@ -39,7 +39,7 @@ from quarterstep.collision.classic.shortcuts import (
     stays_well_inside,
 )
 from quarterstep.collision.classic.surfaces import Surface
-from quarterstep.collision.classic.water import find_level, may_be_wet
+from quarterstep.collision.classic.water import box_level, find_level, may_be_wet
 from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, angle_of
@@ -58,9 +58,9 @@ Point = tuple[float, float, float]
 
 
 @kernel
-def _height(body: Body, stage: Stage) -> float:
+def _height(body: Body, switches: int) -> float:
     """How tall the character is to ground and air steps."""
-    return CROUCHED_HEIGHT if has(stage, Switch.COOP) and body.was & Does.CROUCHES else HEIGHT
+    return CROUCHED_HEIGHT if switches & Switch.COOP and body.was & Does.CROUCHES else HEIGHT
 
 
 @kernel
@@ -130,9 +130,9 @@ def _feel_in_a_fork(body: Body, stage: Stage, point: Point, feelers: tuple[Feele
 
 @inlined
 @kernel
-def _feel(body: Body, stage: Stage, point: Point, first: Feeler, second: Feeler, kind: int) -> Felt:
+def _feel(body: Body, stage: Stage, switches: int, point: Point, first: Feeler, second: Feeler, kind: int) -> Felt:
     """Push a point out of the walls twice, and probe there. `kind` is that of the step, or -1 for none."""
-    if stage.space.grid.rules.switches:
+    if switches:
         return _feel_in_a_fork(body, stage, point, (first, second), kind)
     x, y, z = point
     x, z, first_wall, cell = _push_in(body, stage, plain_cell(stage.space.grid, x, z), x, y + first[0], z, first[1])
@@ -151,6 +151,16 @@ def _with_water(body: Body, stage: Stage, x: float, z: float, found: Probe) -> P
     return floor, floor_height, ceiling, ceiling_height
 
 
+@outlined
+@kernel
+def _levels(body: Body, stage: Stage) -> tuple[float, float]:
+    """Of the water and of the gas."""
+    grid, x, y, z = stage.space.grid, body.x, body.y, body.z
+    if has(stage, Switch.HACKER):
+        return find_level(address_in(grid), x, y, z, False), find_level(address_in(grid), x, y, z, True)
+    return box_level(grid, x, z, False, 0.0), box_level(grid, x, z, True, 0.0)
+
+
 @inlined
 @kernel
 def _take_in(body: Body, stage: Stage, found: Probe) -> None:
@@ -160,8 +170,7 @@ def _take_in(body: Body, stage: Stage, found: Probe) -> None:
     grid = stage.space.grid
     water_level = gas_level = grid.rules.lowest
     if may_be_wet(grid, body.x, body.z):
-        water_level = find_level(address_in(grid), body.x, body.y, body.z, False)
-        gas_level = find_level(address_in(grid), body.x, body.y, body.z, True)
+        water_level, gas_level = _levels(body, stage)
     body.water_level = water_level
     body.senses = Sense.LOST if floor < 0 else Sense.IN_GAS if body.y < gas_level - 100.0 else 0
 
@@ -176,7 +185,8 @@ def classic_look_around(body: Body, stage: Stage) -> None:
 @outlined
 @kernel
 def _start_among_clutter(body: Body, stage: Stage) -> None:
-    body.x, body.z, _, _, found = _feel(body, stage, (body.x, body.y, body.z), (60.0, 50.0), (30.0, 24.0), -1)
+    switches, here = stage.space.grid.rules.switches, (body.x, body.y, body.z)
+    body.x, body.z, _, _, found = _feel(body, stage, switches, here, (60.0, 50.0), (30.0, 24.0), -1)
     _take_in(body, stage, found)
     if body.floor.index < 0:
         body.x, body.y, body.z = body.safe_x, body.safe_y, body.safe_z
@@ -205,18 +215,17 @@ def _meet_bounds(body: Body, stage: Stage) -> None:
         set_speed(body, min(max(1.5 * body.speed, -_FASTEST_BOUNCE), _FASTEST_BOUNCE))
 
 
-@outlined
+@inlined
 @kernel
-def classic_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
-    """A quarter of a ground step: its result, and whether the step goes on."""
+def _ground_quarter(body: Body, stage: Stage, switches: int) -> tuple[int, bool]:
     # Quirk(tunnelling): only the end point is tested, so a quarter longer than twice the radius can cross a wall.
     x, y, z = aim = body.x + body.floor.ny * (body.vx / 4.0), body.y, body.z + body.floor.ny * (body.vz / 4.0)
-    x, z, _, wall, found = _feel(body, stage, aim, (30.0, 24.0), (60.0, 50.0), StepKind.GROUND)
-    heeds_all = has(stage, Switch.ALL_WALLS)
+    x, z, _, wall, found = _feel(body, stage, switches, aim, (30.0, 24.0), (60.0, 50.0), StepKind.GROUND)
+    heeds_all = switches & Switch.ALL_WALLS != 0
     if not heeds_all:
         remember(body.wall, stage, wall)
-    elif has(stage, Switch.COOP_FIXES):
-        remember_pick(body, stage, stage.walls, has(stage, Switch.ROUNDED_WALLS))
+    elif switches & Switch.COOP_FIXES:
+        remember_pick(body, stage, stage.walls, switches & Switch.ROUNDED_WALLS != 0)
     floor, floor_height, _, ceiling_height = found = _with_water(body, stage, x, z, found)
     if stage.trail:
         note_attempt(stage, StepKind.GROUND, aim, found, wall)
@@ -226,13 +235,22 @@ def classic_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
     leaves = y > floor_height + DROP
     if not leaves:
         y = floor_height
-    if y + _height(body, stage) >= ceiling_height:
+    if y + _height(body, switches) >= ceiling_height:
         return Ground.HIT_WALL, False
     body.x, body.y, body.z = x, y, z
     adopt(body, stage, floor, floor_height)
     if leaves:
         return Ground.LEFT, False
     return meet_walls_on_ground(body, stage) if heeds_all else wall_on_ground(body), True
+
+
+@outlined
+@kernel
+def classic_ground_quarter(body: Body, stage: Stage) -> tuple[int, bool]:
+    """A quarter of a ground step: its result, and whether the step goes on."""
+    # With a constant 0 the compiler leaves all the forks' tests out of the reference's copy.
+    switches = stage.space.grid.rules.switches
+    return _ground_quarter(body, stage, switches) if switches else _ground_quarter(body, stage, 0)
 
 
 @kernel
@@ -258,27 +276,28 @@ def _hangs(body: Body, stage: Stage, grabs: int, ceiling: int) -> bool:
     return may and ceiling >= 0 and surface_at(stage.space.grid, ceiling).traits & Trait.HANGABLE != 0
 
 
+@outlined
 @kernel
-def _grabs_ledge(body: Body, stage: Stage, wall: int, point: Point) -> bool:
+def _grabs_ledge(body: Body, stage: Stage, wall: int, point: Point, tall: float) -> bool:
     if has(stage, Switch.COOP_FIXES):
-        return grab_first_ledge(body, stage, point, _height(body, stage))
+        return grab_first_ledge(body, stage, point, tall)
     surface = surface_at(stage.space.grid, wall)
-    floor, ledge = ledge_behind(body, stage, surface, point, _height(body, stage))
+    floor, ledge = ledge_behind(body, stage, surface, point, tall)
     if floor < 0 or not ledge[1] - point[1] > 100.0:
         return False
     hang_from_ledge(body, stage, surface, floor, ledge)
     return True
 
 
-@outlined
+@inlined
 @kernel
-def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
-    hacker, tall = has(stage, Switch.HACKER), _height(body, stage)
+def _air_quarter(body: Body, stage: Stage, switches: int, grabs: int) -> int:
+    hacker, tall = switches & Switch.HACKER != 0, _height(body, switches)
     if not hacker:
         # Quirk(stale-wall-result): each quarter forgets the wall, although the step may report an earlier one's hit.
         clear_contact(body.wall)
     aim_x, y, aim_z = aim = body.x + body.vx / 4.0, body.y + body.vy / 4.0, body.z + body.vz / 4.0
-    x, z, upper, lower, found = _feel(body, stage, aim, (150.0, 50.0), (30.0, 50.0), StepKind.AIR)
+    x, z, upper, lower, found = _feel(body, stage, switches, aim, (150.0, 50.0), (30.0, 50.0), StepKind.AIR)
     floor, floor_height, ceiling, ceiling_height = found = _with_water(body, stage, x, z, found)
     if stage.trail:
         note_attempt(stage, StepKind.AIR, aim, found, upper if upper >= 0 else lower)
@@ -303,16 +322,23 @@ def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
         pushed_back = (x - aim_x) * body.vx + (z - aim_z) * body.vz <= 0.0
         if hacker:
             return grab_best_ledge(body, stage, (x, y, z), found, pushed_back)
-        if body.vy <= 0.0 and pushed_back and _grabs_ledge(body, stage, lower, (x, y, z)):
+        if body.vy <= 0.0 and pushed_back and _grabs_ledge(body, stage, lower, (x, y, z), tall):
             return Air.GRABBED_LEDGE
     body.x, body.y, body.z = x, y, z
     adopt(body, stage, floor, floor_height)
     if at_ledge:
         return Air.NONE
-    if has(stage, Switch.ALL_WALLS):
+    if switches & Switch.ALL_WALLS:
         return meet_walls_in_air(body, stage)
     remember(body.wall, stage, upper if upper >= 0 else lower)
     return wall_in_air(body)
+
+
+@outlined
+@kernel
+def classic_air_quarter(body: Body, stage: Stage, grabs: int) -> int:
+    switches = stage.space.grid.rules.switches
+    return _air_quarter(body, stage, switches, grabs) if switches else _air_quarter(body, stage, 0, grabs)
 
 
 @kernel

@@ -70,7 +70,7 @@ def _coast(body: Body, stage: Stage) -> None:
 def ride(body: Body, stage: Stage) -> None:
     """Move with the platform that the last tick ended on."""
     if body.platform < 0:
-        if body.ride.flags:
+        if has(stage, Switch.MATRIX_PLATFORMS) and body.ride.flags:
             _coast(body, stage)
     elif has(stage, Switch.MATRIX_PLATFORMS):
         _ride_by_pose(body, stage)

@@ -11,6 +11,7 @@ from quarterstep.numeric.kernels import Entry, f32, kernel
 from quarterstep.numeric.records import I8, I16, U16, Int, Record
 
 NO_EDGE = -1
+FORK_EDGES = -4  # Added to an edge's number under a fork's rules, so that the reference's quick test passes it over.
 LOWEST_FEELER = f32(30)  # Above the feet.
 _HEIGHT_ERROR = f32(4)  # More than rounding can put between two heights on the steepest ceiling.
 _SAFE_SIZE = 30_000  # No edge test of a smaller floor overflows near it.
@@ -24,7 +25,7 @@ class CellSummary(Record):
     floor: U16
     other: U16
     top: I16  # With its feet and its floor above this, a character meets no wall and finds no ceiling.
-    edge: I8  # 0, 1 or 2; or `NO_EDGE` where the floors are not so simple.
+    edge: I8  # 0, 1 or 2, perhaps with `FORK_EDGES`; or `NO_EDGE` where the floors are not so simple.
     plain: I8  # No dynamic surface is about. If one may be, the rest is not the whole truth.
 
 
@@ -96,9 +97,10 @@ def _note_floors(outlook: CellSummary, grid: Grid, place: int, end: int, x: int,
     floor, other = Int.at(grid.fine.items, place).value, Int.at(grid.fine.items, min(place + 1, end - 1)).value
     count, edge = _crossing_edges(grid, floor, x, z, extent)
     forked = grid.rules.switches != 0
+    first_edge = FORK_EDGES if forked else 0
     if count == 0:
         if not forked or _holds_in_a_fork(grid, (place, place + 1, end), x, z, extent):
-            outlook.floor, outlook.other, outlook.edge = floor, floor, 0
+            outlook.floor, outlook.other, outlook.edge = floor, floor, first_edge
     elif count == 1:
         other_count, other_edge = _crossing_edges(grid, other, x, z, extent)
         meets = other_count == 1 and _are_opposite(edge_of(grid, floor, edge), edge_of(grid, other, other_edge))
@@ -109,7 +111,7 @@ def _note_floors(outlook: CellSummary, grid: Grid, place: int, end: int, x: int,
                 meets or _holds_in_a_fork(grid, (place, place + 1, place + 2), x, z, extent)
             )
         if holds:
-            outlook.floor, outlook.other, outlook.edge = floor, other, edge
+            outlook.floor, outlook.other, outlook.edge = floor, other, first_edge + edge
 
 
 @kernel

@@ -6,13 +6,13 @@ Nearly every quarter step ends at one. Its fine cell is found once, for all the 
 
 import math
 
-from quarterstep.collision.classic.cell_summary import LOWEST_FEELER, NO_EDGE, CellSummary, edge_of
+from quarterstep.collision.classic.cell_summary import FORK_EDGES, LOWEST_FEELER, NO_EDGE, CellSummary, edge_of
 from quarterstep.collision.classic.dynamic import platforms_meeting
 from quarterstep.collision.classic.fork_heights import find_height
 from quarterstep.collision.classic.grid import Grid, cell_number
 from quarterstep.collision.classic.pushes import may_push, wall_depth
 from quarterstep.collision.classic.queries import NO_CEILING, NO_FLOOR, first_listed
-from quarterstep.collision.classic.surfaces import Kind, Surface, edge_test, height_of
+from quarterstep.collision.classic.surfaces import REACH, Kind, Surface, edge_test, height_of
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import f32, inlined, kernel, outlined
 from quarterstep.numeric.primitives import LANES, address_in
@@ -92,10 +92,25 @@ def lists_a_ceiling(grid: Grid, cell: int) -> bool:
     return Int.at(starts, 3 * cell + Kind.CEILING).value < Int.at(starts, 3 * cell + Kind.WALL).value
 
 
+@inlined
+@kernel
+def _named_floor(grid: Grid, outlook: CellSummary, edge: int, x: int, z: int) -> tuple[int, float, int]:
+    """The floor that a summary names at a point, its height, and the test of the edge that chose it."""
+    floor, other = int(outlook.floor), int(outlook.other)
+    test = edge_test(edge_of(grid, floor, edge), x, z)
+    index = floor if test >= 0 else other
+    return index, height_of(Surface.at(grid.statics, index), x, z), test
+
+
 @outlined
 @kernel
 def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, float]:
     if grid.rules.switches:
+        outlook = CellSummary.at(grid.outlooks, cell)
+        if outlook.edge != NO_EDGE:
+            index, height, test = _named_floor(grid, outlook, outlook.edge - FORK_EDGES, x, z)
+            if f32(y) >= height - grid.sure_reach and abs(test) >= grid.sure_edge:
+                return index, height
         return find_height(address_in(grid), Kind.FLOOR, f32(x), f32(y), f32(z), Trait.CAMERA_ONLY, False)
     index, height = first_listed(grid, 3 * cell + Kind.FLOOR, Kind.FLOOR, x, y, z, Trait.CAMERA_ONLY, NO_FLOOR)
     if index < 0 or Surface.at(grid.statics, index).traits & Trait.INTANGIBLE or height < NO_FLOOR:
@@ -106,12 +121,9 @@ def _listed_floor(grid: Grid, cell: int, x: int, y: int, z: int) -> tuple[int, f
 @inlined
 @kernel
 def _outlook_floor(grid: Grid, outlook: CellSummary, x: int, y: int, z: int) -> tuple[int, float]:
-    if outlook.edge != NO_EDGE:
-        floor, other = int(outlook.floor), int(outlook.other)
-        test = edge_test(edge_of(grid, floor, outlook.edge), x, z)
-        index = floor if test >= 0 else other
-        height = height_of(Surface.at(grid.statics, index), x, z)
-        if f32(y) >= height - grid.sure_reach and height >= NO_FLOOR and abs(test) >= grid.sure_edge:
+    if outlook.edge >= 0:
+        index, height, _ = _named_floor(grid, outlook, outlook.edge, x, z)
+        if f32(y) >= height - REACH and height >= NO_FLOOR:
             return index, height
     return -1, NO_FLOOR
 

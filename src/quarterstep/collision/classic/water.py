@@ -35,6 +35,17 @@ def may_be_wet(grid: Grid, x: float, z: float) -> bool:
 
 
 @kernel
+def box_level(grid: Grid, x: float, z: float, gas: bool, edge: float) -> float:
+    """The level of the first box of water, or of gas, that a point is inside or within `edge` of."""
+    for index in range(grid.box_count):
+        box = Box.at(grid.boxes, index)
+        fits = box.id >= 50 and box.id % 10 == 0 if gas else box.id < 50
+        if fits and box.x1 - edge < x < box.x2 + edge and box.z1 - edge < z < box.z2 + edge:
+            return box.level
+    return grid.rules.lowest
+
+
+@kernel
 def _height_over(water: Surface, type: int, x: int, z: int) -> tuple[bool, float]:
     """Whether a water surface of a type is over or under a point, whichever way it faces; and its height there."""
     if water.type & 0xFFFF != type or abs(water.ny) < 0.01:
@@ -77,10 +88,5 @@ def find_level(address: int, x: float, y: float, z: float, gas: bool) -> float:
             level = _surface_level(grid, int(x), int(y), int(z))
             if level != grid.rules.lowest:
                 return level
-    edge = 0.5 if grid.rules.switches & Switch.BOX_EDGES and not gas else 0.0  # All of these are whole numbers then.
-    for index in range(grid.box_count):
-        box = Box.at(grid.boxes, index)
-        fits = box.id >= 50 and box.id % 10 == 0 if gas else box.id < 50
-        if fits and box.x1 - edge < x < box.x2 + edge and box.z1 - edge < z < box.z2 + edge:
-            return box.level
-    return grid.rules.lowest
+    # With HackerSM64's truncation all of these are whole numbers, so half a unit takes in the edges.
+    return box_level(grid, x, z, gas, 0.5 if grid.rules.switches & Switch.BOX_EDGES and not gas else 0.0)
