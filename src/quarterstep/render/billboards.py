@@ -27,11 +27,11 @@ out vec4 pixel;
 void main() {
     float radius = length(spot.xy), shape = spot.z;
     vec2 root = sqrt(abs(spot.xy));
-    float cover = shape < 0.5 ? smoothstep(1.0, 0.76, radius)
+    float cover = shape < 0.5 ? fade_out(0.76, 1.0, radius)
         : shape < 1.5 ? 1.0
-        : shape < 2.5 ? smoothstep(1.05, 0.8, root.x + root.y) + 0.5 * smoothstep(0.7, 0.0, radius)
-        : shape < 3.5 ? smoothstep(1.0, 0.92, radius) * (0.1 + 0.9 * smoothstep(0.68, 0.88, radius))
-        : smoothstep(1.0, 0.0, radius);
+        : shape < 2.5 ? fade_out(0.8, 1.05, root.x + root.y) + 0.5 * fade_out(0.0, 0.7, radius)
+        : shape < 3.5 ? fade_out(0.92, 1.0, radius) * (0.1 + 0.9 * smoothstep(0.68, 0.88, radius))
+        : fade_out(0.0, 1.0, radius);
     pixel = vec4(tint.rgb, min(tint.a * cover, 1.0));
 }
 """

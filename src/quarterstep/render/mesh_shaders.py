@@ -178,13 +178,13 @@ void main() {
     color.rgb *= 1.0 + 0.028 * side.x * side.y;
 #elif defined(WATER)
     float wave = churn(place * 2.6, 1.3 * time), slant = 1.0 - abs(dot(facing, normalize(offset.xyz)));
-    float crest = smoothstep(0.13, 0.02, abs(wave - 0.25)) * sharp, mirror = slant * slant * slant;
+    float crest = fade_out(0.02, 0.13, abs(wave - 0.25)) * sharp, mirror = slant * slant * slant;
     color.rgb = mix(color.rgb * (1.0 + 0.1 * wave * sharp), haze, 0.4 * mirror) + 0.17 * crest;
     color.a += (1.0 - color.a) * (0.7 * mirror + 0.2 * crest);
 #elif defined(LAVA)
     float heat = 0.7 * churn(place * 0.7, 0.5 * time) + 0.3 * churn(place.zyx * 1.9, -0.7 * time);
     color.rgb *= mix(vec3(1), vec3(0.74, 0.42, 0.5), smoothstep(0.15, 0.55, abs(heat)) * (0.3 + 0.7 * sharp));
-    color.rgb += vec3(0.2, 0.3, 0.08) * smoothstep(0.17, 0.0, abs(heat)) * sharp;
+    color.rgb += vec3(0.2, 0.3, 0.08) * fade_out(0.0, 0.17, abs(heat)) * sharp;
 #elif defined(SAND)
     // Rings that close in on the low points of the pattern.
     float rings = sin(11.0 * abs(churn(place * 0.8, 0.1 * time)) - 2.2 * time);

@@ -7,6 +7,9 @@ import numpy as np
 
 MOST_LIGHTS = 16
 
+# Every shader has this. GLSL leaves `smoothstep` undefined unless its first edge is the lower.
+_FADE_OUT = "float fade_out(float low, float high, float x) { return 1.0 - smoothstep(low, high, x); }\n"
+
 # For any fragment shader. `offset` is from the eye to the fragment, along the world's axes.
 ATMOSPHERE = f"#define MOST_LIGHTS {MOST_LIGHTS}\n"
 ATMOSPHERE += """
@@ -16,7 +19,7 @@ uniform float submerged;
 vec3 player_shadow(vec3 color, vec3 offset) {
     vec3 apart = offset - shadow_centre;
     float below = dot(apart, shadow_axis), across = dot(apart, apart) - below * below;
-    float inside = 1.0 - smoothstep(0.6, 1.0, across / (shadow.x * shadow.x));
+    float inside = fade_out(0.6, 1.0, across / (shadow.x * shadow.x));
     return color * (1.0 - shadow.y * inside * step(0.0, below) * step(below, shadow.z));
 }
 uniform float daylight = 1.0;  // Scales the sky's light.
@@ -66,6 +69,7 @@ class ShaderProgram:
 
     def __init__(self, context: Any, vertex: str, fragment: str, style: str = "PLAIN") -> None:
         header = "#version 330\n" + "".join(f"#define {word.replace('=', ' ')}\n" for word in style.split())
+        header += _FADE_OUT
         self.native = context.program(vertex_shader=header + vertex, fragment_shader=header + fragment)
         self._members = {name: self.native[name] for name in self.native}
         self._values: dict[str, Any] = {}  # Setting one costs more than finding that it is the same.
