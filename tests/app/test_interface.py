@@ -1,5 +1,8 @@
 """The controls, the menu and the HUD, without a window."""
 
+import ctypes
+import os
+
 import numpy as np
 import pygame
 import pytest
@@ -66,6 +69,15 @@ def rig(monkeypatch):
     pygame.display.init()
     yield Rig()
     pygame.display.quit()
+
+
+def test_no_input_method_is_given_the_keys(rig):
+    sdl = ctypes.CDLL("SDL2.dll" if os.name == "nt" else pygame.key.__file__)
+    assert not sdl.SDL_IsTextInputActive()
+    pygame.key.start_text_input()
+    assert sdl.SDL_IsTextInputActive()
+    rig.post(pygame.WINDOWFOCUSGAINED)
+    assert not sdl.SDL_IsTextInputActive()
 
 
 def test_the_help_of_own_buttons_is_wrapped_and_scrolls(rig):

@@ -67,6 +67,7 @@ class Controls:
 
     def __init__(self, settings: Settings, announce: Report) -> None:
         controller.init()
+        pygame.key.stop_text_input()  # Or an input method for Chinese, Japanese or Korean would take the letter keys.
         self._settings = settings
         self._announce = announce
         self._pads: dict[int, Any] = {}
@@ -172,6 +173,8 @@ class Controls:
                 self._drag = [total + moved for total, moved in zip(self._drag, event.rel, strict=True)]
             case pygame.MOUSEWHEEL:
                 self._wheel += event.y
+            case pygame.WINDOWFOCUSGAINED:
+                pygame.key.stop_text_input()  # On Windows it reaches only a window that has the focus.
             case pygame.CONTROLLERDEVICEADDED:
                 self._plug_in(event.device_index)
             case pygame.CONTROLLERDEVICEREMOVED:
