@@ -1,5 +1,6 @@
 """What many tests share: the vectors, small levels, and ways of driving a world."""
 
+import contextlib
 import csv
 import dataclasses
 import functools
@@ -39,11 +40,12 @@ _REPOSITORIES = {
 FORKS = ("hacker", "hacker_2_1", "hacker_tuned", "coop", "coop_fixed", "coop_square")
 
 both_rules = pytest.mark.parametrize("rules", ["classic", "free"])
+on_posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX's modes, pipes or signals")
 
 
 def rows(path):
     path = VECTORS / path
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", newline="") as file:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="") as file:
         found = list(csv.DictReader(file))
     assert found
     return found
@@ -52,6 +54,14 @@ def rows(path):
 def bits(value):
     """A value's float32 bits, which tell -0 from 0."""
     return struct.pack("<f", float(value)).hex()
+
+
+def symlink(path, target):
+    """Windows lets only some users make a link, and Wine makes none."""
+    with contextlib.suppress(OSError) if os.name == "nt" else contextlib.nullcontext():
+        path.symlink_to(target, (path.parent / target).is_dir())
+    if not path.is_symlink():
+        pytest.skip("this needs symbolic links")
 
 
 def checkout(variable):
@@ -185,4 +195,4 @@ def command(*arguments, cwd=None, **environment):
     """Run `quarterstep` with no display."""
     blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL_" not in name}
     call = [sys.executable, "-m", "quarterstep", *map(str, arguments)]
-    return subprocess.run(call, cwd=cwd, env=blind | environment, capture_output=True, text=True, timeout=300)
+    return subprocess.run(call, cwd=cwd, env=blind | environment, capture_output=True, encoding="utf-8", timeout=300)

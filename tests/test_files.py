@@ -2,15 +2,18 @@
 
 import contextlib
 import errno
+import mmap
 import os
 import sys
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
+from support import on_posix, symlink
 
 from quarterstep import QuarterstepError, load
 from quarterstep.app.saves import Save
 from quarterstep.app.storage import config_folder
-from quarterstep.files import noting, read_text, write_atomically
+from quarterstep.files import in_order, noting, read_text, write_atomically
 from quarterstep.numeric import cache
 
 
@@ -49,9 +52,6 @@ def test_the_folders_of_settings_and_the_cache(tmp_path, monkeypatch):
     assert config_folder() == tmp_path / "elsewhere" / "quarterstep"
 
 
-on_posix = pytest.mark.skipif(os.name != "posix", reason="it needs links and modes")
-
-
 @on_posix
 @pytest.mark.parametrize("link", [None, os.symlink, os.link])
 @pytest.mark.parametrize("mode", [0o600, 0o664])
@@ -87,13 +87,68 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
 
 
+def test_a_file_that_is_open_elsewhere_is_saved(tmp_path):
+    (file := tmp_path / "file").write_bytes(b"old and long")
+    with file.open("rb"):
+        write_atomically(file, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new"]
+
+
+def refuse_to_replace(monkeypatch, times):
+    """As Windows does while either file is open."""
+    refusals, replace = [PermissionError(errno.EACCES, "Access is denied")] * times, Path.replace
+
+    def attempt(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", attempt)
+
+
+@pytest.mark.parametrize(("refusals", "is_in_place"), [(2, False), (100, True)])
+def test_a_file_is_written_in_place_only_if_it_stays_open(tmp_path, monkeypatch, refusals, is_in_place):
+    (file := tmp_path / "file").write_bytes(b"old and long")
+    number = file.stat().st_ino
+    refuse_to_replace(monkeypatch, refusals)
+    write_atomically(file, b"new")
+    assert (file.stat().st_ino == number) == is_in_place
+    write_atomically(tmp_path / "another", b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new", b"new"]
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only on Windows does a reader keep writers out")
+@pytest.mark.parametrize("hold", ["locked", "mapped", "read-only"])
+def test_a_file_that_is_kept_from_writers_stays_whole(tmp_path, hold):
+    import _winapi
+
+    (file := tmp_path / "file").write_bytes(b"old and long")
+    with contextlib.ExitStack() as held:
+        if hold == "locked":  # As a spreadsheet program opens a table.
+            share_reading = 1
+            handle = _winapi.CreateFile(str(file), _winapi.GENERIC_READ, share_reading, 0, _winapi.OPEN_EXISTING, 0, 0)
+            held.callback(_winapi.CloseHandle, handle)
+        elif hold == "mapped":
+            held.enter_context(mmap.mmap(held.enter_context(file.open("rb")).fileno(), 0, access=mmap.ACCESS_READ))
+        else:
+            file.chmod(0o444)
+        with pytest.raises(QuarterstepError, match="close any program that has it open"):
+            write_atomically(file, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old and long"]
+
+
+@pytest.mark.parametrize("kind", [PurePosixPath, PureWindowsPath])
+def test_files_are_read_in_one_order_on_every_system(kind):
+    names = ["Z.lua", "_a.lua", "a/b.lua", "a-b.lua"]
+    assert [path.as_posix() for path in in_order(map(kind, reversed(names)))] == names
+
+
 TRIANGLE = """const Collision c[] = {
     COL_INIT(), COL_VERTEX_INIT(3), COL_VERTEX(0, 0, 0), COL_VERTEX(0, 0, 900), COL_VERTEX(900, 0, 0),
     COL_TRI_INIT(SURFACE_OWN, 1), COL_TRI(0, 1, 2), COL_TRI_STOP(), COL_END(),
 };"""
 
 
-@on_posix
 @pytest.mark.parametrize(
     "header",
     [
@@ -107,7 +162,7 @@ def test_a_linked_header_is_read_only_within_the_project(tmp_path, caplog, heade
     for folder in (project / ".git", (project / header).parent):
         folder.mkdir(parents=True)
     (tmp_path / home).write_text("#define SURFACE_OWN 5")
-    (project / header).symlink_to(tmp_path / home)
+    symlink(project / header, tmp_path / home)
     (project / "collision.c").write_text(TRIANGLE.replace("OWN", "OWN" if "terrains" in header else "DEFAULT"))
     with noting(seen := set()), contextlib.suppress(QuarterstepError):  # The surface type may be unknown.
         load(project / "collision.c")

@@ -4,8 +4,9 @@ import contextlib
 import errno
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +20,12 @@ MAX_FILE_BYTES = 256 << 20
 PathLike = str | os.PathLike[str]
 
 _WRITING_HINT = "choose a file in a folder that exists and that you may write to"
+_WRITING_HINTS = {
+    errno.ENOSPC: "make room on the disk",
+    errno.EDQUOT: "make room on the disk",
+    errno.EACCES: f"close any program that has it open, or {_WRITING_HINT}",
+}
+_SECONDS_BETWEEN_TRIES = (0.002, 0.004, 0.008, 0.016, 0.032)  # Short, since a game saves between two frames.
 
 _watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
@@ -121,6 +128,11 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sorted in the same way on every system. On Windows, `sorted` alone would ignore the letters' case."""
+    return sorted(paths, key=lambda path: path.parts)
+
+
 def inside(root: Path, path: Path) -> bool:
     """Whether `path`, with links followed, lies in the tree at `root`."""
     try:
@@ -159,7 +171,8 @@ def read_header(root: Path, name: str) -> str | None:
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Write a file so that it is always either the old one or the whole new one.
 
-    An old one keeps its permissions, its owner and its links. A pipe or a device is simply written to.
+    An old one keeps its permissions, its owner and its links. A pipe or a device is simply written to. So is a file
+    that cannot be replaced, as on Windows while another program has it open.
     """
     given = checked_path(path)
     try:
@@ -168,7 +181,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         else:
             _replace(Path(os.path.realpath(given)), data)
     except OSError as error:
-        hint = "make room on the disk" if error.errno in (errno.ENOSPC, errno.EDQUOT) else _WRITING_HINT
+        hint = _WRITING_HINTS.get(error.errno or 0, _WRITING_HINT)
         raise QuarterstepError(
             f"cannot write the file: {error.strerror}", where=Source(str(given)), hint=hint
         ) from None
@@ -180,13 +193,30 @@ def _replace(target: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             can_stand_in = not os.path.lexists(target) or _make_alike(draft, target)
             _write_through(file, data)
-        if can_stand_in:
-            draft.replace(target)
+        if can_stand_in and _move(draft, target):
+            return
     finally:
-        draft.unlink(missing_ok=True)
-    if not can_stand_in:  # The draft has at least shown that there is room.
-        with target.open("r+b") as file:
-            _write_through(file, data)
+        with contextlib.suppress(OSError):  # It has been moved, or a virus scanner still has it open.
+            _delete(draft)
+    with target.open("r+b" if target.exists() else "xb") as file:  # The draft has at least shown that there is room.
+        file.truncate(len(data))  # First, since Windows refuses it while another program has the file mapped.
+        _write_through(file, data)
+
+
+def _move(draft: Path, target: Path) -> bool:
+    """False if it is refused. Windows refuses while either file is open, which is most often only for a moment."""
+    for seconds in (0, *_SECONDS_BETWEEN_TRIES):
+        time.sleep(seconds)
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return True
+    return False
+
+
+def _delete(draft: Path) -> None:
+    if not os.access(draft, os.W_OK):  # Windows deletes no read-only file.
+        draft.chmod(0o600)
+    draft.unlink()
 
 
 def _make_alike(draft: Path, target: Path) -> bool:
@@ -204,6 +234,5 @@ def _make_alike(draft: Path, target: Path) -> bool:
 
 def _write_through(file: BinaryIO, data: bytes) -> None:
     file.write(data)
-    file.truncate()
     file.flush()
     os.fsync(file.fileno())

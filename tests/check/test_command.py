@@ -220,7 +220,7 @@ def test_a_finding_has_one_number_and_one_path_in_every_output(tmp_path):
         assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == each["kind"]
     assert found[0]["lines"][0]["file"] == "levels/yard/script.c"
     assert "warning: levels/yard/script.c:3: unknown name gone" in done.stderr
-    assert "my hack" not in done.stdout + done.stderr + page.read_text() + sarif.read_text() + json.dumps(found)
+    assert "my hack" not in done.stdout + done.stderr + page.read_text("utf-8") + sarif.read_text() + json.dumps(found)
 
 
 def test_a_path_is_never_broken_across_lines(tmp_path):

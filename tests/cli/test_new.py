@@ -1,13 +1,14 @@
 """`quarterstep new`, and the game that it makes."""
 
 import errno
+import os
 import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import FORWARD, JUMP, REST, command, hold, until
+from support import FORWARD, JUMP, REST, command, hold, symlink, until
 
 import quarterstep as qs
 from quarterstep.level.area import draft_of
@@ -26,11 +27,13 @@ def game(tmp_path):
 
 
 def test_the_command_makes_a_game_whose_tests_pass(tmp_path):
-    done = command("new", name := 'jeux/Île "d\'or"', cwd=tmp_path)
+    title = "Île&d'or" if os.name == "nt" else 'Île "d\'or"'  # Windows allows no double quote in a name.
+    done = command("new", name := f"jeux/{title}", cwd=tmp_path)
     assert (done.returncode, "quarterstep play ." in done.stdout) == (0, True)
     go_there = next(line for line in done.stdout.splitlines() if line.startswith("  cd "))
-    assert subprocess.run(f"{go_there} && test -f game.py", shell=True, cwd=tmp_path).returncode == 0
-    assert qs.load(tmp_path / name).name == 'Île "d\'or"'
+    subprocess.run(f"{go_there} && mkdir arrived", shell=True, cwd=tmp_path, check=True)
+    assert (tmp_path / name / "arrived").is_dir()
+    assert qs.load(tmp_path / name).name == title
     tests = [test for name, test in runpy.run_path(str(tmp_path / name / "test_game.py")).items() if "test_" in name]
     assert [test() for test in tests] == [None, None, None]
 
@@ -73,7 +76,7 @@ runpy.run_path("game.py", run_name="__main__")
 def test_a_folder_keeps_what_it_has(tmp_path):
     (tmp_path / "real").mkdir()
     (tmp_path / "real" / "notes.txt").write_text("mine")
-    (tmp_path / "link").symlink_to("real")
+    symlink(tmp_path / "link", "real")
     start_game(tmp_path / "link")
     assert {path.name for path in (tmp_path / "real").iterdir()} == {"notes.txt", *FILES}
 
@@ -83,10 +86,10 @@ def test_a_folder_keeps_what_it_has(tmp_path):
     [
         (lambda here: (here / "README.md").write_text("mine"), ".", "already has README.md"),
         (lambda here: (here / "game.py").mkdir(), ".", "already has game.py"),
-        (lambda here: (here / "test_game.py").symlink_to("elsewhere"), ".", "already has test_game.py"),
+        (lambda here: symlink(here / "test_game.py", "elsewhere"), ".", "already has test_game.py"),
         (lambda here: (here / "x").write_text("mine"), "x", "x: this is a file"),
         (lambda here: (here / "x").write_text("mine"), "x/y/z", "x: this is a file"),
-        (lambda here: (here / "x").symlink_to("nowhere"), "x", "a link that leads nowhere"),
+        (lambda here: symlink(here / "x", "nowhere"), "x", "a link that leads nowhere"),
         (lambda here: (here / "README.md").write_text("mine"), "new/..", "nothing was written"),
         (lambda here: None, "new/" + "long" * 99, "nothing was written"),
     ],

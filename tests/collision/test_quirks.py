@@ -22,11 +22,13 @@ def throw(world, position, speed=0, vertical=0, action="fall"):
 
 def test_every_named_quirk_has_a_test():
     named = {
-        name for path in (ROOT / "src").rglob("*.py") for name in re.findall(r"Quirk\(([\w-]+)\)", path.read_text())
+        name
+        for path in (ROOT / "src").rglob("*.py")
+        for name in re.findall(r"Quirk\(([\w-]+)\)", path.read_text("utf-8"))
     }
     assert len(named) >= 16
     assert {f"test_{name.replace('-', '_')}" for name in named} <= set(globals())
-    manual = (ROOT / "docs" / "collision.md").read_text()
+    manual = (ROOT / "docs" / "collision.md").read_text("utf-8")
     assert [name for name in named if f"`{name}`" not in manual] == []
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from folders import COVE, HALL, copied, lone_level
-from support import REST, hold
+from support import REST, hold, symlink
 
 import quarterstep as qs
 
@@ -64,7 +64,8 @@ def test_an_include_that_leaves_the_tree(tmp_path, way):
     (secret := tmp_path / "secret.inc.c").write_text("const Gfx first[] = { gsSPEndDisplayList() };")
     name = {"relative": "../../../secret.inc.c", "absolute": secret, "link": "secret.inc.c"}[way]
     folder = lone_level(tmp_path / "project/levels", scene=DRAWS, data=f'#include "{name}"')
-    (folder / "secret.inc.c").symlink_to(secret)
+    if way == "link":
+        symlink(folder / "secret.inc.c", secret)
     assert "leveldata.c:1" in (text := refusal(folder))
     assert "secret.inc.c" in text
 
@@ -81,7 +82,7 @@ def test_a_texture_whose_string_leaves_the_tree(tmp_path):
 def test_a_texture_that_leaves_the_tree(tmp_path):
     folder = copied(HALL, tmp_path)
     (tmp_path / "secret.png").write_bytes(b"")
-    (folder / "0.rgba16.png").symlink_to(tmp_path / "secret.png")
+    symlink(folder / "0.rgba16.png", tmp_path / "secret.png")
     assert "0.rgba16" in refusal(folder)
 
 

@@ -14,6 +14,7 @@ import pygame
 from quarterstep.app.settings import Settings
 from quarterstep.app.storage import Report
 from quarterstep.errors import suggest
+from quarterstep.files import in_order
 from quarterstep.level.area import draft_of
 from quarterstep.level.level import Level
 from quarterstep.sound.cues import SoundCue
@@ -55,7 +56,7 @@ class Audio:
 
     def use_files(self, folder: Path | None) -> None:
         """Let the sound files in a folder add to the built-in sounds, or replace them, by name."""
-        files = sorted(folder.glob("*")) if folder else []
+        files = in_order(folder.glob("*")) if folder else []
         found = {file.stem: file for file in files if file.suffix.lower() in _SUFFIXES}
         self._sounds = {name: sound for name, sound in self._sounds.items() if name not in self._files | found}
         self._files = found
@@ -140,7 +141,7 @@ class Audio:
 def sounds_beside(level: Level) -> Path | None:
     """The outermost folder named `sounds` that is beside one of the level's files."""
     folders = sorted(
-        {file.parent / "sounds" for file in draft_of(level).files()}, key=lambda path: (len(path.parts), path)
+        {file.parent / "sounds" for file in draft_of(level).files()}, key=lambda path: (len(path.parts), path.parts)
     )
     return next((folder for folder in folders if folder.is_dir()), None)
 
@@ -167,5 +168,5 @@ def _hushed() -> Iterator[None]:
             kept = os.dup(2)
             undo.callback(os.close, kept)
             undo.callback(os.dup2, kept, 2)
-            os.dup2(undo.enter_context(Path(os.devnull).open("w")).fileno(), 2)
+            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
         yield

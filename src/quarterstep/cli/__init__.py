@@ -1,10 +1,8 @@
 """The `quarterstep` command."""
 
 import gc
-import os
 import sys
-from pathlib import Path
-from typing import Annotated, NoReturn, TextIO
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -16,7 +14,8 @@ from quarterstep.cli.play import play, play_the_demo
 from quarterstep.cli.reach import reach
 from quarterstep.cli.run import run
 from quarterstep.cli.shot import shot
-from quarterstep.errors import QuarterstepError, Source
+from quarterstep.cli.streams import discard, set_up_streams, unwritten
+from quarterstep.errors import QuarterstepError
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -49,7 +48,7 @@ def start(
 
 def main() -> None:
     gc.set_threshold(20_000)  # By default the collector takes a tenth of the time to the first frame.
-    sys.stdout = sys.stdout or Path(os.devnull).open("w")
+    set_up_streams()
     try:
         try:
             app(prog_name="quarterstep")
@@ -58,29 +57,16 @@ def main() -> None:
     except QuarterstepError as error:
         _fail(error)
     except OSError as error:
-        _fail(_unwritten(error))
+        _fail(unwritten(error))
     except SystemExit as exit:
         if isinstance(exit.__context__, BrokenPipeError):  # Typer and Rich each turn it into a silent exit.
-            _fail(_unwritten(exit.__context__))
+            _fail(unwritten(exit.__context__))
         raise
-
-
-def _unwritten(error: OSError) -> QuarterstepError:
-    """An error that names no file is one of standard output, such as a full disk or a closed pipe."""
-    if error.filename:
-        return QuarterstepError(str(error.strerror), where=Source(str(error.filename)))
-    _discard(sys.stdout)
-    return QuarterstepError(f"cannot write the output: {error.strerror or error}")
 
 
 def _fail(error: QuarterstepError) -> NoReturn:
     try:
         print(f"error: {error}", file=sys.stderr, flush=True)
     except OSError:
-        _discard(sys.stderr)
+        discard(sys.stderr)
     sys.exit(2)
-
-
-def _discard(stream: TextIO) -> None:
-    """Python would try to write what is left once more as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from quarterstep.errors import QuarterstepError, Source
-from quarterstep.files import inside, is_file, project_root, read_text
+from quarterstep.files import in_order, inside, is_file, project_root, read_text
 from quarterstep.formats.cmacro import Declaration, Unit, evaluate
 from quarterstep.formats.cmacro.preprocessor import SourceTree, Text
 from quarterstep.formats.decomp.dialects import COOP, HACKER, LONE, dialect_of, new_unit
@@ -181,7 +181,7 @@ class Project:
 
     def _listed(self, pattern: str) -> list[Path]:
         if pattern not in self._listings:
-            self._listings[pattern] = sorted(filter(self.holds, self.root.glob(pattern)))
+            self._listings[pattern] = in_order(filter(self.holds, self.root.glob(pattern)))
         return self._listings[pattern]
 
     @once_property

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from quarterstep.files import read_header
+from quarterstep.files import in_order, read_header
 from quarterstep.formats.cmacro import Call, Declaration, Name
 
 GEO = "_geo"  # Ends the name of the segment that has a group's layouts. Its other segment has all the rest.
@@ -48,7 +48,7 @@ class Segments:
 
     def home_of(self, declaration: Declaration) -> str | None:
         """Its segment, by the file that is compiled to hold it; None if that is not known."""
-        for file in sorted(file for file in declaration.unit.files if file.suffix == ".c"):
+        for file in in_order(file for file in declaration.unit.files if file.suffix == ".c"):
             if file.parent.name == "actors" and file.stem in self._slots:
                 return file.stem
             if file.parent.parent.name == "levels" and file.stem in ("leveldata", "geo"):

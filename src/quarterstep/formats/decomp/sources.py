@@ -160,8 +160,8 @@ def calls_of(declaration: Declaration) -> tuple[Node, ...]:
     )
 
 
-def _includers_first(path: Path) -> tuple[bool, int, Path]:
-    return not path.name.startswith(("leveldata.", "geo.")), len(path.parts), path
+def _includers_first(path: Path) -> tuple[bool, int, tuple[str, ...]]:
+    return not path.name.startswith(("leveldata.", "geo.")), len(path.parts), path.parts
 
 
 class _Names(Mapping[str, int]):

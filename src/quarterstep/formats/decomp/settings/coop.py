@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from quarterstep.collision.rules import CLASSIC_HEIGHTS, Family, HeightLimits, Numbers, Origin, Rules, Switch
-from quarterstep.files import read_header
+from quarterstep.files import in_order, read_header
 from quarterstep.formats.decomp.dialects import COOP
 from quarterstep.formats.decomp.lua import without_comments
 from quarterstep.formats.decomp.settings.headers import HIGHEST_LIMIT
@@ -49,7 +49,7 @@ class _Assignment(NamedTuple):
 
 def coop_rules(root: Path) -> Rules:
     """What the mod sets as it loads; and what it sets in a function, if that is always the same."""
-    found = [each for path in sorted(root.glob("*.lua")) for each in _assignments(root, path.name)]
+    found = [each for path in in_order(root.glob("*.lua")) for each in _assignments(root, path.name)]
     values: dict[str, float] = {}
     not_modelled = []
     for each in found:
