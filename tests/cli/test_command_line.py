@@ -130,6 +130,15 @@ def test_shot_of_a_real_level(opengl, tmp_path):
     assert_is_a_picture(tmp_path / "bob.png", (1280, 720))
 
 
+def test_a_whole_command_runs_without_the_compiler(tmp_path):
+    (tmp_path / "a.obj").write_text("v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n")
+    (tmp_path / "a.csv").write_text("stick_x,stick_y,a,b,z\n0,80,1,0,0\n")
+    compiled, interpreted = (
+        command("run", "a.obj", "--inputs", "a.csv", cwd=tmp_path, NUMBA_DISABLE_JIT=off) for off in "01"
+    )
+    assert (interpreted.returncode, interpreted.stdout) == (0, compiled.stdout), interpreted.stderr
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="hides Mesa from its loader")
 def test_without_opengl_it_names_what_to_install(tmp_path):
     done = command("shot", cwd=tmp_path, __EGL_VENDOR_LIBRARY_DIRS=str(tmp_path))

@@ -123,7 +123,11 @@ class GravitySources:
         self.layout = layout
         self.own_fields = fields
         self.flipped: Array = np.zeros(MOST_SWITCHES // 8, np.uint8)
-        self.record = record = Sources.view(Sources.zeros(1)) if record is None else record
+        if record is None:
+            self._memory = Sources.zeros(1)
+            record = Sources.view(self._memory)
+            address_of(self._memory)  # So that interpreted kernels know its bounds.
+        self.record = record
         self.address = address_in(record)
         self._own_planetoids = list(planetoids.values())
         self._field_rows, self._wires = _field_rows(fields)
