@@ -30,8 +30,10 @@ def set_up(extra: str) -> Path:
     if not python.exists():
         venv.create(folder, with_pip=has_own_pip, symlinks=os.name != "nt")
     pip = [python, "-m", "pip"] if has_own_pip else [sys.executable, "-m", "pip", "--python", python]
-    if subprocess.call([*pip, "install", "--quiet", "--disable-pip-version-check", "-e", f".{extra}"], cwd=ROOT):
-        sys.exit("pip could not install Quarterstep; its reasons are above")
+    # An older release that has a wheel for this system is better than the newest, which would need a compiler.
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    if subprocess.call([*pip, "install", *options, "-e", f".{extra}"], cwd=ROOT):
+        sys.exit("pip could not install Quarterstep; its reasons are above. README.md lists the supported systems.")
     stamp.touch()
     return python
 
