@@ -10,7 +10,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from quarterstep import QuarterstepError
-from quarterstep.world.compiling import prepare_engine
+from quarterstep.app.photograph import FOR_SHOWING
+from quarterstep.batch import kernels as batch_kernels
+from quarterstep.check.sweeps.surveyor import SWEEPS
+from quarterstep.numeric.kernels import entries_of, prepare
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -19,7 +22,8 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart(session):
-    prepare_engine()  # Once, before any worker or child process needs it.
+    # Once, before any worker or child process needs it.
+    prepare(*FOR_SHOWING, *SWEEPS, *entries_of(batch_kernels))
 
 
 @pytest.fixture(autouse=True)

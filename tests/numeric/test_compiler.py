@@ -12,8 +12,9 @@ import quarterstep as qs
 from quarterstep.character.commands import command
 from quarterstep.character.tick import tick
 from quarterstep.collision.classic.queries import find_floor
-from quarterstep.numeric import cache
-from quarterstep.numeric.kernels import kernel, wide_kernel
+from quarterstep.numeric import cache, linker, workers
+from quarterstep.numeric.kernels import Entry, kernel, wide_kernel
+from quarterstep.numeric.portable import cube, sine
 from quarterstep.numeric.records import Int, address_of
 
 MAIN = """
@@ -71,7 +72,7 @@ def test_a_changed_kernel_is_never_served_stale(project, tmp_path):
 
 def test_a_damaged_cache_is_compiled_again(project, tmp_path):
     project()
-    (file,) = (tmp_path / "cache").iterdir()
+    (file,) = (tmp_path / "cache").glob("*.bin")
     file.write_bytes(file.read_bytes()[:-40])
     assert [project(), project()] == [(112, True), (112, False)]
 
@@ -87,6 +88,58 @@ def test_the_compiler_can_be_switched_off(project):
 def test_importing_compiles_nothing_and_loads_no_window_library():
     code = "import quarterstep, sys; print(sorted({'numba', 'pygame', 'moderngl'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_warm_start_needs_no_numba():
+    code = (
+        "import quarterstep as qs, sys; qs.World(qs.load('playground')).step(qs.Input()); print('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+
+
+@Entry
+@kernel
+def mixed(whole: int, pair: tuple[float, tuple[int, bool]], index: int) -> tuple[bool, tuple[float, int]]:
+    value, (other, flag) = pair
+    return not flag, (value, (whole, other)[index])
+
+
+def test_python_calls_an_entry_with_any_kind_of_number():
+    assert mixed.call(-1, (-1, (1 << 62, [])), 1) == (True, (-1.0, 1 << 62))
+    assert mixed.call(np.int16(-1), (np.float64(0.1), (True, np.True_)), 0.0) == (False, (float(np.float32(0.1)), -1))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ((1, (1, (1, 1))), TypeError),
+        ((None, (1, (1, 1)), 0), TypeError),
+        ((1, (None, (1, 1)), 0), TypeError),
+        ((1, (1, (1, 1, 1)), 0), TypeError),
+        ((1 << 63, (1, (1, 1)), 0), OverflowError),
+        ((1, (1, (1, np.zeros(2))), 0), ValueError),
+        ((1, (1, (1, 1)), 2), IndexError),
+    ],
+)
+def test_a_wrong_call_of_an_entry_raises(arguments, error):
+    with pytest.raises(error):
+        mixed.call(*arguments)
+
+
+def test_workers_compile_the_engine_and_leave_the_rest_to_their_parent(monkeypatch):
+    processor = linker.own_processor()
+    keys = cache.fingerprints([cube.kernel, sine.kernel, mixed.kernel], linker.toolchain(processor))
+    keys[sine.kernel] = "as its source was before an edit"
+    here = []
+    monkeypatch.setattr(workers, "_carry_out", lambda root, *_: here.append(root) or b"made here")
+    with workers.Workers(2, keys, processor) as pool:
+        parts = [pool.lower(cube.kernel, index) for index in range(len(cache.closure(cube.kernel)))]
+        assert cache.wrapper_name_of(cube.kernel).encode() in pool.link(cube.kernel, parts).result()
+        assert [pool.lower(entry.kernel, 0).result() for entry in (sine, mixed)] == [b"made here"] * 2
+        for process in pool._processes:
+            process.kill()
+        assert pool.lower(cube.kernel, 0).result() == b"made here"
+    assert here == [sine.kernel, mixed.kernel, cube.kernel]
 
 
 def test_literals_have_the_kernels_precision():
@@ -118,13 +171,20 @@ def float64_arithmetic(declared):
 
     from quarterstep.numeric.compiler import lowered
 
-    notes = lowered(declared).type_annotation
+    state = lowered(declared)
+
+    def widens(statement):
+        """By arithmetic, or where two branches join."""
+        value = statement.value
+        if isinstance(value, ir.Var):
+            return state.typemap[value.name] != types.float64
+        return getattr(value, "op", "") in ("binop", "inplace_binop")
+
     return [
         f"{declared.function.__name__}:{statement.loc.line}"
-        for block in notes.blocks.values()
+        for block in state.func_ir.blocks.values()
         for statement in block.find_insts(ir.Assign)
-        if getattr(statement.value, "op", "") in ("binop", "inplace_binop", "phi")
-        and notes.typemap[statement.target.name] == types.float64
+        if state.typemap[statement.target.name] == types.float64 and widens(statement)
     ]
 
 
@@ -133,7 +193,12 @@ def test_no_float32_kernel_computes_in_float64():
     def stray(value: float, count: int) -> float:
         return value * count
 
+    @kernel
+    def joined(value: float, count: int) -> float:
+        return value if count else count
+
     assert float64_arithmetic(stray.kernel)
+    assert float64_arithmetic(joined.kernel)
     narrow = {k for root in (tick, command, find_floor) for k in cache.closure(root.kernel) if k.real is np.float32}
     assert len(narrow) > 200
     assert [place for declared in narrow for place in float64_arithmetic(declared)] == []

@@ -33,15 +33,14 @@ def play(
 
     With `reload`, a level from `load` is loaded afresh when its files change, and its errors are shown, not raised.
     """
-    from quarterstep.app.game import Game  # Loads SDL and OpenGL.
+    from quarterstep.app.opening import open_and_play  # Loads SDL and OpenGL.
 
     recording = None if record is None else writable_path(record)
     folder = None if sounds is None else checked_path(sounds)
     if folder and not folder.is_dir():
         raise QuarterstepError("there is no such folder of sounds", where=Source(str(folder)))
-    world = level if isinstance(level, World) else World(level)
-    game = Game(
-        world,
+    open_and_play(
+        lambda: level if isinstance(level, World) else World(level),
         roll_camera=roll_camera,
         record=recording,
         replay=replay,
@@ -49,7 +48,3 @@ def play(
         sounds=folder,
         reloads=reload,
     )
-    try:
-        game.run()
-    finally:
-        game.close()

@@ -42,7 +42,7 @@ _BRIEFLY = 0.4  # Seconds, for a notice that is renewed while it holds.
 
 
 class Game:
-    """A world in a window. The options are those of `play`."""
+    """A world in a window. The options are those of `play`, and a `window` that is already open."""
 
     def __init__(
         self,
@@ -54,6 +54,7 @@ class Game:
         save: PathLike | bool | None = None,
         sounds: Path | None = None,
         reloads: bool = False,
+        window: Window | None = None,
     ) -> None:
         self.world = world
         self.notices = Notices()
@@ -65,7 +66,7 @@ class Game:
         self.session = Session(world, self.notices.warn, save=save, replay=replay, records=records, reloads=reloads)
         self._recorder = Recorder(self.session.timeline, record, self.notices.warn) if record else None
         self._watcher = Watcher(self.session.level)
-        self.window = Window(self._title())
+        self.window = window or Window(self._title())
         self._settings_file = SettingsFile(self.notices.warn)
         self.settings = settings = self._settings_file.settings
         self.camera_rig = CameraRig(frame, rolls=roll_camera)

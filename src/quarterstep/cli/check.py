@@ -11,6 +11,8 @@ import typer
 from quarterstep.cli.options import Opening
 from quarterstep.errors import warn
 from quarterstep.files import checked_path, writable_path, write_atomically
+from quarterstep.numeric.kernels import expecting
+from quarterstep.world.compiling import FOR_MAKING
 
 _PIPED_WIDTH = 120
 
@@ -36,6 +38,7 @@ def check(
     from quarterstep.check.page import report_page
     from quarterstep.check.paths import ProjectPaths
     from quarterstep.check.sarif import report_sarif
+    from quarterstep.check.sweeps.surveyor import SWEEPS
     from quarterstep.check.table import print_report
 
     for output in filter(None, (html, sarif, save_baseline)):
@@ -43,7 +46,7 @@ def check(
     known = baselines.read_baseline(checked_path(baseline)) if baseline else []
     earlier = baselines.read_baseline(save_baseline) if save_baseline and save_baseline.exists() else []
     paths = ProjectPaths(checked_path(opening.level))
-    with paths.shortening_warnings():
+    with paths.shortening_warnings(), expecting(*FOR_MAKING, *SWEEPS):
         report = check_level(opening.world(), paths=paths, every_area=opening.area is None, track=_track)
     for warning in report.warnings:
         warn(warning)

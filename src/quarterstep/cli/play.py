@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-import quarterstep
 from quarterstep.cli.inputs import cue_inputs
 from quarterstep.cli.options import Opening
+from quarterstep.files import writable_path
 from quarterstep.importers.loading import DEMO_FOLDER
+from quarterstep.numeric.kernels import expecting
 from quarterstep.world.inputs import Input
 
 
@@ -27,10 +28,11 @@ def play(
 
     Esc opens the menu, which shows the controls. Hold Backspace, or the gamepad's Y, to rewind up to two minutes.
     """
-    world = opening.world()
-    quarterstep.play(
-        world, roll_camera=roll_camera, record=record, replay=replay, save=False if no_save else save, reload=True
-    )
+    from quarterstep.app.opening import open_and_play  # Loads SDL and OpenGL.
+
+    recording = None if record is None else writable_path(record)
+    kept = False if no_save else save
+    open_and_play(opening.world, roll_camera=roll_camera, record=recording, replay=replay, save=kept, reloads=True)
 
 
 def play_the_demo() -> None:
@@ -44,11 +46,12 @@ def play_the_demo() -> None:
 
 def _tour() -> None:
     """Where no window can be opened."""
-    from quarterstep.app.photograph import picture_after
+    from quarterstep.app.photograph import FOR_SHOWING, picture_after
     from quarterstep.render.screenshot import save_picture
 
     print("There is no display, so here is a short recorded run without a window.", file=sys.stderr)
-    world = Opening().world()
+    with expecting(*FOR_SHOWING):
+        world = Opening().world()
     actions = []
 
     def noting_actions() -> Iterator[Input]:

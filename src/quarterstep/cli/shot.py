@@ -10,6 +10,7 @@ import typer
 from quarterstep.cli.inputs import INPUTS_HELP, cue_inputs
 from quarterstep.cli.options import HeadingOption, Opening
 from quarterstep.errors import QuarterstepError
+from quarterstep.numeric.kernels import expecting
 from quarterstep.render.quality import LARGEST_SIDE
 from quarterstep.world.inputs import Input
 
@@ -27,7 +28,7 @@ def shot(
     camera_heading: HeadingOption = None,
 ) -> None:
     """Draw a picture without a window."""
-    from quarterstep.app.photograph import picture_after
+    from quarterstep.app.photograph import FOR_SHOWING, picture_after
     from quarterstep.render.screenshot import picture_format, save_picture
 
     sides = re.fullmatch(r"(\d{1,5})[xX,](\d{1,5})", size)
@@ -37,7 +38,8 @@ def shot(
         )
     pixels = int(sides[1]), int(sides[2])
     picture_format(output)
-    world = opening.world()
+    with expecting(*FOR_SHOWING):
+        world = opening.world()
     ticks = [Input()] * _SETTLING_TICKS if inputs is None else cue_inputs(world, inputs, camera_heading)
     if camera_heading is not None:
         world.camera.heading = camera_heading

@@ -19,8 +19,9 @@ import platformdirs
 from quarterstep.errors import QuarterstepError
 from quarterstep.files import write_atomically
 from quarterstep.numeric.declarations import Kernel, SharedCode, kernel_of
-from quarterstep.numeric.records import Record
+from quarterstep.numeric.records import STACK_ROWS, Record
 
+_COMPILER_FILES = ("compiler.py", "linker.py", "lowering.py", "wrapper.py")
 _KEPT_VERSIONS = 8  # Of each entry, so that several installations can share the folder.
 
 
@@ -44,22 +45,30 @@ def globals_of(kernel: Kernel) -> dict[str, Any]:
 def closure(root: Kernel) -> list[Kernel]:
     """A kernel and all that it calls, callees first."""
     seen: set[Kernel] = set()
+    order: list[Kernel] = []
 
-    def visit(kernel: Kernel) -> Iterator[Kernel]:
+    def visit(kernel: Kernel) -> None:
         seen.add(kernel)
         for value in globals_of(kernel).values():
             if (callee := kernel_of(value)) and callee not in seen:
-                yield from visit(callee)
-        yield kernel
+                visit(callee)
+        order.append(kernel)
 
-    return list(visit(root))
+    visit(root)
+    return order
 
 
-def fingerprint(root: Kernel, toolchain: str) -> str:
-    """A hash of the code, constants, tables and layouts that a kernel reaches, and of what compiles them."""
-    digest = hashlib.sha256(f"{toolchain} {sys.version} {np.__version__} {root.threaded}".encode())
-    for name in ("compiler.py", "kernels.py", "lowering.py", "records.py"):
-        digest.update(Path(__file__).with_name(name).read_bytes())
+def shared_code(root: Kernel) -> list[SharedCode]:
+    """The entries that a kernel calls."""
+    values = (value for kernel in closure(root) for value in globals_of(kernel).values())
+    return [value for value in values if isinstance(value, SharedCode)]
+
+
+def fingerprints(roots: list[Kernel], toolchain: str) -> dict[Kernel, str]:
+    """For each, a hash of the code, constants, tables and layouts that it reaches, and of what compiles them."""
+    common = hashlib.sha256(f"{toolchain} {sys.version} {np.__version__} {STACK_ROWS}".encode())
+    for name in _COMPILER_FILES:
+        common.update(Path(__file__).with_name(name).read_bytes())
     described: dict[int, str] = {}
 
     def describe(value: Any) -> str:
@@ -67,18 +76,30 @@ def fingerprint(root: Kernel, toolchain: str) -> str:
             described[id(value)] = _describe(value)
         return described[id(value)]
 
-    for kernel in closure(root):
+    @functools.cache
+    def alone(kernel: Kernel) -> bytes:
         code = kernel.function.__code__
         values = [describe(value) for value in (*kernel.parameters, kernel.result, *globals_of(kernel).values())]
-        digest.update(
-            code.co_code
-            + repr((name_of(kernel), kernel.real, kernel.inlining, code.co_consts, code.co_names, values)).encode()
-        )
-    return digest.hexdigest()[:32]
+        details = part_name_of(kernel), kernel.inlining, kernel.threaded, code.co_consts, code.co_names, values
+        return code.co_code + repr(details).encode()
+
+    return {
+        root: hashlib.sha256(b"".join([common.digest(), *map(alone, closure(root))])).hexdigest()[:32] for root in roots
+    }
 
 
 def name_of(kernel: Kernel) -> str:
     return f"{kernel.function.__module__}.{kernel.function.__name__}"
+
+
+def part_name_of(kernel: Kernel) -> str:
+    """The name of the copy of a kernel that an entry takes."""
+    return f"{name_of(kernel)}.{kernel.real.__name__}"
+
+
+def wrapper_name_of(kernel: Kernel) -> str:
+    """The name of the function through which Python calls an entry."""
+    return f"{name_of(kernel)}.python"
 
 
 def _describe(value: Any) -> str:
@@ -131,14 +152,21 @@ def load(name: str, key: str) -> bytes | None:
     return None
 
 
-def store(name: str, key: str, data: bytes, kept: int = _KEPT_VERSIONS) -> None:
-    """Keep compiled code in the first folder that takes it. With none, the next start compiles again."""
+def writable_folders() -> Iterator[Path]:
+    """Those that are there or can be made, and that can be trusted."""
     for folder in _folders():
-        with contextlib.suppress(OSError, QuarterstepError):
+        with contextlib.suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if _private(folder):
-                write_atomically(folder / f"{name}-{key}.bin", hashlib.sha256(data).digest() + data)
-                versions = sorted(folder.glob(f"{name}-*.bin"), key=lambda path: path.stat().st_mtime)
-                for old in versions[:-kept]:
-                    old.unlink()
-                return
+                yield folder
+
+
+def store(name: str, key: str, data: bytes, kept: int = _KEPT_VERSIONS) -> None:
+    """Keep compiled code in the first folder that takes it. With none, the next start compiles again."""
+    for folder in writable_folders():
+        with contextlib.suppress(OSError, QuarterstepError):
+            write_atomically(folder / f"{name}-{key}.bin", hashlib.sha256(data).digest() + data)
+            versions = sorted(folder.glob(f"{name}-*.bin"), key=lambda path: path.stat().st_mtime)
+            for old in versions[:-kept]:
+                old.unlink()
+            return

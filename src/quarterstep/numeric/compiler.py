@@ -1,152 +1,120 @@
-"""Turns kernels into machine code. Only this module and `lowering` know Numba.
+"""Lowers one kernel at a time to LLVM's IR. Only this module and `lowering` know Numba.
 
 Left alone, Numba optimises and assembles each function together with everything that it calls, so the collision code
-would be compiled again for every action. Here each kernel is only lowered to LLVM IR, and an entry links what it
-needs and optimises once.
+would be compiled again for every action. Here a kernel only declares what it calls, and `linker` does the rest.
 """
 
 import contextlib
 import enum
 import functools
-import gc
-import pickle
 import types as python_types
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, cast, get_args
 
-import llvmlite.binding as llvm
 import numba
 from numba import types
-from numba.core import cgutils, codegen, compiler
+from numba.core import cgutils, codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.extending import intrinsic
+from numba.core.extending import intrinsic, models, register_model
 from numba.core.registry import cpu_target
 
 from quarterstep.numeric import cache
 from quarterstep.numeric.declarations import Kernel, SharedCode, kernel_of
 from quarterstep.numeric.lowering import BUILT_INS, PRIMITIVES
-from quarterstep.numeric.progress import Progress
+from quarterstep.numeric.numba_check import check_numba
 from quarterstep.numeric.records import STACK_ROWS, Record
 
-_LINK_SHARE = 3  # Linking and optimising an entry takes about as long as lowering one in three of its kernels.
+check_numba()
+
+# The rest of Numba's passes serve what kernels lack, such as closures and counted references, and double the time.
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.NativeLowering,
+)
 
 
-def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
-    """A native function for each kernel, from the disk cache where possible.
-
-    The `shared_code` of each must be ready, or come before it in the list.
-    """
-    with global_compiler_lock, _seldom_collecting(), contextlib.ExitStack() as display:
-        context = cpu_target.target_context
-        toolchain = f"{numba.__version__} {context.codegen().magic_tuple()}"
-        keys = {root: cache.fingerprint(root, toolchain) for root in roots}
-        saved = {root: cache.load(cache.name_of(root), key) for root, key in keys.items()}
-        missing = {root: cache.closure(root)[:-1] for root in roots if not saved[root]}
-        unlowered = {part for parts in missing.values() for part in parts}
-        links = {root: 1 + len(parts) // _LINK_SHARE for root, parts in missing.items()}
-        if missing:
-            steps = len(unlowered) + sum(links.values())
-            progress = display.enter_context(Progress("Compiling the engine (first start only)", steps))
-        for root in roots:
-            if data := saved[root]:
-                result = compiler.CompileResult._rebuild(context, *pickle.loads(data))
-            else:
-                for part in (part for part in missing[root] if part in unlowered):
-                    unlowered.remove(part)
-                    lowered(part)
-                    progress.advance()
-                result = _link(root, missing[root])
-                cache.store(cache.name_of(root), keys[root], pickle.dumps(result._reduce()))
-                progress.advance(links[root])
-            _alive.append(result)
-            llvm.add_symbol(cache.name_of(root), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
-        return [result.entry_point for result in _alive[-len(roots) :]]
+def bitcode(kernel: Kernel) -> bytes:
+    """One kernel's IR, neither optimised nor linked, under the name that its callers declare."""
+    with global_compiler_lock:
+        state = lowered(kernel)
+        module = state.library._final_module
+        for helper in dict.fromkeys(state.library._linking_libraries):
+            module.link_in(helper._get_module_for_linking(), preserve=True)
+        function = module.get_function(state.cr.fndesc.llvm_func_name)
+        function.name = cache.part_name_of(kernel)
+        if kernel.inlining:
+            function.add_function_attribute(kernel.inlining)
+        if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
+            raise TypeError(f"a table of {cache.name_of(kernel)} is too large to be a constant")
+        return bytes(module.as_bitcode())
 
 
-@contextlib.contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """The garbage collector would take a tenth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-def shared_code(root: Kernel) -> list[SharedCode]:
-    """The entries that a kernel calls."""
-    values = (value for kernel in cache.closure(root) for value in cache.globals_of(kernel).values())
-    return [value for value in values if isinstance(value, SharedCode)]
-
-
-_alive: list[Any] = []  # An entry point does not keep its own code loaded.
-
-
-class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """One kernel's IR, neither optimised nor linked."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        """Left to the entry."""
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-
-class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """An entry with all its parts."""
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = "internal"  # Lets LLVM change calling conventions and inline sole calls.
-        # Numba would run the passes twice. No loop here is long and regular enough to be worth vectorising.
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
-        passes.run(self._final_module, builder)
-
-
-@functools.cache
 def lowered(kernel: Kernel) -> Any:
-    """Numba's result for one kernel alone: its types and its IR."""
-    result = _compile(kernel, _Part(cpu_target.target_context.codegen(), kernel.function.__name__), entry=False)
-    if kernel.inlining:
-        result.library._final_module.get_function(result.fndesc.llvm_func_name).add_function_attribute(kernel.inlining)
-    return result
-
-
-def _link(root: Kernel, callees: list[Kernel]) -> Any:
-    library = _Whole(cpu_target.target_context.codegen(), root.function.__name__)
-    library.enable_object_caching()
-    # The linker takes only what is already referred to, so callers come first and Numba's own helpers last.
-    parts = [lowered(callee).library for callee in reversed(callees)]
-    for needed in (*parts, *(helper for part in parts for helper in part._linking_libraries)):
-        library.add_linking_library(needed)
-    return _compile(root, library, entry=True)
-
-
-def _compile(kernel: Kernel, library: Any, *, entry: bool) -> Any:
+    """Numba's state when it has lowered a kernel: its types and its IR."""
     flags = compiler.Flags()
     flags.nrt = False
     flags.error_model = "numpy"
-    flags.no_rewrites = True
-    flags.no_cfunc_wrapper = True
-    flags.release_gil = kernel.threaded
-    flags.no_compile = flags.no_cpython_wrapper = not entry
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     scope = {name: _stand_in(value) for name, value in cache.globals_of(kernel).items()}
     scope |= {"__name__": kernel.function.__module__} | BUILT_INS
     function = python_types.FunctionType(kernel.function.__code__, scope)
     signature = _signature(kernel)
-    with global_compiler_lock:
-        return compiler.compile_extra(
-            cpu_target.typing_context,
-            cpu_target.target_context,
-            function,
-            signature.args,
-            signature.return_type,
-            flags,
-            {},
-            library=library,
-        )
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    with global_compiler_lock, _remembering_calls():
+        library = _Part(target.codegen(), function.__name__)
+        pipeline = _Pipeline(typing, target, library, signature.args, signature.return_type, flags, {})
+        return pipeline.compile_extra(function)
+
+
+_type_call = types.Function.get_call_type
+
+
+@functools.cache
+def _call_type(function: Any, typing: Any, arguments: Any) -> Any:
+    return _type_call(function, typing, arguments, {})
+
+
+@contextlib.contextmanager
+def _remembering_calls() -> Iterator[None]:
+    """Numba would search its templates anew for every `+`, which takes a quarter of the time."""
+
+    def type_call(function: Any, typing: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords:
+            return _type_call(function, typing, arguments, keywords)
+        return _call_type(function, typing, tuple(arguments))
+
+    before, types.Function.get_call_type = types.Function.get_call_type, type_call
+    try:
+        yield
+    finally:
+        types.Function.get_call_type = before
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def _compile_core(self) -> Any:
+        with compiler.ConfigStack().enter(self.state.flags):
+            for step in _PASSES:
+                step().run_pass(self.state)
+        return self.state
+
+
+class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Left to the linker."""
+
+
+class _Row(types.Record):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        """Numba asks for this at every statement, and would spell out every field."""
+        return "Record"
+
+
+register_model(_Row)(models.RecordModel)
 
 
 def _signature(kernel: Kernel) -> Any:
@@ -162,7 +130,10 @@ def _signature(kernel: Kernel) -> Any:
 
 @functools.cache
 def _record_type(dtype: Any) -> Any:
-    return numba.from_dtype(dtype)
+    if dtype.names is None:
+        return numba.from_dtype(dtype)
+    fields = [(name, {"type": _record_type(kind), "offset": offset}) for name, (kind, offset) in dtype.fields.items()]
+    return _Row(fields, dtype.itemsize, True)
 
 
 def _stand_in(value: Any) -> Any:
@@ -182,14 +153,17 @@ def _stand_in(value: Any) -> Any:
 def _caller(kernel: Kernel, is_entry: bool) -> Any:
     """A call with the declared signature. Numba converts the arguments, so each kernel is compiled only once."""
     signature = _signature(kernel)
+    name = cache.name_of(kernel) if is_entry else cache.part_name_of(kernel)
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        if not is_entry:
-            return context.call_internal(builder, lowered(kernel).fndesc, signature, arguments)
         convention, result = context.call_conv, signature.return_type
         kind = convention.get_function_type(result, signature.args)
-        function = cgutils.get_or_insert_function(builder.module, kind, cache.name_of(kernel))
-        return convention.call_function(builder, function, result, signature.args, arguments)[1]
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        status, value = convention.call_function(builder, function, result, signature.args, arguments)
+        if not is_entry:
+            with cgutils.if_unlikely(builder, status.is_error):
+                builder.ret(status.code)
+        return value
 
     # Numba reads the number of arguments from the typing function's own parameter list.
     names = ", ".join(f"a{index}" for index in range(len(signature.args)))

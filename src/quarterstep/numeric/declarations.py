@@ -2,7 +2,7 @@
 
 import types
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,3 +28,13 @@ class SharedCode:
     """A kernel with machine code of its own, which other kernels call and do not copy."""
 
     kernel: Kernel
+
+
+class Processor(NamedTuple):
+    """What code is compiled for, in LLVM's words."""
+
+    name: str
+    features: str
+
+
+BASELINE = Processor("generic", "")  # Every processor of this machine's architecture can run it.

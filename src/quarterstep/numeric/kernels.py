@@ -8,18 +8,22 @@ Kernels may use other kernels, entries, primitives, records, `IntEnum`s, NumPy s
 `math`, `np`, `min` and `max`.
 """
 
+import contextlib
 import functools
 import inspect
 import os
 import threading
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
 
+from quarterstep.numeric.cache import shared_code
 from quarterstep.numeric.declarations import Kernel, SharedCode
+from quarterstep.numeric.loader import machine_code
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -122,32 +126,46 @@ def threaded_entry(function: Callable[P, R]) -> Entry[P, R]:
     return entry
 
 
+def entries_of(*modules: types.ModuleType) -> tuple[Entry[..., Any], ...]:
+    """Those that these modules define or import."""
+    return tuple(dict.fromkeys(value for each in modules for value in vars(each).values() if isinstance(value, Entry)))
+
+
+expected: ContextVar[tuple[Entry[..., Any], ...]] = ContextVar("expected", default=())
+
+
+@contextlib.contextmanager
+def expecting(*entries: Entry[..., Any]) -> Iterator[None]:
+    """Say what a command will need. The first entry that is prepared brings these with it, so there is one wait."""
+    token = expected.set(entries)
+    try:
+        yield
+    finally:
+        expected.reset(token)
+
+
 def prepare(*entries: Entry[..., Any]) -> None:
     """Make entries ready to call, with one progress display for all that must be compiled."""
     with Entry._lock:
-        waiting = [entry for entry in entries if not entry._ready]
+        waiting = [entry for entry in (*entries, *expected.get()) if not entry._ready]
         if not waiting:
             return
         if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
             calls = [entry.interpret for entry in waiting]
         else:
-            from quarterstep.numeric.compiler import machine_code, shared_code  # Numba takes 0.3 s to import.
-
-            waiting = _callees_first(waiting, shared_code)
+            waiting = _with_callees(waiting)
             calls = machine_code([entry.kernel for entry in waiting])
         for entry, call in zip(waiting, calls, strict=True):
             entry.call, entry._ready = call, True
 
 
-def _callees_first(
-    entries: list[Entry[..., Any]], called_by: Callable[[Kernel], list[SharedCode]]
-) -> list[Entry[..., Any]]:
-    """These entries, and those that they call and that are not ready."""
+def _with_callees(entries: list[Entry[..., Any]]) -> list[Entry[..., Any]]:
+    """Of these entries and all that they call, those that are not ready. Callees come first."""
     order: dict[Entry[..., Any], None] = {}
 
     def visit(entry: SharedCode) -> None:
         if isinstance(entry, Entry) and not entry._ready and entry not in order:
-            for callee in called_by(entry.kernel):
+            for callee in shared_code(entry.kernel):
                 visit(callee)
             order[entry] = None
 

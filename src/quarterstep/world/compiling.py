@@ -1,4 +1,4 @@
-"""The entries that play needs."""
+"""The entries that a world needs."""
 
 from quarterstep.character import commands as character_commands
 from quarterstep.collision import movers, poses, space
@@ -7,33 +7,22 @@ from quarterstep.collision.free import bvh, wide_bvh
 from quarterstep.gravity import gathering, pull
 from quarterstep.level import camera_zones
 from quarterstep.numeric import portable
-from quarterstep.numeric.kernels import Entry, prepare
-from quarterstep.numeric.once import once_function
+from quarterstep.numeric.kernels import entries_of, expected, prepare
 from quarterstep.objects import commands, hitboxes, motion, physics, pool, updating
-from quarterstep.world import character_frame, shots, steering, tick
+from quarterstep.world import character_frame, shots, solids, steering, tick
 
-_MODULES = (
-    *(
-        portable,
-        surfaces,
-        fine_index,
-        cell_summary,
-        dynamic,
-        water,
-        bvh,
-        wide_bvh,
-        space,
-        poses,
-        movers,
-        pull,
-        gathering,
-    ),
-    *(character_commands, motion, physics, pool, hitboxes, updating, commands, character_frame),
-    *(camera_zones, shots, steering, tick),
+FOR_MAKING = (
+    *entries_of(portable, surfaces, fine_index, cell_summary, dynamic, water, bvh, wide_bvh, poses, movers, gathering),
+    *entries_of(character_commands, pool, commands, solids, character_frame),
+)
+"""To make a world and look at it."""
+
+FOR_PLAYING = (
+    *FOR_MAKING,
+    *entries_of(space, pull, motion, physics, hitboxes, updating, camera_zones, shots, steering, tick),
 )
 
 
-@once_function
 def prepare_engine() -> None:
-    """Compile or load them all, so that there is one wait and no later pause."""
-    prepare(*dict.fromkeys(value for module in _MODULES for value in vars(module).values() if isinstance(value, Entry)))
+    """Compile or load all that play needs, unless the command has said what it needs, so that no pause comes later."""
+    prepare(*(expected.get() or FOR_PLAYING))

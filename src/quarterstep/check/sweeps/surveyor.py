@@ -20,9 +20,11 @@ Sweep = Entry[[int, int, int, bool], None]
 
 _FIRST_CAPACITY = 1 << 20  # Pages that are never written cost nothing.
 
+SWEEPS = sweep_ceilings, sweep_overlaps, walk_rims, walk_seams
+
 
 def prepare_sweeps() -> None:
-    prepare(sweep_ceilings, sweep_overlaps, walk_rims, walk_seams)
+    prepare(*SWEEPS)
 
 
 class Surveyor:
