@@ -22,6 +22,7 @@ from quarterstep.numeric.records import address_of, extended
 from quarterstep.objects.catalog import Catalog
 from quarterstep.objects.scripted import blueprint_of
 from quarterstep.objects.table import ObjectTable
+from quarterstep.script.linker import Target
 from quarterstep.state.objects import NO_OBJECT
 from quarterstep.state.requests import Hook
 from quarterstep.state.world import EventCode
@@ -50,7 +51,16 @@ class Values(NamedTuple):
 
 
 def catalog_of(level: Linked) -> Catalog:
-    return level.once(Catalog, lambda: Catalog(level.program))
+    return level.once(Catalog, lambda: _new_catalog(level))
+
+
+def _new_catalog(level: Linked) -> Catalog:
+    """Levels with the same classes number them alike, in whatever order they are placed, and so can share a program."""
+    catalog = Catalog(level.program)
+    classes = [] if level.forgiving else [routine for routine in level.own_routines if routine.owner]
+    for routine in sorted(classes, key=lambda routine: routine.name):
+        catalog.kind_of(Target(routine, 0))
+    return catalog
 
 
 def shape_of(level: Linked, kind: int, collision: int) -> MoverShape:

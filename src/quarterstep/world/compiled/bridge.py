@@ -60,6 +60,7 @@ class Bridge(Helper):
 
     def use(self, program: Program) -> None:
         self.program, context = program, self.context
+        _, context.level_name = program.pools.tagged(program.level.name)
         context.hooks = program.hooks.ctypes.data
         context.handlers = program.handlers.ctypes.data
         self._methods.functions = program.natives.ctypes.data

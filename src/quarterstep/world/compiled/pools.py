@@ -1,5 +1,6 @@
 """The things that compiled code refers to by number, and that Python looks up when it is called."""
 
+import copy
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
@@ -39,6 +40,12 @@ class Pools:
         self._numbers: dict[Hashable, int] = {"": 0}
         self._lock = threading.Lock()
 
+    def for_catalog(self, catalog: Catalog) -> "Pools":
+        """The same things for another level, whose behaviours are yet to be met."""
+        pools = copy.copy(self)
+        pools.catalog, pools.classes = catalog, {}
+        return pools
+
     def tagged(self, value: object) -> tuple[int, int]:
         """A text, a behaviour or any other constant that is not a number or a sequence."""
         if isinstance(value, BehaviorName):
@@ -60,6 +67,11 @@ class Pools:
         """The same, but adding no constant."""
         is_class = isinstance(value, BehaviorName) or is_behavior(value)
         return self.tagged(value) if is_class or _key_of(value) in self._numbers else None
+
+    def texts(self) -> set[str]:
+        """All those that the code has."""
+        values = (*self.constants, *(argument for site in self.sites for argument in site.arguments))
+        return {value for value in values if type(value) is str}
 
     def deferred_number(self, function: Callable[..., object]) -> int:
         if function not in self.deferred:

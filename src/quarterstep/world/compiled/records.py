@@ -84,6 +84,8 @@ class Context(Record):
     looks: Address  # A `Look` for each behaviour.
     log: Address
     log_count: I64
+    scene: Address  # What a batch's rays see.
+    level_name: I64  # The number of that text. It is no constant, so that levels can share a program.
 
 
 def offset(name: str) -> int:

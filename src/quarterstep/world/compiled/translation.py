@@ -60,14 +60,8 @@ class Translation:
         self._written: dict[tuple[object, ...], str] = {}
         self.handlers = self._write_handlers()
 
-    def own_kinds(self) -> Iterator[int]:
-        for routine in self.level.own_routines:
-            if routine.language == "behavior":
-                yield self.pools.kind_of(routine.owner) if routine.owner else self.catalog.kind_of(Target(routine, 0))
-        for settings in self.level.all_placed():
-            for value in settings.fields.values():
-                if isinstance(value, BehaviorName):
-                    yield self.pools.kind_of(value.behavior)
+    def own_kinds(self) -> list[int]:
+        return [*placed_kinds(self.level, self.pools), *named_kinds(self.level, self.pools)]
 
     def write_kinds(self, kinds: list[int]) -> None:
         """Writing one may bring others to light."""
@@ -84,7 +78,7 @@ class Translation:
         if special := _special_method(behavior):
             self.refuse(behavior, UnsupportedError(f"it defines {special}, which compiled code would not call"))
             self.is_exact &= is_left_out(behavior, self._left_out)
-        for native in _natives_of(kind.start.routine, set()):
+        for native in natives_of(kind.start.routine, set()):
             name = self._export(subject, kind.name, driver.run_native, behavior, world, native)
             self.natives[number, self.catalog.natives.handle(native)] = name
         for hook in sorted(kind.hooks):
@@ -136,6 +130,19 @@ class Translation:
 _ENGINE_HOOKS = {Hook.HARM: driver.harm, Hook.COME_TO_REST: driver.come_to_rest}
 
 
+def placed_kinds(level: Linked, pools: Pools) -> list[int]:
+    """The behaviours among a level's own scripts."""
+    routines = [routine for routine in level.own_routines if routine.language == "behavior"]
+    routines.sort(key=lambda routine: routine.name)
+    return [pools.kind_of(each.owner) if each.owner else pools.catalog.kind_of(Target(each, 0)) for each in routines]
+
+
+def named_kinds(level: Linked, pools: Pools) -> list[int]:
+    """The behaviours in the fields of the objects that a level places."""
+    values = (value for settings in level.all_placed() for value in settings.fields.values())
+    return [pools.kind_of(value.behavior) for value in values if isinstance(value, BehaviorName)]
+
+
 def refusals_of(level: Linked, world_class: type) -> list[Refusal]:
     """Quickly: nothing is compiled, and the engine's own behaviours, which all compile, are passed over."""
     translation = Translation(level, world_class, frozenset())
@@ -157,10 +164,10 @@ def _is_built_in(behavior: type) -> bool:
     return is_behavior(behavior) and behavior.__module__.startswith("quarterstep.")
 
 
-def _natives_of(routine: Routine, seen: set[Routine]) -> Iterator[Any]:
+def natives_of(routine: Routine, seen: set[Routine]) -> Iterator[Any]:
     seen.add(routine)
     for opcode, operands, _ in routine.steps:
         if opcode == Op.CALL_NATIVE and not isinstance(operands["function"], KernelNative | None):
             yield operands["function"]
         elif opcode in (Op.CALL, Op.GOTO) and operands["target"].routine not in seen:
-            yield from _natives_of(operands["target"].routine, seen)
+            yield from natives_of(operands["target"].routine, seen)

@@ -312,11 +312,14 @@ class WorldTwin(Twin):
     def __init__(self, level: Linked, real_class: type) -> None:
         character: Any = _Character(level)
         self.real_class = real_class
-        self.level_name = level.name
         self._character = character
         self.player = _Player(character)
         self.camera = _Camera(character)
         self.actor = _Actor(character)
+
+    @property
+    def level_name(self) -> Any_:
+        return tagged(Tag.CONSTANT, context().level_name)
 
     @property
     def tick(self) -> int:
