@@ -34,6 +34,8 @@ GIVEN = [
     qs.Surface,
     qs.Terrain,
     qs.WallPush,
+    qs.gym.EnvState,
+    qs.gym.Step,
 ]
 
 

@@ -1,5 +1,7 @@
 """The Gymnasium environments."""
 
+import copy
+import multiprocessing
 import re
 import runpy
 import sys
@@ -116,6 +118,64 @@ def test_each_picture_shows_its_own_character_and_the_goal(opengl):
     assert (pictures.shape, pictures.dtype) == ((2, 64, 96, 3), np.uint8)
     pink = [((each[..., 0] > each[..., 1] + 40.0) & (each[..., 2] > each[..., 1])).sum() for each in (near, far)]
     assert pink[0] > pink[1] > 10
+
+
+def test_pictures_leave_out_the_objects_that_are_not_simulated(opengl):
+    (with_coin := level_of(floor())).add_object(qs.library.Coin, (150, 0, 100))
+    pictures = []
+    for level in (level_of(floor()), with_coin):
+        with gymnasium.make(NAME, level=level, goal=(0, 0, 900), render_mode="rgb_array", render_size=(96, 64)) as env:
+            env.reset()
+            pictures.append(env.render().astype(int))
+    assert np.abs(pictures[0] - pictures[1])[:, :40].max() < 10
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="there is no fork")
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("is_inherited", [False, True])
+def test_a_forked_worker_is_refused_a_picture_after_its_parent_has_drawn_one(opengl, is_inherited):
+    options = {"level": level_of(floor()), "goal": (0, 0, 900), "render_mode": "rgb_array", "render_size": (32, 32)}
+
+    def worker():
+        with env if is_inherited else gymnasium.make(NAME, **options) as own:
+            own.reset()
+            with pytest.raises(qs.QuarterstepError, match=r"forked process cannot render(.|\n)*spawn"):
+                own.render()
+
+    with gymnasium.make(NAME, **options) as env:
+        env.reset()
+        before = env.render()
+        (child := multiprocessing.get_context("fork").Process(target=worker, daemon=True)).start()
+        child.join(300)
+        assert child.exitcode == 0
+        assert env.render().shape == before.shape
+
+
+@pytest.mark.parametrize("count", [None, 3])
+@pytest.mark.parametrize(("name", "keyword"), [(NAME, "goal"), ("Quarterstep/World-v0", "start")])
+def test_setting_np_random_decides_the_episodes(name, keyword, count):
+    options = {"level": level_of(floor()), keyword: [(x, 0, 900) for x in range(1000)]}
+    env = gymnasium.make_vec(name, count, **options) if count else gymnasium.make(name, **options)
+
+    def episodes(generator):
+        env.np_random = generator
+        return np.array([env.reset()[1].get("goal", env.reset()[1]["position"]) for _ in range(4)]).tolist()
+
+    first = episodes(np.random.default_rng(1))
+    env.reset(seed=5)
+    assert episodes(np.random.default_rng(1)) == first != episodes(np.random.default_rng(2))
+    assert len(np.unique(np.reshape(first, (-1, 3)), axis=0)) > 3
+    if not count:
+        saved = copy.deepcopy(env.np_random)
+        assert episodes(env.np_random) == episodes(saved)
+
+
+def test_results_are_those_of_the_first_release():
+    envs = gymnasium.make_vec(NAME, 4, level=level_of(floor(), wall(500), rules="classic"), max_episode_steps=9)
+    goals = envs.reset(seed=3)[1]["goal"]
+    steps = [envs.step([[0.3, 1, step % 5 - 3, 0, 0]] * 4) for step in range(30)]
+    sums = [goals.sum(), sum(step[0].sum(dtype=float) for step in steps), sum(step[1].sum() for step in steps)]
+    assert sums == pytest.approx([1227.07209, 1334.105307, 2.40119233], rel=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,11 @@ import numpy as np
 from quarterstep.attributes import KnownAttributes
 from quarterstep.batch import arguments, kernels
 from quarterstep.batch.arguments import Selection, finite, shaped
-from quarterstep.batch.kernels import Fan, Feed, Outcome, Reading, Rollout
+from quarterstep.batch.kernels import Feed, Outcome, Reading, Rollout
+from quarterstep.batch.looking import EYE, View, look_without_objects, unit_vectors, vectors
 from quarterstep.batch.ordering import Turn
+from quarterstep.batch.rays import Axes
+from quarterstep.batch.sight import KIND_NAMES
 from quarterstep.batch.thread_pool import ThreadPool
 from quarterstep.character.body import Start
 from quarterstep.character.catalog import NAMES, Action, Does
@@ -23,6 +26,7 @@ from quarterstep.level.level import Level
 from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.kernels import prepare
 from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.vectors import Triple
 from quarterstep.state.body import Body
 from quarterstep.world.character_state import CharacterState
 from quarterstep.world.player import leave_own_action
@@ -60,6 +64,8 @@ class Batch(KnownAttributes):
 
     action_names: ClassVar[tuple[str, ...]] = _ACTION_NAMES
     """What the numbers in `actions` stand for."""
+    kind_names: ClassVar[tuple[str, ...]] = KIND_NAMES
+    """What the kinds from `ray_cast` and `pictures` stand for."""
 
     _worlds: "Worlds | None" = None
     _bodies: Array
@@ -85,10 +91,12 @@ class Batch(KnownAttributes):
         world = _world_of(level, seed, area, act)
         self._set_up(frozen_character(world), count, 1 if objects else threads, tuning)
         if objects:
-            from quarterstep.batch.worlds import Worlds  # Only such a batch needs the compiler of behaviours.
+            from quarterstep.batch import rolling  # Only such a batch needs the compiler of behaviours.
+            from quarterstep.batch.worlds import Worlds
 
             try:
-                self._worlds = Worlds(world, self._bodies, self._job_address, threads, tuning, leave_out)
+                self._worlds = Worlds([world], self._bodies, self._job_address, threads, tuning, leave_out)
+                self._worlds.prepare(rolling.roll)
                 self.reset()
             except MemoryError:
                 raise QuarterstepError(
@@ -221,6 +229,45 @@ class Batch(KnownAttributes):
         """With objects: each world's `progress.get(name, default)`. Unless all are numbers, the dtype is `object`."""
         return self._whole_worlds("progress").progress(instance("name", name, str), default)
 
+    def ray_cast(
+        self,
+        origins: Any,
+        toward: Any,
+        max_distance: float = math.inf,
+        *,
+        own_axes: bool = False,
+        hitboxes: bool = True,
+    ) -> tuple[Array, Array]:
+        """What rays meet in each character's world: (n, rays) distances, infinite for none, and their `kind_names`.
+
+        `origins` and `toward` broadcast to (n, rays, 3). With `own_axes` they are from each character's feet, with +y
+        for its up and +z for its facing. Rays meet surfaces from either side, and with objects their `hitboxes` too.
+        """
+        view, axes = View(len(self)), Axes.FACING if instance("own_axes", own_axes, bool) else Axes.WORLD
+        found = view.add_rays(vectors("origins", origins), unit_vectors("toward", toward), max_distance, axes, hitboxes)
+        self._look(view)
+        return found
+
+    def pictures(
+        self,
+        size: tuple[int, int] = (32, 32),
+        *,
+        eye: Triple = EYE,
+        pitch: float = 0,
+        fov: float = 90,
+        max_distance: float = math.inf,
+        hitboxes: bool = True,
+    ) -> tuple[Array, Array]:
+        """What each character sees, as `ray_cast` would find it: (n, height, width) depths, and their `kind_names`.
+
+        `size` is a width and a height. The `eye` is in the character's own axes, and looks along its facing and `pitch`
+        degrees down. `fov` is from top to bottom. Depths are along the line of sight, and not along each ray.
+        """
+        view = View(len(self))
+        found = view.add_pictures(size, eye, pitch, fov, max_distance, hitboxes)
+        self._look(view)
+        return found
+
     @property
     def events(self) -> Array:
         """With objects: a record for each event of the last `step` or `rollout`, by world and then in order.
@@ -309,12 +356,26 @@ class Batch(KnownAttributes):
         own = button_bits(self._character.baked.content.buttons)
         return arguments.raw_buttons(buttons, own, whole_worlds=self._worlds is not None)
 
+    def _look(self, view: View) -> None:
+        if not self._worlds:
+            self._look_at_scenery(view)
+            return
+        with self._threads:
+            self._worlds.look(view)
+
+    def _look_at_scenery(self, view: View) -> None:
+        prepare(look_without_objects)
+        view.row.bodies = self._address
+        with self._threads:
+            self._character.layout.need_parts()
+            self._threads.share(look_without_objects.call, len(self), view.cost, view.address, (self, view))
+
     def _read(self, reading: Reading) -> Array:
-        vectors = np.empty((len(self), 3))
+        found = np.empty((len(self), 3))
         kernels.read_vectors.call(
-            self._address, len(self), self._character.layout.free, int(reading), address_of(vectors)
+            self._address, len(self), self._character.layout.free, int(reading), address_of(found)
         )
-        return vectors
+        return found
 
     def _roll(self, sticks: Array, buttons: Array, ticks: int, track: Array | None) -> None:
         job, used, spell = self._job, (self, sticks, buttons, track), max(1, _SPELL // len(self))
@@ -374,15 +435,11 @@ def cast_rays(batch: Batch, directions: Any, *, height: float, limit: float, by_
 
     Rays start `height` above the feet. +y is the character's up, and +z its facing or its camera's heading.
     """
-    prepare(kernels.cast_fans)
-    directions = np.ascontiguousarray(finite("directions", directions).reshape(-1, 3))
-    distances, fan = np.empty((len(batch), len(directions)), np.float32), Fan.zeros(1)
-    fan[0] = batch._address, address_of(directions), address_of(distances), len(directions), by_camera, height, limit
-    with batch._threads:
-        batch._character.layout.need_parts()
-        used = batch, fan, directions, distances
-        batch._threads.share(kernels.cast_fans.call, len(batch), len(directions) or 1, address_of(fan), used)
-    return distances
+    view, axes = View(len(batch)), Axes.CAMERA if by_camera else Axes.FACING
+    directions = finite("directions", directions).reshape(-1, 3)
+    distances, _ = view.add_rays(np.array([0, height, 0]), directions, limit, axes, hitboxes=False)
+    batch._look(view)
+    return np.minimum(distances, np.float32(limit))
 
 
 def _world_of(level: Level | World, seed: int, area: int | None, act: int) -> World:

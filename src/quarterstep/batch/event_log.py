@@ -1,8 +1,9 @@
 """The events of a batch's last rollout. They are turned into an array only if that is asked for."""
 
 import dataclasses
+import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import UnionType
 
 import numpy as np
@@ -10,8 +11,10 @@ import numpy as np
 from quarterstep.batch.rolling import Logged
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.numeric.records import Array
-from quarterstep.world.event_decoder import character_event
+from quarterstep.world.event_decoder import character_event, codes_of
 from quarterstep.world.events import Event
+
+_codes_of: Callable[[tuple[type[Event]]], int] = functools.lru_cache(256)(codes_of)
 
 
 class EventLog:
@@ -19,18 +22,18 @@ class EventLog:
 
     def __init__(self) -> None:
         self.decoded: list[tuple[int, int, Event]] = []
-        self.logged: list[Array] = []
+        self.logged = bytearray()  # Of `Logged` rows.
 
     def add(self, world: int, tick: int, events: Iterable[Event]) -> None:
         self.decoded += [(world, tick, event) for event in events]
 
-    def add_logged(self, rows: Array) -> None:
-        if len(rows):
-            self.logged.append(rows)
+    def clear(self) -> None:
+        self.decoded.clear()
+        self.logged.clear()
 
 
 def event_array(logs: Sequence[EventLog], terrain_types: Sequence[TerrainType]) -> Array:
-    logged = np.concatenate([Logged.zeros(0), *(rows for log in logs for rows in log.logged)])
+    logged = _all_logged(logs)
     decoded = [entry for log in logs for entry in log.decoded]
     codes, places = np.unique(logged[["code", "value", "setting"]], return_inverse=True)
     events = [character_event(code, value, terrain_types[setting]) for code, value, setting in codes.tolist()]
@@ -48,6 +51,26 @@ def event_array(logs: Sequence[EventLog], terrain_types: Sequence[TerrainType]) 
     for name, column in columns.items():
         table[name] = column
     return table[np.lexsort((table["tick"], table["world"]))]
+
+
+def event_counts(
+    logs: Sequence[EventLog], terrain_types: Sequence[TerrainType], worlds: int, kind: type[Event], name: str | None
+) -> Array:
+    """How many events of a class, and perhaps of a name, each world had. It is far quicker than `event_array`."""
+
+    def matches(event: Event) -> bool:
+        return isinstance(event, kind) and name in (None, _first_field(event, str, ""))
+
+    found = [world for log in logs for world, _, event in log.decoded if matches(event)]
+    logged = _all_logged(logs)
+    for world, _, code, value, setting in logged[_codes_of((kind,)) >> logged["code"] & 1 != 0].tolist():
+        if matches(character_event(code, value, terrain_types[setting])):
+            found.append(world)
+    return np.bincount(np.array(found, np.intp), minlength=worlds)
+
+
+def _all_logged(logs: Sequence[EventLog]) -> Array:
+    return np.frombuffer(b"".join(log.logged for log in logs), Logged.dtype)
 
 
 def _first_field(event: Event, kind: type | UnionType, default: object) -> object:

@@ -7,18 +7,14 @@ from quarterstep.character.body import Start
 from quarterstep.character.catalog import Does
 from quarterstep.character.commands import Command, command
 from quarterstep.character.tick import Phase, tick
-from quarterstep.collision.free.queries import EITHER_SIDE
-from quarterstep.collision.space import Space, ray_cast
-from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.angles import cos, sin
+from quarterstep.collision.space import Space
 from quarterstep.numeric.kernels import Entry, f64, kernel, threaded_entry, wide_kernel
 from quarterstep.numeric.primitives import prefetch, take_ticket
-from quarterstep.numeric.records import CACHE_LINE, F64, I8, I32, I64, Address, Float, Int, Record
+from quarterstep.numeric.records import CACHE_LINE, I8, I32, I64, Address, Int, Record
 from quarterstep.numeric.vectors import Vec, Vector, add, get, map_vector, put
 from quarterstep.state.body import Body, Happened
 
 _BODY_SIZE, _START_SIZE = Body.dtype.itemsize, Start.dtype.itemsize
-_UNSEEN = Trait.CAMERA_ONLY | Trait.INTANGIBLE
 
 
 class Work(Record):
@@ -63,18 +59,6 @@ class Rollout(Record):
     track: Address  # A position for each tick and character, or 0.
 
 
-class Fan(Record):
-    """Rays that every character casts."""
-
-    bodies: Address
-    directions: Address
-    distances: Address
-    rays: I32
-    by_camera: I32
-    height: F64
-    limit: F64
-
-
 class Reading(IntEnum):
     POSITION = 0
     VELOCITY = 1
@@ -82,7 +66,7 @@ class Reading(IntEnum):
 
 
 @kernel
-def _take_run(address: int, spared: int) -> tuple[int, int]:
+def take_run(address: int, spared: int) -> tuple[int, int]:
     """The start and the end of a run of items that no other thread has. It is empty if at most `spared` are left."""
     work = Work.at(address, 0)
     run = take_ticket(address) if work.ticket + spared < work.runs else work.runs
@@ -90,20 +74,20 @@ def _take_run(address: int, spared: int) -> tuple[int, int]:
 
 
 @wide_kernel
-def _to_world(body: Body, free: bool, direction: Vec) -> Vec:
+def to_world(body: Body, free: bool, direction: Vec) -> Vec:
     return map_vector(body.frame, direction) if free else direction
 
 
 @wide_kernel
-def _position(body: Body, free: bool) -> Vec:
+def position_of(body: Body, free: bool) -> Vec:
     feet = f64(body.x), f64(body.y), f64(body.z)
     return add(get(body.frame.origin), map_vector(body.frame, feet)) if free else feet
 
 
 @wide_kernel
-def _velocity(body: Body, free: bool) -> Vec:
+def velocity_of(body: Body, free: bool) -> Vec:
     rise = f64(body.vy) if body.does & (Does.FLIES | Does.SWIMS) else 0.0
-    return _to_world(body, free, (f64(body.vx) + body.drift_x, rise, f64(body.vz) + body.drift_z))
+    return to_world(body, free, (f64(body.vx) + body.drift_x, rise, f64(body.vz) + body.drift_z))
 
 
 @kernel
@@ -123,7 +107,7 @@ def _roll_one(rollout: Rollout, stage: int, index: int) -> None:
         if happened & Happened.DIED and died_at < 0:
             died_at = number
         if rollout.track:
-            put(Vector.at(rollout.track, number * rollout.count + index), _position(body, free))
+            put(Vector.at(rollout.track, number * rollout.count + index), position_of(body, free))
     if happened & Happened.HURT:
         body.damage = 0  # As a world does, on reporting it.
     outcome.happened, outcome.died_at = happened, died_at
@@ -147,10 +131,10 @@ def _roll_run(rollout: Rollout, stage: int, first: int, end: int) -> None:
 @threaded_entry
 @kernel
 def roll(work: int, spared: int, stage: int, rollout: int) -> None:
-    first, end = _take_run(work, spared)
+    first, end = take_run(work, spared)
     while first < end:
         _roll_run(Rollout.at(rollout, 0), stage, first, end)
-        first, end = _take_run(work, spared)
+        first, end = take_run(work, spared)
 
 
 @Entry
@@ -167,31 +151,8 @@ def read_vectors(bodies: int, count: int, free: bool, reading: int, vectors: int
     for index in range(count):
         body, vector = Body.at(bodies, index), Vector.at(vectors, index)
         if reading == Reading.POSITION:
-            put(vector, _position(body, free))
+            put(vector, position_of(body, free))
         elif reading == Reading.VELOCITY:
-            put(vector, _velocity(body, free))
+            put(vector, velocity_of(body, free))
         else:
-            put(vector, _to_world(body, free, (0.0, 1.0, 0.0)))
-
-
-@wide_kernel
-def _cast_fan(fan: Fan, stage: int, index: int) -> None:
-    body, free = Body.at(fan.bodies, index), Space.at(stage, 0).free != 0
-    origin = add(_position(body, free), _to_world(body, free, (0.0, fan.height, 0.0)))
-    yaw = body.camera_yaw if fan.by_camera else body.yaw
-    sine, cosine = f64(sin(yaw)), f64(cos(yaw))
-    for ray in range(fan.rays):
-        x, y, z = get(Vector.at(fan.directions, ray))
-        direction = _to_world(body, free, (x * cosine + z * sine, y, z * cosine - x * sine))
-        surface, distance, _, _ = ray_cast(stage, origin, direction, fan.limit, _UNSEEN, EITHER_SIDE)
-        Float.at(fan.distances, index * fan.rays + ray).value = distance if surface >= 0 else fan.limit
-
-
-@threaded_entry
-@kernel
-def cast_fans(work: int, spared: int, stage: int, fan: int) -> None:
-    first, end = _take_run(work, spared)
-    while first < end:
-        for index in range(first, end):
-            _cast_fan(Fan.at(fan, 0), stage, index)
-        first, end = _take_run(work, spared)
+            put(vector, to_world(body, free, (0.0, 1.0, 0.0)))

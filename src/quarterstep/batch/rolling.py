@@ -1,5 +1,6 @@
 """The loop over a batch's whole worlds. This is written in the subset, and is only ever compiled."""
 
+from collections.abc import Iterator
 from operator import methodcaller
 
 from quarterstep.batch.kernels import Feed, Outcome, Rollout, Stick
@@ -41,14 +42,19 @@ class Seat(Record):
     setting: I64  # Worlds with the same number have the same terrain, start and tuning.
     warp_leaves: I64  # Whether a pending warp leads to another level.
     left: I64  # Whether it has come to a warp to another level.
+    level: I64  # Its number among the batch's.
 
 
 class Job(Record):
+    """A loop over some of one level's worlds: those in `order` from the place `ticket` up to `end`."""
+
     ticket: I64  # It comes first, so that the job's address is also its own.
+    end: I64
     stopped: I64  # By an error on some thread.
     seats: Address
-    order: Address  # Of the worlds.
+    order: Address
     rollout: Address
+    argument: Address  # For the loop's own use.
 
 
 class Buttons(Record):
@@ -67,22 +73,33 @@ class Logged(Record):
     setting: I32
 
 
+def job() -> Job:
+    return Job.at(context().job, 0)
+
+
+def entered_worlds() -> Iterator[tuple[Seat, int]]:
+    """Enter, one by one, those of the job's worlds that no other thread has taken."""
+    ticket = instruction("ptr", "inttoptr i64 {} to ptr", context().job)
+    while (place := instruction("i64", "atomicrmw add ptr {}, i64 1 monotonic", ticket)) < job().end:
+        if not job().stopped:
+            index = Int.at(job().order, place).value
+            seat = Seat.at(job().seats, index)
+            _enter(seat, index)
+            yield seat, index
+
+
 def roll(_: int) -> None:
     """Take each world through all the ticks before the next, so that it stays in the cache."""
-    job = Job.at(context().job, 0)
-    rollout = Rollout.at(job.rollout, 0)
-    ticket = instruction("ptr", "inttoptr i64 {} to ptr", context().job)
-    while (place := instruction("i64", "atomicrmw add ptr {}, i64 1 monotonic", ticket)) < rollout.count:
-        index = Int.at(job.order, place).value
-        if not job.stopped:
-            _roll_one(rollout, Seat.at(job.seats, index), index)
+    for seat, index in entered_worlds():
+        run_ticks(seat, index)
 
 
-def _roll_one(rollout: Rollout, seat: Seat, index: int) -> None:
+def run_ticks(seat: Seat, index: int) -> None:
+    """Those of the job's rollout, in the world that has been entered."""
+    rollout = Rollout.at(job().rollout, 0)
     outcome, number = Outcome.at(rollout.outcomes, index), rollout.first
     if number == 0:
         outcome.died_at = -1
-    _enter(seat, index)
     while number < rollout.end:
         warp = head().world.warp
         if warp.pending and warp.ticks == 0 and seat.warp_leaves:

@@ -40,7 +40,7 @@ class StoredWorld:
         self.values = other.values
         self.mirrors.take(other.mirrors)
         self.mirrors.reserve(self.block.capacity)
-        self.seat.setting = other.seat.setting
+        self.seat.level, self.seat.setting = other.seat.level, other.seat.setting
         self.seat.warp_leaves, self.seat.left = other.seat.warp_leaves, other.seat.left
 
     def copy(self) -> Copy:

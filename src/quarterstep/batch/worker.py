@@ -1,11 +1,13 @@
 """`Worker`: one thread's means of running a batch's worlds."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from quarterstep.batch import rolling
+import numpy as np
+
 from quarterstep.batch.event_log import EventLog
 from quarterstep.batch.rolling import LOG_ROWS, Logged
+from quarterstep.batch.sight import Scene, kinds_by_class
 from quarterstep.batch.stored_world import Settings, StoredWorld
 from quarterstep.errors import QuarterstepError
 from quarterstep.numeric.records import address_of
@@ -20,6 +22,10 @@ from quarterstep.world.snapshot import follow_values
 from quarterstep.world.state import State
 from quarterstep.world.tick_record import Step
 
+Loop = Callable[[int], None]  # A function in the subset that goes through `rolling.entered_worlds`.
+
+_LOGGED_SIZE = Logged.dtype.itemsize
+
 
 class Worker(Bridge):
     """It has a `State` of its own, with the collision and the scratch space that a tick needs.
@@ -28,22 +34,30 @@ class Worker(Bridge):
     """
 
     def __init__(
-        self, state: State, program: Program, worlds: Sequence[StoredWorld], settings: Settings, job: int
+        self, state: State, program: Program, worlds: Sequence[StoredWorld], settings: Settings, job: int, log: EventLog
     ) -> None:
         super().__init__(state, program)
-        self.events = EventLog()
+        self._events = log
         self._pool = state.objects.pool
         self._worlds = worlds
         self._settings = settings
         self._log = Logged.zeros(LOG_ROWS)
+        self._log_bytes = self._log.view(np.uint8).data
         self._looks = Look.zeros(len(program.natives))
         self.context.looks = address_of(self._looks)
-        self._roll = self.entry(rolling.roll, threaded=True)
+        self._kinds = kinds_by_class(program.catalog)
+        self._scene = Scene.zeros(1)
+        self._scene["kinds"], self._scene["kind_count"] = address_of(self._kinds), len(self._kinds)
+        self.context.scene = address_of(self._scene)
+        self._loops: dict[Loop, Callable[[int], int]] = {}
         self.context.job, self.context.log, self.context.setting = job, address_of(self._log), -1
 
-    def roll(self) -> None:
+    def prepare(self, loop: Loop) -> None:
+        self._loops[loop] = self.entry(loop, threaded=True)
+
+    def run(self, loop: Loop) -> None:
         try:
-            self._roll(0)
+            self._loops[loop](0)
         except BaseException as error:
             self.state.tick.step = Step.BETWEEN_TICKS
             self.state.drop_events()
@@ -135,8 +149,8 @@ class Worker(Bridge):
         self.state.lay_out_solids()
 
     def take_events(self) -> None:
-        self.events.add(self.context.world, self.context.tick_number, self.state.take_events())
+        self._events.add(self.context.world, self.context.tick_number, self.state.take_events())
 
     def empty_log(self) -> None:
-        self.events.add_logged(self._log[: self.context.log_count].copy())
+        self._events.logged += self._log_bytes[: self.context.log_count * _LOGGED_SIZE]
         self.context.log_count = 0

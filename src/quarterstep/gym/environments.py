@@ -1,71 +1,27 @@
-"""The task behind Gymnasium's two interfaces."""
+"""The environments: each task behind each of Gymnasium's two interfaces."""
 
-from collections.abc import Mapping
-from typing import Any
+import copy
+from collections.abc import Sequence
+from typing import Any, Self
 
-import gymnasium
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector import AutoresetMode
 
-from quarterstep.batch.arguments import shaped
-from quarterstep.errors import QuarterstepError, choice, integer, suggest, warn
-from quarterstep.gym.task import TICKS_A_SECOND, TICKS_A_STEP, Task
-from quarterstep.numeric.records import Array
-
-Info = dict[str, Any]
+from quarterstep.batch.arguments import Selection, indices
+from quarterstep.errors import QuarterstepError, instance, several
+from quarterstep.gym.interfaces import Info, SingleInterface, VectorInterface
+from quarterstep.gym.reach_task import ReachTask
+from quarterstep.gym.world_task import EnvState, WorldTask
 
 
-def _metadata(ticks_per_step: int) -> Info:
-    return {"render_modes": ["rgb_array"], "render_fps": TICKS_A_SECOND / ticks_per_step}
-
-
-def _checked(options: Info | None, known: list[str]) -> Info:
-    if not isinstance(options, Mapping | None):
-        raise QuarterstepError(f"options must be a dict, not {options!r:.60}")
-    for name in options or ():
-        if name not in known:
-            warn(f"reset has no option {name!r}, so it is ignored; {suggest(name, known)}")
-    return options or {}
-
-
-class ReachEnv(gymnasium.Env[Array, Any]):
+class ReachEnv(SingleInterface):
     """Take the character from a level's start to a goal. docs/learning.md has the keywords."""
 
-    metadata = _metadata(TICKS_A_STEP)
-
     def __init__(self, **options: Any) -> None:
-        self._task = task = Task(1, **options)
-        self.observation_space = task.observation_space
-        self.action_space = task.action_space
-        self.metadata = _metadata(task.ticks_per_step)
-        self.render_mode = task.render_mode
-
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        """`options={"goal": point}` sets this episode's goal."""
-        super().reset(seed=seed)
-        self._task.seed([seed], everyone := np.ones(1, bool))
-        self._task.reset(everyone, _checked(options, ["goal"]).get("goal"))
-        return self._observe()
-
-    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
-        rewards, ended = self._task.step([action])
-        observation, info = self._observe()
-        return observation, float(rewards[0]), bool(ended[0]), False, info
-
-    def render(self) -> Any:
-        frames = self._task.render()
-        return frames and frames[0]
-
-    def close(self) -> None:
-        self._task.close()
-
-    def _observe(self) -> tuple[Array, Info]:
-        observations, info = self._task.observe()
-        return observations[0], {name: rows[0] if rows.ndim > 1 else rows.item() for name, rows in info.items()}
+        super().__init__(ReachTask(1, **options))
 
 
-class ReachVectorEnv(VectorEnv[Array, Array, Array]):
+class ReachVectorEnv(VectorInterface):
     """Many of `ReachEnv` in one batch. Each has the episodes that it would have alone, with the same seed."""
 
     def __init__(
@@ -76,77 +32,79 @@ class ReachVectorEnv(VectorEnv[Array, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        mode = getattr(autoreset_mode, "value", autoreset_mode)
-        self._mode = AutoresetMode(choice("autoreset_mode", mode, (each.value for each in AutoresetMode)))
-        unlimited = max_episode_steps in (None, -1)
-        self._limit = np.inf if unlimited else integer("max_episode_steps", max_episode_steps, 1, 2**62)
-        self.num_envs = integer("num_envs", num_envs, 1, 2**31)
-        self._task = task = Task(self.num_envs, **options)
-        self.single_observation_space = task.observation_space
-        self.single_action_space = task.action_space
-        self.observation_space = batch_space(task.observation_space, self.num_envs)
-        self.action_space = batch_space(task.action_space, self.num_envs)
-        self.metadata = _metadata(task.ticks_per_step) | {"autoreset_mode": self._mode}
-        self.render_mode = task.render_mode
-        self._steps = np.zeros(self.num_envs, np.int64)
-        self._ended = np.zeros(self.num_envs, bool)
+        super().__init__(num_envs, max_episode_steps, autoreset_mode)
+        self._take(ReachTask(self.num_envs, **options))
 
-    def reset(self, *, seed: int | list[int | None] | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        """One seed gives the environments `seed`, `seed + 1` and so on. `options` may have `goal` and `reset_mask`."""
-        options = _checked(options, ["goal", "reset_mask"])
-        count = self.num_envs
-        where = shaped("reset_mask", np.asarray(options.get("reset_mask", np.ones(count)), bool), (count,))
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
-            seed = list(range(int(seed), int(seed) + count))
-        if seed is not None:
-            if len(seed) != count:
-                raise QuarterstepError(f"there are {len(seed)} seeds for {count} environments")
-            self._task.seed(seed, where)
-        self._begin(where, options.get("goal"))
+
+class WorldEnv(SingleInterface):
+    """Play whole worlds, on one level or many, for a reward of your choice. docs/learning.md has the keywords."""
+
+    _task: WorldTask
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(WorldTask(1, **options))
+        self._options = options | {"level": self._task.levels}
+
+    def get_state(self) -> "EnvState":
+        """All that decides what happens from now on."""
+        return self._task.state_of(0)
+
+    def set_state(self, state: "EnvState") -> tuple[Any, Info]:
+        """Go to a state of any environment with these levels, and give the observation and the info there."""
+        self._task.set_states(np.zeros(1, np.int32), [instance("a state", state, EnvState)])
+        self._np_random, self._np_random_seed = self._task.generators[0], -1
         return self._observe()
 
-    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
-        if self._mode == AutoresetMode.DISABLED and self._ended.any():
-            raise QuarterstepError(
-                f"environment {self._ended.argmax()} has ended", hint="call reset(options={'reset_mask': ended})"
-            )
-        rewards, terminated = self._task.step(actions)
-        self._steps += 1
-        if (waiting := self._ended.copy()).any():  # Their step is only a reset, whatever their actions were.
-            self._begin(waiting)
-            rewards[waiting], terminated[waiting] = 0, False
-        truncated = self._steps >= self._limit
-        self._ended = terminated | truncated
-        final = self._restart_ended() if self._mode == AutoresetMode.SAME_STEP and self._ended.any() else {}
-        observations, info = self._observe()
-        return observations, rewards, terminated, truncated, info | final
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = object.__new__(type(self))
+        WorldEnv.__init__(twin, **self._options)
+        vars(twin).update(copy.deepcopy({name: vars(self)[name] for name in vars(self).keys() - vars(twin)}, memo))
+        if self._task.begun.all():
+            twin.set_state(self.get_state())
+        return twin
 
-    def render(self) -> Any:
-        return self._task.render()
-
-    def close_extras(self, **_: Any) -> None:
-        self._task.close()
-
-    def _begin(self, where: Array, goal: Any = None) -> None:
-        self._task.reset(where, goal)
-        self._steps[where] = 0
-        self._ended[where] = False
-
-    def _restart_ended(self) -> Info:
-        """Begin new episodes at once, and give the entries of the info that tell of the old ones."""
-        ended, last = self._ended.copy(), np.full(self.num_envs, None, object)
-        observations, info = self._task.observe()
-        for index in np.flatnonzero(ended):
-            last[index] = observations[index]
-        self._begin(ended)
-        return {"final_obs": last, "_final_obs": ended, "final_info": _masked(info, ended), "_final_info": ended.copy()}
-
-    def _observe(self) -> tuple[Array, Info]:
-        observations, info = self._task.observe()
-        return observations, _masked(info, np.ones(self.num_envs, bool))
+    def _seed(self, seed: int) -> None:
+        self._task.draw_from(self.np_random)
 
 
-def _masked(info: Info, mask: Array) -> Info:
-    """With the entries that say which environments each value is for."""
-    return info | {f"_{name}": mask.copy() for name in info}
+class WorldVectorEnv(VectorInterface):
+    """Many of `WorldEnv` in one batch. Each has the episodes that it would have alone, with the same seed.
+
+    `where` is a mask, a list of indices or a slice. Without it, all are meant.
+    """
+
+    _task: WorldTask
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        super().__init__(num_envs, max_episode_steps, autoreset_mode)
+        self._take(WorldTask(self.num_envs, **options))
+
+    def get_state(self, where: Any = None) -> "list[EnvState]":
+        """For each, all that decides what happens from now on."""
+        return list(map(self._task.state_of, Selection(where, self.num_envs).indices.tolist()))
+
+    def set_state(self, states: "EnvState | Sequence[EnvState]", where: Any = None) -> tuple[Any, Info]:
+        """Go to one state, or to one each, and give the observations and the info of all the environments."""
+        chosen = Selection(where, self.num_envs).indices
+        given = [states] * len(chosen) if isinstance(states, EnvState) else several("states", states)
+        if len(given) != len(chosen):
+            raise QuarterstepError(f"there are {len(given)} states for {len(chosen)} environments")
+        self._task.set_states(chosen, [instance("a state", state, EnvState) for state in given])
+        return self._observe_changed(chosen)
+
+    def copy_state(self, source: Any, where: Any = None) -> tuple[Any, Info]:
+        """As `set_state`, and far quicker, from the environment `source` or from one each. Later episodes differ."""
+        chosen = Selection(where, self.num_envs)
+        self._task.copy(chosen.each("source", indices("source", source, self.num_envs)), chosen.indices)
+        return self._observe_changed(chosen.indices)
+
+    def _observe_changed(self, chosen: Any) -> tuple[Any, Info]:
+        self._ended[chosen] = (self._task.terminated | (self._task.steps >= self._limit))[chosen]
+        return self._observe()

@@ -18,15 +18,18 @@ _EYE_HEIGHT, _SIGHT = 120, 2000
 _DIP = math.radians(20)  # Of the rays that feel for the ground. On the level they meet it 330 units away.
 
 
-class Observer:
-    """`rays` is how many there are in each of two rings. With any, there is also one up and one down."""
+def rings(rays: int) -> Array:
+    """Directions in a character's own axes: two rings of so many, and with any there is also one up and one down."""
+    turns = np.linspace(0, math.tau, rays, endpoint=False)
+    ring = np.transpose([-np.sin(turns), np.zeros(rays), np.cos(turns)])
+    dipped = ring * math.cos(_DIP) - (0, math.sin(_DIP), 0)
+    return np.concatenate([ring, dipped, [(0, 1, 0), (0, -1, 0)]]) if rays else ring
 
+
+class Observer:
     def __init__(self, batch: Batch, rays: int) -> None:
         self._batch = batch
-        turns = np.linspace(0, math.tau, rays, endpoint=False)
-        ring = np.transpose([-np.sin(turns), np.zeros(rays), np.cos(turns)])
-        dipped = ring * math.cos(_DIP) - (0, math.sin(_DIP), 0)
-        self._rays = np.concatenate([ring, dipped, [(0, 1, 0), (0, -1, 0)]]) if rays else ring
+        self._rays = rings(rays)
         self.space = spaces.Box(-1, 1, (STATE_SIZE + len(self._rays),), np.float32)
 
     def observe(self, to_goals: Array) -> Array:

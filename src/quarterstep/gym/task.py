@@ -1,18 +1,15 @@
-"""The task of reaching a goal, for any number of characters. Both environments are this."""
+"""`Task`: any number of episodes at once. Gymnasium's single and vector environments are both fronts for one."""
 
-import contextlib
-from typing import TYPE_CHECKING, Any
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 
-from quarterstep.batch.batch import Batch, death_ticks
-from quarterstep.errors import QuarterstepError, choice, integer, positive
-from quarterstep.files import PathLike
-from quarterstep.gym.controls import action_space, controller_inputs
-from quarterstep.gym.goals import GoalPicker, given_goals, wandered_goals
-from quarterstep.gym.observations import Observer
-from quarterstep.importers.loading import load
-from quarterstep.level.level import Level
+from quarterstep.batch.looking import picture_size
+from quarterstep.errors import QuarterstepError, choice, integer
+from quarterstep.gym.controls import action_space
 from quarterstep.numeric.records import Array
 from quarterstep.render.quality import LARGEST_SIDE
 from quarterstep.world.world import World
@@ -23,104 +20,79 @@ if TYPE_CHECKING:
 TICKS_A_SECOND = 30
 TICKS_A_STEP = 4
 
-_REWARD_DISTANCE = 1000  # Coming this much nearer earns as much as arriving does.
+Observations = Array | dict[str, Array]
 
 
-class Task:
-    """Its keywords are those of the environments."""
+class Task(ABC):
+    """Each `where` is a mask."""
+
+    reset_options: ClassVar[tuple[str, ...]]
+    observation_space: spaces.Space[Any]
 
     def __init__(
-        self,
-        count: int,
-        *,
-        level: Level | PathLike = "playground",
-        goal: Any = None,
-        radius: float = 150,
-        actions: str = "continuous",
-        rays: int = 8,
-        ticks_per_step: int = TICKS_A_STEP,
-        area: int | None = None,
-        act: int = 1,
-        threads: int = 1,
-        render_mode: str | None = None,
-        render_size: tuple[int, int] = (480, 320),
+        self, count: int, actions: str, ticks_per_step: int, render_mode: str | None, render_size: Any
     ) -> None:
-        self._radius = positive("radius", radius)
         self.ticks_per_step = integer("ticks_per_step", ticks_per_step, 1, 300)
-        self._discrete = choice("actions", actions, ("continuous", "discrete")) == "discrete"
+        self.discrete = choice("actions", actions, ("continuous", "discrete")) == "discrete"
         self.render_mode = None if render_mode is None else choice("render_mode", render_mode, ("rgb_array",))
-        self._size = _checked_size(render_size)
-        self._world = World(level if isinstance(level, Level) else load(level), area=area, act=act)
-        if self._world.objects:
-            self._world.step()  # Objects take a tick to become solid.
-        self._batch = Batch(self._world, count, threads)
-        self._picker = GoalPicker(count)
-        self._observer = Observer(self._batch, integer("rays", rays, 0, 1024))
-        self._choices = wandered_goals(self._world, self._radius) if goal is None else given_goals(goal)
-        self._goals = np.zeros((count, 3))
-        self._begun = False
-        self._arrived = np.zeros(count, bool)
+        self.action_space = action_space(self.discrete)
+        self.steps = np.zeros(count, np.int64)  # Of each episode so far.
+        self.begun = np.zeros(count, bool)
+        self._render_size = picture_size("render_size", render_size, LARGEST_SIDE)
         self._rendering: Rendering | None = None
-        self.observation_space = self._observer.space
-        self.action_space = action_space(self._discrete)
 
-    def seed(self, seeds: list[int | None], where: Array) -> None:
+    def seed(self, seeds: Sequence[int | None], where: Array) -> None:
         for index in np.flatnonzero(where).tolist():
             if (seed := seeds[index]) is not None:
-                self._picker.seed(index, integer("seed", seed, 0, 2**128))
+                self.seed_one(index, integer("seed", seed, 0, 2**128))
 
-    def reset(self, where: Array, goal: Any = None) -> None:
-        """Begin an episode for each character of a mask. A `goal` is for this episode only."""
-        choices = self._choices if goal is None else given_goals(goal)
-        self._goals[where] = choices[self._picker.draw(where, len(choices))]
-        self._batch.reset(where)
-        self._arrived[where] = False
-        self._begun = True
+    @abstractmethod
+    def seed_one(self, index: int, seed: int) -> None: ...
 
+    @abstractmethod
+    def draw_from(self, generator: np.random.Generator) -> None:
+        """Have episodes depend on this generator, until they are given seeds."""
+
+    @abstractmethod
+    def reset(self, where: Array, options: Mapping[str, Any]) -> None:
+        """Begin episodes. The options are for these only."""
+
+    @abstractmethod
     def step(self, actions: Any) -> tuple[Array, Array]:
-        """Give each one's reward, and whether it has arrived or died."""
-        self._need_reset("stepped")
-        batch = self._batch
-        sticks, buttons = controller_inputs(actions, len(batch), self._discrete)
-        before = np.linalg.norm(self._goals - batch.positions, axis=1)
-        batch.camera_headings = batch.yaws
-        track = batch.rollout(sticks, buttons, ticks=self.ticks_per_step, record=True)
-        assert track is not None
-        misses, died_at = np.linalg.norm(self._goals - track, axis=2), death_ticks(batch)
-        alive = (died_at < 0) | (np.arange(self.ticks_per_step)[:, None] < died_at)
-        self._arrived = (alive & (misses <= self._radius)).any(axis=0)
-        died = batch.died & ~self._arrived
-        rewards = np.where(died, -1, (before - misses[-1]) / _REWARD_DISTANCE + self._arrived)
-        return rewards, self._arrived | died
+        """Give each one's reward, and whether it has terminated."""
 
-    def observe(self) -> tuple[Array, dict[str, Array]]:
-        """The observations, and the arrays of the info."""
-        positions = self._batch.positions
-        info = {"position": positions, "goal": self._goals.copy(), "is_success": self._arrived.copy()}
-        return self._observer.observe(self._goals - positions), info
+    @abstractmethod
+    def observe(self) -> tuple[Observations, dict[str, Array]]:
+        """New arrays of the observations and of the info."""
+
+    @abstractmethod
+    def picture(self, index: int) -> Array: ...
 
     def render(self) -> tuple[Array, ...] | None:
-        """A picture of each character and its goal."""
         if self.render_mode is None:
             return None
+        self.need_reset("rendered")
+        return tuple(map(self.picture, range(len(self.steps))))
+
+    def rendering_of(self, world: World) -> "Rendering":
+        """It must be the same world each time."""
         from quarterstep.gym.rendering import Rendering  # Loads OpenGL.
 
-        self._need_reset("rendered")
-        rendering = self._rendering = self._rendering or Rendering(self._world, self._size, self._radius)
-        return tuple(rendering.picture(self._batch, index, goal) for index, goal in enumerate(self._goals))
+        self._rendering = self._rendering or Rendering(world, self._render_size)
+        return self._rendering
 
     def close(self) -> None:
         if self._rendering:
             self._rendering.close()
         self._rendering = None
 
-    def _need_reset(self, what: str) -> None:
-        if not self._begun:
+    def need_reset(self, what: str) -> None:
+        if not self.begun.all():
             raise QuarterstepError(f"an environment cannot be {what} before it is reset")
 
 
-def _checked_size(size: Any) -> tuple[int, int]:
-    with contextlib.suppress(TypeError, ValueError):
-        width, height = size
-        return integer("a width", width, 1, LARGEST_SIDE), integer("a height", height, 1, LARGEST_SIDE)
-    raise QuarterstepError(f"render_size must be a width and a height, not {size!r}")
+def rows_of(observations: Observations, index: int) -> Any:
+    """One environment's."""
+    if isinstance(observations, dict):
+        return {name: rows[index] for name, rows in observations.items()}
+    return observations[index]
