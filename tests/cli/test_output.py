@@ -11,8 +11,8 @@ import pytest
 from support import REST, command, floor, level_of
 
 import quarterstep as qs
+from quarterstep.app.streams import set_up_streams
 from quarterstep.cli.run import trace
-from quarterstep.cli.streams import set_up_streams
 from quarterstep.formats.inputs_csv import read_inputs
 
 SQUARE = "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n"

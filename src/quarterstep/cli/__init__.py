@@ -6,7 +6,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from quarterstep.app.streams import discard, set_up_streams, unwritten
 from quarterstep.cli.check import check
+from quarterstep.cli.export import export
 from quarterstep.cli.info import info
 from quarterstep.cli.new import new
 from quarterstep.cli.options import on_a_level
@@ -14,7 +16,6 @@ from quarterstep.cli.play import play, play_the_demo
 from quarterstep.cli.reach import reach
 from quarterstep.cli.run import run
 from quarterstep.cli.shot import shot
-from quarterstep.cli.streams import discard, set_up_streams, unwritten
 from quarterstep.errors import QuarterstepError
 
 app = typer.Typer(
@@ -23,6 +24,7 @@ app = typer.Typer(
 for command in (
     on_a_level(play, demo=True),
     new,
+    export,
     on_a_level(info, without=("start", "yaw")),
     on_a_level(check, without=("yaw",)),
     on_a_level(reach),

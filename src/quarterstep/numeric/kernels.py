@@ -14,7 +14,7 @@ import inspect
 import os
 import threading
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast, get_args
@@ -153,18 +153,18 @@ def prepare(*entries: Entry[..., Any]) -> None:
         if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
             calls = [entry.interpret for entry in waiting]
         else:
-            waiting = _with_callees(waiting)
+            waiting = callees_first(waiting)
             calls = machine_code([entry.kernel for entry in waiting])
         for entry, call in zip(waiting, calls, strict=True):
             entry.call, entry._ready = call, True
 
 
-def _with_callees(entries: list[Entry[..., Any]]) -> list[Entry[..., Any]]:
-    """Of these entries and all that they call, those that are not ready. Callees come first."""
+def callees_first(entries: Iterable[Entry[..., Any]], *, ready_too: bool = False) -> list[Entry[..., Any]]:
+    """These entries and all that they call, without those that are ready unless they are asked for."""
     order: dict[Entry[..., Any], None] = {}
 
     def visit(entry: SharedCode) -> None:
-        if isinstance(entry, Entry) and not entry._ready and entry not in order:
+        if isinstance(entry, Entry) and (ready_too or not entry._ready) and entry not in order:
             for callee in shared_code(entry.kernel):
                 visit(callee)
             order[entry] = None

@@ -3,10 +3,15 @@
 import ctypes
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
+from quarterstep.numeric import elf
 from quarterstep.numeric.cache import name_of, wrapper_name_of
 from quarterstep.numeric.declarations import Kernel
+
+FROZEN_ENGINE = Path(__file__).with_name("engine.zip")
+"""Only a program that PyInstaller has made has this file. It holds the object file of each entry."""
 
 _FAST_CALL = 0x80  # Python's METH_FASTCALL.
 _FROM_PYTHON = """
@@ -42,13 +47,30 @@ _alive: list[object] = []  # A function does not keep its own code loaded.
 
 def machine_code(roots: list[Kernel]) -> list[Callable[..., Any]]:
     """A native function for each kernel. The entries that each calls must be ready, or come before it in the list."""
+    is_frozen = FROZEN_ENGINE.exists()
+    files = _frozen_files(roots) if is_frozen else _built_files(roots)
+    if is_frozen and elf.can_load(files[0]):
+        addresses = elf.load(files, symbols)
+    else:
+        _alive.append(
+            code := LoadedByLlvm(files, [name(root) for root in roots for name in (name_of, wrapper_name_of)])
+        )
+        addresses = code.addresses
+    symbols.update({name_of(root): addresses[name_of(root)] for root in roots})
+    return [_function(root, addresses[wrapper_name_of(root)]) for root in roots]
+
+
+def _frozen_files(roots: list[Kernel]) -> list[bytes]:
+    import zipfile
+
+    with zipfile.ZipFile(FROZEN_ENGINE) as archive:
+        return [archive.read(name_of(root)) for root in roots]
+
+
+def _built_files(roots: list[Kernel]) -> list[bytes]:
     from quarterstep.numeric import build, linker  # Importing the package does not load LLVM.
 
-    files = build.object_files(roots, linker.own_processor())
-    code = LoadedByLlvm(files.values(), [name(root) for root in roots for name in (name_of, wrapper_name_of)])
-    _alive.append(code)
-    symbols.update({name_of(root): code.addresses[name_of(root)] for root in roots})
-    return [_function(root, code.addresses[wrapper_name_of(root)]) for root in roots]
+    return list(build.object_files(roots, linker.own_processor()).values())
 
 
 def _function(kernel: Kernel, address: int) -> Callable[..., Any]:
