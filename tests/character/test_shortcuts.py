@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 import pytest
-from support import FORKS, both_rules, floor, fork, interpret_ticks, level_of, random_inputs
+from support import FORKS, floor, fork, interpret_ticks, level_of, random_inputs
 
 import quarterstep as qs
 from quarterstep.batch.batch import take_states
@@ -69,12 +69,13 @@ def add_movers(level):
             mover.yaw = world.tick * number
 
 
-def play_crowd(level, points, ticks=200):
+def play_crowd(level, points, ticks=200, *, uncorrected=False):
     """The batch after a run from each point, some at great speed or through vanish walls; and its track."""
     count = len(points)
     batch = qs.Batch(level, count)
     batch.place(points, numbers(1, (count,), 0, 360))
     batch._bodies["speed"][::5] = np.resize([-300, 90, 400, 3000, 70_000], len(points[::5]))
+    batch._bodies["uncorrected"] = uncorrected
     batch._bodies["powers"][::7] = Power.VANISH
     sticks = np.repeat(numbers(2, (ticks // 20, count, 2), -90, 90), 20, axis=0)
     buttons = np.repeat(np.array([0, 0, 0, 0, 1, 1, 1, 2, 4, 5])[numbers(3, (ticks // 5, count), 0, 10)], 5, axis=0)
@@ -218,13 +219,16 @@ def test_free_shortcuts_change_nothing(curved, monkeypatch):
     assert quick == play_alone(level, points[:6], 15)
 
 
-@both_rules
-def test_runs_keep_their_bits_from_release_to_release(rules):
+@pytest.mark.parametrize(
+    ("rules", "uncorrected", "expected"),
+    [("classic", True, "423bf0e7aa716bc2"), ("classic", False, "XXXX"), ("free", False, "95dbfa2de2d187f4")],
+)
+def test_runs_keep_their_bits_from_release_to_release(rules, uncorrected, expected):
     """Saved replays depend on it. Only a new version of the rules may change these."""
     digest = hashlib.sha256()
     for seed, reach in enumerate((900, 2500, 12_000)):
         level, points = rubble(seed, rules, reach)
         if rules == "free" and not seed:
             level.add(qs.Mesh.box(700, (0, 600, 0)), gravity="surface")
-        digest.update(play_crowd(level, points)[1].astype("<f8").tobytes())
-    assert digest.hexdigest()[:16] == {"classic": "423bf0e7aa716bc2", "free": "95dbfa2de2d187f4"}[rules]
+        digest.update(play_crowd(level, points, uncorrected=uncorrected)[1].astype("<f8").tobytes())
+    assert digest.hexdigest()[:16] == expected

@@ -8,6 +8,7 @@ import quarterstep as qs
 from quarterstep.numeric import matrices
 
 SCENARIOS = {row["scenario"]: row["geometry"] for row in rows("moves/index.csv")}
+UNCORRECTED = {"ledge_grab": "ledge_grab_uncorrected"}  # Free rules cut a climb short a tick sooner.
 
 
 def position_of(row):
@@ -41,10 +42,10 @@ def test_classic_rules_match(scenario):
     for row in replay(world, scenario):
         assert (player.action, player.health) == (row["action"], int(row["health"])), row
         assert player.yaw == int(row["yaw"]) * 360 / 65536, row
-        assert player.position == pytest.approx(position_of(row), abs=0.001), row
-        assert player.speed == pytest.approx(float(row["forward_speed"]), abs=0.0001), row
+        assert player.position == tuple(position_of(row).astype(np.float32)), row
+        assert player.speed == np.float32(row["forward_speed"]), row
         if player.airborne or scenario == "swim":
-            assert player.vertical_speed == pytest.approx(float(row["vertical_speed"]), abs=0.0001), row
+            assert player.vertical_speed == np.float32(row["vertical_speed"]), row
 
 
 def turned_level(geometry, axis, degrees):
@@ -66,7 +67,7 @@ def test_free_rules_give_the_same_moves_in_any_direction(scenario, turn):
     world = qs.World(level)
     # Classic heights are those of the truncated point, which on a 45 degree slope is up to a unit away.
     tolerance = 1.5 if "slope" in SCENARIOS[scenario] else 0.2
-    for row in replay(world, scenario, rotation):
+    for row in replay(world, UNCORRECTED.get(scenario, scenario), rotation):
         assert (world.player.action, world.player.health) == (row["action"], int(row["health"])), row
         if (scenario, row["frame"]) != ("ceiling_hang", "8"):  # Free rules stop at a ceiling, classic ones short of it.
             assert rotation.T @ world.player.position == pytest.approx(position_of(row), abs=tolerance), row

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quarterstep.character.catalog import Action, After, Does, Knock
+from quarterstep.character.catalog import Action, After, Does, Knock, Rest
 from quarterstep.state.body import WEDGE, Body
 
 FAMILIES = ("idle", "walk", "run", "crouch", "slide", "punch", "jump", "fall", "hang", "swim", "knocked_back")
@@ -41,13 +41,30 @@ _CLIPS = {
     Action.FLUTTER: "swim",
     Action.WATER_ATTACK: "water_punch",
     Action.WATER_KNOCKBACK: "water_hurt",
+    Action.POLE_LEAP: "rollout",
+    Action.SHELL_FALL: "shell_jump",
+    Action.BURN_JUMP: "scorched",
+    Action.BURN_FALL: "scorched",
+    Action.METAL_STAND: "idle",
+    Action.METAL_LAND: "land",
+    Action.METAL_FALL: "plunge",
+    Action.METAL_JUMP: "jump",
+    Action.WATER_SHOCKED: "shocked",
+    Action.CANNON: "crouch",
 }
 _BY_STATE = ("pant", "tiptoe", "run", "flourish", "lunge", "buried_head", "glide", "celebrate")
+_RESTS = {
+    Rest.DROWSY: "yawn",
+    Rest.ASLEEP: "sleep",
+    Rest.WAKING: "wake",
+    Rest.SHIVERING: "shiver",
+    Rest.WARMING: "recover",
+}
 _FOR_GAMES = ("spin",)  # Only a game's own action plays these.
 _KNOCKS = ("knocked_back", "knocked_forward", "blown_back", "blown_forward")
 _SPLIT = (Action.ATTACK, Action.RUNNING_ATTACK, Action.KNOCKBACK, Action.AIR_KNOCKBACK, Action.CUSTOM)
 CLIPS = sorted(
-    {*_BY_STATE, *_FOR_GAMES, *_KNOCKS, *_BLOWS}
+    {*_BY_STATE, *_FOR_GAMES, *_KNOCKS, *_BLOWS, *_RESTS.values()}
     | {_CLIPS.get(each, each.name.lower()) for each in Action if each not in _SPLIT}
 )
 
@@ -55,6 +72,12 @@ _KIN = {
     "crouch": {*map(Action, range(Action.CROUCH_START, Action.RECOVER)), Action.CRAWL, Action.CROUCH_SLIDE},
     "slide": {Action.BUTT_SLIDE, Action.BELLY_SLIDE, Action.DIVE_SLIDE, Action.SLIDE_KICK_SLIDE, Action.AIR_SLIDE},
     "punch": {Action.ATTACK, Action.RUNNING_ATTACK, Action.AIR_KICK, Action.THROW},
+    "idle": {Action.SHELL_RIDE, Action.METAL_STAND, Action.METAL_LAND},
+    "walk": {Action.METAL_WALK},
+    "run": {Action.BURN_RUN},
+    "jump": {Action.METAL_JUMP},
+    "fall": {Action.METAL_FALL},
+    "swim": {Action.FLY, Action.CANNON_SHOT},
 }
 _FAMILY_OF = {action: family for family, actions in _KIN.items() for action in actions}
 _FAMILY_BY_TRAIT = ((Does.INVULNERABLE, "knocked_back"), (Does.SWIMS, "swim"), (Does.CLINGS, "hang"))
@@ -69,6 +92,8 @@ class ClipCue(NamedTuple):
 def _clip_of(body: Body) -> str:
     action, variant = Action(body.action), body.variant
     match action:
+        case Action.IDLE if variant in _RESTS:
+            return _RESTS[Rest(variant)]
         case Action.IDLE if body.health < _WEARY:
             return "pant"
         case Action.WALK:

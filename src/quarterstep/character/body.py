@@ -53,6 +53,12 @@ def has(stage: Stage, switch: int) -> bool:
 
 
 @kernel
+def is_corrected(body: Body, stage: Stage) -> bool:
+    """Whether the moves follow the reference in the small things in which the first release did not."""
+    return not (stage.space.free | body.uncorrected)
+
+
+@kernel
 def heading(contact: Contact) -> int:
     """The yaw that a surface faces, which for a floor is downhill."""
     return angle_of(contact.nz, contact.nx)
@@ -91,6 +97,19 @@ def take_damage(body: Body, wedges: int) -> None:
     body.hurting += 4 * wedges
     body.damage += wedges
     body.happened |= Happened.HURT
+
+
+@kernel
+def take_blow(body: Body, wedges: int) -> None:
+    """Damage that the metal cap wards off."""
+    if not body.powers & Power.METAL:
+        take_damage(body, wedges)
+
+
+@kernel
+def end_powers(body: Body) -> None:
+    body.powers &= ~Power.CAPS
+    body.power_timer = 0
 
 
 @kernel

@@ -26,10 +26,11 @@ class Does(IntEnum):
     WALKS_ON_WATER = 2048
     CARRIES = 4096  # It can be done with something in hand.
     CROUCHES = 8192
+    SUNK = 16384  # It is in the water, but too heavy to swim: it feels no current and needs no breath.
 
 
 class Falls(IntEnum):
-    """How gravity acts. The steps know all of these; the last five belong to moves that the character does not have."""
+    """How gravity acts. The steps know all of these, though no move of the character's is `BLOWN`."""
 
     NORMAL = 0
     FLOATY = 1
@@ -113,6 +114,29 @@ class Action(IntEnum):
     BURIED = auto()
     SINK = auto()
     DEAD = auto()
+    FLYING_JUMP = auto()  # From here on, each comes of a power or an object.
+    FLY = auto()
+    CANNON_SHOT = auto()
+    POLE_LEAP = auto()
+    SHELL_JUMP = auto()
+    SHELL_FALL = auto()
+    TWIRL = auto()
+    BURN_JUMP = auto()
+    BURN_FALL = auto()
+    THROWN = auto()
+    SHELL_RIDE = auto()
+    BURN_RUN = auto()
+    TWIRL_LAND = auto()
+    METAL_STAND = auto()
+    METAL_LAND = auto()
+    METAL_WALK = auto()
+    METAL_FALL = auto()
+    METAL_JUMP = auto()
+    WATER_SHOCKED = auto()
+    GRABBED = auto()
+    SHOCKED = auto()
+    PUT_ON_CAP = auto()
+    CANNON = auto()
     CUSTOM = auto()  # One of a game's own; the variant says which.
 
 
@@ -131,6 +155,18 @@ class After(IntEnum):
     BRAKE = 9
     SLIDE = 10
     SLIDE_KICK = 11
+
+
+class Rest(IntEnum):
+    """The variants of `IDLE`."""
+
+    AWAKE = 0
+    PANTING = 1
+    DROWSY = 2
+    ASLEEP = 3
+    WAKING = 4
+    SHIVERING = 5
+    WARMING = 6
 
 
 class Knock(IntEnum):
@@ -152,9 +188,22 @@ _GROUP_STARTS = {
     Action.LEDGE_HANG: Does.CLINGS,
     Action.PLUNGE: Does.SWIMS,
     Action.SQUISHED: Does.HELPLESS | Does.INVULNERABLE,
+    Action.FLYING_JUMP: Does.FLIES,
+    Action.SHELL_RIDE: Does.MOVES,
+    Action.TWIRL_LAND: Does.STANDS,
+    Action.METAL_STAND: Does.SWIMS | Does.SUNK | Does.STANDS,
+    Action.METAL_WALK: Does.SWIMS | Does.SUNK | Does.MOVES,
+    Action.METAL_FALL: Does.SWIMS | Does.SUNK,
+    Action.WATER_SHOCKED: Does.SWIMS,
+    Action.GRABBED: Does.CLINGS,
+    Action.SHOCKED: Does.HELPLESS,
+    Action.CUSTOM: Does.HELPLESS | Does.INVULNERABLE,
 }
 _EXTRAS = {
-    Does.VARIABLE_HEIGHT: (Action.JUMP, Action.DOUBLE_JUMP, Action.STEEP_JUMP, Action.WALL_KICK, Action.AIR_SLIDE),
+    Does.VARIABLE_HEIGHT: (
+        *(Action.JUMP, Action.DOUBLE_JUMP, Action.STEEP_JUMP, Action.WALL_KICK, Action.AIR_SLIDE),
+        *(Action.FLYING_JUMP, Action.POLE_LEAP, Action.SHELL_JUMP),
+    ),
     Does.INVULNERABLE: (
         Action.KNOCKBACK,
         Action.DROP_BACK,
@@ -162,7 +211,10 @@ _EXTRAS = {
         Action.LAVA_BOOST,
         Action.WATER_KNOCKBACK,
         Action.DROWN,
+        *(Action.BURN_JUMP, Action.BURN_FALL, Action.BURN_RUN, Action.SHOCKED, Action.WATER_SHOCKED),
+        *(Action.GRABBED, Action.THROWN),
     ),
+    Does.WALKS_ON_WATER: (Action.SHELL_RIDE, Action.SHELL_JUMP, Action.SHELL_FALL),
     Does.CARRIES: (
         *(Action.IDLE, Action.STUCK, Action.LEAN, Action.RECOVER, Action.PICK_UP, Action.THROW, Action.PUT_DOWN),
         *(Action.WALK, Action.SLOW_DOWN, Action.BRAKE, Action.LAND, Action.STRUGGLE, Action.BUTT_SLIDE),
@@ -174,9 +226,20 @@ _EXTRAS = {
         *(Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP),
     ),
     Does.IGNORES_UPDRAFT: (Action.GROUND_POUND,),
-    Does.RIDES_UPDRAFT: (Action.GROUND_POUND, Action.WALL_CONTACT, Action.UPDRAFT),
+    Does.RIDES_UPDRAFT: (
+        *(Action.GROUND_POUND, Action.WALL_CONTACT, Action.UPDRAFT, Action.FLY, Action.CANNON_SHOT),
+        *(Action.SHELL_JUMP, Action.SHELL_FALL, Action.TWIRL),
+    ),
 }
-_FALL_RULES = {Action.LONG_JUMP: Falls.FLOATY, Action.SLIDE_KICK: Falls.FLOATY, Action.LAVA_BOOST: Falls.SCORCHED}
+_FALL_RULES = {
+    Action.LONG_JUMP: Falls.FLOATY,
+    Action.SLIDE_KICK: Falls.FLOATY,
+    Action.LAVA_BOOST: Falls.SCORCHED,
+    Action.FLY: Falls.NOT,
+    Action.CANNON_SHOT: Falls.SHOT,
+    Action.TWIRL: Falls.TWIRLING,
+    Action.METAL_JUMP: Falls.SINKING,
+}
 
 _DOES = np.array(
     [

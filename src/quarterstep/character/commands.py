@@ -9,12 +9,13 @@ from quarterstep.character.actions.fighting import suffer
 from quarterstep.character.actions.flying import touch_down
 from quarterstep.character.actions.motion import bank_in_air, run, steer_in_air
 from quarterstep.character.actions.starts import dive, launch, take_off, walk
+from quarterstep.character.actions.twirling import start_twirl
 from quarterstep.character.body import Stage, Start, set_speed
 from quarterstep.character.catalog import Action, After, Does, switch_now
 from quarterstep.character.spawning import place
-from quarterstep.character.steps.shared import air_step, ground_step
+from quarterstep.character.steps.shared import air_step, ground_step, nudge_to
 from quarterstep.collision.free.local_triangles import forget
-from quarterstep.numeric.kernels import Entry, kernel
+from quarterstep.numeric.kernels import Entry, f32, kernel
 from quarterstep.state.body import Body
 
 
@@ -28,15 +29,18 @@ class Command(IntEnum):
     RUN = auto()
     AIR_STEP = auto()
     GROUND_STEP = auto()
+    NUDGE = auto()  # To the stage's `spot`.
 
 
 @kernel
 def _start(body: Body, stage: Stage, action: int) -> bool:
     """Start a built-in action as the character itself would."""
-    if Action.JUMP <= action <= Action.WALL_KICK or action == Action.ROLLOUT:
+    if Action.JUMP <= action <= Action.WALL_KICK or action == Action.ROLLOUT or action == Action.FLYING_JUMP:
         return launch(body, stage, action)
     if action == Action.DIVE:
         return dive(body, stage)
+    if action == Action.TWIRL:
+        return start_twirl(body)
     if action == Action.WALK:
         return walk(body, stage)
     if action == Action.LAND:
@@ -60,6 +64,8 @@ def command(body_address: int, stage_address: int, what: int, first: int, second
         place(body, stage, Start.at(first, 0))
     elif what == Command.START:
         _start(body, stage, first)
+    elif what == Command.NUDGE:
+        nudge_to(body, stage, f32(stage.spot.x), f32(stage.spot.z))
     elif what == Command.SET_SPEED:
         set_speed(body, body.speed)
     elif what == Command.STEER_IN_AIR:

@@ -1,6 +1,7 @@
 """Runs the current action, after whatever can interrupt its whole group."""
 
 from quarterstep.character.actions.carry_and_pole import handle, handstand, mind_load, pole
+from quarterstep.character.actions.climbing import climb, pole_leap
 from quarterstep.character.actions.clinging import ceiling_grab, ceiling_move, ledge_hang, ledge_move
 from quarterstep.character.actions.fighting import attack, knockback, running_attack
 from quarterstep.character.actions.flying import (
@@ -17,10 +18,14 @@ from quarterstep.character.actions.flying import (
     water_jump,
 )
 from quarterstep.character.actions.incapacitated import buried, dead, die, sink, squished
+from quarterstep.character.actions.metal import sunk
 from quarterstep.character.actions.running import braking, crawl, land, skid, skid_exit, slow_down, struggle, walking
+from quarterstep.character.actions.shell import shell_in_air, shell_ride
 from quarterstep.character.actions.sliding import belly_slide, butt_slide, crouch_slide, dive_slide, slide_kick_slide
+from quarterstep.character.actions.soaring import cannon, cannon_shot, fly, flying_jump, put_on_cap
 from quarterstep.character.actions.standing import bend, change_posture, crouch, idle, lean, pound_impact, recover
 from quarterstep.character.actions.starts import take_off
+from quarterstep.character.actions.stricken import burn_in_air, burn_run, grabbed, shocked, thrown, water_shocked
 from quarterstep.character.actions.swimming import (
     flutter,
     glide,
@@ -32,7 +37,8 @@ from quarterstep.character.actions.swimming import (
     tread,
     water_attack,
 )
-from quarterstep.character.body import Stage
+from quarterstep.character.actions.twirling import twirl, twirl_land
+from quarterstep.character.body import Stage, is_corrected
 from quarterstep.character.catalog import Action, Does, switch_now
 from quarterstep.character.floors import sink_in_sand
 from quarterstep.collision.surface_types import Trait
@@ -68,6 +74,9 @@ def _finds_interruption(body: Body, stage: Stage) -> bool:
     if body.does & Does.GROUNDED:
         if body.health < WEDGE and not body.does & Does.INVULNERABLE:
             return die(body, Death.HURT)
+        if body.does & Does.WALKS_ON_WATER:
+            body.sand_depth = 0.0
+            return False
         return sink_in_sand(body, 0.25 if body.does & Does.MOVES else 0.5) and switch_now(body, Action.SINK, 0)
     if body.does & Does.FLIES and body.floor.traits & Trait.UPDRAFT and not body.does & Does.RIDES_UPDRAFT:
         return take_off(body, Action.UPDRAFT, 0)
@@ -157,6 +166,8 @@ def _fly(body: Body, stage: Stage) -> bool:
 
 @kernel
 def _cling(body: Body, stage: Stage) -> bool:
+    if body.action >= Action.POLE and is_corrected(body, stage):
+        return climb(body, stage)
     if body.action == Action.POLE:
         return pole(body, stage)
     if body.action == Action.HANDSTAND:
@@ -185,8 +196,52 @@ def _swim(body: Body, stage: Stage) -> bool:
 
 
 @kernel
+def _powered_in_air(body: Body, stage: Stage) -> bool:
+    action = body.action
+    if action == Action.FLYING_JUMP:
+        return flying_jump(body, stage)
+    if action == Action.FLY:
+        return fly(body, stage)
+    if action == Action.CANNON_SHOT:
+        return cannon_shot(body, stage)
+    if action == Action.POLE_LEAP:
+        return pole_leap(body, stage)
+    if body.does & Does.WALKS_ON_WATER:
+        return shell_in_air(body, stage)
+    if action == Action.TWIRL:
+        return twirl(body, stage)
+    return thrown(body, stage) if action == Action.THROWN else burn_in_air(body, stage)
+
+
+@outlined
+@kernel
+def _powered(body: Body, stage: Stage) -> bool:
+    """The actions that come of a power or an object. They are rare, and so are kept out of the way of the others."""
+    action = body.action
+    if body.does & Does.FLIES:
+        return _powered_in_air(body, stage)
+    if body.does & Does.SUNK:
+        return sunk(body, stage)
+    if action == Action.SHELL_RIDE:
+        return shell_ride(body, stage)
+    if action == Action.BURN_RUN:
+        return burn_run(body, stage)
+    if action == Action.TWIRL_LAND:
+        return twirl_land(body, stage)
+    if action == Action.WATER_SHOCKED:
+        return water_shocked(body, stage)
+    if action == Action.GRABBED:
+        return grabbed(body)
+    if action == Action.SHOCKED:
+        return shocked(body, stage)
+    return cannon(body, stage) if action == Action.CANNON else put_on_cap(body, stage)
+
+
+@kernel
 def run_action(body: Body, stage: Stage) -> bool:
     """Run a built-in action once. True if another is to have the rest of the tick."""
+    if body.action > Action.DEAD:
+        return _powered(body, stage)
     if body.does & Does.MOVES:
         return _move(body, stage)
     if body.does & Does.FLIES:

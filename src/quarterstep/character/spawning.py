@@ -2,7 +2,7 @@
 
 from quarterstep.character.actions.starts import fall
 from quarterstep.character.actions.swimming import SLOWEST_STROKE
-from quarterstep.character.body import Stage, Start, clear_contact, heading, set_speed
+from quarterstep.character.body import Stage, Start, clear_contact, end_powers, heading, set_speed
 from quarterstep.character.catalog import Action, switch_now
 from quarterstep.character.steps.classic import classic_look_around
 from quarterstep.character.steps.frames import feel_gravity, recentre, set_axes, swing_up
@@ -46,6 +46,7 @@ def place(body: Body, stage: Stage, start: Start) -> None:
     body.pitch = body.yaw_rate = body.marks = body.death = body.respawn_timer = body.stalled = 0
     body.chain_timer = body.wall_kick_timer = body.squash_timer = body.boost_timer = 0
     body.load = body.throw_timer = body.coyote_timer = body.buffer_timer = 0
+    body.pitch_rate = body.clip = 0
     body.stroke_limit, body.platform = SLOWEST_STROKE, -1
     body.pull.strength, body.pull.planetoid, body.pull.host, body.pull.dominant = 1.0, -1, -1, -1
     clear_contact(body.wall)
@@ -77,4 +78,5 @@ def place(body: Body, stage: Stage, start: Start) -> None:
 def respawn(body: Body, stage: Stage) -> None:
     """Start again, in full health, at the level's start."""
     body.health, body.hurting, body.healing, body.invulnerable_timer = FULL_HEALTH, 0, 0, 0
+    end_powers(body)
     place(body, stage, stage.start)

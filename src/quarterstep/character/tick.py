@@ -7,8 +7,9 @@ from quarterstep.character.actions.fighting import recoil_from_wall
 from quarterstep.character.actions.incapacitated import die
 from quarterstep.character.actions.jump_assist import buffer_jump, time_coyote
 from quarterstep.character.actions.starts import burn
-from quarterstep.character.body import Stage, clear_contact, doom
+from quarterstep.character.body import Stage, clear_contact, doom, end_powers, is_corrected
 from quarterstep.character.catalog import Action, Does
+from quarterstep.character.clock import Clip
 from quarterstep.character.dispatch import is_interrupted, run_action
 from quarterstep.character.spawning import respawn
 from quarterstep.character.steps.shared import end_frame, start_frame
@@ -21,6 +22,7 @@ from quarterstep.state.body import FULL_HEALTH, WEDGE, Body, Button, Death, Happ
 
 MOST_ACTIONS = 16  # In one tick. Real chains have at most five.
 AT_CUSTOM_ACTION = -1
+_CANNON_POWER_TICKS = 60  # A cap with more than this left does not run down in a cannon.
 
 
 class Phase(IntEnum):
@@ -65,13 +67,16 @@ def _meet_floor(body: Body, stage: Stage) -> None:
         return
     if traits & Trait.FALL_OUT and body.y < body.floor_height + 2048.0:
         doom(body, Death.FELL, 20)
-    if traits & Trait.BURNS and not body.does & (Does.FLIES | Does.SWIMS) and body.y < body.floor_height + 10.0:
-        burn(body, stage, False)
+    if traits & Trait.BURNS and body.y < body.floor_height + 10.0:
+        if not body.does & (Does.FLIES | Does.SWIMS | Does.WALKS_ON_WATER):
+            burn(body, stage, False)
 
 
 @kernel
 def _sense(body: Body, stage: Stage, raw_x: int, raw_y: int, buttons: int) -> None:
     body.was = body.does
+    body.last_clip = body.clip
+    body.clip = Clip.NONE
     clear_contact(body.wall)
     _read_input(body, raw_x, raw_y, buttons)
     buffer_jump(body, stage)
@@ -79,6 +84,7 @@ def _sense(body: Body, stage: Stage, raw_x: int, raw_y: int, buttons: int) -> No
     if body.stick_size > 0.0:
         body.senses |= Sense.STEERING
     body.wall_kick_timer, body.chain_timer = max(0, body.wall_kick_timer - 1), max(0, body.chain_timer - 1)
+    was_protected = body.invulnerable_timer > 0
     body.invulnerable_timer = max(0, body.invulnerable_timer - 1)
     if body.senses & Sense.LOST:
         if not body.death:
@@ -88,6 +94,8 @@ def _sense(body: Body, stage: Stage, raw_x: int, raw_y: int, buttons: int) -> No
     if body.marks & Mark.STRIKING and not body.does & Does.SWIMS:
         recoil_from_wall(body, stage)
     body.marks &= Mark.JUMPED
+    if was_protected and is_corrected(body, stage):
+        body.marks |= Mark.PROTECTED
 
 
 @kernel
@@ -109,8 +117,8 @@ def _update_health(body: Body, stage: Stage) -> None:
     if not (body.hurting or body.healing or body.death or body.powers & Power.INVULNERABLE):
         snow = stage.space.terrain_type == TerrainType.SNOW
         if body.senses & Sense.IN_GAS:
-            body.health -= 4
-        elif body.does & Does.SWIMS:
+            body.health -= 0 if body.powers & Power.METAL else 4
+        elif body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS:
             breathes = body.y >= body.water_level - 140.0 and not snow
             body.health += 26 if breathes else -stage.tuning.breath_drain * (3 if snow else 1)
     if body.healing:
@@ -121,10 +129,20 @@ def _update_health(body: Body, stage: Stage) -> None:
 
 
 @kernel
+def _run_down_powers(body: Body) -> None:
+    if body.action != Action.CANNON or body.power_timer <= _CANNON_POWER_TICKS:
+        body.power_timer -= 1
+    if body.power_timer <= 0:
+        end_powers(body)
+
+
+@kernel
 def _settle(body: Body, stage: Stage) -> None:
     if not body.senses & Sense.LOST:
         body.squash_timer = max(0, body.squash_timer - 1)
         _update_health(body, stage)
+    if body.power_timer:
+        _run_down_powers(body)
     finish_air_throw(body)
     time_coyote(body, stage)
     if not body.does & Does.FLIES:

@@ -66,6 +66,7 @@ class Opening:
     surface: Annotated[list[str] | None, _shared("Play a project's own surface type as one of ours.", "NAME=TYPE")] = (
         None
     )
+    terrain: Annotated[str | None, _shared("For a collision file or a mesh: snow, sand, slide...", "TYPE")] = None
 
     def load(self) -> Level:
         rules, gravity = self.rules and self.rules.value, self.gravity and self.gravity.value
@@ -78,6 +79,7 @@ class Opening:
             gravity=gravity,
             symbols=symbols,
             base=self.base,
+            terrain=self.terrain,
         )
 
     def world(self) -> World:

@@ -64,7 +64,7 @@ def reach(
     if budget is None:
         budget = _CLASSIC_BUDGET if Frame(world).baked.rules.classic else _FREE_BUDGET
     search = Search(world, goal, seed)
-    if kept.exists() and differences(search, kept):
+    if kept.exists():
         search = legacy_search(search, kept) or search
     run = Run(search, kept, resumed=_resume(search, kept, named=checkpoint is not None))
     limits = Limits(round(budget * 1e6), seconds)

@@ -25,7 +25,7 @@ from quarterstep.gravity import Planetoid
 from quarterstep.importers.gltf_scene import builder
 from quarterstep.importers.python_file import run_level
 from quarterstep.level.area import draft_of
-from quarterstep.level.content import collision_piece, scaled_box
+from quarterstep.level.content import collision_piece, scaled_box, terrain_named
 from quarterstep.level.draft import Draft
 from quarterstep.level.level import Level, run_by_script, set_reader
 from quarterstep.script.instructions import Script, Symbol
@@ -53,6 +53,7 @@ class _Options(NamedTuple):
     gravity: str | None
     symbols: Mapping[str, Any] | None
     base: Path | None
+    terrain: str | None
     legacy: bool = False
 
 
@@ -65,6 +66,7 @@ def load(
     gravity: str | None = None,
     symbols: Mapping[str, Any] | None = None,
     base: PathLike | None = None,
+    terrain: str | None = None,
 ) -> Level:
     """Open a game's or an SM64 level's folder; a `collision.inc.c`, `.glb`, `.gltf`, `.obj` or `.py` file; or one of
     the built-in levels: the game, `"demo"`; its `"demo:mountain"`, `"demo:planets"` and `"demo:foundry"`; and
@@ -79,11 +81,12 @@ def load(
     `symbols` supplies natives as functions, behaviours as classes and surface types as ours, to a level folder by their
     names in its source; or behaviours and surface types to a glTF file, by the names that its custom properties use.
     `base` is a source tree of the game that a mod is for, which gives it the scripts, models and collision it lacks.
+    `terrain` is the terrain type of a lone collision file or a mesh, such as `snow`; it is as for a `Level`.
 
     In a level's own `.py` file, a relative path is first looked for beside that file.
     """
     file, seen = _path(path), set[Path]()
-    options = _Options(rules, bounds, scale, gravity, symbols, None if base is None else found_path(base))
+    options = _Options(rules, bounds, scale, gravity, symbols, None if base is None else found_path(base), terrain)
 
     def read() -> Level:
         with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
@@ -96,7 +99,7 @@ def load(
 
 
 def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
-    rules, bounds, scale, gravity, symbols, base, legacy = options
+    rules, bounds, scale, gravity, symbols, base, terrain, legacy = options
     if rules is not None:
         choice("rules", rules, FAMILIES)
     if (file / GAME_FILE).is_file():
@@ -106,7 +109,11 @@ def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
     on_surface = choice("gravity", gravity or "down", ("down", "surface")) == "surface"
     scale, bounds = None if scale is None else positive("scale", scale), checked_bounds(bounds)
     suffix = file.suffix.lower()
-    if file.is_dir() or (file.name in SCRIPT_FILES and file.is_file()):
+    is_folder = file.is_dir() or (file.name in SCRIPT_FILES and file.is_file())
+    if terrain is not None and (is_folder or suffix == ".py"):
+        hint = "set it there: with TERRAIN_TYPE in a level script, or with `terrain=` in Python"
+        raise QuarterstepError("this level gives its own terrain type", where=Source(str(file)), hint=hint)
+    if is_folder:
         if scale not in (None, 1):
             raise QuarterstepError(
                 "a level folder cannot be scaled", where=Source(str(file)), hint="scale one of its collision files"
@@ -149,6 +156,8 @@ def _open(file: Path, options: _Options, seen: set[Path]) -> Level:
 
     draft_of(level).choose_rules(rules, bounds)
     content = draft_of(level).edit()
+    if terrain is not None:
+        content.terrain_type = terrain_named(terrain)
     if on_surface:
         content.pieces = [
             dataclasses.replace(piece, planetoid=piece.planetoid or Planetoid())

@@ -72,5 +72,5 @@ def symbols() -> dict[str, Any]:
         scripts
         | scene_natives.NATIVES
         | object_natives.NATIVES
-        | {"lvl_init_or_update": play, "pip_geo": pip_model.layout()}
+        | {"lvl_init_or_update": play, "pip_geo": pip_model.layout(0)}
     )

@@ -13,7 +13,7 @@ from quarterstep.character.tuning import Tuning
 from quarterstep.collision.geometry import Fluid, TerrainType
 from quarterstep.collision.rules import Rules
 from quarterstep.collision.surface_types import CustomTypes
-from quarterstep.errors import QuarterstepError, accepts, instance, warn_if_suspended
+from quarterstep.errors import QuarterstepError, accepts, choice, instance, warn_if_suspended
 from quarterstep.formats.collision_source import CollisionData
 from quarterstep.gravity import Field, Planetoid
 from quarterstep.level.buttons import OwnButton
@@ -197,3 +197,7 @@ class Content:
         """A new area of the same level."""
         shared = {name: getattr(self, name) for name in SHARED}
         return Content(self.name, self.rules, self.terrain_type, self.tuning, **shared)
+
+
+def terrain_named(name: str) -> TerrainType:
+    return TerrainType[choice("terrain", name, [terrain.name.lower() for terrain in TerrainType]).upper()]

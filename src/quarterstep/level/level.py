@@ -7,7 +7,6 @@ from quarterstep.animation.clips import CLIPS
 from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets.particles import Particles
 from quarterstep.character.tuning import Tuning
-from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Rules
 from quarterstep.errors import (
     QuarterstepError,
@@ -23,7 +22,7 @@ from quarterstep.files import PathLike, found_path
 from quarterstep.formats.pictures import read_picture, read_typeface
 from quarterstep.level.area import Area
 from quarterstep.level.buttons import new_button
-from quarterstep.level.content import Content, CustomAction
+from quarterstep.level.content import Content, CustomAction, terrain_named
 from quarterstep.level.definitions import AREA_COUNT
 from quarterstep.level.draft import FIRST_AREA, Draft
 from quarterstep.level.handlers import Event, Handler
@@ -37,8 +36,6 @@ from quarterstep.script.instructions import Script, Symbol, caller
 
 Hook = TypeVar("Hook", bound=Callable[[Any], object])
 Handling = TypeVar("Handling", bound=Callable[[Any, Any], object])
-
-_TERRAINS = [terrain.name.lower() for terrain in TerrainType]
 
 
 class Level(Area):
@@ -64,7 +61,7 @@ class Level(Area):
         content = Content(
             str(name),
             Rules.named(rules, bounds),
-            TerrainType[choice("terrain", terrain, _TERRAINS).upper()],
+            terrain_named(terrain),
             Tuning() if tuning is None else instance("tuning", tuning, Tuning),
         )
         super().__init__(Draft(content, bounds), FIRST_AREA)
@@ -222,8 +219,8 @@ class Level(Area):
     def hide_hud(self, *parts: str) -> None:
         """Switch off these parts of the built-in HUD, or with no names all of them.
 
-        They are `stars`, `coins`, `red_coins`, `lives`, `health`, `clock`, `banner` (the level's name), `star_won`,
-        `signs` and `hints`.
+        They are `stars`, `coins`, `red_coins`, `lives`, `health`, `power` (a cap's timer), `clock`, `banner` (the
+        level's name), `star_won`, `signs` and `hints`.
         """
         hidden = [choice("a part of the HUD", part, HUD_PARTS) for part in parts or HUD_PARTS]
         self._draft.change_looks(hidden_parts=self._draft.common.looks.hidden_parts.union(hidden))

@@ -12,7 +12,7 @@ from quarterstep.formats.pictures import Typeface
 from quarterstep.level.screens import HudFunction, MenuItem, Screen
 from quarterstep.numeric.vectors import Vec
 
-HUD_PARTS = ("stars", "coins", "red_coins", "lives", "health", "clock", "banner", "star_won", "signs", "hints")
+HUD_PARTS = ("stars", "coins", "red_coins", "lives", "health", "power", "clock", "banner", "star_won", "signs", "hints")
 
 _DEBUG_KEYS = frozenset({"details", "hitboxes", "finding", "freeze", "advance"})
 

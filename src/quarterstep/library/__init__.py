@@ -1,10 +1,12 @@
 """The standard library of behaviours: `level.add_object(library.Coin, (0, 100, 0))`."""
 
 from quarterstep.library.boxes import Box, ItemBox, StrongBox
+from quarterstep.library.caps import MetalCap, VanishCap, WingCap
 from quarterstep.library.checkpoints import Checkpoint
 from quarterstep.library.doors import Door, WarpDoor
 from quarterstep.library.enemies import Beetle, Bomb
 from quarterstep.library.fire import Explosion, Flame, Flamethrower
+from quarterstep.library.hazards import Coil, Thrower
 from quarterstep.library.ids import IDS as _IDS
 from quarterstep.library.launchers import Launcher, Spring
 from quarterstep.library.pickups import BlueCoin, Coin, CoinFormation, ExtraLife, Heart
@@ -16,6 +18,7 @@ from quarterstep.library.platforms import (
     TiltingPlatform,
     TurningPlatform,
 )
+from quarterstep.library.rides import Cannon, Shell, Whirligig
 from quarterstep.library.scenery import Palm, Pine, Pole, Scenery, Sign, Tree
 from quarterstep.library.stars import RedCoin, RedCoinStar, Secret, SecretStar, Star
 from quarterstep.library.switches import BlueCoinSwitch, Switch, TimedSwitch
@@ -31,7 +34,9 @@ __all__ = [
     "BlueCoinSwitch",
     "Bomb",
     "Box",
+    "Cannon",
     "Checkpoint",
+    "Coil",
     "Coin",
     "CoinFormation",
     "Door",
@@ -43,6 +48,7 @@ __all__ = [
     "Heart",
     "ItemBox",
     "Launcher",
+    "MetalCap",
     "Palm",
     "PathPlatform",
     "Pine",
@@ -54,6 +60,7 @@ __all__ = [
     "Scenery",
     "Secret",
     "SecretStar",
+    "Shell",
     "Sign",
     "SlidingPlatform",
     "Spring",
@@ -62,10 +69,14 @@ __all__ = [
     "Switch",
     "Teleporter",
     "Thing",
+    "Thrower",
     "TiltingPlatform",
     "TimedSwitch",
     "Tree",
     "TurningPlatform",
+    "VanishCap",
     "Warp",
     "WarpDoor",
+    "Whirligig",
+    "WingCap",
 ]

@@ -23,6 +23,10 @@ def ticks(what: str, value: Any) -> int:
     return integer(what, value, 0, _LONGEST)
 
 
+def lasting(what: str, value: Any) -> int:
+    return integer(what, value, 1, _LONGEST)
+
+
 def length(what: str, value: Any) -> float:
     return number(what, value, 0)
 

@@ -21,9 +21,16 @@ BLAST_RADIUS = 220.0
 class Flame(Thing):
     """Hurts at a touch."""
 
+    ignites = field(False)
+    """Whether it sets the character alight, in place of knocking it back."""
+
     wake_range, drawn_asleep = SMALL_RANGE, False
     model: ClassVar[Any] = creatures.flame()
     setup = op.hitbox(32, 80), op.hurts()
+
+    def start(self, world: World) -> None:
+        if self.ignites:
+            self["oInteractType"] = Interact.FLAME
 
     def update(self, world: World) -> None:
         self.yaw += 17
@@ -60,6 +67,8 @@ class Flamethrower(Thing):
     """The ticks for which it is off."""
     phase = field(0, check=checks.ticks)
     """How many ticks into its cycle it starts."""
+    ignites = field(False)
+    """Whether its jet sets the character alight."""
 
     wake_range = 3000
     model: ClassVar[Any] = fixtures.nozzle()
@@ -76,7 +85,8 @@ class Flamethrower(Thing):
 
     def _spit(self, next_place: Any, lifetime: int) -> None:
         velocity = [there - here for there, here in zip(next_place, self.position, strict=True)]
-        self.spawn(Puff, velocity=velocity, lifetime=lifetime, size=self.size).move(up=-35 * self.size)
+        puff = self.spawn(Puff, velocity=velocity, lifetime=lifetime, size=self.size, ignites=self.ignites)
+        puff.move(up=-35 * self.size)
 
 
 class Explosion(Thing):

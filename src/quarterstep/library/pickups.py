@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from quarterstep.errors import positive
 from quarterstep.library import checks
@@ -31,7 +31,7 @@ class Pickup(Thing):
     """How many ticks it lasts once it has been tossed."""
 
     wake_range, drawn_asleep = SMALL_RANGE, False
-    setup = op.hitbox(60, 100), op.collectable(), op.physics(bounce=0.55, friction=0.25)
+    setup: ClassVar[Any] = op.hitbox(60, 100), op.collectable(), op.physics(bounce=0.55, friction=0.25)
 
     def toss(self, speed: float, vertical_speed: float) -> None:
         """Fly along its yaw, bounce to rest, and in time vanish."""

@@ -6,8 +6,10 @@ from quarterstep.errors import positive
 from quarterstep.library import checks
 from quarterstep.library.models import carving, fixtures
 from quarterstep.library.thing import Thing, every
-from quarterstep.objects import op
+from quarterstep.objects import op, slots
 from quarterstep.objects.fields import field
+from quarterstep.objects.natives import TRUNK_TICKS
+from quarterstep.script.names import Subtype
 from quarterstep.world.world import World
 
 
@@ -17,7 +19,20 @@ class Scenery(Thing):
     wake_range = 0
 
 
-class Tree(Scenery):
+class Climbed(Scenery):
+    """Under SM64's rules it is caught from as far as the reference's are, and pushes away whoever walks into it."""
+
+    _RADIUS = 80
+
+    def _begin(self, world: World) -> None:
+        super()._begin(world)
+        if self._services.moves_are_corrected:
+            self._floats[slots.HITBOX] = self._RADIUS * max(self.size, 1)
+            self["oInteractionSubtype"] |= Subtype.TRUNK
+            self.value = world.tick + TRUNK_TICKS
+
+
+class Tree(Climbed):
     """Its trunk is climbed as a pole."""
 
     model = fixtures.broadleaf()
@@ -36,7 +51,7 @@ class Palm(Tree):
     model = fixtures.palm()
 
 
-class Pole(Scenery):
+class Pole(Climbed):
     """Is climbed."""
 
     height = field(float(fixtures.POLE_HEIGHT), check=positive)

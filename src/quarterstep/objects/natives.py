@@ -9,6 +9,7 @@ from quarterstep.objects.clips import play_clip
 from quarterstep.objects.ground import room_at
 from quarterstep.objects.motion import move
 from quarterstep.objects.records import ExtraOp, Pool, head_of
+from quarterstep.script.names import Subtype
 from quarterstep.state.objects import Drawn, ObjectRow, Solidity
 
 
@@ -22,6 +23,8 @@ class KernelNative:
     def __call__(self, *arguments: object) -> None:
         raise QuarterstepError(f"only a behaviour script can call {self.__name__}")
 
+
+TRUNK_TICKS = 11  # A pole pushes the character away once it has had so many.
 
 stay_solid = KernelNative("stay_solid", ExtraOp.STAY_SOLID)
 
@@ -75,3 +78,5 @@ def run_native(pool: Pool, row: ObjectRow, op: int) -> None:
         row.room = room if room else -1
     elif op == ExtraOp.TAKE_POLE_HEIGHT:
         row.hitbox.height = f64(10 * row.second_byte)
+    elif op == ExtraOp.BE_A_TRUNK and row.timer >= TRUNK_TICKS and not head_of(pool).player.body.uncorrected:
+        row.subtype |= Subtype.TRUNK

@@ -34,6 +34,7 @@ class ExtraOp(IntEnum):
     FLY = auto()
     TAKE_ROOM = auto()
     TAKE_POLE_HEIGHT = auto()
+    BE_A_TRUNK = auto()
 
 
 class Command(Record):

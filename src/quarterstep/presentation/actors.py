@@ -6,6 +6,7 @@ import numpy as np
 
 from quarterstep.assets.animation import posture_at
 from quarterstep.assets.rig import Rig
+from quarterstep.character.catalog import Action
 from quarterstep.numeric import matrices
 from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
@@ -116,7 +117,7 @@ def _finite(values: Array) -> Array:
 def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Actor]:
     model = frame.player_model()
     is_hidden = frame.body.powers & Power.HIDDEN or frame.body.invulnerable_timer % 4 >= 2
-    if not model or is_hidden or shot.is_inside_player:
+    if not model or is_hidden or frame.body.action == Action.CANNON or shot.is_inside_player:
         return []
     facing = shot.body
     if stance.showing_off > 0.01:

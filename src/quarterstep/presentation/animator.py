@@ -40,7 +40,11 @@ _YIELD_TO_CHEERING = {
     "slow_down",
     "brake",
 }
-_HAPPY = {"celebrate", "flourish", "slide", "air_slide", "triple_jump", "updraft", "handstand"}
+_HAPPY = {"celebrate", "flourish", "slide", "air_slide", "triple_jump", "updraft", "handstand", "twirl", "shell_jump"}
+_SLEEPY = {"sleep", "shiver"}
+_PITCHED = (Action.DIVE, Action.FLY, Action.CANNON_SHOT)
+_SHELL_HEIGHT = 30
+_STEEPEST_BANK = 55
 
 
 class Stance(NamedTuple):
@@ -176,12 +180,17 @@ class Animator:
         self._stretches = self._stretches[1], 1 + self._squash.follow(min(abs(body.vy) / 700, 0.1) if flying else 0)
         self._sway.follow(-math.copysign(pace, body.speed) * (1 + 0.3 * math.sin(2 * math.pi * body.gait)))
         self._winding += 0 if body.action == Action.DEAD else 3 + 0.7 * pace
-        turn = (
-            ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * DEGREES_A_UNIT if body.action == Action.WALK else 0
-        )
+        self._bank = 0.7 * self._bank - 0.3 * self._lean_into_turn(body, pace)
         self._yaw = body.yaw
-        self._bank = 0.7 * self._bank - 0.3 * min(max(turn * pace / 16, -22), 22)
         self._showing_off += 0.25 * ((1 if self._cue.clip == "celebrate" else 0) - self._showing_off)
+
+    def _lean_into_turn(self, body: Body, pace: float) -> float:
+        if body.action == Action.FLY:
+            return min(max(body.yaw_rate * DEGREES_A_UNIT * 18, -_STEEPEST_BANK), _STEEPEST_BANK)
+        if body.action not in (Action.WALK, Action.SHELL_RIDE):
+            return 0
+        turn = ((body.yaw - self._yaw + 0x8000) % 0x10000 - 0x8000) * DEGREES_A_UNIT
+        return min(max(turn * pace / 16, -22), 22)
 
     def _pose(self, body: Body) -> Array:
         clip = pip_clips.clip(self._cue.clip if self._cue.clip in pip_clips.CLIP_NAMES else self._cue.family)
@@ -195,10 +204,17 @@ class Animator:
 
     def _lean(self, body: Body) -> Array:
         """How the whole body is moved and turned, whatever its clip."""
-        pitch = body.pitch * DEGREES_A_UNIT if body.does & Does.SWIMS or body.action == Action.DIVE else 0
-        return np.array([(0, -body.sand_depth, 0), (-pitch, 0, self._bank)])
+        swims = body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS
+        pitch = body.pitch * DEGREES_A_UNIT if swims or body.action in _PITCHED else 0
+        spin = body.spin * DEGREES_A_UNIT if body.action in (Action.TWIRL, Action.TWIRL_LAND) else 0
+        rise = _SHELL_HEIGHT if body.does & Does.WALKS_ON_WATER else -body.sand_depth
+        if body.action == Action.HANDSTAND:  # The pose stands on the pole's tip, wherever the rules put the feet.
+            rise = min(body.pole_top - body.y, 0) if self._frame.baked.rules.classic else 0
+        return np.array([(0, rise, 0), (-pitch, spin, self._bank)])
 
     def _eyes(self, body: Body) -> Eyes:
+        if self._cue.clip in _SLEEPY:
+            return Eyes.SHUT
         if body.does & Does.INVULNERABLE:
             return Eyes.DAZED
         if self._cheering or self._cue.clip in _HAPPY:

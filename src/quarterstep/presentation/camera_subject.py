@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from quarterstep.character.catalog import Does
+from quarterstep.character.catalog import Action, Does
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import read_vector
 from quarterstep.presentation.easing import Spring, rotation_between, smoothstep, soft_limit, turned_toward
@@ -15,6 +15,7 @@ CAMERA_TURN = 6  # The most degrees in one tick by which the picture follows up.
 CHEST = 90  # Above the feet. This is the point that the camera keeps in sight.
 
 _TURN_GAIN = 1.2  # Degrees a tick, each tick.
+_STEADY = (Action.FLY, Action.CANNON_SHOT)  # In the air, but not in a jump that will come back down.
 _HEADROOM = 70  # From the chest to the middle of the picture.
 _PLANET_SINK = 300  # How much lower that is on a small planet, so that ground and not sky fills the picture.
 _HIGHEST_LEVEL_JUMP = 300
@@ -69,7 +70,8 @@ class Subject:
         if self._rolls:
             self._follow_up()
         self.lines = SightLines(self.frame, self.up)
-        rise, airborne = float(self.velocity @ up), bool(body.does & Does.FLIES)
+        rise = float(self.velocity @ up)
+        airborne = bool(body.does & Does.FLIES) and body.action not in _STEADY
         self._follow_height(rise, airborne)
         lead = (self.velocity - rise * up) * _LEAD_TICKS
         lead *= 0 if self.calm else _LONGEST_LEAD / max(math.hypot(*lead), _LONGEST_LEAD)
@@ -79,9 +81,11 @@ class Subject:
         self._dropped = max(self._dropped - rise, 0) if airborne else 0
         self._fall.pull(self._long_fall(), 16)
         is_jumping = airborne and body.pull.curved and self._dropped < _HIGHEST_LEVEL_JUMP
-        if not is_jumping and body.tick % _CURVE_INTERVAL == 0:
+        if body.action in _STEADY or body.action == Action.CANNON:  # It looks ahead, and not down at the planet.
+            self._curve_here = 0.0
+        elif not is_jumping and body.tick % _CURVE_INTERVAL == 0:
             self._curve_here = self._curve()
-        self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving else 50)
+        self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving or body.action in _STEADY else 50)
 
     def aim(self, half_view: float, leading: float = 1) -> Array:
         """From the chest to where to look, for a picture that reaches so far above its middle there.

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from quarterstep.character.catalog import Action, Does
+from quarterstep.character.actions.soaring import AIMING
+from quarterstep.character.catalog import Action, Does, Rest
+from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.vectors import Vec
 from quarterstep.presentation.animator import Animator
 from quarterstep.presentation.decorations import up_at
 from quarterstep.presentation.emitters import Emitters
-from quarterstep.presentation.particle_presets import EMITTED, OWN
+from quarterstep.presentation.particle_presets import AIM, EMITTED, OWN
 from quarterstep.presentation.particles import ParticlePool, burst_of
 from quarterstep.presentation.weather import Weather
+from quarterstep.state.body import Power
 from quarterstep.world import events
 from quarterstep.world.frame import Frame
 
@@ -38,6 +41,9 @@ _SKIDS = {
     *(Action.BELLY_SLIDE, Action.DIVE_SLIDE, Action.SLIDE_KICK_SLIDE),
 }
 _TRAILING = {Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_JUMP}
+_TRAILING |= {Action.FLYING_JUMP, Action.FLY, Action.CANNON_SHOT, Action.TWIRL}
+_ALIGHT = {Action.LAVA_BOOST, Action.BURN_JUMP, Action.BURN_FALL, Action.BURN_RUN}
+_AURAS = {Power.METAL: "glint", Power.VANISH_CAP: "haze", Power.WING: "trail"}
 
 
 class Effects:
@@ -73,6 +79,9 @@ class Effects:
         for event in happened:
             if isinstance(event, events.Emitted):
                 self._burst(event.name, event.at or player.position)
+        if body.action == Action.CANNON and body.phase == AIMING and self._frame.tick % 2:
+            aim = np.multiply(player.facing, cos(body.pitch)) + np.multiply(player.up, sin(body.pitch))
+            self.particles.add(AIM, player.position, aim)
         self._action = body.action
 
     def _burst(self, name: str, at: Vec) -> None:
@@ -106,11 +115,19 @@ class Effects:
                 yield "wade" if depth > 10 and name in ("jump", "land") else name
         if action != self._action and action in _ON_STARTING:
             yield _ON_STARTING[action]
-        if action in _SKIDS and abs(body.speed) > 4:
+        if self._frame.tick % 4 == 0 and action != Action.CANNON:
+            yield from (name for power, name in _AURAS.items() if body.powers & power)
+        if action == Action.SHELL_RIDE:
+            yield "wade" if depth > -10 else "skid"
+        elif action in (Action.SHOCKED, Action.WATER_SHOCKED):
+            yield "zap"
+        elif action == Action.IDLE and body.variant == Rest.ASLEEP and body.timer % 40 == 0:
+            yield "snore"
+        elif action in _SKIDS and abs(body.speed) > 4:
             yield "skid"
         elif action in _TRAILING:
             yield "trail"
-        elif action == Action.LAVA_BOOST:
+        elif action in _ALIGHT:
             yield "scorch"
         elif body.does & Does.SWIMS and self._frame.tick % (4 if abs(body.speed) > 8 else 12) == 0:
             yield "ripple" if depth < _SURFACE_SWIMMING else "bubble"

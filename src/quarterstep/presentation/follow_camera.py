@@ -11,6 +11,7 @@ import numpy as np
 from quarterstep.character.catalog import Action, Does
 from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.level.cameras import Follow
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.camera_subject import Subject
 from quarterstep.presentation.camera_views import Viewpoint, Wishes, backward, half_view
@@ -22,6 +23,7 @@ _DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "ei
 _USUAL_PITCH, _PLANET_PITCH, _FALL_PITCH = 11, 60, 58
 _PLANET_BACKING = 0.3  # The share by which it backs off on a small planet.
 _STEEPEST = 86
+_SOARING = (Action.FLY, Action.CANNON_SHOT)
 
 _SWING_STEP = 15
 _SWINGS = np.arange(-180, 180, _SWING_STEP)
@@ -276,7 +278,7 @@ class _Boom:
     def _move_in(self, ticks: int) -> Array:
         """Where the character is going. In the air it comes down, as far as the floor."""
         subject, body = self.subject, self.subject.frame.body
-        if not body.does & Does.FLIES:
+        if not body.does & Does.FLIES or body.action in _SOARING:
             return subject.velocity * ticks
         up = subject.own_axes[:, 1]
         rise = float(subject.velocity @ up)
@@ -303,8 +305,16 @@ def _pitch_for_lag(subject: Subject, heading: float) -> float:
 
 
 def _diving_pitch(subject: Subject) -> float:
-    """Deep under water it looks the way that the swimmer points."""
+    """Deep under water, in flight and from a cannon, it looks the way that the character points."""
     body = subject.frame.body
-    if body.does & Does.SWIMS and body.action != Action.PLUNGE and body.y < body.water_level - 300:
+    if body.action in _SOARING:
+        return -0.55 * body.pitch * DEGREES_A_UNIT
+    if body.action == Action.CANNON:
+        return -0.3 * body.pitch * DEGREES_A_UNIT
+    if (
+        body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS
+        and body.action != Action.PLUNGE
+        and body.y < body.water_level - 300
+    ):
         return -12 - body.pitch * 120 / 0x10000
     return 0.0

@@ -61,6 +61,8 @@ EMITTED: dict[str, tuple[Burst, ...]] = {
     "warp": (_ring("#c792ff", 260), _sparkles(18, ("#c792ff", "#7df3ff"), 14, 24)._replace(weight=-0.9)),
     "defeat": (_puffs(10, 30, 10)._replace(scatter=9, lift=50), _sparkles(6, _GOLD, 22)),
     "launch": (_ring("#7df3ff", 380), _flash("#c8faff", 130), _sparkles(20, ("#7df3ff", "#ffffff"), 28, 22)),
+    "power": (_ring("#ffffffdc", 260), _flash("#fff6c2b0", 90), _sparkles(20, _CONFETTI, 20, 24)),
+    "cannon": (_flash("#fff0b0", 170), _SMOKE._replace(scatter=11), _FLAMES._replace(many=10, scatter=22)),
     "bounce": (_ring("#ffffffc8", 190), _puffs(5, 16, 12)),
 }
 
@@ -80,8 +82,15 @@ OWN: dict[str, tuple[Burst, ...]] = {
         _SMOKE._replace(many=1, size=22, scatter=2, rise=2),
         _FLAMES._replace(many=1, size=22, scatter=3, lift=35),
     ),
+    "zap": (_sparkles(3, ("#7df3ff", "#ffffff"), 18, 6)._replace(lift=80, spread=45),),
+    "glint": (Burst(1, ("#ffffff",), 20, 10, BillboardShape.SPARKLE, growth=0.2, spread=45, lift=85),),
+    "haze": (Burst(1, ("#b99af590", "#9be3ff90"), 22, 18, BillboardShape.GLOW, rise=2, spread=40, lift=70),),
+    "snore": (_BUBBLES._replace(size=12, life=45, rise=1.5, weight=0, spread=8, lift=110),),
     "trail": (Burst(1, ("#ffffff", "#7df3ff"), 15, 12, BillboardShape.SPARKLE, growth=0.3, spread=26, lift=75),),
 }
+
+# Along a cannon's line of fire.
+AIM = Burst(1, ("#ffd84a",), 16, 26, growth=2.5, rise=100, drag=0, lift=150)
 
 # In the air round the character, or over a surface.
 AMBIENT = {

@@ -261,7 +261,45 @@ _HELPLESS: dict[str, Callable[[], Animation]] = {
     ),
 }
 
-_MAKERS = _ON_THE_GROUND | _IN_THE_AIR | _CLINGING | _IN_WATER | _HELPLESS
+_DOZING = SEATED.but(pitch=4, bend=26, nod=34, tilt=14, arms=(24, 22, 30), legs=(92, 20, 8))
+_YAWN = STAND.but(bend=-16, nod=-30, arms=(20, 150, 50))
+_HUDDLE = STAND.but(bend=16, nod=14, arms=(52, -12, 112), legs=(22, 0, 38))
+_RESTING: dict[str, Callable[[], Animation]] = {
+    "yawn": lambda: once(
+        {0: STAND, 25: _YAWN, 55: _YAWN.but(tilt=12), 80: STAND.but(nod=16), 130: STAND.but(bend=14, nod=34)}
+        | {138: STAND, 190: STAND.but(bend=16, nod=36), 215: CROUCH.but(nod=20), 235: _DOZING}
+    ),
+    "sleep": lambda: _held(_DOZING, 80, bend=18, nod=26),
+    "wake": lambda: once({0: _DOZING, 4: SEATED.but(nod=-16, arms=(10, 110, 20)), 12: CROUCH, 19: STAND}),
+    "shiver": lambda: repeating(*(_HUDDLE.but(twist=side, turn=-side) for side in (5, 0, -5, 0))),
+}
+
+_SOARING = AIR.but(pitch=84, nod=-58, toes=60, arms=(8, 96, 0), legs=(-4, 6, 6))
+_SURFING = STAND.but(
+    spin=62, twist=-24, turn=-36, bend=12, left_arm=(10, 82, 14), right_arm=(-10, 66, 30), legs=(40, 20, 62)
+)
+_TWIRL = AIR.but(nod=-16, toes=55, arms=(0, 94, 0), left_leg=(0, 2, 2), right_leg=(34, 22, 88))
+_DONNING = STAND.but(nod=12, arms=(150, 30, 70))
+_JOLT = STAR.but(bend=-14, arms=(10, 125, 0), legs=(0, 30, 0))
+_POWERED: dict[str, Callable[[], Animation]] = {
+    "put_on_cap": lambda: once({0: STAND, 7: _DONNING, 15: _DONNING, 20: CROUCH, 27: CHEER, 33: CHEER, 37: STAND}),
+    "flying_jump": lambda: _somersault(19, 440, _SOARING),
+    "fly": lambda: _held(_SOARING, 26, arms=(-8, 88, 6), legs=(-8, 8, 18)),
+    "cannon_shot": lambda: repeating(
+        *(_SOARING.but(pitch=90, arms=(174, 12, 0), legs=(0, 2, 0), twist=twist) for twist in (0, 6, 0, -6))
+    ),
+    "shell_ride": lambda: _held(_SURFING, 24, bend=18, left_arm=(10, 68, 20), right_arm=(-10, 82, 20)),
+    "shell_jump": lambda: once({0: _SURFING, 6: _SURFING.but(bend=26, arms=(10, 128, 10), legs=(72, 20, 108))}),
+    "twirl": lambda: _held(_TWIRL, 14, arms=(0, 102, 0)),
+    "twirl_land": lambda: once({0: GUARD.but(arms=(0, 90, 0), legs=(44, 12, 70)), 10: STAND}),
+    "metal_walk": lambda: stride(34, *_step(46, pitch=16, nod=-14)),
+    "burn_run": lambda: stride(7, *_step(62, bend=-24, left_arm=(-52, 14, 35), right_arm=(-52, 14, 35))),
+    "shocked": lambda: repeating(_JOLT, _JOLT.but(roll=7, tilt=-16), _JOLT.but(rise=7), _JOLT.but(roll=-7, tilt=16)),
+    "grabbed": lambda: stride(8, RECOIL.but(pitch=-70, rise=-40, left_arm=(150, 50, 30), left_leg=(80, 16, 70))),
+    "thrown": lambda: repeating(*(STAR.but(pitch=degrees) for degrees in range(0, 360, 24))),
+}
+
+_MAKERS = _ON_THE_GROUND | _IN_THE_AIR | _CLINGING | _IN_WATER | _HELPLESS | _RESTING | _POWERED
 CLIP_NAMES = _MAKERS.keys()
 
 

@@ -42,14 +42,17 @@ class Interact(IntEnum):
     DOOR = 1 << 2
     DAMAGE = 1 << 3
     COIN = 1 << 4
+    CAP = 1 << 5
     POLE = 1 << 6
     KOOPA = 1 << 7
     BREAKABLE = 1 << 9
     WARP_DOOR = 1 << 11
     STAR_OR_KEY = 1 << 12
     WARP = 1 << 13
+    CANNON_BASE = 1 << 14
     BOUNCE_TOP = 1 << 15
     FLAME = 1 << 18
+    KOOPA_SHELL = 1 << 19
     BOUNCE_TOP2 = 1 << 20
     HIT_FROM_BELOW = 1 << 22
     SHOCK = 1 << 29
@@ -62,6 +65,9 @@ class Subtype(IntEnum):
     TWIRL_BOUNCE = 0x80  # It is springy.
     NOT_GRABBABLE = 0x200
     NO_EXIT = 0x400
+    TRUNK = 1 << 24  # This and the next two are our own. It is a pole that pushes the character away.
+    NO_HANDSTAND = 1 << 25
+    SEIZES = 1 << 26  # It grabs the character.
 
 
 class Layer(IntEnum):

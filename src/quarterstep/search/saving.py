@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct, structs, to_builtins
 
-from quarterstep.envelope import Document, FileKind, convert
+from quarterstep.envelope import RULES_VERSION, Document, FileKind, convert
 from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.numeric.records import Array
 from quarterstep.search.explore import LEG
@@ -16,6 +16,7 @@ from quarterstep.search.input_tree import LEG_ROW, ROOT, InputTree
 from quarterstep.search.search import Search, Standing
 from quarterstep.search.verify import Mishap
 from quarterstep.world import tools
+from quarterstep.world.frame import Frame
 from quarterstep.world.snapshot import area_index, level_hash
 from quarterstep.world.world import World
 
@@ -69,7 +70,8 @@ def save_search(search: Search, path: Path) -> None:
     arrays = {"proven": standing.proven, "candidate": standing.candidate, "legs": archive.trails.rows, "places": places}
     packed: dict[str, Any] = {name: zlib.compress(array.tobytes(), 1) for name, array in arrays.items()}
     saved = _SavedSearch(question=_question(search), cells=_cells(search), **vars(standing) | packed)
-    _FILE.save(path, to_builtins(saved, enc_hook=np.generic.item))
+    version = 1 if Frame(search.rehearsal.world).body.uncorrected else RULES_VERSION
+    _FILE.save(path, to_builtins(saved, enc_hook=np.generic.item), rules_version=version)
 
 
 def differences(search: Search, path: Path) -> str:
@@ -78,13 +80,17 @@ def differences(search: Search, path: Path) -> str:
 
 
 def legacy_search(search: Search, path: Path) -> Search | None:
-    """The same search in the level as the first release read it, if that is the one that a file holds."""
-    saved, world = _FILE.load(path, _decode), search.rehearsal.world
-    twin = World(tools.level_of(world), act=search.act)
+    """The same search with the first release's moves and its reading of the level, if that is what a file holds."""
+    saved, version = _FILE.load(path, lambda document: (_decode(document), document.rules_version))
+    if version > 1:
+        return None
+    world = search.rehearsal.world
+    twin = World(tools.level_of(world), area=area_index(search.rehearsal.start), act=search.act)
     if start := tools.chosen_start(world):
         tools.choose_start(twin, start)
-    if not tools.begin_as_saved(twin, saved.question.level, saved.question.area):
+    if _differences(search, saved) and not tools.begin_as_saved(twin, saved.question.level, saved.question.area):
         return None
+    tools.play_uncorrected(twin)
     again = Search(twin, search.goal, search.seed)
     return None if _differences(again, saved) else again
 

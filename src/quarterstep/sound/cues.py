@@ -13,6 +13,7 @@ from quarterstep.world.frame import Frame
 
 _NEAR, _FAR = 600, 6000  # A sound is at its loudest within the first distance, and unheard beyond the second.
 _WIDEST_PAN = 0.7
+_LAST_POWER_TICKS = 90
 _HEARD_EVERYWHERE = ("star", "star_appears", "life", "tick", "say", "warp")
 
 _EVENTS = {
@@ -40,7 +41,15 @@ _ACTIONS = {
     **dict.fromkeys(("ground_pound", "rollout"), "spin"),
     **dict.fromkeys(("dive", "slide_kick"), "dive"),
     "pound_impact": "pound",
-    "lava_boost": "burn",
+    **dict.fromkeys(("lava_boost", "burn_jump", "burn_fall"), "burn"),
+    **dict.fromkeys(("shocked", "water_shocked"), "shock"),
+    **dict.fromkeys(("flying_jump", "fly"), "soar"),
+    **dict.fromkeys(("metal_land", "metal_jump"), "clank"),
+    "cannon": "door",
+    "shell_ride": "slide",
+    "twirl": "twirl",
+    "grabbed": "grab",
+    "thrown": "dive",
 }
 
 
@@ -60,6 +69,7 @@ class Listener:
         self._action = frame.player.action
         self._strike = frame.player.strike
         self._other_foot = False
+        self._power_ticks = frame.player.power_ticks
         self._dialogue = frame.dialogue
 
     def hear(self, happened: Sequence[events.Event], shot: Shot) -> list[SoundCue]:
@@ -67,6 +77,7 @@ class Listener:
         cues = [
             *self._of_moves(),
             *self._of_choosing(),
+            *self._of_powers(),
             *(cue for event in happened if (cue := self._of_event(event, shot))),
         ]
         if any(isinstance(event, events.Emitted) for event in happened):  # It has a sound of its own.
@@ -82,6 +93,13 @@ class Listener:
         self._action = action
         self._strike = strike
 
+    def _of_powers(self) -> Iterator[SoundCue]:
+        """A cap's last seconds are counted off."""
+        before, left = self._power_ticks, self._frame.player.power_ticks
+        if before == left + 1 and left <= _LAST_POWER_TICKS and left % 30 == 0:
+            yield SoundCue(("tick" if left else "power_ends",))
+        self._power_ticks = left
+
     def _of_choosing(self) -> Iterator[SoundCue]:
         before, now = self._dialogue, self._frame.dialogue
         if before and now and before.text == now.text and before.selected != now.selected:
@@ -96,7 +114,7 @@ class Listener:
                 return SoundCue(("land",))
             case events.Footstep(sound):
                 self._other_foot = not self._other_foot
-                name = f"step_{sound}"
+                name = "step_metal" if "metal" in self._frame.player.powers else f"step_{sound}"
                 return SoundCue((name,) if self._other_foot else (f"{name}_2", name))
             case events.Collected():
                 return SoundCue(("collect",))

@@ -9,6 +9,7 @@ from quarterstep.sound.score import held_words
 from quarterstep.sound.synthesis import SINE, hertz, mixed, noise, note_number, peaking_at, shaped, tone
 
 _ROUND, _BUZZ = (1, 0.25, 0.15), (1, 0.5, 0.4, 0.25, 0.15)
+_CLANG = (1, 0, 0.6, 0, 0, 0.45, 0, 0.3)
 _FAINT, _SOFT, _CLEAR, _LOUD = 0.14, 0.25, 0.38, 0.55  # Peaks. Several at once, over a tune, still do not clip.
 _PENTATONIC = ("C5", "D5", "E5", "G5", "A5", "C6", "D6", "E6")
 
@@ -93,6 +94,12 @@ _MOVES: dict[str, tuple[float, _Recipe]] = {
     "splash": (_CLEAR, lambda: mixed(_burst(500, 5200, 0.6), (0.1, 0.3 * _bubbles(380, 560, 450, 700)))),
     "stroke": (_FAINT, lambda: mixed(_whoosh(250, 1100, 0.35), (0.08, 0.4 * _bubbles(320, 430)))),
     "burn": (_CLEAR, lambda: mixed(_burst(2500, 8000, 0.6), 0.7 * _glide([330, 880, 1100], 0.4, _BUZZ))),
+    "soar": (_CLEAR, lambda: mixed(_whoosh(400, 2600, 0.9), 0.5 * _phrase(flute, "G4 D5 G5 B5 - -", 0.09))),
+    "twirl": (_SOFT, lambda: mixed(*((0.11 * n, _whoosh(700 + 250 * n, 2600 + 300 * n, 0.13)) for n in range(5)))),
+    "shock": (_CLEAR, lambda: mixed(*((0.09 * n, _glide([110, 1400, 90], 0.09, _BUZZ)) for n in range(8)))),
+    "clank": (_CLEAR, lambda: mixed(_thud(140, 0.16), 0.5 * _glide([620, 610], 0.3, _CLANG))),
+    "step_metal": (_FAINT, lambda: mixed(_thud(190, 0.07), 0.6 * _glide([880, 870], 0.11, _CLANG))),
+    "power_ends": (_SOFT, lambda: _phrase(harp, "E6 B5 G5 E5 -", 0.07)),
     "hit": (_CLEAR, lambda: mixed(_thud(280, 0.12), 0.7 * _burst(800, 3500, 0.08))),
     "hurt": (_CLEAR, lambda: mixed(_glide([587, 415, 233], 0.26, _BUZZ), 0.5 * _burst(400, 2400, 0.1))),
     "death": (_CLEAR, lambda: _phrase(reed, "A4 - F4 D4 - E4 C#4 - D4+D3 - - - -", 0.11)),
@@ -117,6 +124,8 @@ _HAPPENINGS: dict[str, tuple[float, _Recipe]] = {
     "warp": (_CLEAR, lambda: mixed(_phrase(bell, "C5 D5 E5 F#5 G#5 A#5 C6", 0.06), _phrase(strings, "C4+G4", 0.5))),
     "defeat": (_CLEAR, lambda: mixed(_glide([740, 370, 185], 0.16), 0.6 * _burst(500, 2200, 0.22))),
     "launch": (_LOUD, lambda: mixed(_thud(130, 0.2), _whoosh(500, 3500, 0.8), 0.7 * _glide([196, 587, 1175], 0.7))),
+    "power": (_CLEAR, lambda: _phrase(horn, "E4 G#4 B4 E5 - B4 E5+G#5 - - -", 0.07)),
+    "cannon": (_LOUD, lambda: mixed(_thud(85, 0.5), 0.7 * _burst(60, 900, 0.5), (0.1, 0.4 * _whoosh(700, 3200, 1.0)))),
     "bounce": (_CLEAR, lambda: _glide([165, 440, 330, 494, 415, 466], 0.32)),
     "say": (_FAINT, lambda: _phrase(marimba, "E5 A5", 0.06)),
 }

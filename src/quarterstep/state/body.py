@@ -41,11 +41,17 @@ class Mark(IntEnum):
     KICKING = 16
     SWEEPING = 32
     STRIKING = 56
+    PROTECTED = 64  # The count of invulnerable ticks was running when this tick began.
+    NO_HANDSTAND = 128  # The world sets this on each tick on a pole that has no top to stand on.
 
 
 class Power(IntEnum):
-    VANISH = 1
+    VANISH = 1  # Only the passing through walls, which a game turns on and off.
     WING = 2
+    METAL = 4
+    VANISH_CAP = 8
+    PASSES_WALLS = VANISH | VANISH_CAP
+    CAPS = WING | METAL | VANISH_CAP  # These end together, with `power_timer`.
     HIDDEN = 0x100
     INVULNERABLE = 0x200
 
@@ -204,3 +210,11 @@ class Body(Record):
     anchor: Vector  # A place in the world that it has stayed near,
     stalled: I32  # and the ticks that it has spent there on a floor that forces a slide.
     ride: Ride
+
+    power_timer: I32
+    pitch_rate: I16
+    spin: I16  # The angle that twirls have turned the drawing through.
+    clip: I16  # The `Clip` that this tick has selected,
+    last_clip: I16  # the one that the tick before did,
+    clock: I16  # and the ticks for which it has been selected.
+    uncorrected: I16  # It comes from a file that is older than the corrections to the moves, and plays as it did.

@@ -60,6 +60,7 @@ class Moved(IntEnum):
 class Status(IntEnum):
     """Bits of `status`. The low byte is the kind of attack."""
 
+    GRABBED_PLAYER = 0x800
     HURT_PLAYER = 0x2000
     WAS_ATTACKED = 0x4000
     INTERACTED = 0x8000

@@ -125,7 +125,7 @@ class PlayerRow(Record):
     body: Body
     camera: CameraRow
     held: I64
-    pole: I64
+    pole: I64  # Or the cannon, the shell or the grabber that is in charge of the character.
     ignored: I64  # A pole or a warp just left, which does nothing until the character is clear of it.
     holder: I64  # The object that holds the character.
     buttons: I32  # Those of the last tick, also if the character was frozen in it.

@@ -130,7 +130,9 @@ def trail_character(player: PlayerRow, steered: bool) -> None:
         camera.swing -= step
     elif camera.mode == CameraMode.EIGHT_DIRECTIONS:
         step = (_EIGHTH // 2 - body.camera_yaw) % _EIGHTH - _EIGHTH // 2
-    elif body.does & Does.SWIMS or (body.action == Action.BUTT_SLIDE and body.speed > 10.0):
+    elif Action.FLY <= body.action <= Action.CANNON_SHOT or body.action == Action.CANNON:
+        step = int(behind / 5.0)
+    elif body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS or (body.action == Action.BUTT_SLIDE and body.speed > 10.0):
         step = int(behind / 12.0)  # These are steered relative to the character, so the camera keeps behind it.
     elif body.does & Does.CLINGS or not abs(body.speed) > 0.0:
         return

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from quarterstep.animation import pip_model
 from quarterstep.animation.custom_model import CustomModel
 from quarterstep.assets.animation import Animation
 from quarterstep.assets.model import Clip, FittedRig
@@ -18,7 +19,6 @@ from quarterstep.collision.terrain import Terrain
 from quarterstep.gravity.fields import type_mask
 from quarterstep.gravity.pull import Pull, pull_at
 from quarterstep.gravity.system import Down
-from quarterstep.level import builtins
 from quarterstep.level.area import draft_of
 from quarterstep.level.baked import Baked
 from quarterstep.level.camera_zones import CameraZones
@@ -33,7 +33,7 @@ from quarterstep.objects.scripted import loaded_model_of
 from quarterstep.scene.graph import Node, NodeFlag
 from quarterstep.script.instructions import caller
 from quarterstep.state.block import ROW_SIZE
-from quarterstep.state.body import Body
+from quarterstep.state.body import Body, Power
 from quarterstep.state.objects import Held
 from quarterstep.state.world import CameraRow
 from quarterstep.world import areas, talking, warps
@@ -93,6 +93,18 @@ class PlayerView:
     @property
     def strike(self) -> str | None:
         return self._player.strike
+
+    @property
+    def facing(self) -> Vec:
+        return self._player.facing
+
+    @property
+    def powers(self) -> tuple[str, ...]:
+        return self._player.powers
+
+    @property
+    def power_ticks(self) -> int:
+        return self._player.power_ticks
 
 
 class Frame:
@@ -216,12 +228,16 @@ class Frame:
         return self.baked.content.actions[body.variant].clip if body.action == Action.CUSTOM else None
 
     def player_model(self) -> Node | None:
-        """The model that the level's script gives the player, or else Pip's. None until the script has a player."""
+        """The model that the level's script gives the player, or else Pip's with any caps. None until there is one."""
         linked, definitions = self._state.level, self._state.definitions
         if definitions.player is None:
             return None
+
+        def pip(caps: int) -> Node | None:
+            return linked.graph(linked.program.link(pip_model.layout(caps), "geo", caller()))
+
         own = definitions.models.get(definitions.player.model)
-        return own or linked.graph(linked.program.link(builtins.symbols()["pip_geo"], "geo", caller()))
+        return own if own and own is not pip(0) else pip(self.body.powers & Power.CAPS)
 
     def trail(self) -> list[QuarterStep]:
         """The last four quarter steps since `tools.keep_trail`, oldest first."""

@@ -2,12 +2,16 @@
 
 from enum import IntEnum
 
+from quarterstep.character.actions.flying import POUND_TICKS
+from quarterstep.character.actions.stricken import catch_fire, take_shock
+from quarterstep.character.actions.twirling import start_twirl
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command, command
-from quarterstep.collision.space import Space
-from quarterstep.numeric.kernels import f64, sqrt, wide_kernel
+from quarterstep.numeric.angles import angle_of
+from quarterstep.numeric.kernels import f32, f64, sqrt, wide_kernel
 from quarterstep.numeric.portable import hypotenuse
-from quarterstep.numeric.vectors import Vec, dot, get, get_point, put, sub
+from quarterstep.numeric.scalars import wrap16
+from quarterstep.numeric.vectors import dot, get, get_point, put, sub
 from quarterstep.objects.hitboxes import base_of, overlaps
 from quarterstep.objects.motion import bearing, degrees_of_angle
 from quarterstep.objects.op import SENSOR
@@ -15,11 +19,20 @@ from quarterstep.objects.pool import is_alive, row_of
 from quarterstep.objects.records import ask, head_of, row_at
 from quarterstep.objects.resting import CHARACTER_REACH, disturb, hitbox_reach, is_resting, travel
 from quarterstep.script.names import Interact, Subtype
-from quarterstep.state.body import Body, Load, Mark, Sense
+from quarterstep.state.body import Body, Load, Mark, Power, Sense
 from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow, Status
 from quarterstep.state.requests import Hook, Request
 from quarterstep.state.world import EVENT_ROWS, EventCode
-from quarterstep.world.character_frame import direction_in_world, feet_of, point_in_frame, yaw_toward
+from quarterstep.world.character_frame import direction_in_world, feet_of, yaw_toward
+from quarterstep.world.encounters import (
+    enter_cannon,
+    follows_reference,
+    in_frame,
+    is_free,
+    meet_grabber,
+    meet_pole,
+    meet_shell,
+)
 from quarterstep.world.tick_record import Near, Tick, add_event, body_of, call_hook, has_hook
 
 RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
@@ -30,7 +43,11 @@ _STRUCK = _ENEMIES | Interact.BREAKABLE
 HARMFUL = _ENEMIES | Interact.DAMAGE | Interact.FLAME | Interact.SHOCK
 _LOW = (Action.CROUCH_START, Action.CROUCH, Action.CRAWL_START, Action.CRAWL, Action.CRAWL_STOP, Action.CROUCH_SLIDE)
 _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLIDE, Action.CROUCH_SLIDE)
-LOW_ACTIONS, _RUSHING_ACTIONS = (tuple(map(int, actions)) for actions in (_LOW, _RUSHING))
+LOW_ACTIONS = tuple(map(int, _LOW))
+_RUSHING_ACTIONS = tuple(map(int, (*_RUSHING, Action.FLY, Action.CANNON_SHOT)))
+# Of the touches that can start an action, the first to do so wins. With the corrections they are met in this order.
+_TURNS = (Interact.CANNON_BASE, Interact.FLAME, Interact.SHOCK, HARMFUL, Interact.POLE, Interact.KOOPA_SHELL)
+_TURN_TYPES = tuple(map(int, (*_TURNS, Interact.CAP, Interact.GRABBABLE)))
 _BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
 _BLOW_TICKS = 8  # What is hit is intangible for this long, so that a blow hits once.
 _NEAR = RADIUS + _BLOW_REACH + HEIGHT
@@ -50,33 +67,28 @@ class Blow(IntEnum):
 
 
 @wide_kernel
-def is_free(tick: Tick) -> bool:
-    return Space.at(tick.pool.space, 0).free != 0
-
-
-@wide_kernel
-def is_on_pole(body: Body) -> bool:
-    return body.action == Action.POLE or body.action == Action.HANDSTAND
-
-
-@wide_kernel
-def _in_frame(tick: Tick, point: Vec) -> Vec:
-    return point_in_frame(tick.pool.head, is_free(tick), point)
-
-
-@wide_kernel
 def _note_near(tick: Tick, number: int) -> None:
     Near.at(tick.near, tick.near_count).row = number
     tick.near_count += 1
 
 
 @wide_kernel
+def _turn(tick: Tick, row: ObjectRow) -> int:
+    """When an object is met, from 1; or 0 if its touch competes with no other."""
+    if follows_reference(tick):
+        for number in range(len(_TURN_TYPES)):
+            if row.interact_type & _TURN_TYPES[number]:
+                return number + 1
+    return 0
+
+
+@wide_kernel
 def _insert_near(tick: Tick, first: int, number: int) -> None:
-    """Keep the near objects from the place `first` on in the order of their updating: by list, and then by age."""
+    """Keep the near objects from the place `first` on in order: by turn, by list, and then by age."""
     row, place = row_at(tick.pool, number), int(tick.near_count)
     while place > first:
         other = row_at(tick.pool, Near.at(tick.near, place - 1).row)
-        if other.rank < row.rank or (other.rank == row.rank and other.uid < row.uid):
+        if (_turn(tick, other), other.rank, other.uid) < (_turn(tick, row), row.rank, row.uid):
             break
         Near.at(tick.near, place).row = Near.at(tick.near, place - 1).row
         place -= 1
@@ -92,6 +104,7 @@ def find_near(tick: Tick) -> None:
     if not head_of(pool).table.count:
         return
     feet, holder = feet_of(pool.head, is_free(tick)), row_of(pool, head_of(pool).player.holder)
+    put(tick.feet, feet)
     if holder != NO_OBJECT:
         _note_near(tick, holder)
     first, rows = int(tick.near_count), pool.rows
@@ -126,12 +139,13 @@ def begin_meeting(tick: Tick) -> None:
     if player.holder != NO_OBJECT:
         _drop_input(body)
     count, touches_ignored = int(tick.near_count), False
-    tick.near_count = tick.met = 0
+    tick.near_count = tick.met = tick.is_taken = 0
     tick.star = NO_OBJECT
     tick.blow.reach, tick.blow.arc = player.blow.reach, player.blow.arc
     player.blow.reach = player.blow.arc = 0.0
     if count:
-        put(tick.feet, feet_of(pool.head, is_free(tick)))
+        if not follows_reference(tick):  # The reference goes by where the last tick ended.
+            put(tick.feet, feet_of(pool.head, is_free(tick)))
         put(tick.up, direction_in_world(pool.head, is_free(tick), 0.0, 1.0, 0.0))
         tick.height = CROUCHED_HEIGHT if body.action in LOW_ACTIONS else HEIGHT
     for place in range(count):
@@ -154,7 +168,7 @@ def _butts(tick: Tick, row: ObjectRow) -> bool:
     body = body_of(tick)
     if not (row.interact_type == Interact.BREAKABLE and body.does & Does.FLIES and body.vy > 0.0):
         return False
-    x, y, z = sub(_in_frame(tick, base_of(row)), (body.x, body.y, body.z))
+    x, y, z = sub(in_frame(tick, base_of(row)), (body.x, body.y, body.z))
     return -1.0 <= y - HEIGHT <= body.vy and hypotenuse(x, z, 0.0) < f64(row.hitbox.radius) + RADIUS
 
 
@@ -169,20 +183,26 @@ def _own_blow_lands(tick: Tick, row: ObjectRow) -> bool:
     body, reach = body_of(tick), RADIUS + f64(tick.blow.reach)
     if not (row.interact_type & _STRUCK and overlaps(row, row.hitbox, get(tick.feet), get(tick.up), reach, HEIGHT)):
         return False
-    x, _, z = sub(_in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
+    x, _, z = sub(in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
     return 2.0 * _degrees_aside(body, x, z) <= tick.blow.arc
 
 
 @wide_kernel
 def _blow(tick: Tick, row: ObjectRow, touches: bool) -> int:
     body, marks = body_of(tick), tick.marks
-    x, y, z = sub(_in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
+    x, y, z = sub(in_frame(tick, get_point(row.position)), (body.x, body.y, body.z))
     if marks & Mark.STRIKING and _degrees_aside(body, x, z) <= (90.0 if marks & Mark.SWEEPING else 60.0):
         return Blow.PUNCH if marks & Mark.PUNCHING else Blow.KICK
     if not touches:
         return Blow.NONE
-    if body.action == Action.POUND_IMPACT or (body.action == Action.GROUND_POUND and body.timer >= 16):
+    if body.action == Action.POUND_IMPACT or (
+        body.action == Action.GROUND_POUND and body.timer >= POUND_TICKS + body.variant
+    ):
         return Blow.GROUND_POUND
+    if body.action == Action.TWIRL and body.vy < 0.0:
+        return Blow.GROUND_POUND
+    if body.does & Does.WALKS_ON_WATER or (body.powers & Power.METAL and row.interact_type & _ENEMIES):
+        return Blow.RUSH
     kicks = body.action == Action.SLIDE_KICK or body.action == Action.SLIDE_KICK_SLIDE
     if kicks or (body.action in _RUSHING_ACTIONS and abs(body.speed) >= 26.0):
         return Blow.RUSH
@@ -205,6 +225,9 @@ def _stomp(tick: Tick, number: int) -> int:
     row.status = Status.INTERACTED | Status.WAS_ATTACKED | Blow.FROM_ABOVE
     body.vy = 80.0 if row.subtype & Subtype.TWIRL_BOUNCE else 30.0
     body.marks &= ~Mark.JUMPED
+    if row.subtype & Subtype.TWIRL_BOUNCE and follows_reference(tick):
+        body.y = row.position.y + row.hitbox.height
+        tick.is_taken = start_twirl(body)
     add_event(tick, EventCode.STOMPED, 0, number)
     return call_hook(tick, number, Hook.ON_STOMP)
 
@@ -225,27 +248,51 @@ def _grab(tick: Tick, number: int, blow: int, touches: bool) -> bool:
 
 
 @wide_kernel
+def _yaw_to(tick: Tick, row: ObjectRow) -> int:
+    way = sub(get_point(row.position), feet_of(tick.pool.head, is_free(tick)))
+    if follows_reference(tick):
+        return wrap16(angle_of(f32(way[2]), f32(way[0])))
+    return yaw_toward(tick.pool.head, is_free(tick), way)
+
+
+@wide_kernel
 def _harm(tick: Tick, number: int) -> int:
     if has_hook(tick, number, Hook.HARM):
         return call_hook(tick, number, Hook.HARM)
     pool, row = tick.pool, row_at(tick.pool, number)
-    toward = yaw_toward(pool.head, is_free(tick), sub(get_point(row.position), feet_of(pool.head, is_free(tick))))
-    if command(pool.head, pool.space, Command.SUFFER, min(max(int(row.value), 1), 100), toward):
+    body, wedges = body_of(tick), min(max(int(row.value), 1), 100)
+    if row.interact_type & Interact.FLAME and not body.uncorrected:
+        is_hurt = catch_fire(body)
+    elif row.interact_type & Interact.SHOCK and not body.uncorrected:
+        is_hurt = take_shock(body, wedges)
+    else:
+        is_hurt = command(pool.head, pool.space, Command.SUFFER, wedges, _yaw_to(tick, row)) != 0
+    if is_hurt:
         row.status = Status.INTERACTED | Status.HURT_PLAYER
+        tick.is_taken = True
+    elif body.marks & Mark.PROTECTED and not row.interact_type & Interact.FLAME:
+        body.invulnerable_timer += 1  # The count stands still,
+        body.marks &= ~Mark.PROTECTED  # however many more are touched.
     return Request.NONE
 
 
 @wide_kernel
-def _catch_pole(tick: Tick, row: ObjectRow) -> None:
-    pool, body = tick.pool, body_of(tick)
-    head_of(pool).player.pole = row.uid
-    command(pool.head, pool.space, Command.START, Action.POLE, 0)
-    body.pole_height = max(0.0, f64(body.y) - _in_frame(tick, base_of(row))[1])
+def _takes_charge(tick: Tick, row: ObjectRow, blow: int) -> bool:
+    kind = row.interact_type
+    if kind & Interact.POLE:
+        return meet_pole(tick, row)
+    if body_of(tick).uncorrected:
+        return False
+    if kind & Interact.CANNON_BASE:
+        return enter_cannon(tick, row)
+    if kind & Interact.KOOPA_SHELL:
+        return meet_shell(tick, row, blow == Blow.FROM_ABOVE)
+    return row.subtype & Subtype.SEIZES != 0 and meet_grabber(tick, row, blow != Blow.NONE and blow != Blow.FROM_ABOVE)
 
 
 @wide_kernel
-def _touch(tick: Tick, number: int) -> int:
-    row, body = row_at(tick.pool, number), body_of(tick)
+def _touch(tick: Tick, number: int, blow: int) -> int:
+    row = row_at(tick.pool, number)
     kind = row.interact_type
     if kind & _COLLECTED and not row.status & Status.INTERACTED:
         row.status = Status.INTERACTED
@@ -257,12 +304,13 @@ def _touch(tick: Tick, number: int) -> int:
         row.hurtbox.radius == 0.0 or overlaps(row, row.hurtbox, get(tick.feet), get(tick.up), RADIUS, tick.height)
     ):
         return _harm(tick, number)
-    if kind & Interact.POLE and Action.JUMP <= body.action <= Action.DIVE and not body.load:
-        _catch_pole(tick, row)
+    if _takes_charge(tick, row, blow):
+        tick.is_taken = True
     elif kind & (Interact.WARP | Interact.WARP_DOOR):
         row.status = Status.INTERACTED
         return ask(tick.pool, Request.WARP_THROUGH, number, 0)
-    elif kind & SENSOR:
+    elif kind & (SENSOR | Interact.CAP):
+        tick.is_taken = tick.is_taken != 0 or kind & Interact.CAP != 0
         return call_hook(tick, number, Hook.ON_TOUCH)
     return Request.NONE
 
@@ -287,7 +335,7 @@ def _meet(tick: Tick, number: int, touches: bool) -> int:
         return _stomp(tick, number)
     if kind & _STRUCK and blow != Blow.NONE and blow != Blow.FROM_ABOVE:
         return _strike(tick, number, blow)
-    return _touch(tick, number) if touches else Request.NONE
+    return _touch(tick, number, blow) if touches else Request.NONE
 
 
 @wide_kernel
@@ -306,18 +354,8 @@ def meet_near(tick: Tick) -> int:
         row = row_at(pool, near.row)
         disturb(pool, near.row)
         tick.met += 1
-        if is_alive(row) and row.uid != head.player.ignored:
+        if is_alive(row) and row.uid != head.player.ignored and not (tick.is_taken and _turn(tick, row)):
             request = _meet(tick, near.row, near.touched != 0)
             if request:
                 return request
     return Request.NONE
-
-
-@wide_kernel
-def follow_pole(tick: Tick) -> None:
-    """Tell the character where its pole now is. One that has gone leaves a pole of no height."""
-    pool, body = tick.pool, body_of(tick)
-    number = row_of(pool, head_of(pool).player.pole)
-    base = feet_of(pool.head, is_free(tick)) if number == NO_OBJECT else base_of(row_at(pool, number))
-    body.pole_x, body.pole_bottom, body.pole_z = _in_frame(tick, base)
-    body.pole_top = f64(body.pole_bottom) + (0.0 if number == NO_OBJECT else f64(row_at(pool, number).hitbox.height))

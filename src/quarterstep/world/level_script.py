@@ -38,6 +38,8 @@ class ScriptHost:
             return 1
         if warp and (argument == 0 or not warp.ticks):
             areas.arrive(state, warp)
+            if argument == 0:  # Caps are left behind in the last level.
+                Player(state.character).power_ticks = 0
             state.add_event(events.Warped(name, state.head.world.area))
         elif argument == 0:
             areas.begin(state, self._first_area)

@@ -25,8 +25,12 @@ _STARTABLE = {
         *(Action.IDLE, Action.WALK, Action.LAND, Action.CROUCH, Action.BUTT_SLIDE, Action.BELLY_SLIDE),
         *(Action.JUMP, Action.DOUBLE_JUMP, Action.TRIPLE_JUMP, Action.BACKFLIP, Action.SIDE_FLIP, Action.LONG_JUMP),
         *(Action.WALL_KICK, Action.FALL, Action.DIVE, Action.ROLLOUT, Action.GROUND_POUND),
+        *(Action.FLYING_JUMP, Action.FLY, Action.TWIRL, Action.PUT_ON_CAP),
     )
 }
+POWERS = {"wing": Power.WING, "metal": Power.METAL, "vanish": Power.VANISH_CAP}
+USUAL_TICKS = {"wing": 1800, "metal": 600, "vanish": 600}
+_MOST_TICKS = 1 << 30
 _STRIKES = {Mark.PUNCHING: "punch", Mark.KICKING: "kick", Mark.SWEEPING: "sweep"}
 
 
@@ -143,11 +147,38 @@ class Player(KnownAttributes):
     @property
     def vanish(self) -> bool:
         """The power to pass through `vanish_cap_walls`."""
-        return bool(self._character.body.powers & Power.VANISH)
+        return bool(self._character.body.powers & Power.PASSES_WALLS)
 
     @vanish.setter
     def vanish(self, on: bool) -> None:
-        self._set_power(Power.VANISH, on)
+        self._set_power(Power.VANISH if on else Power.PASSES_WALLS, on)
+
+    def give(self, power: str, *, ticks: int | None = None) -> None:
+        """Add the power of a cap: `wing`, `metal` or `vanish`.
+
+        All that are worn share one timer, which is raised to `ticks`. By default that is 1800 for wings, and 600.
+        """
+        name, body = choice("the power", power, POWERS), self._character.body
+        lasts = USUAL_TICKS[name] if ticks is None else integer("ticks", ticks, 1, _MOST_TICKS)
+        body.powers |= POWERS[name]
+        body.power_timer = max(body.power_timer, lasts)
+
+    @property
+    def powers(self) -> tuple[str, ...]:
+        """The names of the powers that it has been given, and still has."""
+        return tuple([name for name, bit in POWERS.items() if self._character.body.powers & bit])
+
+    @property
+    def power_ticks(self) -> int:
+        """How long its powers will last. Setting this to 0 ends them."""
+        return self._character.body.power_timer
+
+    @power_ticks.setter
+    def power_ticks(self, ticks: int) -> None:
+        body = self._character.body
+        body.power_timer = integer("power_ticks", ticks, 0, _MOST_TICKS)
+        if not body.power_timer:
+            self._set_power(Power.CAPS, False)
 
     @property
     def visible(self) -> bool:

@@ -7,6 +7,7 @@ from quarterstep.errors import Source
 from quarterstep.level.definitions import Definitions, EntranceName, Spawn, WarpNode
 from quarterstep.level.draft import Levels
 from quarterstep.level.linked import Linked
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.vectors import Triple, Vec, read_vector
 from quarterstep.objects import motion
 from quarterstep.objects.commands import Ask
@@ -40,6 +41,16 @@ class Services:
     @property
     def player_is_dying(self) -> bool:
         return bool(self._state.character.body.death)
+
+    @property
+    def player_pitch(self) -> float:
+        """Degrees above its level."""
+        return self._state.character.body.pitch * DEGREES_A_UNIT
+
+    @property
+    def moves_are_corrected(self) -> bool:
+        """Whether the character follows the reference in full, as what it touches then should."""
+        return not (self._state.character.free or self._state.character.body.uncorrected)
 
     def offset_from_player(self, point: Vec) -> Vec:
         """A point from the character's feet, in the character's own frame."""

@@ -10,7 +10,7 @@ from quarterstep.state.body import HEIGHT
 from quarterstep.state.objects import NO_OBJECT
 from quarterstep.state.world import PlayerRow
 from quarterstep.world.character_frame import direction_in_world, feet_of, yaw_toward
-from quarterstep.world.interactions import is_free
+from quarterstep.world.encounters import is_free
 from quarterstep.world.tick_record import Tick
 
 _DEAD_ZONE = 8  # Of each raw axis.

@@ -22,7 +22,8 @@ from quarterstep.state.world import Stop
 from quarterstep.world.camera import trail_character, turn_camera
 from quarterstep.world.carrying import carry, let_go
 from quarterstep.world.character_frame import feet_of
-from quarterstep.world.interactions import begin_meeting, find_near, follow_pole, is_free, is_on_pole, meet_near
+from quarterstep.world.encounters import follow_charge, is_free, is_in_charge, push_from_trunks
+from quarterstep.world.interactions import begin_meeting, find_near, meet_near
 from quarterstep.world.reports import CueKind, cue_kind, looks_up, report
 from quarterstep.world.shots import advance_shot
 from quarterstep.world.solids import follow_movers, number_movers
@@ -94,14 +95,16 @@ def _character(tick: Tick, step: int) -> int:
         tick.marks = body.marks
         if tick.zone_count or head_of(pool).player.camera.shot.goal.weight > 0.0:
             steer(address_in(tick))
+        if tick.near_count:
+            push_from_trunks(tick)
         _run_phase(tick, Phase.SENSE)
         begin_meeting(tick)
     if moves and step <= Step.MEET:
         request = meet_near(tick)
         if request:
             return _pause(tick, request, Step.MEET)
-        if is_on_pole(body):
-            follow_pole(tick)
+        if is_in_charge(body):
+            follow_charge(tick)
         tick.actions_left = MOST_ACTIONS
         if tick.has_actions and not (body.does & Does.HELPLESS or body.death):
             return _pause(tick, Request.OFFER_ACTIONS, Step.ACT)

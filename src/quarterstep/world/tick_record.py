@@ -74,6 +74,7 @@ class Tick(Record):
     near: Address  # Room for a `Near` for each row.
     near_count: I32
     met: I32  # How many of those have been dealt with.
+    is_taken: I32  # An object has started an action, and so no other may.
     marks: I32  # The body's, from the last tick.
     blow: BlowRow  # The player's, likewise.
     star: I32  # The row of a star that was just collected, or -1.

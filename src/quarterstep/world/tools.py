@@ -75,6 +75,11 @@ def begin_as_saved(world: World, digest: str, area: int) -> bool:
     return True
 
 
+def play_uncorrected(world: World) -> None:
+    """Give the character the moves of the first release, as a file of that release does."""
+    world._state.character.body.uncorrected = True
+
+
 def frozen_character(world: World) -> CharacterState:
     """A copy of the player as it now is, among solids that stand still."""
     return world._state.character.frozen_copy()

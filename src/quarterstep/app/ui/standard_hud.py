@@ -1,5 +1,6 @@
 """The built-in HUD: counters, health, the race clock, titles, signs and notices. It draws as a game's own does."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ _ICONS = {"stars": "star", "coins": "coin", "red_coins": "red_coin", "lives": "h
 _FADE, _POP = 0.3, 0.2  # Seconds, as are the next.
 _TITLE, _BANNER, _HINT, _FULL_HEALTH = 3.2, 4, 10, 1.5
 _LONGEST_SIGN = 4000
+_POWER_COLORS = {"wing": "#ff8a5c", "metal": "#cfd8ea", "vanish": "#9be3ff"}
+_POWER_DROP = 92  # Below the lives and the race clock.
+_LAST_POWER_TICKS = 90
 _HINTS = "{move} Move    {jump} Jump    {help} Moves    {pause} Menu"
 _AFTER_FAULT = "Fix the file and save it to go on, or rewind with {rewind} or restart with {restart}"
 _WITHOUT_REWIND = "Fix the file and save it to go on, or restart with {restart}"
@@ -93,6 +97,7 @@ class StandardHud:
         self.seconds = 0.0  # Of play.
         self._words_height = 0.0
         self._since: dict[str, tuple[object, float]] = {}
+        self._longest_power = 0
         self._star = ""
         self._star_time = -float(_BANNER)
         self.shows_details = False
@@ -149,6 +154,7 @@ class StandardHud:
         self._draw_counters(hud)
         if not paused:
             self._draw_gauges(hud)
+            self._draw_powers(hud)
             self._draw_headings(hud)
             self._draw_words(hud)
 
@@ -204,6 +210,19 @@ class StandardHud:
             running = frame.race_is_running
             clock = _picture(pictures.clock, clock_reading(frame.race_ticks, running=running), running)
             hud.picture(clock, "top_right", offset=(0, 46 if "lives" in self.counters() else 0))
+
+    def _draw_powers(self, hud: Hud) -> None:
+        """The names of the caps that are worn, over a bar of the time that they have left. It blinks near the end."""
+        player = self._frame.player
+        powers, left = player.powers, player.power_ticks
+        self._longest_power = max(self._longest_power, left) if powers else 0
+        if not (left and powers and self._shows("power")):
+            return
+        opacity = 0.45 if left < _LAST_POWER_TICKS and left % 10 < 5 else 1
+        label = f"{' + '.join(map(spoken, powers))}  {math.ceil(left / 30)}"
+        _, height = hud.text(label, "top_right", offset=(0, _POWER_DROP), size=20, opacity=opacity)
+        share, color = left / self._longest_power, _POWER_COLORS[powers[0]]
+        hud.bar(share, "top_right", offset=(0, _POWER_DROP + height), size=(150, 12), color=color, opacity=opacity)
 
     def _draw_headings(self, hud: Hud) -> None:
         name = self._frame.level_name

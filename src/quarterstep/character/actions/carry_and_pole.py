@@ -1,5 +1,6 @@
 """Climbing poles, and picking up, throwing and putting down objects."""
 
+from quarterstep.character.actions.climbing import TIP
 from quarterstep.character.actions.motion import turn_round
 from quarterstep.character.actions.starts import fall, launch, take_off
 from quarterstep.character.body import Stage, set_speed
@@ -8,8 +9,6 @@ from quarterstep.character.steps.shared import floor_height_at, shift_to, statio
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.state.body import WEDGE, Body, Button, Happened, Load, Sense
-
-_TIP = f32(100)  # The feet climb to this far below the top.
 
 
 @kernel
@@ -43,7 +42,7 @@ def pole(body: Body, stage: Stage) -> bool:
     """The vertical speed is that of sliding down. The phase says that the stick has been let go at the top."""
     if _leaves_pole(body, stage):
         return True
-    highest = body.pole_top - body.pole_bottom - _TIP
+    highest = body.pole_top - body.pole_bottom - TIP
     if not lasted(body, 13):
         body.vy = 0.0
     elif body.stick_y > 16.0:
@@ -67,7 +66,7 @@ def handstand(body: Body, stage: Stage) -> bool:
         return switch_now(body, Action.POLE, 0)
     if _leaves_pole(body, stage):
         return True
-    body.pole_height = body.pole_top - body.pole_bottom - _TIP * (1.0 - min(f32(body.timer) / 17.0, 1.0))
+    body.pole_height = body.pole_top - body.pole_bottom - TIP * (1.0 - min(f32(body.timer) / 17.0, 1.0))
     body.yaw = wrap16(body.yaw - int(body.stick_x * 16.0))
     return _hold_pole(body, stage)
 

@@ -2,7 +2,7 @@
 
 from quarterstep.character.actions.motion import turn_toward_stick
 from quarterstep.character.actions.starts import fall, interrupt, take_off
-from quarterstep.character.body import Stage, has, set_speed
+from quarterstep.character.body import Stage, has, is_corrected, set_speed
 from quarterstep.character.catalog import Action, lasted, switch_next_tick, switch_now
 from quarterstep.character.steps.classic import hanging_height
 from quarterstep.character.steps.results import Hang
@@ -61,7 +61,7 @@ def ledge_move(body: Body, stage: Stage) -> bool:
     """Vault up, climb up, or lower oneself to hang."""
     if body.senses & Sense.OFF_FLOOR:
         return _let_go(body, stage)
-    if body.action == Action.LEDGE_CLIMB and body.timer >= 27:
+    if body.action == Action.LEDGE_CLIMB and body.timer >= (28 if is_corrected(body, stage) else 27):
         if body.pressed & Button.JUMP or body.senses & (Sense.STEERING | Sense.ABOVE_SLIDE):
             _step_in(body, stage)
             return interrupt(body, stage)

@@ -5,8 +5,9 @@ import numpy as np
 from quarterstep.character.actions.motion import brake, coast, follow_slope
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import SWEEP, air_kick, interrupt, loses_footing, slip, take_off, walk
-from quarterstep.character.body import Stage, set_speed, take_damage
+from quarterstep.character.body import Stage, set_speed, take_blow
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
+from quarterstep.character.clock import Clip, select_clip
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, wall_at
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, cos, sin
@@ -17,6 +18,7 @@ from quarterstep.state.body import WEDGE, Body, Button, Mark, Power
 # The variants of an attack are a punch (0), a second punch (1), a kick (2) and the sweep. For each: the first and last
 # ticks on which it hits, the first from which another blow can follow, and its length.
 _BLOWS = np.array([(4, 7, 6, 16), (3, 6, 5, 18), (2, 9, 99, 27), (0, 0, 0, 0), (4, 9, 99, 25)], np.int32)
+_SWING_TICKS = 5  # Of a first punch. The rest of it is another animation.
 _LUNGE = np.array([10, 7, 5, 3, 2, 1, 1, 0], np.float32)
 
 # For each strength, backward and forward: the ticks for which the character skids, and those until it is in control.
@@ -28,6 +30,10 @@ def _strike(body: Body, stage: Stage) -> None:
     """Go on with the blow. Its own count of ticks is the phase."""
     body.phase += 1
     blow = body.variant
+    if blow == SWEEP:
+        body.phase = select_clip(body, stage, Clip.SWEEP, body.phase)
+    elif blow == 0 and body.phase <= _SWING_TICKS:
+        body.phase = min(select_clip(body, stage, Clip.PUNCH, body.phase), _SWING_TICKS)
     if _BLOWS[blow, 0] <= body.phase <= _BLOWS[blow, 1]:
         body.marks |= Mark.SWEEPING if blow == SWEEP else Mark.KICKING if blow == 2 else Mark.PUNCHING
     if body.phase < _BLOWS[blow, 3]:
@@ -86,16 +92,17 @@ def recoil_from_wall(body: Body, stage: Stage) -> None:
 def knockback(body: Body, stage: Stage) -> bool:
     """Skid and sit up."""
     kind, forward = body.variant & (Knock.STRENGTH | Knock.FORWARD), body.variant & Knock.FORWARD
-    over = lasted(body, _KNOCKS[kind, 1])
+    lasted(body, 0)
+    ticks = select_clip(body, stage, Clip.KNOCKBACK + kind, body.timer)
     body.speed = min(max(body.speed, -32.0), 32.0)
-    if body.timer <= _KNOCKS[kind, 0]:
+    if ticks <= _KNOCKS[kind, 0]:
         coast(body, stage, 0.9)
     else:
         set_speed(body, 0.1 if body.speed >= 0.0 else -0.1)
     if ground_step(body, stage) == Ground.LEFT:
         forward = Knock.FORWARD if body.speed >= 0.0 else 0
         take_off(body, Action.AIR_KNOCKBACK, Knock.MEDIUM | forward | body.variant & Knock.HURT)
-    elif over:
+    elif ticks >= _KNOCKS[kind, 1]:
         if body.variant & Knock.HURT and body.health >= WEDGE:
             body.invulnerable_timer = stage.tuning.invulnerable_ticks
         switch_next_tick(body, Action.IDLE, 0)
@@ -103,12 +110,21 @@ def knockback(body: Body, stage: Stage) -> bool:
 
 
 @kernel
+def is_protected(body: Body) -> bool:
+    """Whether enemies, flames and shocks do nothing just now."""
+    if body.invulnerable_timer or body.marks & Mark.PROTECTED or body.does & (Does.INVULNERABLE | Does.HELPLESS):
+        return True
+    return body.powers & (Power.INVULNERABLE | Power.VANISH_CAP) != 0 or body.death != 0
+
+
+@kernel
 def suffer(body: Body, wedges: int, toward_source: int) -> bool:
     """Take a hit from the direction of a yaw. False if the character cannot be hurt just now."""
-    if body.invulnerable_timer or body.does & Does.INVULNERABLE or body.powers & Power.INVULNERABLE or body.death:
+    if is_protected(body):
         return False
-    take_damage(body, wedges)
-    variant = Knock.HURT | (Knock.HARD if wedges >= 4 else Knock.MEDIUM if wedges >= 2 else Knock.SOFT)
+    take_blow(body, wedges)
+    strength = Knock.HARD if wedges >= 4 else Knock.MEDIUM if wedges >= 2 else Knock.SOFT
+    variant = strength | (0 if body.powers & Power.METAL else Knock.HURT)
     speed = 28.0 if body.does & Does.SWIMS else 16.0
     if angle_between(toward_source, body.yaw) <= QUARTER_TURN:
         body.yaw, speed = toward_source, -max(body.speed, speed)

@@ -3,22 +3,32 @@
 import numpy as np
 
 from quarterstep.character.actions.jump_assist import jumps_late
-from quarterstep.character.actions.motion import bank_in_air, bounce_back, face_off_wall, steer_in_air, turn_round
+from quarterstep.character.actions.motion import (
+    bank_in_air,
+    bounce_back,
+    face_off_wall,
+    mirror,
+    steer_in_air,
+    steer_loosely,
+    turn_round,
+)
 from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
-from quarterstep.character.body import Stage, doom, has, set_speed, take_damage
+from quarterstep.character.body import Stage, doom, has, is_corrected, set_speed, take_blow, take_damage
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
+from quarterstep.character.clock import Clip, keep_clip, select_clip
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Air, Grab
 from quarterstep.character.steps.shared import air_step, shift_to
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.rules import Switch
 from quarterstep.collision.surface_types import Trait
-from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.kernels import f32, kernel
-from quarterstep.numeric.scalars import approach, wrap16
+from quarterstep.numeric.scalars import approach
 from quarterstep.state.body import HEIGHT, WEDGE, Body, Button, Death, Mark, Sense
 
 FEET_FIRST, HEAD_FIRST, BUTT_FIRST = 0, 1, 2  # The variants of `BURIED`.
+
+POUND_TICKS = 16  # The tick on which a ground pound starts down.
 
 _NO_ATTACK, _DIVES, _KICKS_OR_DIVES = 0, 1, 2
 _STEEPEST_DIVE = -0x2AAA
@@ -45,7 +55,9 @@ def _gets_buried(body: Body, stage: Stage) -> bool:
     soft = stage.space.terrain_type == TerrainType.SNOW or stage.space.terrain_type == TerrainType.SAND
     if not soft or has(stage, Switch.NO_BURIAL):
         return False
-    if body.floor.traits & (Trait.BURNS | Trait.HARD | Trait.DYNAMIC | Trait.SAND):
+    if body.floor.traits & (Trait.BURNS | Trait.HARD | Trait.DYNAMIC):
+        return False
+    if body.floor.traits & Trait.SAND and not is_corrected(body, stage):
         return False
     return body.peak_height - body.y > 1000.0 and body.floor.ny >= 0.8660254
 
@@ -66,21 +78,21 @@ def _crashes(body: Body, stage: Stage, forward: int) -> bool:
 
 
 @kernel
-def _lands_safely(body: Body, stage: Stage, way_in: int) -> bool:
-    """False if the landing has started an action of its own."""
+def lands_safely(body: Body, stage: Stage, way_in: int, forward: int) -> bool:
+    """False if the landing has started an action of its own. `forward` is the way that a hard one knocks it down."""
     if _gets_buried(body, stage) and (way_in != HEAD_FIRST or body.pitch == _STEEPEST_DIVE):
         return switch_next_tick(body, Action.BURIED, way_in)
-    return not _crashes(body, stage, Knock.FORWARD if way_in == HEAD_FIRST else 0)
+    return not _crashes(body, stage, forward)
 
 
 @kernel
 def touch_down(body: Body, stage: Stage, after: int) -> bool:
     """Land on the feet."""
-    return _lands_safely(body, stage, FEET_FIRST) and switch_next_tick(body, Action.LAND, after)
+    return lands_safely(body, stage, FEET_FIRST, 0) and switch_next_tick(body, Action.LAND, after)
 
 
 @kernel
-def _burns_on_wall(body: Body, stage: Stage, result: int) -> bool:
+def burns_on_wall(body: Body, stage: Stage, result: int) -> bool:
     """The last outcome that an action looks for."""
     if result == Air.HIT_LAVA:
         burn(body, stage, True)
@@ -108,11 +120,18 @@ def leap(body: Body, stage: Stage) -> bool:
     if body.pressed & Button.CROUCH and not long:
         return take_off(body, Action.GROUND_POUND, 0)
 
+    return sail(body, stage, Grab.NOTHING if body.load else _LEAPS[kind, 1], body.variant if long else _LEAPS[kind, 0])
+
+
+@kernel
+def sail(body: Body, stage: Stage, grabs: int, after: int) -> bool:
+    """A tick of a plain jump or fall, once no button has ended it."""
     lasted(body, 0)
     steer_in_air(body, stage)
-    result = air_step(body, stage, Grab.NOTHING if body.load else _LEAPS[kind, 1])
+    result = air_step(body, stage, grabs)
     if result == Air.LANDED:
-        return touch_down(body, stage, body.variant if long else _LEAPS[kind, 0])
+        keep_clip(body, stage)
+        return touch_down(body, stage, after)
     if result == Air.GRABBED_LEDGE:
         return switch_next_tick(body, Action.LEDGE_HANG, 0)
     if result == Air.GRABBED_CEILING:
@@ -125,7 +144,7 @@ def leap(body: Body, stage: Stage) -> bool:
             take_off(body, Action.WALL_CONTACT, 0)
         else:
             _drop_back(body)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
@@ -150,15 +169,15 @@ def tumble(body: Body, stage: Stage) -> bool:
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED and not knocked:
         return touch_down(body, stage, After.FALL)
-    if result == Air.LANDED and _lands_safely(body, stage, FEET_FIRST):
+    if result == Air.LANDED and lands_safely(body, stage, FEET_FIRST, forward if is_corrected(body, stage) else 0):
+        keep_clip(body, stage)
         strength = Knock.HARD if body.variant & Knock.STRENGTH == Knock.HARD else Knock.MEDIUM
         return switch_next_tick(body, Action.KNOCKBACK, strength | body.variant & ~Knock.STRENGTH)
     if result == Air.HIT_WALL:
-        face_off_wall(body)
-        turn_round(body)
+        mirror(body)
         body.vy = min(body.vy, 0.0)
         set_speed(body, -speed)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
@@ -167,12 +186,12 @@ def steep_jump(body: Body, stage: Stage) -> bool:
         return dive(body, stage)
     set_speed(body, 0.98 * body.speed)
     result = air_step(body, stage, Grab.NOTHING)
-    if result == Air.LANDED and _lands_safely(body, stage, FEET_FIRST):
+    if result == Air.LANDED and lands_safely(body, stage, FEET_FIRST, 0):
         body.pitch = 0
         return not slip(body) if body.speed < 0.0 else switch_next_tick(body, Action.LAND, After.JUMP)
     if result == Air.HIT_WALL:
         set_speed(body, 0.0)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
@@ -186,11 +205,11 @@ def water_jump(body: Body, stage: Stage) -> bool:
         return switch_next_tick(body, Action.LEDGE_HANG, 0)
     if result == Air.HIT_WALL:
         set_speed(body, 15.0)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
-def _land_sliding(body: Body, action: int, ticks: int) -> bool:
+def land_sliding(body: Body, action: int, ticks: int) -> bool:
     """Go on into a slide whose clock has already run for `ticks`."""
     switch_next_tick(body, action, 0)
     body.timer = ticks
@@ -200,19 +219,20 @@ def _land_sliding(body: Body, action: int, ticks: int) -> bool:
 @kernel
 def diving(body: Body, stage: Stage) -> bool:
     lasted(body, 0)
+    select_clip(body, stage, Clip.DIVE, body.timer)
     steer_in_air(body, stage)
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.NONE and body.vy < 0.0:
         body.pitch = max(body.pitch - 0x200, _STEEPEST_DIVE)
     elif result == Air.LANDED:
-        if _lands_safely(body, stage, HEAD_FIRST):
-            _land_sliding(body, Action.DIVE_SLIDE, body.timer)
+        if lands_safely(body, stage, HEAD_FIRST, Knock.FORWARD):
+            land_sliding(body, Action.DIVE_SLIDE, body.timer)
         body.pitch = 0
     elif result == Air.HIT_WALL:
         body.pitch = 0
         bounce_back(body)
         rebound(body)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
@@ -227,7 +247,7 @@ def hop(body: Body, stage: Stage) -> bool:
         return touch_down(body, stage, After.FALL) if kicks else switch_next_tick(body, Action.RECOVER, After.FALL)
     if result == Air.HIT_WALL:
         set_speed(body, 0.0)
-    return False if kicks else _burns_on_wall(body, stage, result)
+    return False if kicks else burns_on_wall(body, stage, result)
 
 
 @kernel
@@ -244,18 +264,19 @@ def sled(body: Body, stage: Stage) -> bool:
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED:
         if body.phase or body.vy >= 0.0 or not (kicks or body.floor.ny >= 0.9848077):
-            return _land_sliding(body, Action.SLIDE_KICK_SLIDE if kicks else Action.BUTT_SLIDE, body.variant * kicks)
+            return land_sliding(body, Action.SLIDE_KICK_SLIDE if kicks else Action.BUTT_SLIDE, body.variant * kicks)
         body.vy, body.phase = -body.vy / 2.0, 1
         if kicks:
             body.timer = 0
     elif result == Air.HIT_WALL:
         rebound(body)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel
 def ground_pound(body: Body, stage: Stage) -> bool:
-    if not lasted(body, 16):
+    """The variant is the ticks for which it hangs longer than usual."""
+    if not lasted(body, POUND_TICKS + body.variant):
         rise = f32(22 - 2 * body.timer)
         if rise > 0.0 and body.y + rise + HEIGHT < body.ceiling_height:
             shift_to(body, stage, body.x, body.y + rise, body.z)
@@ -264,7 +285,7 @@ def ground_pound(body: Body, stage: Stage) -> bool:
         set_speed(body, 0.0)
         return False
     result = air_step(body, stage, Grab.NOTHING)
-    if result == Air.LANDED and _lands_safely(body, stage, BUTT_FIRST):
+    if result == Air.LANDED and lands_safely(body, stage, BUTT_FIRST, 0):
         return switch_next_tick(body, Action.POUND_IMPACT, 0)
     if result == Air.HIT_WALL and not has(stage, Switch.NO_POUND_BONK):
         set_speed(body, -16.0)
@@ -273,28 +294,14 @@ def ground_pound(body: Body, stage: Stage) -> bool:
 
 
 @kernel
-def _steer_scorched(body: Body) -> None:
-    if body.senses & Sense.STEERING:
-        push, bearing = body.push / 32.0, body.wanted_yaw - body.yaw
-        body.speed += cos(bearing) * push
-        body.yaw = wrap16(int(f32(body.yaw) + sin(bearing) * push * 1024.0))
-        if body.speed < 0.0:
-            turn_round(body)
-            body.speed = -body.speed
-        if body.speed > 32.0:
-            body.speed -= 2.0
-    else:
-        body.speed = approach(body.speed, 0.0, 0.35, 0.35)
-    set_speed(body, body.speed)
-
-
-@kernel
 def lava_boost(body: Body, stage: Stage) -> bool:
     """Fly up from lava, and bounce twice on safe ground. The phase counts the bounces."""
-    _steer_scorched(body)
+    if not body.senses & Sense.STEERING:
+        body.speed = approach(body.speed, 0.0, 0.35, 0.35)
+    steer_loosely(body)
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED and body.floor.traits & Trait.BURNS:
-        take_damage(body, 3)
+        take_blow(body, 3)
         body.vy, body.phase = stage.tuning.lava_boost_speed, 0
     elif result == Air.LANDED and body.phase < 2 and body.vy < 0.0:
         body.vy, body.phase = -body.vy * 0.4, body.phase + 1
@@ -302,11 +309,10 @@ def lava_boost(body: Body, stage: Stage) -> bool:
     elif result == Air.LANDED:
         switch_next_tick(body, Action.RECOVER, After.LAVA_BOOST)
     elif result == Air.HIT_WALL:
-        face_off_wall(body)
-        turn_round(body)
+        mirror(body)
     if body.health < WEDGE:
         doom(body, Death.HURT, 48)
-    return _burns_on_wall(body, stage, result)
+    return burns_on_wall(body, stage, result)
 
 
 @kernel

@@ -33,9 +33,40 @@ def wanted_speed(body: Body, stage: Stage) -> float:
 
 
 @kernel
+def turn_toward(body: Body, yaw: int, rate: int) -> None:
+    body.yaw = wrap16(yaw - approach_int(wrap16(yaw - body.yaw), 0, rate, rate))
+
+
+@kernel
 def turn_toward_stick(body: Body, stage: Stage) -> None:
-    rate = int(stage.tuning.turn_rate / 11.25 * 2048.0)
-    body.yaw = wrap16(body.wanted_yaw - approach_int(wrap16(body.wanted_yaw - body.yaw), 0, rate, rate))
+    turn_toward(body, body.wanted_yaw, int(stage.tuning.turn_rate / 11.25 * 2048.0))
+
+
+@kernel
+def turned(angle: int, amount: float) -> int:
+    """The sum is made in float32, and cut toward zero."""
+    return wrap16(int(f32(angle) + amount))
+
+
+@kernel
+def eased_rate(rate: int, target: int, gain: int) -> int:
+    """A rate of turning, a tick on. It builds by `gain`, eases by twice that, and dies or reverses by 64."""
+    if target == 0:
+        return approach_int(rate, 0, 64, 64)
+    side = 1 if target > 0 else -1
+    along = rate * side
+    return side * (min(along + 64, gain) if along < 0 else approach_int(along, side * target, gain, 2 * gain))
+
+
+@kernel
+def gather_speed(body: Body, target: float, gain: float, drag: float) -> None:
+    """Gain speed up to a target, and lose it above that unless the floor is tilted."""
+    if body.speed <= 0.0:
+        body.speed += gain
+    elif body.speed <= target:
+        body.speed += gain - body.speed / drag
+    elif body.floor.ny >= 0.95:
+        body.speed -= 1.0
 
 
 @kernel
@@ -60,12 +91,7 @@ def run(body: Body, stage: Stage, share: float) -> None:
     if body.sand_depth > 10.0:
         target *= 6.25 / body.sand_depth
     pace = max(1.0, tuning.run_speed / FULL_PUSH)
-    if body.speed <= 0.0:
-        body.speed += tuning.run_acceleration * pace
-    elif body.speed <= target:
-        body.speed += tuning.run_acceleration * pace - body.speed / tuning.run_drag
-    elif body.floor.ny >= 0.95:
-        body.speed -= 1.0
+    gather_speed(body, target, tuning.run_acceleration * pace, tuning.run_drag)
     body.speed = min(body.speed, top_speed(stage))
     if has(stage, Switch.TURNS_BY_SPEED) and body.speed < 16.0 and not (body.load or body.does & Does.CROUCHES):
         body.yaw = body.wanted_yaw
@@ -158,7 +184,7 @@ def _fly(body: Body, stage: Stage, turns: bool) -> None:
         push, bearing = body.push / FULL_PUSH, body.wanted_yaw - body.yaw
         if turns:
             body.speed += tuning.air_acceleration * cos(bearing) * push
-            body.yaw = wrap16(int(f32(body.yaw) + 512.0 * sin(bearing) * push))
+            body.yaw = turned(body.yaw, 512.0 * sin(bearing) * push)
         else:
             body.speed += push * cos(bearing) * tuning.air_acceleration
             sidestep = push * sin(bearing) * tuning.air_sidestep
@@ -199,3 +225,25 @@ def bounce_back(body: Body) -> None:
 @kernel
 def turn_round(body: Body) -> None:
     body.yaw = wrap16(body.yaw + HALF_TURN)
+
+
+@kernel
+def mirror(body: Body) -> None:
+    """Face the way that a ball would leave the wall."""
+    face_off_wall(body)
+    turn_round(body)
+
+
+@kernel
+def steer_loosely(body: Body) -> None:
+    """The air control of a lava boost and a twirl, in which the character always goes forward."""
+    if body.senses & Sense.STEERING:
+        push, bearing = body.push / FULL_PUSH, body.wanted_yaw - body.yaw
+        body.speed += cos(bearing) * push
+        body.yaw = turned(body.yaw, sin(bearing) * push * 1024.0)
+        if body.speed < 0.0:
+            turn_round(body)
+            body.speed = -body.speed
+        if body.speed > 32.0:
+            body.speed -= 2.0
+    set_speed(body, body.speed)

@@ -17,6 +17,7 @@ from quarterstep.character.actions.starts import (
 )
 from quarterstep.character.body import Stage, has, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
+from quarterstep.character.clock import Clip, restart_clip, select_clip
 from quarterstep.character.floors import grip, push_on_ground
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, lower_onto_ledge
@@ -242,6 +243,12 @@ def _jump_from_landing(body: Body, stage: Stage) -> bool:
 
 
 @kernel
+def recovery_clip(after: int) -> int:
+    """A landing and its recovery share one animation."""
+    return Clip.RECOVERY + (int(After.TRIPLE_JUMP) if after == After.BACKFLIP else after)
+
+
+@kernel
 def land(body: Body, stage: Stage) -> bool:
     """The ticks after touchdown, in which the character cannot steer but can jump again."""
     after, long = body.variant, body.variant >= After.LONG_JUMP
@@ -270,7 +277,11 @@ def land(body: Body, stage: Stage) -> bool:
         brake(body, stage, stage.tuning.braking)
     else:
         body.vy = 0.0
-    move_or_fall(body, stage)
+    ticks = body.timer
+    if move_or_fall(body, stage) == Ground.HIT_WALL:
+        restart_clip(body)
+        ticks = 1
+    select_clip(body, stage, recovery_clip(after), ticks)
     if body.floor.traits & Trait.SAND:
         body.sand_depth += f32(4 - body.timer) * 3.5 - 0.5
     return False

@@ -3,18 +3,20 @@
 from quarterstep.character.actions.motion import bounce_back, slide, slide_speed
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import LONG_JUMP_RUN, SWEEP, jump, launch, take_off
-from quarterstep.character.body import Stage, has, heading, set_speed
+from quarterstep.character.body import Stage, has, heading, is_corrected, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
+from quarterstep.character.clock import Clip, select_clip
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, hug_floor
 from quarterstep.collision.rules import Switch
 from quarterstep.numeric.angles import HALF_TURN, cos, sin
-from quarterstep.numeric.kernels import kernel
+from quarterstep.numeric.kernels import f32, f64, kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.state.body import Body, Button, Sense
 
 _SETTLE_TICKS = 5
+_WIDE_BOUNCE = f64(0.9)
 
 
 @kernel
@@ -32,7 +34,8 @@ def _slide_step(body: Body, stage: Stage, end: int, variant: int) -> bool:
         set_speed(body, 0.0)
         return switch_next_tick(body, end, variant)
     elif result == Ground.HIT_WALL and body.wall.index >= 0:
-        speed = max(slide_speed(body) * 0.9, 4.0)
+        before = slide_speed(body)
+        speed = max(f32(f64(before) * _WIDE_BOUNCE) if is_corrected(body, stage) else before * 0.9, 4.0)
         body.slide_yaw = wrap16(2 * heading(body.wall) - body.slide_yaw + HALF_TURN)
         body.vx = body.slide_x = speed * sin(body.slide_yaw)
         body.vz = body.slide_z = speed * cos(body.slide_yaw)
@@ -90,7 +93,8 @@ def dive_slide(body: Body, stage: Stage) -> bool:
     """The slide after a dive. Its timer runs on from the dive's."""
     if _rolls_out(body, stage):
         return True
-    stretched_out = lasted(body, 21)
+    lasted(body, 0)
+    stretched_out = select_clip(body, stage, Clip.DIVE, body.timer) >= 21
     if slide(body, stage, 8.0) and stretched_out:
         switch_next_tick(body, Action.GET_UP, 0)
     return _slide_step(body, stage, Action.GET_UP, 0)

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from quarterstep.character.actions.resting import pass_the_time, sleep
+from quarterstep.character.actions.running import recovery_clip
 from quarterstep.character.actions.starts import SWEEP, chain_jump, fall, interrupt, jump, slip, topple, walk
-from quarterstep.character.body import Stage
-from quarterstep.character.catalog import Action, After, lasted, switch_next_tick, switch_now
+from quarterstep.character.body import Stage, is_corrected
+from quarterstep.character.catalog import Action, After, Rest, lasted, switch_next_tick, switch_now
+from quarterstep.character.clock import select_clip
 from quarterstep.character.steps.shared import stationary_step
 from quarterstep.numeric.kernels import kernel
 from quarterstep.state.body import Body, Button, Sense
@@ -33,6 +36,8 @@ def idle(body: Body, stage: Stage) -> bool:
         return switch_now(body, Action.STUCK, 0)
     if body.action == Action.STUCK and body.sand_depth < 30.0:
         return switch_now(body, Action.IDLE, 0)
+    if body.variant >= Rest.ASLEEP:
+        return _loses_ground(body) or sleep(body, stage)
     if topple(body):
         return True
     if body.pressed & Button.JUMP:
@@ -46,6 +51,8 @@ def idle(body: Body, stage: Stage) -> bool:
         return switch_now(body, Action.ATTACK, 0)
     if body.held & Button.CROUCH:
         return switch_now(body, Action.CROUCH_START, 0)
+    if is_corrected(body, stage):
+        pass_the_time(body, stage)
     stationary_step(body, stage)
     return False
 
@@ -108,6 +115,8 @@ def _recovery_is_cut_short(body: Body, stage: Stage) -> bool:
         return fall(body) if body.senses & Sense.OFF_FLOOR else switch_now(body, Action.ATTACK, 0)
     if after == After.BRAKE or after == After.SLIDE:
         return interrupt(body, stage)
+    if After.LONG_JUMP <= after <= After.LAVA_BOOST and is_corrected(body, stage):
+        body.pressed &= ~Button.ATTACK
     if after == After.BACKFLIP and (not body.held & Button.CROUCH or body.timer >= 7):
         body.pressed &= ~Button.JUMP
     if body.pressed & Button.JUMP:
@@ -126,7 +135,10 @@ def recover(body: Body, stage: Stage) -> bool:
         return True
     after = body.variant
     ends_low = after == After.LONG_JUMP or after == After.SLOW_LONG_JUMP or after == After.SLIDE_KICK
-    return _stand_for(body, stage, _RECOVERY_TICKS[after], Action.CROUCH if ends_low else Action.IDLE)
+    stationary_step(body, stage)
+    lasted(body, 0)
+    over = select_clip(body, stage, recovery_clip(after), body.timer) >= _RECOVERY_TICKS[after]
+    return over and switch_next_tick(body, Action.CROUCH if ends_low else Action.IDLE, 0)
 
 
 @kernel

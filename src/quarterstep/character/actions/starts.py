@@ -1,15 +1,16 @@
 """The starts of actions that set a speed or must choose a form. Each returns True, as `switch_now` does."""
 
 from quarterstep.character.actions.motion import top_speed, wanted_speed
-from quarterstep.character.body import Stage, heading, set_speed, take_damage
+from quarterstep.character.body import Stage, heading, set_speed, take_blow
 from quarterstep.character.catalog import Action, After, Knock, switch_now
+from quarterstep.character.clock import restart_clip
 from quarterstep.character.floors import faces_downhill, grip, is_steep
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import Grip, Trait
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
-from quarterstep.state.body import Body, Button, Happened, Mark, Sense
+from quarterstep.state.body import Body, Button, Happened, Mark, Power, Sense
 
 SWEEP = 4  # The variant of an attack that is made while crouched.
 BOOST_HALF_TICKS = 15
@@ -46,8 +47,10 @@ def launch(body: Body, stage: Stage, action: int) -> bool:
     tuning = stage.tuning
     body.coyote_timer = body.buffer_timer = 0
     hampered = action == Action.DOUBLE_JUMP and (body.squash_timer != 0 or body.sand_depth >= 1.0)
-    if hampered or (body.load and Action.DOUBLE_JUMP <= action <= Action.LONG_JUMP):
+    if hampered or (body.load and (Action.DOUBLE_JUMP <= action <= Action.LONG_JUMP or action == Action.FLYING_JUMP)):
         action = Action.JUMP
+    if action == Action.JUMP or action == Action.STEEP_JUMP or action == Action.LONG_JUMP or action == Action.BACKFLIP:
+        restart_clip(body)
     if action == Action.JUMP or action == Action.DOUBLE_JUMP:
         _spring(body, stage, action, tuning.jump_speed if action == Action.JUMP else tuning.double_jump_speed, True)
         body.speed *= 0.8
@@ -60,7 +63,9 @@ def launch(body: Body, stage: Stage, action: int) -> bool:
     elif action == Action.SIDE_FLIP:
         _spring(body, stage, action, tuning.flip_speed, False)
         body.speed, body.yaw = 8.0, body.wanted_yaw
-    elif action == Action.WALL_KICK:
+    elif action == Action.FLYING_JUMP:
+        _spring(body, stage, action, 82.0, False)
+    elif action == Action.WALL_KICK or action == Action.POLE_LEAP:
         _spring(body, stage, action, tuning.wall_kick_speed, False)
         body.speed, body.wall_kick_timer = max(body.speed, 24.0), 0
     elif action == Action.LONG_JUMP:
@@ -72,7 +77,7 @@ def launch(body: Body, stage: Stage, action: int) -> bool:
         body.vy = tuning.rollout_speed
         take_off(body, action, 0)
     else:
-        _spring(body, stage, action, tuning.jump_speed, action == Action.STEEP_JUMP)
+        _spring(body, stage, action, tuning.jump_speed, action == Action.STEEP_JUMP or action == Action.SHELL_JUMP)
     return True
 
 
@@ -97,6 +102,8 @@ def jump(body: Body, stage: Stage, action: int) -> bool:
 
 @kernel
 def third_jump(body: Body, stage: Stage) -> int:
+    if body.powers & Power.WING:
+        return Action.FLYING_JUMP
     return Action.TRIPLE_JUMP if body.speed > stage.tuning.triple_jump_run else Action.JUMP
 
 
@@ -181,7 +188,7 @@ def interrupt(body: Body, stage: Stage) -> bool:
 
 @kernel
 def burn(body: Body, stage: Stage, from_wall: bool) -> bool:
-    take_damage(body, 3)
+    take_blow(body, 3)
     if from_wall:
         body.yaw = heading(body.wall)
     body.vy, body.speed = stage.tuning.lava_boost_speed, max(body.speed, 24.0) if from_wall else 0.0

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from quarterstep.character.actions.motion import eased_rate
 from quarterstep.character.actions.starts import dive, fall, launch, walk
 from quarterstep.character.body import Stage, doom, has
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
@@ -11,7 +12,7 @@ from quarterstep.collision.rules import Switch
 from quarterstep.numeric.angles import HALF_TURN, angle_of, cos, sin
 from quarterstep.numeric.kernels import f32, kernel
 from quarterstep.numeric.scalars import approach, approach_int, wrap16
-from quarterstep.state.body import WEDGE, Body, Button, Death, Happened, Mark
+from quarterstep.state.body import WEDGE, Body, Button, Death, Happened, Mark, Power
 
 SLOWEST_STROKE = 16  # The speed above which water drags; strokes in rhythm raise it.
 _FASTEST_STROKE = 28
@@ -21,8 +22,9 @@ _STEEPEST_PITCH = 0x3F00
 @kernel
 def plunge_in(body: Body, stage: Stage) -> bool:
     dived = body.action == Action.DIVE or body.action == Action.DIVE_SLIDE or body.action == Action.BELLY_SLIDE
-    dived = dived or body.action == Action.UPDRAFT
+    dived = dived or body.action == Action.UPDRAFT or body.action == Action.FLY or body.action == Action.CANNON_SHOT
     body.speed, body.vy, body.yaw_rate = body.speed / 4.0, body.vy / 2.0, 0
+    body.pitch_rate = 0
     if not dived:
         body.pitch = 0
     if not has(stage, Switch.NO_PLUNGE_UPWARP):
@@ -33,7 +35,7 @@ def plunge_in(body: Body, stage: Stage) -> bool:
 
 @kernel
 def leaves_water(body: Body, stage: Stage) -> bool:
-    """What can interrupt any action in the water: its surface, or having no breath left."""
+    """What can interrupt any action in the water: its surface, having no breath left, or the weight of metal."""
     surface = body.water_level - FLOAT_DEPTH
     if has(stage, Switch.HACKER) and surface > body.floor_height and body.y - surface >= 50.0:
         body.yaw_rate = 0  # It has swum out of the side of the water, over water that is lower.
@@ -44,21 +46,24 @@ def leaves_water(body: Body, stage: Stage) -> bool:
     if body.health < WEDGE and not body.does & Does.INVULNERABLE:
         doom(body, Death.DROWNED, 90)
         return switch_now(body, Action.DROWN, 0)
-    return False
+    sinks = body.powers & Power.METAL != 0 and Action.TREAD <= body.action <= Action.FLUTTER
+    return sinks and switch_now(body, Action.METAL_FALL, 0)
 
 
 @kernel
 def _near_surface(body: Body) -> bool:
-    return body.water_level - FLOAT_DEPTH - body.y < 400.0
+    return body.water_level - FLOAT_DEPTH - body.y < 400.0 and not body.powers & Power.METAL
 
 
 @kernel
 def _buoyancy(body: Body, resting: bool) -> float:
+    if body.powers & Power.METAL:
+        return -2.0 if body.does & Does.INVULNERABLE else -18.0
     return 1.25 if _near_surface(body) else -2.0 if resting else 0.0
 
 
 @kernel
-def _head_along_pitch(body: Body) -> None:
+def head_along_pitch(body: Body) -> None:
     body.vx = body.speed * cos(body.pitch) * sin(body.yaw)
     body.vz = body.speed * cos(body.pitch) * cos(body.yaw)
 
@@ -66,14 +71,8 @@ def _head_along_pitch(body: Body) -> None:
 @kernel
 def _steer(body: Body) -> None:
     """The stick turns and pitches the swimmer directly, whatever the camera does."""
-    target, rate = -int(10.0 * body.stick_x), int(body.yaw_rate)
-    if target == 0:
-        rate = approach_int(rate, 0, 64, 64)
-    else:
-        side = 1 if target > 0 else -1
-        rate *= side
-        rate = side * (min(rate + 64, 16) if rate < 0 else approach_int(rate, side * target, 16, 32))
-    body.yaw_rate, body.yaw = rate, wrap16(body.yaw + rate)
+    body.yaw_rate = eased_rate(int(body.yaw_rate), -int(10.0 * body.stick_x), 16)
+    body.yaw = wrap16(body.yaw + body.yaw_rate)
     change = 256 if body.pitch < 0 else 512
     body.pitch = approach_int(body.pitch, -int(252.0 * body.stick_y), change, change)
 
@@ -83,7 +82,7 @@ def _swim(body: Body, stage: Stage, drags_from: float, resting: bool) -> int:
     _steer(body)
     speed = min(max(body.speed - 2.0 if resting else body.speed, 0.0), stage.tuning.swim_top_speed)
     body.speed = speed - 0.5 if speed > drags_from else speed
-    _head_along_pitch(body)
+    head_along_pitch(body)
     body.vy = body.speed * sin(body.pitch) + _buoyancy(body, resting)
     return water_step(body, stage)
 
@@ -111,13 +110,13 @@ def _swim_ahead(body: Body, stage: Stage) -> bool:
 
 
 @kernel
-def _drift(body: Body, stage: Stage) -> int:
+def drift(body: Body, stage: Stage) -> int:
     """Come to rest without steering."""
     body.yaw_rate = 0
     body.speed = approach(body.speed, 0.0, 1.0, 1.0)
     body.vy = approach(body.vy, _buoyancy(body, True), 2.0, 1.0)
     body.pitch = approach_int(body.pitch, 0, 512, 512)
-    _head_along_pitch(body)
+    head_along_pitch(body)
     return water_step(body, stage)
 
 
@@ -136,7 +135,9 @@ def plunge(body: Body, stage: Stage) -> bool:
     """The variant says whether it began as a dive."""
     settled = 0.0 if _near_surface(body) else -5.0
     late = lasted(body, 21)
-    if _drift(body, stage) == Water.HIT_FLOOR or body.vy >= settled or late:
+    if drift(body, stage) == Water.HIT_FLOOR or body.vy >= settled or late:
+        if body.powers & Power.METAL:
+            return switch_next_tick(body, Action.METAL_FALL, 0)
         return switch_next_tick(body, Action.FLUTTER if body.variant or body.held & Button.JUMP else Action.TREAD, 0)
     return False
 
@@ -219,7 +220,7 @@ def water_attack(body: Body, stage: Stage) -> bool:
 @kernel
 def go_limp(body: Body, stage: Stage) -> bool:
     """Be knocked back in the water, or drown."""
-    _drift(body, stage)
+    drift(body, stage)
     if body.action == Action.WATER_KNOCKBACK and lasted(body, 51):
         if body.variant & Knock.HURT:
             body.invulnerable_timer = stage.tuning.invulnerable_ticks

@@ -5,6 +5,7 @@ from quarterstep.character.catalog import Action, Does
 from quarterstep.character.steps.contacts import (
     WATER_PLANE,
     adopt,
+    ceiling_at,
     floor_at,
     hang_from_ledge,
     ledge_behind,
@@ -390,6 +391,18 @@ def classic_hang_to(body: Body, stage: Stage, aim_x: float, aim_z: float) -> int
     remember(body.ceiling, stage, ceiling)
     body.ceiling_height = ceiling_height
     return Hang.MOVED
+
+
+@kernel
+def classic_fit_at(body: Body, stage: Stage, point: Point) -> tuple[bool, float, float]:
+    """Go to a point, clear of walls. Gives whether there were any, and the heights of the ceiling and the floor."""
+    x, y, z = point
+    x, z, upper = push_out(body, stage, x, y + 60.0, z, 50.0)
+    x, z, lower = push_out(body, stage, x, y + 30.0, z, 24.0)
+    body.x, body.y, body.z = x, y, z
+    ceiling_height = ceiling_at(body, stage, x, y, y, z)[1]
+    floor_height = floor_at(body, stage, x, min(y, ceiling_height - HEIGHT), z)[1]
+    return upper >= 0 or lower >= 0, ceiling_height, floor_height
 
 
 @kernel

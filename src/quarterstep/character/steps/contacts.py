@@ -48,7 +48,7 @@ def adopt(body: Body, stage: Stage, floor: int, height: float) -> None:
 
 @kernel
 def walls_passed(body: Body) -> int:
-    return Trait.CAMERA_ONLY | (Trait.VANISH_PASSES if body.powers & Power.VANISH else 0)
+    return Trait.CAMERA_ONLY | (Trait.VANISH_PASSES if body.powers & Power.PASSES_WALLS else 0)
 
 
 @kernel
@@ -77,13 +77,18 @@ def push_out(body: Body, stage: Stage, x: float, y: float, z: float, radius: flo
     return stage.walls.x, stage.walls.z, stage.walls.last
 
 
+@kernel
+def ceiling_at(body: Body, stage: Stage, x: float, floor_height: float, y: float, z: float) -> tuple[int, float]:
+    grid = stage.space.grid
+    start = ceiling_search_height(grid.rules.switches, floor_height, y)
+    return find_ceiling(grid, x, start, z, _floors_passed(body, stage))
+
+
 @outlined
 @kernel
 def probe_at(body: Body, stage: Stage, x: float, y: float, z: float) -> Probe:
-    grid = stage.space.grid
     floor, floor_height = floor_at(body, stage, x, y, z)
-    start = ceiling_search_height(grid.rules.switches, floor_height, y)
-    ceiling, ceiling_height = find_ceiling(grid, x, start, z, _floors_passed(body, stage))
+    ceiling, ceiling_height = ceiling_at(body, stage, x, floor_height, y, z)
     return floor, floor_height, ceiling, ceiling_height
 
 

@@ -17,8 +17,9 @@ from quarterstep.collision.free.bvh import Part, Triangle
 from quarterstep.collision.free.local_triangles import FAR, forget
 from quarterstep.collision.free.queries import EITHER_SIDE, cast_part, front_normal, reset
 from quarterstep.gravity.pull import NORMAL_TYPE, Pull, find_pull
-from quarterstep.numeric.angles import cos, sin
+from quarterstep.numeric.angles import angle_of, cos, sin
 from quarterstep.numeric.kernels import f64, outlined, wide_kernel
+from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import (
     Affine,
     Vec,
@@ -106,6 +107,17 @@ def feel_gravity(pull: Pull, body: Body, stage: Stage, point: Vec) -> Vec:
 
 
 @wide_kernel
+def _keep_course(body: Body, old: Affine) -> None:
+    """A flight's velocity comes from its yaw and its pitch, so those are made to point the way that they did."""
+    level = f64(cos(body.pitch))
+    nose = level * f64(sin(body.yaw)), f64(sin(body.pitch)), level * f64(cos(body.yaw))
+    x, y, z = unmap_vector(body.frame, map_vector(old, nose))
+    body.yaw = wrap16(angle_of(z, x))
+    body.pitch = wrap16(angle_of(length((x, 0.0, z)), y))
+    body.peak_height = body.y
+
+
+@wide_kernel
 def _keep_velocity(body: Body, old: Affine, cosine: float) -> None:
     """Undo the carrying of the velocity where it would be wrong.
 
@@ -113,6 +125,9 @@ def _keep_velocity(body: Body, old: Affine, cosine: float) -> None:
     which never lead from one planet to another.
     """
     if cosine >= _NEW_FIELD and body.pull.share >= _UNDISPUTED:
+        return
+    if body.action == Action.FLY:
+        _keep_course(body, old)
         return
     facing = f64(sin(body.yaw)), 0.0, f64(cos(body.yaw))
     level, rising = along((f64(body.drift_x), 0.0, f64(body.drift_z)), facing, body.speed), (0.0, f64(body.vy), 0.0)

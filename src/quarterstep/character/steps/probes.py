@@ -50,7 +50,7 @@ def centre_over(point: Vec) -> Vec:
 @wide_kernel
 def unseen(body: Body) -> int:
     """The traits of surfaces that are not there for this body."""
-    return Trait.CAMERA_ONLY | Trait.INTANGIBLE | (Trait.VANISH_PASSES if body.powers & Power.VANISH else 0)
+    return Trait.CAMERA_ONLY | Trait.INTANGIBLE | (Trait.VANISH_PASSES if body.powers & Power.PASSES_WALLS else 0)
 
 
 @outlined

@@ -11,7 +11,7 @@ from quarterstep.character.steps.classic import (
     classic_start_frame,
     classic_swim_to,
 )
-from quarterstep.character.steps.contacts import floor_at, push_out
+from quarterstep.character.steps.contacts import WATER_PLANE, floor_at, push_out, remember
 from quarterstep.character.steps.fast_path import fly_in_the_open, walk_in_the_open
 from quarterstep.character.steps.free import (
     free_air_quarter,
@@ -24,7 +24,7 @@ from quarterstep.character.steps.free import (
     free_swim_to,
 )
 from quarterstep.character.steps.probes import overlap_at, probe
-from quarterstep.character.steps.results import Air, Ground
+from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.character.steps.riding import board, ride
 from quarterstep.character.steps.trail import note_result
 from quarterstep.collision.rules import Switch
@@ -201,10 +201,41 @@ def air_step(body: Body, stage: Stage, grabs: int) -> int:
 
 
 @kernel
+def stand_on_water(body: Body, stage: Stage) -> None:
+    """Take the surface of any water over the floor for the floor."""
+    if body.floor_height < body.water_level:
+        remember(body.floor, stage, WATER_PLANE)
+        body.floor_height = body.water_level
+
+
+@kernel
+def skim_step(body: Body, stage: Stage) -> int:
+    """`ground_step`, for what rides on water. The classic steps see to that themselves."""
+    if not (stage.space.free and body.floor.index == WATER_PLANE):
+        return ground_step(body, stage)
+    if body.y > body.water_level + 100.0:
+        return Ground.LEFT
+    shift_to(body, stage, body.x, body.water_level, body.z)
+    result = air_step(body, stage, Grab.NOTHING)
+    body.vy = 0.0
+    return Ground.HIT_WALL if result == Air.HIT_WALL or result == Air.HIT_LAVA else Ground.NONE
+
+
+@kernel
+def skim_air_step(body: Body, stage: Stage) -> int:
+    """`air_step`, for what lands on water."""
+    result = air_step(body, stage, Grab.NOTHING)
+    if stage.space.free and body.vy < 0.0 and body.y <= body.water_level and body.floor_height < body.water_level:
+        shift_to(body, stage, body.x, body.water_level, body.z)
+        return Air.LANDED
+    return result
+
+
+@kernel
 def water_step(body: Body, stage: Stage) -> int:
     """Swim by the velocity, the current and the whirlpools, in one move that stays under the surface."""
     dx, dy, dz = body.vx, body.vy, body.vz
-    if body.does & Does.SWIMS:
+    if body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS:
         if body.floor.traits & Trait.CURRENT:
             flow_x, flow_z = current(body)
             dx, dz = dx + flow_x, dz + flow_z
@@ -242,6 +273,16 @@ def shift_to(body: Body, stage: Stage, x: float, y: float, z: float) -> None:
         free_shift_to(body, stage, (x, y, z))
     else:
         body.x, body.y, body.z = x, y, z
+
+
+@kernel
+def nudge_to(body: Body, stage: Stage, x: float, z: float) -> None:
+    """Be pushed sideways by an object, but not into a wall or out of bounds."""
+    if not stage.space.free:
+        x, z, _ = push_out(body, stage, x, body.y + 60.0, z, 50.0)
+        if floor_at(body, stage, x, body.y, z)[0] < 0:
+            return
+    shift_to(body, stage, x, body.y, z)
 
 
 @kernel

@@ -11,6 +11,7 @@ from quarterstep.library.thing import Thing, toward
 from quarterstep.numeric.portable import cosine, sine
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
+from quarterstep.script.names import Interact
 from quarterstep.world.world import World
 
 _SIZES = (1, 1), (2.3, 2), (0.4, 1)  # With the wedges that each takes.
@@ -117,6 +118,10 @@ class Spark(Circler):
         self.radius = chosen((200, 300, 400, 0), second_byte(self))
         centre(self, 40)
 
+    def start(self, world: World) -> None:
+        if self._services.moves_are_corrected:
+            self["oInteractType"] = Interact.SHOCK
+
 
 class Moth(Circler):
     radius, rate = 120, 3
@@ -161,6 +166,10 @@ class Spitter(fire.Flamethrower):
 
     def _configure(self) -> None:
         centre(self, 50)
+
+    def start(self, world: World) -> None:
+        self.ignites = self._services.moves_are_corrected
+        super().start(world)
 
     def update(self, world: World) -> None:
         self.face(world.player.position)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from quarterstep.library import boxes, fire, pickups, platforms, scenery, stars, switches
+from quarterstep.library import boxes, caps, fire, pickups, platforms, rides, scenery, stars, switches
 from quarterstep.library.classic.placed import (
     centre,
     chosen,
@@ -16,7 +16,9 @@ from quarterstep.library.classic.treasure import Coin, star_title
 from quarterstep.library.models import creatures, wildlife
 from quarterstep.library.thing import Thing
 from quarterstep.objects import op
+from quarterstep.objects.scripted import behavior_named
 from quarterstep.scene import geo
+from quarterstep.script.names import Subtype
 from quarterstep.world.world import World
 
 HIDDEN = "hidden objects"  # As a channel.
@@ -40,6 +42,11 @@ class Pole(scenery.Pole):
 
 class GiantPole(scenery.Pole):
     model, height = None, 2100
+
+    def start(self, world: World) -> None:
+        super().start(world)
+        if self._services.moves_are_corrected:
+            self["oInteractionSubtype"] |= Subtype.NO_HANDSTAND
 
 
 class WallSign(scenery.Sign):
@@ -102,19 +109,36 @@ class HiddenBox(Box):
 
 
 class ItemBox(boxes.ItemBox):
-    """One that would hold a cap or a shell is empty."""
+    """One that holds a cap or a shell comes back. Those need no switch to have been pressed."""
 
     _own_look = True
     _CONTENTS = (
-        *[(None, 0)] * 4,
+        *((kind, 1) for kind in (caps.WingCap, caps.MetalCap, caps.VanishCap, rides.Shell)),
         *((Coin, count) for count in (1, 3, 10)),
         *((kind, 1) for kind in (pickups.ExtraLife, stars.Star, pickups.ExtraLife)),
         *[(stars.Star, 1)] * 5,
     )
-    _FIRST_STAR, _SECOND_STAR = 8, 10
+    _FIRST_COIN, _FIRST_STAR, _SECOND_STAR = 4, 8, 10
+    _AWAY, _AWAY_TICKS = 1, 300
 
     def _configure(self) -> None:
         self.contents, self.count = chosen(self._CONTENTS, second_byte(self))
+
+    def burst(self, world: World) -> None:
+        if second_byte(self) >= self._FIRST_COIN or self.contents is None:
+            super().burst(world)
+        elif not self.action:
+            world.emit("break", self.to_world((0, 50, 0)))
+            self.action = self._AWAY
+            self.visible = self.tangible = self.solid = False
+            made = self.spawn(behavior_named(self.contents), (0, 40, 0), returns=0)
+            if isinstance(made, pickups.Pickup):
+                made.toss(0, 20)
+
+    def update(self, world: World) -> None:
+        if self.action and self.timer >= self._AWAY_TICKS:
+            self.action = 0
+            self.show(True)
 
     def _release_star(self, world: World, kind: type[stars.Star]) -> None:
         later = second_byte(self) != self._FIRST_STAR
@@ -174,6 +198,13 @@ class Flame(fire.Flame):
         self.look = "blue" in given_layout(self).lower()
         centre(self, 40)
 
+    def start(self, world: World) -> None:
+        if self._services.moves_are_corrected:
+            self.ignites = True
+            self._set_hitbox(50, 25)
+            self._lower_hitbox(25)
+        super().start(world)
+
 
 class Flamethrower(fire.Flamethrower):
     """Its mouth is part of the level."""
@@ -183,6 +214,10 @@ class Flamethrower(fire.Flamethrower):
 
     def _configure(self) -> None:
         self.pitch = 90 * (second_byte(self) == self._UPWARD)
+
+    def start(self, world: World) -> None:
+        self.ignites = self._services.moves_are_corrected
+        super().start(world)
 
 
 class Weed(scenery.Scenery):

@@ -8,6 +8,6 @@ NATIVES = {
     "cur_obj_move_using_fvel_and_gravity": KernelNative("fly", ExtraOp.FLY),
     "bhv_init_room": KernelNative("take_room", ExtraOp.TAKE_ROOM),
     "bhv_pole_init": KernelNative("take_pole_height", ExtraOp.TAKE_POLE_HEIGHT),
-    "bhv_pole_base_loop": KernelNative("do_nothing", ExtraOp.NOTHING),  # It only nudges the character away.
+    "bhv_pole_base_loop": KernelNative("be_a_trunk", ExtraOp.BE_A_TRUNK),
     "load_object_static_model": stay_solid,
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from quarterstep.library import boxes, scenery, stars
-from quarterstep.library.classic import creatures, fixtures, platforms, treasure, warps
+from quarterstep.library.classic import creatures, fixtures, platforms, powers, treasure, warps
 from quarterstep.library.classic.platforms import Traveller, Turner, variant
 from quarterstep.library.models import carving
 from quarterstep.library.models import fixtures as models
@@ -44,6 +44,14 @@ _BY_BEHAVIOR: dict[Any, str] = {
     fixtures.Flame: "Flame",
     fixtures.Flamethrower: "Flamethrower",
     fixtures.Weed: "SeaweedBundle Seaweed",
+    powers.WingCap: "WingCap",
+    powers.MetalCap: "MetalCap",
+    powers.VanishCap: "VanishCap",
+    powers.Shell: "KoopaShell",
+    powers.Cannon: "Cannon CannonClosed",
+    powers.Thrower: "Chuckya",
+    powers.GreatThrower: "KingBobomb",
+    powers.Flipper: "HeaveHo",
     warps.Door: "Door StarDoor",
     warps.WarpDoor: "DoorWarp",
     warps.Zone: "Warp",
@@ -139,11 +147,13 @@ _MACROS: dict[str, tuple[str, int]] = {
     "breakable_box_three_coins": ("BreakableBox", 1),
     "breakable_box_giant": ("BreakableBox", 3),
     "hidden_breakable_box": ("HiddenObject", 0),
+    "cannon_open": ("Cannon", 0),
     "flamethrower": ("Flamethrower", 4),
 }
 _SAME_NAMED = """red_coin moving_blue_coin hidden_blue_coin blue_coin_switch hidden_star_trigger 1up 1up_sliding
     hidden_1up hidden_1up_trigger recovery_heart sign_on_wall floor_switch_hidden_objects goomba goomba_triplet_spawner
-    bobomb circling_amp fire_spitter fly_guy snufit spindrift scuttlebug butterfly seaweed_bundle""".split()
+    bobomb circling_amp fire_spitter fly_guy snufit spindrift scuttlebug butterfly seaweed_bundle
+    cannon_closed chuckya heave_ho""".split()
 _DOORS = "castle wooden metal hmc 0stars 1star 3star key".split()
 PRESETS: dict[str, tuple[Any, ...]] = {  # A behaviour, a model and a default parameter.
     **{f"macro_{name}": (f"bhv{name.title().replace('_', '')}",) for name in _SAME_NAMED},

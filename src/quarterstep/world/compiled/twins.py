@@ -11,6 +11,7 @@ from quarterstep.collision.layout import name_key
 from quarterstep.collision.space import Space
 from quarterstep.level.buttons import button_bits
 from quarterstep.level.linked import Linked
+from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import motion, scripted
 from quarterstep.objects.commands import Ask
@@ -110,6 +111,14 @@ class _Services(Twin):
     @property
     def player_is_dying(self) -> bool:
         return head().player.body.death != 0
+
+    @property
+    def player_pitch(self) -> float:
+        return head().player.body.pitch * DEGREES_A_UNIT
+
+    @property
+    def moves_are_corrected(self) -> bool:
+        return not (Space.at(pool().space, 0).free or head().player.body.uncorrected)
 
     @property
     def warp_is_pending(self) -> bool:
