@@ -1,6 +1,7 @@
 """The small projects that we wrote in each dialect."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -189,8 +190,9 @@ def test_a_platform_on_a_track_waits_and_then_follows_the_levels_trajectory():
     hold(world, REST, 30)
     assert named(world, "bhvPlatformOnTrack")[0].position == (2500, 200, -2500)
     world.player.place((2500, 200, -2500))
-    hold(world, REST, 125)
-    assert world.player.position == pytest.approx((2500, 800, -1500), abs=1)
+    hold(world, REST, 21 + 100)
+    share = 1000 / math.hypot(600, 1000)
+    assert world.player.position == pytest.approx((2500, 200 + 600 * share, -2500 + 1000 * share), abs=1)
 
 
 def test_a_pipe_leads_to_another_level_and_its_star_leads_back():

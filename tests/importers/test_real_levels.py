@@ -61,7 +61,7 @@ def test_most_placed_objects_work():
         linked = draft_of(qs.load(decomp() / "levels" / name)).link()
         for index, area in survey(linked).areas.items():
             placed, inert = placed + len(area.spawns), inert + count(linked, index, area).inert_objects
-    assert 1 - inert / placed > 0.65
+    assert 1 - inert / placed >= 0.92
 
 
 def go_until_warped(world, position, yaw, held=FORWARD):

@@ -9,7 +9,8 @@ from support import JUMP, REST, ROOT, hold, random_inputs
 import quarterstep as qs
 from quarterstep import library
 from quarterstep.app.photograph import picture_after
-from quarterstep.library.classic import registry
+from quarterstep.library.classic import foes, registry
+from quarterstep.library.classic.groups import Car
 from quarterstep.library.classic.natives import NATIVES
 from quarterstep.library.classic.platforms import ShapedPlatform
 
@@ -162,9 +163,9 @@ def test_a_pair_of_elevators_goes_round_half_a_turn_apart(tmp_path):
     world, heights = world_with(tmp_path, ("CheckerboardElevatorGroup", (2000, 100, 0), 40)), []
     for _ in range(140):
         world.step(REST)
-        heights.append([platform.position[1] for platform in every(world, library.PathPlatform)])
+        heights.append([platform.position[1] for platform in every(world, Car)])
     assert {round(sum(pair)) for pair in heights} == {600}
-    assert {min(map(min, heights)), max(map(max, heights))} == {100, 500}
+    assert [100 + 10 * tick for tick in range(2, 43)] == [pair[0] for pair in heights[:41]]
 
 
 def test_the_manual_names_every_known_behaviour():
@@ -182,3 +183,44 @@ def test_walkers_come_in_their_numbers_and_sizes(tmp_path):
 def test_a_creature_hurts_a_character_that_idles_near_it(tmp_path, name):
     world = world_with(tmp_path, (name, (0, 60 * (name == "FireSpitter"), -200), 0))
     assert any(isinstance(event, qs.events.Hurt) for event in hold(world, REST, 240))
+
+
+@pytest.mark.parametrize(
+    ("name", "distance"),
+    [("MrI", 500), ("MrBlizzard", 900), ("Pokey", 300), ("Skeeter", 200), ("ClamShell", 100), ("FallingPillar", 900)],
+)
+def test_a_later_creature_hurts_a_character_that_idles_near_it(tmp_path, name, distance):
+    world = world_with(tmp_path, (name, (0, 0, -distance), 0))
+    assert any(isinstance(event, qs.events.Hurt) for event in hold(world, REST, 240))
+
+
+def test_a_mole_comes_up_from_a_burrow_and_throws(tmp_path):
+    world = world_with(tmp_path, ("MontyMole", (2000, 0, 0), 0), ("MontyMoleHole", (0, 0, 600), 0))
+    events = hold(world, REST, 100)
+    assert every(world, foes.Mole)[0].position == (0, 0, 600)
+    assert any(isinstance(event, qs.events.Hurt) for event in events)
+
+
+def test_a_shover_knocks_back_without_harm_and_is_beaten_by_a_fall(tmp_path):
+    world = world_with(tmp_path, ("SmallBully", (0, 0, -300), 0), ("SmallBully", (3900, 0, 3900), 0))
+    health = world.player.health
+    hold(world, REST, 90)
+    assert (world.player.health, math.hypot(*world.player.position) > 100) == (health, True)
+    world.player.place((3790, 0, 3900), 90)
+    world.player.hit(100)
+    hold(world, REST, 40)
+    assert (len(every(world, foes.Shover)), len(every(world, library.Coin))) == (1, 1)
+
+
+def test_a_source_sends_fireballs_along_its_yaw(tmp_path):
+    world = world_with(tmp_path, ("BouncingFireball", (0, 0, -960), 0))
+    hold(world, REST, 70)
+    assert world.player.health < 2176
+
+
+def test_a_pole_travels_and_comes_back(tmp_path):
+    world, places = world_with(tmp_path, ("DDDPole", (900, 0, 0), 3)), []
+    for _ in range(100):
+        world.step()
+        places.append(world.object("bhvDDDPole").position[2])
+    assert (max(places), places[-1]) == (300, 0)

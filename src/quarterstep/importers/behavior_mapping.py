@@ -5,15 +5,19 @@ from quarterstep.formats.decomp.reader import Reader
 from quarterstep.importers.lua_behaviors import script_for
 from quarterstep.importers.shapes import Shapes
 from quarterstep.level import builtins
-from quarterstep.library.classic import registry
+from quarterstep.library.classic import registry, retired
 from quarterstep.library.classic.fitting import needs_of
 from quarterstep.library.thing import Thing
 from quarterstep.numeric.once import once_function
+from quarterstep.objects.identity import RETIRED
 from quarterstep.script.instructions import Script, Symbol, make
 
 
 class BehaviorMapping:
-    def __init__(self, reader: Reader) -> None:
+    """With `legacy`, the names mean what they meant in the first release."""
+
+    def __init__(self, reader: Reader, *, legacy: bool) -> None:
+        self._legacy = legacy
         self._sources = reader.sources
         self._shapes = Shapes(reader)
         self._made: dict[str, type | Script | None] = {}
@@ -21,13 +25,22 @@ class BehaviorMapping:
     def behavior(self, name: str) -> type | Script | None:
         """None if the name is not well known, or if it is a platform whose collision is not here."""
         if (key := name.lower()) not in self._made:  # The dialects differ in letter case.
-            usual, behavior = _by_lower_case().get(key, (name, None))
+            usual, behavior = self._known(name)
             self._made[key] = self._fitted(usual, name, behavior) if isinstance(behavior, type) else behavior
         return self._made[key]
 
+    def _known(self, name: str) -> tuple[str, type[Thing] | Script | None]:
+        """A name as it is usually written, and what the library has for it."""
+        usual, behavior = _by_lower_case().get(name.removesuffix(RETIRED).lower(), (name, None))
+        if name.endswith(RETIRED):
+            return usual + RETIRED, retired.BEHAVIORS.get(usual)
+        if self._legacy and usual in registry.LATER:
+            return usual, retired.BEHAVIORS.get(usual)
+        return usual, behavior
+
     def hooked(self, name: str, hook: LuaBehavior) -> type | Script | None:
         """A behaviour that a mod's Lua defines or adds to. None if the game's own script stands, and is not ours."""
-        usual, behavior = _by_lower_case().get(name.lower(), (name, None))
+        usual, behavior = self._known(name)
         is_platform = isinstance(behavior, type) and needs_of(behavior).is_platform
         if behavior and not is_platform:
             return self.behavior(name)
@@ -41,13 +54,15 @@ class BehaviorMapping:
 
     def _fitted(self, usual: str, name: str, behavior: type[Thing], own_shape: str = "") -> type | None:
         needs = needs_of(behavior)
-        names = self._shapes.names_for(name, needs.shape_tables) if needs.is_platform else needs.shape_names
+        written = needs.shape_script or name.removesuffix(RETIRED)
+        names = self._shapes.names_for(written, needs.shape_tables, needs.shape_columns) if needs.is_platform else []
         if own_shape:
             names = [own_shape] * max(len(names), 1)
+        names += needs.shape_names
         shapes = tuple(map(self._shapes.collision, names))
         if not (names or needs.is_platform):
             return _renamed(usual, behavior)
-        if needs.is_platform and not any(shapes):
+        if needs.is_platform and not any(shapes[: len(names) - len(needs.shape_names)]):
             return None
         paths = self._shapes.paths(needs.path_tables)
         # These are never run. They make the shapes part of the level, so that a snapshot can name them.

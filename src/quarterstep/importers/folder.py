@@ -32,6 +32,7 @@ from quarterstep.level.symbol_resolver import AsWritten
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
 from quarterstep.numeric.once import once, once_function
+from quarterstep.objects.identity import RETIRED
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol
 from quarterstep.script.names import List
@@ -51,7 +52,7 @@ class Folder(FromSource):
         self._placeholders: dict[tuple[str, str], Any] = {}
         self._hooked: dict[str, type | Script | None] = {}
         self._skyboxes = Skyboxes(self.reader.lists)
-        self._mapping = BehaviorMapping(self.reader)
+        self._mapping = BehaviorMapping(self.reader, legacy=project.legacy)
         self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
         if project.is_mod:
@@ -86,7 +87,7 @@ class Folder(FromSource):
         """What the library and a mod's Lua make of a name."""
         if self.project.is_mod and name in SCROLLERS:  # Its work was done when the level was read.
             return once(self._hooked, name, lambda: builtins.script(name, List.DEFAULT))
-        if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name)):
+        if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name.removesuffix(RETIRED))):
             return once(self._hooked, name, lambda: self._mapping.hooked(name, hooked))
         return self._mapping.behavior(name)
 

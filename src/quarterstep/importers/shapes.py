@@ -7,7 +7,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.formats.cmacro import Declaration
 from quarterstep.formats.decomp import data
 from quarterstep.formats.decomp.reader import Reader
-from quarterstep.numeric.vectors import Vec
+from quarterstep.library.classic.platforms import Waypoint
 
 
 class Shapes:
@@ -15,10 +15,10 @@ class Shapes:
         self._reader = reader
         self._sources = reader.sources
 
-    def names_for(self, behavior: str, tables: Sequence[str]) -> list[str | None]:
+    def names_for(self, behavior: str, tables: Sequence[str], columns: int = 1) -> list[str | None]:
         """The names of a platform's collision: from these tables, or with none from its script in the tree."""
         if tables:
-            return self._names_in(tables)
+            return self._names_in(tables, columns)
         declaration = self._sources.find(behavior, "behavior")
         steps = getattr(declaration and self._reader.value(declaration), "instructions", ())
         return [step.args[0].name for step in steps if step.op == "LOAD_COLLISION_DATA" and step.args[0]]
@@ -33,14 +33,15 @@ class Shapes:
             declaration = self._sources.own(name) if "_seg7_" in name else self._sources.find(name, "actor data")
         return declaration and self._reader.value(declaration)
 
-    def paths(self, tables: Sequence[str]) -> tuple[tuple[Vec, ...], ...]:
+    def paths(self, tables: Sequence[str]) -> tuple[tuple[Waypoint, ...], ...]:
         return tuple(map(self._path, self._names_in(tables)))
 
-    def _names_in(self, tables: Sequence[str]) -> list[str | None]:
-        """The name in each row of the first of these arrays that the tree's C code has."""
+    def _names_in(self, tables: Sequence[str], columns: int = 1) -> list[str | None]:
+        """The first so many names in each row of the first of these arrays that the tree's C code has."""
         found = next(filter(None, (self._sources.find(name, "native data") for name in tables)), None)
         rows = (row if isinstance(row, tuple) else (row,) for row in self._table(found))
-        return [next((cell for cell in row if isinstance(cell, str)), None) for row in rows]
+        names = ([cell for cell in row if isinstance(cell, str)] for row in rows)
+        return [row[column] if column < len(row) else None for row in names for column in range(columns)]
 
     def _table(self, declaration: Declaration | None) -> Any:
         try:
@@ -49,9 +50,9 @@ class Shapes:
             self._sources.excuse(error, "it is left out")
             return ()
 
-    def _path(self, name: str | None) -> tuple[Vec, ...]:
+    def _path(self, name: str | None) -> tuple[Waypoint, ...]:
         if not name:
             return ()
         has_base = self._sources.project and self._sources.project.base
         rows = self._table(self._sources.find(name, "data") if has_base else self._sources.own(name))
-        return tuple(row[2:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)
+        return tuple(row[1:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)

@@ -39,6 +39,7 @@ class Blueprint(NamedTuple):
     fields: Mapping[str, DeclaredField]
     defined_at: Source
     loaded_model: FittedRig | None  # The one that `animate` moves.
+    parts: tuple[type, ...]  # The behaviours that its `_configure` spawns.
 
 
 class _Closed(type):
@@ -66,6 +67,7 @@ class Scripted(Object, metaclass=_Closed):
     _gaits: ClassVar[tuple[int, ...]] = ()  # The numbers of the takes in which it walks and runs.
     _before_player: ClassVar[bool] = False  # Whether it is updated with the solid objects, though it is not one.
     _only_dresses: ClassVar[bool] = False  # Its `_configure` sets only its model and drawing, by the model it has.
+    _parts: ClassVar[tuple[type, ...]] = ()
     _stands_upright: ClassVar[bool] = True  # Whether a new one takes its up from gravity.
 
     def __init_subclass__(cls, *, abstract: bool = False) -> None:
@@ -82,7 +84,8 @@ class Scripted(Object, metaclass=_Closed):
         number("wake_range", cls.wake_range if cls.wake_range != math.inf else 0, 0)
         model = _animated_model(cls.model)
         script, own_steps = _whole_script(cls), op.steps(cls.script)
-        cls._blueprint = Blueprint(script, len(script.instructions) - len(own_steps) - 1, fields, defined_at, model)
+        script_start = len(script.instructions) - len(own_steps) - 1
+        cls._blueprint = Blueprint(script, script_start, fields, defined_at, model, cls._parts)
         cls._declared_speeds = [(name, slot) for name, slot in _SPEEDS.items() if name in fields]
         cls._own_name = BehaviorName(script.name)
         cls._own_name.behavior = cls

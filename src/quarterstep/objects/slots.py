@@ -30,6 +30,7 @@ KIND, MODEL, COLLISION, ANIMATIONS = map(
     _slot, ("kind", "model", "collision", "animations")
 )  # Handles, which follow the slots.
 PLACE = _slot("place")
+POSE = _slot("pose")  # Where a moving solid was last taken to be: its position, and then its angles.
 TAGS, CELLS = offset_of("tags"), offset_of("cells")  # In bytes.
 
 # The engine's own slots, in order. A name that ends in `.` holds a float.

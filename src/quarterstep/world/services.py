@@ -3,20 +3,33 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from quarterstep.character.catalog import Action
+from quarterstep.collision.rules import Switch
+from quarterstep.collision.terrain import Terrain
 from quarterstep.errors import Source
 from quarterstep.level.definitions import Definitions, EntranceName, Spawn, WarpNode
 from quarterstep.level.draft import Levels
 from quarterstep.level.linked import Linked
 from quarterstep.numeric.angles import DEGREES_A_UNIT
+from quarterstep.numeric.single import angle_of, signed
 from quarterstep.numeric.vectors import Triple, Vec, read_vector
 from quarterstep.objects import motion
 from quarterstep.objects.commands import Ask
 from quarterstep.objects.motion import Axes
 from quarterstep.objects.object import Object
 from quarterstep.objects.speech import Offer, Speech
-from quarterstep.state.body import Button
+from quarterstep.state.body import Body, Button
 from quarterstep.world import areas, talking, warps
 from quarterstep.world.state import State
+
+_HEAD_ON = 0x71C8  # From a wall's normal.
+
+
+def pushes_wall(body: Body) -> bool:
+    """Whether the character's last tick walked into a wall, nearly head-on."""
+    if body.action != Action.WALK or body.wall.index < 0:
+        return False
+    return abs(signed(angle_of(body.wall.nz, body.wall.nx) - int(body.yaw))) >= _HEAD_ON
 
 
 class Services:
@@ -52,6 +65,20 @@ class Services:
         """Whether the character follows the reference in full, as what it touches then should."""
         return not (self._state.character.free or self._state.character.body.uncorrected)
 
+    def player_pushes_wall(self) -> bool:
+        return pushes_wall(self._state.character.body)
+
+    @property
+    def platforms_carry_by_velocity(self) -> bool:
+        """As the reference's do. Under other rules they carry by their whole poses."""
+        return not (self.level.rules.free or self.level.rules.has(Switch.MATRIX_PLATFORMS))
+
+    def shift_player(self, x: float, z: float) -> None:
+        """Under classic rules, as a platform's velocity does."""
+        body = self._state.character.body
+        body.x += x
+        body.z += z
+
     def offset_from_player(self, point: Vec) -> Vec:
         """A point from the character's feet, in the character's own frame."""
         (x, y, z), body = self._state.character.to_local(point), self._state.character.body
@@ -82,6 +109,11 @@ class Services:
     @property
     def definitions(self) -> Definitions:
         return self._state.definitions
+
+    @property
+    def terrain(self) -> Terrain:
+        """For `_configure`, which is given no world. The objects that are being placed are not yet in it."""
+        return self._state.world.terrain
 
     def spawn_of(self, thing: Object) -> Spawn | None:
         """What the level says of an object, if the level placed it."""

@@ -1,8 +1,9 @@
 """Trees, poles, signs, boxes, switches and fire."""
 
+import math
 from typing import Any
 
-from quarterstep.library import boxes, caps, fire, pickups, platforms, rides, scenery, stars, switches
+from quarterstep.library import boxes, caps, fire, pickups, rides, scenery, stars, switches
 from quarterstep.library.classic.placed import (
     centre,
     chosen,
@@ -153,6 +154,7 @@ class SmallBox(Thing):
     setup = op.hitbox(60, 80), op.carryable()
     _own_look = True
     _THROWN = 1
+    _COINS = 3
 
     def on_throw(self, world: World) -> None:
         super().on_throw(world)
@@ -162,23 +164,8 @@ class SmallBox(Thing):
         self.physics()
         if self.action == self._THROWN and (self.on_ground or self.blocked):
             world.emit("break", self.position)
-            pickups.scatter(self, world, Coin, 3)
+            pickups.scatter(self, world, Coin, self._COINS)
             self.remove()
-
-
-class Elevators(Thing):
-    """Two platforms that go up one side of a loop and down the other."""
-
-    wake_range = 0
-    _KINDS = (145, 0.7), (235, 1.1)  # Half the loop's width, and the platforms' size.
-    _USUAL_HEIGHT, _PACE = 650, 10
-
-    def start(self, world: World) -> None:
-        (half, size), height = chosen(self._KINDS, first_byte(self)), 10 * second_byte(self) or self._USUAL_HEIGHT
-        first, *rest = (0, 0, -half), (0, height, -half), (0, height, half), (0, 0, half)
-        way = {"path": list(map(self.to_world, rest)), "loop": True, "pause": 0, "pace": self._PACE}
-        for clock in 0, (height + 2 * half) // self._PACE:
-            self.spawn(platforms.PathPlatform, first, size=size, clock=clock, **way)
 
 
 class Switch(switches.TimedSwitch):
@@ -203,6 +190,17 @@ class Flame(fire.Flame):
             self.ignites = True
             self._set_hitbox(50, 25)
             self._lower_hitbox(25)
+        super().start(world)
+
+
+class LooseFlame(Flame):
+    """One that another object makes, and so has no parameters."""
+
+    wake_range = math.inf
+    _configure = fire.Flame._configure
+
+    def start(self, world: World) -> None:
+        centre(self, 40)
         super().start(world)
 
 

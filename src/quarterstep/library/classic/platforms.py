@@ -1,161 +1,188 @@
-"""Platforms that have the level's own shapes, and move at about the classic speeds along about the classic ways.
+"""What the platforms of level folders share. They keep their state in slots, and count 65536 to the turn.
 
 Each is solid as the collision that the tree gives it: in the behaviour's script, or in one of the arrays of its C code
 that `_shape_tables` names. With no tree there is none, and the object is left inert.
 """
 
 import math
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
+from quarterstep.collision.classic.rotation import rotated
 from quarterstep.library import platforms
-from quarterstep.library.classic.placed import both_bytes, chosen, first_byte, second_byte
-from quarterstep.numeric.angles import DEGREES_A_UNIT
-from quarterstep.numeric.portable import cosine, sine
+from quarterstep.library.classic.placed import chosen, second_byte
+from quarterstep.library.thing import Thing
+from quarterstep.numeric.single import angle_of, cos, f32, length, signed, sin
 from quarterstep.numeric.vectors import Vec
+from quarterstep.objects import slots
 from quarterstep.objects.fields import field
-from quarterstep.world.world import World
+from quarterstep.objects.object import Object
+
+Waypoint = tuple[int, float, float, float]  # Its mark, and where it is.
+Part = TypeVar("Part", bound=Thing)
+
+SPARE = 27  # The first of eight slots that are a behaviour's own.
+NEAR = 3000  # What moves only when it is ridden sleeps beyond this.
+
+
+def real(slot: int) -> Any:
+    """A slot as a float32."""
+
+    def read(thing: Object) -> float:
+        return thing._floats[slot]
+
+    def write(thing: Object, value: float) -> None:
+        thing._floats[slot] = value
+
+    return property(read, write)
+
+
+def whole(slot: int) -> Any:
+    """A slot as an int of 32 bits."""
+
+    def read(thing: Object) -> int:
+        return thing._ints[slot]
+
+    def write(thing: Object, value: int) -> None:
+        thing._ints[slot] = value
+
+    return property(read, write)
+
+
+def approach(value: float, target: float, step: float) -> float:
+    return min(value + step, target) if value < target else max(value - step, target)
+
+
+def turned(angle: int, target: int, step: int) -> int:
+    """The short way round toward a target."""
+    return signed(angle + max(-step, min(step, signed(target - angle))))
+
+
+def spring(angle: int, rate: float, target: int, calm: float, pull: float, brake: float) -> tuple[int, float]:
+    """The angle and the rate after a tick of swinging about a target. It stops if it crosses slower than `calm`."""
+    new = angle + int(rate)
+    if new == target or ((new - target) * (angle - target) < 0 and abs(rate) < calm):
+        return target, 0.0
+    gain = pull if new < target else -pull
+    return new, rate + (gain * brake if gain * rate < 0 else gain)
+
+
+class Machine(Thing):
+    """Moves by the classic arithmetic, before the character does."""
+
+    revision = field(2)  # An object that was saved without this is one of those in `retired`.
+
+    x: float = real(slots.POSITION)
+    y: float = real(slots.POSITION + 1)
+    z: float = real(slots.POSITION + 2)
+    home_x: float = real(slots.HOME)
+    home_y: float = real(slots.HOME + 1)
+    home_z: float = real(slots.HOME + 2)
+    pitch: int = whole(slots.FACE_ANGLES)
+    facing: int = whole(slots.FACE_ANGLES + 1)
+    roll: int = whole(slots.FACE_ANGLES + 2)
+    heading: int = whole(slots.MOVE_ANGLES + 1)  # At first, the yaw that it was placed with.
+    pace: float = real(slots.SPEED)
+    rise: float = real(slots.VELOCITY + 1)
+
+    # A rider follows the change from these to the present pose. Setting one hides that part of the motion from it.
+    last_x: float = real(slots.POSE)
+    last_z: float = real(slots.POSE + 2)
+    last_pitch: int = whole(slots.POSE + 3)
+    last_facing: int = whole(slots.POSE + 4)
+    last_roll: int = whole(slots.POSE + 5)
+
+    wake_range = math.inf
+    _before_player = True
+    _stands_upright = False
+
+    def advance(self, distance: float, heading: int) -> None:
+        self.shift(f32(distance * sin(heading)), f32(distance * cos(heading)))
+
+    def shift(self, x: float, z: float) -> None:
+        self.x += x
+        self.z += z
+        self.carry_rider(x, z)
+
+    def carry_rider(self, x: float, z: float) -> None:
+        """By just this much, whatever its own motion. The change in its position is rounded, so it is not used."""
+        if not self.stood_on:
+            return
+        if self._services.platforms_carry_by_velocity:
+            self._services.shift_player(x, z)
+            self.last_x, self.last_z = self.x, self.z
+        else:
+            self.last_x, self.last_z = self.x - x, self.z - z
+
+    def slide_to(self, offset: float, angle: int) -> None:
+        """Go to an offset from home, at an angle from +x toward +z."""
+        self.x = self.home_x + f32(offset * cos(angle))
+        self.z = self.home_z + f32(offset * sin(angle))
+
+    def stop_between(self, bottom: float, top: float) -> bool:
+        """Keep its height within two ends, and say whether it is at one."""
+        self.y = max(bottom, min(top, self.y))
+        return not bottom < self.y < top
+
+    def leave_rider_level(self) -> None:
+        self.last_pitch = self.pitch
+        self.last_roll = self.roll
+
+    def player_offset(self) -> Vec:
+        x, y, z = self._services.player_position
+        return f32(x - self.x), f32(y - self.y), f32(z - self.z)
+
+    def player_distance(self) -> float:
+        x, y, z = self.player_offset()
+        return length(x, y, z)
+
+    def player_bearing(self) -> int:
+        x, _, z = self.player_offset()
+        return angle_of(z, x)
+
+    def player_across_and_ahead(self) -> tuple[float, float]:
+        x, _, z = self.player_offset()
+        sine, cosine = sin(-self.heading), cos(-self.heading)
+        return f32(f32(x * cosine) + f32(z * sine)), f32(f32(z * cosine) - f32(x * sine))
+
+    def point_at(self, x: float, y: float, z: float) -> Vec:
+        """`to_world`, in the classic arithmetic."""
+        x, y, z = rotated.call(self.pitch, self.facing, self.roll, x, y, z)
+        return f32(x + self.x), f32(y + self.y), f32(z + self.z)
+
+    def add_part(self, kind: type[Part], name: str, at: Vec, shape: object = None, model: int = 0) -> Part:
+        """For `_configure`. The kind must be among `_parts`. `model` is the number of one of the level's."""
+        services = self._services
+        part: Part = services.spawn_child(self, kind, at, {"name": name})
+        services.set_model(part, services.level.shown_model(kind, model, services.definitions))
+        if shape:
+            services.set_collision(part, shape)
+            part.solid = True
+        return part
+
+    def part(self, place: int) -> Object | None:
+        """One of those that `add_part` made, which were numbered next after it."""
+        return self._services.numbered(self._services.number_of(self) + 1 + place)
 
 
 class ShapedPlatform(platforms.Platform):
     model = collision = None
     _shape_tables: ClassVar[tuple[str, ...]] = ()
+    _shape_script: ClassVar[str] = ""  # The behaviour whose script names its shape, if that is another.
+    _shape_columns: ClassVar[int] = 1  # How many shapes a row of those names.
     _path_tables: ClassVar[tuple[str, ...]] = ()
-    _paths: ClassVar[tuple[tuple[Vec, ...], ...]] = ()
+    _paths: ClassVar[tuple[tuple[Waypoint, ...], ...]] = ()
     _before_player = True
 
     def _configure(self) -> None:
-        shape = chosen(self._shapes, self._shape_number()) or next(filter(None, self._shapes))
-        self._services.set_collision(self, shape)
+        self._services.set_collision(self, self._shape(self._shape_number()))
         self.solid = True
+
+    def _shape(self, number: int) -> object:
+        return chosen(self._shapes, number) or next(filter(None, self._shapes))
 
     def _shape_number(self) -> int:
         return second_byte(self)
 
 
-class Tilter(platforms.TiltingPlatform, ShapedPlatform):
-    limit, rate = 30, 0.3
-
-
-class Seesaw(Tilter):
-    axis, limit, rate = "pitch", 55, 0.25
-    _shape_tables = ("sSeesawPlatformCollisionModels",)
-
-
-class Turner(platforms.TurningPlatform, ShapedPlatform):
+class MovingPlatform(Machine, ShapedPlatform):
     pass
-
-
-class Turntable(Turner):
-    _shape_tables = "sRotatingPlatformData", "sWFRotatingPlatformData"
-
-    def _configure(self) -> None:
-        super()._configure()
-        self.rate, self.size = (
-            16 * DEGREES_A_UNIT * ((first_byte(self) ^ 0x80) - 0x80),
-            chosen((1, 1.5), second_byte(self)),
-        )
-
-
-class Octagon(Turner):
-    _shape_tables = ("sOctagonalPlatformCollision",)
-
-    def _configure(self) -> None:
-        super()._configure()
-        self.rate = DEGREES_A_UNIT * chosen((300, -300, 600, -600), first_byte(self))
-
-
-class Cog(Turner):
-    _shape_tables = ("sTTCCogCollisionModels",)
-
-    def _configure(self) -> None:
-        super()._configure()
-        self.rate = DEGREES_A_UNIT * (-200 if second_byte(self) & 1 else 200)
-
-    def _shape_number(self) -> int:
-        return second_byte(self) >> 1 & 1
-
-
-class Tumbler(Turner):
-    axis, rate, pause = "roll", -6, 120
-    _shape_tables = ("sTTCRotatingSolidCollisionModels",)
-
-    def _configure(self) -> None:
-        super()._configure()
-        self.step = chosen((90, 120), second_byte(self))
-
-
-class Traveller(platforms.PathPlatform, ShapedPlatform):
-    """Its `way` is points along its own axes."""
-
-    way = field(())
-
-    def _points(self) -> tuple[Vec, ...]:
-        return self.path or tuple(map(self.to_world, self.way))
-
-
-class Slider(Traveller):
-    _shape_tables = "sSlidingPlatform2CollisionData", "sSlidingPlatformsCollisionData"
-    _BACKWARD, _RISING = 0x40, (5, 6)
-
-    def _configure(self) -> None:
-        super()._configure()
-        length = max(1, 50 * (both_bytes(self) & 0x3F)) * (-1 if both_bytes(self) & self._BACKWARD else 1)
-        rises = self._shape_number() in self._RISING
-        self.way, self.pace = ((0, length, 0) if rises else (0, 0, length),), 10 if rises else 15
-
-    def _shape_number(self) -> int:
-        return both_bytes(self) >> 7 & 7
-
-
-class Squarer(Traveller):
-    """Goes round a square, from the side that its parameter names."""
-
-    pace, pause, loop = 10, 0, True
-    _SIDE = 600
-
-    def _configure(self) -> None:
-        super()._configure()
-        (x, y, z), corners = self.position, []
-        for side in range(3):
-            turn = math.pi / 2 * (second_byte(self) + side)
-            x, z = x + self._SIDE * sine.call(turn), z + self._SIDE * cosine.call(turn)
-            corners.append((x, y, z))
-        self.path = corners
-
-
-class Carriage(Traveller):
-    """Follows one of the level's trajectories when it is stood on, and comes back."""
-
-    pace, waits = 10, True
-    _shape_tables, _path_tables = ("sPlatformOnTrackCollisionModels",), ("sPlatformOnTrackPaths",)
-
-    def _configure(self) -> None:
-        super()._configure()
-        points = chosen(self._paths or ((),), both_bytes(self) & 0xF)
-        if len(set(points)) > 1:
-            self.position, self.path = points[0], points[1:]
-        else:
-            self.way, self.running = ((0, 0, 1),), False
-
-    def _shape_number(self) -> int:
-        return both_bytes(self) >> 4 & 7
-
-
-class Floater(ShapedPlatform):
-    """Lies on the water."""
-
-    def start(self, world: World) -> None:
-        x, y, z = self.position
-        self.position = x, max(y, world.terrain.find_water_level(x, z) + 64), z
-
-
-class Swinger(ShapedPlatform):
-    wake_range = math.inf
-    _REACH, _TICKS = 35, 190
-
-    def update(self, world: World) -> None:
-        self.rotation = 0, self.yaw, self._REACH * cosine.call(math.tau * self.timer / self._TICKS)
-
-
-def variant(kind: type[ShapedPlatform], **defaults: Any) -> type[ShapedPlatform]:
-    return type(kind)(kind.__name__, (kind,), defaults | {"__module__": __name__})  # type: ignore[misc]

@@ -3,12 +3,27 @@
 from typing import Any
 
 from quarterstep.library import boxes, scenery, stars
-from quarterstep.library.classic import creatures, fixtures, platforms, powers, treasure, warps
-from quarterstep.library.classic.platforms import Traveller, Turner, variant
+from quarterstep.library.classic import (
+    bobbing,
+    clockwork,
+    creatures,
+    fixtures,
+    foes,
+    groups,
+    lifts,
+    powers,
+    props,
+    rolling,
+    sliding,
+    steered,
+    tilting,
+    tracks,
+    treasure,
+    turning,
+    warps,
+)
 from quarterstep.library.models import carving
 from quarterstep.library.models import fixtures as models
-from quarterstep.library.platforms import Platform
-from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.objects.identity import give_ids
 
 _BY_BEHAVIOR: dict[Any, str] = {
@@ -36,7 +51,6 @@ _BY_BEHAVIOR: dict[Any, str] = {
     fixtures.Guide: "ToadMessage",
     fixtures.Box: "BreakableBox",
     fixtures.SmallBox: "BreakableBoxSmall",
-    fixtures.Elevators: "CheckerboardElevatorGroup",
     fixtures.HiddenBox: "HiddenObject",
     fixtures.ItemBox: "ExclamationBox",
     fixtures.Switch: "FloorSwitchHiddenObjects PurpleSwitchHiddenBoxes",
@@ -70,30 +84,109 @@ _BY_BEHAVIOR: dict[Any, str] = {
     creatures.Mine: "BowserBomb",
     creatures.Moth: "Butterfly TripletButterfly",
     creatures.Shoal: "FishSpawner TankFishGroup ManyBlueFishSpawner FewBlueFishSpawner",
-    platforms.Seesaw: "SeesawPlatform",
-    platforms.Tilter: "LLLTiltingInvertedPyramid BitFSTiltingInvertedPyramid",
-    platforms.Turntable: "RotatingPlatform",
-    platforms.Octagon: "OctagonalPlatformRotating",
-    platforms.Cog: "TTCCog",
-    platforms.Tumbler: "TTCRotatingSolid",
-    platforms.Slider: "SlidingPlatform2",
-    platforms.Squarer: "SquarishPathMoving",
-    platforms.Carriage: "PlatformOnTrack",
-    platforms.Floater: "WDWSquareFloatingPlatform WDWRectangularFloatingPlatform JRBFloatingPlatform",
-    platforms.Swinger: "SwingPlatform",
-    variant(platforms.Tilter, axis="pitch", limit=80, rate=1): "BBHTiltingTrapPlatform",
-    variant(Turner, rate=0x100 * DEGREES_A_UNIT): "LLLRotatingHexagonalPlatform LLLRotatingHexagonalRing",
-    variant(Turner, rate=0x80 * DEGREES_A_UNIT): "MerryGoRound",
-    variant(Turner, rate=0x100 * DEGREES_A_UNIT, step=180, pause=60): "WFRotatingWoodenPlatform",
-    variant(Turner, rate=200 * DEGREES_A_UNIT, axis="pitch"): "TTCSpinner",
-    variant(Traveller, way=((0, 0, 250),), pause=55): "TTCMovingBar",
-    variant(Traveller, way=((-384, 0, 0),), pace=12, pause=60, waits=True): "ArrowLift",
-    variant(Traveller, way=((0, -50, 0),), pace=0.8, pause=0): "BitFSSinkingPlatforms LLLSinkingRectangularPlatform",
-    variant(Traveller, way=((0, 450, 0),), pace=14, pause=25): "Thwomp Thwomp2 Grindel",
 }
-BEHAVIORS = {f"bhv{name}": behavior for behavior, names in _BY_BEHAVIOR.items() for name in names.split()}
+_LATER: dict[Any, str] = {  # What the first release lacked, or had otherwise.
+    turning.Carousel: "MerryGoRound",
+    turning.Bridge: "RRRotatingBridgePlatform",
+    turning.Hexagon: "LLLRotatingHexagonalPlatform",
+    turning.Octagon: "OctagonalPlatformRotating",
+    turning.Turntable: "RotatingPlatform",
+    turning.Plank: "WFRotatingWoodenPlatform",
+    turning.FireBars: "LLLRotatingBlockWithFireBars",
+    turning.Ring: "LLLRotatingHexagonalRing",
+    sliding.Squarer: "SquarishPathMoving",
+    sliding.Slider: "SlidingPlatform2",
+    sliding.Shuttle: "ActivatedBackAndForthPlatform",
+    sliding.ArrowLift: "ArrowLift",
+    sliding.Raft: "LLLMovingOctagonalMeshPlatform",
+    sliding.PushedBox: "PushableMetalBox",
+    sliding.Drawer: "WFSlidingPlatform",
+    sliding.Ram: "SmallBomp",
+    sliding.LargeRam: "LargeBomp",
+    lifts.Elevator: "HMCElevatorPlatform",
+    lifts.MeshElevator: "MeshElevator",
+    lifts.ReturningElevator: "RRElevatorPlatform",
+    lifts.OneWayElevator: "PyramidElevator",
+    lifts.RisingWall: "SSLMovingPyramidWall",
+    lifts.Crusher: "Thwomp Thwomp2 Grindel",
+    lifts.Post: "WoodenPost",
+    bobbing.Bobber: "BitFSSinkingPlatforms",
+    bobbing.Cage: "BitFSSinkingCagePlatform",
+    bobbing.Bellows: "SquishablePlatform",
+    bobbing.Slab: "LLLSinkingRectangularPlatform",
+    bobbing.Squares: "LLLSinkingSquarePlatforms",
+    bobbing.Rock: "LLLSinkingRockBlock",
+    bobbing.Floater: "JRBFloatingPlatform WDWSquareFloatingPlatform WDWRectangularFloatingPlatform",
+    tilting.Deck: "InSunkenShip3",
+    tilting.Hull: "ShipPart3",
+    tilting.Cargo: "JRBSlidingBox",
+    tilting.Seesaw: "SeesawPlatform",
+    tilting.Trapdoor: "BBHTiltingTrapPlatform",
+    tilting.Swing: "SwingPlatform",
+    tilting.Pyramid: "BitFSTiltingInvertedPyramid",
+    tilting.RaisedPyramid: "LLLTiltingInvertedPyramid",
+    rolling.LavaLog: "LLLRollingLog",
+    rolling.MountainLog: "TTMRollingLog",
+    rolling.Die: "ToxBox",
+    rolling.Hopper: "HorizontalGrindel",
+    rolling.Roller: "Spindel",
+    clockwork.Elevator: "TTCElevator",
+    clockwork.Cog: "TTCCog",
+    clockwork.Spinner: "TTCSpinner",
+    clockwork.Hand: "TTC2DRotator",
+    clockwork.Piston: "TTCPitBlock",
+    clockwork.Bar: "TTCMovingBar",
+    clockwork.Tumbler: "TTCRotatingSolid",
+    clockwork.Pendulum: "TTCPendulum",
+    clockwork.Treadmill: "TTCTreadmill",
+    groups.Paternoster: "CheckerboardElevatorGroup",
+    groups.Wheel: "FerrisWheelAxle",
+    groups.Puzzle: "LLLBowserPuzzle",
+    steered.SteeredPlatform: "ControllablePlatform",
+    tracks.Carriage: "PlatformOnTrack",
+    props.TravellingPole: "DDDPole",
+    props.Oar: "RRCruiserWing",
+    props.Mist: "WaterMist2",
+    props.TopplingPillar: "FallingPillar",
+    props.FireballSource: "BouncingFireball",
+    props.JumpingBox: "JumpingBox",
+    foes.Shover: "SmallBully",
+    foes.Burrow: "MontyMoleHole",
+    foes.Mole: "MontyMole",
+    foes.Clam: "ClamShell",
+    foes.Watcher: "MrI",
+    foes.Thrower: "MrBlizzard",
+    foes.Cactus: "Pokey",
+    foes.Skater: "Skeeter",
+    foes.Wisps: "CourtyardBooTriplet",
+    foes.Swooper: "EnemyLakitu FlyingBookend",
+    foes.Bird: "Bird",
+    foes.Shark: "SushiShark",
+}
+
+
+def _by_name(table: dict[Any, str]) -> dict[str, Any]:
+    return {f"bhv{name}": behavior for behavior, names in table.items() for name in names.split()}
+
+
+LATER = _by_name(_LATER)
+BEHAVIORS = _by_name(_BY_BEHAVIOR) | LATER
 
 give_ids({"classic.Coin": treasure.Coin, "classic.Minnow": creatures.Minnow})  # As in library/ids.py.
+give_ids(
+    {
+        "classic.BarFlame": turning.BarFlame,
+        "classic.Button": steered.Button,
+        "classic.CagePole": bobbing.CagePole,
+        "classic.Car": groups.Car,
+        "classic.Fireball": props.Fireball,
+        "classic.Gondola": groups.Gondola,
+        "classic.Missile": foes.Missile,
+        "classic.ShapedCar": groups.ShapedCar,
+        "classic.Tile": groups.Tile,
+        "classic.Wisp": creatures.Wisp,
+    }
+)
 
 # Each takes the place of the geo layout of this name, if that has no textures.
 LAYOUTS: dict[str, Any] = {
@@ -103,7 +196,7 @@ LAYOUTS: dict[str, Any] = {
     "palm_tree_geo": scenery.Palm.model,
     "wooden_signpost_geo": scenery.Sign.model,
     "breakable_box_geo": boxes.Box.model,
-    "checkerboard_platform_geo": Platform.model.scaled((1.28, 1, 0.77)).moved((0, 26, 0)),
+    "checkerboard_platform_geo": groups.Car.model,
 }
 
 # The rest are for a folder that has no tree to define them.

@@ -3,6 +3,7 @@
 from typing import Any
 
 from quarterstep.assets.mesh import Mesh
+from quarterstep.assets.particles import Particles
 from quarterstep.library.models import carving as c
 from quarterstep.library.models.carving import (
     X,
@@ -96,3 +97,59 @@ def keeper() -> Any:
     beak = lathe([(7, 0), (0, 18)], 4, c.AMBER).rotated(X, 110).moved((0, 70, 38))
     trim = paired(tuft + wing + ball(11, (16, 6, 26), c.AMBER, 4))
     return geo.shadow(110, joined(body, ball(30, (0, 40, 20), c.CREAM), eyes(16, 82, 30, 15), beak, trim))
+
+
+def ram() -> Any:
+    """A fleece with horns."""
+    horn = lathe([(15, 0), (11, 34), (0, 62)], 5, c.BRASS).rotated(X, 55).rotated(Y, 25).moved((24, 92, 36))
+    hooves = paired(drum(14, 0, 30, 5, c.INK).moved((28, 0, 24)) + drum(14, 0, 30, 5, c.INK).moved((28, 0, -26)))
+    head = ball(34, (0, 70, 44), c.SLATE) + eyes(14, 78, 69, 11)
+    return geo.shadow(150, joined(ball(56, (0, 66, -6), c.CREAM), head, paired(horn), hooves))
+
+
+def pellet() -> Any:
+    return geo.shadow(50, joined(ball(24, (0, 24, 0), c.STONE, 6)))
+
+
+def snow_heap() -> Any:
+    """A drift with a crown of icicles."""
+    heap = graded(lathe([(0, 0), (72, 0), (62, 60), (44, 120), (0, 150)], 8, "white"), c.SKY, "white")
+    icicles = around(5, lathe([(10, 120), (0, 190)], 4, c.AZURE).rotated(X, 9))
+    return geo.shadow(160, joined(heap, icicles, eyes(18, 92, 46)))
+
+
+def watcher() -> Any:
+    """A bud on a stalk, which stares."""
+    stalk = lathe([(0, 0), (40, 0), (14, 24), (10, 90)], 6, c.PINE)
+    petals = around(6, gem([(0, 0), (40, -16), (74, 0), (40, 16)], 4, c.PLUM, c.LILAC).rotated(X, 90).rotated(Z, 20))
+    return geo.shadow(
+        130, joined(stalk, petals.moved((0, 84, 0)), ball(46, (0, 126, 0), c.ROSE), eyes(17, 132, 36, 16))
+    )
+
+
+def molehill() -> Mesh:
+    return joined(lathe([(84, 0), (62, 18), (46, 18), (40, 6)], 8, c.BARK), drum(44, 0, 7, 8, c.INK))
+
+
+def mole() -> Mesh:
+    body = lathe([(40, 0), (42, 50), (28, 84), (0, 94)], 8, c.SLATE)
+    paws = paired(ball(14, (34, 34, 26), c.ROSE, 5))
+    return joined(body, paws, ball(10, (0, 56, 42), c.ROSE, 5), eyes(14, 70, 27, 9))
+
+
+def clam() -> Any:
+    """Shut, and open."""
+    lower = lathe([(0, 0), (90, 8), (140, 40), (0, 30)], 10, c.LILAC)
+    upper = lathe([(0, 10), (140, 0), (90, 34), (0, 44)], 10, c.PLUM).moved((0, 0, 130))
+    return geo.switch(*(joined(lower, upper.rotated(X, -lift).moved((0, 40, -130))) for lift in (0, 55)))
+
+
+def cactus() -> Any:
+    trunk = graded(lathe([(0, 0), (38, 0), (48, 60), (48, 310), (26, 352), (0, 360)], 8, c.MOSS), c.PINE, c.LEAF)
+    thorn = lathe([(6, 44), (0, 72)], 4, c.CREAM).rotated(X, 90)
+    thorns = (around(5, thorn).rotated(Y, height).moved((0, height, 0)) for height in (70, 140, 210))
+    return geo.shadow(130, joined(trunk, *thorns, ball(18, (0, 364, 0), c.CORAL, 6), eyes(17, 290, 40)))
+
+
+def spray() -> Any:
+    return geo.emitter(Particles(6, colors="#ffffff50", shape="glow", size=170, growth=2, life=40, rise=5, spread=120))

@@ -131,10 +131,11 @@ _ENGINE_HOOKS = {Hook.HARM: driver.harm, Hook.COME_TO_REST: driver.come_to_rest}
 
 
 def placed_kinds(level: Linked, pools: Pools) -> list[int]:
-    """The behaviours among a level's own scripts."""
+    """The behaviours among a level's own scripts, and those of the parts that they make when they are placed."""
     routines = [routine for routine in level.own_routines if routine.language == "behavior"]
     routines.sort(key=lambda routine: routine.name)
-    return [pools.kind_of(each.owner) if each.owner else pools.catalog.kind_of(Target(each, 0)) for each in routines]
+    kinds = [pools.kind_of(each.owner) if each.owner else pools.catalog.kind_of(Target(each, 0)) for each in routines]
+    return kinds + [pools.kind_of(part) for each in routines if each.owner for part in blueprint_of(each.owner).parts]
 
 
 def named_kinds(level: Linked, pools: Pools) -> list[int]:

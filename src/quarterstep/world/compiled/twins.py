@@ -8,6 +8,7 @@ from quarterstep.character.catalog import NAMES, Action
 from quarterstep.character.commands import Command, command
 from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.collision.layout import name_key
+from quarterstep.collision.rules import Switch
 from quarterstep.collision.space import Space
 from quarterstep.level.buttons import button_bits
 from quarterstep.level.linked import Linked
@@ -57,7 +58,7 @@ from quarterstep.world.compiled.twin import BRIDGE, Twin
 from quarterstep.world.inputs import FULL_TRAVEL
 from quarterstep.world.player import Body, Player
 from quarterstep.world.progress import Progress
-from quarterstep.world.services import Services
+from quarterstep.world.services import Services, pushes_wall
 from quarterstep.world.tick_record import Tick
 
 _FIRST_PART = 1 << 16  # Origins below this are a level's own spawns.
@@ -119,6 +120,19 @@ class _Services(Twin):
     @property
     def moves_are_corrected(self) -> bool:
         return not (Space.at(pool().space, 0).free or head().player.body.uncorrected)
+
+    def player_pushes_wall(self) -> bool:
+        return pushes_wall(head().player.body)
+
+    @property
+    def platforms_carry_by_velocity(self) -> bool:
+        space = Space.at(pool().space, 0)
+        return not (space.free or space.grid.rules.switches & Switch.MATRIX_PLATFORMS)
+
+    def shift_player(self, x: float, z: float) -> None:
+        body = head().player.body
+        body.x += x
+        body.z += z
 
     @property
     def warp_is_pending(self) -> bool:
