@@ -13,9 +13,10 @@ from quarterstep.errors import QuarterstepError, Source, T
 from quarterstep.files import PathLike, checked_path, decode_text, read_bytes, write_atomically
 
 # Raised when the same inputs may give another run. Version 2 made objects' arithmetic the same on every platform, and
-# under free rules it keeps the body out of moving solids and off the rims of triangles. It also corrected the
-# moves under SM64's rules; a snapshot from before that goes on without the corrections.
-RULES_VERSION = 2
+# under free rules it keeps the body out of moving solids and off the rims of triangles. Version 3 corrected the moves
+# under SM64's rules, and gave more of a level folder's objects behaviours.
+RULES_VERSION = 3
+UNCORRECTED_RULES_VERSION = 2  # The last whose moves had no corrections.
 
 Content = dict[str, Any]
 

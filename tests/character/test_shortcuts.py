@@ -221,7 +221,11 @@ def test_free_shortcuts_change_nothing(curved, monkeypatch):
 
 @pytest.mark.parametrize(
     ("rules", "uncorrected", "expected"),
-    [("classic", True, "423bf0e7aa716bc2"), ("classic", False, "XXXX"), ("free", False, "95dbfa2de2d187f4")],
+    [
+        ("classic", True, "423bf0e7aa716bc2"),
+        ("classic", False, "bbf742fc1c9af425"),
+        ("free", False, "95dbfa2de2d187f4"),
+    ],
 )
 def test_runs_keep_their_bits_from_release_to_release(rules, uncorrected, expected):
     """Saved replays depend on it. Only a new version of the rules may change these."""

@@ -74,8 +74,22 @@ def test_a_formation_has_the_shape_that_its_parameter_names(tmp_path, parameter,
 
 
 @pytest.mark.parametrize(
+    ("parameter", "kind"), [*enumerate((library.WingCap, library.MetalCap, library.VanishCap, library.Shell))]
+)
+def test_an_item_box_that_holds_a_power_comes_back(tmp_path, parameter, kind):
+    world = world_with(tmp_path, ("ExclamationBox", (900, 300, 0), parameter))
+    box = world.object("bhvExclamationBox")
+    world.step()
+    box.burst(world)
+    hold(world, REST, 60)
+    assert (box.visible, box.solid, [round(thing.position[1]) for thing in every(world, kind)]) == (False, False, [0])
+    hold(world, REST, 245)
+    assert (box.visible, box.solid) == (True, True)
+
+
+@pytest.mark.parametrize(
     ("parameter", "kind", "count"),
-    [(0, library.Coin, 0), (6, library.Coin, 10), (7, library.ExtraLife, 1), (11, library.Star, 1)],
+    [(6, library.Coin, 10), (7, library.ExtraLife, 1), (11, library.Star, 1)],
 )
 def test_an_item_box_holds_what_its_parameter_names(tmp_path, parameter, kind, count):
     world = world_with(tmp_path, ("ExclamationBox", (0, 300, 0), parameter))

@@ -175,6 +175,7 @@ def test_fire_bars_burn_only_near_the_character(tree):
     hold(world, REST, 10)
     reaches = sorted(round(flame.distance_to((2000, 700, 0))) for flame in every(world, turning.BarFlame))
     assert reaches == [200, 200, 350, 350, 500, 500, 650, 650]
+    assert all(abs(flame.position[2]) > 180 for flame in every(world, turning.BarFlame))
     world.player.place((-2000, 0, 0))
     hold(world, REST, 3)
     assert not every(world, turning.BarFlame)

@@ -16,12 +16,11 @@ from quarterstep.library.enemies import Roamer
 
 # The tick from which a track is not followed, and why.
 PARTED = {
-    0: (129, "the character, sliding off the trapdoor as that hangs upright, is a third of a unit out"),
-    15: (14, "a flame burns the character"),
+    15: (14, "a flamethrower burns the character"),
     21: (48, "another object hits the character"),
     45: (2, "the reference's buttons are solid where they were a tick before"),
     54: (1, "see UNSET_PITCH"),
-    70: (8, "a flame burns the character"),
+    70: (85, "the character has run off, on fire, and an enemy hits it"),
     93: (1, "the reference's roller is solid at the pitch that it had a tick before"),
     104: (100, "the character has fallen off, and meets a solid that is too far away to be one in the reference"),
 }

@@ -10,7 +10,6 @@ from yard import everywhere
 import quarterstep as qs
 from quarterstep import Mesh, library
 from quarterstep.world import tools
-from quarterstep.world.replay import cue_replay
 
 CROUCH = qs.Input(crouch=True)
 classic = pytest.mark.parametrize("yard", ["classic"], indirect=True)
@@ -199,23 +198,24 @@ def test_a_flight_goes_from_the_planet_to_a_moon_without_a_jolt():
     hold(world, FORWARD, 4)
     until(world, JUMP, "fly")
     course = world.player.velocity
-    while world.player.action == "fly" and math.dist(world.player.position, (0, 4300, 5200)) > 1500:
-        world.step()
-        before, course = course, world.player.velocity
-        assert math.dist(before, course) < 25
+    while world.player.action == "fly":
+        assert math.dist(course, world.player.velocity) < 15  # The stick turns it by 7 degrees a tick.
         assert world.tick < 600
-    assert world.player.action == "fly"
+        course = world.player.velocity
+        world.step(FORWARD)
+    assert math.dist(world.player.position, (0, 4300, 5200)) == pytest.approx(900, abs=30)
 
 
 def test_a_replay_reaches_the_floating_island_by_cannon():
     world = qs.World(qs.load(checkout("SM64_DECOMP") / "levels" / "bob"))
     seen = set()
-    for held in cue_replay(world, VECTORS / "real" / "bob_island.csv"):
+    for held in qs.Replay.load(VECTORS / "real" / "bob_island.csv", start=world.snapshot()).inputs:
         world.step(held)
         seen.add(world.player.action)
     x, y, z = world.player.position
     assert "cannon_shot" in seen
-    assert (world.player.action, y >= 3072, math.hypot(x - 4900, z - 1900) < 1500) == ("idle", True, True)
+    assert (world.player.action, y) == ("idle", 3072)
+    assert world.terrain.find_floor(x, y - 1000, z).height < y - 2000  # There is only air under it.
 
 
 def test_a_lone_file_takes_a_terrain_type():

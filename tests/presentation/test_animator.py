@@ -41,13 +41,13 @@ def corners(world, stance):
     )
 
 
-def test_every_action_has_a_clip_of_its_own_and_a_family():
+def test_every_action_has_a_clip_and_a_family():
     body, clips = Body.view(Body.zeros(1)), set()
     for body.action in Action:
         body.does = traits_of_action(body.action)[0]
         clips.add(cue_of(body).clip)
         assert cue_of(body).family in FAMILIES
-    assert len(clips) == len(Action)
+    assert len(clips) == len(Action) - 9  # Some of the powers' actions look like others, as a metal jump does.
     assert clips - {"custom"} | set(FAMILIES) <= pip_clips.CLIP_NAMES
 
 

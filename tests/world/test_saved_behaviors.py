@@ -248,7 +248,7 @@ def subclasses(kind):
 def test_each_of_the_librarys_behaviours_has_an_id_of_its_own():
     ours = {kind for kind in subclasses(qs.Behavior) if is_ours(kind) and is_behavior(kind)}
     general = {kind for kind in ours if ".classic." not in kind.__module__}
-    only_bases = {"Driven", "Pickup", "Roamer", "Served", "SetStar", "Token"}
+    only_bases = {"Cap", "Climbed", "Driven", "Pickup", "Roamer", "Served", "SetStar", "Token"}
     assert {kind for kind in general if kind.__name__ not in only_bases} == set(IDS.values())
     assert len(set(IDS.values())) == len(IDS)
     assert {getattr(library, name) for name in library.__all__} & ours <= set(IDS.values())

@@ -9,6 +9,8 @@ from support import ROOT, decomp
 from tours import hash_of, in_a_new_process, seen, tour, tour_tick
 
 import quarterstep as qs
+from quarterstep.world import tools
+from quarterstep.world.snapshot import area_index, level_hash
 
 SAMPLES = ROOT / "tests" / "samples"
 WORKSHOP, MENAGERIE = SAMPLES / "levels" / "workshop.py", SAMPLES / "levels" / "menagerie"
@@ -52,9 +54,10 @@ def test_a_save_of_each_reference_level_goes_on_alike_in_a_new_process(quarter, 
 # Saved replays depend on these. Only a new version of the rules, or a change to the level, may change one.
 TOURS = {
     (WORKSHOP, "free"): "6e5cc11b8277fa57",
-    (WORKSHOP, "classic"): "52d84f0faeffa99d",
-    (MENAGERIE, "classic"): "d04656ba96425506",
+    (WORKSHOP, "classic"): "5617db2230b2e7f2",
+    (MENAGERIE, "classic"): "0229a593a1ee174f",
 }
+UNCORRECTED_TOURS = {WORKSHOP: "52d84f0faeffa99d", MENAGERIE: "d04656ba96425506"}  # Those of rules version 2.
 WINNING_RUNS = {
     "hub": "8126f79c90be0475",
     "mountain": "0c6b364fe8f34a82",
@@ -67,6 +70,14 @@ WINNING_RUNS = {
 def test_a_tour_of_the_library_keeps_its_bits(level, rules):
     world = qs.World(qs.load(level, rules=rules), 7)
     assert hash_of([tour(world, 7, 20) for _ in range(120)]) == TOURS[level, rules]
+
+
+@pytest.mark.parametrize("level", UNCORRECTED_TOURS, ids=[level.stem for level in UNCORRECTED_TOURS])
+def test_a_tour_from_an_older_file_keeps_the_bits_that_it_had(level):
+    world = qs.World(qs.load(level, rules="classic"), 7)
+    start = world.snapshot()
+    tools.begin_as_saved(world, level_hash(start), area_index(start))
+    assert hash_of([tour(world, 7, 20) for _ in range(120)]) == UNCORRECTED_TOURS[level]
 
 
 @pytest.mark.parametrize("name", WINNING_RUNS)

@@ -30,6 +30,7 @@ from support import (
 import quarterstep as qs
 from quarterstep import events
 from quarterstep.presentation.camera_rig import CameraRig
+from quarterstep.state.body import Body
 from quarterstep.world.frame import Frame
 from quarterstep.world.snapshot import FORMAT_VERSION
 
@@ -143,6 +144,13 @@ def test_a_bad_snapshot_is_refused_and_changes_nothing(change, message, tmp_path
 def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypatch):
     """Interpreted kernels check every index."""
 
+    def cut(value):
+        """As the processor does it, where Python would raise."""
+        return int(value) if abs(value) < 2**63 else -(2**63)
+
+    for name, module in [*sys.modules.items()]:
+        if name.startswith("quarterstep.character.actions."):
+            monkeypatch.setattr(module, "int", cut, raising=False)
     world, random = qs.World(sample_level(rules)), np.random.default_rng(0)
     interpret_ticks(monkeypatch)
     good, restored = world.snapshot()._encode(), 0
@@ -156,7 +164,8 @@ def test_wild_numbers_in_a_snapshot_cannot_lead_a_kernel_astray(rules, monkeypat
                 if isinstance(good["player"][name], float)
                 else [-(2**31), -3, 2**31 - 2]
             )
-            data["player"][name] = wild[random.integers(len(wild))] if name not in ("platform", "timer") else 0
+            value = wild[random.integers(len(wild))] if name not in ("platform", "timer") else 0
+            data["player"][name] = max(-(2**15), min(value, 2**15 - 2)) if Body.dtype[name] == np.int16 else value
         try:
             world.restore(qs.Snapshot._decode(data, FORMAT_VERSION))
         except qs.QuarterstepError:

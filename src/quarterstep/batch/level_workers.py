@@ -28,8 +28,9 @@ class LevelWorkers:
         level = self.workers[0].program.level
         if (name := snapshot.level_name(saved)) != level.name:
             raise QuarterstepError(f"this snapshot is of {name!r}, and the batch is of {level.name!r}")
-        if snapshot.level_for(self.workers[0].state, saved).legacy != level.legacy:
-            message = "only one of this snapshot and the batch has the level as the first release read it"
+        theirs = snapshot.level_for(self.workers[0].state, saved)
+        if (theirs.legacy, theirs.resolver.retired) != (level.legacy, level.resolver.retired):
+            message = "only one of this snapshot and the batch has the level as an earlier release read it"
             raise QuarterstepError(message, hint="restore the snapshot in a World, and make the batch from that")
         return self._stored(saved, None)
 

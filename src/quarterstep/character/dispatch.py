@@ -1,7 +1,6 @@
 """Runs the current action, after whatever can interrupt its whole group."""
 
 from quarterstep.character.actions.carry_and_pole import handle, handstand, mind_load, pole
-from quarterstep.character.actions.climbing import climb, pole_leap
 from quarterstep.character.actions.clinging import ceiling_grab, ceiling_move, ledge_hang, ledge_move
 from quarterstep.character.actions.fighting import attack, knockback, running_attack
 from quarterstep.character.actions.flying import (
@@ -17,15 +16,15 @@ from quarterstep.character.actions.flying import (
     wall_contact,
     water_jump,
 )
+from quarterstep.character.actions.hazards import burn_in_air, burn_run, grabbed, shocked, thrown, water_shocked
 from quarterstep.character.actions.incapacitated import buried, dead, die, sink, squished
 from quarterstep.character.actions.metal import sunk
+from quarterstep.character.actions.poles import climb, pole_leap
 from quarterstep.character.actions.running import braking, crawl, land, skid, skid_exit, slow_down, struggle, walking
 from quarterstep.character.actions.shell import shell_in_air, shell_ride
 from quarterstep.character.actions.sliding import belly_slide, butt_slide, crouch_slide, dive_slide, slide_kick_slide
-from quarterstep.character.actions.soaring import cannon, cannon_shot, fly, flying_jump, put_on_cap
 from quarterstep.character.actions.standing import bend, change_posture, crouch, idle, lean, pound_impact, recover
 from quarterstep.character.actions.starts import take_off
-from quarterstep.character.actions.stricken import burn_in_air, burn_run, grabbed, shocked, thrown, water_shocked
 from quarterstep.character.actions.swimming import (
     flutter,
     glide,
@@ -38,6 +37,7 @@ from quarterstep.character.actions.swimming import (
     water_attack,
 )
 from quarterstep.character.actions.twirling import twirl, twirl_land
+from quarterstep.character.actions.wing_and_cannon import cannon, cannon_shot, fly, flying_jump, put_on_cap
 from quarterstep.character.body import Stage, is_corrected
 from quarterstep.character.catalog import Action, Does, switch_now
 from quarterstep.character.floors import sink_in_sand

@@ -7,9 +7,9 @@ from quarterstep.character.actions.fighting import recoil_from_wall
 from quarterstep.character.actions.incapacitated import die
 from quarterstep.character.actions.jump_assist import buffer_jump, time_coyote
 from quarterstep.character.actions.starts import burn
+from quarterstep.character.animation_clock import Clip
 from quarterstep.character.body import Stage, clear_contact, doom, end_powers, is_corrected
 from quarterstep.character.catalog import Action, Does
-from quarterstep.character.clock import Clip
 from quarterstep.character.dispatch import is_interrupted, run_action
 from quarterstep.character.spawning import respawn
 from quarterstep.character.steps.shared import end_frame, start_frame

@@ -9,15 +9,14 @@ from quarterstep.library.classic import registry, retired
 from quarterstep.library.classic.fitting import needs_of
 from quarterstep.library.thing import Thing
 from quarterstep.numeric.once import once_function
-from quarterstep.objects.identity import RETIRED
 from quarterstep.script.instructions import Script, Symbol, make
 
 
 class BehaviorMapping:
-    """With `legacy`, the names mean what they meant in the first release."""
+    """With `retire`, the names mean what they meant in the first release."""
 
-    def __init__(self, reader: Reader, *, legacy: bool) -> None:
-        self._legacy = legacy
+    def __init__(self, reader: Reader, *, retire: bool) -> None:
+        self._retire = retire
         self._sources = reader.sources
         self._shapes = Shapes(reader)
         self._made: dict[str, type | Script | None] = {}
@@ -31,10 +30,8 @@ class BehaviorMapping:
 
     def _known(self, name: str) -> tuple[str, type[Thing] | Script | None]:
         """A name as it is usually written, and what the library has for it."""
-        usual, behavior = _by_lower_case().get(name.removesuffix(RETIRED).lower(), (name, None))
-        if name.endswith(RETIRED):
-            return usual + RETIRED, retired.BEHAVIORS.get(usual)
-        if self._legacy and usual in registry.LATER:
+        usual, behavior = _by_lower_case().get(name.lower(), (name, None))
+        if self._retire and usual in registry.LATER:
             return usual, retired.BEHAVIORS.get(usual)
         return usual, behavior
 
@@ -54,7 +51,7 @@ class BehaviorMapping:
 
     def _fitted(self, usual: str, name: str, behavior: type[Thing], own_shape: str = "") -> type | None:
         needs = needs_of(behavior)
-        written = needs.shape_script or name.removesuffix(RETIRED)
+        written = needs.shape_script or name
         names = self._shapes.names_for(written, needs.shape_tables, needs.shape_columns) if needs.is_platform else []
         if own_shape:
             names = [own_shape] * max(len(names), 1)

@@ -4,6 +4,7 @@ A name means what the user supplied; else what the folder defines; else what the
 the tree defines; and else it gets a placeholder.
 """
 
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,6 @@ from quarterstep.level.symbol_resolver import AsWritten
 from quarterstep.library.classic import registry
 from quarterstep.library.classic.natives import NATIVES
 from quarterstep.numeric.once import once, once_function
-from quarterstep.objects.identity import RETIRED
 from quarterstep.scene.natives import as_usual
 from quarterstep.script.instructions import Script, Symbol
 from quarterstep.script.names import List
@@ -52,7 +52,8 @@ class Folder(FromSource):
         self._placeholders: dict[tuple[str, str], Any] = {}
         self._hooked: dict[str, type | Script | None] = {}
         self._skyboxes = Skyboxes(self.reader.lists)
-        self._mapping = BehaviorMapping(self.reader, legacy=project.legacy)
+        self.retired = project.legacy
+        self._mapping = BehaviorMapping(self.reader, retire=self.retired)
         self.entry_name = entry_name(self.sources, folder)
         self.sources.own_names = {self.entry_name.removeprefix("level_").removesuffix("_entry"), folder.resolve().name}
         if project.is_mod:
@@ -60,6 +61,13 @@ class Folder(FromSource):
 
     def entry(self) -> Script:
         return start_script(self.reader, self.entry_name)
+
+    def with_retired_behaviors(self) -> "Folder":
+        twin = copy.copy(self)
+        twin.retired = True
+        twin._mapping = BehaviorMapping(self.reader, retire=True)
+        twin._hooked = {}
+        return twin
 
     def as_written(self, entry: Script | Symbol) -> AsWritten:
         return FolderAsWritten(self.reader, self.entry_name, self.on_surface)
@@ -87,7 +95,7 @@ class Folder(FromSource):
         """What the library and a mod's Lua make of a name."""
         if self.project.is_mod and name in SCROLLERS:  # Its work was done when the level was read.
             return once(self._hooked, name, lambda: builtins.script(name, List.DEFAULT))
-        if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name.removesuffix(RETIRED))):
+        if self.project.is_mod and (hooked := self.project.lua.behaviors.get(name)):
             return once(self._hooked, name, lambda: self._mapping.hooked(name, hooked))
         return self._mapping.behavior(name)
 

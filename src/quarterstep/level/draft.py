@@ -43,6 +43,7 @@ class Draft:
         self._classic_bounds = classic_bounds  # `load` can put a level that was made for free rules under classic ones.
         self._linked: Linked | None = None
         self._legacy_twin: Draft | None = None
+        self._retired_twin: Draft | None = None
 
     @property
     def common(self) -> Content:
@@ -60,7 +61,7 @@ class Draft:
 
     def edit(self, area: int = FIRST_AREA) -> Content:
         """An area, to be changed. Worlds that are made afterwards have the change."""
-        self._linked = self._legacy_twin = None
+        self._linked = self._legacy_twin = self._retired_twin = None
         return self.areas[area]
 
     def change_looks(self, **changes: Any) -> None:
@@ -128,6 +129,22 @@ class Draft:
                     self._legacy_twin = self._on_top_of(self.open_legacy())
             return self._legacy_twin
 
+    def retired_twin(self) -> "Draft":
+        """This level with the behaviours that its names had before the corrections to the moves."""
+        if not self.resolver.forgiving:
+            return self
+        with lock_of(self):
+            if not self._retired_twin:
+                twin = copy.copy(self)
+                twin.resolver = self.resolver.with_retired_behaviors()
+                twin.open_sibling = self._open_retired_sibling
+                self._retired_twin = twin
+            return self._retired_twin
+
+    def _open_retired_sibling(self, name: str) -> "Draft | None":
+        sibling = self.open_sibling(name) if self.open_sibling else None
+        return sibling and sibling.retired_twin()
+
     def _on_top_of(self, read: "Draft") -> "Draft":
         twin = copy.copy(self)
         twin.legacy = True
@@ -167,7 +184,7 @@ class Draft:
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_linked": None, "_legacy_twin": None}  # What is linked holds addresses.
+        return vars(self) | dict.fromkeys(("_linked", "_legacy_twin", "_retired_twin"))  # They hold addresses.
 
 
 class Levels:
@@ -198,14 +215,19 @@ class Levels:
         """The same levels, as the first release made them."""
         return Levels([draft.legacy_twin() or draft for draft in self._drafts])
 
-    def saved_in(self, name: str, digest: str) -> Linked | None:
-        """The level of a name, as it was when a file with this hash was saved."""
+    @once_property
+    def retired(self) -> "Levels":
+        """The same levels, with the behaviours from before the corrections to the moves."""
+        return Levels([draft.retired_twin() for draft in self._drafts])
+
+    def saved_in(self, name: str, digest: str, *, uncorrected: bool) -> Linked | None:
+        """The level of a name, as it was when a file with this hash and these moves was saved."""
         present = self.get(name)
         if not (present and present.digest == digest) and any(draft.open_legacy for draft in self._drafts):
             earlier = self.legacy.get(name)
             if earlier and earlier.legacy and earlier.has_digest(digest):
                 return earlier
-        return present
+        return self.retired.get(name) if uncorrected and present and present.forgiving else present
 
     def made(self) -> list[Linked]:
         return list(filter(None, self._linked.values()))

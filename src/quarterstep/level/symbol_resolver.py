@@ -36,6 +36,7 @@ class SymbolResolver:
     """A `forgiving` one is a modder's folder, in which what is unknown or leads nowhere must not stop play."""
 
     forgiving = False
+    retired = False  # It gives the behaviours that the library had before the corrections to the moves.
     dialect = ""
     needs_destination_nodes = True  # Otherwise a warp needs only an object to come out at.
     own_arrivals: tuple[str, ...] = ()  # Behaviours that its project has added to those at which warps come out.
@@ -47,6 +48,9 @@ class SymbolResolver:
         if symbol.name not in (known := builtins.symbols()):
             raise QuarterstepError(f"unknown name {symbol.name}", where=where, hint=suggest(symbol.name, known))
         return known[symbol.name]
+
+    def with_retired_behaviors(self) -> "SymbolResolver":
+        return self
 
     def as_written(self, entry: Script | Symbol) -> AsWritten:
         return AsWritten(entry)

@@ -61,7 +61,7 @@ class StrongBox(Box):
 class ItemBox(Box):
     """A small one that hangs in the air."""
 
-    contents = Coin
+    contents: Any = Coin
     model = fixtures.parcel()
     collision = Mesh.box(PARCEL_SIDE, (0, PARCEL_SIDE / 2, 0))
     setup = op.hitbox(0.6 * PARCEL_SIDE, PARCEL_SIDE + 10), op.breakable()

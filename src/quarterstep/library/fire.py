@@ -12,7 +12,7 @@ from quarterstep.library.thing import Thing
 from quarterstep.numeric.portable import sine
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
-from quarterstep.script.names import Interact
+from quarterstep.script.names import Interact, Subtype
 from quarterstep.world.world import World
 
 BLAST_RADIUS = 220.0
@@ -31,6 +31,7 @@ class Flame(Thing):
     def start(self, world: World) -> None:
         if self.ignites:
             self["oInteractType"] = Interact.FLAME
+            self["oInteractionSubtype"] = Subtype.IN_OLD_FILES
 
     def update(self, world: World) -> None:
         self.yaw += 17

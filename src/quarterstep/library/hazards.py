@@ -7,7 +7,7 @@ from quarterstep.library import checks
 from quarterstep.library.enemies import Mood, Roamer
 from quarterstep.library.models import gear
 from quarterstep.library.pickups import SMALL_RANGE
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, touched_as
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
 from quarterstep.script.names import Interact, Subtype
@@ -23,7 +23,7 @@ class Coil(Thing):
 
     wake_range, drawn_asleep = SMALL_RANGE, False
     model: ClassVar[Any] = gear.coil()
-    setup: ClassVar[Any] = op.hitbox(45, 130), op.raw("SET_INTERACT_TYPE", Interact.SHOCK)
+    setup: ClassVar[Any] = op.hitbox(45, 130), touched_as(Interact.SHOCK)
     _RESTING, _RESTING_TICKS = 1, 90
 
     def start(self, world: World) -> None:

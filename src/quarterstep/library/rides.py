@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from quarterstep.library import checks
 from quarterstep.library.models import gear
 from quarterstep.library.pickups import SMALL_RANGE
-from quarterstep.library.thing import Thing
+from quarterstep.library.thing import Thing, touched_as
 from quarterstep.objects import op
 from quarterstep.objects.fields import field
 from quarterstep.script.names import Interact
@@ -20,7 +20,7 @@ class Shell(Thing):
 
     wake_range, drawn_asleep = SMALL_RANGE, False
     model: ClassVar[Any] = gear.shell()
-    setup = op.hitbox(50, 50), op.raw("SET_INTERACT_TYPE", Interact.KOOPA_SHELL)
+    setup = op.hitbox(50, 50), touched_as(Interact.KOOPA_SHELL)
     _roams = True
     _RIDDEN, _AWAY = 1, 2
 
@@ -61,7 +61,7 @@ class Cannon(Thing):
     size = 0.6
     wake_range = SMALL_RANGE
     model: ClassVar[Any] = gear.cannon()
-    setup = op.hitbox(150, 150), op.raw("SET_INTERACT_TYPE", Interact.CANNON_BASE)
+    setup = op.hitbox(150, 150), touched_as(Interact.CANNON_BASE)
     _AT_REST = 45 // gear.AIM_STEP
     _IN_USE = 1
 

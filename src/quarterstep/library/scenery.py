@@ -16,7 +16,7 @@ from quarterstep.world.world import World
 class Scenery(Thing):
     """Only seen, unless `of` is given a `collision`."""
 
-    wake_range = 0
+    wake_range = 0.0
 
 
 class Climbed(Scenery):

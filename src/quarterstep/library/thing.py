@@ -16,7 +16,7 @@ from quarterstep.objects import op, slots
 from quarterstep.objects.fields import field
 from quarterstep.objects.object import Object
 from quarterstep.objects.scripted import in_python
-from quarterstep.script.names import Flag
+from quarterstep.script.names import Flag, Interact, Subtype
 from quarterstep.state.objects import Drawn
 from quarterstep.world.world import World
 
@@ -162,6 +162,11 @@ class Thing(Served):
     def _placed_at(self) -> Vec:
         """Its home before any host moved it."""
         return spawn.position if self.host and (spawn := self._spawn_record()) else self.home
+
+
+def touched_as(kind: Interact) -> op.Steps:
+    """The steps that make a touch start one of the character's actions: a cannon's, a shell's or a shock."""
+    return op.steps(op.raw("SET_INTERACT_TYPE", kind), op.raw("SET_INTERACT_SUBTYPE", Subtype.IN_OLD_FILES))
 
 
 def toward(value: float, goal: float, most: float) -> float:

@@ -21,8 +21,6 @@ from quarterstep.assets.model import FittedRig, Model, fitted_rig_of
 from quarterstep.errors import QuarterstepError, Source
 from quarterstep.script.instructions import Instruction, Script, scripts_named
 
-RETIRED = "_retired"  # After a level folder's name for a behaviour, it names what the library once gave for that.
-
 _LIBRARY, _CLASSIC = "quarterstep.library.", "quarterstep.library.classic."
 _DEEPEST = 5  # How far the hash looks into what a class holds.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from quarterstep.character.actions.soaring import AIMING
+from quarterstep.character.actions.wing_and_cannon import AIMING
 from quarterstep.character.catalog import Action, Does, Rest
 from quarterstep.numeric.angles import cos, sin
 from quarterstep.numeric.vectors import Vec

@@ -65,9 +65,10 @@ class Subtype(IntEnum):
     TWIRL_BOUNCE = 0x80  # It is springy.
     NOT_GRABBABLE = 0x200
     NO_EXIT = 0x400
-    TRUNK = 1 << 24  # This and the next two are our own. It is a pole that pushes the character away.
+    TRUNK = 1 << 24  # From here on, they are our own. It is a pole that pushes the character away.
     NO_HANDSTAND = 1 << 25
     SEIZES = 1 << 26  # It grabs the character.
+    IN_OLD_FILES = 1 << 27  # It burns, shocks or is ridden also in a world from a file that is older than those moves.
 
 
 class Layer(IntEnum):

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct, structs, to_builtins
 
-from quarterstep.envelope import RULES_VERSION, Document, FileKind, convert
+from quarterstep.envelope import RULES_VERSION, UNCORRECTED_RULES_VERSION, Document, FileKind, convert
 from quarterstep.errors import LARGEST, QuarterstepError
 from quarterstep.numeric.records import Array
 from quarterstep.search.explore import LEG
@@ -70,7 +70,7 @@ def save_search(search: Search, path: Path) -> None:
     arrays = {"proven": standing.proven, "candidate": standing.candidate, "legs": archive.trails.rows, "places": places}
     packed: dict[str, Any] = {name: zlib.compress(array.tobytes(), 1) for name, array in arrays.items()}
     saved = _SavedSearch(question=_question(search), cells=_cells(search), **vars(standing) | packed)
-    version = 1 if Frame(search.rehearsal.world).body.uncorrected else RULES_VERSION
+    version = UNCORRECTED_RULES_VERSION if Frame(search.rehearsal.world).body.uncorrected else RULES_VERSION
     _FILE.save(path, to_builtins(saved, enc_hook=np.generic.item), rules_version=version)
 
 
@@ -80,17 +80,15 @@ def differences(search: Search, path: Path) -> str:
 
 
 def legacy_search(search: Search, path: Path) -> Search | None:
-    """The same search with the first release's moves and its reading of the level, if that is what a file holds."""
+    """The same search with the uncorrected moves, and perhaps the legacy level, if that is what a file holds."""
     saved, version = _FILE.load(path, lambda document: (_decode(document), document.rules_version))
-    if version > 1:
+    if version > UNCORRECTED_RULES_VERSION:
         return None
     world = search.rehearsal.world
     twin = World(tools.level_of(world), area=area_index(search.rehearsal.start), act=search.act)
     if start := tools.chosen_start(world):
         tools.choose_start(twin, start)
-    if _differences(search, saved) and not tools.begin_as_saved(twin, saved.question.level, saved.question.area):
-        return None
-    tools.play_uncorrected(twin)
+    tools.begin_as_saved(twin, saved.question.level, saved.question.area)
     again = Search(twin, search.goal, search.seed)
     return None if _differences(again, saved) else again
 

@@ -14,8 +14,8 @@ from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow
 from quarterstep.state.requests import Hook, Request
 from quarterstep.state.world import EventCode
 from quarterstep.world.character_frame import direction_in_world, facing_of, feet_of
-from quarterstep.world.encounters import is_free, is_in_charge, leave_charge
-from quarterstep.world.tick_record import Tick, add_event, body_of, call_hook
+from quarterstep.world.rides_and_poles import is_in_charge, leave_charge
+from quarterstep.world.tick_record import Tick, add_event, body_of, call_hook, is_free
 
 _HAND_HEIGHT, _HAND_REACH = 60, 70
 _WALL_CLEARANCE = 40

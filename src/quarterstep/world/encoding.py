@@ -22,7 +22,6 @@ from quarterstep.level.interpreter import SavedScript, check_script
 from quarterstep.level.linked import Linked
 from quarterstep.objects import slots
 from quarterstep.objects.fields import read_cell, write_cell
-from quarterstep.objects.identity import RETIRED
 from quarterstep.objects.records import LIST_ORDER, SOLID_RANKS
 from quarterstep.objects.scripted import blueprint_of
 from quarterstep.objects.table import NAME, ObjectValues, empty_block
@@ -158,7 +157,7 @@ def decode(saved: SavedWorld, level: Linked, originals: Definitions | None = Non
 
     kept: list[SavedObject] = []
     renewed: list[SavedObject] = []
-    for thing in (_retired_if_old(each, names) for each in saved["objects"]) if level.forgiving else saved["objects"]:
+    for thing in saved["objects"]:
         (renewed if level.forgiving and _has_gained_a_behavior(thing, area, names) else kept).append(thing)
     kept.sort(key=lambda thing: LIST_ORDER.index(thing["list"]))
     block = Block(len(kept), empty_block().memory)
@@ -181,22 +180,6 @@ def _origin(saved: SavedObject, area: AreaDefinition) -> int | None:
     """Which of the area's spawns an object is, if any."""
     origin = saved["slots"].get("origin", 0)
     return int(origin) if 0 <= origin < len(area.spawns) else None
-
-
-def _retired_if_old(saved: SavedObject, names: Names) -> SavedObject:
-    """An object that was saved before its behaviour had a `revision` goes on with the behaviour that it had."""
-    name, fields = saved["behavior"], saved["fields"]
-    if not fields or "revision" in fields or not name.startswith("bhv"):
-        return saved
-    if "revision" not in _fields(names.routine(name)):
-        return saved
-
-    def renamed(place: form.Place) -> form.Place:
-        return name + RETIRED, place[1]
-
-    place = saved["place"] and renamed(saved["place"])
-    stack = tuple(item if isinstance(item, int) else renamed(item) for item in saved["stack"])
-    return saved | {"behavior": name + RETIRED, "place": place, "stack": stack}
 
 
 def _has_gained_a_behavior(saved: SavedObject, area: AreaDefinition, names: Names) -> bool:

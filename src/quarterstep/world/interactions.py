@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from quarterstep.character.actions.flying import POUND_TICKS
-from quarterstep.character.actions.stricken import catch_fire, take_shock
+from quarterstep.character.actions.hazards import catch_fire, take_shock
 from quarterstep.character.actions.twirling import start_twirl
 from quarterstep.character.catalog import Action, Does
 from quarterstep.character.commands import Command, command
@@ -24,16 +24,23 @@ from quarterstep.state.objects import NO_OBJECT, Held, ObjectRow, Status
 from quarterstep.state.requests import Hook, Request
 from quarterstep.state.world import EVENT_ROWS, EventCode
 from quarterstep.world.character_frame import direction_in_world, feet_of, yaw_toward
-from quarterstep.world.encounters import (
+from quarterstep.world.rides_and_poles import (
     enter_cannon,
-    follows_reference,
     in_frame,
-    is_free,
     meet_grabber,
     meet_pole,
     meet_shell,
 )
-from quarterstep.world.tick_record import Near, Tick, add_event, body_of, call_hook, has_hook
+from quarterstep.world.tick_record import (
+    Near,
+    Tick,
+    add_event,
+    body_of,
+    call_hook,
+    has_hook,
+    is_free,
+    moves_are_corrected,
+)
 
 RADIUS, HEIGHT, CROUCHED_HEIGHT = 37, 160, 100
 
@@ -46,8 +53,8 @@ _RUSHING = (Action.DIVE, Action.DIVE_SLIDE, Action.BELLY_SLIDE, Action.BUTT_SLID
 LOW_ACTIONS = tuple(map(int, _LOW))
 _RUSHING_ACTIONS = tuple(map(int, (*_RUSHING, Action.FLY, Action.CANNON_SHOT)))
 # Of the touches that can start an action, the first to do so wins. With the corrections they are met in this order.
-_TURNS = (Interact.CANNON_BASE, Interact.FLAME, Interact.SHOCK, HARMFUL, Interact.POLE, Interact.KOOPA_SHELL)
-_TURN_TYPES = tuple(map(int, (*_TURNS, Interact.CAP, Interact.GRABBABLE)))
+_FIRST_MET = (Interact.CANNON_BASE, Interact.FLAME, Interact.SHOCK, HARMFUL, Interact.POLE, Interact.KOOPA_SHELL)
+_MEETING_ORDER = tuple(map(int, (*_FIRST_MET, Interact.CAP, Interact.GRABBABLE)))
 _BLOW_REACH = 45  # A blow, and a grab, reach this much further than the body.
 _BLOW_TICKS = 8  # What is hit is intangible for this long, so that a blow hits once.
 _NEAR = RADIUS + _BLOW_REACH + HEIGHT
@@ -73,22 +80,22 @@ def _note_near(tick: Tick, number: int) -> None:
 
 
 @wide_kernel
-def _turn(tick: Tick, row: ObjectRow) -> int:
+def _precedence(tick: Tick, row: ObjectRow) -> int:
     """When an object is met, from 1; or 0 if its touch competes with no other."""
-    if follows_reference(tick):
-        for number in range(len(_TURN_TYPES)):
-            if row.interact_type & _TURN_TYPES[number]:
+    if moves_are_corrected(tick):
+        for number in range(len(_MEETING_ORDER)):
+            if row.interact_type & _MEETING_ORDER[number]:
                 return number + 1
     return 0
 
 
 @wide_kernel
 def _insert_near(tick: Tick, first: int, number: int) -> None:
-    """Keep the near objects from the place `first` on in order: by turn, by list, and then by age."""
+    """Keep the near objects from the place `first` on in order: by precedence, by list, and then by age."""
     row, place = row_at(tick.pool, number), int(tick.near_count)
     while place > first:
         other = row_at(tick.pool, Near.at(tick.near, place - 1).row)
-        if (_turn(tick, other), other.rank, other.uid) < (_turn(tick, row), row.rank, row.uid):
+        if (_precedence(tick, other), other.rank, other.uid) < (_precedence(tick, row), row.rank, row.uid):
             break
         Near.at(tick.near, place).row = Near.at(tick.near, place - 1).row
         place -= 1
@@ -144,7 +151,7 @@ def begin_meeting(tick: Tick) -> None:
     tick.blow.reach, tick.blow.arc = player.blow.reach, player.blow.arc
     player.blow.reach = player.blow.arc = 0.0
     if count:
-        if not follows_reference(tick):  # The reference goes by where the last tick ended.
+        if not moves_are_corrected(tick):  # The reference goes by where the last tick ended.
             put(tick.feet, feet_of(pool.head, is_free(tick)))
         put(tick.up, direction_in_world(pool.head, is_free(tick), 0.0, 1.0, 0.0))
         tick.height = CROUCHED_HEIGHT if body.action in LOW_ACTIONS else HEIGHT
@@ -225,7 +232,7 @@ def _stomp(tick: Tick, number: int) -> int:
     row.status = Status.INTERACTED | Status.WAS_ATTACKED | Blow.FROM_ABOVE
     body.vy = 80.0 if row.subtype & Subtype.TWIRL_BOUNCE else 30.0
     body.marks &= ~Mark.JUMPED
-    if row.subtype & Subtype.TWIRL_BOUNCE and follows_reference(tick):
+    if row.subtype & Subtype.TWIRL_BOUNCE and moves_are_corrected(tick):
         body.y = row.position.y + row.hitbox.height
         tick.is_taken = start_twirl(body)
     add_event(tick, EventCode.STOMPED, 0, number)
@@ -250,9 +257,15 @@ def _grab(tick: Tick, number: int, blow: int, touches: bool) -> bool:
 @wide_kernel
 def _yaw_to(tick: Tick, row: ObjectRow) -> int:
     way = sub(get_point(row.position), feet_of(tick.pool.head, is_free(tick)))
-    if follows_reference(tick):
+    if moves_are_corrected(tick):
         return wrap16(angle_of(f32(way[2]), f32(way[0])))
     return yaw_toward(tick.pool.head, is_free(tick), way)
+
+
+@wide_kernel
+def _plays_as_it_did(tick: Tick, row: ObjectRow) -> bool:
+    """In a world from an old file a script's flame or shock only knocks back, and its cannon or shell does nothing."""
+    return body_of(tick).uncorrected != 0 and not row.subtype & Subtype.IN_OLD_FILES
 
 
 @wide_kernel
@@ -261,9 +274,9 @@ def _harm(tick: Tick, number: int) -> int:
         return call_hook(tick, number, Hook.HARM)
     pool, row = tick.pool, row_at(tick.pool, number)
     body, wedges = body_of(tick), min(max(int(row.value), 1), 100)
-    if row.interact_type & Interact.FLAME and not body.uncorrected:
+    if row.interact_type & Interact.FLAME and not _plays_as_it_did(tick, row):
         is_hurt = catch_fire(body)
-    elif row.interact_type & Interact.SHOCK and not body.uncorrected:
+    elif row.interact_type & Interact.SHOCK and not _plays_as_it_did(tick, row):
         is_hurt = take_shock(body, wedges)
     else:
         is_hurt = command(pool.head, pool.space, Command.SUFFER, wedges, _yaw_to(tick, row)) != 0
@@ -281,13 +294,13 @@ def _takes_charge(tick: Tick, row: ObjectRow, blow: int) -> bool:
     kind = row.interact_type
     if kind & Interact.POLE:
         return meet_pole(tick, row)
-    if body_of(tick).uncorrected:
+    if row.subtype & Subtype.SEIZES:
+        return meet_grabber(tick, row, blow != Blow.NONE and blow != Blow.FROM_ABOVE)
+    if _plays_as_it_did(tick, row):
         return False
     if kind & Interact.CANNON_BASE:
         return enter_cannon(tick, row)
-    if kind & Interact.KOOPA_SHELL:
-        return meet_shell(tick, row, blow == Blow.FROM_ABOVE)
-    return row.subtype & Subtype.SEIZES != 0 and meet_grabber(tick, row, blow != Blow.NONE and blow != Blow.FROM_ABOVE)
+    return kind & Interact.KOOPA_SHELL != 0 and meet_shell(tick, row, blow == Blow.FROM_ABOVE)
 
 
 @wide_kernel
@@ -354,7 +367,7 @@ def meet_near(tick: Tick) -> int:
         row = row_at(pool, near.row)
         disturb(pool, near.row)
         tick.met += 1
-        if is_alive(row) and row.uid != head.player.ignored and not (tick.is_taken and _turn(tick, row)):
+        if is_alive(row) and row.uid != head.player.ignored and not (tick.is_taken and _precedence(tick, row)):
             request = _meet(tick, near.row, near.touched != 0)
             if request:
                 return request

@@ -34,7 +34,7 @@ class Names:
         self.clashes: set[str] = set()  # Names that were given to two behaviours.
 
     def name_of(self, routine: Routine) -> str:
-        if routine in self._own or routine.name.endswith(identity.RETIRED):
+        if routine in self._own:
             return routine.name
         name = self._reference_to(routine.owner or routine.script)
         if self._routines.setdefault(name, routine) is not routine:
@@ -104,8 +104,6 @@ class Names:
     def _behavior(self, name: str, *, may_be_placed: bool = False) -> object:
         """One that the level does not place, by what `name_of` gave."""
         level = self._level
-        if level.forgiving and name.endswith(identity.RETIRED):
-            return Symbol(name)
         placed = [routine.owner or routine.script for routine in self._own if routine.language == "behavior"]
         linked = [routine.owner or routine.script for routine in level.program.routines.values()]
         functions: list[object] = [*level.common.hooks, *(action.run for action in level.common.actions)]

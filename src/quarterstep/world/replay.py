@@ -121,7 +121,7 @@ def _read_replay(path: Path) -> _Found:
     found = _FILE.load(path, _decode)
     # Since version 1 objects have changed, and how solids push. The character alone plays as it always has, unless
     # gravity pulled it through the very rim of a triangle.
-    if found.rules_version < RULES_VERSION and found.start and has_objects(found.start):
+    if found.rules_version == 1 and found.start and has_objects(found.start):
         versions = f"this was recorded under rules version {found.rules_version}, and this release has {RULES_VERSION}"
         warn(f"{versions}, so its objects may play differently", path)
     return found

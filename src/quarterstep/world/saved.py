@@ -26,9 +26,6 @@ _NOT_FINITE = 0x7F80_0000  # The exponent of a float32.
 _SLOTS = {name: slot for slot, name in enumerate(slots.NAMES)}
 _NAMED = {"action": Action, "previous": Action, "death": Death}
 _LATEST = 1 << 62
-# What a file that is older than the powers, and than the corrections to the moves, lacks.
-_BEFORE_POWERS = dict.fromkeys(("power_timer", "pitch_rate", "spin", "clip", "last_clip", "clock"), 0)
-_BEFORE_POWERS["uncorrected"] = 1
 
 # Kernels index tables by the variants of these actions.
 _LAST_VARIANTS = dict.fromkeys((Action.LAND, Action.LONG_JUMP), int(After.SLOW_LONG_JUMP))
@@ -225,8 +222,7 @@ def player_row(record: Record) -> Array:
         for name, names in _NAMED.items()
     }
     convert(record["custom_action"], str)
-    body = _BEFORE_POWERS | record | named
-    return filled(PlayerRow.dtype, record["hands"] | {"body": body, "camera": record["camera"]})
+    return filled(PlayerRow.dtype, record["hands"] | {"body": record | named, "camera": record["camera"]})
 
 
 def named_slots(ints: list[int], floats: Sequence[float]) -> dict[str, int | float]:

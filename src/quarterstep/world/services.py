@@ -65,6 +65,7 @@ class Services:
         """Whether the character follows the reference in full, as what it touches then should."""
         return not (self._state.character.free or self._state.character.body.uncorrected)
 
+    @property
     def player_pushes_wall(self) -> bool:
         return pushes_wall(self._state.character.body)
 
@@ -113,7 +114,7 @@ class Services:
     @property
     def terrain(self) -> Terrain:
         """For `_configure`, which is given no world. The objects that are being placed are not yet in it."""
-        return self._state.world.terrain
+        return self._state.character.terrain
 
     def spawn_of(self, thing: Object) -> Spawn | None:
         """What the level says of an object, if the level placed it."""

@@ -13,15 +13,16 @@ from quarterstep.level.linked import Linked
 from quarterstep.numeric.angles import to_degrees
 from quarterstep.state.body import Body
 from quarterstep.state.world import Head
-from quarterstep.world import areas, encoding, level_script, saved, version_1, version_2
+from quarterstep.world import areas, encoding, level_script, saved, version_1, version_2, version_3
 from quarterstep.world.encoding import Copy
 from quarterstep.world.naming import Names
 from quarterstep.world.saved import SavedWorld
 from quarterstep.world.state import State, Values
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
-_FILE = FileKind("snapshot", FORMAT_VERSION, {1: version_1.upgrade, 2: version_2.upgrade}, has_rules_version=True)
+_MIGRATIONS = {1: version_1.upgrade, 2: version_2.upgrade, 3: version_3.upgrade}
+_FILE = FileKind("snapshot", FORMAT_VERSION, _MIGRATIONS, has_rules_version=True)
 _AREA = Head.dtype["world"].fields["area"][1] + Head.dtype.fields["world"][1]  # type: ignore[index]
 
 
@@ -145,7 +146,8 @@ def level_for(state: State, snapshot: Snapshot) -> Linked:
     """The one of a world's levels that a snapshot belongs in; or else the level in play, which will refuse it."""
     if snapshot._copy and snapshot._copy.values.level is state.level:
         return state.level
-    return state.all_levels.saved_in(level_name(snapshot), level_hash(snapshot)) or state.level
+    uncorrected = bool(_head_of(snapshot)["player"]["body"]["uncorrected"])
+    return state.all_levels.saved_in(level_name(snapshot), level_hash(snapshot), uncorrected=uncorrected) or state.level
 
 
 def put_back(state: State, copy: Copy, *, afresh: bool = False) -> None:

@@ -116,7 +116,9 @@ class State:
     @property
     def levels(self) -> Levels:
         """Those that a warp from the level in play can lead to."""
-        return self.all_levels.legacy if self.level.legacy else self.all_levels
+        if self.level.legacy:
+            return self.all_levels.legacy
+        return self.all_levels.retired if self.level.resolver.retired else self.all_levels
 
     @property
     def definitions(self) -> Definitions:

@@ -10,8 +10,7 @@ from quarterstep.state.body import HEIGHT
 from quarterstep.state.objects import NO_OBJECT
 from quarterstep.state.world import PlayerRow
 from quarterstep.world.character_frame import direction_in_world, feet_of, yaw_toward
-from quarterstep.world.encounters import is_free
-from quarterstep.world.tick_record import Tick
+from quarterstep.world.tick_record import Tick, is_free
 
 _DEAD_ZONE = 8  # Of each raw axis.
 _SHARPEST_TURN = 0x0800  # 11 degrees. A heading that changes by more in one tick has cut.

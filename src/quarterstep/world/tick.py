@@ -22,13 +22,13 @@ from quarterstep.state.world import Stop
 from quarterstep.world.camera import trail_character, turn_camera
 from quarterstep.world.carrying import carry, let_go
 from quarterstep.world.character_frame import feet_of
-from quarterstep.world.encounters import follow_charge, is_free, is_in_charge, push_from_trunks
 from quarterstep.world.interactions import begin_meeting, find_near, meet_near
 from quarterstep.world.reports import CueKind, cue_kind, looks_up, report
+from quarterstep.world.rides_and_poles import follow_charge, is_in_charge, push_from_trunks
 from quarterstep.world.shots import advance_shot
 from quarterstep.world.solids import follow_movers, number_movers
 from quarterstep.world.steering import is_directed, steer, zone_aim
-from quarterstep.world.tick_record import Step, Tick, body_of, has_event_to_handle
+from quarterstep.world.tick_record import Step, Tick, body_of, has_event_to_handle, is_free
 
 Answer = tuple[int, int, int]  # A request, and the row and the argument that go with it.
 

@@ -2,6 +2,7 @@
 
 from enum import IntEnum, auto
 
+from quarterstep.character.body import Stage, is_corrected
 from quarterstep.numeric.kernels import wide_kernel
 from quarterstep.numeric.primitives import address_in
 from quarterstep.numeric.records import F64, I32, I64, Address, Record
@@ -103,6 +104,21 @@ def has_event_to_handle(tick: Tick) -> bool:
         if tick.handled_codes >> EventRow.at(address_in(head.events), number).code & 1:
             return True
     return tick.has_handled_event != 0
+
+
+@wide_kernel
+def stage_of(tick: Tick) -> Stage:
+    return Stage.at(tick.pool.space, 0)
+
+
+@wide_kernel
+def is_free(tick: Tick) -> bool:
+    return stage_of(tick).space.free != 0
+
+
+@wide_kernel
+def moves_are_corrected(tick: Tick) -> bool:
+    return is_corrected(body_of(tick), stage_of(tick))
 
 
 @wide_kernel

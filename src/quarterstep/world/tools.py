@@ -62,17 +62,17 @@ def is_in_level(world: World, digest: str) -> bool:
     return world._state.level.has_digest(digest)
 
 
-def begin_as_saved(world: World, digest: str, area: int) -> bool:
-    """Begin a new world again in the legacy form of its level, if that is the one with this hash."""
+def begin_as_saved(world: World, digest: str, area: int) -> None:
+    """Begin a new world again as it was in a file with this hash that is older than the corrections to the moves."""
     state = world._state
-    level = state.all_levels.saved_in(world.level_name, digest)
-    if not (level and level.legacy):
-        return False
+    play_uncorrected(world)
+    level = state.all_levels.saved_in(world.level_name, digest, uncorrected=True)
+    if not (level and level.has_digest(digest)) or level is state.level:
+        return
     state.tune(level.common.tuning)
     level_script.enter(state, level, world.act, area)
     if world._chosen_start:
         areas.put_player(state, world._chosen_start)
-    return True
 
 
 def play_uncorrected(world: World) -> None:

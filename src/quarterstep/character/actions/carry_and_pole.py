@@ -1,7 +1,7 @@
 """Climbing poles, and picking up, throwing and putting down objects."""
 
-from quarterstep.character.actions.climbing import TIP
 from quarterstep.character.actions.motion import turn_round
+from quarterstep.character.actions.poles import TIP
 from quarterstep.character.actions.starts import fall, launch, take_off
 from quarterstep.character.body import Stage, set_speed
 from quarterstep.character.catalog import Action, Does, lasted, switch_next_tick, switch_now

@@ -5,9 +5,9 @@ import numpy as np
 from quarterstep.character.actions.motion import brake, coast, follow_slope
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import SWEEP, air_kick, interrupt, loses_footing, slip, take_off, walk
+from quarterstep.character.animation_clock import Clip, select_clip
 from quarterstep.character.body import Stage, set_speed, take_blow
 from quarterstep.character.catalog import Action, Does, Knock, lasted, switch_next_tick, switch_now
-from quarterstep.character.clock import Clip, select_clip
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, wall_at
 from quarterstep.numeric.angles import HALF_TURN, QUARTER_TURN, angle_between, cos, sin

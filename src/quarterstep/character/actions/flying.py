@@ -13,9 +13,9 @@ from quarterstep.character.actions.motion import (
     turn_round,
 )
 from quarterstep.character.actions.starts import air_kick, burn, dive, fall, launch, rebound, slip, take_off
+from quarterstep.character.animation_clock import Clip, keep_clip, select_clip
 from quarterstep.character.body import Stage, doom, has, is_corrected, set_speed, take_blow, take_damage
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
-from quarterstep.character.clock import Clip, keep_clip, select_clip
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Air, Grab
 from quarterstep.character.steps.shared import air_step, shift_to

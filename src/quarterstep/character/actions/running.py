@@ -15,9 +15,9 @@ from quarterstep.character.actions.starts import (
     topple,
     walk,
 )
+from quarterstep.character.animation_clock import Clip, restart_clip, select_clip
 from quarterstep.character.body import Stage, has, heading, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
-from quarterstep.character.clock import Clip, restart_clip, select_clip
 from quarterstep.character.floors import grip, push_on_ground
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, lower_onto_ledge

@@ -3,9 +3,9 @@
 from quarterstep.character.actions.motion import bounce_back, slide, slide_speed
 from quarterstep.character.actions.running import move_or_fall
 from quarterstep.character.actions.starts import LONG_JUMP_RUN, SWEEP, jump, launch, take_off
+from quarterstep.character.animation_clock import Clip, select_clip
 from quarterstep.character.body import Stage, has, heading, is_corrected, set_speed
 from quarterstep.character.catalog import Action, After, Knock, lasted, switch_next_tick, switch_now
-from quarterstep.character.clock import Clip, select_clip
 from quarterstep.character.floors import is_slippery
 from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, hug_floor

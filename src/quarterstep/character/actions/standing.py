@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from quarterstep.character.actions.resting import pass_the_time, sleep
 from quarterstep.character.actions.running import recovery_clip
+from quarterstep.character.actions.sleeping import pass_the_time, sleep
 from quarterstep.character.actions.starts import SWEEP, chain_jump, fall, interrupt, jump, slip, topple, walk
+from quarterstep.character.animation_clock import select_clip
 from quarterstep.character.body import Stage, is_corrected
 from quarterstep.character.catalog import Action, After, Rest, lasted, switch_next_tick, switch_now
-from quarterstep.character.clock import select_clip
 from quarterstep.character.steps.shared import stationary_step
 from quarterstep.numeric.kernels import kernel
 from quarterstep.state.body import Body, Button, Sense

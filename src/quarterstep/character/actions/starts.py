@@ -1,9 +1,9 @@
 """The starts of actions that set a speed or must choose a form. Each returns True, as `switch_now` does."""
 
 from quarterstep.character.actions.motion import top_speed, wanted_speed
+from quarterstep.character.animation_clock import restart_clip
 from quarterstep.character.body import Stage, heading, set_speed, take_blow
 from quarterstep.character.catalog import Action, After, Knock, switch_now
-from quarterstep.character.clock import restart_clip
 from quarterstep.character.floors import faces_downhill, grip, is_steep
 from quarterstep.collision.geometry import TerrainType
 from quarterstep.collision.surface_types import Grip, Trait

@@ -108,13 +108,19 @@ def feel_gravity(pull: Pull, body: Body, stage: Stage, point: Vec) -> Vec:
 
 @wide_kernel
 def _keep_course(body: Body, old: Affine) -> None:
-    """A flight's velocity comes from its yaw and its pitch, so those are made to point the way that they did."""
-    level = f64(cos(body.pitch))
-    nose = level * f64(sin(body.yaw)), f64(sin(body.pitch)), level * f64(cos(body.yaw))
-    x, y, z = unmap_vector(body.frame, map_vector(old, nose))
+    """A flight or a shot goes where its yaw and its pitch point, so those are made to point the way that they did."""
+    is_shot = body.action == Action.CANNON_SHOT
+    level = f64(body.speed) if is_shot else f64(cos(body.pitch))
+    rise = f64(body.vy) if is_shot else f64(sin(body.pitch))
+    course = level * f64(sin(body.yaw)), rise, level * f64(cos(body.yaw))
+    x, y, z = unmap_vector(body.frame, map_vector(old, course))
+    level = length((x, 0.0, z))
     body.yaw = wrap16(angle_of(z, x))
-    body.pitch = wrap16(angle_of(length((x, 0.0, z)), y))
+    body.pitch = wrap16(angle_of(level, y))
     body.peak_height = body.y
+    if is_shot:
+        body.speed = level
+    body.vx, body.vy, body.vz = scale((x, y, z), 1.0 if is_shot else f64(body.speed))
 
 
 @wide_kernel
@@ -126,7 +132,7 @@ def _keep_velocity(body: Body, old: Affine, cosine: float) -> None:
     """
     if cosine >= _NEW_FIELD and body.pull.share >= _UNDISPUTED:
         return
-    if body.action == Action.FLY:
+    if body.action == Action.FLY or body.action == Action.CANNON_SHOT:
         _keep_course(body, old)
         return
     facing = f64(sin(body.yaw)), 0.0, f64(cos(body.yaw))

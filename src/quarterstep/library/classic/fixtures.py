@@ -124,6 +124,8 @@ class ItemBox(boxes.ItemBox):
 
     def _configure(self) -> None:
         self.contents, self.count = chosen(self._CONTENTS, second_byte(self))
+        if self._services.level.resolver.retired and second_byte(self) < self._FIRST_COIN:
+            self.contents, self.count = None, 0
 
     def burst(self, world: World) -> None:
         if second_byte(self) >= self._FIRST_COIN or self.contents is None:

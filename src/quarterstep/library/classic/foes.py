@@ -70,7 +70,7 @@ class Missile(Thing):
             self.remove()
 
 
-class Thrower(enemies.Beetle):
+class Lobber(enemies.Beetle):
     """Stays where it is, turns to a character who is near, and lobs things at it."""
 
     sight, count, wedges = 1200.0, 3, 2
@@ -95,7 +95,7 @@ class Thrower(enemies.Beetle):
         missile.vertical_speed = (height + 60 - self._HAND) / self._FLIGHT_TICKS + self._FLIGHT_TICKS / 2
 
 
-class Watcher(Thrower):
+class Watcher(Lobber):
     """An eye on a stalk."""
 
     sight, count, loot = 700.0, 1, pickups.BlueCoin
@@ -113,7 +113,7 @@ class Burrow(Thing):
         self._drop_to_floor(self)
 
 
-class Mole(Thrower):
+class Mole(Lobber):
     """Comes up from a burrow near the character, throws a stone, and goes down again."""
 
     loot, wedges = None, 1

@@ -1,5 +1,7 @@
 """Objects that make several platforms, which move in step."""
 
+from typing import ClassVar
+
 from quarterstep.assets.mesh import Mesh
 from quarterstep.library import platforms
 from quarterstep.library.classic.placed import chosen, first_byte, second_byte
@@ -16,7 +18,7 @@ class Car(Machine):
     beat: int = whole(SPARE + 1)  # How far it is into its round.
 
     model = platforms.Platform.model.scaled((1.28, 1, 0.77)).moved((0, 26, 0))
-    collision = Mesh.box((512, 52, 308))
+    collision: ClassVar[Mesh | None] = Mesh.box((512, 52, 308))
     _TURN_TICKS = 64
 
     def update(self, world: World) -> None:

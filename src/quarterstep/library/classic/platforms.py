@@ -14,7 +14,6 @@ from quarterstep.library.thing import Thing
 from quarterstep.numeric.single import angle_of, cos, f32, length, signed, sin
 from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import slots
-from quarterstep.objects.fields import field
 from quarterstep.objects.object import Object
 
 Waypoint = tuple[int, float, float, float]  # Its mark, and where it is.
@@ -68,8 +67,6 @@ def spring(angle: int, rate: float, target: int, calm: float, pull: float, brake
 
 class Machine(Thing):
     """Moves by the classic arithmetic, before the character does."""
-
-    revision = field(2)  # An object that was saved without this is one of those in `retired`.
 
     x: float = real(slots.POSITION)
     y: float = real(slots.POSITION + 1)

@@ -58,14 +58,6 @@ _BY_BEHAVIOR: dict[Any, str] = {
     fixtures.Flame: "Flame",
     fixtures.Flamethrower: "Flamethrower",
     fixtures.Weed: "SeaweedBundle Seaweed",
-    powers.WingCap: "WingCap",
-    powers.MetalCap: "MetalCap",
-    powers.VanishCap: "VanishCap",
-    powers.Shell: "KoopaShell",
-    powers.Cannon: "Cannon CannonClosed",
-    powers.Thrower: "Chuckya",
-    powers.GreatThrower: "KingBobomb",
-    powers.Flipper: "HeaveHo",
     warps.Door: "Door StarDoor",
     warps.WarpDoor: "DoorWarp",
     warps.Zone: "Warp",
@@ -86,6 +78,14 @@ _BY_BEHAVIOR: dict[Any, str] = {
     creatures.Shoal: "FishSpawner TankFishGroup ManyBlueFishSpawner FewBlueFishSpawner",
 }
 _LATER: dict[Any, str] = {  # What the first release lacked, or had otherwise.
+    powers.WingCap: "WingCap",
+    powers.MetalCap: "MetalCap",
+    powers.VanishCap: "VanishCap",
+    powers.Shell: "KoopaShell",
+    powers.Cannon: "Cannon CannonClosed",
+    powers.Thrower: "Chuckya",
+    powers.GreatThrower: "KingBobomb",
+    powers.Flipper: "HeaveHo",
     turning.Carousel: "MerryGoRound",
     turning.Bridge: "RRRotatingBridgePlatform",
     turning.Hexagon: "LLLRotatingHexagonalPlatform",
@@ -155,7 +155,7 @@ _LATER: dict[Any, str] = {  # What the first release lacked, or had otherwise.
     foes.Mole: "MontyMole",
     foes.Clam: "ClamShell",
     foes.Watcher: "MrI",
-    foes.Thrower: "MrBlizzard",
+    foes.Lobber: "MrBlizzard",
     foes.Cactus: "Pokey",
     foes.Skater: "Skeeter",
     foes.Wisps: "CourtyardBooTriplet",
@@ -172,15 +172,16 @@ def _by_name(table: dict[Any, str]) -> dict[str, Any]:
 LATER = _by_name(_LATER)
 BEHAVIORS = _by_name(_BY_BEHAVIOR) | LATER
 
-give_ids({"classic.Coin": treasure.Coin, "classic.Minnow": creatures.Minnow})  # As in library/ids.py.
-give_ids(
+give_ids(  # As in library/ids.py.
     {
         "classic.BarFlame": turning.BarFlame,
         "classic.Button": steered.Button,
         "classic.CagePole": bobbing.CagePole,
         "classic.Car": groups.Car,
+        "classic.Coin": treasure.Coin,
         "classic.Fireball": props.Fireball,
         "classic.Gondola": groups.Gondola,
+        "classic.Minnow": creatures.Minnow,
         "classic.Missile": foes.Missile,
         "classic.ShapedCar": groups.ShapedCar,
         "classic.Tile": groups.Tile,

@@ -91,12 +91,17 @@ class BarFlame(LooseFlame):
 
     arm = field(0)
 
+    def start(self, world: World) -> None:
+        super().start(world)
+        self._set_hitbox(50, 100)
+        self._lower_hitbox(50)
+
     def update(self, world: World) -> None:
         hub = self.parent
         if hub is None or hub.action != FireBars.BURNING:
             self.remove()
             return
-        self.position = hub.to_world((self.arm, 100, 0))
+        self.position = hub.to_world((0, 100, self.arm))
         super().update(world)
 
 
@@ -133,4 +138,4 @@ class FireBars(Turner):
         self.facing = self.last_facing = 0
         for number in range(8 if second_byte(self) == 0 else 6):
             arm = (200 + 150 * (number // 2)) * (-1 if number % 2 else 1)
-            self.spawn(BarFlame, (arm, 100, 0), arm=arm)
+            self.spawn(BarFlame, (0, 100, arm), arm=arm)

@@ -121,6 +121,7 @@ class _Services(Twin):
     def moves_are_corrected(self) -> bool:
         return not (Space.at(pool().space, 0).free or head().player.body.uncorrected)
 
+    @property
     def player_pushes_wall(self) -> bool:
         return pushes_wall(head().player.body)
 

@@ -1,9 +1,9 @@
 """The objects that take charge of the character: cannons, shells, grabbers and poles."""
 
-from quarterstep.character.actions.climbing import can_catch, catch_pole
+from quarterstep.character.actions.hazards import RELEASED
+from quarterstep.character.actions.poles import can_catch, catch_pole
 from quarterstep.character.actions.starts import fall
-from quarterstep.character.actions.stricken import RELEASED
-from quarterstep.character.body import Stage, is_corrected
+from quarterstep.character.body import Stage
 from quarterstep.character.catalog import Action, Does, Knock, switch_now
 from quarterstep.character.commands import Command, command
 from quarterstep.numeric.angles import angle_between, angle_of, cos, sin
@@ -20,30 +20,14 @@ from quarterstep.script.names import Subtype
 from quarterstep.state.body import Body, Mark
 from quarterstep.state.objects import NO_OBJECT, ObjectRow, Status
 from quarterstep.world.character_frame import feet_of, point_in_frame, yaw_toward
-from quarterstep.world.tick_record import Near, Tick, body_of
+from quarterstep.world.tick_record import Near, Tick, body_of, is_free, moves_are_corrected, stage_of
 
-SEAT_HEIGHT = 350  # Of the feet above a cannon, at its usual size.
-
+_SEAT_HEIGHT = 350  # Of the feet above a cannon, at its usual size.
 _SHELL_CLEARANCE = 39  # Beyond the hitbox.
 _GRABBER_CLEARANCE = 32
 _GRABBING_ANGLE = 0x2AAA
 _TRUNK_RADIUS = f32(70)
 _RELOADING_TICKS = 6
-
-
-@wide_kernel
-def stage_of(tick: Tick) -> Stage:
-    return Stage.at(tick.pool.space, 0)
-
-
-@wide_kernel
-def is_free(tick: Tick) -> bool:
-    return stage_of(tick).space.free != 0
-
-
-@wide_kernel
-def follows_reference(tick: Tick) -> bool:
-    return is_corrected(body_of(tick), stage_of(tick))
 
 
 @wide_kernel
@@ -143,7 +127,7 @@ def meet_grabber(tick: Tick, row: ObjectRow, attacks: bool) -> bool:
 def meet_pole(tick: Tick, row: ObjectRow) -> bool:
     pool, body, player = tick.pool, body_of(tick), head_of(tick.pool).player
     height = f64(body.y) - in_frame(tick, base_of(row))[1]
-    if follows_reference(tick):
+    if moves_are_corrected(tick):
         if not can_catch(body) or (player.pole == row.uid and is_pole_action(body.previous)):
             return False
         catch_pole(body)
@@ -169,7 +153,7 @@ def _push_from_trunk(body: Body, dx: float, dz: float) -> None:
 def push_from_trunks(tick: Tick) -> None:
     """Those among the near objects. A trunk's value is the tick from which it pushes."""
     body, (x, y, z) = body_of(tick), get(tick.feet)
-    if is_pole_action(body.action) or not follows_reference(tick):
+    if is_pole_action(body.action) or not moves_are_corrected(tick):
         return
     for place in range(tick.near_count):
         row = row_at(tick.pool, Near.at(tick.near, place).row)
@@ -202,7 +186,7 @@ def follow_charge(tick: Tick) -> None:
         return
     row = row_at(pool, number)
     if body.action == Action.CANNON:
-        seat = along(get_point(row.position), get_point(row.up), SEAT_HEIGHT * f64(row.scale.y))
+        seat = along(get_point(row.position), get_point(row.up), _SEAT_HEIGHT * f64(row.scale.y))
         body.x, body.y, body.z = body.safe_x, body.safe_y, body.safe_z = in_frame(tick, seat)
         body.peak_height = body.y
         row.intangible = _RELOADING_TICKS
@@ -219,8 +203,8 @@ def follow_charge(tick: Tick) -> None:
 def leave_charge(tick: Tick) -> None:
     """Forget the object that was in charge. A pole cannot be caught again at once."""
     body, player = body_of(tick), head_of(tick.pool).player
-    if is_pole_action(body.previous) and follows_reference(tick):
+    if is_pole_action(body.previous) and moves_are_corrected(tick):
         return
-    if not follows_reference(tick) and body.previous != Action.CANNON and body.previous != Action.GRABBED:
+    if not moves_are_corrected(tick) and body.previous != Action.CANNON and body.previous != Action.GRABBED:
         player.ignored = player.pole
     player.pole = NO_OBJECT

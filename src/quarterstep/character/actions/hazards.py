@@ -12,7 +12,7 @@ from quarterstep.character.steps.results import Air, Grab, Ground
 from quarterstep.character.steps.shared import air_step, ground_step, hold_still
 from quarterstep.numeric.kernels import kernel
 from quarterstep.numeric.scalars import approach
-from quarterstep.state.body import WEDGE, Body, Button, Death, Power, Sense
+from quarterstep.state.body import WEDGE, Body, Button, Death, Happened, Power, Sense
 
 RELEASED = 2  # A phase of `GRABBED`. The variant is then the strength of the throw.
 
@@ -40,8 +40,14 @@ def catch_fire(body: Body) -> bool:
 
 @kernel
 def _singe(body: Body) -> None:
-    if not body.powers & Power.INVULNERABLE:
-        body.health = max(body.health - 10, WEDGE - 1)
+    """Each wedge that burns away is reported as a hurt."""
+    if body.powers & Power.INVULNERABLE:
+        return
+    wedges = body.health // WEDGE
+    body.health = max(body.health - 10, WEDGE - 1)
+    if body.health // WEDGE < wedges:
+        body.damage += 1
+        body.happened |= Happened.HURT
 
 
 @kernel

@@ -9,7 +9,7 @@ from quarterstep.character.catalog import Action, After, lasted, switch_next_tic
 from quarterstep.character.steps.results import Air, Grab
 from quarterstep.character.steps.shared import air_step, hold_still, shift_to
 from quarterstep.numeric.angles import QUARTER_TURN, angle_of, cos, sin
-from quarterstep.numeric.kernels import f32, f64, kernel
+from quarterstep.numeric.kernels import f32, f64, kernel, sqrt
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.state.body import Body, Button, Power, Sense
 
@@ -17,6 +17,7 @@ CRUISING_SPEED = f32(32)  # At this speed a flight's nose neither rises nor drop
 AIMING = 1  # The phase of `CANNON` once it has been loaded.
 
 _STEEPEST_FLIGHT = 0x2AAA
+_PULL_OUT = 0x180  # In each tick.
 _FIRST_AIM = 0x2000
 _HIGHEST_AIM = 0x38E3
 _SHOT_SPEED = f32(100)
@@ -54,7 +55,13 @@ def flying_jump(body: Body, stage: Stage) -> bool:
 
 
 @kernel
-def _steer_flight(body: Body) -> None:
+def _steepest_flight(body: Body, stage: Stage) -> int:
+    """A flight that enters a new field of gravity may be too steep in that. It pulls out over some ticks."""
+    return max(_STEEPEST_FLIGHT, abs(int(body.pitch)) - _PULL_OUT) if stage.space.free else _STEEPEST_FLIGHT
+
+
+@kernel
+def _steer_flight(body: Body, stage: Stage) -> None:
     """The stick pitches and turns. Climbing costs speed, and the nose drops as speed is lost."""
     body.pitch_rate = eased_rate(int(body.pitch_rate), -int(body.stick_y * (body.speed / 5.0)), 32)
     body.yaw_rate = eased_rate(int(body.yaw_rate), -int(body.stick_x * (body.speed / 4.0)), 16)
@@ -64,7 +71,8 @@ def _steer_flight(body: Body) -> None:
     spare = body.speed - CRUISING_SPEED
     lift = spare * 6.0 if body.speed > 16.0 else spare * 10.0 if body.speed > 4.0 else -1024.0
     pitch = int(f32(body.pitch) + lift) + body.pitch_rate
-    body.pitch = min(max(pitch, -_STEEPEST_FLIGHT), _STEEPEST_FLIGHT)
+    steepest = _steepest_flight(body, stage)
+    body.pitch = min(max(pitch, -steepest), steepest)
     head_along_pitch(body)
     body.vy = body.speed * sin(body.pitch)
     body.slide_x, body.slide_z = body.vx, body.vz
@@ -84,7 +92,7 @@ def fly(body: Body, stage: Stage) -> bool:
     if not body.powers & Power.WING:
         return fall(body)
     lasted(body, 0)
-    _steer_flight(body)
+    _steer_flight(body, stage)
     result = air_step(body, stage, Grab.NOTHING)
     if result == Air.LANDED:
         body.pitch = 0
@@ -133,6 +141,8 @@ def cannon_shot(body: Body, stage: Stage) -> bool:
         _crash(body)
     burns_on_wall(body, stage, result)
     if body.powers & Power.WING and body.vy < 0.0:
+        if stage.space.free and result == Air.NONE:  # In a new field of gravity the shot may be falling fast.
+            body.speed = sqrt(body.speed * body.speed + body.vy * body.vy)
         take_off(body, Action.FLY, 0)
     body.speed = f32(f64(body.speed) - _SHOT_DRAG)
     if body.speed < 10.0:
