@@ -210,6 +210,20 @@ def test_arrivals_over_a_pit_that_are_sound_or_in_doubt(tmp_path):
     assert "bhvOwnRaft" in found.cause
 
 
+@pytest.mark.parametrize(("code", "severity"), [("", "error"), ("CALL_NATIVE(open_the_cage),", "note")])
+def test_an_arrival_inside_an_object_is_in_doubt_if_its_code_is_not_run(tmp_path, code, severity):
+    files = {
+        "actors/cage.c": collision("cage_collision", block((500, 600, 500), (0, 290, 0))),
+        "data/behavior_data.c": "BehaviorScript bhvCage[] = { BEGIN(OBJ_LIST_SURFACE), "
+        f"LOAD_COLLISION_DATA(cage_collision), BEGIN_LOOP(), {code} "
+        "CALL_NATIVE(load_object_collision_model), END_LOOP() };",
+    }
+    area = [*entered_at((600, 0, 600)), thing("bhvCage", (600, 0, 600))]
+    found = found_in(tmp_path, "hacker", files, area=area)
+    assert outline(found) == [("bad-start", severity)]
+    assert "inside a solid" in found[0].cause
+
+
 @pytest.mark.parametrize("rules", ["classic", "free"])
 def test_a_level_in_python(rules):
     level = level_of(floor(0), rules=rules)

@@ -170,6 +170,14 @@ class AreaGeometry:
             return False
         return sum(back for _, back in self._sees(position, _AROUND)) > len(_AROUND) / 2
 
+    def inert_object_over(self, position: Triple) -> Spawn | None:
+        """The object whose collision is next above a character here, if some of its code is not run."""
+        for surface, _ in self._sees(position, [(0, 1, 0)]):
+            spawn = self.mover_spawns[self.owners[surface] - 1] if self.owners[surface] else None
+            if spawn and placeholders.lacks(spawn.behavior.routine):
+                return spawn
+        return None
+
     def outside_of(self, surface: int, position: Triple) -> bool:
         """Whether a character here is outside the room that has this surface, and so sees its walls from behind."""
         backs = [back for index, back in self._sees(position, _AROUND) if self.bodies[index] == self.bodies[surface]]

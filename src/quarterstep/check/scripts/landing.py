@@ -36,9 +36,12 @@ def trouble_at(area: AreaGeometry, position: Vec, behavior: str = "") -> Trouble
         if area.layout.free:
             return None if area.terrain.find_water_level(x, z) > y else Trouble("over no floor", _FALLS)
         return Trouble("over no floor", "The character dies at once", _may_be_caught(area, position, floor.height))
-    is_shut_in = not area.layout.free and area.buried((x, max(y, floor.height), z))
+    feet = x, max(y, floor.height), z
+    is_shut_in = not area.layout.free and area.buried(feet)
     if is_shut_in and behavior != "bhvWarpPipe":  # A pipe is itself a solid.
-        return Trouble("inside a solid", "The character is shut in, or is pushed out through a wall")
+        cage = area.inert_object_over(feet)
+        doubt = f"The code of {cage.name}, which is not run, may take that solid away." if cage else ""
+        return Trouble("inside a solid", "The character is shut in, or is pushed out through a wall", doubt)
     if behavior == "bhvFlyingWarp" or ground_under(area.terrain, position) != Ground.DEADLY:
         return None
     traits = int(area.traits[floor.surface.index])
