@@ -35,11 +35,6 @@ def surface_table():
     return "\n".join(lines) + "\n"
 
 
-def tuning_table():
-    values = [f"`{name}` {'by the rules' if value is None else value}" for name, value in vars(qs.Tuning()).items()]
-    return " · ".join(values) + "\n"
-
-
 def command_tables():
     tables = []
     for language, title in (("level", "Level scripts"), ("geo", "Geo layouts"), ("behavior", "Behaviour scripts")):
@@ -53,7 +48,7 @@ def command_tables():
 
 def pages():
     """Each page that has a generated part, with the text that it should have."""
-    makers = {"surfaces": surface_table, "character": tuning_table, "scripts": command_tables, "api": reference}
+    makers = {"surfaces": surface_table, "scripts": command_tables, "api": reference}
     for name, make in makers.items():
         path = DOCS / f"{name}.md"
         yield path, make().join(GENERATED.split(path.read_text(encoding="utf-8")))
