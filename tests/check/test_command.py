@@ -104,17 +104,19 @@ def test_every_area_of_a_folder_is_checked_with_its_far_objects(tmp_path):
         check(level, "--area", 5)
 
 
-def test_a_hackersm64_tree_is_warned_of_and_its_pools_do_not_bind(tmp_path):
+def test_a_hackersm64_tree_has_no_limit_on_scenery_but_keeps_that_on_boxes(tmp_path):
+    tiles = [floor(0, (x, x + 100), (z, z + 100)) for x in range(-1700, 1700, 100) for z in range(-1700, 1700, 100)]
     boxes = "COL_WATER_BOX_INIT(21),\n" + "COL_WATER_BOX(0, 0, 0, 9, 9, -50),\n" * 21
-    file = write(tmp_path / "levels" / "bob" / "collision.inc.c", GROUND, tail=boxes)
-    plain = check(file)
+    file = write(tmp_path / "levels" / "bob" / "collision.inc.c", *tiles, tail=boxes)
+
+    def overflowing():
+        causes = " ".join(found["cause"] for found in findings(file) if found["kind"] == "pool-overflow")
+        return [pool for pool in ("triangles", "boxes") if pool in causes]
+
+    assert overflowing() == ["triangles", "boxes"]
     (config := tmp_path / "include" / "config" / "config_world.h").parent.mkdir(parents=True)
     config.write_text("#define EXTENDED_BOUNDS_MODE 1\n")
-    hacker = check(file)
-    assert (plain.exit_code, hacker.exit_code) == (1, 0)
-    assert "pool-overflow" in plain.stdout
-    assert "HackerSM64" in hacker.stderr
-    assert "HackerSM64" not in plain.stderr
+    assert overflowing() == ["boxes"]
 
 
 def test_a_lone_file_says_when_its_bounds_were_widened(tmp_path):
