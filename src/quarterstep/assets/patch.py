@@ -48,7 +48,7 @@ class Patch:
     def transformed(self, matrix: Array) -> "Patch":
         """Under a mirroring the corners change order, so that fronts stay fronts."""
         linear = matrix[:3, :3]
-        cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]], axis=0)
+        cofactors = matrices.cross(linear.T[[1, 2, 0]], linear.T[[2, 0, 1]]).T
         mirrors = float((cofactors[:, 0] * linear[:, 0]).sum()) < 0
         normals = None
         if self.normals is not None:

@@ -1,11 +1,12 @@
 """The triangles of simple shapes and of polygons, as (n, 3, 3) arrays that run anticlockwise from outside."""
 
+import functools
 import itertools
 import math
 
 import numpy as np
 
-from quarterstep.numeric.matrices import normalized
+from quarterstep.numeric.matrices import cross, normalized
 from quarterstep.numeric.portable_arrays import cosines, multiply_adds, sines
 from quarterstep.numeric.records import Array
 
@@ -21,7 +22,7 @@ def _outward(triangles: Array) -> Array:
 
 def areas(triangles: Array) -> Array:
     """Each one's normal, with a length of twice its area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
 def sheet(grid: Array) -> Array:
@@ -37,8 +38,8 @@ def box() -> Array:
     return _outward(faces[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3))
 
 
-def ball(detail: int) -> Array:
-    """The unit sphere: an icosahedron with each edge cut into `detail` pieces."""
+@functools.cache
+def _icosahedron() -> Array:
     golden = (1 + math.sqrt(5)) / 2
     points = [np.roll((0, a, b * golden), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)]
     faces = [
@@ -46,12 +47,17 @@ def ball(detail: int) -> Array:
         for face in itertools.combinations(points, 3)
         if all(np.linalg.norm(a - b) < 2.1 for a, b in itertools.combinations(face, 2))
     ]
+    return _outward(np.array(faces))
+
+
+def ball(detail: int) -> Array:
+    """The unit sphere: an icosahedron with each edge cut into `detail` pieces."""
     i, j = np.nonzero(np.add.outer(range(detail), range(detail)) < detail)
     upright = np.transpose([(i, j), (i + 1, j), (i, j + 1)], (2, 0, 1))
     inverted = np.transpose([(i + 1, j), (i + 1, j + 1), (i, j + 1)], (2, 0, 1))[i + j < detail - 1]
     steps = np.concatenate([upright, inverted])
     u, v = steps[..., :1], steps[..., 1:]
-    return normalized(np.concatenate([a * (detail - u - v) + b * u + c * v for a, b, c in _outward(np.array(faces))]))
+    return normalized(np.concatenate([a * (detail - u - v) + b * u + c * v for a, b, c in _icosahedron()]))
 
 
 def _lathe(profile: Array, normals: Array, sides: int) -> tuple[Array, Array]:

@@ -22,6 +22,14 @@ def normalized(vectors: Any) -> Array:
     return array / np.maximum(np.sqrt((array * array).sum(axis=-1, keepdims=True)), 1e-300)
 
 
+def cross(first: Array, second: Array) -> Array:
+    """`np.cross` along the last axis, with the same bits, in a third of the time for small arrays."""
+    crossed = np.empty(first.shape, np.result_type(first, second))
+    for axis, one, other in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+        crossed[..., axis] = first[..., one] * second[..., other] - first[..., other] * second[..., one]
+    return crossed
+
+
 def rotation(axis: Any, degrees: float, *, portable: bool = True) -> Array:
     """The 3 x 3 right-handed rotation about an axis. Without `portable` it is quicker, but fit only for drawing."""
     x, y, z = normalized(axis).tolist()

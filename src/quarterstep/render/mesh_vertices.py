@@ -116,6 +116,8 @@ def _patch_parts(
     textured = material.texture is not None and patch.uvs is not None
     if textured:
         styles = np.full(len(types), "TEXTURE")
+    elif not traits.any():  # As for most patches, of which a level has thousands.
+        styles = np.full(len(types), "GRID" if material.chequer else "PLAIN")
     else:
         moving = [traits & trait != 0 for trait in (Trait.BURNS, Trait.SAND, Trait.CURRENT)]
         styles = np.select(moving, ["LAVA", "SAND", "WATER"], "GRID" if material.chequer else "PLAIN")
@@ -160,6 +162,8 @@ def _grid(corners: Array) -> Array:
 
 
 def _drift(traits: Array, flows: Array) -> Array:
+    if not traits.any():
+        return np.zeros((len(flows), 1, 3))
     speeds = np.select([traits & Trait.DRIFTS != 0, traits & Trait.CURRENT != 0], [_SAND_DRIFT, _CURRENT_DRIFT], 0)
     return (flows * speeds[:, None])[:, None]
 

@@ -1,5 +1,6 @@
 """Instructions and scripts, which are the same whether they were written in Python or as C macros."""
 
+import functools
 import itertools
 import numbers
 import sys
@@ -23,13 +24,14 @@ _scripts: "weakref.WeakValueDictionary[int, Script]" = weakref.WeakValueDictiona
 def caller() -> Source:
     """The line of the author's own code that led here."""
     frame = sys._getframe(1)
-    while (
-        frame.f_back
-        and frame.f_code.co_filename.startswith(_ENGINE)
-        and "demo" not in Path(frame.f_code.co_filename).parts[-2:]
-    ):
+    while frame.f_back and _is_the_engines(frame.f_code.co_filename):
         frame = frame.f_back
     return Source(frame.f_code.co_filename, frame.f_lineno)
+
+
+@functools.lru_cache(1024)
+def _is_the_engines(file: str) -> bool:
+    return file.startswith(_ENGINE) and "demo" not in Path(file).parts[-2:]
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,7 @@ from quarterstep.app.ui.notices import Notices
 from quarterstep.app.ui.overlay import Overlay
 from quarterstep.assets.mesh import Mesh
 from quarterstep.check import hitbox_meshes, shapes
-from quarterstep.check.checker import check_area
 from quarterstep.check.findings import AreaReport, Finding
-from quarterstep.check.sweeps.surveyor import prepare_sweeps
 from quarterstep.check.viewpoint import viewpoint
 from quarterstep.check.wording import counted
 from quarterstep.render.renderer import Extra
@@ -93,6 +91,9 @@ class Inspector:
         """Check the area if it is new, and say whether its findings are there. Play goes on during the compiling."""
         if self._is_checked():
             return True
+        from quarterstep.check.checker import check_area  # Not at the top, since most play never checks.
+        from quarterstep.check.sweeps.surveyor import prepare_sweeps
+
         if not self._frame.layout.free:
             if not self._compiling:
                 self._compiling = threading.Thread(target=prepare_sweeps, name="quarterstep-check")
