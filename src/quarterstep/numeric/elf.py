@@ -85,7 +85,7 @@ _POINTER, _SIZE = ctypes.c_void_p, ctypes.c_size_t
 
 if os.name == "nt":
     _COMMIT_AND_RESERVE, _READ_AND_WRITE, _READ_AND_EXECUTE = 0x3000, 0x04, 0x20
-    _system = ctypes.CDLL("kernel32")
+    _system = ctypes.LibraryLoader(ctypes.CDLL)["kernel32"]
     _system.VirtualAlloc.restype = _POINTER
 
     def _allocate(size: int) -> int:

@@ -36,8 +36,8 @@ def _addresses(library: ctypes.CDLL, names: str) -> dict[str, int]:
 
 symbols = _addresses(ctypes.pythonapi, _FROM_PYTHON)
 """What compiled code can refer to: parts of Python and of C's library, and the entries that have been loaded."""
-if os.name == "nt":
-    symbols |= _addresses(ctypes.CDLL("ucrtbase"), _FROM_C) | _addresses(ctypes.CDLL("ntdll"), "__chkstk")
+if os.name == "nt":  # PyInstaller would look for what is named in a call of `CDLL`, on every system.
+    symbols |= _addresses(ctypes.cdll["ucrtbase"], _FROM_C) | _addresses(ctypes.cdll["ntdll"], "__chkstk")
 else:
     symbols |= _addresses(ctypes.CDLL(None), _FROM_C)
 
