@@ -94,13 +94,13 @@ with CrashLog("My game", pathlib.Path(sys.argv[1]), has_console=True):
 
 
 def test_crashes_of_both_kinds_are_logged(tmp_path, config):
-    done = crash(tmp_path / "mine", "{}['door']")
+    done = crash(tmp_path / "mine.2", "{}['door']")
     assert (done.returncode, str(tmp_path / "crash.log") in done.stderr) == (1, True)
     assert "KeyError: 'door'" in (tmp_path / "crash.log").read_text()
 
-    lasting = config / "logs" / "mine.log"
-    assert str(lasting) in crash(tmp_path / "unwritable" / "mine", "1 / 0").stderr
-    assert crash(tmp_path / "mine", "os.abort()").returncode
+    lasting = config / "logs" / "mine.2.log"
+    assert str(lasting) in crash(tmp_path / "unwritable" / "mine.2", "1 / 0").stderr
+    assert crash(tmp_path / "mine.2", "os.abort()").returncode
     for words in ("KeyError", "ZeroDivisionError", "Fatal Python error"):
         assert words in lasting.read_text()
 

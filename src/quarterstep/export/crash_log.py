@@ -28,7 +28,7 @@ class CrashLog:
     def __init__(self, title: str, program: Path, *, has_console: bool) -> None:
         self._title = title
         self._has_console = has_console
-        self._lasting = config_folder() / "logs" / f"{program.stem}.log"
+        self._lasting = config_folder() / "logs" / f"{program.name.removesuffix('.exe')}.log"
         self._beside = program.with_name(CRASH_FILE)
         system = f"{platform.system()} {platform.release()} {platform.machine()}, Python {platform.python_version()}"
         self._heading = f"{title} started at {time.strftime('%Y-%m-%d %H:%M:%S')} on {system}\n"
