@@ -30,7 +30,7 @@ def over(across, along, height=0):
 
 def exhibit(behavior, across, along, text, **fields):
     level.add_object(behavior, over(across, along), **fields)
-    level.add_object(library.Sign, over(across + 4.5, along), yaw=180, text=text)
+    level.add_object(library.Sign, over(across - 4.5, along + 3), yaw=180, text=text)
 
 
 level = qs.Level("powers")
@@ -40,7 +40,7 @@ level.add_gravity(qs.gravity.Point((0, 0, 0), distant=RADIUS))
 level.set_start(over(0, -12))
 for name, (centre, radius, color) in MOONS.items():
     level.add(Mesh.sphere(radius, centre, detail=8).colored(color, chequer=True))
-    level.add_gravity(qs.gravity.Point(centre, distant=radius))
+    level.add_gravity(qs.gravity.Point(centre, distant=radius, range=2600))
     x, y, z = centre
     level.add_object(library.Star, (x, y + radius + 60, z), name=name)
     level.add_object(library.Cannon, (x + radius, y, z))
@@ -48,19 +48,19 @@ for name, (centre, radius, color) in MOONS.items():
 
 exhibit(library.WingCap, 0, 0, "With wings, a third jump or a cannon shot is a flight. Dive for speed, and pull back.")
 exhibit(library.Cannon, 0, 14, "Aim at the amber moon with {move}, and fire with {jump}.")
-for along, height in ((60, 900), (100, 1200), (140, 1200), (180, 1200), (220, 1200), (260, 1200), (300, 1200)):
+for along, height in ((58, 350), *((along, 700) for along in range(90, 330, 35))):
     level.add_object(Hoop, over(0, along, height))
 
-exhibit(library.Shell, 22, -8, "A shell rides over water and lava. {crouch} gets off.")
-exhibit(library.MetalCap, 22, 8, "Metal walks on the bed of the lake, and does not burn.")
-level.add_water(over(62, 0, -1500), radius=1950)
+exhibit(library.Shell, 13, -9, "A shell rides over water and lava. {crouch} gets off.")
+exhibit(library.MetalCap, 12, 6, "Metal walks on the bed of the lake, and does not burn.")
+level.add_water(over(70, 0, -2150), radius=2400)
 
 exhibit(library.VanishCap, -22, -8, "Only the vanish cap gets into the cage.")
-cage = Mesh.cylinder(330, 700, over(0, 0, 200), sides=10).rotated((0, 0, 1), 36).rotated((1, 0, 0), -8)
+cage = Mesh.cylinder(650, 1000, over(0, 0, 300), sides=14).rotated((0, 0, 1), 44).rotated((1, 0, 0), -8)
 level.add(cage.colored("#b99af570"), surface="vanish_cap_walls")
-level.add_object(library.Star, over(-36, -8, 40), name="Caged")
+level.add_object(library.Star, over(-48, -8, 40), name="Caged")
 
-exhibit(library.Whirligig, -22, 10, "Hold {jump} to come down slowly.")
+exhibit(library.Whirligig, -20, 12, "Hold {jump} to come down slowly.")
 level.add_object(library.ItemBox, over(-22, 24, 300), contents=library.WingCap)
 level.add_object(library.Flame, over(10, -26), ignites=True)
 level.add_object(library.Coil, over(-10, -26))

@@ -9,19 +9,20 @@ import quarterstep as qs
 from quarterstep.app import game
 
 EXAMPLE = ROOT / "examples" / "powers.py"
-FORWARD, REST = qs.Input(stick=(0, 1)), qs.Input()
+FORWARD, DIVE, REST = qs.Input(stick=(0, 1)), qs.Input(stick=(0, 0.4)), qs.Input()
 
 # Where each begins, in the example's degrees; its yaw; any power; and inputs, each held for so many ticks.
 SCENES = {
-    "cannon": ((0, 9), 0, "wing", [(FORWARD, 22), (REST, 45)]),
-    "flight": ((0, 9), 0, "wing", [(FORWARD, 22), (REST, 25), (FORWARD, 4), (qs.Input(jump=True), 40)]),
-    "shell": ((17, -8), 90, None, [(FORWARD, 42)]),
-    "metal": ((52, 8), 90, "metal", [(FORWARD, 30)]),
+    "cannon": ((0, 8), 0, "wing", [(FORWARD, 22), (REST, 25), (FORWARD, 9), (REST, 20)]),
+    "flight": ((0, 8), 0, "wing", [(FORWARD, 22), (REST, 45), (qs.Input(jump=True), 27), (DIVE, 9)]),
+    "shell": ((8, -9), 90, None, [(FORWARD, 24), (qs.Input(stick=(-0.7, 0.7)), 14)]),
+    "thrower": ((0, -40), 180, "metal", [(FORWARD, 16), (REST, 25)]),
 }
 
 
 def scene(place, yaw, power, inputs):
     example = runpy.run_path(str(EXAMPLE))
+    example["level"].hide_hud("banner", "signs", "hints")
     world = qs.World(example["level"])
     world.player.place(example["over"](*place), yaw)
     if power:

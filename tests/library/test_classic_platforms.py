@@ -103,6 +103,7 @@ def test_a_pyramid_faces_the_point_above_its_rider(tree):
     assert pyramid.lean_x > 0.05
     assert pyramid.lean_z < -0.03
     assert up == pytest.approx([pyramid.lean_x / size, pyramid.lean_y / size, pyramid.lean_z / size], abs=0.002)
+    assert (world.player.yaw, world.player.position[0] > HIGH[0] + 35) == (0, True)
     assert pyramid.to_world((1, 0, 0))[2] == pytest.approx(pyramid.position[2], abs=0.001)
 
 

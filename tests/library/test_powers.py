@@ -125,6 +125,24 @@ def test_a_shell_rides_on_water_and_comes_back(yard):
     assert yard.where(world.object("Shell")) == pytest.approx((0, 320, -3000), abs=0.01)
 
 
+def test_a_shell_rides_from_a_shore_across_the_sea_of_a_planet_and_up_the_other_shore():
+    level = qs.Level()
+    level.add(Mesh.sphere(2000, (0, 200, 0)))
+    level.add_gravity(qs.gravity.Point((0, 0, 0)))
+    level.add_water((0, 0, 0), radius=2050)
+    level.set_start((0, 2200, 0))
+    level.add_object(library.Shell, (0, 2180, 250))
+    world = qs.World(level)
+    until(world, FORWARD, "shell_ride")
+    heights = []
+    for _ in range(260):
+        world.step(FORWARD)
+        assert world.player.action == "shell_ride"
+        heights.append(math.hypot(*world.player.position))
+    assert min(heights) == pytest.approx(2050, abs=5)
+    assert max(heights[heights.index(min(heights)) :]) > 2150
+
+
 @everywhere
 def test_metal_walks_under_water(yard):
     add_pool(yard, 2000)
@@ -195,14 +213,13 @@ def test_a_flight_goes_from_the_planet_to_a_moon_without_a_jolt():
     world = qs.World(qs.load(ROOT / "examples" / "powers.py"))
     until(world, FORWARD, "cannon")
     hold(world, REST, 25)
-    hold(world, FORWARD, 4)
     until(world, JUMP, "fly")
     course = world.player.velocity
     while world.player.action == "fly":
-        assert math.dist(course, world.player.velocity) < 15  # The stick turns it by 7 degrees a tick.
+        assert math.dist(course, world.player.velocity) < 10
         assert world.tick < 600
         course = world.player.velocity
-        world.step(FORWARD)
+        world.step(qs.Input(stick=(0, 0.5)))
     assert math.dist(world.player.position, (0, 4300, 5200)) == pytest.approx(900, abs=30)
 
 

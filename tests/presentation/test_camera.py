@@ -1,5 +1,6 @@
 """Where the camera's eye goes: when it follows, in zones and shots, and in first person."""
 
+import itertools
 import math
 import runpy
 
@@ -263,3 +264,20 @@ def test_first_person_looks_round_and_up_and_comes_out_facing_that_way():
     assert watched.press("jump").jump
     watched.press(ticks=12)
     assert watched.world.camera.heading == pytest.approx(90) and is_well_framed(watched.rig.now)
+
+
+def test_a_moon_stays_in_the_picture_from_the_cannon_to_the_landing():
+    watched, moon = Watched(qs.load(ROOT / "examples" / "powers.py")), np.array([0, 4300, 5200])
+    player = watched.world.player
+    while player.action != "cannon":
+        watched.play(FORWARD)
+    watched.play(REST, 50)
+    shots = watched.play(JUMP)
+    while player.action in ("cannon_shot", "fly"):
+        shots += watched.play(Input(stick=(0, 0.5)))
+    assert math.dist(player.position, moon) < 950
+    for before, shot in itertools.pairwise(shots):
+        to_moon = moon - shot.eye
+        assert degrees_between(sight(shot), to_moon) - math.degrees(math.asin(900 / math.hypot(*to_moon))) < 20
+        assert max(degrees_between(sight(before), sight(shot)), degrees_between(before.up, shot.up)) < 12
+    assert all(degrees_between(sight(shot), chest(shot) - shot.eye) < 22 for shot in shots[8:])

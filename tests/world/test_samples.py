@@ -6,7 +6,7 @@ import pickle
 import pytest
 import typer
 from folders import COVE, HALL, PIER, STEPPE
-from support import REST, ROOT, until
+from support import REST, ROOT, hold, until
 
 import quarterstep as qs
 from quarterstep.cli.options import Opening
@@ -116,6 +116,20 @@ def test_a_version_3_replay_leads_to_its_snapshot_whose_question_is_then_answere
     restored.restore(opened(qs.Snapshot, "market.snapshot.json", tmp_path, 3))
     assert played.snapshot() == restored.snapshot()
     assert restored.step(qs.Input(jump=True)) == [qs.events.Answered("Yes"), qs.events.Said("Grocer", "Thank you")]
+
+
+def test_a_version_4_replay_leads_to_its_snapshot_whose_flight_goes_on(tmp_path):
+    level = qs.load(SAMPLES / "levels" / "fairground.py")
+    played, restored = qs.World(level), qs.World(level)
+    replay = opened(qs.Replay, "fairground.replay.json", tmp_path, 4)
+    played.restore(replay.start)
+    for held in replay.inputs:
+        played.step(held)
+    restored.restore(opened(qs.Snapshot, "fairground.snapshot.json", tmp_path, 4))
+    assert played.snapshot() == restored.snapshot()
+    hold(restored, REST, 20)
+    assert (restored.player.action, restored.player.power_ticks) == ("fly", 1682)
+    assert restored.player.position == (-56.77259826660156, 1604.51904296875, 1985.076904296875)
 
 
 def test_a_version_2_pickle_gives_each_spawned_object_its_own_behaviour():

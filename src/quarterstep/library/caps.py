@@ -21,7 +21,7 @@ class Cap(Pickup):
 
     spin = 4.0
     setup = op.hitbox(80, 80), op.raw("SET_INTERACT_TYPE", Interact.CAP), op.physics(bounce=0.3, friction=0.25)
-    _power: ClassVar[str]
+    _power: ClassVar[str] = "wing"
     _AWAY = 2
 
     def on_touch(self, world: World) -> None:
@@ -49,7 +49,6 @@ class WingCap(Cap):
 
     ticks = 1800
     model: ClassVar[Any] = gear.wing_cap()
-    _power = "wing"
 
 
 class MetalCap(Cap):

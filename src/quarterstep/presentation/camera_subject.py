@@ -13,9 +13,9 @@ from quarterstep.world.frame import Frame
 
 CAMERA_TURN = 6  # The most degrees in one tick by which the picture follows up.
 CHEST = 90  # Above the feet. This is the point that the camera keeps in sight.
+SOARING = (Action.FLY, Action.CANNON_SHOT)  # In the air, but not in a jump that will come back down.
 
 _TURN_GAIN = 1.2  # Degrees a tick, each tick.
-_STEADY = (Action.FLY, Action.CANNON_SHOT)  # In the air, but not in a jump that will come back down.
 _HEADROOM = 70  # From the chest to the middle of the picture.
 _PLANET_SINK = 300  # How much lower that is on a small planet, so that ground and not sky fills the picture.
 _HIGHEST_LEVEL_JUMP = 300
@@ -33,7 +33,7 @@ class Subject:
     def __init__(self, frame: Frame, *, rolls: bool) -> None:
         self.frame = frame
         self.calm = False
-        self._rolls = rolls
+        self.rolls = rolls
         self._look()
         self.axes = self.own_axes if rolls else np.eye(3)  # Columns: left, up and forward, before the heading.
         self.velocity = np.zeros(3)
@@ -67,11 +67,11 @@ class Subject:
         body, up = self.frame.body, self.own_axes[:, 1]
         self.velocity = self.chest - before
         self.drift = self.drift + (self.velocity - self.drift) * 0.2
-        if self._rolls:
+        if self.rolls:
             self._follow_up()
         self.lines = SightLines(self.frame, self.up)
         rise = float(self.velocity @ up)
-        airborne = bool(body.does & Does.FLIES) and body.action not in _STEADY
+        airborne = bool(body.does & Does.FLIES) and body.action not in SOARING
         self._follow_height(rise, airborne)
         lead = (self.velocity - rise * up) * _LEAD_TICKS
         lead *= 0 if self.calm else _LONGEST_LEAD / max(math.hypot(*lead), _LONGEST_LEAD)
@@ -81,11 +81,9 @@ class Subject:
         self._dropped = max(self._dropped - rise, 0) if airborne else 0
         self._fall.pull(self._long_fall(), 16)
         is_jumping = airborne and body.pull.curved and self._dropped < _HIGHEST_LEVEL_JUMP
-        if body.action in _STEADY or body.action == Action.CANNON:  # It looks ahead, and not down at the planet.
-            self._curve_here = 0.0
-        elif not is_jumping and body.tick % _CURVE_INTERVAL == 0:
+        if not is_jumping and body.tick % _CURVE_INTERVAL == 0:
             self._curve_here = self._curve()
-        self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving or body.action in _STEADY else 50)
+        self._curving.pull(self._curve_here, 20 if self._curve_here > self.curving else 50)
 
     def aim(self, half_view: float, leading: float = 1) -> Array:
         """From the chest to where to look, for a picture that reaches so far above its middle there.
@@ -125,7 +123,7 @@ class Subject:
 
     def _curve(self) -> float:
         """From how far down swings between points on either side of the character."""
-        if not (self.frame.body.pull.curved and self._rolls):
+        if not (self.frame.body.pull.curved and self.rolls):
             return 0.0
         left, up, ahead = self.own_axes.T
         ways = np.array([left, -left, ahead, -ahead])

@@ -11,10 +11,10 @@ import numpy as np
 from quarterstep.character.catalog import Action, Does
 from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.level.cameras import Follow
-from quarterstep.numeric.angles import DEGREES_A_UNIT
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.camera_subject import Subject
+from quarterstep.presentation.camera_subject import SOARING, Subject
 from quarterstep.presentation.camera_views import Viewpoint, Wishes, backward, half_view
+from quarterstep.presentation.chase_view import ChaseView
 from quarterstep.presentation.easing import Spring, smoothstep, wrapped
 
 PITCH_RANGE = (-25.0, 80.0)
@@ -23,7 +23,6 @@ _DISTANCES = {"follow": 1000, "close": 600, "free_roam": 1250, "boss": 1600, "ei
 _USUAL_PITCH, _PLANET_PITCH, _FALL_PITCH = 11, 60, 58
 _PLANET_BACKING = 0.3  # The share by which it backs off on a small planet.
 _STEEPEST = 86
-_SOARING = (Action.FLY, Action.CANNON_SHOT)
 
 _SWING_STEP = 15
 _SWINGS = np.arange(-180, 180, _SWING_STEP)
@@ -72,6 +71,7 @@ class FollowCamera:
         self._squeeze = Spring(0.0)
         self._ticks = self._lingering = self._hidden_for = 0
         self._eye = np.zeros(3)
+        self._chase = ChaseView()
 
     @property
     def swing(self) -> float:
@@ -102,7 +102,8 @@ class FollowCamera:
         share = max(self._length.value, _SHORTEST) / self._full_length
         self._eye = subject.lines.pushed_clear(subject.chest + span * share)
         fov += self._widen(fov, math.dist(self._eye, subject.chest), wanted, at_once=is_first)
-        return Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov)
+        usual = Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov)
+        return self._chase.over(usual, subject, wishes.zoom)
 
     def _widen(self, fov: float, length: float, wanted: float, *, at_once: bool) -> float:
         widening = _widening(fov, half_view(fov, min(_CRAMPED, 0.8 * wanted)), length)
@@ -278,7 +279,7 @@ class _Boom:
     def _move_in(self, ticks: int) -> Array:
         """Where the character is going. In the air it comes down, as far as the floor."""
         subject, body = self.subject, self.subject.frame.body
-        if not body.does & Does.FLIES or body.action in _SOARING:
+        if not body.does & Does.FLIES or body.action in SOARING:
             return subject.velocity * ticks
         up = subject.own_axes[:, 1]
         rise = float(subject.velocity @ up)
@@ -305,16 +306,9 @@ def _pitch_for_lag(subject: Subject, heading: float) -> float:
 
 
 def _diving_pitch(subject: Subject) -> float:
-    """Deep under water, in flight and from a cannon, it looks the way that the character points."""
+    """Deep under water it looks the way that the swimmer points."""
     body = subject.frame.body
-    if body.action in _SOARING:
-        return -0.55 * body.pitch * DEGREES_A_UNIT
-    if body.action == Action.CANNON:
-        return -0.3 * body.pitch * DEGREES_A_UNIT
-    if (
-        body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS
-        and body.action != Action.PLUNGE
-        and body.y < body.water_level - 300
-    ):
+    swims = body.does & (Does.SWIMS | Does.SUNK) == Does.SWIMS
+    if swims and body.action != Action.PLUNGE and body.y < body.water_level - 300:
         return -12 - body.pitch * 120 / 0x10000
     return 0.0

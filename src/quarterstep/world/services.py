@@ -74,10 +74,11 @@ class Services:
         """As the reference's do. Under other rules they carry by their whole poses."""
         return not (self.level.rules.free or self.level.rules.has(Switch.MATRIX_PLATFORMS))
 
-    def shift_player(self, x: float, z: float) -> None:
+    def shift_player(self, x: float, y: float, z: float) -> None:
         """Under classic rules, as a platform's velocity does."""
         body = self._state.character.body
         body.x += x
+        body.y += y
         body.z += z
 
     def offset_from_player(self, point: Vec) -> Vec:

@@ -173,7 +173,8 @@ def turn_to_gravity(body: Body, stage: Stage, least: float) -> bool:
         forget(stage.nearby)
         return False
     put(stage.spot, feet(body))
-    if grounded and supports(stage, body.y):
+    floats = body.does & Does.WALKS_ON_WATER != 0 and body.water_level > stage.column.floor_height
+    if grounded and supports(stage, body.y) and not floats:
         stage.spot.y = stage.column.floor_height
     take_spot(body, stage)
     if body.does & Does.FLIES:

@@ -105,7 +105,7 @@ class Machine(Thing):
         if not self.stood_on:
             return
         if self._services.platforms_carry_by_velocity:
-            self._services.shift_player(x, z)
+            self._services.shift_player(x, 0.0, z)
             self.last_x, self.last_z = self.x, self.z
         else:
             self.last_x, self.last_z = self.x - x, self.z - z

@@ -4,6 +4,7 @@ from quarterstep.collision.classic.rotation import rotated
 from quarterstep.library.classic.platforms import NEAR, SPARE, Machine, MovingPlatform, approach, real, spring, whole
 from quarterstep.library.thing import every
 from quarterstep.numeric.single import angle_of, cos, f32, length, sin
+from quarterstep.numeric.vectors import Vec
 from quarterstep.objects import op
 from quarterstep.world.world import World
 
@@ -112,6 +113,7 @@ class Pyramid(MovingPlatform):
     lean_x: float = real(SPARE)
     lean_y: float = real(SPARE + 1)
     lean_z: float = real(SPARE + 2)
+    was_ridden: int = whole(SPARE + 3)
 
     wake_range = NEAR
 
@@ -120,12 +122,35 @@ class Pyramid(MovingPlatform):
         self.facing = self.last_facing = 0
 
     def update(self, world: World) -> None:
-        if self.stood_on:
-            x, _, z = self.player_offset()
-            share = f32(1 / length(x, 500, z))
-            self._lean_toward(f32(x * share), f32(500 * share), f32(z * share))
+        ridden = self.stood_on
+        if ridden:
+            self._lean_under_rider()
         elif self.action:
             self._lean_toward(0.0, 1.0, 0.0)
+        self.was_ridden = 1 if ridden else 0
+
+    def _lean_under_rider(self) -> None:
+        """The reference carries the rider by the change in its axes, and does not turn it."""
+        x, y, z = self.player_offset()
+        old_x, old_y, old_z = self._along_axes(x, y, z)
+        share = f32(1 / length(x, 500, z))
+        self._lean_toward(f32(x * share), f32(500 * share), f32(z * share))
+        if self._services.platforms_carry_by_velocity:
+            self.leave_rider_level()
+            self.last_facing = self.facing
+            if self.was_ridden:
+                new_x, new_y, new_z = self._along_axes(x, y, z)
+                self._services.shift_player(f32(new_x - old_x), f32(new_y - old_y), f32(new_z - old_z))
+
+    def _along_axes(self, x: float, y: float, z: float) -> Vec:
+        size = length(self.lean_x, self.lean_y, self.lean_z)
+        up_x, up_y, up_z = self.lean_x / size, self.lean_y / size, self.lean_z / size
+        flat = length(up_x, up_y, 0)
+        return (
+            x * up_y / flat + y * up_x - z * up_x * up_z / flat,
+            -x * up_x / flat + y * up_y - z * up_y * up_z / flat,
+            y * up_z + z * flat,
+        )
 
     def _lean_toward(self, x: float, y: float, z: float) -> None:
         step = f32(0.01)

@@ -130,9 +130,10 @@ class _Services(Twin):
         space = Space.at(pool().space, 0)
         return not (space.free or space.grid.rules.switches & Switch.MATRIX_PLATFORMS)
 
-    def shift_player(self, x: float, z: float) -> None:
+    def shift_player(self, x: float, y: float, z: float) -> None:
         body = head().player.body
         body.x += x
+        body.y += y
         body.z += z
 
     @property
