@@ -14,6 +14,7 @@ from quarterstep.app.photograph import FOR_SHOWING
 from quarterstep.batch import kernels as batch_kernels
 from quarterstep.check.sweeps.surveyor import SWEEPS
 from quarterstep.numeric.kernels import entries_of, prepare
+from quarterstep.search.search import FOR_SEARCHING
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -23,7 +24,7 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     # Once, before any worker or child process needs it.
-    prepare(*FOR_SHOWING, *SWEEPS, *entries_of(batch_kernels))
+    prepare(*FOR_SHOWING, *SWEEPS, *entries_of(batch_kernels), *FOR_SEARCHING)
 
 
 @pytest.fixture(autouse=True)

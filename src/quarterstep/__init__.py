@@ -27,6 +27,7 @@ from quarterstep.objects.fields import field
 from quarterstep.objects.object import Object
 from quarterstep.scene import geo
 from quarterstep.script.instructions import Instruction, Script
+from quarterstep.search.routes import find_route, shorten_route
 from quarterstep.world import events
 from quarterstep.world.camera import Camera
 from quarterstep.world.dialogue import Dialogue
@@ -75,6 +76,7 @@ __all__ = [
     "cameras",
     "events",
     "field",
+    "find_route",
     "geo",
     "gravity",
     "library",
@@ -84,4 +86,5 @@ __all__ = [
     "load_script",
     "op",
     "play",
+    "shorten_route",
 ]

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import pickle
+import shutil
 import signal
 import socket
 import subprocess
@@ -11,12 +12,13 @@ import time
 
 import distributed
 import pytest
-from routes import LEDGE, found, reach, shaft_file
+from routes import INSIDE, LEDGE, SKY, found, reach, reach_arguments, search_for, shaft_file, vault_file
 from support import ROOT
 
 import quarterstep as qs
-from quarterstep.search import cluster, search
-from quarterstep.search.explore import Goal, Threads
+from quarterstep.search import cluster
+from quarterstep.search.courses import Threads
+from quarterstep.search.level_files import LevelFiles
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -48,52 +50,107 @@ def dask(tmp_path):
 
 
 def test_a_cluster_gives_the_route_of_one_machine_even_if_a_worker_dies(dask, tmp_path, monkeypatch):
-    (client, processes), file = dask, shaft_file(tmp_path)
-    monkeypatch.setattr(search, "_PLACES_A_FORAY", 100)  # So that a small search has work for both.
-    monkeypatch.setattr(search, "_MOST_FORAYS", 2)
-    frozen, rounds, workers = [], [], client.scheduler_info()["workers"]
+    (client, processes), file = dask, vault_file(tmp_path)
+    frozen, tasks, workers = [], [], client.scheduler_info()["workers"]
 
     def kill_the_frozen(_):
         for process in frozen:
             process.kill()
 
-    def run(course, forays):
-        rounds.append(len(forays))
-        if len(rounds) == 3:  # It holds the course, so it is given forays, which it never finishes.
-            holder = client.who_has()[f"course-{course.key}"][0]
-            frozen.append(processes[workers[holder]["name"]])
-            frozen[0].send_signal(signal.SIGSTOP)
-        return runner(course, forays)
+    class Freezing(cluster.Cluster):
+        def submit(self, course, task):
+            tasks.append(task)
+            if len(tasks) == 2:  # It holds the course, so it is given forays, which it never finishes.
+                holder = client.who_has()[f"course-{course.key}"][0]
+                frozen.append(processes[workers[holder]["name"]])
+                frozen[0].send_signal(signal.SIGSTOP)
+            return super().submit(course, task)
 
-    with contextlib.closing(cluster.Cluster(client.scheduler.address, kill_the_frozen)) as runner:
-        route = found(qs.World(qs.load(file)), LEDGE, seed=3, runner=run).route
-    assert rounds[2] == 2
+    level, address = qs.load(file), client.scheduler.address
+    with contextlib.closing(Freezing(address, kill_the_frozen)) as runner:
+        route = found(qs.World(level), INSIDE, seed=3, runner=runner).route
     assert (frozen[0].poll(), len(client.nthreads())) == (-signal.SIGKILL, 1)
-    assert route == found(qs.World(qs.load(file)), LEDGE, seed=3).route
+    assert route == found(qs.World(level), INSIDE, seed=3).route
 
-    output, options = tmp_path / "route.json", ("--seed", 3, "--scheduler", client.scheduler.address)
-    assert reach(file, LEDGE, "-o", output, *options).exit_code == 0
-    assert qs.Replay.load(output) == route
+    own = {"goal": lambda batch: batch.progress("key", False), "shorten": False}
+    assert qs.find_route(level, **own, scheduler=address) == qs.find_route(level, **own)
+
+    shaft, output = shaft_file(tmp_path), tmp_path / "route.json"
+    assert reach(shaft, (0, 0, 0), "-o", output, "--scheduler", address).exit_code == 0
+    assert qs.Replay.load(output) == found(qs.World(qs.load(shaft)), (0, 0, 0)).route
+
+    level.set_start((0, 0, 100))
+    with pytest.raises(qs.QuarterstepError, match="not as a file has it"):
+        qs.find_route(level, INSIDE, scheduler=address)
 
     for name in ("first", "second"):
         processes[name].kill()
     monkeypatch.setattr(cluster, "WORKERLESS_SECONDS", 0.5)
     with pytest.raises(qs.QuarterstepError, match="no workers"):
-        reach(file, LEDGE, "-o", output, *options)
+        reach(shaft, LEDGE, "-o", output, "--scheduler", address)
     assert (tmp_path / "route.search").exists()
 
 
-@pytest.mark.parametrize("name", ["two_planets", "moving_world", "objects", "faulty_harbour"])
-def test_a_course_that_has_been_sent_plays_as_it_does_here(name):
-    def run(course, forays):
-        sent = pickle.loads(pickle.dumps(course))
-        sent.key = "another"  # Or the batch of the first would serve.
-        (here,), (there,) = Threads(1)(course, forays), Threads(1)(sent, forays)
-        assert (here.keys.tolist(), here.closest) == (there.keys.tolist(), there.closest)
-        return [there]
+def test_a_frozen_scheduler_holds_nothing_up(dask, tmp_path, monkeypatch):
+    (client, processes), shaft, kept = dask, shaft_file(tmp_path), tmp_path / "route.search"
+    options, scheduler = (
+        ("-o", tmp_path / "route.json", "--scheduler", client.scheduler.address),
+        processes["scheduler"],
+    )
 
-    begun = search.Search(qs.World(qs.load(ROOT / "examples" / f"{name}.py")), Goal((0, 9000, 0), 80), 0)
-    begun.advance(run)
+    call = [sys.executable, "-m", "quarterstep", *reach_arguments(shaft, SKY, *options)]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any(line.startswith("Searching") for line in process.stderr)
+            scheduler.send_signal(signal.SIGSTOP)
+            process.terminate()
+            assert "Traceback" not in process.communicate(timeout=50)[1]
+        finally:
+            process.kill()
+            scheduler.send_signal(signal.SIGCONT)
+    assert (process.returncode, kept.exists()) == (130, True)
+
+    def freeze_and_submit(*arguments, submit=cluster.Cluster.submit):
+        scheduler.send_signal(signal.SIGSTOP)
+        return submit(*arguments)
+
+    monkeypatch.setattr(cluster.Cluster, "submit", freeze_and_submit)
+    monkeypatch.setattr(cluster, "_CLOSING_SECONDS", 0)
+    try:
+        kept.unlink()
+        assert (reach(shaft, SKY, *options, "--seconds", 2).exit_code, kept.exists()) == (1, True)
+        scheduler.send_signal(signal.SIGCONT)
+        monkeypatch.setattr(cluster, "SILENT_SECONDS", 0.5)
+        with pytest.raises(qs.QuarterstepError, match="stopped answering"):
+            reach(shaft, SKY, *options)
+    finally:
+        scheduler.send_signal(signal.SIGCONT)
+
+
+def test_a_worker_that_lacks_a_levels_files_is_sent_them(tmp_path):
+    (folder := tmp_path / "game").mkdir()
+    shutil.copytree(ROOT / "tests" / "samples" / "levels" / "ferry", folder / "ferry")
+    levels = [qs.load(vault_file(folder)), qs.load(folder / "ferry")]
+    starts = [qs.World(level).snapshot() for level in levels]
+    sent = [pickle.dumps(LevelFiles(level)) for level in levels]
+    shutil.rmtree(folder)
+    for start, files in zip(starts, sent, strict=True):
+        assert qs.World(pickle.loads(files).level()).snapshot() == start
+
+
+@pytest.mark.parametrize("name", ["two_planets", "moving_world", "objects", "faulty_harbour"])
+def test_scenery_that_has_been_sent_plays_as_it_does_here(name):
+    class Both:
+        def submit(self, course, task):
+            here, there = Threads(1).run(course, task), Threads(1).run(pickle.loads(pickle.dumps(course)), task)
+            assert (here.visits == there.visits).all()
+            return lambda: there
+
+    begun = search_for(qs.World(qs.load(ROOT / "examples" / f"{name}.py")), SKY)
+    begun.standing.whole = False
+    begun.take_up(begun.standing)
+    for _ in range(2):
+        begun.advance(Both())
     assert len(begun.archive) > 20
 
 

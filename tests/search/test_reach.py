@@ -1,5 +1,7 @@
 """`quarterstep reach` as a designer uses it."""
 
+import base64
+import contextlib
 import json
 import math
 import shutil
@@ -7,21 +9,22 @@ import signal
 import subprocess
 import sys
 import time
+import zlib
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from routes import LEDGE, SKY, played, reach, reach_arguments, shaft_file
+from routes import INSIDE, LEDGE, SKY, played, reach, reach_arguments, search_for, shaft_file, vault_file
 from support import ROOT
 from typer.testing import CliRunner
 
 import quarterstep as qs
 from quarterstep.cli import app
-from quarterstep.search.explore import Goal
-from quarterstep.search.saving import resume_search
-from quarterstep.search.search import Search
+from quarterstep.search.courses import Threads
+from quarterstep.search.saving import resume_search, save_search
 
 SAMPLE = ROOT / "tests" / "samples" / "search-1.json"  # One round toward the ledge, with the seed 0.
+SAMPLE_2 = SAMPLE.with_name("search-2.json")  # Toward the inside of the vault.
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +56,7 @@ def test_a_search_that_runs_out_of_time_does_not_ask_for_a_larger_budget(shaft):
 
 def test_a_larger_budget_goes_on_to_the_route_of_an_unbroken_search(shaft, tmp_path):
     assert reach(shaft, LEDGE, "--budget", 0.01).exit_code == 1
-    assert "Resuming route.search after 49,152 ticks" in reach(shaft, LEDGE).stderr
+    assert "Resuming route.search after 12,288 ticks" in reach(shaft, LEDGE).stderr
     assert not (tmp_path / "route.search").exists()
     reach(shaft, LEDGE, "-o", "unbroken.json")
     assert (tmp_path / "route.json").read_bytes() == (tmp_path / "unbroken.json").read_bytes()
@@ -86,6 +89,35 @@ def test_the_checkpoint_of_another_search_is_not_resumed(shaft, tmp_path):
     assert (tmp_path / "route.search").read_bytes() == SAMPLE.read_bytes()
 
 
+def test_the_sample_of_whole_worlds_is_resumed(tmp_path):
+    vault = vault_file(tmp_path)
+    assert "Resuming" in reach(vault, INSIDE, "--checkpoint", shutil.copy(SAMPLE_2, "kept")).stderr
+    assert played(qs.load(vault), qs.Replay.load("route.json"), INSIDE)
+
+
+@settings(max_examples=20)
+@given(
+    st.sampled_from(["legs", "places", "stages", "nodes", "edges"]),
+    st.integers(0, 1 << 20),
+    st.sampled_from([b"\xff" * 8, b"\x7f" * 8, b"\0" * 8]),
+)
+def test_a_checkpoint_with_a_damaged_array_is_refused_or_harmless(shaft, tmp_path, name, place, word):
+    search, runner, path = search_for(qs.World(qs.load(shaft)), SKY), Threads(1), tmp_path / "damaged"
+    for _ in range(2):
+        search.advance(runner)
+    save_search(search, path)
+    content = json.loads(path.read_text())
+    data = bytearray(zlib.decompress(base64.b64decode(content["archive"][name])))
+    first = place * 4 % (len(data) - 8)
+    data[first : first + 8] = word
+    content["archive"][name] = base64.b64encode(zlib.compress(data)).decode()
+    path.write_text(json.dumps(content))
+    with contextlib.suppress(qs.QuarterstepError):
+        resume_search(search, path)
+        search.advance(runner)
+        assert search.standing.forays == 2
+
+
 @settings(max_examples=30)
 @given(
     st.sampled_from(sorted(json.loads(SAMPLE.read_text()))),
@@ -93,7 +125,7 @@ def test_the_checkpoint_of_another_search_is_not_resumed(shaft, tmp_path):
 )
 def test_a_damaged_checkpoint_is_refused_or_harmless(shaft, tmp_path, field, value):
     (path := tmp_path / "damaged").write_text(json.dumps(json.loads(SAMPLE.read_text()) | {field: value}))
-    search = Search(qs.World(qs.load(shaft)), Goal(LEDGE, 80), 0)
+    search = search_for(qs.World(qs.load(shaft)), LEDGE)
     try:
         resume_search(search, path)
     except qs.QuarterstepError as error:
@@ -108,6 +140,7 @@ def test_a_damaged_checkpoint_is_refused_or_harmless(shaft, tmp_path, field, val
         ((1, 2), (), "--to"),
         (("nan", 0, 0), (), "--to"),
         (SKY, ("--radius", 0), "--radius"),
+        (SKY, ("--star", "One"), "needs one goal"),
         (SKY, ("--budget", "inf"), "--budget"),
         (SKY, ("--seed", -1), "--seed"),
         (SKY, ("-o", "missing/route.json"), "nothing can be saved here"),

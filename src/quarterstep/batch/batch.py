@@ -401,6 +401,10 @@ def batch_of(character: CharacterState, count: int, threads: int) -> Batch:
     return batch
 
 
+def whole_worlds_of(batch: Batch) -> "Worlds":
+    return batch._whole_worlds("this")
+
+
 def has_free_rules(batch: Batch) -> bool:
     return batch._character.free
 

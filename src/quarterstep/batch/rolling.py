@@ -17,6 +17,7 @@ from quarterstep.world.compiled.driver import finish_tick
 from quarterstep.world.compiled.intrinsics import address_of, context, instruction, python
 from quarterstep.world.compiled.records import Beside
 from quarterstep.world.compiled.rows import head, pool
+from quarterstep.world.compiled.runtime import MOST_TURNS
 from quarterstep.world.compiled.twin import BRIDGE
 from quarterstep.world.solids import follow_movers
 from quarterstep.world.tick import begin_tick
@@ -139,6 +140,7 @@ def _tick(rollout: Rollout, number: int, index: int) -> None:
     buttons = Buttons.at(rollout.buttons.rows, _row_of(rollout.buttons, number, index))
     here.tick_number = number
     finish_tick(begin_tick.call(here.tick, stick.x, stick.y, buttons.bits, 0))
+    here.turns_left = MOST_TURNS  # For the loops below. No method may have run yet, or the last may have used them all.
     if here.python_has_events or (head().event_count and not _log_events()):
         python(_TAKE_EVENTS, BRIDGE)
 

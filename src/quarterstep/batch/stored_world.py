@@ -31,12 +31,20 @@ class StoredWorld:
 
     def take(self, other: "StoredWorld") -> None:
         """Become a copy."""
-        used = other.block.head.table.used
-        if self.block is _NO_BLOCK or used > self.block.capacity:
-            self.move_to(Block(used + _SPARE_ROWS))
+        self.take_block(other, other.block.head.table.used)
+        self.take_beside(other)
+
+    def take_block(self, other: "StoredWorld", rows: int) -> None:
+        """And have room for so many rows."""
+        rows = max(rows, other.block.head.table.used)
+        if self.block is _NO_BLOCK or rows > self.block.capacity:
+            self.move_to(Block(rows + _SPARE_ROWS))
         memory = other.block.bytes_in_use()
         self.block.bytes[: len(memory)] = memory
         self.rests.clear()
+
+    def take_beside(self, other: "StoredWorld") -> None:
+        """All that is not in the block."""
         self.values = other.values
         self.mirrors.take(other.mirrors)
         self.mirrors.reserve(self.block.capacity)

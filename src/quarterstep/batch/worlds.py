@@ -10,6 +10,7 @@ from quarterstep.batch.event_log import EventLog, event_array, event_counts
 from quarterstep.batch.level_workers import LevelWorkers, whole_programs
 from quarterstep.batch.looking import View
 from quarterstep.batch.looking_in_worlds import look_in_worlds
+from quarterstep.batch.packed_world import PackedWorld
 from quarterstep.batch.rolling import Job, Seat, roll
 from quarterstep.batch.stored_world import Settings, StoredWorld
 from quarterstep.batch.worker import Loop, Worker
@@ -44,6 +45,8 @@ class Worlds:
         self._seats, self._jobs = Seat.zeros(count), Job.zeros(len(starts))
         self._jobs["seats"], self._jobs["rollout"] = address_of(self._seats), rollout
         self._worlds = [StoredWorld(Seat.view(self._seats, index)) for index in range(count)]
+        self.seats_address = address_of(self._seats)
+        self.moving: Array | None = None  # For a search: the only ones that are to run when the batch rolls.
         self._settings = Settings()
         self._logs = [EventLog() for _ in range(min(threads, count))]
         self._prepared: set[Loop] = set()
@@ -91,7 +94,7 @@ class Worlds:
 
     def roll(self) -> None:
         """Run the ticks that the rollout names."""
-        self.run(roll)
+        self.run(roll, indices=self.moving, interruptible=self.moving is not None)
 
     def look(self, view: View) -> None:
         self.run(look_in_worlds, view.address)
@@ -111,6 +114,15 @@ class Worlds:
             each: self._spare_copy(each) if each in targets else self._worlds[each] for each in set(sources.tolist())
         }
         self.fill(indices, [originals[each] for each in sources.tolist()])
+
+    def pack(self, index: int) -> PackedWorld:
+        return PackedWorld(self._worlds[index], self.levels[0].start)
+
+    def unpack(self, packed: PackedWorld, indices: Array) -> None:
+        first = self._worlds[indices[0]]
+        packed.unpack(first)
+        self._copy_body(indices[0])
+        self.fill(indices[1:], [first] * (len(indices) - 1))
 
     def snapshot(self, index: int) -> Snapshot:
         return snapshot.from_copy(self._worlds[index].copy())

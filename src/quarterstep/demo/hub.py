@@ -32,6 +32,11 @@ TOWER = 250, 700, 3500  # The foot of the lighthouse.
 TOWER_HEIGHT = 760
 
 
+def stars_missing(world: qs.World) -> int:
+    won = world.progress.get("stars", ())
+    return len([title for title in STARS if title not in won])
+
+
 class Beacon(library.Thing):
     """The lighthouse's lamp, which is lit by the last star. The ending follows, once."""
 
@@ -40,7 +45,7 @@ class Beacon(library.Thing):
 
     def update(self, world: qs.World) -> None:
         self.yaw += 1.5
-        self.visible = set(STARS) <= set(world.progress.get("stars", ()))
+        self.visible = not stars_missing(world)
         if self.visible and "ended" not in world.progress:
             if self.action == 0:
                 self.action = 1  # This starts its timer, which leaves time to see the light.
@@ -55,12 +60,15 @@ class Welcome(library.Sign):
     reach = 480.0
 
     def update(self, world: qs.World) -> None:
-        missing = len(set(STARS) - set(world.progress.get("stars", ())))
+        if not self.action and self.distance_to(world.player.position) < self.reach:  # It is about to be read.
+            self.write(stars_missing(world))
+        super().update(world)
+
+    def write(self, missing: int) -> None:
         self.text = "The lamp is lit! Thank you for playing. Now make a game of your own: quarterstep new FOLDER"
         if missing:
             wanted = f"{missing} stars" if missing > 1 else "one more star"
             self.text = f"The lighthouse needs {wanted}. Run with {{move}}, and jump into a painting with {{jump}}."
-        super().update(world)
 
 
 def build_lawn() -> None:

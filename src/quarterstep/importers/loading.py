@@ -87,11 +87,17 @@ def load(
     """
     file, seen = _path(path), set[Path]()
     options = _Options(rules, bounds, scale, gravity, symbols, None if base is None else found_path(base), terrain)
+    again = {
+        "path": path if isinstance(path, str) and path in _BUILT_IN else file.absolute(),
+        "base": options.base and options.base.absolute(),
+        **{name: getattr(options, name) for name in ("rules", "bounds", "scale", "gravity", "symbols", "terrain")},
+    }
 
     def read() -> Level:
         with noting(seen):  # Also when it fails, since the mend may be in a file that is new.
             level = _open(file, options, seen)
         draft_of(level).read_from = seen
+        draft_of(level).opened_as = again
         set_reader(level, read)
         return level
 

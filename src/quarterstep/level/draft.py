@@ -36,6 +36,7 @@ class Draft:
         self.open_legacy: Callable[[], Draft] | None = None  # Reads its files as the first release did.
         self.legacy = False  # Whether they were read so.
         self.read_from: set[Path] = set()
+        self.opened_as: dict[str, Any] | None = None  # What `load` was given, unless it has been edited since.
         self.save: PathLike | None = None  # Where `play` keeps progress.
         self.resolver = SymbolResolver()
         self._entry: Script | Symbol | None = None  # A script to run instead of the one that is built from the areas.
@@ -61,7 +62,7 @@ class Draft:
 
     def edit(self, area: int = FIRST_AREA) -> Content:
         """An area, to be changed. Worlds that are made afterwards have the change."""
-        self._linked = self._legacy_twin = self._retired_twin = None
+        self._linked = self._legacy_twin = self._retired_twin = self.opened_as = None
         return self.areas[area]
 
     def change_looks(self, **changes: Any) -> None:

@@ -14,20 +14,24 @@ class Manner(IntEnum):
     CLINGING = 1
     WALL_KICKING = 2
     SWIMMING = 3
-    SOARING = 4  # In a jump that takes a run-up or a chain.
+    SOARING = 4  # In a jump that takes a run-up, a chain or some help.
     IN_AIR = 5
+    CARRIED = 6  # Held or shot when its scout stopped, so that where it ends up is not yet known. No cell has this.
 
 
 _SIZES = np.array([160, 160, 160, 320, 320, 480])  # Of a cell, by manner.
+_NODE_SIZE = 320
 _REGION_SIZE = 640
-REGIONS = 1 << 18
+REGIONS = 1 << 16
 
 _AXIS_BITS, _MANNER_BITS = 19, 3
+_SCRAMBLE = 0x2545_F491_4F6C_DD1D
 _TICKS_A_WEDGE = 30  # How much longer a way may be, to save this much health.
 
 _MANNERS = np.full(len(Action), Manner.IN_AIR)
 _MANNERS[[Action.WALL_KICK, Action.WALL_CONTACT]] = Manner.WALL_KICKING
 _MANNERS[[Action.DOUBLE_JUMP, Action.TRIPLE_JUMP, Action.LONG_JUMP]] = Manner.SOARING
+_MANNERS[[Action.FLYING_JUMP, Action.FLY, Action.CANNON_SHOT, Action.POLE_LEAP, Action.TWIRL]] = Manner.SOARING
 
 
 def cell_keys(bodies: Array, positions: Array) -> Array:
@@ -42,9 +46,28 @@ def manners_of(keys: Array) -> Array:
     return keys & (1 << _MANNER_BITS) - 1
 
 
+def can_wait(manners: Array) -> Array:
+    return manners <= Manner.CLINGING
+
+
+def node_keys(bodies: Array, positions: Array, areas: Array) -> Array:
+    """For the chart. Rising and falling are told apart, or it would seem that one can fly up wherever one can fall."""
+    flight = np.where(bodies["does"] & Does.FLIES != 0, 1 + (bodies["vy"] > 0), 0)
+    return mixed(_packed(positions / _NODE_SIZE) << _MANNER_BITS | flight, areas)
+
+
+def mixed(first: Array, *others: Array) -> Array:
+    """One key for several. Two that differ are all but sure to give different keys."""
+    keys = first.astype(np.int64)
+    for other in others:
+        keys = keys * _SCRAMBLE
+        keys = (keys ^ keys >> 29) * _SCRAMBLE + other
+    return keys
+
+
 def regions_of(positions: Array) -> Array:
     """A number under `REGIONS` for the large cell that each is in. Few share one by chance."""
-    return _packed(positions / _REGION_SIZE) * 0x2545_F491_4F6C_DD1D >> 40 & REGIONS - 1
+    return _packed(positions / _REGION_SIZE) * _SCRAMBLE >> 40 & REGIONS - 1
 
 
 def health_costs(bodies: Array) -> Array:
@@ -52,10 +75,12 @@ def health_costs(bodies: Array) -> Array:
     return (FULL_HEALTH - bodies["health"]) * _TICKS_A_WEDGE // WEDGE
 
 
-def cheapest_of_each(keys: Array, costs: Array) -> Array:
-    """For each key, in order, the index of its least cost. A tie goes to the first."""
-    order = np.lexsort((costs, keys))
-    return order[np.diff(keys[order], prepend=-1) != 0]
+def best_of_each(keys: Array, *demerits: Array) -> Array:
+    """For each key, in order, the index with the least of the first demerit, then of the next. Ties go to the first."""
+    order = np.lexsort((*demerits[::-1], keys))
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = keys[order[1:]] != keys[order[:-1]]
+    return order[is_first]
 
 
 def distances(points: Array, others: Array) -> Array:

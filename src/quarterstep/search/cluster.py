@@ -1,38 +1,45 @@
-"""Runs forays on a Dask cluster. A foray's findings depend only on the foray, so a lost one is just run again."""
+"""Runs a search's tasks on a Dask cluster. A result depends only on its task, so a lost one is just run again."""
 
 import concurrent.futures
 import contextlib
+import functools
 import logging
 import pickle
+import threading
 import time
 import warnings
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
-from quarterstep.search.explore import Findings, Foray, explore
-from quarterstep.search.portable_level import PortableLevel
+from quarterstep.search.courses import Course, Result, Task, run_on_this_thread
+from quarterstep.search.scouts import NotCompiledError
 
 CONNECT_SECONDS = 5
 WORKERLESS_SECONDS = 60
+SILENT_SECONDS = 60
+_CLOSING_SECONDS = 2
 _POLL_SECONDS = 0.25
 _ADDRESS_HINT = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
 _INSTALL_HINT = "the scheduler and every worker need the same Quarterstep and Dask as this machine"
 
 
 class ClusterError(QuarterstepError):
-    """The cluster could not finish a round, which the search has therefore not begun to take in."""
+    """The cluster could not finish a task, whose result the search has therefore not begun to take in."""
 
 
 class AbandonedError(Exception):
-    """For `waiting` to raise, to give a round up."""
+    """For `waiting` to raise, to give a task up."""
 
 
 class Cluster:
-    """A connection to a scheduler. While findings are due it keeps calling `waiting`, with the count of workers."""
+    """A connection to a scheduler. While a result is due it keeps calling `waiting`, with whether there are workers.
 
-    def __init__(self, address: str, waiting: Callable[[int], None]) -> None:
+    Any call of Dask's may wait for ever on a scheduler that is frozen, so those that wait have threads of their own.
+    """
+
+    def __init__(self, address: str, waiting: Callable[[bool], None]) -> None:
         try:
             import distributed
         except ImportError:
@@ -43,22 +50,59 @@ class Cluster:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._distributed, self._address, self._waiting = distributed, address, waiting
         self._sent: tuple[str, Any] = ("", None)
+        connect = functools.partial(distributed.Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
         try:
-            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = _in_the_background(connect).result(2 * CONNECT_SECONDS)
         except (OSError, ValueError) as error:
-            raise QuarterstepError(f"no Dask scheduler answers at {address!r}: {error}", hint=_ADDRESS_HINT) from None
+            cause = str(error) or "it is silent"
+            raise QuarterstepError(f"no Dask scheduler answers at {address!r}: {cause}", hint=_ADDRESS_HINT) from None
 
-    def __call__(self, course: PortableLevel, forays: Sequence[Foray]) -> list[Findings]:
+    def submit(self, course: Course, task: Task[Result]) -> Callable[[], Result]:
+        sent = self._send(course)
+        with self._translating_errors():
+            # As bytes, since Dask would look inside it for tasks, and the scheduler need not unpack it.
+            future = self._client.submit(_run, sent, pickle.dumps(task), pure=False)
+        return functools.partial(self._result_of, future)
+
+    def close(self) -> None:
+        concurrent.futures.wait([_in_the_background(self._client.close)], _CLOSING_SECONDS)
+
+    def _send(self, course: Course) -> Any:
+        """The course goes as a task and not as scattered data, so that it outlives the workers that hold it."""
+        if self._sent[0] != course.key:
+            packed = zlib.compress(_pickled(course), 1)
+            with self._translating_errors(), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._sent = course.key, self._client.submit(_Parcel, packed, key=f"course-{course.key}")
+        return self._sent[1]
+
+    def _result_of(self, future: Any) -> Any:
+        with self._translating_errors():
+            result, census = _in_the_background(future.result), None
+            heard = staffed = time.monotonic()
+            while not concurrent.futures.wait([result], _POLL_SECONDS).done:
+                census = census or _in_the_background(self._client.nthreads)
+                if census.done():
+                    heard = time.monotonic()
+                    staffed, census = heard if census.result() else staffed, None
+                self._waiting(staffed == heard)
+                if time.monotonic() - heard > SILENT_SECONDS:
+                    raise self._lost()
+                if heard - staffed > WORKERLESS_SECONDS:
+                    raise ClusterError(
+                        f"the scheduler has had no workers for {WORKERLESS_SECONDS} seconds",
+                        hint=f"start one: dask worker {self._address}",
+                    )
+            return pickle.loads(result.result())
+
+    @contextlib.contextmanager
+    def _translating_errors(self) -> Iterator[None]:
         try:
-            sent = self._send(course)
-            # Wrapped, since Dask would look inside a tuple for tasks.
-            futures = [self._client.submit(_Errand(foray), sent, pure=False) for foray in forays]
-            self._wait_for(futures)
-            return self._client.gather(futures)
-        except (ClusterError, AbandonedError):
+            yield
+        except (ClusterError, AbandonedError, NotCompiledError):
             raise
         except QuarterstepError as error:
-            raise ClusterError(error.message, hint=error.hint) from None
+            raise ClusterError(error.message, where=error.where, hint=error.hint) from None
         except self._distributed.KilledWorker:
             raise ClusterError("several workers died on the same task", hint="see their logs") from None
         except (OSError, concurrent.futures.CancelledError) as error:
@@ -68,45 +112,47 @@ class Cluster:
                 raise self._lost() from error
             raise ClusterError(f"the cluster failed: {error!r}", hint=_INSTALL_HINT) from error
 
-    def close(self) -> None:
-        with contextlib.suppress(OSError):
-            self._client.close(timeout=CONNECT_SECONDS)
-
-    def _send(self, course: PortableLevel) -> Any:
-        """The course goes as a task and not as scattered data, so that it outlives the workers that hold it."""
-        if self._sent[0] != course.key:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Sending large graph")
-                packed = zlib.compress(pickle.dumps(course), 1)
-                self._sent = course.key, self._client.submit(_unpack, packed, key=f"course-{course.key}")
-        return self._sent[1]
-
-    def _wait_for(self, futures: list[Any]) -> None:
-        staffed = time.monotonic()
-        while due := next((future for future in futures if not future.done()), None):
-            with contextlib.suppress(TimeoutError):
-                due.exception(timeout=_POLL_SECONDS)  # Only to wait. `distributed.wait` needs a default client.
-                continue
-            self._waiting(workers := len(self._client.nthreads()))
-            if workers:
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > WORKERLESS_SECONDS:
-                raise ClusterError(
-                    f"the scheduler has had no workers for {WORKERLESS_SECONDS} seconds",
-                    hint=f"start one: dask worker {self._address}",
-                )
-
     def _lost(self) -> ClusterError:
         return ClusterError(f"the Dask scheduler at {self._address!r} has stopped answering")
 
 
-class _Errand:
-    def __init__(self, foray: Foray) -> None:
-        self._foray = foray
+class _Parcel:
+    """A course, which only the workers that use it unpack."""
 
-    def __call__(self, course: PortableLevel) -> Findings:
-        return explore(course, self._foray)
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (self._packed,)
+
+    @functools.cached_property
+    def course(self) -> Course:
+        return pickle.loads(zlib.decompress(self._packed))
 
 
-def _unpack(packed: bytes) -> PortableLevel:
-    return pickle.loads(zlib.decompress(packed))
+def _run(parcel: _Parcel, task: bytes) -> bytes:
+    return pickle.dumps(run_on_this_thread(parcel.course, pickle.loads(task)))
+
+
+def _pickled(course: Course) -> bytes:
+    import cloudpickle  # It comes with Dask, and takes a user's lambdas.
+
+    try:
+        return cloudpickle.dumps(course)
+    except (pickle.PicklingError, TypeError) as error:
+        hint = "the goal, score and place, and whatever they refer to, must be things that cloudpickle takes"
+        raise QuarterstepError(f"this search cannot be sent to workers: {error}", hint=hint) from None
+
+
+def _in_the_background(call: Callable[[], Result]) -> concurrent.futures.Future[Result]:
+    """Unlike an executor's thread, this one does not keep the process from ending."""
+    future = concurrent.futures.Future[Result]()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="quarterstep", daemon=True).start()
+    return future

@@ -3,31 +3,26 @@
 import numpy as np
 
 from quarterstep.numeric.records import Array
-from quarterstep.search.explore import LEG
+from quarterstep.search.tables import Table
 
+BEAT = 4  # The ticks from one of a scout's decisions to the next. A wall kick allows five.
+LEG = 12 * BEAT  # The ticks that a scout runs for.
 ROOT = 0  # The leg of no ticks, which is its own parent.
 
-LEG_ROW = np.dtype([("parent", "<i4"), ("length", "u1"), ("inputs", "i1", (LEG, 3))])
+INPUT = np.dtype("<i2")  # Inputs are rows of three: the stick's x and y, and the buttons.
+LEG_ROW = np.dtype([("parent", "<i4"), ("length", "u1"), ("inputs", INPUT, (LEG, 3))])
 
 
-class Table:
-    """Rows that are added to without copying them all each time."""
-
-    def __init__(self, rows: Array) -> None:
-        self._room = self.rows = rows
-
-    def extend(self, count: int) -> Array:
-        """Add rows of zeros, and give their indices."""
-        before = len(self.rows)
-        if before + count > len(self._room):
-            self._room = np.zeros(2 * (before + count), self.rows.dtype)
-            self._room[:before] = self.rows
-        self.rows = self._room[: before + count]
-        return np.arange(before, before + count)
+def idle(ticks: int) -> Array:
+    return np.zeros((ticks, 3), INPUT)
 
 
 class InputTree(Table):
     """Each leg goes on from the end of an earlier one."""
+
+    @classmethod
+    def bare(cls) -> "InputTree":
+        return cls(np.zeros(1, LEG_ROW))
 
     def add(self, parents: Array, inputs: Array, lengths: Array) -> Array:
         legs = self.extend(len(parents))
@@ -36,26 +31,34 @@ class InputTree(Table):
         return legs
 
     def inputs_to(self, leg: int) -> Array:
-        """All the inputs from the root to the end of a leg, as (ticks, 3)."""
-        parts = [np.zeros((0, 3), np.int8)]
+        """All the inputs from the root to the end of a leg."""
+        parts = [idle(0)]
         while leg != ROOT:
             leg, length, inputs = self.rows[leg]
             parts.append(inputs[:length])
         return np.concatenate(parts[::-1])
 
+    def ticks_to(self, legs: Array) -> Array:
+        ticks = [0]
+        for parent, length in self.rows[["parent", "length"]].tolist()[1:]:
+            ticks.append(ticks[parent] + length)
+        return np.array(ticks)[legs]
+
     def pruned(self, ends: Array) -> tuple["InputTree", Array]:
         """Only the legs on the way to these ends, and the ends' numbers among them."""
-        needed, parents = np.arange(len(self.rows)) == ROOT, self.rows["parent"]
-        legs = ends
-        while len(legs := np.unique(legs[~needed[legs]])):
-            needed[legs], legs = True, parents[legs]
-        numbers, rows = np.cumsum(needed) - 1, self.rows[needed]
-        rows["parent"] = numbers[rows["parent"]]
-        return InputTree(rows), numbers[ends]
+        needed, parent_of = {ROOT}, self.rows["parent"].item
+        for leg in ends.tolist():
+            while leg not in needed:
+                needed.add(leg)
+                leg = parent_of(leg)
+        legs = np.array(sorted(needed))
+        rows = self.rows[legs]
+        rows["parent"] = np.searchsorted(legs, rows["parent"])
+        return InputTree(rows), np.searchsorted(legs, ends)
 
-    def generations(self) -> list[Array]:
-        """The legs that leave the root, then those that go on from them, and so on."""
-        depths = [0] * len(self.rows)
-        for leg, parent in enumerate(self.rows["parent"].tolist()[1:], 1):
-            depths[leg] = depths[parent] + 1
-        return np.split(np.argsort(depths, kind="stable"), np.cumsum(np.bincount(depths)))[1:-1]
+    def hashes(self) -> list[int]:
+        """Of all the inputs up to the end of each leg. They hold only within a process."""
+        inputs, found = self.rows["inputs"], [0]
+        for leg, (parent, length) in enumerate(self.rows[["parent", "length"]].tolist()[1:], 1):
+            found.append(hash((found[parent], inputs[leg, :length].tobytes())))
+        return found

@@ -1,4 +1,4 @@
-"""Trying routes in a real world, whose objects the scouts do not see."""
+"""Trying routes in a plain world, which has objects even if the scouts have none."""
 
 import math
 from typing import NamedTuple
@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from quarterstep.character.catalog import Action, Does
+from quarterstep.level.buttons import button_bits
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
-from quarterstep.search.explore import Goal
+from quarterstep.search.goals import Goal, OwnGoal, StarGoal
+from quarterstep.search.input_tree import idle
+from quarterstep.state.body import Button
 from quarterstep.world.frame import Frame
-from quarterstep.world.inputs import Input
+from quarterstep.world.inputs import Input, from_bits, own_down, raw_of
 from quarterstep.world.snapshot import Snapshot
 from quarterstep.world.tools import pending_warp
 from quarterstep.world.world import World
@@ -18,6 +21,7 @@ from quarterstep.world.world import World
 _SNAPSHOT_TICKS = 32
 _ASTRAY, _LOST = 20, 500  # How far from the expected position a run has left its route, and is given up.
 _CULPRIT_RANGE = 600
+_COLLECTING_TICKS = 2  # A star is won only after the tick that ends on it.
 
 
 class Moment(NamedTuple):
@@ -38,6 +42,9 @@ class Verifier:
     def __init__(self, world: World) -> None:
         self.world, self._area = world, (world.level_name, world.area)
         self._frame = Frame(world)
+        self._own_bits = button_bits(self._frame.common.buttons)
+        self.buttons = Button.JUMP | Button.ATTACK | Button.CROUCH | sum(self._own_bits.values())  # That scouts press.
+        self.first_progress = dict(world.progress)
         self.start: Snapshot = world.snapshot()
         self._snapshots, self._inputs = [self.start], list[list[int]]()
         self.moments = [self._moment()]  # One for the start, and one after each input.
@@ -54,30 +61,38 @@ class Verifier:
         for row in rows[tick:]:
             self._step(row)
 
-    def attempt(self, before: Array, inputs: Array, expected: Array, goal: Goal) -> int | Mishap:
-        """Play `inputs` after `before`. Gives the tick on which they arrive, or where they left their track."""
+    def attempt(self, before: Array, inputs: Array, expected: Array, goal: Goal) -> Array | Mishap:
+        """Play `inputs` after `before`. Gives them all as far as they meet the goal, or where they left their track."""
         self.seek(before)
-        mishap = None
-        for row, position in zip(inputs.tolist(), expected.tolist(), strict=True):
+        mishap, rows = None, np.concatenate([inputs, idle(_COLLECTING_TICKS * isinstance(goal, StarGoal))])
+        for number, row in enumerate(rows.tolist()):
             self._step(row)
-            if self.has_arrived(goal):
-                return len(self._inputs)
+            if self.has_met(goal):
+                return np.concatenate([before, rows[: number + 1]])
+            position = expected[min(number, len(expected) - 1)]
             gap = math.dist(self.moments[-1].position, position) if self.moments[-1].alive else math.inf
             if gap > _ASTRAY:
                 mishap = mishap or self._mishap()
             if gap > _LOST:
                 break
+        if isinstance(goal, OwnGoal) and not mishap:  # It has done what the scout did.
+            return np.concatenate([before, inputs])
         return mishap or self._mishap()
 
-    def has_arrived(self, goal: Goal) -> bool:
-        return self.moments[-1].alive and math.dist(self.moments[-1].position, goal.point) <= goal.radius
+    def has_met(self, goal: Goal) -> bool:
+        return self.world.level_name == self._area[0] and goal.is_met_in(self.world)
 
-    def state(self) -> Array:
-        """The player's, as a batch takes it."""
-        return np.frombuffer(bytes(self._frame.body), np.uint8).copy()  # type: ignore[call-overload]
+    def input_of(self, row: list[int]) -> Input:
+        x, y, buttons = row
+        return from_bits(x, y, buttons, self._own_bits)
+
+    def row_of(self, held: Input) -> list[int]:
+        """Without what it does to the camera."""
+        x, y, buttons, _ = raw_of(held)
+        return [x, y, buttons & ~Button.LOOK_UP | sum(self._own_bits.get(name, 0) for name in own_down(held))]
 
     def _step(self, row: list[int]) -> None:
-        self.world.step(Input.raw(*row))
+        self.world.step(self.input_of(row))
         self._inputs.append(row)
         self.moments.append(self._moment())
         if len(self._inputs) % _SNAPSHOT_TICKS == 0:

@@ -1,5 +1,7 @@
 """What the engine's own tools do to a world, beyond what a game can. To read a world, they use a `Frame`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from quarterstep.level.content import StartPoint
@@ -7,6 +9,8 @@ from quarterstep.level.level import Level
 from quarterstep.numeric.angles import to_degrees
 from quarterstep.numeric.records import Array
 from quarterstep.numeric.vectors import Vec
+from quarterstep.objects.catalog import Catalog
+from quarterstep.objects.object import Object
 from quarterstep.objects.records import SOLID_RANKS
 from quarterstep.objects.scripted import Scripted
 from quarterstep.objects.updating import update_current
@@ -26,6 +30,42 @@ def state_of_twin(world: World) -> State:
     twin = World(world._level, act=world.act)
     twin.restore(world.snapshot())
     return twin._state
+
+
+def twin_of(world: World) -> World:
+    """A new world that is just as this one is."""
+    twin = World(world._level, act=world.act)
+    twin._state.all_levels = world._state.all_levels
+    twin.restore(world.snapshot())
+    return twin
+
+
+def worlds_in_each_area(world: World, name: str) -> Iterator[World]:
+    """New worlds, in the areas of one of a world's levels. In the area in play, that is its twin."""
+    state = (twin := twin_of(world))._state
+    level = state.level if name == world.level_name else state.levels[name]
+    level_script.enter(state, level, world.act)
+    for area in list(state.definitions.areas):
+        twin = twin_of(world)
+        if (name, area) != (world.level_name, world.area):
+            level_script.enter(twin._state, level, world.act, area)
+        yield twin
+
+
+def go_to_level(world: World, name: str) -> None:
+    """Begin at the start of another of a world's levels."""
+    state = world._state
+    state.tune(state.levels[name].common.tuning)
+    level_script.enter(state, state.levels[name], world.act)
+
+
+def catalog_in(world: World) -> Catalog:
+    return world._state.objects.catalog
+
+
+def origin_of(world: World, thing: Object) -> int:
+    """Which of its area's spawns an object is, or -1."""
+    return world._state.objects.row(thing).origin
 
 
 def keep_trail(world: World, on: bool) -> None:
@@ -83,6 +123,14 @@ def play_uncorrected(world: World) -> None:
 def frozen_character(world: World) -> CharacterState:
     """A copy of the player as it now is, among solids that stand still."""
     return world._state.character.frozen_copy()
+
+
+def is_only_scenery(world: World) -> bool:
+    """Whether a batch without objects leaves out nothing that this world has."""
+    state = world._state
+    common, tick = state.level.common, state.tick
+    has_code = common.hooks or common.actions or common.handlers or state.character.baked.content.surface_types
+    return not (has_code or world.objects or tick.has_warps or tick.has_instant_warps or world.camera.follow)
 
 
 def make_objects_solid(world: World) -> None:
