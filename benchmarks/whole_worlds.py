@@ -89,10 +89,12 @@ def against_jolt(name, path):
 
 def crowd(path):
     level = qs.load(path)
+    scattered(level, 2, 2)
+    before = peak_megabytes()
     batch, _, inputs = scattered(level, CROWD, 2)
     start = time.perf_counter()
     batch.rollout(*inputs)
-    return time.perf_counter() - start, peak_megabytes()
+    return time.perf_counter() - start, peak_megabytes() - before, peak_megabytes()
 
 
 def first_batch(path):
@@ -122,5 +124,6 @@ if __name__ == "__main__":
     if not sys.argv[1:]:
         first, cached = in_a_new_process(first_batch, folder / "bob")
         print(f"\nThe first batch of bob takes {first:.1f} s, and {cached:.1f} s from the cache")
-        seconds, megabytes = in_a_new_process(crowd, folder / "bob")
-        print(f"{CROWD:,} worlds of bob take {seconds:.1f} s for their first {TICKS} ticks, and {megabytes:.0f} MB")
+        seconds, megabytes, whole = in_a_new_process(crowd, folder / "bob")
+        print(f"{CROWD:,} worlds of bob take {seconds:.1f} s for their first {TICKS} ticks")
+        print(f"They take {megabytes:.0f} MB, in a process of {whole:.0f} MB")

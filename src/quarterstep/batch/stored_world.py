@@ -52,7 +52,7 @@ class StoredWorld:
         self.seat.warp_leaves, self.seat.left = other.seat.warp_leaves, other.seat.left
 
     def copy(self) -> Copy:
-        return Copy(self.block.copy_bytes(), self.values, self.mirrors.values.copy())
+        return Copy(self.block.copy_bytes(), self.values, dict(self.mirrors.values))
 
 
 _NO_BLOCK = Block()

@@ -132,7 +132,7 @@ class Worker(Bridge):
             level_script.put_back(state, world.values.script)
         self._bound, self.mirrors, self.context.bound = world, world.mirrors, True
         state.values = world.values
-        state.objects.adopt(world.block, world.mirrors.values)
+        state.objects.adopt(world.block, world.mirrors.values_to_edit())
 
     # What `rolling` calls.
 

@@ -20,6 +20,7 @@ NONE, BOOL, INT, FLOAT, TUPLE, LIST = map(int, (Tag.NONE, Tag.BOOL, Tag.INT, Tag
 AS_FLOAT, AS_INT = struct.Struct("d"), struct.Struct("q")
 
 _LIMIT = 1 << 63
+_SPARE_ADDRESSES = 128  # So that a copy whose block is a little larger can still share them.
 _INTS, _BOOLS = (int, np.integer, np.bool_), (bool, np.bool_)
 
 
@@ -54,12 +55,13 @@ def _mirror(original: object, items: Sequence[object], pools: Pools) -> Mirror:
 
 
 class _Watched(dict[int, Mapping[int, object]]):
-    """A table's values, which note the rows that change."""
+    """A table's values, which note the rows that have changed since their `Mirrors` last followed them."""
 
-    __slots__ = ("changed",)
+    __slots__ = ("changed", "mirrors")
 
-    def __init__(self, values: Mapping[int, Mapping[int, object]]) -> None:
+    def __init__(self, values: Mapping[int, Mapping[int, object]], mirrors: "Mirrors") -> None:
         super().__init__(values)
+        self.mirrors = mirrors
         self.changed: list[int] = []
 
     def __setitem__(self, row: int, values: Mapping[int, object]) -> None:
@@ -73,39 +75,48 @@ class _Watched(dict[int, Mapping[int, object]]):
 
 
 class Mirrors:
-    """One world's values as compiled code reads them. Only Python changes them, and then calls `follow`."""
+    """One world's values as compiled code reads them. Only Python changes them, and then calls `follow`.
+
+    Its tables are replaced and never edited, so worlds that are copies of each other share them.
+    """
 
     __slots__ = ("_addresses", "_progress", "_rows", "record", "values")
 
     def __init__(self, record: Beside) -> None:
         self.record = record
-        self.values = _Watched({})
+        self.values: Mapping[int, Mapping[int, object]] = {}
         self._rows: dict[int, Mirror] = {}
         self._addresses = array.array("q")
         self._progress: Mirror | None = None
 
     def take(self, other: "Mirrors") -> None:
-        """Become a copy. No mirror ever changes, so they are shared."""
-        self.values, self._rows, self._progress = _Watched(other.values), other._rows, other._progress
-        self._point_at(other._addresses[:])
+        """Become a copy."""
+        self.values, self._rows, self._progress = other.values, other._rows, other._progress
+        self._point_at(other._addresses)
         self.record.progress, self.record.has_gone = other.record.progress, other.record.has_gone
+
+    def values_to_edit(self) -> _Watched:
+        return _Watched(self.values, self)
 
     def reserve(self, rows: int) -> None:
         if rows > len(self._addresses):
-            self._point_at(self._addresses + array.array("q", bytes(8 * (rows - len(self._addresses)))))
+            added = rows + _SPARE_ADDRESSES - len(self._addresses)
+            self._point_at(self._addresses + array.array("q", bytes(8 * added)))
 
     def follow(self, state: State, pools: Pools, retired: list[object]) -> None:
         """`retired` is given what is replaced, which compiled code may still be reading."""
         objects, progress = state.objects, state.values.progress
         self.reserve(objects.block.capacity)
-        if objects.values is not self.values:  # The world has been restored.
-            objects.values = self.values = _Watched(objects.values)
-            self.values.changed += {*self._rows, *self.values}
-        if self.values.changed:
-            retired.append(self._rows)
-            self._rows = self._rows.copy()
-            while self.values.changed:
-                self._follow_row(state, pools, self.values.changed.pop())
+        values = objects.values
+        if not isinstance(values, _Watched) or values.mirrors is not self:  # The world has been restored.
+            objects.values = values = _Watched(values, self)
+            values.changed += {*self._rows, *values}
+        if values.changed:
+            retired += self._rows, self._addresses
+            self.values, self._rows = dict(values), self._rows.copy()
+            self._point_at(self._addresses[:])
+            while values.changed:
+                self._follow_row(state, pools, values.changed.pop())
         if not self._progress or self._progress.original is not progress:
             retired.append(self._progress)
             self._progress = _mirror(progress, [part for item in progress.items() for part in item], pools)
