@@ -157,6 +157,7 @@ class Crusher(MovingPlatform):
 class Post(MovingPlatform):
     """Each ground pound drives it further into the ground."""
 
+    size = 0.5  # As its script has it.
     wake_range = 1000
     _DEEPEST = 190
 
