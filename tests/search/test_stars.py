@@ -112,6 +112,14 @@ def test_a_course_lists_its_own_stars_and_not_those_beyond_its_hub():
     assert [star.goal.title for star in listing.find_all()] == ["Against the Clock", "The Furnace Door"]
 
 
+def test_the_post_under_a_red_coin_of_bob_does_not_swallow_it():
+    world = qs.World(qs.load(decomp() / "levels" / "bob"))
+    world.player.place((500, 800, 1920))
+    for _ in range(3):
+        world.step()
+    assert world.terrain.find_floor(250, 2000, 1920).height == 973
+
+
 def test_the_red_coins_of_bob():
     level = qs.load(decomp() / "levels" / "bob")
     assert "bob star 4" in ending(level, qs.find_route(level, "bob star 4", shorten=False)).progress["stars"]

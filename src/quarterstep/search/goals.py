@@ -63,6 +63,7 @@ class StarGoal:
     area: int | None = None
     origin: int = NOT_PLACED  # Which of its area's spawns it is, or holds it.
     tokens: str = ""  # The set that brings it out.
+    is_made_in_play: bool = True
 
     def __str__(self) -> str:
         return f"the star {self.title!r}"

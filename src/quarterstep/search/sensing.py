@@ -76,6 +76,7 @@ class Lookout(Record):
     area: I32  # Of the goal.
     origin: I32  # Of the star that is sought.
     seeks_a_star: I32
+    is_made_in_play: I32
 
 
 def is_own(behavior: type) -> bool:
@@ -129,11 +130,11 @@ def _target(sighting: Sighting, point: Vec, distance: float) -> None:
 
 @wide_kernel
 def _is_sought(lookout: Lookout, sighting: Sighting, row: ObjectRow, role: int) -> bool:
-    """Whether it is the star, or the box that holds it. Any star that was made in play may be the one."""
+    """Whether it is the star, or the box that holds it. One star that is made in play cannot be told from another."""
     if not lookout.seeks_a_star:
         return False
     if row.origin == NOT_PLACED:
-        return role == Role.STAR
+        return role == Role.STAR and lookout.is_made_in_play != 0
     return row.origin == lookout.origin and sighting.area == lookout.area
 
 

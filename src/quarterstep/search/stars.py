@@ -14,7 +14,7 @@ from quarterstep.library.stars import SetStar
 from quarterstep.library.thing import every
 from quarterstep.objects.scripted import Scripted, blueprint_of
 from quarterstep.script.names import WarpId
-from quarterstep.search.goals import LevelGoal, StarGoal
+from quarterstep.search.goals import NOT_PLACED, LevelGoal, StarGoal
 from quarterstep.search.sensing import is_own
 from quarterstep.world import tools
 from quarterstep.world.frame import Frame
@@ -116,7 +116,8 @@ def _stars_in(world: World) -> Iterator[StarGoal]:
     """This breaks its boxes, to see what is in them."""
     for star in every(world, library.Star):
         tokens = star._set if isinstance(star, SetStar) else ""
-        yield StarGoal(star.title, star.position, world.area, tools.origin_of(world, star), tokens)
+        origin = tools.origin_of(world, star)
+        yield StarGoal(star.title, star.position, world.area, origin, tokens, is_made_in_play=origin == NOT_PLACED)
     for box in every(world, library.Box):
         if not box.alive or box.contents is None:
             continue

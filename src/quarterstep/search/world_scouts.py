@@ -10,7 +10,7 @@ from quarterstep.errors import QuarterstepError
 from quarterstep.level.buttons import button_bits
 from quarterstep.numeric.records import Array, Int, address_of
 from quarterstep.search import cells
-from quarterstep.search.goals import NOT_PLACED, Beat, OwnGoal, Quest, StarGoal
+from quarterstep.search.goals import Beat, OwnGoal, Quest, StarGoal
 from quarterstep.search.scouts import STAGE, NotCompiledError, Reading, Scouts
 from quarterstep.search.sensing import ANY_AREA, Lookout, Sighting, look_out, role_of, stage_of_progress, targets_of
 from quarterstep.world import tools
@@ -120,6 +120,6 @@ class WorldScouts(Scouts[PackedWorld]):
 def _lookout_for(quest: Quest) -> Array:
     goal, lookout = quest.goal, Lookout.zeros(1)
     lookout["area"] = ANY_AREA if goal.area is None else goal.area
-    lookout["seeks_a_star"] = isinstance(goal, StarGoal)
-    lookout["origin"] = goal.origin if isinstance(goal, StarGoal) else NOT_PLACED
+    if isinstance(goal, StarGoal):
+        lookout["seeks_a_star"], lookout["origin"], lookout["is_made_in_play"] = True, goal.origin, goal.is_made_in_play
     return lookout
