@@ -7,6 +7,7 @@ import pytest
 from support import both_rules, floor, level_of, wall
 
 import quarterstep as qs
+from quarterstep.batch.looking import look_without_objects
 from quarterstep.gym import generate_course, generate_planet
 
 
@@ -51,11 +52,12 @@ def test_kinds_of_surface(rules):
 def test_rays_meet_each_worlds_own_solids(level):
     batch, world, random = at_random_play(level, True), qs.World(level), np.random.default_rng(1)
     later = qs.World(level)
+    later.player.place(later.object("Lift").to_world((0, 100, 0)))
     for _ in range(45):
         later.step()
     batch.restore(later.snapshot(), where=slice(0, None, 2))
-    lifts = batch.object_positions("SlidingPlatform")[:, :1]
-    assert len(np.unique(lifts, axis=0)) == 2
+    lifts = batch.object_positions("Lift")[:, :1]
+    assert len(np.unique(lifts, axis=0)) > 1
     origins = lifts + random.uniform(-700, 700, (len(batch), 30, 3))
     ways = lifts + random.uniform(-300, 300, origins.shape) - origins
     distances, kinds = batch.ray_cast(origins, ways, 2000, hitboxes=False)
@@ -111,6 +113,27 @@ def test_a_picture_is_upright_and_no_ray_slips_between_triangles(rules):
     assert depths[0] == pytest.approx(np.full((9, 9), 500))
     _, kinds = qs.Batch(level_of(floor(), quarters[1], rules=rules), 1).pictures((2, 2), fov=60)
     assert named(kinds[0]) == [["nothing", "wall"], ["floor", "floor"]]  # Facing +z, -x is on the right.
+
+
+@pytest.mark.parametrize("far", [0, 3e7])
+def test_rays_along_axes_and_edges_miss_nothing_however_far_from_the_origin(far):
+    random = np.random.default_rng(0)
+    boxes = [qs.Mesh.box(100, 100 * cell + far + 0.3) for cell in random.integers(-4, 5, (60, 3))]
+    level = level_of(*boxes, start=(far, far + 900, far))
+    origins, ways = 50 * random.integers(-12, 13, (400, 3)) + far + 0.3, random.integers(-1, 2, (400, 3))
+    ways[~ways.any(axis=1)] = 1
+    terrain, found = qs.World(level).terrain, qs.Batch(level, 1).ray_cast(origins, ways)[0][0]
+    hits = [terrain.ray_cast(*ray) for ray in zip(origins, ways, strict=True)]
+    assert found == pytest.approx([hit.distance if hit else math.inf for hit in hits], abs=1e-3)
+    assert 50 < np.isfinite(found).sum() < 350
+
+
+def test_interpreted_kernels_see_the_same(monkeypatch):
+    batch, rays = qs.Batch(generate_planet(1), 1), pixel_rays(4, 4, 20, 90)
+    compiled = *batch.ray_cast((0, 120, 0), rays, own_axes=True), *batch.pictures((4, 4), pitch=20)
+    monkeypatch.setattr(look_without_objects, "call", look_without_objects.interpret)
+    interpreted = *batch.ray_cast((0, 120, 0), rays, own_axes=True), *batch.pictures((4, 4), pitch=20)
+    assert [each.tolist() for each in interpreted] == [each.tolist() for each in compiled]
 
 
 @pytest.mark.parametrize(

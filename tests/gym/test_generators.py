@@ -28,10 +28,12 @@ def test_a_seed_gives_one_level(generate):
 def test_every_level_has_its_things_and_all_stand_on_something(generate, difficulty):
     for seed in range(6):
         world = qs.World(generate(seed, difficulty=difficulty))
-        assert {type(thing).__name__ for thing in world.objects} == {"Coin", "Beetle", "SlidingPlatform", "Star"}
+        assert {type(thing).__name__ for thing in world.objects} == {"Coin", "Beetle", "Lift", "Star"}
         hold(world, REST, 5)
         assert (world.player.action, dict(world.progress)) == ("idle", {})
-        assert all(thing.on_ground or thing.action for thing in world.objects if isinstance(thing, library.Beetle))
+        for beetle in (thing for thing in world.objects if isinstance(thing, library.Beetle)):
+            above = beetle.to_world((0, 50, 0))
+            assert 45 < world.terrain.ray_cast(above, np.subtract(beetle.position, above)).distance < 90
         star = world.object("Goal")
         world.player.place(star.to_world((0, 250, 0)))
         hold(world, REST, 30)
@@ -46,7 +48,8 @@ def test_difficulty_adds_to_a_level(generate):
 
 def test_a_planets_lifts_come_up_beside_its_towers():
     world = qs.World(generate_planet(2))
-    lift = world.object("SlidingPlatform")
+    lift = world.object("Lift")
+    world.player.place(lift.to_world((0, 100, 0)))
     while world.tick < 2 or lift.distance_to(lift.to) > 1:
         world.step()
     up = np.array(lift.position) / np.linalg.norm(lift.position)

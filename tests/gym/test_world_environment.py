@@ -13,6 +13,7 @@ from support import floor, level_of
 import quarterstep as qs
 from quarterstep import events, library
 from quarterstep.gym import generate_course, generate_planet
+from quarterstep.gym.behaviors import Beetle, Coin, Lift
 from quarterstep.world.compiled import program
 
 NAME = "Quarterstep/World-v0"
@@ -24,10 +25,10 @@ def lane(name="lane", beetle=(3000, 0, -3000)):
     """Ahead are two coins and then a star. Lava is to the left, and a lift rises to the right."""
     level = level_of(floor(x=(-4000, 200)), (floor(x=(200, 600)), {"surface": "lava"}), floor(x=(600, 4000)), name=name)
     level.add_object(library.Star, (0, 0, 1500))
-    level.add_object(library.Coin, (0, 0, 400))
-    level.add_object(library.Coin, (0, 0, 800), name="Second", worth=3)
-    level.add_object(library.Beetle, beetle)
-    level.add_object(library.SlidingPlatform, (-1000, 50, 0), to=(-1000, 3050, 0), pace=10, pause=0, clock=150)
+    level.add_object(Coin, (0, 0, 400))
+    level.add_object(Coin, (0, 0, 800), name="Second", worth=3)
+    level.add_object(Beetle, beetle)
+    level.add_object(Lift, (-1000, 50, 0), to=(-1000, 3050, 0), pace=10, pause=0, clock=150)
     return level
 
 

@@ -1,9 +1,8 @@
 """The events of a batch's last rollout. They are turned into an array only if that is asked for."""
 
 import dataclasses
-import functools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from types import UnionType
 
 import numpy as np
@@ -14,7 +13,7 @@ from quarterstep.numeric.records import Array
 from quarterstep.world.event_decoder import character_event, codes_of
 from quarterstep.world.events import Event
 
-_codes_of: Callable[[tuple[type[Event]]], int] = functools.lru_cache(256)(codes_of)
+_codes: dict[type[Event], int] = {}
 
 
 class EventLog:
@@ -63,10 +62,16 @@ def event_counts(
 
     found = [world for log in logs for world, _, event in log.decoded if matches(event)]
     logged = _all_logged(logs)
-    for world, _, code, value, setting in logged[_codes_of((kind,)) >> logged["code"] & 1 != 0].tolist():
+    for world, _, code, value, setting in logged[_codes_for(kind) >> logged["code"] & 1 != 0].tolist():
         if matches(character_event(code, value, terrain_types[setting])):
             found.append(world)
     return np.bincount(np.array(found, np.intp), minlength=worlds)
+
+
+def _codes_for(kind: type[Event]) -> int:
+    if kind not in _codes:
+        _codes[kind] = codes_of((kind,))
+    return _codes[kind]
 
 
 def _all_logged(logs: Sequence[EventLog]) -> Array:

@@ -6,7 +6,8 @@ from enum import IntEnum
 from quarterstep.batch.kernels import position_of
 from quarterstep.batch.sight import UNSEEN, Scene, Seen, from_own_axes, hitbox_kind, is_free, ray_hitbox, surface_kind
 from quarterstep.collision.free.bvh import Part, Triangle
-from quarterstep.collision.free.queries import EITHER_SIDE, Hit, cast, reset
+from quarterstep.collision.free.long_rays import cast_long
+from quarterstep.collision.free.queries import Hit, reset
 from quarterstep.collision.space import Space
 from quarterstep.numeric.kernels import wide_kernel
 from quarterstep.numeric.records import F64, I32, I64, Address, Byte, Float, Record
@@ -51,7 +52,7 @@ def _vector(vectors: Vectors, index: int, ray: int) -> Vec:
 def _first_seen(rays: Rays, scene: Scene, origin: Vec, direction: Vec) -> tuple[float, int]:
     parts, hit = Space.at(scene.space, 0).parts, Hit.at(Hit.stack(), 0)
     reset(hit, rays.limit)
-    cast(hit, parts, origin, direction, UNSEEN, EITHER_SIDE, -1)
+    cast_long(hit, parts, origin, direction, UNSEEN)
     distance, kind = hit.distance, int(Seen.NOTHING)
     if hit.part >= 0:
         part = Part.at(parts.rows, hit.part)

@@ -152,5 +152,6 @@ class Worker(Bridge):
         self._events.add(self.context.world, self.context.tick_number, self.state.take_events())
 
     def empty_log(self) -> None:
-        self._events.logged += self._log_bytes[: self.context.log_count * _LOGGED_SIZE]
-        self.context.log_count = 0
+        if count := self.context.log_count:
+            self._events.logged += self._log_bytes[: count * _LOGGED_SIZE]
+            self.context.log_count = 0

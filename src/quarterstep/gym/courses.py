@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.errors import integer, number
+from quarterstep.gym.behaviors import Beetle, Coin, Lift
 from quarterstep.level.level import Level
-from quarterstep.library import Beetle, Coin, SlidingPlatform, Star
+from quarterstep.library import Star
 from quarterstep.numeric.vectors import Vec
 
 GROUNDS = ("#7ccb58", "#8fd0a0", "#f2dfa6", "#c9b8e8", "#f4f8ff")
@@ -88,7 +89,7 @@ def _join(level: Level, dice: Dice, last: _Island, way: tuple[int, int], link: s
         level.add(Mesh.ribbon(path, dice.scaled(500, 220), detail=1).colored(WOOD))
     elif link != "gap":
         ends = last.at(way, edge + _LIFT_GAP / 2), last.at(way, edge + gap - _LIFT_GAP / 2, rise)
-        level.add_object(SlidingPlatform, ends[0], to=ends[1], pace=12, pause=30, clock=dice.between(0, 200))
+        level.add_object(Lift, ends[0], to=ends[1], clock=dice.between(0, 200))
     level.add_object(Coin, last.at(way, edge + gap / 2, rise / 2 + (120 if link == "gap" else COIN_HEIGHT)))
     x, top, z = map(round, last.at(way, edge + gap + half, rise))
     return _Island(x, top, z, half)

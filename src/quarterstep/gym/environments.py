@@ -56,7 +56,8 @@ class WorldEnv(SingleInterface):
         return self._observe()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        twin = object.__new__(type(self))
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(self.spec)] = self.spec  # It holds the levels.
         WorldEnv.__init__(twin, **self._options)
         vars(twin).update(copy.deepcopy({name: vars(self)[name] for name in vars(self).keys() - vars(twin)}, memo))
         if self._task.begun.all():

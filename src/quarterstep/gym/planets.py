@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from quarterstep.assets.mesh import Mesh
 from quarterstep.gravity import Point
+from quarterstep.gym.behaviors import Beetle, Coin, Lift
 from quarterstep.gym.courses import COIN_HEIGHT, GROUNDS, STONE, Dice
 from quarterstep.level.level import Level
-from quarterstep.library import Beetle, Coin, SlidingPlatform, Star
+from quarterstep.library import Star
 from quarterstep.numeric.vectors import Vec
 
 _DETAIL = 6
@@ -64,7 +65,7 @@ def _add_tower(level: Level, dice: Dice, radius: int, up: Vec, prize: type[Coin 
     size = math.sqrt(x * x + y * y + z * z)
     foot = _above((x / size, y / size, z / size), radius + 30)
     top = [round(part + (height + 30) * rise) for part, rise in zip(foot, up, strict=True)]
-    level.add_object(SlidingPlatform, foot, to=tuple(top), pace=12, pause=30, clock=dice.between(0, 200))
+    level.add_object(Lift, foot, to=tuple(top), clock=dice.between(0, 200))
 
 
 def _column(up: Vec, radius: int, height: int, half: int) -> Mesh:

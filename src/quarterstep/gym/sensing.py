@@ -5,6 +5,7 @@ from quarterstep.batch.looking import ViewRow, look
 from quarterstep.batch.sight import Scene, Seen, from_own_axes, hitbox_kind, is_free
 from quarterstep.character.catalog import Does
 from quarterstep.numeric.kernels import Entry, f64, sqrt, wide_kernel
+from quarterstep.numeric.primitives import address_in, prefetch
 from quarterstep.numeric.records import F64, I32, I64, Address, Byte, Float, Record
 from quarterstep.numeric.vectors import Affine, Vec, Vector, clamp, dot, get, get_point, put, scale, sub, unmap_vector
 from quarterstep.state.body import FULL_HEALTH, Body, Button
@@ -152,6 +153,8 @@ def sense(address: int, scene_address: int, index: int) -> None:
     put(readings.velocity, velocity_of(body, is_free(scene)))
     put(readings.up, get(frame.y))
     put(readings.facing, get(frame.z))
+    for number in range(scene.row_count if senses.slot_count else 0):  # They come while the rays are cast.
+        prefetch(address_in(ObjectRow.at(scene.rows, number).position))
     look(senses.view_row, scene_address, index)
     observation = senses.observations + 4 * senses.size * index
     _sense_body(observation, body, unmap_vector(frame, get(readings.velocity)))

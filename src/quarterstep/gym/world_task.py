@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -88,8 +88,13 @@ class WorldTask(Task):
         self._worlds = Worlds(self._first_worlds, self._bodies, address_of(self._rollout), threads, None, leave_out)
         self._worlds.prepare(play)
         self._check_names()
-        self._starts = level_starts(start, self._first_worlds, self._worlds.levels)
+        self._named_starts: dict[str, list[Starts]] = {}
+        self._starts = self._starts_for(start)
         self._shown: World | None = None
+
+    def __reduce__(self) -> NoReturn:
+        hint = "make another with the same keywords, and give its set_state this one's get_state()"
+        raise QuarterstepError("an environment of whole worlds cannot be pickled", hint=hint)
 
     def _lay_out(self, count: int) -> None:
         self._bodies, self._outcomes, self._placings = Body.zeros(count), Outcome.zeros(count), Placing.zeros(count)
@@ -121,7 +126,7 @@ class WorldTask(Task):
     def reset(self, where: Array, options: Mapping[str, Any]) -> None:
         chosen, starts = np.flatnonzero(where), self._starts
         if options.get("start") is not None:
-            starts = level_starts(options["start"], self._first_worlds, self._worlds.levels)
+            starts = self._starts_for(options["start"])
         levels = self._levels_for(options.get("level"), starts)
         for index in chosen.tolist():
             self._begin(index, starts, levels[index])
@@ -129,6 +134,14 @@ class WorldTask(Task):
         for total in self._scoring.totals.values():
             total[chosen] = 0
         self._sense(chosen)
+
+    def _starts_for(self, start: Any) -> list[Starts]:
+        """Random places are slow to find, and so are kept."""
+        if not isinstance(start, str):
+            return level_starts(start, self._first_worlds, self._worlds.levels)
+        if start not in self._named_starts:
+            self._named_starts[start] = level_starts(start, self._first_worlds, self._worlds.levels)
+        return self._named_starts[start]
 
     def _levels_for(self, level: Any, starts: Sequence[Starts]) -> Sequence[Sequence[int]]:
         """Those from which each environment may draw."""

@@ -9,9 +9,10 @@ from numba.core import cgutils
 from numba.core.extending import intrinsic
 
 from quarterstep.numeric import primitives
-from quarterstep.numeric.primitives import LANES
+from quarterstep.numeric.primitives import LANES, RAY_SLACK
 
 _INT32, _INT64, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
+_CORNER = types.UniTuple(types.float64, 3)
 
 
 @intrinsic
@@ -71,21 +72,52 @@ def _lowest_bit(typing: Any, mask: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+def _in_every_lane(builder: Any, double: Any) -> Any:
+    first_lane = builder.insert_element(_FLOATS(None), builder.fptrunc(double, ir.FloatType()), _INT32(0))
+    return builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_INT32, LANES)(None))
+
+
+def _row_of_boxes(builder: Any, address: Any, row: int) -> Any:
+    return builder.load(builder.gep(builder.inttoptr(address, _FLOATS.as_pointer()), [_INT32(row)]), align=4)
+
+
+def _as_mask(builder: Any, lanes: Any) -> Any:
+    return builder.zext(builder.bitcast(lanes, ir.IntType(LANES)), _INT64)
+
+
 @intrinsic
 def _boxes_meeting(typing: Any, address: Any, low: Any, high: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        rows, tests = builder.inttoptr(arguments[0], _FLOATS.as_pointer()), []
+        tests = []
         for row in range(6):
             corner, comparison = (arguments[2], "<=") if row < 3 else (arguments[1], ">=")
-            bound = builder.fptrunc(builder.extract_value(corner, row % 3), ir.FloatType())
-            first_lane = builder.insert_element(_FLOATS(None), bound, _INT32(0))
-            every_lane = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_INT32, LANES)(None))
-            sides = builder.load(builder.gep(rows, [_INT32(row)]), align=4)
-            tests.append(builder.fcmp_ordered(comparison, sides, every_lane))
-        return builder.zext(builder.bitcast(functools.reduce(builder.and_, tests), ir.IntType(LANES)), _INT64)
+            bound = _in_every_lane(builder, builder.extract_value(corner, row % 3))
+            tests.append(builder.fcmp_ordered(comparison, _row_of_boxes(builder, arguments[0], row), bound))
+        return _as_mask(builder, functools.reduce(builder.and_, tests))
 
-    corner = types.UniTuple(types.float64, 3)
-    return types.int64(types.int64, corner, corner), generate
+    return types.int64(types.int64, _CORNER, _CORNER), generate
+
+
+@intrinsic
+def _boxes_crossed(typing: Any, address: Any, start: Any, inverse: Any, spare: Any, limit: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        def select(comparison: str, first: Any, second: Any) -> Any:
+            """A NaN is always the second, and so is kept."""
+            return builder.select(builder.fcmp_ordered(comparison, first, second), first, second)
+
+        def steps_to(row: int, shift: Any) -> Any:
+            origin = _in_every_lane(builder, shift(builder.extract_value(arguments[1], row % 3), arguments[3]))
+            gaps = builder.fsub(_row_of_boxes(builder, arguments[0], row), origin)
+            return builder.fmul(gaps, _in_every_lane(builder, builder.extract_value(arguments[2], row % 3)))
+
+        enters, leaves = _FLOATS(None), _in_every_lane(builder, arguments[4])
+        for axis in range(3):
+            first, second = steps_to(axis, builder.fadd), steps_to(3 + axis, builder.fsub)
+            enters = select(">", enters, select("<", first, second))
+            leaves = select("<", leaves, select(">", first, second))
+        return _as_mask(builder, builder.fcmp_ordered("<=", enters, builder.fmul(leaves, _FLOATS([RAY_SLACK] * LANES))))
+
+    return types.int64(types.int64, _CORNER, _CORNER, types.float64, types.float64), generate
 
 
 def _selector(comparison: str) -> Any:
@@ -113,4 +145,5 @@ PRIMITIVES: dict[Any, Any] = {
     primitives.prefetch: _prefetch,
     primitives.lowest_bit: _lowest_bit,
     primitives.boxes_meeting: _boxes_meeting,
+    primitives.boxes_crossed: _boxes_crossed,
 }

@@ -6,9 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from quarterstep.numeric.records import Float, Int, Record
+from quarterstep.numeric.records import Array, Float, Int, Record
 
 LANES = 16
+RAY_SLACK = 1 + 2**-16  # More than float32 can shorten a ray by.
 
 Corner = tuple[float, float, float]
 
@@ -53,8 +54,28 @@ def boxes_meeting(address: int, low: Corner, high: Corner) -> int:
 
     The boxes are six rows of `LANES` floats: their least x, y and z, then their greatest. A NaN meets nothing.
     """
+    lows, highs = _boxes_at(address)
+    return _mask(((lows <= np.array(high, np.float32)) & (highs >= np.array(low, np.float32))).all(axis=1))
+
+
+def boxes_crossed(address: int, start: Corner, inverse: Corner, spare: float, limit: float) -> int:
+    """A bit for each of such boxes, made larger by `spare`, that a ray comes into within `limit` steps.
+
+    `inverse` has the reciprocals of the parts of a step. It is all worked out in float32.
+    """
+    lows, highs = _boxes_at(address)
+    first = (lows - np.add(start, spare).astype(np.float32)) * np.array(inverse, np.float32)
+    second = (highs - np.subtract(start, spare).astype(np.float32)) * np.array(inverse, np.float32)
+    enters = np.maximum(np.minimum(first, second).max(axis=1), 0)
+    leaves = np.minimum(np.maximum(first, second).min(axis=1), np.float32(limit))
+    return _mask(enters <= leaves * np.float32(RAY_SLACK))
+
+
+def _boxes_at(address: int) -> Array:
     Float.at(address, 6 * LANES - 1)  # Checks the bounds.
     data = ctypes.string_at(address, 6 * LANES * Float.dtype.itemsize)
-    boxes = np.frombuffer(data, np.float32).reshape(2, 3, LANES).transpose(0, 2, 1)
-    meets = (boxes[0] <= np.array(high, np.float32)) & (boxes[1] >= np.array(low, np.float32))
-    return sum(1 << lane for lane in np.flatnonzero(meets.all(axis=1)).tolist())
+    return np.frombuffer(data, np.float32).reshape(2, 3, LANES).transpose(0, 2, 1)
+
+
+def _mask(lanes: Array) -> int:
+    return sum(1 << lane for lane in np.flatnonzero(lanes).tolist())

@@ -7,7 +7,7 @@ import math
 
 from quarterstep.collision.free.bvh import Node
 from quarterstep.numeric.kernels import Entry, inlined, wide_kernel
-from quarterstep.numeric.primitives import LANES, boxes_meeting
+from quarterstep.numeric.primitives import LANES, boxes_crossed, boxes_meeting
 from quarterstep.numeric.records import Float, Int
 from quarterstep.numeric.vectors import Vec, get, sub
 
@@ -20,6 +20,13 @@ BUNDLE_WORDS = (_BOX_ROWS + 1) * LANES
 def lanes_meeting(bundles: int, bundle: int, low: Vec, high: Vec) -> int:
     """A bit for each lane of a bundle whose box may meet another."""
     return boxes_meeting(bundles + 4 * BUNDLE_WORDS * bundle, low, high)
+
+
+@inlined
+@wide_kernel
+def lanes_crossed(bundles: int, bundle: int, start: Vec, inverse: Vec, spare: float, limit: float) -> int:
+    """A bit for each lane of a bundle whose box a ray may cross."""
+    return boxes_crossed(bundles + 4 * BUNDLE_WORDS * bundle, start, inverse, spare, limit)
 
 
 @wide_kernel

@@ -28,7 +28,7 @@ def finish_tick(request: int) -> int:
             call_address(address, pool().row)
         elif request == Request.RELEASE_ROWS and here.job and _leave_no_trace():
             here.bound = False  # Python may have handles to those rows.
-        else:
+        elif request != Request.WARP_ON_DEATH or _death_may_lead_somewhere():
             BRIDGE.meet(request)
         request = advance.call(here.tick)
     return request
@@ -54,6 +54,11 @@ def _function_for(request: int) -> int:
     if argument >= methods.native_count:
         return 0
     return Long.at(methods.functions, kind * methods.native_count + argument).value
+
+
+def _death_may_lead_somewhere() -> bool:
+    tick = Tick.at(context().tick, 0)
+    return (tick.has_warps | tick.handled_codes | tick.has_handled_event | head().world.warp.pending) != 0
 
 
 def _leave_no_trace() -> bool:
