@@ -49,7 +49,8 @@ class QuarterstepError(Exception):
         self.hint = hint
 
     def __str__(self) -> str:
-        text = f"{self.where}: {self.message}" if self.where else self.message
+        # Gymnasium raises a worker's error again with that error as the message.
+        text = f"{self.where}: {self.message}" if self.where else str(self.message)
         return printable(f"{text}\n  hint: {self.hint}" if self.hint else text)
 
 

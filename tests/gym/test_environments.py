@@ -149,6 +149,12 @@ def test_a_forked_worker_is_refused_a_picture_after_its_parent_has_drawn_one(ope
         child.join(300)
         assert child.exitcode == 0
         assert env.render().shape == before.shape
+        if not is_inherited:
+            envs = gymnasium.make_vec(NAME, 1, "async", {"context": "fork"}, **options)
+            envs.reset()
+            with pytest.raises(qs.QuarterstepError, match="forked process cannot render"):
+                envs.render()
+            envs.close(terminate=True)
 
 
 @pytest.mark.parametrize("count", [None, 3])
