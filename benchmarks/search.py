@@ -23,9 +23,9 @@ LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.
 def seconds_to_reach(level, star, output, *options):
     began = time.perf_counter()
     command = [sys.executable, "-m", "quarterstep", "reach", level, "--star", star, "-o", output, *options]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode:
-        sys.exit(done.stdout + done.stderr)
+        sys.exit(done.stdout)
     print(done.stdout.strip())
     return time.perf_counter() - began
 

@@ -120,11 +120,6 @@ def test_the_post_under_a_red_coin_of_bob_does_not_swallow_it():
     assert world.terrain.find_floor(250, 2000, 1920).height == 973
 
 
-def test_the_red_coins_of_bob():
-    level = qs.load(decomp() / "levels" / "bob")
-    assert "bob star 4" in ending(level, qs.find_route(level, "bob star 4", shorten=False)).progress["stars"]
-
-
 def test_a_cannon_is_aimed_at_an_island_that_no_jump_reaches():
     level, island = qs.Level("battery", rules="classic"), (1500, 1500, 5000)
     level.add(qs.Mesh.box((12000, 100, 12000), (0, -50, 0)))

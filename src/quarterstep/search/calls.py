@@ -97,7 +97,7 @@ def shortened(level: Level, replay: Replay, goal: object, radius: object, seed: 
         is_stuck = lengths[1:][-1 - _FRUITLESS_PASSES :] == lengths[-1:] * (1 + _FRUITLESS_PASSES)
         return search.shortening and not is_stuck and standing.ticks < search.budget(means.budget)
 
-    search.most_shortenings = length + _FRUITLESS_PASSES
+    search.most_shortenings, search.is_persistent = length + _FRUITLESS_PASSES, True
     means.pursue(search, goes_on)
     if search.route is None and len(search.standing.proven) + len(search.standing.candidate) < length:
         search.settle()

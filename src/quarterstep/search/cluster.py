@@ -3,6 +3,7 @@
 import concurrent.futures
 import contextlib
 import functools
+import itertools
 import logging
 import pickle
 import threading
@@ -14,6 +15,7 @@ from typing import Any
 
 from quarterstep.errors import QuarterstepError
 from quarterstep.search.courses import Course, Result, Task, run_on_this_thread
+from quarterstep.search.explore import REVISIT_ROOT
 from quarterstep.search.scouts import NotCompiledError
 
 CONNECT_SECONDS = 5
@@ -49,6 +51,7 @@ class Cluster:
         for name in ("distributed", "distributed.client"):  # They log tracebacks of what is raised here as an error.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._distributed, self._address, self._waiting = distributed, address, waiting
+        self._numbers = itertools.count()  # Results are taken in order, so tasks are best done in order.
         self._sent: tuple[str, Any] = ("", None)
         connect = functools.partial(distributed.Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
         try:
@@ -61,7 +64,7 @@ class Cluster:
         sent = self._send(course)
         with self._translating_errors():
             # As bytes, since Dask would look inside it for tasks, and the scheduler need not unpack it.
-            future = self._client.submit(_run, sent, pickle.dumps(task), pure=False)
+            future = self._client.submit(_run, sent, pickle.dumps(task), pure=False, priority=-next(self._numbers))
         return functools.partial(self._result_of, future)
 
     def close(self) -> None:
@@ -74,7 +77,13 @@ class Cluster:
             with self._translating_errors(), warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 self._sent = course.key, self._client.submit(_Parcel, packed, key=f"course-{course.key}")
+            self._preparations = _in_the_background(functools.partial(self._prepare_workers, self._sent[1]))
         return self._sent[1]
+
+    def _prepare_workers(self, sent: Any) -> list[Any]:
+        """Have them all compile the level at once, and not each when its first task comes."""
+        task, submit = pickle.dumps(REVISIT_ROOT), self._client.submit
+        return [submit(_run, sent, task, workers=[worker], pure=False) for worker in self._client.nthreads()]
 
     def _result_of(self, future: Any) -> Any:
         with self._translating_errors():

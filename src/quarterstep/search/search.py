@@ -39,7 +39,7 @@ AT_ONCE = 4  # The forays that are under way, at first and whenever there is a g
 
 _WORLD_BUDGET, _CLASSIC_BUDGET, _FREE_BUDGET = 30, 100, 30  # Millions of ticks. The last two are for scenery alone.
 _ORIGINS = 32  # Of a foray, at first.
-_GUIDED_ORIGINS = {True: 8, False: 32}  # With whole worlds, and without.
+_GUIDED_ORIGINS = {True: 16, False: 32}  # With whole worlds, and without.
 _FORAYS_TO_GROW = 400  # After each so many, forays are larger and more are under way, so that a cluster pays.
 _MOST_AT_ONCE = 64
 _SHORTENINGS = 2
@@ -78,6 +78,7 @@ class Search:
         self.rehearsal = Verifier(world)
         self.act, self.facing = world.act, world.player.facing
         self.most_shortenings = _SHORTENINGS
+        self.is_persistent = False  # Whether a pass that never arrives is followed by another.
         self.route = Replay(self.rehearsal.start) if self.rehearsal.has_met(self.goal) else None
         self._has_objects, self._is_classic = bool(world.objects), Frame(world).baked.rules.classic
         whole = quest.has_functions or not (isinstance(self.goal, PointGoal) and is_only_scenery(world))
@@ -188,6 +189,8 @@ class Search:
         elif standing.forays != standing.deadline:
             archive.absorb(findings)
         elif self.shortening:
+            if not self.is_persistent:
+                standing.shortenings = self.most_shortenings
             self._end_pass()
         else:
             self._begin_again()
