@@ -194,5 +194,7 @@ def collision_text(triangles, tail=""):
 def command(*arguments, cwd=None, **environment):
     """Run `quarterstep` with no display."""
     blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL_" not in name}
+    if sys.platform != "linux":  # Other systems always have one.
+        blind["SDL_VIDEODRIVER"] = "dummy"
     call = [sys.executable, "-m", "quarterstep", *map(str, arguments)]
     return subprocess.run(call, cwd=cwd, env=blind | environment, capture_output=True, encoding="utf-8", timeout=300)

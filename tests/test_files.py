@@ -132,6 +132,8 @@ def test_a_file_that_is_kept_from_writers_stays_whole(tmp_path, hold):
             held.enter_context(mmap.mmap(held.enter_context(file.open("rb")).fileno(), 0, access=mmap.ACCESS_READ))
         else:
             file.chmod(0o444)
+            with contextlib.suppress(PermissionError), file.open("r+b"):
+                pytest.skip("Wine lets root write to a read-only file")
         with pytest.raises(QuarterstepError, match="close any program that has it open"):
             write_atomically(file, b"new")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old and long"]
