@@ -25,7 +25,7 @@ _WRITING_HINTS = {
     errno.EDQUOT: "make room on the disk",
     errno.EACCES: f"close any program that has it open, or {_WRITING_HINT}",
 }
-_SECONDS_BETWEEN_TRIES = (0.002, 0.004, 0.008, 0.016, 0.032)  # Short, since a game saves between two frames.
+_SAVING_PATIENCE = 0.05  # Seconds. It is short, since a game saves between two frames.
 
 _watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
@@ -193,7 +193,7 @@ def _replace(target: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             can_stand_in = not os.path.lexists(target) or _make_alike(draft, target)
             _write_through(file, data)
-        if can_stand_in and _move(draft, target):
+        if can_stand_in and move(draft, target, _SAVING_PATIENCE):
             return
     finally:
         with contextlib.suppress(OSError):  # It has been moved, or a virus scanner still has it open.
@@ -203,12 +203,15 @@ def _replace(target: Path, data: bytes) -> None:
         _write_through(file, data)
 
 
-def _move(draft: Path, target: Path) -> bool:
-    """False if it is refused. Windows refuses while either file is open, which is most often only for a moment."""
-    for seconds in (0, *_SECONDS_BETWEEN_TRIES):
-        time.sleep(seconds)
+def move(source: Path, target: Path, patience: float) -> bool:
+    """False if it is still refused after about `patience` seconds.
+
+    Windows refuses while a program has either of them open. Most often that is a virus scanner, and is soon over.
+    """
+    for share in (0, 1 / 16, 1 / 16, 1 / 8, 1 / 4, 1 / 2):
+        time.sleep(share * patience)
         with contextlib.suppress(PermissionError):
-            draft.replace(target)
+            source.replace(target)
             return True
     return False
 

@@ -1,5 +1,6 @@
 """What an export takes and refuses, its crash log, and its loader of machine code."""
 
+import contextlib
 import platform
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 from support import symlink
 
 import quarterstep as qs
-from quarterstep.export import game_files
+from quarterstep.export import exporter, game_files
 from quarterstep.export.exporter import export_game
 from quarterstep.numeric import build, elf, loader, portable
 from quarterstep.numeric.cache import wrapper_name_of
@@ -81,6 +82,23 @@ def test_a_mistake_is_named_and_nothing_is_written(tmp_path, files, output, word
     with pytest.raises(qs.QuarterstepError, match=words):
         export_game(tmp_path / "mine", tmp_path / output, print)
     assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize("in_use", ["dist/mine", "dist/mine.zip", "work/mine", None])
+def test_an_export_that_is_in_use_is_left_whole(tmp_path, monkeypatch, in_use):
+    def refuse_one(source, target, replace=Path.replace):
+        if in_use and source == tmp_path / in_use:
+            raise PermissionError
+        return replace(source, target)
+
+    names, dist, work = ("mine/game", "mine.zip"), tmp_path / "dist", tmp_path / "work"
+    write(dist, dict.fromkeys(names, "old"))
+    write(work, dict.fromkeys(names, "new"))
+    monkeypatch.setattr(Path, "replace", refuse_one)
+    monkeypatch.setattr(exporter, "_PATIENCE", 0)
+    with pytest.raises(qs.QuarterstepError, match="close the exported game") if in_use else contextlib.nullcontext():
+        exporter._put_in_place({dist / name: work / name for name in ("mine", "mine.zip")}, work)
+    assert [(dist / name).read_text() for name in names] == ["old" if in_use else "new"] * 2
 
 
 def crash(program, statement):

@@ -22,7 +22,7 @@ from quarterstep.export.crash_log import CRASH_FILE
 from quarterstep.export.game_files import LIBRARIES_FOLDER
 from quarterstep.export.launcher import GAME_FOLDER, TRIAL
 from quarterstep.export.licenses import LICENSES_FILE
-from quarterstep.files import checked_path
+from quarterstep.files import checked_path, move
 from quarterstep.importers.loading import GAME_FILE, load
 from quarterstep.level.area import draft_of
 
@@ -30,6 +30,7 @@ _ICON_FILE, _README_FILE = "icon.png", "README.txt"
 _BESIDE_THE_PROGRAM = (LIBRARIES_FOLDER, LICENSES_FILE, CRASH_FILE, _ICON_FILE, _README_FILE)
 _ICON_SIZE = 256, 256
 _LOG_LINES = 12
+_PATIENCE = 5.0  # Seconds for which a virus scanner may hold the new program.
 _README = """{title}
 
 To play, unpack this whole folder and start {program}. Esc opens the menu, which shows the controls.
@@ -79,11 +80,22 @@ def export_game(folder: Path, destination: Path, tell: Callable[[str], None]) ->
         _try(built / game.program, work)
         tell("Writing the zip")
         _zip(built, work / "game.zip")
-        if target.exists():
-            target.rename(work / "earlier")
-        built.rename(target)
-        (work / "game.zip").replace(archive)
+        _put_in_place({target: built, archive: work / "game.zip"}, work)
     return Exported(target / game.program, archive)
+
+
+def _put_in_place(made: dict[Path, Path], work: Path) -> None:
+    """Give each place what was made for it, or else leave them all as they were. What they held goes to `work`."""
+    with contextlib.ExitStack() as undo:
+        for number, (place, new) in enumerate(made.items()):
+            aside = [(place, work / f"earlier-{number}")] if place.exists() else []
+            for source, target in (*aside, (new, place)):
+                if not move(source, target, _PATIENCE):
+                    message = "nothing was written, since this is in use or may not be changed"
+                    hint = "close the exported game, and any other program that has it open"
+                    raise QuarterstepError(message, where=Source(str(place)), hint=hint)
+                undo.callback(move, target, source, _PATIENCE)
+        undo.pop_all()
 
 
 def _read_game(given: Path, destination: Path) -> _Game:
