@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from routes import INSIDE, LEDGE, SKY, played, reach, reach_arguments, search_for, shaft_file, vault_file
-from support import ROOT
+from support import ROOT, on_posix
 from typer.testing import CliRunner
 
 import quarterstep as qs
@@ -62,16 +62,19 @@ def test_a_larger_budget_goes_on_to_the_route_of_an_unbroken_search(shaft, tmp_p
     assert (tmp_path / "route.json").read_bytes() == (tmp_path / "unbroken.json").read_bytes()
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
-def test_a_search_that_is_stopped_is_resumed(shaft, tmp_path, number, status):
+@pytest.mark.parametrize("way", [*(pytest.param(name, marks=on_posix) for name in ("SIGINT", "SIGTERM")), "kill"])
+def test_a_search_that_is_stopped_is_resumed(shaft, tmp_path, way):
     call = [sys.executable, "-m", "quarterstep", *reach_arguments(shaft, SKY, "--threads", 1, "--seconds", 200)]
     with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert any(line.startswith("Searching") for line in process.stderr)
-        while number == signal.SIGKILL and process.poll() is None and not (tmp_path / "route.search").exists():
+        while way == "kill" and process.poll() is None and not (tmp_path / "route.search").exists():
             time.sleep(0.05)
-        process.send_signal(number)
+        if way == "kill":
+            process.kill()
+        else:
+            process.send_signal(getattr(signal, way))
         assert "Traceback" not in process.communicate(timeout=100)[1]
-    assert process.returncode == status
+    assert process.returncode in ((-9, 1) if way == "kill" else (130,))  # On Windows a killed process gives 1.
     assert "Resuming" in reach(shaft, SKY, "--budget", 0).stderr
 
 
