@@ -13,7 +13,7 @@ import time
 import distributed
 import pytest
 from routes import INSIDE, LEDGE, SKY, found, reach, reach_arguments, search_for, shaft_file, vault_file
-from support import ROOT
+from support import ROOT, on_posix
 
 import quarterstep as qs
 from quarterstep.search import cluster
@@ -49,6 +49,7 @@ def dask(tmp_path):
             process.wait()
 
 
+@on_posix
 def test_a_cluster_gives_the_route_of_one_machine_even_if_a_worker_dies(dask, tmp_path, monkeypatch):
     (client, processes), file = dask, vault_file(tmp_path)
     frozen, tasks, workers = [], [], client.scheduler_info()["workers"]
@@ -91,6 +92,7 @@ def test_a_cluster_gives_the_route_of_one_machine_even_if_a_worker_dies(dask, tm
     assert (tmp_path / "route.search").exists()
 
 
+@on_posix
 def test_a_frozen_scheduler_holds_nothing_up(dask, tmp_path, monkeypatch):
     (client, processes), shaft, kept = dask, shaft_file(tmp_path), tmp_path / "route.search"
     options, scheduler = (

@@ -78,6 +78,16 @@ def test_a_search_that_is_stopped_is_resumed(shaft, tmp_path, way):
     assert "Resuming" in reach(shaft, SKY, "--budget", 0).stderr
 
 
+def test_a_checkpoint_that_cannot_be_deleted_does_not_fail_the_search(shaft, tmp_path, monkeypatch):
+    def refuse(path, missing_ok=False):
+        raise PermissionError(13, "It is in use")
+
+    assert reach(shaft, LEDGE, "--budget", 0.01).exit_code == 1
+    monkeypatch.setattr(type(tmp_path), "unlink", refuse)
+    done = reach(shaft, LEDGE)
+    assert (done.exit_code, "cannot be deleted: It is in use" in done.stderr) == (0, True)
+
+
 def test_the_sample_is_resumed(shaft):
     done = reach(shaft, LEDGE, "--checkpoint", shutil.copy(SAMPLE, "kept"))
     assert "Resuming" in done.stderr

@@ -77,7 +77,10 @@ class Run:
     def forget(self, checkpoint: Path) -> None:
         """Delete a checkpoint, unless it is another search's."""
         if checkpoint in self._owned:
-            checkpoint.unlink(missing_ok=True)
+            try:
+                checkpoint.unlink(missing_ok=True)
+            except OSError as error:  # As on Windows, while another program has it open.
+                self.say(f"{checkpoint} is no longer needed, but cannot be deleted: {error.strerror}")
 
     def say(self, line: str) -> None:
         self._console.print(Text(line), soft_wrap=True)
