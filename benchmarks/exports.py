@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import pygame
 from PIL import ImageGrab
 
 from quarterstep.template import start_game
@@ -61,6 +62,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--dist", type=Path)
     given = parser.parse_args().dist
+    pygame.display.init()  # An X server resets itself when its last client leaves.
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
         start_game(starter := root / "starter")

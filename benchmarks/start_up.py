@@ -16,7 +16,7 @@ from pathlib import Path
 
 from worlds import RELEASE, ROOT, check_out_release
 
-ROUNDS = 3
+ROUNDS = 5
 GAME = """
 import json, sys, time
 import pygame

@@ -17,7 +17,7 @@ from quarterstep.numeric.progress import reported_to
 from quarterstep.world.world import World
 
 _BACKGROUND = 0.07, 0.09, 0.2
-_SHORTEST_FRAME = 0.2  # Seconds. The processor is better spent on compiling.
+_SHORTEST_FRAME = 0.7  # Seconds. While a frame is drawn, the workers get no new jobs.
 
 
 def open_and_play(make_world: Callable[[], World], **options: Any) -> None:

@@ -16,7 +16,7 @@ _TITLE = "Compiling the engine (first start only)"
 _WORK_FOR_A_PROCESS = 30_000  # Bytes of bytecode, which take several times as long as a process takes to start.
 _MOST_PROCESSES = 8  # More would only wait for the largest entry to be optimised.
 _LINK_SHARE = 2  # Linking and optimising a kernel takes about half as long as lowering it.
-_PATIENCE = 0.05  # Seconds between reports of progress.
+_PATIENCE = 0.2  # Seconds between reports of progress.
 
 
 def object_files(roots: list[Kernel], processor: Processor) -> dict[Kernel, bytes]:

@@ -77,12 +77,15 @@ class Workers:
             self._idle.put(process)
 
 
+_closure = functools.lru_cache(1)(cache.closure)  # An entry's jobs come one after another.
+
+
 def _carry_out(root: Kernel, job: Job, processor: Processor) -> bytes:
     if isinstance(job, list):
         return linker.object_code(root, job, processor)
     from quarterstep.numeric import compiler  # Only a start that compiles imports Numba.
 
-    return compiler.bitcode(cache.closure(root)[job])
+    return compiler.bitcode(_closure(root)[job])
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
