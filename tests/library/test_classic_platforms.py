@@ -150,6 +150,15 @@ def test_a_post_is_pounded_into_the_ground(tree):
     assert post.position[1] == HIGH[1] - 65
 
 
+@pytest.mark.parametrize(("name", "top"), [("bhvGrindel", 201), ("bhvThwomp", 281)])
+def test_a_crusher_has_its_scripts_size_and_comes_down_on_the_floor(tree, name, top):
+    world, tops = world_in(tree, (name, HIGH, 0)), []
+    for _ in range(120):
+        world.step()
+        tops.append(world.terrain.find_floor(2000, 3000, 0).height)
+    assert (tops[0], max(tops), min(tops[50:])) == pytest.approx((top, top + 410, top), abs=1)
+
+
 def test_the_resting_die_shifts_rider(tree):
     world = world_in(tree, ("bhvToxBox", (2000, 0, 0), 2))
     hold(world, REST, 4 * 29 - 15)  # Four rolls have brought its top up again.

@@ -132,6 +132,11 @@ class Crusher(MovingPlatform):
     wake_range = 4000
     _DOWN, _RISING, _FALLING = range(3)
 
+    def _configure(self) -> None:
+        super()._configure()
+        self._drop_to_floor(self)
+        self.y = self.home_y = self.y + 1
+
     def update(self, world: World) -> None:
         if self.wait:
             self.wait -= 1
@@ -152,6 +157,10 @@ class Crusher(MovingPlatform):
             self.rise = 0
             self.action = self._DOWN
             self.wait = 30 + int(10 * world.random())
+
+
+class LargeCrusher(Crusher):
+    size = 1.4
 
 
 class Post(MovingPlatform):
