@@ -101,7 +101,7 @@ if __name__ == "__main__":
         against_jolt("1 course", [generate_course(0)])
         against_jolt("100 courses", list(map(generate_course, range(100))))
         against_jolt("100 planets", list(map(generate_planet, range(100))))
-        for name, level in real.items():
+        for name, level in ({"The game's mountain": qs.load("demo:mountain")} | real).items():
             against_jolt(name, [level])
     if "pictures" in parts:
         print(f"\n{COUNT} pictures of {SIDE} x {SIDE}")

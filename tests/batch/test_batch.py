@@ -309,5 +309,5 @@ def test_bad_arguments_are_named_and_change_nothing(call, message):
 
 def test_the_code_of_the_page_runs():
     scope = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "batches.md").read_text("utf-8"), re.DOTALL)[1], scope)
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "batches.md").read_text("utf-8"), re.S)), scope)
     assert scope["track"].shape == (60, 1000, 3)
