@@ -63,8 +63,11 @@ void main() {
 #if CUTOUT
     if (combined.a < 0.3) discard;
 #endif
-    vec3 light = vec3(daylight), face = cross(dFdx(offset.xyz), dFdy(offset.xyz));
-    if (light_count > 0) light += point_lights(offset.xyz, face / max(length(face), 1e-20));
+    vec3 light = vec3(daylight);
+#ifdef POINT_LIGHTS
+    vec3 face = cross(dFdx(offset.xyz), dFdy(offset.xyz));
+    light += point_lights(offset.xyz, face / max(length(face), 1e-20));
+#endif
     vec3 color = player_shadow(combined.rgb * (BACKDROP == 1 ? vec3(1) : light), offset.xyz);
 #if FOG
     color = mix(color, fog_color, clamp(fog_line.x * (fog_depths.x - fog_depths.y / offset.w) + fog_line.y, 0.0, 1.0));

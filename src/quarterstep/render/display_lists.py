@@ -20,8 +20,8 @@ _TICKS_A_SECOND = 30
 class _Stage:
     """A program, and what its uniforms now hold."""
 
-    def __init__(self, context: Any, recipe: Recipe) -> None:
-        self.program = shaders.ShaderProgram(context, *recipe.sources())
+    def __init__(self, context: Any, recipe: Recipe, style: str) -> None:
+        self.program = shaders.ShaderProgram(context, *recipe.sources(), style)
         self.members = {name: self.program.native[name] for name in self.program.native}
         self.held: dict[str, bytes] = {}
         self.setting: Setting | None = None
@@ -48,21 +48,21 @@ class ListPainter:
     def __init__(self, context: Any) -> None:
         self._context = context
         # Slow to make, so they outlast areas.
-        self._stages: dict[Recipe, _Stage] = vars(context).setdefault("stages", {})
-        self._ready: dict[Painted, list[_Ready]] = {}
+        self._stages: dict[tuple[Recipe, str], _Stage] = vars(context).setdefault("stages", {})
+        self._ready: dict[tuple[Painted, str], list[_Ready]] = {}
         self._textures: dict[Picture, Any] = {}
 
     def paint(self, draws: Sequence[tuple[Painted, Array]], layer: int, setting: Setting) -> None:
         models = np.array([model for _, model in draws])
         placings = np.ascontiguousarray(models.transpose(0, 2, 1), np.float32)
         turns = np.ascontiguousarray((setting.lens.basis @ models[:, :3, :3]).transpose(0, 2, 1), np.float32)
-        state = None
+        state, style = None, setting.lighting(small=True)
         for index in _in_sight([painted for painted, _ in draws], models, setting):
             painted = draws[index][0]
-            if painted not in self._ready:
-                self._ready[painted] = list(map(self._prepare, painted.batches))
+            if (painted, style) not in self._ready:
+                self._ready[painted, style] = [self._prepare(batch, style) for batch in painted.batches]
             pose = ("model", placings[index].tobytes()), ("turn", turns[index].tobytes())
-            for stage, array, textures, uniforms, wanted, scrolling in self._ready[painted]:
+            for stage, array, textures, uniforms, wanted, scrolling in self._ready[painted, style]:
                 if stage.setting is not setting:
                     stage.setting = setting
                     stage.program.set(**setting.uniforms | {"fog_depths": _fog_depths(setting)})
@@ -86,9 +86,11 @@ class ListPainter:
         context.fbo.depth_mask = depth_buffer and blending.writes_depth
         context.polygon_offset = (-1, -2) if blending.decal else (0, 0)
 
-    def _prepare(self, batch: PaintedTriangles) -> _Ready:
+    def _prepare(self, batch: PaintedTriangles, style: str) -> _Ready:
         paint, recipe = batch.paint, Recipe.of(batch.paint)
-        stage = self._stages.get(recipe) or self._stages.setdefault(recipe, _Stage(self._context, recipe))
+        if (recipe, style) not in self._stages:
+            self._stages[recipe, style] = _Stage(self._context, recipe, style)
+        stage = self._stages[recipe, style]
         tint = ["tint"] if paint.tinted else []
         layout = self._context.buffer(batch.vertices), "3f 2f 4f" + " 3f" * len(tint), "position", "st", "color", *tint
         array = self._context.vertex_array(stage.program.native, [layout], skip_errors=True)

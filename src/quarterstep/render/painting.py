@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     uniforms: dict[str, Any]  # For `Program.set`: `camera`, `time`, and those of `shaders.ATMOSPHERE`.
 
     def lighting(self, *, small: bool) -> str:
-        """What it adds to a variant of the mesh shaders. Small things cover few pixels, so one variant does for all."""
+        """What it adds to a variant of a shader. Small things cover few pixels, so one variant does for all."""
         if not (count := self.uniforms.get("light_count")):
             return ""
         slots = next(slots for slots in _LIGHT_SLOTS if slots >= count)
