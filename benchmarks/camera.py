@@ -12,6 +12,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,7 @@ import quarterstep as qs
 BUILT_IN = ("demo", "demo:mountain", "demo:planets", "demo:foundry", "playground")
 HEIGHTS = (40, 90, 140)  # Of the knees, the chest and the head.
 ASPECT = 16 / 9
+USUAL_LENS = 52  # Degrees, in a level that is built in Python.
 FILLING = 0.75  # The share of the picture's height from which the character counts as filling it.
 STAY = 300  # Ticks, after which a level is tried from another place.
 JOLT = 150  # Units a tick by which the eye's velocity changes.
@@ -90,7 +92,16 @@ def look(world, shot, degrees, fades):
     return on_screen.all() and clear >= 2, not on_screen.any(), 80 / (math.dist(shot.eye, points[1]) * spread)
 
 
-def measure(level, degrees, ticks, roams):
+def lenses_of(checkout):
+    """By level and area, the field of view that its geo layout gives. Both versions draw with that."""
+    lenses = {}
+    for path in Path(checkout).glob("levels/*/areas/*/geo.inc.c"):
+        if found := re.search(r"GEO_CAMERA_FRUSTUM\w*\((\d+)", path.read_text(encoding="utf-8")):
+            lenses[path.parents[2].name, int(path.parent.name)] = int(found[1])
+    return lenses
+
+
+def measure(level, lenses, ticks, roams):
     """The ticks that were seen, lost and filled; and how much the eye's velocity changed on each."""
     draw, world = random.Random(0), qs.World(level)
     world.camera.follow = True
@@ -112,7 +123,7 @@ def measure(level, degrees, ticks, roams):
             eyes.clear()
         shot = rig.between(1)
         eyes.append(shot.eye)
-        seen, lost, size = look(world, shot, degrees, fades)
+        seen, lost, size = look(world, shot, lenses.get((world.level_name, world.area), USUAL_LENS), fades)
         result["seen"] += bool(seen)
         result["lost"] += bool(lost)
         result["filled"] += bool(size > FILLING)
@@ -123,16 +134,17 @@ def measure(level, degrees, ticks, roams):
 
 def measure_all(ticks, wanted):
     """By group and name."""
-    cases = [("tight places", name, make, 52, False) for name, make in PLACES.items()]
-    cases += [("built-in levels", name, functools.partial(qs.load, name), 52, True) for name in BUILT_IN]
+    cases = [("tight places", name, make, {}, False) for name, make in PLACES.items()]
+    cases += [("built-in levels", name, functools.partial(qs.load, name), {}, True) for name in BUILT_IN]
     if checkout := os.environ.get("SM64_DECOMP"):
+        lenses = lenses_of(checkout)
         for path in sorted(Path(checkout).glob("levels/*/areas/1/collision.inc.c")):
             folder = path.parents[2]
-            cases.append(("reference levels", folder.name, functools.partial(qs.load, folder), 45, True))
+            cases.append(("reference levels", folder.name, functools.partial(qs.load, folder), lenses, True))
     results = {}
-    for group, name, make, degrees, roams in cases:
+    for group, name, make, lenses, roams in cases:
         if not wanted or any(part in f"{group} {name}" for part in wanted):
-            results.setdefault(group, {})[name] = measure(make(), degrees, ticks, roams)
+            results.setdefault(group, {})[name] = measure(make(), lenses, ticks, roams)
     return results
 
 

@@ -103,7 +103,8 @@ class FollowCamera:
         self._eye = subject.lines.pushed_clear(subject.chest + span * share)
         fov += self._widen(fov, math.dist(self._eye, subject.chest), wanted, at_once=is_first)
         usual = Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov)
-        return self._chase.over(usual, subject, wishes.zoom)
+        view = self._chase.over(usual, subject, wishes.zoom)  # A wall may have brought its eye in.
+        return view._replace(fov=view.fov + _widening(view.fov, _LEAST_REACH, math.dist(view.eye, subject.chest)))
 
     def _widen(self, fov: float, length: float, wanted: float, *, at_once: bool) -> float:
         widening = _widening(fov, half_view(fov, min(_CRAMPED, 0.8 * wanted)), length)
