@@ -13,7 +13,7 @@ from quarterstep.character.commands import command
 from quarterstep.character.tick import tick
 from quarterstep.collision.classic.queries import find_floor
 from quarterstep.numeric import cache, linker, workers
-from quarterstep.numeric.kernels import Entry, kernel, wide_kernel
+from quarterstep.numeric.kernels import Entry, inlined, kernel, outlined, wide_kernel
 from quarterstep.numeric.portable import cube, sine
 from quarterstep.numeric.records import Int, address_of
 
@@ -202,6 +202,23 @@ def test_no_float32_kernel_computes_in_float64():
     narrow = {k for root in (tick, command, find_floor) for k in cache.closure(root.kernel) if k.real is np.float32}
     assert len(narrow) > 200
     assert [place for declared in narrow for place in float64_arithmetic(declared)] == []
+
+
+@pytest.mark.parametrize(("mark", "attribute"), [(inlined, b"alwaysinline"), (outlined, b"noinline")])
+def test_a_kernel_is_marked_for_inlining_even_if_it_brings_helpers(mark, attribute):
+    from llvmlite.binding import parse_bitcode
+
+    from quarterstep.numeric.compiler import bitcode
+
+    @mark
+    @wide_kernel
+    def wrapped(value: float) -> float:
+        return value % 3.0
+
+    module = parse_bitcode(bitcode(wrapped.kernel))
+    module.verify()
+    marked = [each.name for each in module.functions if attribute in b" ".join(each.attributes).split()]
+    assert marked == [cache.part_name_of(wrapped.kernel)]
 
 
 def planet():

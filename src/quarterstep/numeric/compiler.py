@@ -47,8 +47,6 @@ def bitcode(kernel: Kernel) -> bytes:
             module.link_in(helper._get_module_for_linking(), preserve=True)
         function = module.get_function(state.cr.fndesc.llvm_func_name)
         function.name = cache.part_name_of(kernel)
-        if kernel.inlining:
-            function.add_function_attribute(kernel.inlining)
         if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
             raise TypeError(f"a table of {cache.name_of(kernel)} is too large to be a constant")
         return bytes(module.as_bitcode())
@@ -67,6 +65,7 @@ def lowered(kernel: Kernel) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     with global_compiler_lock, _remembering_calls():
         library = _Part(target.codegen(), function.__name__)
+        library.inlining = kernel.inlining
         pipeline = _Pipeline(typing, target, library, signature.args, signature.return_type, flags, {})
         return pipeline.compile_extra(function)
 
@@ -104,6 +103,15 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
 
 
 class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
+    inlining: str
+
+    def add_ir_module(self, module: Any) -> None:
+        """Once the IR has been parsed, an older llvmlite would put the attribute on the function's result."""
+        function = next(each for each in module.functions if not each.is_declaration)  # Any helpers come after it.
+        if self.inlining:
+            function.attributes.add(self.inlining)
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         """Left to the linker."""
 

@@ -8,7 +8,7 @@ import pkgutil
 from quarterstep.errors import QuarterstepError
 
 PRIVATE_PARTS = {
-    "codegen.JITCodeLibrary": "_get_module_for_linking _optimize_functions",
+    "codegen.JITCodeLibrary": "_get_module_for_linking _optimize_functions add_ir_module",
     "compiler": "ConfigStack",
     "compiler.CompilerBase": "_compile_core compile_extra",
     "compiler.Flags": "error_model no_cfunc_wrapper no_compile no_cpython_wrapper nrt",
