@@ -266,6 +266,21 @@ def test_first_person_looks_round_and_up_and_comes_out_facing_that_way():
     assert watched.world.camera.heading == pytest.approx(90) and is_well_framed(watched.rig.now)
 
 
+@pytest.mark.parametrize("wall", [False, True])
+def test_a_cannon_stays_in_the_picture_however_steeply_it_aims(wall):
+    level = level_of(floor(0, (-3000, 3000), (-3000, 3000)), rules="free")
+    if wall:
+        level.add(Mesh.box((2000, 2000, 200)), at=(0, 1000, 850))
+    level.add_object(qs.library.Cannon, (0, 0, 500), yaw=180)
+    watched = Watched(level)
+    while watched.world.player.action != "cannon":
+        watched.play(FORWARD)
+    shots = watched.play(BACK, 90) + watched.play(FORWARD, 90)
+    assert watched.world.player.action == "cannon"
+    assert max(sight(shot)[1] for shot in shots) > 0.3
+    assert max(np.abs(on_screen(shot, chest(shot))).max() for shot in shots) < 1.001
+
+
 def test_a_moon_stays_in_the_picture_from_the_cannon_to_the_landing():
     watched, moon = Watched(qs.load(ROOT / "examples" / "powers.py")), np.array([0, 4300, 5200])
     player = watched.world.player

@@ -11,8 +11,9 @@ import numpy as np
 from quarterstep.character.catalog import Action, Does
 from quarterstep.collision.surface_types import TYPE_IDS
 from quarterstep.level.cameras import Follow
+from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.camera_subject import SOARING, Subject
+from quarterstep.presentation.camera_subject import CHEST, SOARING, Subject
 from quarterstep.presentation.camera_views import Viewpoint, Wishes, backward, half_view
 from quarterstep.presentation.chase_view import ChaseView
 from quarterstep.presentation.easing import Spring, smoothstep, wrapped
@@ -103,8 +104,8 @@ class FollowCamera:
         self._eye = subject.lines.pushed_clear(subject.chest + span * share)
         fov += self._widen(fov, math.dist(self._eye, subject.chest), wanted, at_once=is_first)
         usual = Viewpoint(self._eye, subject.chest + boom.aim * share, subject.up, fov)
-        view = self._chase.over(usual, subject, wishes.zoom)  # A wall may have brought its eye in.
-        return view._replace(fov=view.fov + _widening(view.fov, _LEAST_REACH, math.dist(view.eye, subject.chest)))
+        view = self._chase.over(usual, subject, wishes.zoom)
+        return view if view is usual else _framed(view, subject.chest)
 
     def _widen(self, fov: float, length: float, wanted: float, *, at_once: bool) -> float:
         widening = _widening(fov, half_view(fov, min(_CRAMPED, 0.8 * wanted)), length)
@@ -298,6 +299,27 @@ class _Boom:
 def _widening(fov: float, reach: float, length: float) -> float:
     """The degrees to add to a field of view, for the picture to reach so far from its middle at the character."""
     return max(min(2 * math.degrees(math.atan2(reach, length)), _WIDEST) - fov, 0)
+
+
+def _framed(view: Viewpoint, chest: Array) -> Viewpoint:
+    """Keep the character in a view that looks along its course: by widening the lens, and then by turning."""
+    ahead = normalized(view.focus - view.eye)
+    top = normalized(view.up - ahead * (view.up @ ahead))
+    span, distance = chest - view.eye, math.dist(chest, view.eye)
+    body = math.atan2(CHEST, distance)
+    rise = math.atan2(span @ top, span @ ahead)
+    fov = max(view.fov + _widening(view.fov, _LEAST_REACH, distance), min(2 * math.degrees(abs(rise) + body), _WIDEST))
+    half_angle = math.radians(fov / 2)
+    ahead, top = _turned_to_within(max(half_angle - body, 0), span, ahead, top)
+    ahead, _ = _turned_to_within(half_angle, span, ahead, np.cross(ahead, top))
+    return Viewpoint(view.eye, view.eye + ahead * math.dist(view.focus, view.eye), top, fov)
+
+
+def _turned_to_within(radians: float, span: Array, ahead: Array, side: Array) -> tuple[Array, Array]:
+    """Two axes, turned in their plane by as little as brings the first so near to a span's direction."""
+    angle = math.atan2(span @ side, span @ ahead)
+    turn = angle - min(max(angle, -radians), radians)
+    return ahead * math.cos(turn) + side * math.sin(turn), side * math.cos(turn) - ahead * math.sin(turn)
 
 
 def _pitch_for_lag(subject: Subject, heading: float) -> float:
