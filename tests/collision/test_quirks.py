@@ -27,7 +27,8 @@ def test_every_named_quirk_has_a_test():
         for name in re.findall(r"Quirk\(([\w-]+)\)", path.read_text("utf-8"))
     }
     assert len(named) >= 16
-    assert {f"test_{name.replace('-', '_')}" for name in named} <= set(globals())
+    tests = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    assert [name for name in named if f"def test_{name.replace('-', '_')}(" not in tests] == []
     manual = (ROOT / "docs" / "collision.md").read_text("utf-8")
     assert [name for name in named if f"`{name}`" not in manual] == []
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 from folders import COVE, HALL, PIER, PROJECTS, STEPPE, copied, edit
-from support import FORWARD, REST, ROOT, command, hold, random_inputs
+from support import FORWARD, REST, ROOT, command, hold, random_inputs, until
 
 import quarterstep as qs
 from quarterstep.app.hot_reload import Watcher
@@ -190,9 +190,12 @@ def test_a_platform_on_a_track_waits_and_then_follows_the_levels_trajectory():
     hold(world, REST, 30)
     assert named(world, "bhvPlatformOnTrack")[0].position == (2500, 200, -2500)
     world.player.place((2500, 200, -2500))
-    hold(world, REST, 21 + 100)
+    platform = named(world, "bhvPlatformOnTrack")[0]
+    assert until(world, REST, lambda player: platform.position[2] != -2500) > 20
+    hold(world, REST, 99)
     share = 1000 / math.hypot(600, 1000)
-    assert world.player.position == pytest.approx((2500, 200 + 600 * share, -2500 + 1000 * share), abs=1)
+    assert platform.position == pytest.approx((2500, 200 + 600 * share, -2500 + 1000 * share), abs=1)
+    assert platform.stood_on and math.dist(world.player.position, platform.position) < 30
 
 
 def test_a_pipe_leads_to_another_level_and_its_star_leads_back():

@@ -159,7 +159,7 @@ def test_a_crusher_has_its_scripts_size_and_comes_down_on_the_floor(tree, name, 
     assert (tops[0], max(tops), min(tops[50:])) == pytest.approx((top, top + 410, top), abs=1)
 
 
-def test_the_resting_die_shifts_rider(tree):
+def test_resting_die_shifts_rider(tree):
     world = world_in(tree, ("bhvToxBox", (2000, 0, 0), 2))
     hold(world, REST, 4 * 29 - 15)  # Four rolls have brought its top up again.
     x, y, z = place = world.object("bhvToxBox").position
@@ -168,7 +168,7 @@ def test_the_resting_die_shifts_rider(tree):
     assert (world.object("bhvToxBox").position, world.player.position[2]) == (place, z + 28)
 
 
-def test_the_fallen_carriage_turns_rider(tree):
+def test_fallen_carriage_turns_rider(tree):
     world, carriage = ridden(tree, "bhvPlatformOnTrack", 0x30)
     hold(world, REST, 94)
     assert carriage.position[0] == pytest.approx(2400, abs=10)

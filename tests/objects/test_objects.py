@@ -88,9 +88,10 @@ def test_poles(rules):
     heights = [position[1] for position in watch(world, FORWARD, 20, "position")]
     assert heights[-1] - heights[-2] == pytest.approx(8)
     hold(world, REST, 2)
-    holding, base = world.snapshot(), world.player.position[1]
+    holding, base, facing = world.snapshot(), world.player.position[1], world.player.facing
     assert max(position[1] for position in watch(world, JUMP, 30, "position")) - base == pytest.approx(512, abs=1)
-    assert world.player.position[2] < 100
+    x, _, z = world.player.position
+    assert x * facing[0] + (z - 500) * facing[2] < -400  # It leaps the way that its back was turned.
 
     world.restore(holding)
     assert set(watch(world, FORWARD, 90, "action")) == {"pole"}

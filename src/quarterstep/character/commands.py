@@ -16,7 +16,7 @@ from quarterstep.character.spawning import place
 from quarterstep.character.steps.shared import air_step, ground_step, nudge_to
 from quarterstep.collision.free.local_triangles import forget
 from quarterstep.numeric.kernels import Entry, f32, kernel
-from quarterstep.state.body import Body
+from quarterstep.state.body import Body, Mark
 
 
 class Command(IntEnum):
@@ -59,6 +59,7 @@ def command(body_address: int, stage_address: int, what: int, first: int, second
     if what == Command.GROUND_STEP:
         return ground_step(body, stage)
     if what == Command.SUFFER:
+        body.marks &= ~Mark.PROTECTED  # That speaks of a tick's own touches. A game goes by the count as it stands.
         return suffer(body, first, second)
     if what == Command.PLACE:
         place(body, stage, Start.at(first, 0))

@@ -146,7 +146,7 @@ class Named:
 def is_ours(kind: type) -> bool:
     """Whether a class is the engine's or the library's. One that `Thing.of` makes has their module, but is not."""
     package = kind.__module__.split(".")[:2]
-    if package[0] != "quarterstep" or package[-1] in ("demo", "template"):
+    if package[0] != "quarterstep" or package[-1] in ("demo", "gym", "template"):
         return False
     return getattr(sys.modules.get(kind.__module__), kind.__qualname__, None) is kind
 

@@ -11,12 +11,18 @@ from quarterstep.character.steps.results import Ground
 from quarterstep.character.steps.shared import ground_step, hug_floor
 from quarterstep.collision.rules import Switch
 from quarterstep.numeric.angles import HALF_TURN, cos, sin
-from quarterstep.numeric.kernels import f32, f64, kernel
+from quarterstep.numeric.kernels import f32, f64, kernel, wide_kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.state.body import Body, Button, Sense
 
 _SETTLE_TICKS = 5
 _WIDE_BOUNCE = f64(0.9)
+
+
+@wide_kernel
+def _bounced(speed: float) -> float:
+    """The reference works this out in float64."""
+    return speed * _WIDE_BOUNCE
 
 
 @kernel
@@ -35,7 +41,7 @@ def _slide_step(body: Body, stage: Stage, end: int, variant: int) -> bool:
         return switch_next_tick(body, end, variant)
     elif result == Ground.HIT_WALL and body.wall.index >= 0:
         before = slide_speed(body)
-        speed = max(f32(f64(before) * _WIDE_BOUNCE) if is_corrected(body, stage) else before * 0.9, 4.0)
+        speed = max(f32(_bounced(f64(before))) if is_corrected(body, stage) else before * 0.9, 4.0)
         body.slide_yaw = wrap16(2 * heading(body.wall) - body.slide_yaw + HALF_TURN)
         body.vx = body.slide_x = speed * sin(body.slide_yaw)
         body.vz = body.slide_z = speed * cos(body.slide_yaw)

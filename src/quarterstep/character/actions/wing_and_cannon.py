@@ -9,7 +9,7 @@ from quarterstep.character.catalog import Action, After, lasted, switch_next_tic
 from quarterstep.character.steps.results import Air, Grab
 from quarterstep.character.steps.shared import air_step, hold_still, shift_to
 from quarterstep.numeric.angles import QUARTER_TURN, angle_of, cos, sin
-from quarterstep.numeric.kernels import f32, f64, kernel, sqrt
+from quarterstep.numeric.kernels import f32, f64, kernel, sqrt, wide_kernel
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.state.body import Body, Button, Power, Sense
 
@@ -127,6 +127,12 @@ def cannon(body: Body, stage: Stage) -> bool:
     return False
 
 
+@wide_kernel
+def _dragged(speed: float) -> float:
+    """The reference works this out in float64."""
+    return speed - _SHOT_DRAG
+
+
 @kernel
 def cannon_shot(body: Body, stage: Stage) -> bool:
     lasted(body, 0)
@@ -144,7 +150,7 @@ def cannon_shot(body: Body, stage: Stage) -> bool:
         if stage.space.free and result == Air.NONE:  # In a new field of gravity the shot may be falling fast.
             body.speed = sqrt(body.speed * body.speed + body.vy * body.vy)
         take_off(body, Action.FLY, 0)
-    body.speed = f32(f64(body.speed) - _SHOT_DRAG)
+    body.speed = f32(_dragged(f64(body.speed)))
     if body.speed < 10.0:
         set_speed(body, 10.0)
     return False
