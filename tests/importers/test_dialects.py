@@ -192,9 +192,10 @@ def test_a_platform_on_a_track_waits_and_then_follows_the_levels_trajectory():
     world.player.place((2500, 200, -2500))
     platform = named(world, "bhvPlatformOnTrack")[0]
     assert until(world, REST, lambda player: platform.position[2] != -2500) > 20
-    hold(world, REST, 99)
-    share = 1000 / math.hypot(600, 1000)
-    assert platform.position == pytest.approx((2500, 200 + 600 * share, -2500 + 1000 * share), abs=1)
+    _, y, z = platform.position  # It has dipped under its rider.
+    hold(world, REST, 100)
+    share = 1000 / math.hypot(800 - y, -1500 - z)
+    assert platform.position == pytest.approx((2500, y + (800 - y) * share, z + (-1500 - z) * share), abs=1)
     assert platform.stood_on and math.dist(world.player.position, platform.position) < 30
 
 
