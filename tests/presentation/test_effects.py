@@ -31,9 +31,9 @@ def test_wind_is_seen_going_its_way():
     effects = Effects(
         Frame(world_of((floor(x=(-900, 900), z=(-900, 900)), {"surface": "horizontal_wind", "flow": (-1, 0, 0)})))
     )
-    rows = effects.particles._rows[effects.particles._rows["life"] > 0]
+    rows = effects.particles._rows[effects.particles._rows["size"] > 0]
     assert len(rows) > 20
-    assert np.allclose(rows["axis"], (-1, 0, 0))
+    assert np.allclose(rows["axis"].tolist(), (-1, 0, 0))
 
 
 def test_following_a_world_changes_nothing_in_it():

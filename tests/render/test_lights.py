@@ -73,6 +73,17 @@ def test_a_light_makes_a_pool_on_a_large_triangle_and_one_in_a_model_goes_with_i
     assert below(1500, 0).max() < 40
 
 
+def test_a_floor_of_small_triangles_is_lit_as_one_of_large_ones_is(seen):
+    def reds(ground):
+        level = level_of(ground.colored("white"), start=(900, 0, 900))
+        level.set_sky("cave", brightness=0.1)
+        level.add_light((0, 100, 0), "red", radius=600)
+        below = seen(qs.World(level))
+        return [below(x, 30)[0] for x in (-30, 180, 330, 650)]
+
+    assert reds(Mesh.terrain(lambda x, z: 0, (2000, 2000), detail=24)) == pytest.approx(reds(floor()), abs=10)
+
+
 def test_lights_and_emitters_show_on_a_level_folder_and_leave_its_hash_alone(seen):
     level = qs.load(HALL)
     before = qs.World(level)

@@ -15,7 +15,7 @@ SCREEN = qs.Mesh.box((400, 400, 40), (0, 200, 0)).colored("red")
 
 
 class Screen(qs.Behavior):
-    model = SCREEN
+    model = qs.geo.group(SCREEN, qs.geo.light("black", radius=5000))  # A light does not make it count as scenery.
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PIL import Image
 
 from quarterstep.numeric.kernels import entries_of
-from quarterstep.presentation import sight_lines
+from quarterstep.presentation import billboards, particle_paths, placements, sight_lines
 from quarterstep.presentation.camera_rig import CameraRig
 from quarterstep.presentation.effects import Effects
 from quarterstep.presentation.overview import whole_level
@@ -15,7 +15,7 @@ from quarterstep.world.frame import Frame
 from quarterstep.world.inputs import Input
 from quarterstep.world.world import World
 
-FOR_SHOWING = (*FOR_PLAYING, *entries_of(sight_lines))
+FOR_SHOWING = (*FOR_PLAYING, *entries_of(billboards, particle_paths, placements, sight_lines))
 """The entries that a world needs to be played and drawn."""
 
 

@@ -3,6 +3,7 @@
 A pose has a row for each node: its translation, its rotation as a quaternion, and its scale.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -93,6 +94,17 @@ class Rig:
         return any(skin.patch.material and skin.patch.material.alpha == "blend" for skin in self.skins)
 
     @cached_property
+    def bone_boxes(self) -> tuple[Array, Array]:
+        """The bones that move anything, and for each the `box_corners` of what it moves."""
+        pulled = defaultdict(list)
+        for skin in self.skins:
+            for bone in np.unique(skin.bones[skin.weights > 0]).tolist():
+                pulled[bone].append(skin.patch.corners[((skin.bones == bone) & (skin.weights > 0)).any(axis=2)])
+        return np.array(list(pulled)), np.array(
+            [matrices.box_corners(np.concatenate(each)) for each in pulled.values()]
+        )
+
+    @cached_property
     def _generations(self) -> list[tuple[Array, Array]]:
         """The nodes that have a parent, by depth, and their parents."""
         depths = np.zeros(len(self.parents), int)
@@ -126,6 +138,11 @@ class PosedRig:
     bones: Array
     nodes: Array
 
+    def corners(self) -> Array:
+        """Points that enclose it, each followed by a 1."""
+        bones, boxes = self.rig.bone_boxes
+        return (boxes @ self.bones[bones].transpose(0, 2, 1)).reshape(-1, 4)
+
 
 def points_of(skins: list[Skin], bones: Array) -> Array:
     """Where bones put the corners of skins, as an (n, 3) array."""
@@ -139,7 +156,7 @@ def points_of(skins: list[Skin], bones: Array) -> Array:
 
 def as_matrices(pose: Array) -> Array:
     made = np.zeros((len(pose), 4, 4))
-    made[:, :3, :3] = quaternions.as_matrices(pose[:, ROTATION], portable=False) * pose[:, None, SCALE]
+    made[:, :3, :3] = quaternions.quick_matrices(pose[:, ROTATION]) * pose[:, None, SCALE]
     made[:, :3, 3], made[:, 3, 3] = pose[:, TRANSLATION], 1
     return made
 

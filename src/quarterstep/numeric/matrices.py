@@ -1,6 +1,7 @@
 """4 x 4 matrices and NumPy vectors, for code outside kernels."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -63,6 +64,12 @@ def affine(linear: Array | None = None, offset: Sequence[float] | Array = (0, 0,
         matrix[:3, :3] = linear
     matrix[:3, 3] = offset
     return matrix
+
+
+def box_corners(points: Array) -> Array:
+    """The eight corners of the box round some points, each followed by a 1. With no points, they are the origin."""
+    ends = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 3))
+    return np.array(list(itertools.product(*zip(*ends, strict=True), [1.0])))
 
 
 def apply(matrix: Array, points: Array) -> Array:

@@ -1,18 +1,35 @@
 """Rotations as unit quaternions, x, y, z and w along the last axis of an array."""
 
+import functools
+
 import numpy as np
 
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.portable_arrays import product
 from quarterstep.numeric.records import Array
 
+_IDENTITY = np.eye(3).ravel()
 
-def as_matrices(turns: Array, *, portable: bool = True) -> Array:
-    """A 3 x 3 matrix for each. Without `portable` it is quicker, but fit only for drawing."""
+
+def as_matrices(turns: Array) -> Array:
+    """A 3 x 3 matrix for each."""
     x, y, z, w = np.moveaxis(turns, -1, 0)
     skew = np.stack([0 * x, -z, y, z, 0 * x, -x, -y, x, 0 * x], axis=-1).reshape(*np.shape(x), 3, 3)
-    square = product(2 * skew, skew) if portable else 2 * skew @ skew
-    return np.eye(3) + 2 * np.asarray(w)[..., None, None] * skew + square
+    return np.eye(3) + 2 * np.asarray(w)[..., None, None] * skew + product(2 * skew, skew)
+
+
+@functools.cache
+def _by_pairs() -> Array:
+    """What the product of each pair of a quaternion's parts adds to its matrix."""
+    parts = np.eye(4)
+    turned = as_matrices(parts[:, None] + parts) - as_matrices(parts[:, None] - parts)
+    return turned.reshape(16, 9) / 4
+
+
+def quick_matrices(turns: Array) -> Array:
+    """`as_matrices` for an (n, 4) array, in a fraction of the time. It is fit only for drawing."""
+    pairs = (turns[:, :, None] * turns[:, None, :]).reshape(-1, 16)
+    return (pairs @ _by_pairs() + _IDENTITY).reshape(-1, 3, 3)
 
 
 def from_matrix(rotation: Array) -> Array:

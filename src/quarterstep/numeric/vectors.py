@@ -131,6 +131,11 @@ def unmap_point(frame: Affine, point: Vec) -> Vec:
     return unmap_vector(frame, sub(point, get(frame.origin)))
 
 
+def as_vec(array: Array) -> Vec:
+    x, y, z = array.tolist()
+    return x, y, z
+
+
 def read_vector(vector: Vector) -> Vec:
     """`get`, for Python."""
     return vector.x, vector.y, vector.z

@@ -25,9 +25,7 @@ ORIGIN, FRAMED, UP, AHEAD, DRAWN, WAS_DRAWN = map(_slot, ("origin", "framed", "u
 BLEND_TICKS, BLEND_FROM, BLEND_CLOCK = map(_slot, ("blend_ticks", "blend_from", "blend_clock"))
 ATTACHED_TO, ATTACHED_NODE = map(_slot, ("attached_to", "attached_node"))
 SLOT_COUNT = _slot("rank")
-KIND, MODEL, COLLISION, ANIMATIONS = map(
-    _slot, ("kind", "model", "collision", "animations")
-)  # Handles, which follow the slots.
+KIND, MODEL, COLLISION = map(_slot, ("kind", "model", "collision"))  # Handles, which follow the slots.
 PLACE = _slot("place")
 POSE = _slot("pose")  # Where a moving solid was last taken to be: its position, and then its angles.
 TAGS, CELLS = offset_of("tags"), offset_of("cells")  # In bytes.

@@ -8,20 +8,19 @@ from quarterstep.assets.animation import posture_at
 from quarterstep.assets.rig import Rig
 from quarterstep.character.catalog import Action
 from quarterstep.numeric import matrices
-from quarterstep.numeric.records import Array
 from quarterstep.objects import slots
 from quarterstep.objects.scripted import loaded_model_of
 from quarterstep.presentation.animator import Stance
 from quarterstep.presentation.camera_rig import Shot
 from quarterstep.presentation.model_animator import ModelAnimator
+from quarterstep.presentation.placements import placements
 from quarterstep.presentation.shadow_receivers import ShadowReceivers
 from quarterstep.scene.graph import NodeFlag
-from quarterstep.scene.traversal import Actor, Sight, cross
+from quarterstep.scene.traversal import Actor, Sight
 from quarterstep.state.body import Power
 from quarterstep.state.objects import Attached
 from quarterstep.world.frame import DrawnObjects, Frame
 
-_LONGEST_GLIDE = 1500  # An object that goes further in a tick is not drawn on the way.
 _ATTACHMENT = [slots.ATTACHED_TO, slots.ATTACHED_NODE]
 
 
@@ -49,9 +48,7 @@ def _mounted(frame: Frame, drawn: DrawnObjects, share: float, objects: list[Acto
     if not len(attached):
         return objects + player
     ints = drawn.ints[attached]
-    ints[:, slots.FRAMED] = 0
-    turns = _placements(ints, drawn.floats[attached], share)
-    turns[:, :3, 3] = 0
+    turns = placements(ints, share, only_turns=True)
     riders: dict[object, dict[int, list[Actor]]] = {}  # By host, and then by node.
     free = dict(enumerate(objects))
     for index, (to, node), turn in zip(attached.tolist(), ints[:, _ATTACHMENT].tolist(), turns, strict=True):
@@ -76,42 +73,15 @@ def _mounted(frame: Frame, drawn: DrawnObjects, share: float, objects: list[Acto
 
 def _objects(drawn: DrawnObjects, share: float) -> list[Actor]:
     ints, floats = drawn.ints, drawn.floats
-    with np.errstate(invalid="ignore", over="ignore"):  # A script can write any bits.
-        placements = _placements(ints, floats, share)
-    scales = _finite(floats[:, slots.SCALE : slots.SCALE + 3]).tolist()
+    sizes = floats[:, slots.SCALE : slots.SCALE + 3]
+    scales = np.where(np.isfinite(sizes), sizes, 0).tolist()  # A script can write any bits.
     billboards = (ints[:, slots.NODE_FLAGS] & int(NodeFlag.BILLBOARD) != 0).tolist()
     clocks, heights = ints[:, slots.CLOCK].tolist(), floats[:, slots.ANIMATION_HEIGHT].tolist()
     postures = [
         animation and posture_at(animation, clock, height)
         for animation, clock, height in zip(drawn.animations, clocks, heights, strict=True)
     ]
-    return list(map(Actor, drawn.models, placements, scales, billboards, postures, drawn.handles))
-
-
-def _placements(ints: Array, floats: Array, share: float) -> Array:
-    """A matrix for each object, from its row of slots."""
-    was, now = (floats[:, slot : slot + 3].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
-    faced, faces = (ints[:, slot + 3 : slot + 6].astype(float) for slot in (slots.WAS_DRAWN, slots.DRAWN))
-    glides = (((now - was) ** 2).sum(axis=1) < _LONGEST_GLIDE**2)[:, None]
-    angles = faces - ((faces - faced + 0x8000) % 0x10000 - 0x8000) * (1 - share) * glides
-    (sp, sy, sr), (cp, cy, cr) = (wave(angles.T * (math.pi / 0x8000)) for wave in (np.sin, np.cos))
-    turns = np.array(
-        [
-            [cy * cr + sp * sy * sr, sp * sy * cr - cy * sr, cp * sy],
-            [cp * sr, cp * cr, -sp],
-            [sp * cy * sr - sy * cr, sy * sr + sp * cy * cr, cp * cy],
-        ]
-    ).transpose(2, 0, 1)
-    if (framed := ints[:, slots.FRAMED] != 0).any():
-        up, ahead = (floats[framed, slot : slot + 3] for slot in (slots.UP, slots.AHEAD))
-        turns[framed] = np.stack([cross(up, ahead), up, ahead], axis=2) @ turns[framed]
-    placed = np.zeros((len(ints), 4, 4))
-    placed[:, :3, :3], placed[:, :3, 3], placed[:, 3, 3] = turns, np.where(glides, was + (now - was) * share, now), 1
-    return _finite(placed)
-
-
-def _finite(values: Array) -> Array:
-    return np.where(np.isfinite(values), values, 0)
+    return list(map(Actor, drawn.models, placements(ints, share), scales, billboards, postures, drawn.handles))
 
 
 def _player(frame: Frame, shot: Shot, share: float, stance: Stance) -> list[Actor]:

@@ -4,9 +4,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from quarterstep.numeric.records import Array
+from quarterstep.numeric.kernels import Entry, wide_kernel
+from quarterstep.numeric.records import F32, F64, Array, Point, Record, address_of
+from quarterstep.numeric.vectors import Vec, Vector, along, cross, get, put_point, scale, unit
 
-_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
+CORNERS = 6  # Of two triangles.
+_RIGHTS = np.array([-1.0, 1, 1, -1, 1, -1])
+_TOPS = np.array([-1.0, -1, 1, -1, 1, 1])
 
 
 class BillboardShape(IntEnum):
@@ -17,12 +21,55 @@ class BillboardShape(IntEnum):
     GLOW = 4
 
 
-def billboard_vertices(centres: Array, across: Array, along: Array, colors: Array, shapes: Array) -> Array:
-    """Vertices, from a row for each billboard. `across` and `along` go from its centre to its edges."""
-    centre, right, top = (np.ascontiguousarray(rows.T, np.float32) for rows in (centres, across, along))
-    columns = np.empty((6, 10, len(centres)), np.float32)  # NumPy is quickest along a long last axis.
-    columns[:, :3] = centre + _CORNERS[:, :1, None] * right + _CORNERS[:, 1:, None] * top
-    columns[:, 3:5] = _CORNERS[..., None]
-    columns[:, 5] = shapes
-    columns[:, 6:] = colors.T
-    return np.ascontiguousarray(columns.transpose(2, 0, 1))
+class BillboardVertex(Record):
+    position: Point
+    spot: Point  # Its corner of the square, and then the shape.
+    color: Point
+    alpha: F32
+
+
+class Plate(Record):
+    """A billboard that lies in a plane of its own."""
+
+    centre: Vector
+    normal: Vector
+    ahead: Vector  # Roughly the way that its top edge is.
+    radius: F64
+    color: Vector
+    alpha: F64
+    shape: F64
+
+
+@wide_kernel
+def put_billboard(
+    vertices: int, number: int, centre: Vec, right: Vec, top: Vec, color: Vec, alpha: float, shape: float
+) -> None:
+    """`right` and `top` go from its centre to its edges."""
+    for corner in range(CORNERS):
+        vertex = BillboardVertex.at(vertices, number * CORNERS + corner)
+        put_point(vertex.position, along(along(centre, right, _RIGHTS[corner]), top, _TOPS[corner]))
+        put_point(vertex.spot, (_RIGHTS[corner], _TOPS[corner], shape))
+        put_point(vertex.color, color)
+        vertex.alpha = alpha
+
+
+@Entry
+@wide_kernel
+def _put_plates(plates: int, count: int, vertices: int) -> None:
+    for number in range(count):
+        plate = Plate.at(plates, number)
+        right = scale(unit(cross(get(plate.normal), get(plate.ahead))), plate.radius)
+        top = cross(right, get(plate.normal))
+        put_billboard(vertices, number, get(plate.centre), right, top, get(plate.color), plate.alpha, plate.shape)
+
+
+def empty_billboards(count: int) -> Array:
+    """Room for their vertices, as (count, corners, numbers)."""
+    return np.empty((count, CORNERS, BillboardVertex.dtype.itemsize // 4), np.float32)
+
+
+def plate_vertices(plates: Array) -> Array:
+    """From a float64 row for each, with the numbers of a `Plate`."""
+    vertices = empty_billboards(len(plates))
+    _put_plates.call(address_of(plates), len(plates), address_of(vertices))
+    return vertices

@@ -9,11 +9,11 @@ import numpy as np
 from quarterstep.assets.particles import MOST_PARTICLES, Emitter, Particles
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
+from quarterstep.presentation.particle_paths import LONGEST_LIFE
 from quarterstep.presentation.particles import ParticlePool, burst_of
 
 _TICKS_A_SECOND = 30
 _FURTHEST = 8000  # From what the camera looks at.
-_LONGEST_LIFE = 1.2  # As a share of a kind's usual life.
 
 
 class Emitters:
@@ -36,7 +36,7 @@ class Emitters:
         for emitter, matrix in emitters:
             by_kind[emitter.particles].append(matrix)
         for kind, placed in by_kind.items():
-            self._give_off(kind, np.array(placed), focus, now, min(ticks, _LONGEST_LIFE * kind.life))
+            self._give_off(kind, np.array(placed), focus, now, min(ticks, LONGEST_LIFE * kind.life))
 
     def _give_off(self, kind: Particles, matrices: Array, focus: Array, now: float, ticks: float) -> None:
         chance = self._pool.chance
@@ -45,5 +45,4 @@ class Emitters:
         sources = near.repeat((due + chance.random(len(near))).astype(int), axis=0)[:MOST_PARTICLES]
         if count := len(sources):
             born = now - ticks * chance.random(count)
-            burst = burst_of(kind)._replace(many=count)
-            self._pool.add(burst, sources[:, :3, 3], normalized(sources[:, :3, 1]), born=born)
+            self._pool.add(burst_of(kind), sources[:, :3, 3], normalized(sources[:, :3, 1]), born=born, count=count)

@@ -10,6 +10,7 @@ import numpy as np
 from quarterstep.assets.display_list import Painted
 from quarterstep.assets.mesh import Mesh
 from quarterstep.assets.rig import PosedRig
+from quarterstep.numeric.matrices import box_corners
 from quarterstep.numeric.records import Array
 from quarterstep.presentation.animator import Stance
 from quarterstep.presentation.camera_rig import Shot
@@ -22,14 +23,13 @@ _LOOK_TICKS = 3  # Between searches for what is in the way.
 _HEIGHTS = np.array([[45.0], [90], [135]])  # Of the points of the character that an object may hide.
 _SPARED = 70  # What is nearer to the character than this is beside it, and not in front.
 _SIZES = (70, 2500)  # A smaller object hides little, and a larger one is scenery.
-_LIMB = 0.2  # The radius of a ball round each node of a rig, as a share of the rig's size.
+_LIMB = 0.25  # The radius of a ball round each node of a rig, as a share of the rig's size.
 
 
 class FadedObject(NamedTuple):
     opacity: float
     draws: list[Draw]
-    centre: Array
-    radius: float
+    corners: Array  # Points in the world that enclose the draws.
 
 
 def solid_draws(draws: Sequence[Draw]) -> list[Draw]:
@@ -44,6 +44,7 @@ class Fading:
         self._hiders: set[object] = set()
         self._looked = -math.inf  # When they were found.
         self._triangles: WeakKeyDictionary[Mesh | Painted, Array] = WeakKeyDictionary()
+        self._boxes: WeakKeyDictionary[Mesh | Painted, Array] = WeakKeyDictionary()
 
     def follow(self, actors: Sequence[DrawnActor], eye: Array, shot: Shot, time: float) -> list[FadedObject]:
         """For a frame at a time in ticks. On the first frame they fade at once."""
@@ -60,7 +61,8 @@ class Fading:
             opacity = before.get(actor.subject, 1.0) + change
             if opacity < 1:
                 self._opacities[actor.subject] = opacity = max(opacity, _FAINTEST)
-                faded.append(FadedObject(opacity, solid_draws(draws), actor.matrix[:3, 3], _radius(actor)))
+                if solid := solid_draws(draws):
+                    faded.append(FadedObject(opacity, solid, self._corners(solid)))
         return faded
 
     def _hiding(self, objects: Sequence[DrawnActor], eye: Array, sights: Array) -> Iterator[object]:
@@ -73,8 +75,11 @@ class Fading:
         rays = sights * max(1 - _SPARED / reach, 0.01)
         for index in np.flatnonzero(gaps < _SIZES[1]).tolist():
             actor, draws = objects[index]
-            if max(gaps[index], _SIZES[0]) < (radius := _radius(actor)) < _SIZES[1]:
-                blocked = sum((self._blocked(draw, eye, rays, radius) for draw in solid_draws(draws)), np.zeros(3))
+            if gaps[index] >= _reach(actor) or not (solid := solid_draws(draws)):
+                continue
+            radius = np.linalg.norm(self._corners(solid) - actor.matrix[:3, 3], axis=1).max()
+            if max(gaps[index], _SIZES[0]) < radius < _SIZES[1]:
+                blocked = sum(self._blocked(draw, eye, rays, radius) for draw in solid)
                 # It starts to fade when it hides most of the character, and comes back when it hides none.
                 if np.count_nonzero(blocked) >= (1 if actor.subject in self._opacities else 2):
                     yield actor.subject
@@ -87,12 +92,27 @@ class Fading:
             shares = np.clip(joints @ rays.T / (rays * rays).sum(axis=1), 0, 1)
             gaps = np.linalg.norm(joints[:, None] - shares[..., None] * rays, axis=2)
             return (gaps < _LIMB * radius).any(axis=0)
-        if draw.what not in self._triangles:
-            self._triangles[draw.what] = _triangles_of(draw.what)
-        return _pierced(self._triangles[draw.what] @ turn + offset, rays)
+        return _pierced(self._triangles_of(draw.what) @ turn + offset, rays)
+
+    def _corners(self, draws: Sequence[Draw]) -> Array:
+        return np.concatenate([self._enclosing(what) @ matrix[:3].T for _, matrix, what in draws])
+
+    def _enclosing(self, what: Mesh | Painted | PosedRig) -> Array:
+        """Points in its own space, each followed by a 1."""
+        if isinstance(what, PosedRig):
+            return what.corners()
+        if what not in self._boxes:
+            self._boxes[what] = box_corners(self._triangles_of(what).reshape(-1, 3))
+        return self._boxes[what]
+
+    def _triangles_of(self, what: Mesh | Painted) -> Array:
+        if what not in self._triangles:
+            self._triangles[what] = _triangles_of(what)
+        return self._triangles[what]
 
 
-def _radius(actor: Actor) -> float:
+def _reach(actor: Actor) -> float:
+    """With that of its lights and its particles."""
     return actor.model.reach * max(map(abs, actor.scale))
 
 

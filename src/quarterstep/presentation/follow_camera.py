@@ -29,6 +29,7 @@ _SWING_STEP = 15
 _SWINGS = np.arange(-180, 180, _SWING_STEP)
 _LIFTS = np.array([-75, -50, -30, -16, -8, 0, 10, 20, 32, 45, 60, 75])
 _GRID_SWINGS, _GRID_LIFTS = (each.ravel().astype(float) for each in np.meshgrid(_SWINGS, _LIFTS, indexing="ij"))
+_IS_LOWER = _GRID_LIFTS < 0
 _PATH_SHARES = np.linspace(0.15, 0.85, 6)[:, None]
 
 # Prices were tuned with benchmarks/camera.py. A quarter turn costs about as much as losing half of the room.
@@ -38,7 +39,8 @@ _WAVERING_PRICE = 0.15 / 90  # as is this.
 _SCREENED_PRICE = 0.8
 
 _AHEAD_TICKS = (7, 16)  # It looks at where the character will be after each of these.
-_START_WEIGHTS = np.array([1, 1, 0.7, 0.25, 0.25])  # Of the shortages at a boom's `starts`.
+_START_WEIGHTS = np.array([1, 0.7, 0.25, 0.25])  # Of the shortages at a boom's `starts` but the first.
+_LIKELY = 32  # Directions that are always priced in full.
 _ELBOW_ROOM = 110  # It also wants sight of points this far to either side, so that it gives corners a berth.
 _ENOUGH = 0.62  # With this share of its distance, it is content.
 _CRAMPED = 400  # Nearer than this, the lens widens to keep the character's size,
@@ -193,13 +195,17 @@ class FollowCamera:
         if is_home and (boom.is_content() or boom.is_not_looked_over()):
             return 0.0, 0.0
         spans = boom.grid_spans()
-        rooms = np.array([boom.subject.lines.rooms(start, spans) for start in boom.starts])
+        rooms = boom.subject.lines.rooms(boom.subject.chest, spans)
         shortages = boom.shortage(rooms)
-        costs = _START_WEIGHTS @ shortages + boom.cutting_in(rooms)
-        costs += boom.screening(spans, rooms[0])
-        costs += _GRID_PRICES + _LOOKING_UP_PRICE * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) * (_GRID_LIFTS < 0)
+        costs = shortages + _GRID_PRICES + _LOOKING_UP_PRICE * np.maximum(-(boom.pitch + _GRID_LIFTS), 0) * _IS_LOWER
         if from_here:
-            costs += self._travel_prices(shortages[0])
+            costs += self._travel_prices(shortages)
+        # The other prices take most of the rays. They only add, so they are found only for directions that can win.
+        order = np.argsort(costs)
+        likely, others = order[:_LIKELY], order[_LIKELY:]
+        costs[likely] += boom.further_prices(spans[likely], rooms[likely])
+        if len(others := others[costs[others] <= costs[likely].min()]):
+            costs[others] += boom.further_prices(spans[others], rooms[others])
         best = int(np.argmin(costs))
         return float(_GRID_SWINGS[best]), float(_GRID_LIFTS[best])
 
@@ -254,6 +260,12 @@ class _Boom:
         enough = _ENOUGH * self.wanted
         cramped = min(_CRAMPED, enough)
         return 1.3 * np.maximum(1 - rooms / enough, 0) ** 1.5 + 4 * np.maximum(1 - rooms / cramped, 0) ** 2
+
+    def further_prices(self, spans: Array, from_chest: Array) -> Array:
+        """For spans with so much room from the chest: what comes of the other starts, and of thin things."""
+        rooms = np.array([from_chest, *(self.subject.lines.rooms(start, spans) for start in self.starts[1:])])
+        prices: Array = _START_WEIGHTS @ self.shortage(rooms[1:]) + self.cutting_in(rooms)
+        return prices + self.screening(spans, from_chest)
 
     def cutting_in(self, rooms: Array) -> Array:
         """The price of room that is about to be lost faster than the character moves, as when an edge comes between."""

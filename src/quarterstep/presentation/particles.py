@@ -8,17 +8,13 @@ import numpy as np
 
 from quarterstep.assets.mesh import color_of
 from quarterstep.assets.particles import MOST_PARTICLES, Particles
-from quarterstep.numeric.matrices import normalized
-from quarterstep.numeric.records import Array
-from quarterstep.numeric.vectors import Triple
-from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
-from quarterstep.scene.traversal import Lens, cross
+from quarterstep.numeric.records import Array, address_of
+from quarterstep.numeric.vectors import Triple, as_vec
+from quarterstep.presentation.billboards import BillboardShape, empty_billboards
+from quarterstep.presentation.particle_paths import Kind, Particle, Seed, bear, place
+from quarterstep.scene.traversal import Lens
 
-_NEAREST = 120  # Particles fade as they come this near the eye.
-_VECTORS = [(name, float, 3) for name in ("start", "velocity", "pull", "axis")]
-_NUMBERS = [(name, float) for name in ("born", "life", "size", "drag", "growth", "length", "shape", "lies")]
-_ROW = np.dtype([*_VECTORS, *_NUMBERS, ("color", float, 4)])
-_LEAST_DRAG = 1e-6
+_SEED_NUMBERS = Seed.dtype.itemsize // 8
 
 
 class Burst(NamedTuple):
@@ -59,23 +55,33 @@ def burst_of(kind: Particles) -> Burst:
     )
 
 
-@functools.lru_cache(256)
-def _palette(colors: tuple[str | Sequence[float], ...]) -> Array:
-    return np.array(list(map(color_of, colors)))
+class _Recipe:
+    """A burst as the kernels read it."""
+
+    def __init__(self, burst: Burst) -> None:
+        self._kind = np.array([getattr(burst, name) for name in Kind.dtype.names or ()], float)
+        self._palette = np.array(list(map(color_of, burst.colors)), float)
+        self.kind = address_of(self._kind)
+        self.palette = address_of(self._palette)
+
+
+_recipe_of = functools.lru_cache(256)(_Recipe)
 
 
 class ParticlePool:
     """When it is full, a new particle takes the place of the one that had least time left."""
 
     def __init__(self) -> None:
-        self._rows = np.zeros(MOST_PARTICLES, _ROW)
-        self._deaths = np.zeros(MOST_PARTICLES)
+        self._rows = Particle.zeros(MOST_PARTICLES)
+        self._address = address_of(self._rows)
+        self._vertices = empty_billboards(MOST_PARTICLES)
+        self._vertices_address = address_of(self._vertices)
         self._made = 0
         self.now = 0  # The number of the last tick.
         self.clear()
 
     def clear(self) -> None:
-        self._deaths[:] = -np.inf
+        self._count = 0  # Of the rows that are in use, by the living and the dead.
         self.chance = np.random.default_rng(0)
 
     def tick(self) -> None:
@@ -88,58 +94,38 @@ class ParticlePool:
         up: Triple | Array,
         wind: Triple | Array = (0, 0, 0),
         born: Array | None = None,
+        count: int | None = None,
     ) -> None:
         """`at`, `up` and `wind`, a velocity that all are given, may have a row for each particle.
 
-        `born` is the moment of each one's birth, if that is not the beginning of the last tick.
+        `born` is the moment of each one's birth, if that is not the beginning of the last tick. `count` stands in for
+        the burst's own number.
         """
-        count, chance, upward = burst.many, self.chance, np.asarray(up)
-        ways, vigour = normalized(chance.normal(size=(count, 3))), chance.uniform(0.65, 1.2, (3, count, 1))
-        velocity = burst.scatter * vigour[0] * ways + burst.rise * vigour[1] * upward + wind
-        if burst.outward:
-            velocity += burst.outward * vigour[0] * normalized(ways - (ways * upward).sum(1, keepdims=True) * upward)
-        rows = np.zeros(count, _ROW)
-        rows["start"] = at + burst.lift * upward + burst.spread * chance.uniform(-1, 1, (count, 3))
-        rows["velocity"] = velocity
-        rows["pull"] = -burst.weight * upward
-        if burst.lies or burst.length:
-            rows["axis"] = upward if burst.lies else normalized(velocity)
-        rows["born"] = self.now - 1 if born is None else born
-        rows["life"] = burst.life * vigour[1, :, 0]
-        rows["size"] = burst.size * vigour[2, :, 0]
-        rows["drag"] = max(burst.drag, _LEAST_DRAG)
-        rows["color"] = _palette(burst.colors).take((self._made + np.arange(count)) % len(burst.colors), axis=0)
-        for name in ("growth", "length", "shape", "lies"):
-            rows[name] = getattr(burst, name)
-        places = np.flatnonzero(self._deaths <= self.now - 1)[:count]
-        if len(places) < count:
-            places = np.argpartition(self._deaths, count - 1)[:count]
-        self._rows[places] = rows
-        self._deaths[places] = rows["born"] + rows["life"]
+        count = burst.many if count is None else count
+        if self._count + count > MOST_PARTICLES:
+            self._make_room(count)
+        seeds = self.chance.random((count, _SEED_NUMBERS))
+        seeds[:, 0:3] = at
+        seeds[:, 3:6] = up
+        seeds[:, 6:9] = wind
+        seeds[:, 9] = self.now - 1 if born is None else born
+        recipe = _recipe_of(burst)
+        colors = recipe.palette, self._made, len(burst.colors)
+        bear.call(self._address, self._count, recipe.kind, address_of(seeds), count, *colors)
+        self._count += count
         self._made += count
 
     def vertices(self, lens: Lens, share: float) -> Array | None:
-        """Those that are alive at a fraction of the way through the last tick, as billboards."""
+        """Those that show part of the way through the last tick, as billboards, which last until the next call."""
         now = self.now - 1 + share
-        rows = self._rows.take(np.flatnonzero(self._deaths > now))
-        if not len(rows):
-            return None
-        age = np.maximum(now - rows["born"], 0)
-        spent = age / rows["life"]
-        coasted = (1 - np.exp(-rows["drag"] * age)) / rows["drag"]
-        offsets = rows["start"] - lens.eye + rows["velocity"] * coasted[:, None] + rows["pull"] * (age**2 / 2)[:, None]
-        size = (rows["size"] * (1 + (rows["growth"] - 1) * spent * (2 - spent)))[:, None]
-        lies = rows["lies"] != 0
-        # Like a ball, it is not cut by what it touches.
-        offsets -= normalized(offsets) * np.where(lies[:, None], 0, size)
-        right, up, back = lens.basis
-        across, along = right * size, up * size
-        if len(aimed := np.flatnonzero(lies | (rows["length"] > 0))):
-            axis, length = rows["axis"][aimed], rows["length"][aimed, None]
-            aside = normalized(cross(axis, back))
-            across[aimed] = aside * size[aimed]
-            along[aimed] = np.where(length > 0, axis * length, cross(axis, aside) * size[aimed])
-        colors = rows["color"]
-        fading = np.minimum(2.5 * (1 - spent), np.minimum(20 * spent + 0.3, 1))
-        colors[:, 3] *= fading * np.clip(-(offsets @ back) / _NEAREST - 1, 0, 1)
-        return billboard_vertices(offsets, across, along, colors, rows["shape"])
+        eye, right, up, back = map(as_vec, (lens.eye, *lens.basis))
+        count = place.call(self._address, self._count, now, eye, right, up, back, self._vertices_address)
+        return self._vertices[:count] if count else None
+
+    def _make_room(self, count: int) -> None:
+        deaths = self._rows["dies"][: self._count]
+        kept = np.flatnonzero(deaths > self.now - 1)
+        if (excess := len(kept) + count - MOST_PARTICLES) > 0:
+            kept = np.delete(kept, np.argpartition(deaths[kept], excess - 1)[:excess])
+        self._count = len(kept)
+        self._rows[: self._count] = self._rows.take(kept)

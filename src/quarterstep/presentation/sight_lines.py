@@ -18,7 +18,7 @@ from quarterstep.collision.space import Space
 from quarterstep.collision.surface_types import Trait
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
 from quarterstep.numeric.records import Array, Double, address_of
-from quarterstep.numeric.vectors import Vec, Vector, along, cross, dot, get, length, scale, sub, unit
+from quarterstep.numeric.vectors import Vec, Vector, along, as_vec, cross, dot, get, length, scale, sub, unit
 from quarterstep.world.frame import Frame
 
 CLEARANCE = f64(30)  # Kept between the eye and any surface; more than the near plane's corners need.
@@ -154,17 +154,19 @@ class SightLines:
     def __init__(self, frame: Frame, up: Array) -> None:
         frame.layout.need_parts()
         self._address = frame.layout.address
-        self._up = _vec(up)
+        self._up = as_vec(up)
 
     def room(self, start: Array, span: Array, clearance: float = CLEARANCE) -> float:
         """How much of a span's length is clear."""
-        return float(_one_room.call(self._address, _vec(start), _vec(span), self._up, clearance))
+        return float(_one_room.call(self._address, as_vec(start), as_vec(span), self._up, clearance))
 
     def rooms(self, start: Array, spans: Array, *, heeds_thin: bool = False) -> Array:
         """`room` for an (n, 3) array of spans."""
         thin_things = 0 if heeds_thin else _MOST_THIN_THINGS
         spans, rooms = np.ascontiguousarray(spans), np.empty(len(spans))
-        _rooms.call(self._address, _vec(start), address_of(spans), len(spans), self._up, thin_things, address_of(rooms))
+        _rooms.call(
+            self._address, as_vec(start), address_of(spans), len(spans), self._up, thin_things, address_of(rooms)
+        )
         return rooms
 
     def joins(self, start: Array, end: Array) -> bool:
@@ -174,9 +176,4 @@ class SightLines:
 
     def pushed_clear(self, point: Array) -> Array:
         """A point, slid away from the surfaces that are nearer than the clearance."""
-        return np.array(_pushed_clear.call(self._address, _vec(point)))
-
-
-def _vec(array: Array) -> Vec:
-    x, y, z = array.tolist()
-    return x, y, z
+        return np.array(_pushed_clear.call(self._address, as_vec(point)))

@@ -38,9 +38,11 @@ class Weather:
         if self._motes:
             particles.add(AMBIENT[self._motes], position, up)
         for name, points, velocities in self._sources:
-            due = self._chance.integers(len(points), size=self._chance.poisson(len(points) / _TICKS_BETWEEN[name]))
+            if not (count := self._chance.poisson(len(points) / _TICKS_BETWEEN[name])):
+                continue
+            due = (self._chance.random(count) * len(points)).astype(int)
             if len(due := due[np.abs(points[due] - position).max(axis=1) < _NEAR][:_MOST_AT_ONCE]):
-                particles.add(AMBIENT[name]._replace(many=len(due)), points[due], up, velocities[due])
+                particles.add(AMBIENT[name], points[due], up, velocities[due], count=len(due))
 
     def _vents(self, trait: int) -> tuple[Array, Array, Array]:
         """Points spread evenly over the triangles with a trait, each with its normal and its flow."""

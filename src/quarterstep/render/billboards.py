@@ -26,12 +26,13 @@ in vec4 tint;
 out vec4 pixel;
 void main() {
     float radius = length(spot.xy), shape = spot.z;
-    vec2 root = sqrt(abs(spot.xy));
-    float cover = shape < 0.5 ? fade_out(0.76, 1.0, radius)
-        : shape < 1.5 ? 1.0
-        : shape < 2.5 ? fade_out(0.8, 1.05, root.x + root.y) + 0.5 * fade_out(0.0, 0.7, radius)
-        : shape < 3.5 ? fade_out(0.92, 1.0, radius) * (0.1 + 0.9 * smoothstep(0.68, 0.88, radius))
-        : fade_out(0.0, 1.0, radius);
+    float cover = fade_out(shape < 0.5 ? 0.76 : 0.0, 1.0, radius);  // A disc or a glow, which can fill the picture.
+    if (abs(shape - 2.0) < 1.5) {
+        vec2 root = sqrt(abs(spot.xy));
+        cover = shape < 1.5 ? 1.0
+            : shape < 2.5 ? fade_out(0.8, 1.05, root.x + root.y) + 0.5 * fade_out(0.0, 0.7, radius)
+            : fade_out(0.92, 1.0, radius) * (0.1 + 0.9 * smoothstep(0.68, 0.88, radius));
+    }
     pixel = vec4(tint.rgb, min(tint.a * cover, 1.0));
 }
 """

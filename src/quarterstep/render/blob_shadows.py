@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
-from quarterstep.scene.traversal import Draw, Shadow, cross
+from quarterstep.presentation.billboards import BillboardShape, plate_vertices
+from quarterstep.scene.traversal import Draw, Shadow
 
 _SHAPES = {"circle": float(BillboardShape.DISC), "square": float(BillboardShape.SQUARE)}
+_BLACK = 0, 0, 0
 _LIFT = 2  # Off the ground.
 _HEAD_ROOM = 40  # The column starts this far above the feet, so that it falls on a slope's upper side too.
 
@@ -22,15 +22,18 @@ def _darkness(shadow: Shadow) -> float:
 
 def blots(draws: Sequence[Draw], eye: Array) -> Array | None:
     """The billboards for the shadows of objects."""
-    if not (draws := [draw for draw in draws if draw.what.form != "column"]):
+    rows = [_plate(shadow, matrix) for _, matrix, shadow in draws if shadow.form != "column"]
+    if not rows:
         return None
-    rows = np.array(
-        [(*s.ground.point, *s.ground.normal, s.radius, _darkness(s), _SHAPES[s.form]) for _, _, s in draws], float
-    )
-    points, normals, radii, colors = rows[:, :3], rows[:, 3:6], rows[:, 6:7], np.zeros((len(rows), 4))
-    across = normalized(cross(normals, np.array([draw.matrix for draw in draws])[:, :3, 2] + 1e-6)) * radii
-    colors[:, 3], shapes = rows[:, 7], rows[:, 8]
-    return billboard_vertices(points + _LIFT * normals - eye, across, cross(across, normals), colors, shapes)
+    plates = np.array(rows, float)
+    plates[:, :3] += _LIFT * plates[:, 3:6] - eye
+    return plate_vertices(plates)
+
+
+def _plate(shadow: Shadow, matrix: Array) -> tuple[float, ...]:
+    ahead = matrix.item(0, 2) + 1e-6, matrix.item(1, 2) + 1e-6, matrix.item(2, 2) + 1e-6
+    look = shadow.radius, *_BLACK, _darkness(shadow), _SHAPES[shadow.form]
+    return *shadow.ground.point, *shadow.ground.normal, *ahead, *look
 
 
 def column(draws: Iterable[Draw], eye: Array) -> dict[str, Any]:

@@ -106,7 +106,7 @@ class Recipe(NamedTuple):
         for number, (textured, place) in enumerate(zip(self.textured, ("xy", "zw"), strict=True)):
             head += f"#define TEXEL{number} {f'texture(image{number}, place.{place})' if textured else 'vec4(1)'}\n"
         cycles = "\n".join(_cycle(self.combiner[at : at + 8]) for at in range(0, len(self.combiner), 8))
-        return head + _VERTEX, head + shaders.ATMOSPHERE + _FRAGMENT.replace("CYCLES", cycles)
+        return head + _VERTEX, head + shaders.ATMOSPHERE + shaders.POINT_LIGHTS + _FRAGMENT.replace("CYCLES", cycles)
 
 
 def _cycle(inputs: tuple[str, ...]) -> str:

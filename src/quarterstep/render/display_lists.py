@@ -56,7 +56,7 @@ class ListPainter:
         models = np.array([model for _, model in draws])
         placings = np.ascontiguousarray(models.transpose(0, 2, 1), np.float32)
         turns = np.ascontiguousarray((setting.lens.basis @ models[:, :3, :3]).transpose(0, 2, 1), np.float32)
-        state, style = None, setting.lighting(small=True)
+        state, style = None, " POINT_LIGHTS" if setting.has_lights else ""
         for index in _in_sight([painted for painted, _ in draws], models, setting):
             painted = draws[index][0]
             if (painted, style) not in self._ready:

@@ -3,14 +3,15 @@
 A variant has one of PLAIN, GRID, TEXTURE, WATER, LAVA and SAND; SMALL for things no larger than a character, which are
 lit from over the shoulder and take no shadow, so that they always read well; and SHADED or SOFTLY_SHADED to take the
 sun's shadows. SKINNED vertices follow bones. CUTOUT has holes, and GLOWS adds light, from a texture with GLOW_MAP.
-POINT_LIGHTS are worked out for each pixel, since a triangle may be larger than a lamp's pool.
+POINT_LIGHTS are worked out for each pixel, since a triangle may be larger than a lamp's pool. VERTEX_LIGHTS are the
+same lights, for triangles that are much smaller.
 """
 
-from quarterstep.render.shaders import ATMOSPHERE
+from quarterstep.render.shaders import ATMOSPHERE, POINT_LIGHTS
 
 BONES_A_ROW = 256  # Of the texture that holds them.
 
-_SHARED = f"#define BONES_A_ROW {BONES_A_ROW}\n"
+_SHARED = f"#define BONES_A_ROW {BONES_A_ROW}\n" + POINT_LIGHTS
 _SHARED += """
 #if defined(WATER) || defined(LAVA) || defined(SAND)
 #define FLOWS
@@ -57,7 +58,6 @@ VERTEX = (
 uniform mat4 camera, to_sun;
 uniform vec3 lamp, up, sunlight, skylight, bounce, rim;
 uniform float fog_distance, shadow_texel;
-uniform float daylight = 1.0;
 in vec3 normal, detail;  // The detail is texture coordinates, or a flow in units a second.
 in vec4 color;
 in float lit;
@@ -96,6 +96,9 @@ void main() {
     sunlit = color.rgb * direct * (day * lit);
 #ifdef POINT_LIGHTS
     paint = color.rgb * (lit * SHARE_OF_LIGHTS);
+#endif
+#ifdef VERTEX_LIGHTS
+    tint.rgb += color.rgb * (lit * SHARE_OF_LIGHTS) * point_lights(point, facing);
 #endif
 #ifdef TAKES_SHADE
     from_sun = (to_sun * vec4(point + (2.0 * facing + sun) * shadow_texel, 1)).xyz * 0.5 + 0.5;

@@ -18,7 +18,7 @@ from quarterstep.render import mesh_shaders, mesh_vertices
 from quarterstep.render.materials import Textures
 from quarterstep.render.painting import Setting
 from quarterstep.render.shaders import ShaderProgram
-from quarterstep.render.vertex_buffers import VertexBuffer
+from quarterstep.render.vertex_buffers import VertexBuffer, view_planes
 from quarterstep.scene.traversal import Draw
 from quarterstep.script.names import Layer
 
@@ -30,6 +30,7 @@ class _Upload(NamedTuple):
     origin: Array | None  # The matrix that puts its vertices in place, if they need one.
     instances: Any
     batches: list[VertexBuffer]
+    has_chunks: bool
 
 
 class MeshPainter:
@@ -53,7 +54,8 @@ class MeshPainter:
         layer, rows = draws[0].layer, models[:, :3].astype(np.float32)
         state = moderngl.DEPTH_TEST * setting.depth_buffer | moderngl.BLEND * (layer >= Layer.TRANSPARENT)
         has_holes = layer == Layer.ALPHA
-        programs: dict[tuple[str, str, str, bool], ShaderProgram] = {}  # By all that a variant takes from a batch.
+        programs: dict[tuple[object, ...], ShaderProgram] = {}  # By all that a variant takes from a batch.
+        scales = np.abs(rows[:, :, :3]).max(axis=(1, 2)).tolist() if setting.has_lights else None
         first, culling = 0, False
         for what, placed in groups:
             upload, count = self._uploads.get(what) or self._upload(what), len(placed)
@@ -64,21 +66,20 @@ class MeshPainter:
             if upload.instances.size != count * _INSTANCE_BYTES:
                 upload.instances.orphan(count * _INSTANCE_BYTES)
             upload.instances.write(rows[own])
+            planes = view_planes(setting.camera @ models[own.start]) if count == 1 and upload.has_chunks else None
             for batch in upload.batches:
                 look, material = batch.look, batch.material
                 if culling != look.closed:
                     culling = look.closed
                     self._context.enable_only(state | moderngl.CULL_FACE * culling)
-                if not (
-                    program := programs.get(key := (look.style, material.options, look.material.alpha, look.small))
-                ):
-                    variant = _variant(batch, layer, shading) + setting.lighting(small=look.small)
-                    program = programs[key] = self._program(variant, setting)
+                lighting = setting.lighting(batch.grain * max(scales[own])) if scales else ""
+                key = look.style, material.options, look.material.alpha, look.small, lighting
+                if not (program := programs.get(key)):
+                    program = programs[key] = self._program(_variant(batch, layer, shading) + lighting, setting)
                 if has_holes:
                     program.set(cutoff=look.material.cutoff)
                 material.use(program)
-                is_culled = count == 1 and batch.has_chunks
-                batch.draw(program, count, setting.camera @ models[own.start] if is_culled else None)
+                batch.draw(program, count, planes)
 
     def bounds(self, drawing: Drawing) -> Array | None:
         """The lowest and highest corners of the box round it."""
@@ -101,7 +102,7 @@ class MeshPainter:
         upload.instances.write(model[:3].astype(np.float32))
         for batch in upload.batches:
             if batch.look.material.alpha != "cutout":
-                batch.draw(program, 1, camera @ model)
+                batch.draw(program, 1, view_planes(camera @ model))
 
     def _upload(self, what: Mesh | Drawing) -> _Upload:
         origin, found = mesh_vertices.batches(self._baked, what)
@@ -109,9 +110,8 @@ class MeshPainter:
         batches = [VertexBuffer(self._context, self._textures, *batch, instances) for batch in found.items()]
         if not any(look.blends for look in found):  # Chequers are mostly floors, which hide much else.
             batches.sort(key=lambda batch: (batch.look.style != "GRID", batch.look.style == "LAVA"))
-        self._uploads[what] = made = _Upload(
-            matrices.affine(None, origin) if origin.any() else None, instances, batches
-        )
+        shift = matrices.affine(None, origin) if origin.any() else None
+        self._uploads[what] = made = _Upload(shift, instances, batches, any(batch.has_chunks for batch in batches))
         return made
 
     def _program(self, variant: str, setting: Setting) -> ShaderProgram:

@@ -18,14 +18,20 @@ class Setting(NamedTuple):
     depth_buffer: bool
     time: float  # Seconds.
     under_water: bool
-    uniforms: dict[str, Any]  # For `Program.set`: `camera`, `time`, and those of `shaders.ATMOSPHERE`.
+    uniforms: dict[str, Any]  # For `Program.set`: `camera`, `time`, and those of the shaders' shared pieces.
+    fine_grain: float  # Triangles up to this long take point lights at their vertices.
 
-    def lighting(self, *, small: bool) -> str:
-        """What it adds to a variant of a shader. Small things cover few pixels, so one variant does for all."""
-        if not (count := self.uniforms.get("light_count")):
+    @property
+    def has_lights(self) -> bool:
+        return bool(self.uniforms["light_count"])
+
+    def lighting(self, grain: float) -> str:
+        """What it adds to a variant of the mesh shaders, for triangles that are so long."""
+        if not (count := self.uniforms["light_count"]):
             return ""
-        slots = next(slots for slots in _LIGHT_SLOTS if slots >= count)
-        return " POINT_LIGHTS" if small else f" POINT_LIGHTS LIGHT_SLOTS={slots}"
+        if grain <= self.fine_grain:
+            return " VERTEX_LIGHTS"
+        return f" POINT_LIGHTS LIGHT_SLOTS={next(slots for slots in _LIGHT_SLOTS if slots >= count)}"
 
 
 class Painter(Protocol):

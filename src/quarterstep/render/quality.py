@@ -20,13 +20,14 @@ class Quality(NamedTuple):
     shadow_map_side: int  # Of the shadow map.
     edges: str  # `sharp`, `filtered` or `multisampled`.
     lights: int  # The most point lights that shine at once.
+    fine_grain: float  # Triangles up to this share of the smallest light's radius are lit only at their corners.
 
 
 _LADDER = (
-    Quality("high", "SOFTLY_SHADED", 4096, "multisampled", 16),
-    Quality("medium", "SHADED", 2048, "filtered", 8),
-    Quality("medium", "SHADED", 2048, "sharp", 8),  # Only on the way down: smooth edges go before shadows.
-    Quality("low", "", 0, "sharp", 4),
+    Quality("high", "SOFTLY_SHADED", 4096, "multisampled", 16, 0.1),
+    Quality("medium", "SHADED", 2048, "filtered", 8, 0.25),
+    Quality("medium", "SHADED", 2048, "sharp", 8, 0.25),  # Only on the way down: smooth edges go before shadows.
+    Quality("low", "", 0, "sharp", 4, 0.6),
 )
 SOFTWARE_LADDER = _LADDER[1:]  # What `auto` chooses from on software OpenGL.
 

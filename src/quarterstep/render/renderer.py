@@ -173,7 +173,8 @@ class Renderer:
         if shadow_map := self._shadow_map_of(each):
             uniforms |= shadow_map.uniforms(lens, shot.focus)
         uniforms = {name: as_uniform(value) for name, value in (uniforms | {"camera": camera, "time": time}).items()}
-        return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms)
+        fine_grain = self._governor.quality.fine_grain * min((draw.what.reach for draw in lights), default=0)
+        return Setting(lens, camera, each.depth_buffer, time, under_water, uniforms, fine_grain)
 
     def _shadow_map_of(self, each: Pass) -> ShadowMap | None:
         side = self._governor.quality.shadow_map_side

@@ -4,6 +4,7 @@ Both are drawn into a layer of their own, by the usual painters, and the layer i
 depths. So it works for every kind of model.
 """
 
+import math
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
@@ -90,10 +91,10 @@ class SeeThrough:
             depth_gain = float(setting.camera[2, :3] @ setting.camera[3, :3])
             edge = max(round(self._context.viewport[3] / 400), 1)
             uniforms = {"projection": (depth_gain, float(setting.camera[2, 3])), "gap": _GAP, "edge": edge}
-            area = self._paint_layer(solid_draws(self._player), self._chest, _PLAYER_RADIUS, setting, paint)
+            area = self._paint_layer(solid_draws(self._player), self._chest + _PLAYER_RADIUS * _CORNERS, setting, paint)
             self._lay(_SILHOUETTE, ">", area, **uniforms)
-        for each in sorted(self._faded, key=lambda each: -float(np.linalg.norm(each.centre - setting.lens.eye))):
-            area = self._paint_layer(each.draws, each.centre, each.radius, setting, paint)
+        for each in sorted(self._faded, key=lambda each: -math.dist(each.corners.mean(axis=0), setting.lens.eye)):
+            area = self._paint_layer(each.draws, each.corners, setting, paint)
             self._lay(_FADED, "<=", area, opacity=each.opacity)
 
     def _is_hidden(self, setting: Setting) -> bool:
@@ -110,9 +111,9 @@ class SeeThrough:
         return bool(self._query.samples) if is_first else was_hidden
 
     def _paint_layer(
-        self, draws: list[Draw], centre: Array, radius: float, setting: Setting, paint: Callable[[list[Draw]], None]
+        self, draws: list[Draw], corners: Array, setting: Setting, paint: Callable[[list[Draw]], None]
     ) -> Array:
-        """Paint what lies within a ball, and give the placement of a square that covers it."""
+        """Paint what lies among some corners, and give the placement of a square that covers it."""
         context, scene = self._context, self._context.fbo
         viewport = left, bottom, width, height = context.viewport
         size = left + width, bottom + height
@@ -120,7 +121,7 @@ class SeeThrough:
             depths = context.depth_texture(size)
             depths.compare_func = ""
             self._layer = context.framebuffer(context.texture(size, 4), depths)
-        low, high = _extent(centre - setting.lens.eye, radius, setting.camera)
+        low, high = _extent(corners - setting.lens.eye, setting.camera)
         x, y = np.maximum(np.add((low + 1) / 2 * (width, height), (left, bottom)) - _BORDER, 0).astype(int).tolist()
         wide, tall = ((high - low) / 2 * (width, height) + 2 * _BORDER).astype(int).tolist()
         self._layer.use()
@@ -147,9 +148,9 @@ class SeeThrough:
         self._squares[main].draw(placement=placement, colors=0, depths=1, **uniforms)
 
 
-def _extent(offset: Array, radius: float, camera: Array) -> tuple[Array, Array]:
-    """The corners, from -1 to 1, of the part of the picture that a ball at an offset from the eye can be in."""
-    clip = (offset + radius * _CORNERS) @ camera[:, :3].T + camera[:, 3]
+def _extent(offsets: Array, camera: Array) -> tuple[Array, Array]:
+    """The corners, from -1 to 1, of the part of the picture that holds all between some offsets from the eye."""
+    clip = offsets @ camera[:, :3].T + camera[:, 3]
     if clip[:, 3].min() <= 0:
         return -np.ones(2), np.ones(2)
     points = np.clip(clip[:, :2] / clip[:, 3:], -1, 1)

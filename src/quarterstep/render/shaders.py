@@ -11,8 +11,7 @@ MOST_LIGHTS = 16
 _FADE_OUT = "float fade_out(float low, float high, float x) { return 1.0 - smoothstep(low, high, x); }\n"
 
 # For any fragment shader. `offset` is from the eye to the fragment, along the world's axes.
-ATMOSPHERE = f"#define MOST_LIGHTS {MOST_LIGHTS}\n"
-ATMOSPHERE += """
+ATMOSPHERE = """
 uniform vec3 haze, shadow_centre, shadow_axis;
 uniform vec3 shadow;  // Radius, darkness, and how far the floor is below the centre.
 uniform float submerged;
@@ -22,6 +21,14 @@ vec3 player_shadow(vec3 color, vec3 offset) {
     float inside = fade_out(0.6, 1.0, across / (shadow.x * shadow.x));
     return color * (1.0 - shadow.y * inside * step(0.0, below) * step(below, shadow.z));
 }
+vec3 water_haze(vec3 color, vec3 offset) {
+    return mix(color, haze, submerged * min(length(offset) / 4000.0, 0.85));
+}
+"""
+
+# For any shader.
+POINT_LIGHTS = f"#define MOST_LIGHTS {MOST_LIGHTS}\n"
+POINT_LIGHTS += """
 uniform float daylight = 1.0;  // Scales the sky's light.
 uniform int light_count;
 #ifndef LIGHT_SLOTS  // With a constant the loop is unrolled, and takes half the time on software OpenGL.
@@ -39,9 +46,6 @@ vec3 point_lights(vec3 offset, vec3 normal) {
     }
     // Lights count for less by day, and level off where they meet, so that what they light keeps its colour.
     return mix(1.7, 0.8, min(daylight, 1.0)) * sum / (1.0 + 0.7 * max(sum.r, max(sum.g, sum.b)));
-}
-vec3 water_haze(vec3 color, vec3 offset) {
-    return mix(color, haze, submerged * min(length(offset) / 4000.0, 0.85));
 }
 """
 

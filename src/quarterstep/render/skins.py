@@ -10,7 +10,7 @@ import moderngl
 import numpy as np
 
 from quarterstep.assets.patch import Material
-from quarterstep.assets.rig import PosedRig, Rig, Skin
+from quarterstep.assets.rig import PosedRig, Rig, Skin, points_of
 from quarterstep.numeric.records import Array
 from quarterstep.render import mesh_shaders
 from quarterstep.render.materials import Textures, UploadedMaterial
@@ -18,7 +18,7 @@ from quarterstep.render.mesh_shaders import BONES_A_ROW
 from quarterstep.render.mesh_vertices import shading_normals, vertices_of
 from quarterstep.render.painting import Setting
 from quarterstep.render.shaders import ShaderProgram
-from quarterstep.render.vertex_buffers import indexed
+from quarterstep.render.vertex_buffers import grain_of, indexed
 from quarterstep.script.names import Layer
 
 _UNIT = 6  # Of texture.
@@ -30,6 +30,7 @@ class _MaterialGroup(NamedTuple):
     blends: bool
     one_sided: bool
     style: str
+    grain: float  # In the pose in which it was first drawn.
     material: UploadedMaterial
     content: list[tuple[Any, ...]]
     indices: Any
@@ -50,16 +51,16 @@ class SkinPainter:
             return
         self._load([model @ posed.bones for posed, model in draws])
         ready: set[ShaderProgram] = set()
-        lighting = setting.lighting(small=True)
         first_bone = 0
-        for posed, _ in draws:
-            groups = [group for group in self._groups(posed.rig) if group.blends == blends]
+        for posed, model in draws:
+            groups = [group for group in self._groups(posed) if group.blends == blends]
+            scale = math.hypot(model.item(0, 0), model.item(1, 0), model.item(2, 0))
             # Exporters mark a whole body as translucent for the sake of its hair, and it must still hide its far side.
             # So what is solid of such a material is drawn first, and then the rest, which hides nothing.
             for least_alpha in (_SOLID_ALPHA, 0) if blends else (_SOLID_ALPHA,):
                 self._context.fbo.depth_mask = setting.depth_buffer and least_alpha > 0
                 for group in groups:
-                    program = self._program(group.style + lighting)
+                    program = self._program(group.style + setting.lighting(group.grain * scale))
                     if program not in ready:
                         ready.add(program)
                         program.set(**setting.uniforms, bones=_UNIT)
@@ -96,15 +97,15 @@ class SkinPainter:
             self._programs[style] = ShaderProgram(self._context, *shaders, f"{style} SMALL SKINNED")
         return self._programs[style]
 
-    def _groups(self, rig: Rig) -> list[_MaterialGroup]:
-        if rig not in self._uploads:
+    def _groups(self, posed: PosedRig) -> list[_MaterialGroup]:
+        if (rig := posed.rig) not in self._uploads:
             by_material = defaultdict(list)
             for skin in rig.skins:
                 by_material[skin.patch.material or _BARE].append(skin)
-            self._uploads[rig] = [self._group(*item) for item in by_material.items()]
+            self._uploads[rig] = [self._group(*item, posed.bones) for item in by_material.items()]
         return self._uploads[rig]
 
-    def _group(self, material: Material, skins: list[Skin]) -> _MaterialGroup:
+    def _group(self, material: Material, skins: list[Skin], bones: Array) -> _MaterialGroup:
         uploaded = UploadedMaterial(self._textures, material)
         blends = material.alpha == "blend"
         style = "TEXTURE" if material.texture is not None else "PLAIN"
@@ -112,7 +113,9 @@ class SkinPainter:
         rows, indices = indexed(np.concatenate([_vertices(skin, material) for skin in skins]))
         formats, *names = uploaded.layout
         content = [(self._context.buffer(rows), f"{formats} 4f 4f", *names, "joints", "weights")]
-        return _MaterialGroup(blends, material.one_sided, style, uploaded, content, self._context.buffer(indices), {})
+        grain = grain_of(points_of(skins, bones).reshape(-1, 3, 3))
+        triangles = self._context.buffer(indices)
+        return _MaterialGroup(blends, material.one_sided, style, grain, uploaded, content, triangles, {})
 
 
 def _vertices(skin: Skin, material: Material) -> Array:

@@ -12,31 +12,34 @@ from quarterstep.assets.noise import noise
 from quarterstep.assets.skies import Climate, Panorama
 from quarterstep.numeric.matrices import normalized
 from quarterstep.numeric.records import Array
-from quarterstep.presentation.billboards import BillboardShape, billboard_vertices
+from quarterstep.presentation.billboards import BillboardShape, plate_vertices
 from quarterstep.render.billboards import BillboardPainter
-from quarterstep.render.shaders import Square
+from quarterstep.render.shaders import ShaderProgram
 from quarterstep.scene.traversal import Lens
 
 _SIDE = 256
+_FACES = 6
 _STARS = 1500
 _PANORAMA_DEGREES = 240  # From its top to its bottom.
 
+# The faces are in one flat texture, which software OpenGL reads in half the time of a cube map.
 _VERTEX = """
-uniform mat3 rays;
-in vec2 corner;
-out vec3 ray;
+uniform mat4 camera;
+in vec3 ray;
+in vec2 spot;
+out vec2 place;
 void main() {
-    ray = rays * vec3(corner, -1);
-    gl_Position = vec4(corner, 1, 1);
+    place = spot;
+    gl_Position = (camera * vec4(ray, 1)).xyww;
 }
 """
 
 _FRAGMENT = """
-uniform samplerCube sky;
-in vec3 ray;
+uniform sampler2D sky;
+in vec2 place;
 out vec4 pixel;
 void main() {
-    pixel = texture(sky, ray);
+    pixel = texture(sky, place);
 }
 """
 
@@ -55,13 +58,26 @@ def _mix(start: Array, end: Array, share: Array) -> Array:
     return start + (end - start) * share
 
 
-def _cube_rays() -> Array:
-    """The way to each texel, in OpenGL's order."""
-    down, right = (np.indices((_SIDE, _SIDE)).reshape(2, -1) + 0.5) * (2 / _SIDE) - 1
+def _on_faces(down: Array, right: Array) -> Array:
+    """The same points, from -1 to 1, on each face of the cube."""
     one = np.ones_like(down)
     faces = [(one, -down, -right), (-one, -down, right), (right, one, down), (right, -one, -down)]
     faces += [(right, -down, one), (-right, -down, -one)]
-    return normalized(np.transpose(faces, (0, 2, 1)).reshape(-1, 3)).astype(np.float32)
+    return np.transpose(faces, (0, 2, 1)).reshape(-1, 3)
+
+
+def _cube_rays() -> Array:
+    """The way to each texel. Those at the edge of a face are on the cube's edge, so that no seam shows."""
+    down, right = np.indices((_SIDE, _SIDE)).reshape(2, -1) * (2 / (_SIDE - 1)) - 1
+    return normalized(_on_faces(down, right)).astype(np.float32)
+
+
+def _cube() -> Array:
+    """Its vertices, each with its place in the texture, where the faces are one below another."""
+    down, right = np.array([(0, 0, 1, 0, 1, 1), (0, 1, 1, 0, 1, 0)])
+    across = np.tile(0.5 + right * (_SIDE - 1), _FACES) / _SIDE
+    along = (0.5 + down * (_SIDE - 1) + _SIDE * np.arange(_FACES)[:, None]).ravel() / (_FACES * _SIDE)
+    return np.column_stack([_on_faces(2 * down - 1, 2 * right - 1), across, along]).astype(np.float32)
 
 
 def _clouded(colors: Array, rays: Array, climate: Climate) -> Array:
@@ -137,35 +153,38 @@ def _generated(climate: Climate, rays: Array) -> Array:
 def _stars(climate: Climate) -> Array:
     chance = np.random.default_rng(64)
     ways, bright = normalized(chance.normal(size=(_STARS, 3))), chance.random((_STARS, 1)) ** 9
-    across = normalized(np.cross(ways, (0.1, 1, 0))) * (0.0032 + 0.009 * bright)
     colors = np.hstack(
         [1 - 0.3 * chance.random((_STARS, 1)) * chance.permuted([(1, 0.5, 0)] * _STARS, axis=1), 0.55 + bright]
     )
     if not climate.nebula:
         colors[:, 3] *= np.clip(4 * ways[:, 1], 0, 1)
-    return billboard_vertices(ways, across, np.cross(ways, across), colors, np.full(_STARS, BillboardShape.SPARKLE))
+    tops, shapes = np.tile((0.1, 1, 0), (_STARS, 1)), np.full((_STARS, 1), BillboardShape.SPARKLE)
+    return plate_vertices(np.hstack([ways, ways, tops, 0.0032 + 0.009 * bright, colors, shapes]))
 
 
 class SkyPainter:
     def __init__(self, context: Any) -> None:
         self._context = context
-        self._square = Square(context, _FRAGMENT, _VERTEX)
+        self._program = ShaderProgram(context, _VERTEX, _FRAGMENT)
+        self._cube = context.vertex_array(self._program.native, [(context.buffer(_cube()), "3f 2f", "ray", "spot")])
         self._skies: dict[Climate, tuple[Any, BillboardPainter | None]] = {}
 
     def forget(self) -> None:
         self._skies.clear()
 
     def paint(self, climate: Climate, lens: Lens, *, depth_buffer: bool) -> None:
-        context, basis, spread = self._context, lens.basis, lens.spread or (1, 1)
+        context, spread = self._context, lens.spread or (1, 1)
         if climate not in self._skies:
             stars = BillboardPainter(context, _stars(climate)) if climate.stars else None
-            self._skies[climate] = context.texture_cube((_SIDE, _SIDE), 4, start_painting(climate).result()), stars
-        cube, stars = self._skies[climate]
-        cube.use()
+            faces = context.texture((_SIDE, _FACES * _SIDE), 4, start_painting(climate).result())
+            self._skies[climate] = faces, stars
+        faces, stars = self._skies[climate]
+        camera = np.zeros((4, 4))  # It puts everything at infinity.
+        camera[:, :3] = lens.basis[[0, 1, 2, 2]] * [[1 / spread[0]], [1 / spread[1]], [1e-6 - 1], [-1]]
+        faces.use()
         context.fbo.depth_mask = False
-        self._square.draw(rays=basis.T * (*spread, 1))
+        self._program.set(camera=camera)
+        self._cube.render()
         if stars:
             context.enable_only((moderngl.DEPTH_TEST if depth_buffer else 0) | moderngl.BLEND)
-            right, up, back = basis
-            at_infinity = [right / spread[0], up / spread[1], -back * (1 - 1e-6), -back]
-            stars.paint(np.column_stack([at_infinity, np.zeros(4)]))
+            stars.paint(camera)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from quarterstep.assets import shapes
 from quarterstep.assets.vertex_attributes import fingerprints
 from quarterstep.numeric.records import Array
 from quarterstep.render.materials import Textures, UploadedMaterial
@@ -13,6 +14,7 @@ from quarterstep.render.shaders import ShaderProgram
 
 _CHUNK = 1300  # Triangles,
 _MOST_CHUNKS = 256  # unless that would make more chunks than this.
+_SIDES = np.array([(1.0, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1), (-1, 0, 0, 1), (0, -1, 0, 1)])  # In clip space.
 _INSTANCE_LAYOUT = "4f 4f 4f/i", "row_x", "row_y", "row_z"
 
 
@@ -34,6 +36,13 @@ def indexed(vertices: Array) -> tuple[Array, Array]:
     return rows[firsts], indices.astype(np.uint32)
 
 
+def grain_of(corners: Array) -> float:
+    """The length of a typical triangle's longest side, where each counts by its area."""
+    sides = corners - np.roll(corners, 1, axis=1)
+    areas = np.linalg.norm(shapes.areas(corners), axis=1)
+    return float(np.sqrt((sides * sides).sum(axis=2).max(axis=1)) @ areas / max(areas.sum(), 1e-9))
+
+
 class VertexBuffer:
     """The triangles of one look in one display list."""
 
@@ -43,31 +52,36 @@ class VertexBuffer:
         self._context = context
         self._instances = instances
         corners = vertices[..., :3]
+        self.grain = grain_of(corners)
         most = len(corners) if look.blends or look.small else max(_CHUNK, len(corners) // _MOST_CHUNKS)
         chunks = list(_chunks(corners.mean(axis=1), np.arange(len(corners)), most))
         self.lows, self.highs = (np.array([end(corners[c], axis=(0, 1)) for c in chunks]) for end in (np.min, np.max))
+        self._boxes = np.column_stack([self.highs, self.lows, np.ones(len(chunks))])
         self.has_chunks = len(chunks) > 1
         self._starts = (3 * np.cumsum([0, *map(len, chunks)])).tolist()
         self._vertices, self._indices = map(context.buffer, indexed(vertices[np.concatenate(chunks)]))
         self._arrays: dict[ShaderProgram, Any] = {}
 
-    def draw(self, program: ShaderProgram, count: int, to_clip: Array | None = None) -> None:
-        """Draw `count` instances. Given the matrix of the only one, chunks that are out of view are left out."""
+    def draw(self, program: ShaderProgram, count: int, planes: Array | None = None) -> None:
+        """Draw `count` instances. Given the `view_planes` of the only one, chunks that are out of view are left out."""
         if not (array := self._arrays.get(program)):
             content = [(self._vertices, *self.material.layout), (self._instances, *_INSTANCE_LAYOUT)]
             array = self._context.vertex_array(program.native, content, self._indices, skip_errors=True)
             self._arrays[program] = array
-        if to_clip is None or not self.has_chunks:
+        if planes is None or not self.has_chunks:
             array.render(instances=count)
             return
-        for chunk in self._in_view(to_clip):
+        for chunk in self._in_view(planes):
             first, end = self._starts[chunk : chunk + 2]
             array.render(vertices=end - first, first=first, instances=1)
 
-    def _in_view(self, to_clip: Array) -> list[int]:
+    def _in_view(self, planes: Array) -> list[int]:
         """Nearest first, so that what is hidden is not shaded."""
-        planes = np.concatenate([to_clip[3] + to_clip[:3], to_clip[3] - to_clip[:2]])
-        ways = planes[:, :3].T
-        furthest = self.highs @ np.maximum(ways, 0) + self.lows @ np.minimum(ways, 0) + planes[:, 3]
-        seen = np.flatnonzero((furthest >= 0).all(axis=1))
-        return seen[np.argsort(furthest[seen, 2])].tolist()
+        furthest = (self._boxes @ planes).tolist()
+        return [chunk for _, chunk in sorted((row[2], chunk) for chunk, row in enumerate(furthest) if min(row) >= 0)]
+
+
+def view_planes(to_clip: Array) -> Array:
+    """What takes a box, as its highs, its lows and a 1, to how far it reaches inside each of five sides of the view."""
+    planes = (_SIDES @ to_clip).T
+    return np.concatenate([np.maximum(planes[:3], 0), np.minimum(planes[:3], 0), planes[3:]])

@@ -44,6 +44,7 @@ from quarterstep.world.warps import Fade
 from quarterstep.world.world import World
 
 _ACTIVE, _INVISIBLE, _HELD = int(NodeFlag.ACTIVE), int(NodeFlag.INVISIBLE), int(Held.HELD)
+_MODEL_SLOTS = slots.KIND, slots.MODEL, slots.COLLISION
 
 
 class DrawnObjects(NamedTuple):
@@ -378,20 +379,20 @@ class Frame:
     def _drawn(self, numbers: Array) -> DrawnObjects:
         objects = self._state.objects
         words = objects.block.rows.view(np.int32).reshape(-1, ROW_SIZE // 4)
-        kinds = list(map(tuple, words[numbers[:, None], [slots.KIND, slots.MODEL, slots.COLLISION]].tolist()))
-        models = self._known_models()
-        models.update({kind: self._model_of(*kind) for kind in set(kinds).difference(models)})
-        numbers = numbers[[models[kind] is not None for kind in kinds]]
+        kinds = list(zip(*(words[numbers, slot].tolist() for slot in _MODEL_SLOTS), strict=True))
+        known = self._known_models()
+        known.update({kind: self._model_of(*kind) for kind in set(kinds).difference(known)})
+        models = list(map(known.get, kinds))
+        numbers = numbers[np.fromiter(map(bool, models), bool, len(models))]
         ints = words[numbers, : slots.SLOT_COUNT]
         ints.flags.writeable = False
-        tables = objects.catalog.animations.values
-        playing = words[numbers[:, None], [slots.ANIMATIONS, slots.ANIMATION]].tolist()
-        animations = [None if number < 0 else (tables[table] or ())[number] for table, number in playing]
         handles = list(map(objects.handle, numbers.tolist()))
-        animations = [each and _if_jointed(each, thing) for each, thing in zip(animations, handles, strict=True)]
-        return DrawnObjects(
-            ints, ints.view(np.float32), list(filter(None, map(models.get, kinds))), animations, handles
-        )
+        animations: list[Animation | None] = [None] * len(handles)
+        for index in np.flatnonzero(ints[:, slots.ANIMATION] >= 0).tolist():
+            row = objects.block.row(numbers.item(index))
+            table = objects.catalog.animations.values[row.animations] or ()
+            animations[index] = _if_jointed(table[row.animation], handles[index])
+        return DrawnObjects(ints, ints.view(np.float32), list(filter(None, models)), animations, handles)
 
     def _known_models(self) -> dict[tuple[int, ...], Node | None]:
         """By the handles of a behaviour, a model and collision. They hold while the level's definitions do."""
