@@ -164,8 +164,10 @@ def constructor(cls, shown):
         given = inspect.signature(cls).parameters.values()
         listed = [str(each.replace(annotation=each.empty)) for each in given if each.kind != each.KEYWORD_ONLY]
         return f"{shown[cls]}({', '.join(listed + ['*', '...'] * (len(listed) < len(given)))})"
-    made = next((node for node in tree(cls).body if getattr(node, "name", "") == "__init__"), None)
-    return made and call_form(shown[cls], made, cls)
+    for owner in bases(cls, shown)[0]:
+        if made := next((node for node in tree(owner).body if getattr(node, "name", "") == "__init__"), None):
+            return call_form(shown[cls], made, owner)
+    return None
 
 
 def section(thing, shown):

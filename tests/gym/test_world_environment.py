@@ -118,6 +118,23 @@ def test_observations_have_the_nearest_objects_and_deadly_ground():
     assert (slots[0].tolist(), slots[1].any()) == (slots[3].tolist(), False)
 
 
+@pytest.mark.parametrize("sight", [400, 900, 2500])
+def test_the_nearest_coin_is_seen_wherever_it_is_in_sight_though_it_sleeps(sight):
+    nearest = np.zeros(16)
+
+    def note_nearest(step):
+        gaps = np.linalg.norm(step.object_positions("Coin") - step.positions[:, None], axis=2)
+        nearest[:] = np.nanmin(gaps, axis=1)
+        return 0
+
+    options = {"level": LEVELS[1], "start": "random", "nearby": {"Coin": 1}, "rays": 0, "ending": {}}
+    envs = gymnasium.make_vec(NAME, 16, sight=sight, reward=note_nearest, **options)
+    envs.reset(seed=0)
+    for _ in range(40):
+        nearness = envs.step([AHEAD] * 16)[0][:, 15]
+        assert nearness == pytest.approx(np.where(nearest < sight, 500 / (500 + nearest), 0), abs=1e-5)
+
+
 def test_pictures_show_what_is_ahead():
     seen, _ = gymnasium.make(NAME, level=lane(), pictures={"size": (9, 5), "pitch": 0, "eye": (0, 50, 0)}).reset()
     assert qs.Batch.kind_names[seen["kinds"][2, 4]] == "pickup"

@@ -41,6 +41,22 @@ level.add_object(library.Warp, (0, 0, 500), to=("yard", ""))
 """
 
 
+SHED = """
+import quarterstep as qs
+from quarterstep import Mesh, library
+
+level = qs.Level("shed")
+level.add(Mesh.box((1200, 500, 2000), (0, 250, 0)).inside_out())
+for x in -1, 1:
+    level.add(Mesh.box((540, 500, 40), (x * 330, 250, 300)))
+level.add(Mesh.box((200, 300, 40), (0, 350, 300)))
+level.set_start((0, 0, -300))
+level.add_object(library.Door, (0, 0, 300), stars=1)
+level.add_object(library.Star, (0, 60, 800), title="Inside")
+level.add_object(library.Star, (0, 60, -800), title="Outside")
+"""
+
+
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
     (path := tmp_path_factory.mktemp("game") / "game.py").write_text(GAME)
@@ -79,6 +95,17 @@ def test_all_stars_wins_those_that_can_be_won_from_the_games_start(game, reach, 
     assert "Red: still won" in again.stdout
     assert "Timed: won" in again.stdout
     assert "Resuming" in again.stderr
+
+
+def test_a_star_behind_a_door_is_tried_again_once_enough_are_won(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("quarterstep.search.search._SHORTENINGS", 0)
+    (tmp_path / "shed.py").write_text(SHED)
+    done = CliRunner().invoke(app, ["reach", "shed.py", "--all-stars", "--budget", "0.2"], catch_exceptions=False)
+    outcomes = re.findall(r"^(\w+): (won|not found)", done.stdout, re.MULTILINE)
+    assert outcomes == [("Inside", "not found"), ("Outside", "won"), ("Inside", "won")]
+    assert done.exit_code == 0
+    assert ending(qs.load("shed.py"), qs.Replay.load("routes/inside.json")).progress["stars"] == ("Outside", "Inside")
 
 
 def test_one_star(game, reach):

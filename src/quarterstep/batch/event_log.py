@@ -2,14 +2,14 @@
 
 import dataclasses
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import UnionType
 
 import numpy as np
 
-from quarterstep.batch.rolling import Logged
+from quarterstep.batch.rolling import LOG_ROWS, Log, Logged
 from quarterstep.collision.geometry import TerrainType
-from quarterstep.numeric.records import Array
+from quarterstep.numeric.records import Array, address_of
 from quarterstep.world.event_decoder import character_event, codes_of
 from quarterstep.world.events import Event
 
@@ -22,6 +22,18 @@ class EventLog:
     def __init__(self) -> None:
         self.decoded: list[tuple[int, int, Event]] = []
         self.logged = bytearray()  # Of `Logged` rows.
+        self.progress_before: dict[int, Mapping[str, object]] = {}  # Of the worlds in which that has changed.
+        self._rows = Logged.zeros(LOG_ROWS)
+        self._bytes = self._rows.view(np.uint8).data
+        self._memory = Log.zeros(1)
+        self._log = Log.view(self._memory)
+        self._log.rows = address_of(self._rows)
+        self.address = address_of(self._memory)
+
+    def collect(self) -> None:
+        """Take what compiled code has logged."""
+        self.logged += self._bytes[: self._log.count * Logged.dtype.itemsize]
+        self._log.count = 0
 
     def add(self, world: int, tick: int, events: Iterable[Event]) -> None:
         self.decoded += [(world, tick, event) for event in events]
@@ -29,6 +41,7 @@ class EventLog:
     def clear(self) -> None:
         self.decoded.clear()
         self.logged.clear()
+        self.progress_before.clear()
 
 
 def event_array(logs: Sequence[EventLog], terrain_types: Sequence[TerrainType]) -> Array:

@@ -20,4 +20,5 @@ def present_scene() -> int:
     scene = Scene.at(context().scene, 0)
     scene.body, scene.space = pool().head, pool().space
     scene.rows, scene.row_count = pool().rows, head().table.used
+    scene.pool = context().tick
     return context().scene

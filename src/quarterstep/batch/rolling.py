@@ -74,6 +74,11 @@ class Logged(Record):
     setting: I32
 
 
+class Log(Record):
+    rows: Address  # Room for `LOG_ROWS`.
+    count: I64
+
+
 def job() -> Job:
     return Job.at(context().job, 0)
 
@@ -150,12 +155,13 @@ def _log_events() -> bool:
     here, events, count = context(), address_of(head().events), head().event_count
     if any(EventRow.at(events, place).row != NO_OBJECT for place in range(count)):
         return False
-    if here.log_count + count > LOG_ROWS:
+    log = Log.at(here.log, 0)
+    if log.count + count > LOG_ROWS:
         python(_EMPTY_LOG, BRIDGE)
     for place in range(count):
-        event, logged = EventRow.at(events, place), Logged.at(here.log, here.log_count + place)
+        event, logged = EventRow.at(events, place), Logged.at(log.rows, log.count + place)
         logged.world, logged.tick, logged.setting = here.world, here.tick_number, here.setting
         logged.code, logged.value = event.code, event.value
-    here.log_count += count
+    log.count += count
     head().event_count = 0
     return True

@@ -52,6 +52,7 @@ class Scene(Record):
     space: Address
     rows: Address  # Of its world's objects.
     row_count: I64
+    pool: Address  # Only in a whole world.
     kinds: Address  # What `kinds_by_class` gives.
     kind_count: I64
 

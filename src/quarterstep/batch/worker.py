@@ -3,10 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
 from quarterstep.batch.event_log import EventLog
-from quarterstep.batch.rolling import LOG_ROWS, Logged
 from quarterstep.batch.sight import Scene, kinds_by_class
 from quarterstep.batch.stored_world import Settings, StoredWorld
 from quarterstep.errors import QuarterstepError
@@ -24,8 +21,6 @@ from quarterstep.world.tick_record import Step
 
 Loop = Callable[[int], None]  # A function in the subset that goes through `rolling.entered_worlds`.
 
-_LOGGED_SIZE = Logged.dtype.itemsize
-
 
 class Worker(Bridge):
     """It has a `State` of its own, with the collision and the scratch space that a tick needs.
@@ -41,31 +36,26 @@ class Worker(Bridge):
         self._pool = state.objects.pool
         self._worlds = worlds
         self._settings = settings
-        self._log = Logged.zeros(LOG_ROWS)
-        self._log_bytes = self._log.view(np.uint8).data
         self._looks = Look.zeros(len(program.natives))
         self.context.looks = address_of(self._looks)
         self._kinds = kinds_by_class(program.catalog)
         self._scene = Scene.zeros(1)
         self._scene["kinds"], self._scene["kind_count"] = address_of(self._kinds), len(self._kinds)
         self.context.scene = address_of(self._scene)
-        self._loops: dict[Loop, Callable[[int], int]] = {}
-        self.context.job, self.context.log, self.context.setting = job, address_of(self._log), -1
+        self.context.job, self.context.log, self.context.setting = job, log.address, -1
 
-    def prepare(self, loop: Loop) -> None:
-        self._loops[loop] = self.entry(loop, threaded=True)
+    def stop_for(self, loop: Loop) -> tuple[int, int, int]:
+        """As a `Stop` has it. The loop is compiled if it has not been."""
+        return self.program.entry(loop), self.address, self.context.job
 
-    def run(self, loop: Loop) -> None:
-        try:
-            self._loops[loop](0)
-        except BaseException as error:
-            self.state.tick.step = Step.BETWEEN_TICKS
-            self.state.drop_events()
-            self.context.python_has_events = False
-            error.add_note(f"This was in world {self.context.world} of the batch.")
-            raise
-        finally:
-            self.empty_log()
+    def give_up(self) -> BaseException:
+        """Drop the tick in which a loop has failed, and give the error."""
+        error = self.take_error()
+        self.state.tick.step = Step.BETWEEN_TICKS
+        self.state.drop_events()
+        self.context.python_has_events = False
+        error.add_note(f"This was in world {self.context.world} of the batch.")
+        return error
 
     @contextlib.contextmanager
     def visiting(self, world: StoredWorld) -> Iterator[State]:
@@ -101,6 +91,8 @@ class Worker(Bridge):
         state, world, context = self.state, self._bound, self.context
         if state.level is not self.program.level:
             raise QuarterstepError(f"a batch of {self.program.level.name!r} cannot go to {state.level.name!r}")
+        if world.values.progress is not state.values.progress:
+            self._events.progress_before.setdefault(context.world, world.values.progress)
         world.values = state.values
         world.seat.warp_leaves = state.values.warp_level != state.level.name
         if world.block is not state.objects.block:
@@ -152,6 +144,4 @@ class Worker(Bridge):
         self._events.add(self.context.world, self.context.tick_number, self.state.take_events())
 
     def empty_log(self) -> None:
-        if count := self.context.log_count:
-            self._events.logged += self._log_bytes[: count * _LOGGED_SIZE]
-            self.context.log_count = 0
+        self._events.collect()

@@ -12,11 +12,13 @@ from quarterstep.batch.looking import View
 from quarterstep.batch.looking_in_worlds import look_in_worlds
 from quarterstep.batch.packed_world import PackedWorld
 from quarterstep.batch.rolling import Job, Seat, roll
+from quarterstep.batch.rounds import NONE_FAILED, Stop, go_round
 from quarterstep.batch.stored_world import Settings, StoredWorld
 from quarterstep.batch.worker import Loop, Worker
 from quarterstep.character.tuning import Tuning
 from quarterstep.collision.layout import name_key
 from quarterstep.level.content import StartPoint
+from quarterstep.numeric.kernels import prepare
 from quarterstep.numeric.records import Array, address_of
 from quarterstep.state.objects import Active
 from quarterstep.world import snapshot, tools
@@ -44,12 +46,14 @@ class Worlds:
         self._bodies = bodies
         self._seats, self._jobs = Seat.zeros(count), Job.zeros(len(starts))
         self._jobs["seats"], self._jobs["rollout"] = address_of(self._seats), rollout
+        self._order = np.zeros(count, np.int32)
+        self._jobs["order"] = address_of(self._order)
         self._worlds = [StoredWorld(Seat.view(self._seats, index)) for index in range(count)]
         self.seats_address = address_of(self._seats)
         self.moving: Array | None = None  # For a search: the only ones that are to run when the batch rolls.
         self._settings = Settings()
         self._logs = [EventLog() for _ in range(min(threads, count))]
-        self._prepared: set[Loop] = set()
+        self._rounds: dict[Loop, list[tuple[Array, int]]] = {}  # For each thread, its stops and their address.
         self.levels: list[LevelWorkers] = []
         states = [[tools.state_of_twin(start) for _ in self._logs] for start in starts]
         for number, program in enumerate(whole_programs([own[0] for own in states], leave_out)):
@@ -69,11 +73,11 @@ class Worlds:
 
     def prepare(self, loop: Loop) -> None:
         """Compile a loop now, and not when it is first run."""
-        if loop not in self._prepared:
-            for level in self.levels:
-                for worker in level.workers:
-                    worker.prepare(loop)
-            self._prepared.add(loop)
+        if loop not in self._rounds:
+            prepare(go_round)
+            by_thread = zip(*(level.workers for level in self.levels), strict=True)
+            rounds = [np.array([worker.stop_for(loop) for worker in workers], Stop.dtype) for workers in by_thread]
+            self._rounds[loop] = [(stops, address_of(stops)) for stops in rounds]
 
     def run(self, loop: Loop, argument: int = 0, indices: Array | None = None, *, interruptible: bool = False) -> None:
         """Run a loop over all the worlds, or over some, of which none may be named twice.
@@ -82,14 +86,15 @@ class Worlds:
         An `interruptible` loop saves the time that a thread takes to start, and Ctrl-C may leave a tick half done.
         """
         self.prepare(loop)
-        order, numbers = self._share_out(np.arange(len(self._worlds)) if indices is None else indices)
+        chosen = np.arange(len(self._worlds)) if indices is None else indices
+        self._share_out(chosen)
         self._jobs["argument"] = argument
-        threads = range(min(len(self._logs), len(order)))
+        threads = range(min(len(self._logs), len(chosen)))
         if interruptible and len(threads) <= 1:
-            self._work(loop, 0, numbers, order)
+            self._work(loop, 0)
             return
         with ThreadPoolExecutor(len(self._logs), "quarterstep") as pool:
-            for done in [pool.submit(self._work, loop, thread, numbers, order) for thread in threads]:
+            for done in [pool.submit(self._work, loop, thread) for thread in threads]:
                 done.result()
 
     def roll(self) -> None:
@@ -153,6 +158,11 @@ class Worlds:
     def event_counts(self, kind: type[Event], name: str | None) -> Array:
         return event_counts(self._logs, self._settings.terrain_types, len(self._worlds), kind, name)
 
+    def changes_of_progress(self) -> list[tuple[int, Mapping[str, Any], Mapping[str, Any]]]:
+        """Each world whose progress has changed since events were forgotten, with what that was and what it is."""
+        earlier = (item for log in self._logs for item in log.progress_before.items())
+        return [(index, before, self._worlds[index].values.progress) for index, before in earlier]
+
     def all_progress(self) -> list[Mapping[str, Any]]:
         """A world's is replaced when it changes, and never edited."""
         return [world.values.progress for world in self._worlds]
@@ -175,29 +185,24 @@ class Worlds:
             own[: len(points)] = points.view(np.float32).reshape(-1, 3)
         return positions
 
-    def _share_out(self, indices: Array) -> tuple[Array, list[int]]:
-        """Give each level's job its worlds. Those in one area go together, since changing area is slow.
-
-        It gives the array of their order, and the levels that have any.
-        """
+    def _share_out(self, indices: Array) -> None:
+        """Give each level's job its worlds. Those in one area go together, since changing area is slow."""
         levels, jobs = self._seats["level"][indices], self._jobs
-        order = indices[np.lexsort((self._seats["setting"][indices], levels))].astype(np.int32)
+        self._order[: len(indices)] = indices[np.lexsort((self._seats["setting"][indices], levels))]
         counts = np.bincount(levels, minlength=len(jobs))
         jobs["end"] = ends = counts.cumsum()
         jobs["ticket"] = ends - counts
-        jobs["order"] = address_of(order)
         jobs["stopped"] = False
-        return order, counts.nonzero()[0].tolist()
 
-    def _work(self, loop: Loop, thread: int, numbers: list[int], _order: Array) -> None:
-        """Each thread begins at another level. The arguments keep the memory alive."""
-        first = len(numbers) * thread // len(self._logs)
+    def _work(self, loop: Loop, thread: int) -> None:
+        """Each thread begins at another level."""
+        count, (_, stops) = len(self.levels), self._rounds[loop][thread]
         try:
-            for number in numbers[first:] + numbers[:first]:
-                self.levels[number].workers[thread].run(loop)
-        except BaseException:
-            self._jobs["stopped"] = True
-            raise
+            if (failed := go_round.call(stops, count, count * thread // len(self._logs))) != NONE_FAILED:
+                self._jobs["stopped"] = True
+                raise self.levels[failed].workers[thread].give_up()
+        finally:
+            self._logs[thread].collect()
 
     def _spare_copy(self, index: int) -> StoredWorld:
         spare = StoredWorld(Seat.view(Seat.zeros(1)))

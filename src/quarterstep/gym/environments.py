@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 
 from quarterstep.batch.arguments import Selection, indices
 from quarterstep.errors import QuarterstepError, instance, several
@@ -17,32 +16,23 @@ from quarterstep.gym.world_task import EnvState, WorldTask
 class ReachEnv(SingleInterface):
     """Take the character from a level's start to a goal. docs/learning.md has the keywords."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(ReachTask(1, **options))
+    _task_class = ReachTask
 
 
 class ReachVectorEnv(VectorInterface):
     """Many of `ReachEnv` in one batch. Each has the episodes that it would have alone, with the same seed."""
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        max_episode_steps: int | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        **options: Any,
-    ) -> None:
-        super().__init__(num_envs, max_episode_steps, autoreset_mode)
-        self._take(ReachTask(self.num_envs, **options))
+    _task_class = ReachTask
 
 
 class WorldEnv(SingleInterface):
     """Play whole worlds, on one level or many, for a reward of your choice. docs/learning.md has the keywords."""
 
     _task: WorldTask
+    _task_class = WorldTask
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(WorldTask(1, **options))
+        super().__init__(**options)
         self._options = options | {"level": self._task.levels}
 
     def get_state(self) -> "EnvState":
@@ -75,17 +65,7 @@ class WorldVectorEnv(VectorInterface):
     """
 
     _task: WorldTask
-
-    def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        max_episode_steps: int | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        **options: Any,
-    ) -> None:
-        super().__init__(num_envs, max_episode_steps, autoreset_mode)
-        self._take(WorldTask(self.num_envs, **options))
+    _task_class = WorldTask
 
     def get_state(self, where: Any = None) -> "list[EnvState]":
         """For each, all that decides what happens from now on."""

@@ -1,10 +1,11 @@
 """Gymnasium's two interfaces, in front of a task."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
@@ -29,26 +30,37 @@ def _checked(options: Info | None, known: Sequence[str]) -> Info:
     return options or {}
 
 
-class SingleInterface(gymnasium.Env[Any, Any]):
-    metadata = _metadata(TICKS_A_STEP)
+class _Interface:
+    """What the two have alike. Gymnasium gives them no common base."""
 
-    def __init__(self, task: Task) -> None:
-        self._task = task
-        self.observation_space = task.observation_space
-        self.action_space = task.action_space
-        self.metadata = _metadata(task.ticks_per_step)
-        self.render_mode = task.render_mode
-        task.draw_from(self.np_random)
+    _task: Task
+    _task_class: ClassVar[Callable[..., Task]]
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
 
     @property
     def np_random(self) -> np.random.Generator:
         """Set it to have later episodes drawn from a generator of your own."""
-        return super().np_random
+        if self._np_random is None:
+            self._np_random, self._np_random_seed = seeding.np_random()
+        return self._np_random
 
     @np_random.setter
     def np_random(self, value: np.random.Generator) -> None:
         self._np_random, self._np_random_seed = instance("np_random", value, np.random.Generator), -1
         self._task.draw_from(value)
+
+
+class SingleInterface(_Interface, gymnasium.Env[Any, Any]):
+    metadata = _metadata(TICKS_A_STEP)
+
+    def __init__(self, **options: Any) -> None:
+        self._task = task = type(self)._task_class(1, **options)
+        self.observation_space = task.observation_space
+        self.action_space = task.action_space
+        self.metadata = _metadata(task.ticks_per_step)
+        self.render_mode = task.render_mode
+        task.draw_from(self.np_random)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """Begin an episode. The `options` are for this one only."""
@@ -80,18 +92,21 @@ class SingleInterface(gymnasium.Env[Any, Any]):
         }
 
 
-class VectorInterface(VectorEnv[Any, Array, Array]):
-    _task: Task
-
-    def __init__(self, num_envs: int, max_episode_steps: int | None, autoreset_mode: AutoresetMode | str) -> None:
+class VectorInterface(_Interface, VectorEnv[Any, Array, Array]):
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         self._mode = AutoresetMode(choice("autoreset_mode", mode, (each.value for each in AutoresetMode)))
         unlimited = max_episode_steps in (None, -1)
         self._limit = np.inf if unlimited else integer("max_episode_steps", max_episode_steps, 1, 2**62)
         self.num_envs = integer("num_envs", num_envs, 1, 2**31)
-
-    def _take(self, task: Task) -> None:
-        self._task = task
+        self._task = task = type(self)._task_class(self.num_envs, **options)
         self.single_observation_space = task.observation_space
         self.single_action_space = task.action_space
         self.observation_space = batch_space(task.observation_space, self.num_envs)
@@ -100,16 +115,6 @@ class VectorInterface(VectorEnv[Any, Array, Array]):
         self.render_mode = task.render_mode
         self._ended = np.zeros(self.num_envs, bool)
         task.draw_from(self.np_random)
-
-    @property
-    def np_random(self) -> np.random.Generator:
-        """Set it to have later episodes drawn from a generator of your own."""
-        return super().np_random
-
-    @np_random.setter
-    def np_random(self, value: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed = instance("np_random", value, np.random.Generator), -1
-        self._task.draw_from(value)
 
     def reset(self, *, seed: int | list[int | None] | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """One seed gives the environments `seed`, `seed + 1` and so on. `options` may also have a `reset_mask`."""

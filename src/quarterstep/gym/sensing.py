@@ -1,19 +1,39 @@
 """What an agent senses of a whole world. It is all in the character's own frame: right, up and forward."""
 
+import numpy as np
+
 from quarterstep.batch.kernels import position_of, to_world, velocity_of
 from quarterstep.batch.looking import ViewRow, look
 from quarterstep.batch.sight import Scene, Seen, from_own_axes, hitbox_kind, is_free
 from quarterstep.character.catalog import Does
 from quarterstep.numeric.kernels import Entry, f64, sqrt, wide_kernel
-from quarterstep.numeric.primitives import address_in, prefetch
-from quarterstep.numeric.records import F64, I32, I64, Address, Byte, Float, Record
-from quarterstep.numeric.vectors import Affine, Vec, Vector, clamp, dot, get, get_point, put, scale, sub, unmap_vector
+from quarterstep.numeric.primitives import prefetch
+from quarterstep.numeric.records import F64, I32, I64, Address, Byte, Float, Int, Record
+from quarterstep.numeric.vectors import (
+    Affine,
+    Vec,
+    Vector,
+    clamp,
+    dot,
+    get,
+    get_point,
+    length,
+    put,
+    scale,
+    sub,
+    unmap_vector,
+)
+from quarterstep.objects.records import Pool, note_found
+from quarterstep.objects.resting import Journey, rests_beyond
+from quarterstep.objects.slots import offset_of
+from quarterstep.state.block import ROW_SIZE
 from quarterstep.state.body import FULL_HEALTH, Body, Button
 from quarterstep.state.objects import Active, Drawn, ObjectRow
 
 BODY_SIZE = 12  # Numbers in an observation,
 OBJECT_SIZE = 7  # and for each object.
 
+_READ = np.array([offset_of(name) for name in ("position", "held", "active_flags", "kind", "mover")])  # Of each row.
 _TOP_SPEED = f64(100)
 _HALF_WAY = f64(500)  # The distance at which an object's nearness is 0.5.
 
@@ -102,11 +122,25 @@ def _offer(slots: int, group: Group, row: int, square: float) -> None:
 
 
 @wide_kernel
+def _list_objects(senses: Senses, scene: Scene, feet: Vec) -> None:
+    """Those that may be in sight. Their rows come into the cache while the rays are cast."""
+    pool = Pool.at(scene.pool, 0)
+    pool.found_count = 0
+    reach = senses.sight + length(sub(feet, get(Journey.at(pool.rests, 0).last)))
+    for number in range(scene.row_count if senses.slot_count else 0):
+        if not rests_beyond(pool, number, reach):
+            for offset in _READ:
+                prefetch(scene.rows + number * ROW_SIZE + offset)
+            note_found(pool, number)
+
+
+@wide_kernel
 def _find_nearest(slots: int, senses: Senses, scene: Scene, feet: Vec) -> None:
     farthest = senses.sight * senses.sight
     for place in range(senses.slot_count):
         _Slot.at(slots, place).square, _Slot.at(slots, place).row = farthest, -1
-    for number in range(scene.row_count if senses.slot_count else 0):
+    for place in range(Pool.at(scene.pool, 0).found_count):
+        number = Int.at(Pool.at(scene.pool, 0).found, place).value
         row = ObjectRow.at(scene.rows, number)
         offset = sub(get_point(row.position), feet)
         if not (dot(offset, offset) < farthest and row.active_flags & Active.ACTIVE):
@@ -153,8 +187,7 @@ def sense(address: int, scene_address: int, index: int) -> None:
     put(readings.velocity, velocity_of(body, is_free(scene)))
     put(readings.up, get(frame.y))
     put(readings.facing, get(frame.z))
-    for number in range(scene.row_count if senses.slot_count else 0):  # They come while the rays are cast.
-        prefetch(address_in(ObjectRow.at(scene.rows, number).position))
+    _list_objects(senses, scene, get(frame.origin))
     look(senses.view_row, scene_address, index)
     observation = senses.observations + 4 * senses.size * index
     _sense_body(observation, body, unmap_vector(frame, get(readings.velocity)))

@@ -1,6 +1,6 @@
 """`Step`: what rewards and endings are worked out from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,17 +19,13 @@ class Step:
     It is good only until the function that is given it returns.
     """
 
-    def __init__(
-        self, worlds: Worlds, bodies: Array, observer: WorldObserver, steps: Array, before: Sequence[Mapping[str, Any]]
-    ) -> None:
+    def __init__(self, worlds: Worlds, bodies: Array, observer: WorldObserver, steps: Array) -> None:
         """This is made before the step is taken."""
         self._worlds = worlds
         self._bodies = bodies
         self._observer = observer
         self._steps = steps
-        self._progress_before = before
         self._positions_before = observer.vectors("position")
-        self._changes: list[tuple[int, Mapping[str, Any]]] | None = None
 
     @property
     def positions(self) -> Array:
@@ -93,11 +89,9 @@ class Step:
 
     def gained(self, name: str) -> Array:
         """How much a value of `progress` rose. A tuple, such as `stars`, counts as its length."""
-        before, gains = self._progress_before, np.zeros(len(self._steps))
-        if self._changes is None:
-            self._changes = [pair for pair in enumerate(self._worlds.all_progress()) if pair[1] is not before[pair[0]]]
-        for index, progress in self._changes:
-            gains[index] = _amount(progress, name) - _amount(before[index], name)
+        gains = np.zeros(len(self._steps))
+        for index, before, after in self._worlds.changes_of_progress():
+            gains[index] = _amount(after, name) - _amount(before, name)
         return gains
 
     def object_positions(self, name: str | None = None) -> Array:

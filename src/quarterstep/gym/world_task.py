@@ -90,6 +90,7 @@ class WorldTask(Task):
         self._check_names()
         self._named_starts: dict[str, list[Starts]] = {}
         self._starts = self._starts_for(start)
+        self._usual_levels = _levels_with(self._starts)
         self._shown: World | None = None
 
     def __reduce__(self) -> NoReturn:
@@ -147,7 +148,7 @@ class WorldTask(Task):
         """Those from which each environment may draw."""
         count = len(self.steps)
         if level is None:
-            return [[number for number, each in enumerate(starts) if each.worlds]] * count
+            return [self._usual_levels if starts is self._starts else _levels_with(starts)] * count
         numbers = shaped("the option level", indices("the option level", level, len(starts)), (), (count,))
         for number in np.unique(numbers).tolist():
             if not starts[number].worlds:
@@ -167,7 +168,7 @@ class WorldTask(Task):
     def step(self, actions: Any) -> tuple[Array, Array]:
         self.need_reset("stepped")
         self._sticks[:], self._buttons[:] = controller_inputs(actions, len(self.steps), self.discrete)
-        step = Step(self._worlds, self._bodies, self._observer, self.steps, self._worlds.all_progress())
+        step = Step(self._worlds, self._bodies, self._observer, self.steps)
         self._worlds.forget_events()
         self._run(self.ticks_per_step, None)
         self.steps += 1
@@ -176,7 +177,7 @@ class WorldTask(Task):
         return rewards, self.terminated.copy()
 
     def _sense(self, chosen: Array) -> None:
-        self._run(0, np.unique(chosen))
+        self._run(0, np.array(list(set(chosen.tolist())), np.intp))
         self.begun[chosen] = True
 
     def _run(self, ticks: int, chosen: Array | None) -> None:
@@ -246,6 +247,10 @@ def _levels(level: Any) -> list[Level]:
     if not (given := list(level) if is_several else [level]):
         raise QuarterstepError("the list of levels is empty")
     return [load(each) if isinstance(each, str | os.PathLike) else instance("a level", each, Level) for each in given]
+
+
+def _levels_with(starts: Sequence[Starts]) -> list[int]:
+    return [number for number, each in enumerate(starts) if each.worlds]
 
 
 def _set_up(world: World) -> World:

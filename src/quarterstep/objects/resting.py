@@ -8,14 +8,17 @@ turn and the search for near objects would change nothing. This only holds where
 from quarterstep.numeric.kernels import Entry, f64, sqrt, wide_kernel
 from quarterstep.numeric.primitives import prefetch
 from quarterstep.numeric.records import CACHE_LINE, I32, Int, Record, address_of
-from quarterstep.numeric.vectors import Vec, Vector, dot, get, get_point, put, sub
-from quarterstep.objects.records import Pool, head_of
+from quarterstep.numeric.vectors import Vec, Vector, clamp, dot, get, get_point, put, sub
+from quarterstep.objects.records import SOLID_RANKS, Pool, first_of, head_of, row_at
+from quarterstep.objects.slots import offset_of
 from quarterstep.state.block import ROW_SIZE
-from quarterstep.state.objects import ObjectRow
+from quarterstep.state.objects import NO_OBJECT, ObjectRow
 
 CHARACTER_REACH = 250  # From its feet. Only a blow of a game's own goes further.
 
 DISTURBED, _DOZING = 0, -1
+_STRIDES = 100  # About as far as the character goes in the ticks of one step.
+_POSITION, _SCALE, _SOLIDS_PART, _FIELDS_PART = map(offset_of, ("position", "scale", "pose", "tags"))
 _FAR = f64(1_000_000)
 _LONGEST_JOURNEY = 1 << 30
 _ENDLESS_JOURNEY = (1 << 31) - 1  # It outlasts every rest, and the next step begins a new one.
@@ -32,6 +35,7 @@ class Journey(Record):
 class Rest(Record):
     until: I32  # The object rests while `travelled` is less than this.
     next: I32  # As in its row, while it rests.
+    reached: I32  # The character cannot have come to it while `travelled` is less than this.
 
 
 RESTS_START = Journey.dtype.itemsize
@@ -62,6 +66,12 @@ def is_resting(pool: Pool, number: int) -> bool:
 
 
 @wide_kernel
+def rests_beyond(pool: Pool, number: int, distance: float) -> bool:
+    """Whether an object rests, and is surely further than this from where the character was last seen."""
+    return is_resting(pool, number) and rest_of(pool, number).reached - Journey.at(pool.rests, 0).travelled > distance
+
+
+@wide_kernel
 def disturb(pool: Pool, number: int) -> None:
     """Say that a row may be about to change."""
     if pool.rests:
@@ -86,17 +96,31 @@ def travel(pool: Pool, point: Vec) -> None:
         rest_of(pool, number).until = DISTURBED
 
 
+@wide_kernel
+def _fetch(first: int, end: int) -> None:
+    for line in range(first - first % CACHE_LINE, end, CACHE_LINE):
+        prefetch(line)
+
+
 @Entry
 @wide_kernel
 def fetch_rows(address: int) -> None:
-    """Start to bring the head and the rows that are not at rest into the cache. Asking for all at once is quicker."""
+    """Start to bring what a tick reads into the cache. Asking for all at once is quicker."""
     pool = Pool.at(address, 0)
-    for line in range(pool.head, pool.rows, CACHE_LINE):
-        prefetch(line)
+    _fetch(pool.head, pool.rows)
+    soon = Journey.at(pool.rests, 0).travelled + _STRIDES
     for number in range(head_of(pool).table.used):
-        if not is_resting(pool, number):
-            for line in range(0, ROW_SIZE, CACHE_LINE):
-                prefetch(pool.rows + number * ROW_SIZE + line)
+        if rest_of(pool, number).until <= soon:
+            row = pool.rows + number * ROW_SIZE
+            _fetch(row, row + _SOLIDS_PART)
+            _fetch(row + _FIELDS_PART, row + _FIELDS_PART + 1)
+    for rank in range(SOLID_RANKS):
+        number = first_of(pool, rank)
+        while number != NO_OBJECT:
+            row = pool.rows + number * ROW_SIZE
+            prefetch(row + _POSITION)
+            _fetch(row + _SCALE, row + _FIELDS_PART)
+            number = int(rest_of(pool, number).next if is_resting(pool, number) else row_at(pool, number).next)
 
 
 @wide_kernel
@@ -117,6 +141,8 @@ def doze(pool: Pool, number: int, row: ObjectRow, wake_range: float) -> None:
         return
     limit = max(wake_range, CHARACTER_REACH + hitbox_reach(row)) if row.interact_type else wake_range
     gap = sub(get_point(row.position), get(journey.last))
-    spare = sqrt(dot(gap, gap)) - limit - 1.0 if limit else _FAR
+    distance = sqrt(dot(gap, gap))
+    spare = distance - limit - 1.0 if limit else _FAR
     rest.until = journey.travelled + int(min(spare, _FAR)) if spare >= 1.0 else _DOZING
     rest.next = row.next
+    rest.reached = journey.travelled + int(clamp(distance, 0.0, _FAR))

@@ -40,7 +40,7 @@ class Color(Record):
 class Seed(Record):
     """What one particle is made from."""
 
-    at: Vector
+    source: Vector
     up: Vector
     wind: Vector
     born: F64
@@ -84,7 +84,7 @@ def _bear(particle: Particle, kind: Kind, seed: Seed, color: Color) -> None:
     velocity = along(along(get(seed.wind), way, kind.scatter * speed), up, kind.rise * life)
     velocity = along(velocity, unit(flatten(way, up)), kind.outward * speed)
     astray = scale(sub(get(seed.place), (0.5, 0.5, 0.5)), 2.0 * kind.spread)
-    put(particle.start, add(along(get(seed.at), up, kind.lift), astray))
+    put(particle.start, add(along(get(seed.source), up, kind.lift), astray))
     put(particle.velocity, velocity)
     put(particle.pull, scale(up, -kind.weight))
     put(particle.axis, up if kind.lies else unit(velocity))

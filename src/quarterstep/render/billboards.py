@@ -26,8 +26,8 @@ in vec4 tint;
 out vec4 pixel;
 void main() {
     float radius = length(spot.xy), shape = spot.z;
-    float cover = fade_out(shape < 0.5 ? 0.76 : 0.0, 1.0, radius);  // A disc or a glow, which can fill the picture.
-    if (abs(shape - 2.0) < 1.5) {
+    float cover = shape < 0.5 ? fade_out(0.76, 1.0, radius) : fade_out(0.0, 1.0, radius);
+    if (abs(shape - 2.0) < 1.5) {  // Discs and glows, which can fill the picture, are spared this.
         vec2 root = sqrt(abs(spot.xy));
         cover = shape < 1.5 ? 1.0
             : shape < 2.5 ? fade_out(0.8, 1.05, root.x + root.y) + 0.5 * fade_out(0.0, 0.7, radius)

@@ -47,10 +47,9 @@ def _cast_through_bundles(hit: Hit, part: Part, number: int, start: Vec, step: V
 
 
 @wide_kernel
-def cast_long(hit: Hit, parts: Parts, origin: Vec, direction: Vec, skip: int) -> None:
-    """Triangles count from either side. The hit's `point` is not set."""
-    for number in range(parts.count):
-        if prepare_if_near(parts, number, origin, direction, hit.distance):
-            part = Part.at(parts.rows, number)
-            start, step = map_point(part.to_own, origin), map_vector(part.to_own, direction)
-            _cast_through_bundles(hit, part, number, start, step, skip)
+def cast_long(hit: Hit, parts: Parts, number: int, origin: Vec, direction: Vec, skip: int) -> None:
+    """At one part, whose triangles count from either side. The hit's `point` is not set."""
+    if prepare_if_near(parts, number, origin, direction, hit.distance):
+        part = Part.at(parts.rows, number)
+        start, step = map_point(part.to_own, origin), map_vector(part.to_own, direction)
+        _cast_through_bundles(hit, part, number, start, step, skip)

@@ -5,7 +5,6 @@ import itertools
 import operator
 import types
 import weakref
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -31,8 +30,9 @@ _MORE_SCRATCH = -1  # In place of a site.
 _NO_HANDLERS = np.zeros(len(Request), np.int64)
 _Words = ctypes.c_int64 * (1 << 40)  # As many as there may be.
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
+_Entry = ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 4)
 _OBJECT, _CLASS, _CONSTANT = map(int, (Tag.OBJECT, Tag.CLASS, Tag.CONSTANT))
-_DEFERRED, _OPAQUE = int(Tag.DEFERRED), int(Tag.OPAQUE)
+_DEFERRED, _OPAQUE, _FAILED = map(int, (Tag.DEFERRED, Tag.OPAQUE, Tag.FAILED))
 
 
 class Bridge(Helper):
@@ -66,19 +66,10 @@ class Bridge(Helper):
         self._methods.functions = program.natives.ctypes.data
         self._kind_count, self._methods.native_count = program.natives.shape
 
-    def entry(self, function: Callable[[int], object], *, threaded: bool) -> Callable[[int], int]:
-        """One of the engine's functions in the subset, as Python can call it. It raises what that failed with."""
-        make = ctypes.CFUNCTYPE if threaded else ctypes.PYFUNCTYPE
-        native = make(ctypes.c_int64, *[ctypes.c_int64] * 3)(self.program.entry(function))
-        address, int_tag, failed = self.address, int(Tag.INT), int(Tag.FAILED)
-
-        def call(argument: int) -> int:
-            if (tag := native(address, int_tag, argument)) == failed:
-                error, self._error = self._error, None
-                raise error or KeyboardInterrupt  # Only that can strike before `_call` is ready to catch it.
-            return int(tag)
-
-        return call
+    def take_error(self) -> BaseException:
+        """What compiled code has just failed with."""
+        error, self._error = self._error, None
+        return error or KeyboardInterrupt()  # Only that can strike before `_call` is ready to catch it.
 
     def before_python(self) -> None:
         """While Python has the world, the scripts that it runs call no compiled method."""
@@ -205,7 +196,7 @@ class WorldBridge(Bridge):
     def use(self, program: Program) -> None:
         super().use(program)
         self.mirrors = Mirrors(Beside.view(self._beside))
-        self._finish = self.entry(driver.finish_tick, threaded=False)
+        self._finish = _Entry(program.entry(driver.finish_tick))
 
     def after_python(self) -> None:
         if self.state.level is self.program.level:
@@ -219,6 +210,7 @@ class WorldBridge(Bridge):
         self.after_python()
         self._kept.clear()
         try:
-            self._finish(request)
+            if self._finish(self.address, marshal.INT, request) == _FAILED:
+                raise self.take_error()
         finally:
             self.before_python()

@@ -249,17 +249,16 @@ class Module:
         return "@" + name
 
     def is_overridden(self, name: str) -> bool:
-        return _is_overridden(Object, name)
+        """A class can be defined later, so this is certain only for the names that no field may take."""
+        return isinstance(inspect.getattr_static(Object, name), Slot) or _is_in_a_subclass(Object, name)
 
     def rely_on(self, owner: Any, name: str, value: object) -> None:
         self._pools.relied_on[id(owner), name] = owner, value
 
 
-def _is_overridden(behavior: type, name: str) -> bool:
-    """A class can be defined later, so this is certain only for the names that no field may take."""
+def _is_in_a_subclass(behavior: type, name: str) -> bool:
     children: list[type] = behavior.__subclasses__()
-    is_slot = isinstance(inspect.getattr_static(behavior, name), Slot)
-    return is_slot or any(name in vars(each) or _is_overridden(each, name) for each in children)
+    return any(name in vars(each) or _is_in_a_subclass(each, name) for each in children)
 
 
 def _count_of(message: Message) -> int:

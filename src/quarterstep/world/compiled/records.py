@@ -82,8 +82,7 @@ class Context(Record):
     bound: I64  # Whether this thread's Python objects are pointed at this world.
     python_has_events: I64  # Of this tick.
     looks: Address  # A `Look` for each behaviour.
-    log: Address
-    log_count: I64
+    log: Address  # Of this thread's events.
     scene: Address  # What a batch's rays see.
     level_name: I64  # The number of that text. It is no constant, so that levels can share a program.
 
