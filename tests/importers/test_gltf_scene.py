@@ -326,7 +326,7 @@ def test_camera_zones_fit_their_objects(scene, load):
     scene.node("All", camera_zone="top_down", shape="everywhere", toward="1, 0, 0", fov="30")
     world = qs.World(level := load())
     side, gate, rail, everywhere = zones_of(level)
-    assert (side.view.toward, side.view.pitch, side.half) == (pytest.approx((-1, 0, 0)), 20, (200, 100, 300))
+    assert (*side.view.toward, side.view.pitch, *side.half) == pytest.approx((-1, 0, 0, 20, 200, 100, 300))
     assert (gate.view, gate.blend, gate.priority) == (qs.cameras.Fixed((100, 500, 200), (0, 100, 300)), 0, 2)
     assert (rail.view, rail.ball) == (qs.cameras.Rail([(100, 300, 900), (200, 300, 900)], behind=300), True)
     assert everywhere.view == qs.cameras.TopDown((1, 0, 0), fov=30)

@@ -195,7 +195,11 @@ def test_no_float32_kernel_computes_in_float64():
 
     @kernel
     def joined(value: float, count: int) -> float:
-        return value if count else count
+        if not count:
+            value = count
+        for _ in range(count):  # Python 3.12 would otherwise give each branch a `return` of its own.
+            pass
+        return value
 
     assert float64_arithmetic(stray.kernel)
     assert float64_arithmetic(joined.kernel)
