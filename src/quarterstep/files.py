@@ -25,6 +25,7 @@ _WRITING_HINTS = {
     errno.EDQUOT: "make room on the disk",
     errno.EACCES: f"close any program that has it open, or {_WRITING_HINT}",
 }
+_LONGEST_NAME = 255
 _SAVING_PATIENCE = 0.05  # Seconds. It is short, since a game saves between two frames.
 
 _watchers: ContextVar[tuple[set[Path], ...]] = ContextVar("watchers", default=())
@@ -61,9 +62,11 @@ def checked_path(path: PathLike) -> Path:
     """`path`, if it can be looked up. It need not exist."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise QuarterstepError(f"a path is needed, not {path!r}")
+    if any(len(name) > _LONGEST_NAME for name in Path(path).parts):  # Windows would only say that it is not there.
+        raise QuarterstepError("cannot use this path: a name in it is too long", where=Source(str(path)))
     try:
         Path(path).exists()
-    except OSError as error:  # Such as a name that is too long, or a folder that may not be entered.
+    except OSError as error:  # Such as a folder that may not be entered.
         raise QuarterstepError(f"cannot use this path: {error.strerror}", where=Source(str(path))) from None
     return Path(path)
 
