@@ -10,9 +10,9 @@ import pytest
 from support import symlink
 
 import quarterstep as qs
-from quarterstep.export import exporter, game_files
+from quarterstep.export import engine, exporter, game_files
 from quarterstep.export.exporter import export_game
-from quarterstep.numeric import build, elf, loader, portable
+from quarterstep.numeric import build, elf, linker, loader, portable
 from quarterstep.numeric.cache import wrapper_name_of
 from quarterstep.numeric.declarations import BASELINE
 from quarterstep.numeric.kernels import callees_first
@@ -123,9 +123,21 @@ def test_crashes_of_both_kinds_are_logged(tmp_path, config):
         assert words in lasting.read_text()
 
 
-@pytest.mark.skipif(
+needs_elf = pytest.mark.skipif(
     sys.platform == "darwin" or platform.machine().lower() not in ("x86_64", "amd64"), reason="needs ELF"
 )
+
+
+@needs_elf
+def test_the_whole_engine_loads_without_llvm(monkeypatch):
+    assert len(engine.object_files(linker.own_processor())) > 50
+
+    monkeypatch.delitem(loader.symbols, "PyTuple_New")
+    with pytest.raises(ValueError, match="calls PyTuple_New"):
+        engine.object_files(linker.own_processor())
+
+
+@needs_elf
 def test_baseline_code_runs_without_llvm_and_gives_the_same_bits():
     entry = portable.sine_and_cosine  # It calls other entries, and the C library.
     files = build.object_files([each.kernel for each in callees_first([entry], ready_too=True)], BASELINE)

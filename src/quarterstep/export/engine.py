@@ -12,23 +12,32 @@ from pathlib import Path
 from quarterstep.importers.loading import DEMO_FOLDER
 from quarterstep.numeric import build, elf
 from quarterstep.numeric.cache import name_of
-from quarterstep.numeric.declarations import BASELINE
+from quarterstep.numeric.declarations import BASELINE, Kernel, Processor
 from quarterstep.numeric.kernels import callees_first, entries_of
-from quarterstep.numeric.loader import FROZEN_ENGINE
+from quarterstep.numeric.loader import FROZEN_ENGINE, symbols
 
 _PACKAGE = Path(__file__).parents[1]
 _FOR_COMMANDS_ONLY = ("cli", "template")
 _DEFINES_AN_ENTRY = re.compile(rb"^@(Entry|threaded_entry)\b", re.MULTILINE)
 
 
-def compile_engine(folder: Path) -> Path:
-    """Write an archive of all the entries that a game can reach, for any processor of this machine's architecture."""
+def object_files(processor: Processor) -> dict[Kernel, bytes]:
+    """The code of all the entries that a game can reach."""
     sources = (file for file in _own_files("*.py") if _DEFINES_AN_ENTRY.search(file.read_bytes()))
     modules = (importlib.import_module(".".join(_place_of(file).with_suffix("").parts)) for file in sources)
     roots = [entry.kernel for entry in callees_first(entries_of(*modules), ready_too=True)]
+    built = build.object_files(roots, processor)
+    if all(map(elf.can_load, built.values())):
+        elf.load(built.values(), symbols)  # So that code which cannot be loaded fails now, and not for a player.
+    return built
+
+
+def compile_engine(folder: Path) -> Path:
+    """Write an archive of the engine's code, for any processor of this machine's architecture."""
+    built = object_files(BASELINE)
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path := folder / FROZEN_ENGINE.name, "w") as archive:
-        for root, code in build.object_files(roots, BASELINE).items():
+        for root, code in built.items():
             archive.writestr(name_of(root), code)
     return path
 

@@ -68,6 +68,8 @@ def _load_one(file: bytes, addresses: dict[str, int]) -> None:
         value = base + places[number] + offset if number in places else 0
         if info >> 4 == _GLOBAL:
             name = names[name_start : names.index(0, name_start)].decode()
+            if not (value or name in addresses):
+                raise ValueError(f"compiled code calls {name}, which is not among the loader's symbols")
             value = addresses[name] = value or addresses[name]
         values.append(value)
 

@@ -3,6 +3,7 @@
 import math
 
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
+from quarterstep.numeric.portable import sine_and_cosine
 from quarterstep.numeric.records import F64, Record
 from quarterstep.numeric.vectors import Vec, Vector, add, along, clamp, cross, dot, flatten, get, put, scale, sub, unit
 from quarterstep.presentation.billboards import put_billboard
@@ -67,9 +68,10 @@ class Particle(Record):
 
 @wide_kernel
 def _any_way(chance: Vec) -> Vec:
-    rise, angle = 2.0 * chance[0] - 1.0, math.tau * chance[1]
+    rise = 2.0 * chance[0] - 1.0
+    sine, cosine = sine_and_cosine(math.tau * chance[1])
     level = math.sqrt(1.0 - rise * rise)
-    return level * math.cos(angle), rise, level * math.sin(angle)
+    return level * cosine, rise, level * sine
 
 
 @wide_kernel

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from quarterstep.numeric.kernels import Entry, f64, wide_kernel
+from quarterstep.numeric.portable import sine_and_cosine
 from quarterstep.numeric.records import Array, Double, Int, Point, address_of
 from quarterstep.numeric.scalars import wrap16
 from quarterstep.numeric.vectors import Vec, along, cross, get_point, length, scale, sub
@@ -19,7 +20,7 @@ _INFINITY = f64(math.inf)
 @wide_kernel
 def _sine_and_cosine(was: int, now: int, lag: float) -> tuple[float, float]:
     radians = (f64(now) - f64(wrap16(now - was)) * lag) * _RADIANS_A_UNIT
-    return math.sin(radians), math.cos(radians)
+    return sine_and_cosine(radians)
 
 
 @wide_kernel
