@@ -1,6 +1,7 @@
 """The platforms of level folders, each as a plain slab in a small tree of our own."""
 
 import gzip
+import itertools
 import math
 
 import pytest
@@ -29,6 +30,10 @@ def tree(tmp_path_factory):
         "src/game/behaviors/tables.inc.c": "\n".join(f"Collision *{table}[] = {{ {SLAB} }};" for table in tables)
         + "\nTrajectory *sPlatformOnTrackPaths[] = { yard_seg7_path };",
     }
+    return written(root, files)
+
+
+def written(root, files):
     for path, text in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
@@ -139,6 +144,31 @@ def test_a_box_is_pushed_4_a_tick_and_stops_short_of_an_edge(tree):
         world.step(FORWARD)
         places.append(box.position[2])
     assert sorted(set(places)) == list(range(3500, 3853, 4))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_switch_raises_stairs_through_their_stages_for_a_while(tmp_path, compiled):
+    heights = [100, 150, 200, 250, 300]
+    boxes = [qs.Mesh.box((300, height, 300), (0, height / 2, 0)).triangles.astype(int).tolist() for height in heights]
+    data = "".join(collision_text(box).replace("test[]", f"yard_seg7_stage{n}[]") for n, box in enumerate(boxes))
+    kinds = (", ".join(f"{{ {level}_seg7_stage{n}, 0 }}" for n in range(5)) for level in ("elsewhere", "yard"))
+    table = ", ".join(f"{{ {kind} }}" for kind in kinds)
+    files = {
+        "include/sm64.h": "",
+        "data/behavior_data.c": "",
+        "src/game/behaviors/stairs.inc.c": f"struct Frame sFloorSwitchTriggeredAnimationFrames[][5] = {{ {table} }};",
+    }
+    area = """OBJECT(0, 2000, 0, 0, 0, 0, 0, 1 << 16, bhvAnimatesOnFloorSwitchPress),
+        OBJECT(0, 900, 0, 0, 0, 0, 0, 0, bhvFloorSwitchAnimatesObject),"""
+    world = qs.World(qs.load(lone_level(written(tmp_path, files) / "levels", area=area, data=data)), compiled=compiled)
+    tops = []
+    for place, ticks in ((0, 0, 0), 10), ((900, 100, 0), 30), ((0, 0, 0), 220):
+        world.player.place(place)
+        for _ in range(ticks):
+            world.step()
+            tops.append(world.terrain.find_floor(2000, 1000, 0).height)
+    assert [top for top, _ in itertools.groupby(tops)] == heights + heights[-2::-1]
+    assert (tops[10], tops[39], tops[235], tops[245]) == (100, 300, 300, 100)
 
 
 def test_a_post_is_pounded_into_the_ground(tree):

@@ -1,6 +1,6 @@
 """Finds the collision and the paths that a tree's C code gives to its platforms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from quarterstep.errors import QuarterstepError
@@ -39,8 +39,7 @@ class Shapes:
     def _names_in(self, tables: Sequence[str], columns: int = 1) -> list[str | None]:
         """The first so many names in each row of the first of these arrays that the tree's C code has."""
         found = next(filter(None, (self._sources.find(name, "native data") for name in tables)), None)
-        rows = (row if isinstance(row, tuple) else (row,) for row in self._table(found))
-        names = ([cell for cell in row if isinstance(cell, str)] for row in rows)
+        names = ([cell for cell in row if isinstance(cell, str)] for row in _rows_of(self._table(found)))
         return [row[column] if column < len(row) else None for row in names for column in range(columns)]
 
     def _table(self, declaration: Declaration | None) -> Any:
@@ -56,3 +55,14 @@ class Shapes:
         has_base = self._sources.project and self._sources.project.base
         rows = self._table(self._sources.find(name, "data") if has_base else self._sources.own(name))
         return tuple(row[1:] for row in rows if isinstance(row, tuple) and row[0] == "TRAJECTORY_POS" and len(row) == 5)
+
+
+def _rows_of(table: Sequence[object]) -> Iterator[tuple[object, ...]]:
+    """An array of arrays of rows gives all its rows, in order."""
+    for row in table:
+        if not isinstance(row, tuple):
+            yield (row,)
+        elif row and all(isinstance(cell, tuple) for cell in row):
+            yield from _rows_of(row)
+        else:
+            yield row
