@@ -21,8 +21,8 @@ _FROM_PYTHON = """
 """
 # Windows has several C libraries, and these must come from Python's. Only compiled behaviours use the second line.
 _FROM_C = """
-    memcpy memmove memset ceil ceilf floor floorf fmod fmodf rint rintf trunc truncf
-    acos asin atan atan2 cos exp fma log pow sin tan
+    memcpy memmove memset ceil ceilf exp floor floorf fmod fmodf rint rintf sqrt sqrtf trunc truncf
+    acos asin atan atan2 cos fma log pow sin tan
 """
 
 
