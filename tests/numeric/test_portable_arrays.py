@@ -83,3 +83,9 @@ def test_the_angle_tables_would_be_the_same_with_a_far_worse_library(error):
     assert np.flatnonzero(table != angles._SINES).tolist() == [2048]  # Which is set to zero.
     arctangents = [round(math.atan(step / 1024) * error * angles.HALF_TURN / math.pi) for step in range(1025)]
     assert arctangents == angles._ARCTANGENTS.tolist()
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1), (2,)])
+def test_results_have_the_shape_of_their_arguments(shape):
+    ones = np.ones(shape)
+    assert (multiply_adds(ones, ones, ones).shape, sines(ones).shape, cosines(ones).shape) == (shape,) * 3

@@ -83,7 +83,7 @@ def _declare(source: Callable[P, R], real: type[np.floating[Any]]) -> Callable[P
 def _convert(value: Any, hint: Any, real: type[np.floating[Any]]) -> Any:
     """Convert a value at a call or a return, as compiled code does."""
     if hint is float:
-        return real(value)
+        return value.astype(real) if isinstance(value, np.ndarray) else real(value)
     if hint is int or hint is bool:
         return hint(value)
     if parts := get_args(hint):

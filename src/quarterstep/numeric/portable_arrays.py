@@ -27,7 +27,7 @@ def cosines(radians: ArrayLike) -> Array:
 def _shifted_sines(radians: ArrayLike, shift: int) -> Array:
     angles = np.asarray(radians, np.float64)
     small = np.where(np.abs(angles) > LARGEST_ANGLE, np.fmod(angles, math.tau), angles)
-    return np.reshape(sine_of_small_angle(small, shift)[0], angles.shape)  # type: ignore[arg-type]
+    return np.asarray(sine_of_small_angle(small, shift)[0])  # type: ignore[arg-type]
 
 
 def multiply_adds(a: Array, b: Array, c: Array) -> Array:
